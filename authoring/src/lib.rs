@@ -1,0 +1,1 @@
+//! From a request to a spec, and a spec that steers a model.

@@ -1,0 +1,1 @@
+//! The built-in embedding network, in int8.

@@ -1,0 +1,1 @@
+//! The sandbox and the coding agent that works in it.

@@ -1,0 +1,1 @@
+//! Specs, their file formats, and the SQLite file that keeps them and their runs.

@@ -1,0 +1,1 @@
+//! Criteria as probes, their answers, runs and statistics.
