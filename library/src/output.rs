@@ -1,0 +1,137 @@
+//! What a model produced, and the files that people save it in.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::native::keys::Key;
+use crate::table::{self, Row};
+use crate::text::{self, DOCUMENT_LIMIT, Encoding, MIB};
+use crate::{Problem, workbook};
+
+const SPEC: Key = &["spec", "spec id", "规格"];
+const CASE: Key = &["case", "case id", "用例"];
+const OUTPUT: Key = &["output", "response", "输出"];
+const FINISH: Key = &["finish reason", "stop reason"];
+
+/// A reply, or a folder of named files.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Output {
+    pub text: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<OutputFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OutputFile {
+    /// Relative to the output's folder.
+    pub name: String,
+    /// A workbook is held as Markdown, a section a sheet; a picture or the like has no text.
+    pub text: Option<String>,
+}
+
+/// An output, with the spec and case that its row or path names.
+#[derive(Clone, Debug)]
+pub struct Saved {
+    pub spec: Option<String>,
+    pub case: Option<String>,
+    pub output: Output,
+    /// The row says that the reply was stopped at the token limit.
+    pub cut_off: bool,
+    pub path: PathBuf,
+    pub line: Option<u32>,
+}
+
+impl From<String> for Output {
+    fn from(text: String) -> Self {
+        Self { text, files: Vec::new() }
+    }
+}
+
+impl Output {
+    /// One file, or a folder of them.
+    pub fn read(path: &Path, encoding: Encoding) -> Result<Self, Problem> {
+        if !path.is_dir() {
+            return file_text(path, encoding).map(Self::from);
+        }
+        let mut files = Vec::new();
+        let mut size = 0;
+        for file in files_below(path)? {
+            let is_opaque = OPAQUE.contains(&text::extension(&file).as_str());
+            let text = if is_opaque { None } else { Some(file_text(&file, encoding)?) };
+            size += text.as_ref().map_or(0, String::len) as u64;
+            if size > DOCUMENT_LIMIT {
+                return Err(too_large(path));
+            }
+            files.push(OutputFile { name: text::slashed(file.strip_prefix(path).unwrap_or(&file)), text });
+        }
+        Ok(Self { text: String::new(), files })
+    }
+
+    /// All of it as one text.
+    pub fn whole(&self) -> Cow<'_, str> {
+        if self.files.is_empty() {
+            return Cow::Borrowed(&self.text);
+        }
+        let texts =
+            std::iter::once(self.text.as_str()).chain(self.files.iter().filter_map(|file| file.text.as_deref()));
+        Cow::Owned(texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+const OPAQUE: [&str; 12] = ["png", "jpg", "jpeg", "gif", "webp", "pdf", "docx", "pptx", "xls", "zip", "mp3", "mp4"];
+
+fn too_large(path: &Path) -> Problem {
+    Problem::new(path, format!("this output is larger than the limit of {} MiB", DOCUMENT_LIMIT / MIB))
+}
+
+fn file_text(path: &Path, encoding: Encoding) -> Result<String, Problem> {
+    if !workbook::EXTENSIONS.contains(&text::extension(path).as_str()) {
+        return text::read(path, encoding, DOCUMENT_LIMIT);
+    }
+    let sheets: Vec<_> = workbook::read(path)?.iter().map(workbook::Sheet::to_markdown).collect();
+    Some(sheets.join("\n")).filter(|text| text.len() as u64 <= DOCUMENT_LIMIT).ok_or_else(|| too_large(path))
+}
+
+/// In name order, without hidden files, Office's lock files, or links, which could lead anywhere.
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+    let listed = std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut listed = listed.map_err(|error| Problem::new(folder, format!("cannot be read: {error}")))?;
+    listed.retain(|entry| {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let is_litter = name.starts_with('.') || name.starts_with("~$") || name == "thumbs.db" || name == "desktop.ini";
+        !is_litter && entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_dir())
+    });
+    listed.sort_by_key(std::fs::DirEntry::file_name);
+    Ok(listed.iter().map(std::fs::DirEntry::path).collect())
+}
+
+fn files_below(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+    let below = |entry: PathBuf| if entry.is_dir() { files_below(&entry) } else { Ok(vec![entry]) };
+    Ok(entries(folder)?.into_iter().map(below).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+/// The rows of a table of saved outputs, each good or not on its own.
+pub fn read_saved(path: &Path, encoding: Encoding) -> Result<Vec<Result<Saved, Problem>>, Problem> {
+    let saved = |mut row: Row| {
+        let Some(output) = row.take(OUTPUT).map(table::cell_text) else {
+            let others: Vec<_> = row.cells.iter().map(|(name, _)| name.as_str()).collect();
+            let help = format!("a row has `spec`, `case` and `output`; this one has: {}", others.join(", "));
+            return Err(Problem::new(path, "this row has no `output`").on_line(row.line).help(help));
+        };
+        if output.len() as u64 > DOCUMENT_LIMIT {
+            return Err(too_large(path).on_line(row.line));
+        }
+        Ok(Saved {
+            spec: row.take_label(SPEC),
+            case: row.take_label(CASE),
+            output: output.into(),
+            cut_off: row.take_label(FINISH).is_some_and(|why| why == "length" || why == "max_tokens"),
+            path: path.into(),
+            line: Some(row.line),
+        })
+    };
+    Ok(table::read(path, encoding, &[OUTPUT, CASE, SPEC])?.into_iter().map(|row| saved(row?)).collect())
+}

@@ -1,0 +1,257 @@
+//! The one spec type that every file format maps to.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::{self, Language};
+
+pub type Vars = BTreeMap<String, String>;
+
+/// Its serde form is what the library stores, so a new field needs a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Spec {
+    pub id: String,
+    pub title: String,
+    pub goal: String,
+    pub inputs: Vec<Item>,
+    pub outputs: Vec<Item>,
+    pub constraints: Vec<Item>,
+    pub acceptance: Vec<Criterion>,
+    pub risks: Vec<Item>,
+    pub tasks: Vec<Task>,
+    /// Empty when the spec names none; see [`Spec::cases_or_default`].
+    pub cases: Vec<Case>,
+    pub prompt: Option<String>,
+    /// Drafted with a template or a model, and not yet confirmed by a person.
+    pub draft: bool,
+    /// Keys of the user's own.
+    pub extra: serde_json::Map<String, serde_json::Value>,
+    pub source: Source,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub path: PathBuf,
+    pub format: Format,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    #[default]
+    Native,
+    SpecKit,
+    Kiro,
+    OpenSpec,
+    Gherkin,
+    Markdown,
+}
+
+/// Who put an item into a draft.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    User { quote: String },
+    Template,
+    Model,
+}
+
+/// An input, output, constraint or risk.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Criterion {
+    pub id: String,
+    pub text: String,
+    pub must: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Task {
+    pub id: String,
+    pub name: String,
+    pub status: TaskStatus,
+    /// Why it is blocked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// What was tried and did not work.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lessons: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+    /// In the file that holds the task, which may be a sibling of the spec's.
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TaskStatus {
+    #[default]
+    Pending,
+    InProgress,
+    Done,
+    Blocked,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Case {
+    pub id: String,
+    #[serde(skip_serializing_if = "Vars::is_empty")]
+    pub vars: Vars,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prompt: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub acceptance: Vec<Criterion>,
+}
+
+static DEFAULT_CASE: std::sync::LazyLock<Case> =
+    std::sync::LazyLock::new(|| Case { id: "default".into(), ..Case::default() });
+
+impl Spec {
+    pub fn cases_or_default(&self) -> &[Case] {
+        if self.cases.is_empty() { std::slice::from_ref(&DEFAULT_CASE) } else { &self.cases }
+    }
+
+    /// The spec's own criteria, then those that its cases add.
+    pub fn criteria(&self) -> impl Iterator<Item = &Criterion> {
+        self.acceptance.iter().chain(self.cases.iter().flat_map(|case| &case.acceptance))
+    }
+
+    pub fn language(&self) -> Language {
+        let criteria = self.acceptance.iter().map(|criterion| criterion.text.as_str());
+        Language::of(&[self.title.as_str(), &self.goal].into_iter().chain(criteria).collect::<String>())
+    }
+
+    /// The message that a model gets for this case.
+    pub fn prompt_for(&self, case: &Case) -> String {
+        match case.prompt.as_ref().or(self.prompt.as_ref()) {
+            Some(prompt) => substitute(prompt, &case.vars),
+            None => self.prompt_from_fields(case),
+        }
+    }
+
+    fn prompt_from_fields(&self, case: &Case) -> String {
+        let language = self.language();
+        let texts = |items: &[Item]| items.iter().map(Item::to_string).collect::<Vec<_>>();
+        let criteria = self.acceptance.iter().chain(&case.acceptance).map(|criterion| criterion.text.clone());
+        let mut template = self.goal.clone();
+        let mut add = |heading: &str, lines: Vec<String>| {
+            if !lines.is_empty() {
+                template += &format!("\n\n{heading}\n- {}", lines.join("\n- "));
+            }
+        };
+        let vars = case.vars.keys().map(|name| format!("{name}: {{{{{name}}}}}"));
+        add(language.pick("Inputs:", "输入："), texts(&self.inputs).into_iter().chain(vars).collect());
+        add(language.pick("Outputs:", "输出："), texts(&self.outputs));
+        add(language.pick("Constraints:", "约束："), texts(&self.constraints));
+        add(language.pick("Acceptance criteria:", "验收标准："), criteria.collect());
+        add(language.pick("Risks:", "风险："), texts(&self.risks));
+        substitute(&template, &case.vars)
+    }
+}
+
+impl Item {
+    pub fn new(text: impl Into<String>, line: u32) -> Self {
+        Self { text: text.into(), line, ..Self::default() }
+    }
+}
+
+impl std::fmt::Display for Item {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match &self.name {
+            Some(name) => write!(f, "{name}: {}", self.text),
+            None => f.write_str(&self.text),
+        }
+    }
+}
+
+impl Criterion {
+    /// The id comes from the wording, not the position, so that results survive reordering.
+    pub fn new(text: impl Into<String>, line: u32) -> Self {
+        let text = text.into();
+        Self { id: Self::id_for(&text), text, must: false, origin: None, line }
+    }
+
+    pub fn id_for(text: &str) -> String {
+        let words: Vec<_> = text.split_whitespace().collect();
+        format!("c{}", &text::fingerprint(words.join(" "))[..9])
+    }
+
+    pub fn has_explicit_id(&self) -> bool {
+        self.id != Self::id_for(&self.text)
+    }
+}
+
+impl TaskStatus {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::InProgress => "in_progress",
+            Self::Done => "done",
+            Self::Blocked => "blocked",
+        }
+    }
+}
+
+impl std::str::FromStr for TaskStatus {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        match text::fold(word.trim()).replace(['-', ' '], "_").as_str() {
+            "pending" | "todo" | "待办" | "未开始" | "待处理" => Ok(Self::Pending),
+            "in_progress" | "进行中" => Ok(Self::InProgress),
+            "done" | "completed" | "完成" | "已完成" => Ok(Self::Done),
+            "blocked" | "阻塞" | "受阻" => Ok(Self::Blocked),
+            _ => Err(format!("`{word}` is not one of pending, in_progress, done and blocked")),
+        }
+    }
+}
+
+/// Fills in each `{{name}}` that `vars` defines. Values are never read for placeholders themselves.
+pub fn substitute(template: &str, vars: &Vars) -> String {
+    let longest = vars.keys().map(String::len).max().unwrap_or(0) + 8;
+    let mut filled = String::with_capacity(template.len());
+    let mut rest = template;
+    while let Some(start) = rest.find("{{") {
+        let inside = &rest[start + 2..];
+        let name = inside[..inside.floor_char_boundary(longest + 2)].split_once("}}").map(|(name, _)| name);
+        match name.and_then(|name| Some((name.len(), vars.get(name.trim())?))) {
+            Some((length, value)) => {
+                filled.extend([&rest[..start], value]);
+                rest = &inside[length + 2..];
+            }
+            None => {
+                filled.push_str(&rest[..=start]);
+                rest = &rest[start + 1..];
+            }
+        }
+    }
+    filled + rest
+}
+
+/// The ids that `name` could mean: itself, or else those made from a path that holds it as whole components.
+pub fn find_by_id<'a>(ids: impl Iterator<Item = &'a str> + Clone, name: &str) -> Vec<&'a str> {
+    if let Some(exact) = ids.clone().find(|id| *id == name) {
+        return vec![exact];
+    }
+    let (ending, within) = (format!("/{name}"), format!("/{name}/"));
+    let endings: Vec<_> = ids.clone().filter(|id| id.ends_with(&ending)).collect();
+    if endings.is_empty() { ids.filter(|id| format!("/{id}").contains(&within)).collect() } else { endings }
+}

@@ -1,0 +1,222 @@
+//! Runs and their trials.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use rusqlite::types::Type;
+use rusqlite::{Connection, OptionalExtension, Row, params};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Library, Result};
+use crate::output::Output;
+use crate::record::{Rubric, Run, RunId, Tally, Trial};
+use crate::text;
+
+/// What was sent and what came back.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Exchange {
+    pub prompt: String,
+    pub output: Output,
+}
+
+const RUN: &str = "SELECT id, label, started, finished, setup FROM runs";
+const TALLY: &str =
+    "coalesce(sum(pass), 0), coalesce(sum(fail), 0), coalesce(sum(unscored), 0), coalesce(sum(skipped), 0)";
+
+impl Library {
+    /// Stores a run before its first trial, and gives it its id.
+    pub fn start_run(&self, run: &mut Run) -> Result<()> {
+        insert_run(&self.db, run)
+    }
+
+    /// Stores trials in one step. One that is there already is replaced, keeping its exchange unless given another.
+    pub fn put_trials<'a>(
+        &self,
+        run: RunId,
+        trials: impl IntoIterator<Item = (&'a Trial, Option<&'a Exchange>)>,
+    ) -> Result<()> {
+        let transaction = self.write()?;
+        insert_trials(&transaction, run, trials)?;
+        Ok(transaction.commit()?)
+    }
+
+    /// `trials` are all of the run's, already stored.
+    pub fn finish_run(&self, run: &mut Run, trials: &[Trial]) -> Result<()> {
+        let transaction = self.write()?;
+        finish(&transaction, run, trials)?;
+        Ok(transaction.commit()?)
+    }
+
+    /// Stores a complete run, wholly or not at all. `exchanges` are in the order of `trials`.
+    pub fn add_run(&self, run: &mut Run, trials: &[Trial], exchanges: &[Option<Exchange>]) -> Result<()> {
+        let transaction = self.write()?;
+        insert_run(&transaction, run)?;
+        insert_trials(&transaction, run.id, trials.iter().zip(exchanges.iter().map(Option::as_ref)))?;
+        finish(&transaction, run, trials)?;
+        Ok(transaction.commit()?)
+    }
+
+    /// Oldest first.
+    pub fn runs(&self) -> Result<Vec<Run>> {
+        Ok(self
+            .db
+            .prepare(&format!("{RUN} ORDER BY started, id"))?
+            .query_map([], run_from)?
+            .collect::<Result<_, _>>()?)
+    }
+
+    /// The newest run with this label, or else the run with this id. `#7` is always an id.
+    pub fn find_run(&self, name: &str) -> Result<Option<Run>> {
+        let id = name.strip_prefix('#').unwrap_or(name).parse::<RunId>().ok();
+        let query =
+            format!("{RUN} WHERE label = ?1 OR id = ?2 ORDER BY label = ?1 DESC, started DESC, id DESC LIMIT 1");
+        Ok(self.db.query_row(&query, params![name, id], run_from).optional()?)
+    }
+
+    /// In the order in which they were first stored.
+    pub fn trials(&self, run: RunId) -> Result<Vec<Trial>> {
+        let mut rubrics = HashMap::<i64, Arc<Rubric>>::new();
+        let mut read_rubric = self.db.prepare_cached("SELECT body FROM rubrics WHERE id = ?")?;
+        let mut read = self.db.prepare_cached(
+            "SELECT spec, case_id, repeat, rubric, answers, activity FROM trials WHERE run = ? ORDER BY id",
+        )?;
+        let trial = |row: &Row| {
+            let rubric = match rubrics.entry(row.get(3)?) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let rubric = read_rubric.query_row([new.key()], |row| json(row, 0))?;
+                    new.insert(rubric)
+                }
+            };
+            let (spec, case, repeat) = (row.get(0)?, row.get(1)?, row.get(2)?);
+            Ok(Trial { spec, case, repeat, rubric: rubric.clone(), answers: json(row, 4)?, activity: json(row, 5)? })
+        };
+        Ok(read.query_map([run], trial)?.collect::<Result<_, _>>()?)
+    }
+
+    pub fn exchange(&self, run: RunId, trial: &Trial) -> Result<Option<Exchange>> {
+        let mut read = self.db.prepare_cached(
+            "SELECT prompt, output, files FROM trials JOIN exchanges ON trial = id
+             WHERE run = ? AND spec = ? AND case_id = ? AND repeat = ?",
+        )?;
+        let exchange = |row: &Row| {
+            Ok(Exchange { prompt: row.get(0)?, output: Output { text: row.get(1)?, files: json(row, 2)? } })
+        };
+        Ok(read.query_row(params![run, trial.spec, trial.case, trial.repeat], exchange).optional()?)
+    }
+
+    /// All zeros until the run finishes.
+    pub fn run_tally(&self, run: RunId) -> Result<Tally> {
+        Ok(self
+            .db
+            .prepare_cached(&format!("SELECT {TALLY} FROM tallies WHERE run = ?"))?
+            .query_row([run], tally_from)?)
+    }
+
+    /// How a spec fared in the newest finished run that had it.
+    pub fn latest_tally(&self, spec: &str) -> Result<Tally> {
+        let query = format!(
+            "SELECT {TALLY} FROM tallies WHERE spec = ?1 AND run =
+             (SELECT run FROM tallies JOIN runs ON run = id WHERE spec = ?1 ORDER BY started DESC, id DESC LIMIT 1)"
+        );
+        Ok(self.db.prepare_cached(&query)?.query_row([spec], tally_from)?)
+    }
+}
+
+fn insert_run(db: &Connection, run: &mut Run) -> Result<()> {
+    let values = params![run.label, stamp(run.started), serde_json::to_string(&run.setup)?];
+    db.execute("INSERT INTO runs (label, started, setup) VALUES (?, ?, ?)", values)?;
+    run.id = db.last_insert_rowid();
+    Ok(())
+}
+
+fn insert_trials<'a>(
+    db: &Connection,
+    run: RunId,
+    trials: impl IntoIterator<Item = (&'a Trial, Option<&'a Exchange>)>,
+) -> Result<()> {
+    let mut rubric_ids = HashMap::new();
+    let mut put_trial = db.prepare_cached(
+        "INSERT INTO trials (run, spec, case_id, repeat, rubric, answers, activity) VALUES (?, ?, ?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET rubric = excluded.rubric, answers = excluded.answers, activity = excluded.activity
+         RETURNING id",
+    )?;
+    let mut put_exchange = db.prepare_cached("INSERT OR REPLACE INTO exchanges VALUES (?, ?, ?, ?)")?;
+    for (trial, exchange) in trials {
+        let rubric = match rubric_ids.entry(Arc::as_ptr(&trial.rubric)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => *new.insert(rubric_id(db, &trial.rubric)?),
+        };
+        let (answers, activity) = (serde_json::to_string(&trial.answers)?, serde_json::to_string(&trial.activity)?);
+        let values = params![run, trial.spec, trial.case, trial.repeat, rubric, answers, activity];
+        let id: i64 = put_trial.query_row(values, |row| row.get(0))?;
+        if let Some(Exchange { prompt, output }) = exchange {
+            put_exchange.execute(params![id, prompt, output.text, serde_json::to_string(&output.files)?])?;
+        }
+    }
+    Ok(())
+}
+
+fn rubric_id(db: &Connection, rubric: &Rubric) -> Result<i64> {
+    let body = serde_json::to_string(rubric)?;
+    let digest = text::digest(&body);
+    let known = db.prepare_cached("SELECT id FROM rubrics WHERE digest = ?")?.query_row([&digest], |row| row.get(0));
+    Ok(match known.optional()? {
+        Some(id) => id,
+        None => db.prepare_cached("INSERT INTO rubrics (digest, body) VALUES (?, ?)")?.insert([digest, body])?,
+    })
+}
+
+fn finish(db: &Connection, run: &mut Run, trials: &[Trial]) -> Result<()> {
+    let mut tallies = BTreeMap::<(&str, &str), (&str, Tally)>::new();
+    for trial in trials {
+        for outcome in trial.outcomes() {
+            let entry = tallies.entry((&trial.spec, &outcome.criterion.id));
+            entry.or_insert((&outcome.criterion.text, Tally::default())).1.count(outcome.verdict());
+        }
+    }
+    db.execute("DELETE FROM tallies WHERE run = ?", [run.id])?;
+    let mut put = db.prepare_cached("INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
+    for ((spec, criterion), (text, tally)) in tallies {
+        let [pass, fail, unscored, skipped] =
+            [tally.pass, tally.fail, tally.unscored, tally.skipped].map(u64::cast_signed);
+        put.execute(params![run.id, spec, criterion, text, pass, fail, unscored, skipped])?;
+    }
+    let finished = *run.finished.get_or_insert_with(Timestamp::now);
+    db.execute("UPDATE runs SET finished = ? WHERE id = ?", params![stamp(finished), run.id])?;
+    Ok(())
+}
+
+/// Fixed in width, so that times sort as text.
+pub(super) fn stamp(time: Timestamp) -> String {
+    format!("{time:.9}")
+}
+
+fn damaged(column: usize, error: impl std::error::Error + Send + Sync + 'static) -> rusqlite::Error {
+    rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into())
+}
+
+pub(super) fn json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+    serde_json::from_str(row.get_ref(column)?.as_str()?).map_err(|error| damaged(column, error))
+}
+
+pub(super) fn time(row: &Row, column: usize) -> rusqlite::Result<Option<Timestamp>> {
+    row.get_ref(column)?
+        .as_str_or_null()?
+        .map(str::parse)
+        .transpose()
+        .map_err(|error: jiff::Error| damaged(column, error))
+}
+
+fn run_from(row: &Row) -> rusqlite::Result<Run> {
+    let started = time(row, 2)?.unwrap_or_default();
+    Ok(Run { id: row.get(0)?, label: row.get(1)?, started, finished: time(row, 3)?, setup: json(row, 4)? })
+}
+
+fn tally_from(row: &Row) -> rusqlite::Result<Tally> {
+    let count = |column: usize| row.get(column).map(i64::cast_unsigned);
+    Ok(Tally { pass: count(0)?, fail: count(1)?, unscored: count(2)?, skipped: count(3)? })
+}

@@ -1,0 +1,145 @@
+//! Text at the edges: reading and writing files, and comparing strings as people do.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{MAIN_SEPARATOR, Path};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::Problem;
+
+pub const MIB: u64 = 1 << 20;
+/// For a spec, a probes file, settings, or one output.
+pub const DOCUMENT_LIMIT: u64 = 32 * MIB;
+/// For a file of many cases or outputs.
+pub const TABLE_LIMIT: u64 = 1024 * MIB;
+
+/// The encoding of files that have no byte order mark.
+#[derive(Clone, Copy, Debug)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self(encoding_rs::UTF_8)
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = &'static str;
+
+    fn from_str(label: &str) -> Result<Self, Self::Err> {
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())
+            .map(Self)
+            .ok_or("unknown encoding; try gbk, big5, windows-1252 or utf-16le")
+    }
+}
+
+/// `-` is standard input.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
+    let unreadable = |error: io::Error| Problem::new(path, format!("cannot be read: {error}"));
+    let too_large = || Problem::new(path, format!("is larger than the limit of {} MiB", limit / MIB));
+    let (file, size): (Box<dyn Read>, _) = if path == Path::new("-") {
+        (Box::new(io::stdin()), 0)
+    } else {
+        (Box::new(File::open(path).map_err(unreadable)?), fs::metadata(path).map_err(unreadable)?.len())
+    };
+    if size > limit {
+        return Err(too_large());
+    }
+    // A pipe states no size, so the read is bounded too.
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+pub fn decode(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<String, Problem> {
+    match encoding.0.decode(bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        (_, used, true) => Err(Problem::new(path, format!("is not valid {} text", used.name()))
+            .help("save it as UTF-8, or name its encoding, as in `--encoding gbk`")),
+    }
+}
+
+pub fn read(path: &Path, encoding: Encoding, limit: u64) -> Result<String, Problem> {
+    decode(path, &read_bytes(path, limit)?, encoding)
+}
+
+/// Replaces a file in one step, so that a crash leaves the old contents or the new.
+pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<(), Problem> {
+    let write = || -> io::Result<()> {
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|found| !found.is_file()) {
+            return fs::write(path, contents);
+        }
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().unwrap_or(&target);
+        fs::create_dir_all(folder)?;
+        let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+        if let Some(existing) = existing {
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        draft.write_all(contents)?;
+        draft.as_file().sync_all()?;
+        draft.persist(&target)?;
+        Ok(())
+    };
+    write().map_err(|error| Problem::new(path, format!("cannot be written: {error}")))
+}
+
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// The file's extension in lower case, or nothing.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Removes the differences of letter case and of full-width forms.
+pub fn fold(text: &str) -> String {
+    text.nfkc().flat_map(char::to_lowercase).collect()
+}
+
+/// Sixteen hex digits that identify some content.
+pub fn fingerprint(content: impl AsRef<[u8]>) -> String {
+    digest(content)[..16].into()
+}
+
+/// SHA-256 in hex, for where someone might try to forge a match.
+pub fn digest(content: impl AsRef<[u8]>) -> String {
+    let hex = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
+    Sha256::digest(content).iter().flat_map(|byte| [hex(byte >> 4), hex(byte & 15)]).collect()
+}
+
+pub fn is_han(c: char) -> bool {
+    matches!(c, '\u{4e00}'..='\u{9fff}' | '\u{3400}'..='\u{4dbf}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}' | '〇')
+}
+
+/// A language that specs are written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Language {
+    #[default]
+    #[serde(rename = "en")]
+    English,
+    #[serde(rename = "zh")]
+    Chinese,
+}
+
+impl Language {
+    /// Chinese technical writing is full of English names, so one character outweighs several letters.
+    pub fn of(text: &str) -> Self {
+        let han = text.chars().filter(|&c| is_han(c)).count();
+        let letters = text.bytes().filter(u8::is_ascii_alphabetic).count();
+        if han * 6 > letters { Self::Chinese } else { Self::English }
+    }
+
+    pub fn pick<T>(self, english: T, chinese: T) -> T {
+        match self {
+            Self::English => english,
+            Self::Chinese => chinese,
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! The only module that knows the YAML library.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_saphyr::{NonFiniteFloatPolicy, Options, Spanned, UserMessageFormatter};
+
+use crate::Problem;
+
+/// A value and where it was written.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub value: Value,
+    pub line: u32,
+    pub column: u32,
+    /// Bytes in the file's text; for a list or map, only the start is reliable.
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Null,
+    Text(String),
+    /// A number or a boolean, with its spelling, so that `01` and `1.10` can stay as they were typed.
+    Typed {
+        value: serde_json::Value,
+        spelling: String,
+    },
+    List(Vec<Node>),
+    Map(Vec<(Node, Node)>),
+}
+
+impl Node {
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.value {
+            Value::Text(text) | Value::Typed { spelling: text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Null => serde_json::Value::Null,
+            Value::Typed { value, spelling } if value.to_string().eq_ignore_ascii_case(spelling) => value.clone(),
+            Value::Text(text) | Value::Typed { spelling: text, .. } => text.as_str().into(),
+            Value::List(items) => items.iter().map(Self::to_json).collect(),
+            Value::Map(pairs) => pairs.iter().map(|(key, value)| (key.to_text(), value.to_json())).collect(),
+        }
+    }
+
+    /// A scalar as it was typed; anything nested as JSON.
+    pub fn to_text(&self) -> String {
+        match &self.value {
+            Value::Null => String::new(),
+            _ => self.as_str().map_or_else(|| self.to_json().to_string(), Into::into),
+        }
+    }
+
+    /// Moves positions from the document's frame to the file's, and recovers spellings.
+    fn settle(&mut self, file: &str, start: usize, lines_before: u32) {
+        self.line += lines_before;
+        self.span = self.span.start + start..self.span.end + start;
+        match &mut self.value {
+            Value::Typed { value, spelling } => {
+                *spelling = file.get(self.span.clone()).map_or_else(|| value.to_string(), Into::into);
+            }
+            Value::List(items) => items.iter_mut().for_each(|item| item.settle(file, start, lines_before)),
+            Value::Map(pairs) => {
+                for (key, value) in pairs {
+                    key.settle(file, start, lines_before);
+                    value.settle(file, start, lines_before);
+                }
+            }
+            Value::Null | Value::Text(_) => {}
+        }
+    }
+}
+
+/// Each document of a file, parsed alone so that a broken one does not take the others with it.
+pub fn documents(path: &Path, text: &str) -> Vec<Result<Node, Problem>> {
+    let mut starts = vec![(0, 0)];
+    let (mut offset, mut has_content) = (0, false);
+    for (number, line) in text.split_inclusive('\n').enumerate() {
+        let is_marker =
+            line.strip_prefix("---").is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace));
+        if is_marker && has_content {
+            starts.push((offset, number as u32));
+        }
+        has_content |= !line.trim().is_empty() && !line.starts_with(['%', '#']);
+        offset += line.len();
+    }
+    let ends = starts.iter().skip(1).map(|&(start, _)| start).chain([text.len()]);
+    let parse = |(&(start, lines_before), end): (&(usize, u32), usize)| {
+        let mut node: Node = serde_saphyr::from_str_with_options(&text[start..end], options())
+            .map_err(|error| problem(path, &error, lines_before))?;
+        node.settle(text, start, lines_before);
+        Ok(node)
+    };
+    starts.iter().zip(ends).map(parse).filter(|node| !matches!(node, Ok(Node { value: Value::Null, .. }))).collect()
+}
+
+pub fn from_str<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Problem> {
+    serde_saphyr::from_str_with_options(text, options()).map_err(|error| problem(path, &error, 0))
+}
+
+pub fn to_string(value: &impl Serialize) -> String {
+    let options = serde_saphyr::ser_options! { min_fold_chars: usize::MAX, folded_wrap_chars: usize::MAX, compact_list_indent: false };
+    serde_saphyr::to_string_with_options(value, options).expect("our types have text keys and no cycles")
+}
+
+fn options() -> Options {
+    serde_saphyr::options! {
+        strict_booleans: true,
+        with_snippet: false,
+        non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
+        // A suite may share one list of criteria among thousands of cases.
+        budget: serde_saphyr::budget! { max_nodes: 4_000_000, max_events: 8_000_000, enforce_alias_anchor_ratio: false },
+    }
+}
+
+fn problem(path: &Path, error: &serde_saphyr::Error, lines_before: u32) -> Problem {
+    use serde_saphyr::MessageFormatter;
+    let message = UserMessageFormatter.format_message(error.without_snippet());
+    let mut problem = Problem::new(path, &message);
+    if message.contains("mapping values are not allowed") {
+        problem = problem.help("YAML reads `: ` as the end of a key; put quotes around text that holds a colon");
+    } else if message.contains("did not find expected") || message.contains("trailing content") {
+        problem = problem.help("check the indentation, and put single quotes around text that starts with \", [ or {");
+    }
+    match error.location() {
+        Some(place) => problem.at(place.line() as u32 + lines_before, place.column() as u32),
+        None => problem,
+    }
+}
+
+impl<'de> Deserialize<'de> for Node {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Spanned { value, defined, .. } = Spanned::<Value>::deserialize(deserializer)?;
+        let start = defined.span().byte_offset().unwrap_or(0) as usize;
+        let span = start..start + defined.span().byte_len().unwrap_or(0) as usize;
+        Ok(Self { value, line: defined.line() as u32, column: defined.column() as u32, span })
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ValueVisitor)
+    }
+}
+
+struct ValueVisitor;
+
+fn typed<E>(value: impl Into<serde_json::Value>) -> Result<Value, E> {
+    Ok(Value::Typed { value: value.into(), spelling: String::new() })
+}
+
+impl<'de> de::Visitor<'de> for ValueVisitor {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a YAML value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_none<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+        typed(value)
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
+        typed(value)
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
+        typed(value)
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
+        typed(value)
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(Value::Text(text.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Value::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut pairs: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| pairs.next_entry().transpose()).collect::<Result<_, _>>().map(Value::Map)
+    }
+}
