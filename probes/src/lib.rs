@@ -1,1 +1,11 @@
 //! Criteria as probes, their answers, runs and statistics.
+
+pub mod check;
+pub mod command;
+pub mod grammar;
+pub mod plan;
+mod probe;
+pub mod question;
+pub mod saved;
+
+pub use probe::Probe;

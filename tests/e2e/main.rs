@@ -1,1 +1,11 @@
+//! Tests through the binary, a module a command or promise. They share one executable to link once.
 
+mod run;
+
+use specprobe_tests::Project;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_specprobe");
+
+fn project() -> Project {
+    Project::new(BINARY)
+}

@@ -1,0 +1,37 @@
+//! One module a command.
+
+mod check;
+mod probes;
+mod run;
+mod runs;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::context::Context;
+use crate::exit::Exit;
+
+/// Declares each command once: its module has an `Args`, whose doc comment is its help, and a `run`.
+macro_rules! commands {
+    ($($variant:ident => $module:ident,)*) => {
+        #[derive(Subcommand)]
+        pub enum Command {
+            $($variant(Box<$module::Args>),)*
+        }
+
+        impl Command {
+            pub fn run(self, context: &Context) -> Result<Exit> {
+                match self {
+                    $(Self::$variant(args) => $module::run(*args, context),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Probes => probes,
+    Check => check,
+    Run => run,
+    Runs => runs,
+}

@@ -1,0 +1,67 @@
+//! Exit codes, and the errors that end a command.
+
+use std::fmt;
+use std::process::ExitCode;
+
+use specprobe_library::Problem;
+
+use crate::terminal;
+
+/// In order of precedence: where several apply, the greatest wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Done,
+    Incomplete,
+    GateFailed,
+    NothingToDo,
+    BadInput,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Done => 0,
+            Exit::GateFailed => 1,
+            Exit::BadInput => 2,
+            Exit::Incomplete => 3,
+            Exit::NothingToDo => 4,
+        })
+    }
+}
+
+/// A foreseen error, with its exit code and the user's next step. Any other error is bad input.
+#[derive(Debug)]
+pub struct Stop {
+    exit: Exit,
+    message: String,
+    help: String,
+}
+
+impl Stop {
+    pub fn error(exit: Exit, message: impl fmt::Display, help: impl fmt::Display) -> anyhow::Error {
+        Self { exit, message: message.to_string(), help: help.to_string() }.into()
+    }
+
+    pub fn bad_input(message: impl fmt::Display, help: impl fmt::Display) -> anyhow::Error {
+        Self::error(Exit::BadInput, message, help)
+    }
+
+    pub fn nothing_to_do(message: impl fmt::Display, help: impl fmt::Display) -> anyhow::Error {
+        Self::error(Exit::NothingToDo, message, help)
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Stop {}
+
+pub fn report(error: anyhow::Error) -> Exit {
+    let stop = error.downcast_ref::<Stop>();
+    let help = stop.map(|stop| stop.help.as_str()).or_else(|| error.downcast_ref::<Problem>()?.help.as_deref());
+    terminal::error(&format!("{error:#}"), help);
+    stop.map_or(Exit::BadInput, |stop| stop.exit)
+}

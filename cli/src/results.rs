@@ -1,0 +1,229 @@
+//! A run's results, for people and as JSON, and the exit code that they earn.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use clap::Args;
+use console::style;
+use serde::{Serialize, Serializer};
+use specprobe_library::record::{Answer, Kind, Outcome, Run, RunId, Tally, Trial, Verdict};
+use specprobe_probes::plan::NO_JUDGE;
+
+use crate::context::Context;
+use crate::exit::{Exit, Stop};
+use crate::terminal::{self, counted, line, mark, percent, plain, say};
+
+const CRITERIA_SHOWN: usize = 40;
+const FAILURES_SHOWN: usize = 10;
+const REASONS_SHOWN: usize = 5;
+
+#[derive(Args, Clone)]
+pub struct CompletenessArgs {
+    /// Answer only what code can; questions stay unscored and do not affect the exit code
+    #[arg(long)]
+    pub checks_only: bool,
+    /// The share of results that may be unscored, such as 0.05 or 5% [default: 0]
+    #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_MAX_UNSCORED")]
+    max_unscored: Option<f64>,
+}
+
+/// Reads `0.05` or `5%`.
+pub fn share(text: &str) -> Result<f64, String> {
+    let number = match text.strip_suffix('%') {
+        Some(percent) => percent.trim().parse().map(|percent: f64| percent / 100.0),
+        None => text.parse(),
+    };
+    number
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a share from 0 to 1, or a percentage".into())
+}
+
+impl CompletenessArgs {
+    pub fn max_unscored(&self, context: &Context) -> Result<f64> {
+        let allowed = self.max_unscored.or(context.settings.max_unscored).unwrap_or(0.0);
+        share(&allowed.to_string()).map_err(|why| Stop::bad_input("`max_unscored` is out of range", why))
+    }
+
+    /// Whether enough of what was asked for is scored. With nothing scored at all, it never is.
+    pub fn exit(&self, context: &Context, trials: &[Trial]) -> Result<Exit> {
+        let asked_for = |outcome: Outcome| {
+            let verdicts = outcome.probes().filter(|(probe, _)| !self.checks_only || probe.kind == Kind::Check);
+            let mut verdicts = verdicts.map(|(_, answer)| answer.verdict).peekable();
+            verdicts.peek().is_some().then(|| Verdict::of_all(verdicts))
+        };
+        let tally: Tally = trials.iter().flat_map(Trial::outcomes).filter_map(asked_for).collect();
+        let allowed = self.max_unscored(context)? * (tally.scored() + tally.unscored) as f64;
+        Ok(if tally == Tally::default() {
+            terminal::warn("nothing here can be answered by code alone");
+            Exit::NothingToDo
+        } else if tally.unscored as f64 > allowed + 1e-9 || (tally.scored() == 0 && tally.unscored > 0) {
+            Exit::Incomplete
+        } else {
+            Exit::Done
+        })
+    }
+}
+
+/// Fails when a `must` criterion did.
+pub fn must_gate(trials: &[Trial]) -> Exit {
+    let mut outcomes = trials.iter().flat_map(Trial::outcomes);
+    if outcomes.any(|outcome| outcome.criterion.must && outcome.verdict() == Verdict::Fail) {
+        Exit::GateFailed
+    } else {
+        Exit::Done
+    }
+}
+
+#[derive(Serialize)]
+pub struct RunJson<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<RunId>,
+    label: &'a str,
+    totals: Tally,
+    #[serde(serialize_with = "results")]
+    results: &'a [Trial],
+}
+
+impl<'a> RunJson<'a> {
+    pub fn new(run: &'a Run, trials: &'a [Trial]) -> Self {
+        Self { id: Some(run.id).filter(|&id| id != 0), label: &run.label, totals: Tally::of(trials), results: trials }
+    }
+}
+
+fn results<S: Serializer>(trials: &[Trial], serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct ResultJson<'a> {
+        spec: &'a str,
+        case: &'a str,
+        repeat: u32,
+        criterion: &'a str,
+        text: &'a str,
+        must: bool,
+        verdict: Verdict,
+        probes: Vec<ProbeJson<'a>>,
+    }
+    #[derive(Serialize)]
+    struct ProbeJson<'a> {
+        kind: Kind,
+        question: &'a str,
+        #[serde(flatten)]
+        answer: &'a Answer,
+    }
+    serializer.collect_seq(trials.iter().flat_map(|trial| {
+        trial.outcomes().map(|outcome| ResultJson {
+            spec: &trial.spec,
+            case: &trial.case,
+            repeat: trial.repeat,
+            criterion: &outcome.criterion.id,
+            text: &outcome.criterion.text,
+            must: outcome.criterion.must,
+            verdict: outcome.verdict(),
+            probes: outcome
+                .probes()
+                .map(|(probe, answer)| ProbeJson { kind: probe.kind, question: &probe.question, answer })
+                .collect(),
+        })
+    }))
+}
+
+/// Every criterion of one output, with its evidence.
+pub fn print_trial(trial: &Trial) {
+    for outcome in trial.outcomes() {
+        let verdict = outcome.verdict();
+        say(format_args!("{} {}", mark(verdict), criterion_text(&outcome, 200)));
+        let mut shown = Vec::new();
+        for answer in outcome.answers.iter().filter(|answer| answer.verdict == verdict || verdict == Verdict::Unscored)
+        {
+            if !shown.contains(&&answer.evidence) {
+                say(format_args!("    {}", style(line(&answer.evidence, 400)).dim()));
+                shown.push(&answer.evidence);
+            }
+        }
+    }
+    say("");
+    print_totals(std::slice::from_ref(trial));
+}
+
+/// The criteria with their rates, worst first when they are many, then some failures with their evidence.
+pub fn print_run(run: &Run, trials: &[Trial]) {
+    let mut criteria = Vec::<(&str, Outcome, Tally)>::new();
+    let mut positions = HashMap::new();
+    let mut failures = Vec::new();
+    for trial in trials {
+        for outcome in trial.outcomes() {
+            let position = *positions.entry((&trial.spec, &outcome.criterion.id)).or_insert_with(|| {
+                criteria.push((&trial.spec, outcome, Tally::default()));
+                criteria.len() - 1
+            });
+            let (tally, verdict) = (&mut criteria[position].2, outcome.verdict());
+            tally.count(verdict);
+            if verdict == Verdict::Fail {
+                failures.push((tally.fail, trial, outcome));
+            }
+        }
+    }
+    let hidden = criteria.len().saturating_sub(CRITERIA_SHOWN);
+    if hidden > 0 {
+        criteria.sort_by_key(|(_, _, tally)| std::cmp::Reverse((tally.fail, tally.unscored)));
+        criteria.truncate(CRITERIA_SHOWN);
+    }
+    let mut last_spec = "";
+    let rows = criteria.iter().map(|(spec, outcome, tally)| {
+        let spec = if std::mem::replace(&mut last_spec, spec) == *spec { "" } else { spec };
+        let passed = if tally.scored() > 0 { format!("{}/{}", tally.pass, tally.scored()) } else { "–".into() };
+        vec![line(spec, 40), format!("{} {}", mark(worst(tally)), criterion_text(outcome, 70)), passed]
+    });
+    terminal::table(&["spec", "criterion", ">passed"], rows);
+    if hidden > 0 {
+        say(style(format!("… and {hidden} more that did no worse; --json has them all")).dim());
+    }
+
+    // A must first; then one failure of each criterion before a second of any.
+    failures.sort_by_key(|(nth, _, outcome)| (!outcome.criterion.must, *nth));
+    if !failures.is_empty() {
+        say("");
+    }
+    for (_, trial, outcome) in failures.iter().take(FAILURES_SHOWN) {
+        let evidence = outcome.deciding().map_or("", |answer| &answer.evidence);
+        let place = style(line(&format!("{} / {}", trial.spec, trial.case), 60)).bold();
+        say(format_args!("{} {place}  {}", mark(Verdict::Fail), criterion_text(outcome, 70)));
+        say(format_args!("    {}", style(line(evidence, 200)).dim()));
+    }
+    if failures.len() > FAILURES_SHOWN {
+        say(style(format!("… and {}", counted(failures.len() - FAILURES_SHOWN, "more failure"))).dim());
+    }
+    let outputs = trials.iter().filter(|trial| trial.activity.missing.is_none()).count();
+    say(format_args!("\nRun {} (#{}), {}", style(plain(&run.label)).bold(), run.id, counted(outputs, "output")));
+    print_totals(trials);
+}
+
+fn worst(tally: &Tally) -> Verdict {
+    let counts = [(tally.fail, Verdict::Fail), (tally.unscored, Verdict::Unscored), (tally.pass, Verdict::Pass)];
+    counts.iter().find(|(count, _)| *count > 0).map_or(Verdict::Skipped, |(_, verdict)| *verdict)
+}
+
+fn criterion_text(outcome: &Outcome, width: usize) -> String {
+    let text = line(&outcome.criterion.text, width);
+    if outcome.criterion.must { format!("{text} {}", style("(must)").bold()) } else { text }
+}
+
+fn print_totals(trials: &[Trial]) {
+    let tally = Tally::of(trials);
+    let skipped = if tally.skipped > 0 { format!(", {} skipped", tally.skipped) } else { String::new() };
+    let rate =
+        tally.pass_rate().map_or(String::new(), |rate| format!(" ({} of those scored passed)", percent(Some(rate))));
+    say(format_args!("{} passed, {} failed, {} unscored{skipped}{rate}", tally.pass, tally.fail, tally.unscored));
+
+    let mut reasons = HashMap::<&str, usize>::new();
+    let unscored = trials.iter().flat_map(Trial::outcomes).filter(|outcome| outcome.verdict() == Verdict::Unscored);
+    for answer in unscored.filter_map(|outcome| outcome.deciding()) {
+        *reasons.entry(&answer.evidence).or_default() += 1;
+    }
+    let mut reasons: Vec<_> = reasons.into_iter().collect();
+    reasons.sort_by_key(|&(reason, count)| (std::cmp::Reverse(count), reason));
+    for (reason, count) in reasons.into_iter().take(REASONS_SHOWN) {
+        let hint = if reason == NO_JUDGE { "; name one with --judge MODEL" } else { "" };
+        say(format_args!("  {} {count} unscored: {}{hint}", mark(Verdict::Unscored), line(reason, 200)));
+    }
+}

@@ -1,0 +1,34 @@
+//! `specprobe.toml`.
+
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use specprobe_library::Problem;
+use specprobe_library::text::{self, DOCUMENT_LIMIT, Encoding};
+
+pub const FILE: &str = "specprobe.toml";
+
+/// A project's settings. Flags and the environment win over them.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The share of results, from 0 to 1, that may be unscored before a run counts as incomplete.
+    pub max_unscored: Option<f64>,
+}
+
+impl Settings {
+    pub fn read(root: &Path, encoding: Encoding) -> Result<Self, Problem> {
+        let path = root.join(FILE);
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let text = text::read(&path, encoding, DOCUMENT_LIMIT)?;
+        toml::from_str(&text).map_err(|error| {
+            let problem = Problem::new(&path, error.message());
+            let Some(before) = error.span().and_then(|span| text.get(..span.start)) else { return problem };
+            let column = before.chars().rev().take_while(|&c| c != '\n').count();
+            problem.at(before.matches('\n').count() as u32 + 1, column as u32 + 1)
+        })
+    }
+}

@@ -1,0 +1,130 @@
+//! Everything that reaches the terminal. Results go to standard output; progress and complaints to standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::time::Duration;
+
+use comfy_table::{CellAlignment, ContentArrangement, presets};
+use console::{StyledObject, style};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use specprobe_library::record::Verdict;
+
+/// Prints a line. Text from a spec or a model goes through [`plain`] or [`line`] first.
+pub fn say(text: impl Display) {
+    finish_output(writeln!(io::stdout().lock(), "{text}"));
+}
+
+pub fn json(value: &impl Serialize) {
+    json_lines([value]);
+}
+
+pub fn json_lines(values: impl IntoIterator<Item = impl Serialize>) {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let written = values.into_iter().try_for_each(|value| {
+        serde_json::to_writer(&mut out, &value)?;
+        writeln!(out)
+    });
+    finish_output(written.and_then(|()| out.flush()));
+}
+
+/// A closed pipe only means that the reader has seen enough; the exit code must still give the verdict.
+fn finish_output(written: io::Result<()>) {
+    if let Err(cause) = written
+        && cause.kind() != io::ErrorKind::BrokenPipe
+    {
+        error(&format!("cannot write the result: {cause}"), None);
+        std::process::exit(2);
+    }
+}
+
+fn complain(heading: StyledObject<&str>, message: &str) {
+    let _ = writeln!(io::stderr().lock(), "{} {}", heading.for_stderr().bold(), plain(message));
+}
+
+pub fn error(message: &str, help: Option<&str>) {
+    complain(style("error:").red(), message);
+    if let Some(help) = help {
+        complain(style("  help:").cyan(), help);
+    }
+}
+
+pub fn warn(message: impl Display) {
+    complain(style("warning:").yellow(), &message.to_string());
+}
+
+pub fn note(message: impl Display) {
+    complain(style("note:").cyan(), &message.to_string());
+}
+
+/// Text that cannot move the cursor, change colours or reverse the line.
+pub fn plain(text: &str) -> String {
+    let harmless = |c: char| match c {
+        '\r' => None,
+        '\n' | '\t' => Some(c),
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => Some('\u{fffd}'),
+        _ => Some(if c.is_control() { '\u{fffd}' } else { c }),
+    };
+    text.chars().filter_map(harmless).collect()
+}
+
+/// As [`plain`], on one line of at most `width` columns.
+pub fn line(text: &str, width: usize) -> String {
+    let opening = &text[..text.floor_char_boundary(width.saturating_mul(16))];
+    let words: Vec<_> = opening.split_whitespace().collect();
+    console::truncate_str(&plain(&words.join(" ")), width, "…").into()
+}
+
+pub fn mark(verdict: Verdict) -> StyledObject<&'static str> {
+    match verdict {
+        Verdict::Pass => style("✓").green(),
+        Verdict::Fail => style("✗").red(),
+        Verdict::Unscored => style("?").yellow(),
+        Verdict::Skipped => style("-").dim(),
+    }
+}
+
+pub fn percent(rate: Option<f64>) -> String {
+    match rate {
+        // Rounding must not show a rate with failures as perfect.
+        Some(rate) if rate < 1.0 => format!("{:.1}%", (rate * 100.0).min(99.9)),
+        Some(_) => "100%".into(),
+        None => "–".into(),
+    }
+}
+
+/// `1 case`, `2 cases`, `2 criteria`.
+pub fn counted(count: usize, noun: &str) -> String {
+    match (count, noun) {
+        (1, _) => format!("1 {noun}"),
+        (_, "criterion") => format!("{count} criteria"),
+        _ => format!("{count} {noun}s"),
+    }
+}
+
+/// Aligns by display width, and wraps to the terminal. A heading that starts with `>` is for a column of numbers.
+pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
+    let mut table = comfy_table::Table::new();
+    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
+    if headings.iter().any(|heading| !heading.is_empty()) {
+        table.set_header(headings.iter().map(|heading| style(heading.trim_start_matches('>')).dim().to_string()));
+    }
+    table.add_rows(rows);
+    for (column, heading) in table.column_iter_mut().zip(headings) {
+        column.set_padding((0, 2));
+        if heading.starts_with('>') {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    say(table.trim_fmt());
+}
+
+/// Drawn only on a terminal, and gone when dropped.
+pub fn progress(action: &str, total: u64) -> ProgressBar {
+    let look = ProgressStyle::with_template("{prefix} {bar:30.cyan/dim} {pos}/{len} {eta} left {wide_msg}");
+    let bar = ProgressBar::new(total).with_style(look.expect("the template is valid")).with_prefix(action.to_owned());
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    bar.with_finish(indicatif::ProgressFinish::AndClear)
+}

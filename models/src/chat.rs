@@ -1,0 +1,123 @@
+//! A request and a reply, in no server's format.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use specprobe_library::record::Call;
+
+/// Anything that answers a chat. Calls block; concurrency is the caller's threads.
+pub trait Model: Send + Sync {
+    /// As the user named it.
+    fn name(&self) -> &str;
+
+    /// Equal for two models exactly when a request would be sent the same way to the same place. Holds no key.
+    fn identity(&self) -> String;
+
+    /// Retries what is worth retrying, a bounded number of times.
+    fn chat(&self, request: &Request) -> Result<Reply, CallError>;
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Request {
+    /// Takes the place of the model's configured system prompt.
+    pub system: Option<String>,
+    pub messages: Vec<Message>,
+    pub tools: Vec<Tool>,
+    pub schema: Option<ReplySchema>,
+    pub max_tokens: Option<u32>,
+    /// Wishes: the model's own settings win, and a server that refuses them is asked again without.
+    pub temperature: Option<f64>,
+    pub top_p: Option<f64>,
+}
+
+impl Request {
+    pub fn user(text: impl Into<String>) -> Self {
+        Self { messages: vec![Message::User(text.into())], ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Message {
+    User(String),
+    Assistant { text: String, tool_calls: Vec<ToolCall> },
+    ToolResult { call_id: String, text: String },
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Tool {
+    pub name: String,
+    pub description: String,
+    /// A JSON Schema.
+    pub parameters: Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub id: String,
+    pub name: String,
+    /// JSON as the model wrote it, so perhaps not valid.
+    pub arguments: String,
+}
+
+/// The JSON Schema that a reply should follow.
+#[derive(Clone, Debug, Serialize)]
+pub struct ReplySchema {
+    pub name: String,
+    pub schema: Value,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reply {
+    /// As it arrived; see [`without_reasoning`].
+    pub text: String,
+    pub tool_calls: Vec<ToolCall>,
+    pub finish: Finish,
+    pub call: Call,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finish {
+    Complete,
+    /// Stopped at a token limit.
+    CutOff,
+    /// The model declined, or a filter stopped it.
+    Refused,
+    /// The server gave up partway.
+    Aborted,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct CallError {
+    pub failure: Failure,
+    /// Never holds a key.
+    pub message: String,
+    pub call: Box<Call>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// Every call would fail so: a wrong key, model or address.
+    Setup,
+    /// The server stayed down or busy, or the quota is spent; a later try may work.
+    Unavailable,
+    /// This request does not fit the model's context.
+    TooLong,
+    /// Only this request was rejected.
+    Rejected,
+}
+
+/// A reply less the reasoning that leads it. The opening tag may be missing, when a chat template supplied it.
+pub fn without_reasoning(text: &str) -> &str {
+    const TAGS: [(&str, &str); 3] =
+        [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<reasoning>", "</reasoning>")];
+    let mut rest = text;
+    while let Some((_, close)) = TAGS.iter().find(|(open, _)| rest.trim_start().starts_with(open)) {
+        rest = rest.split_once(close).map_or("", |(_, answer)| answer.trim_start());
+    }
+    let (open, close) = TAGS[0];
+    match rest.split_once(close) {
+        Some((reasoning, answer)) if rest.len() == text.len() && !reasoning.contains(open) => answer.trim_start(),
+        _ => rest,
+    }
+}
