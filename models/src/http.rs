@@ -1,0 +1,167 @@
+//! HTTP. The one module that knows which client library is used.
+
+use std::io::{self, Read, Write};
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use specprobe_library::text::MIB;
+use ureq::config::ConfigBuilder;
+use ureq::http::{HeaderMap, Uri};
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::typestate::AgentScope;
+use ureq::{Agent, Timeout};
+
+/// On one reply from a model, after decompression.
+pub const REPLY_LIMIT: u64 = 32 * MIB;
+/// The most calls that may be in flight at once; as many connections are kept open.
+pub const MAX_CONCURRENCY: usize = 512;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const DOWNLOAD_CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const DOWNLOAD_STALL_TIMEOUT: Duration = Duration::from_secs(60);
+
+#[derive(Debug, thiserror::Error)]
+pub enum HttpError {
+    #[error("cannot connect: {0}")]
+    Unreachable(String),
+    #[error("the connection broke: {0}")]
+    Broken(String),
+    #[error("no reply in time")]
+    TimedOut,
+    #[error("the reply is larger than the limit of {} MiB", .0 / MIB)]
+    TooLarge(u64),
+    /// A bad address, header or certificate: trying again cannot help.
+    #[error("{0}")]
+    Invalid(String),
+    #[error("the server answered {0}")]
+    Status(u16),
+    #[error("cannot be saved: {0}")]
+    Save(io::Error),
+}
+
+impl From<ureq::Error> for HttpError {
+    fn from(error: ureq::Error) -> Self {
+        use io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, InvalidData, UnexpectedEof};
+        use ureq::Error;
+        match error {
+            Error::StatusCode(status) => Self::Status(status),
+            Error::Timeout(Timeout::Connect | Timeout::Resolve) => Self::Unreachable("timed out".into()),
+            Error::Timeout(_) => Self::TimedOut,
+            Error::HostNotFound | Error::ConnectionFailed => Self::Unreachable(error.to_string()),
+            Error::Protocol(cause) => Self::Broken(cause.to_string()),
+            Error::Io(cause) => match cause.kind() {
+                BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof => Self::Broken(cause.to_string()),
+                InvalidData => Self::Invalid(cause.to_string()),
+                _ => Self::Unreachable(cause.to_string()),
+            },
+            other => Self::Invalid(other.to_string()),
+        }
+    }
+}
+
+/// Posts JSON to one address. It follows no redirect, so a key goes nowhere else.
+pub(crate) struct Client {
+    agent: Agent,
+    url: String,
+}
+
+pub(crate) struct Response {
+    pub status: u16,
+    pub body: Vec<u8>,
+    headers: HeaderMap,
+}
+
+impl Response {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+}
+
+impl Client {
+    /// `timeout` is for one whole exchange.
+    pub fn new(url: String, timeout: Duration) -> Self {
+        let config = config_for(&url)
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .max_idle_connections(MAX_CONCURRENCY)
+            .max_idle_connections_per_host(MAX_CONCURRENCY)
+            .timeout_connect(Some(CONNECT_TIMEOUT))
+            .timeout_global(Some(timeout));
+        Self { agent: config.build().into(), url }
+    }
+
+    pub fn post(&self, headers: &[(&'static str, String)], json: &[u8]) -> Result<Response, HttpError> {
+        let request = self.agent.post(&self.url).content_type("application/json");
+        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
+        let (head, body) = request.send(json)?.into_parts();
+        let mut bytes = Vec::new();
+        copy(body, &mut bytes, REPLY_LIMIT, |_| ())?;
+        Ok(Response { status: head.status.as_u16(), body: bytes, headers: head.headers })
+    }
+}
+
+/// Writes what is at `url` to `file`, telling `progress` the bytes so far and the total, if stated.
+/// Redirects are followed, but `token` goes only to the first address.
+pub fn download(
+    url: &str,
+    token: Option<&str>,
+    limit: u64,
+    file: &mut impl Write,
+    mut progress: impl FnMut(u64, Option<u64>),
+) -> Result<u64, HttpError> {
+    let config = config_for(url)
+        .redirect_auth_headers(ureq::config::RedirectAuthHeaders::Never)
+        .timeout_resolve(Some(DOWNLOAD_CONNECT_TIMEOUT))
+        .timeout_connect(Some(DOWNLOAD_CONNECT_TIMEOUT))
+        .timeout_per_read(Some(DOWNLOAD_STALL_TIMEOUT));
+    let mut request = Agent::from(config.build()).get(url);
+    if let Some(token) = token {
+        request = request.header("authorization", format!("Bearer {token}"));
+    }
+    let body = request.call()?.into_body();
+    let total = body.content_length();
+    copy(body, file, limit, |done| progress(done, total))
+}
+
+/// The host and port of an `http` or `https` address.
+pub(crate) fn host_of(url: &str) -> Option<String> {
+    let uri = url.parse::<Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")))?;
+    let host = uri.host().filter(|host| !host.is_empty())?;
+    Some(uri.port_u16().map_or(host.into(), |port| format!("{host}:{port}")))
+}
+
+fn config_for(url: &str) -> ConfigBuilder<AgentScope> {
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let config =
+        Agent::config_builder().tls_config(tls.build()).user_agent(concat!("specprobe/", env!("CARGO_PKG_VERSION")));
+    // A proxy from the environment cannot reach a server on this machine, and should not see its traffic.
+    if is_loopback(url) { config.proxy(None) } else { config }
+}
+
+fn is_loopback(url: &str) -> bool {
+    let is_local = |host: &str| {
+        host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
+    };
+    url.parse::<Uri>().is_ok_and(|uri| uri.host().is_some_and(is_local))
+}
+
+fn copy(body: ureq::Body, to: &mut impl Write, limit: u64, mut progress: impl FnMut(u64)) -> Result<u64, HttpError> {
+    if body.content_length().is_some_and(|stated| stated > limit) {
+        return Err(HttpError::TooLarge(limit));
+    }
+    let (mut reader, mut buffer, mut done) = (body.into_reader(), [0; 16 * 1024], 0);
+    loop {
+        let count = reader.read(&mut buffer).map_err(ureq::Error::from)?;
+        if count == 0 {
+            return Ok(done);
+        }
+        done += count as u64;
+        if done > limit {
+            return Err(HttpError::TooLarge(limit));
+        }
+        to.write_all(&buffer[..count]).map_err(HttpError::Save)?;
+        progress(done);
+    }
+}
