@@ -6,12 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context as _, Result};
 use clap::Args;
-use rayon::prelude::*;
 use specprobe_library::record::Run;
 use specprobe_library::source::Loader;
 use specprobe_library::text::{self, Encoding};
 use specprobe_library::{Library, Problem, Spec};
-use specprobe_probes::plan::Plan;
 
 use crate::exit::{Exit, Stop};
 use crate::settings::{self, Settings};
@@ -121,26 +119,6 @@ impl Context {
         only(name, self.specs(&[name.into()])?)
     }
 
-    /// The named specs with their probes. Between them they have at least one criterion.
-    pub fn plans(&self, names: &[String]) -> Result<Vec<Plan>> {
-        self.plans_for(self.specs(names)?)
-    }
-
-    pub fn plan(&self, name: &str) -> Result<Plan> {
-        only(name, self.plans_for(vec![self.spec(name)?])?)
-    }
-
-    pub fn plans_for(&self, specs: Vec<Spec>) -> Result<Vec<Plan>> {
-        let plans = self.keep_good(specs.into_par_iter().map(Plan::derived).collect::<Vec<_>>());
-        if plans.iter().all(|plan| plan.criteria.is_empty()) {
-            return Err(Stop::nothing_to_do(
-                "there are no acceptance criteria to probe",
-                "list them under `acceptance` in the spec",
-            ));
-        }
-        Ok(plans)
-    }
-
     /// The newest run with this label, or the run with this id.
     pub fn run(&self, library: &Library, name: &str) -> Result<Run> {
         library
@@ -149,7 +127,7 @@ impl Context {
     }
 }
 
-fn only<T>(name: &str, found: Vec<T>) -> Result<T> {
+pub fn only<T>(name: &str, found: Vec<T>) -> Result<T> {
     match <[T; 1]>::try_from(found) {
         Ok([one]) => Ok(one),
         Err(many) => Err(Stop::bad_input(

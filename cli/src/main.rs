@@ -3,6 +3,7 @@
 mod commands;
 mod context;
 mod exit;
+mod plans;
 mod results;
 mod settings;
 mod terminal;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
+use rayon::prelude::*;
 use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_saphyr::{NonFiniteFloatPolicy, Options, Spanned, UserMessageFormatter};
@@ -79,31 +80,53 @@ impl Node {
     }
 }
 
-/// Each document of a file, parsed alone so that a broken one does not take the others with it.
-pub fn documents(path: &Path, text: &str) -> Vec<Result<Node, Problem>> {
+/// One document's share of a file.
+pub struct Document<'a> {
+    pub text: &'a str,
+    start: usize,
+    pub lines_before: u32,
+}
+
+impl Document<'_> {
+    pub fn parse<T: DeserializeOwned>(&self, path: &Path) -> Result<T, Problem> {
+        serde_saphyr::from_str_with_options(self.text, options())
+            .map_err(|error| problem(path, &error, self.lines_before))
+    }
+}
+
+/// Cuts a file before each `---`, so that a broken document does not take the others with it.
+pub fn split(text: &str) -> Vec<Document<'_>> {
     let mut starts = vec![(0, 0)];
     let (mut offset, mut has_content) = (0, false);
-    for (number, line) in text.split_inclusive('\n').enumerate() {
+    for (line, number) in text.split_inclusive('\n').zip(0..) {
         let is_marker =
             line.strip_prefix("---").is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace));
         if is_marker && has_content {
-            starts.push((offset, number as u32));
+            starts.push((offset, number));
         }
         has_content |= !line.trim().is_empty() && !line.starts_with(['%', '#']);
         offset += line.len();
     }
     let ends = starts.iter().skip(1).map(|&(start, _)| start).chain([text.len()]);
-    let parse = |(&(start, lines_before), end): (&(usize, u32), usize)| {
-        let mut node: Node = serde_saphyr::from_str_with_options(&text[start..end], options())
-            .map_err(|error| problem(path, &error, lines_before))?;
-        node.settle(text, start, lines_before);
+    starts
+        .iter()
+        .zip(ends)
+        .map(|(&(start, lines_before), end)| Document { text: &text[start..end], start, lines_before })
+        .collect()
+}
+
+/// The documents of a file that are not empty, each good or not on its own.
+pub fn documents(path: &Path, text: &str) -> Vec<Result<Node, Problem>> {
+    let parse = |document: Document| {
+        let mut node: Node = document.parse(path)?;
+        node.settle(text, document.start, document.lines_before);
         Ok(node)
     };
-    starts.iter().zip(ends).map(parse).filter(|node| !matches!(node, Ok(Node { value: Value::Null, .. }))).collect()
+    split(text).into_par_iter().map(parse).filter(|node| !matches!(node, Ok(Node { value: Value::Null, .. }))).collect()
 }
 
 pub fn from_str<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Problem> {
-    serde_saphyr::from_str_with_options(text, options()).map_err(|error| problem(path, &error, 0))
+    Document { text, start: 0, lines_before: 0 }.parse(path)
 }
 
 pub fn to_string(value: &impl Serialize) -> String {

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod command;
+pub mod file;
 pub mod grammar;
 pub mod plan;
 mod probe;

@@ -4,12 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use specprobe_library::record::{Activity, Answer, Rubric, RubricCriterion, Trial};
+use specprobe_library::record::{Activity, Answer, Rubric, RubricCriterion, Trial, Verdict};
 use specprobe_library::store::Exchange;
 use specprobe_library::text::Language;
 use specprobe_library::{Case, Criterion, Problem, Spec};
 
 use crate::check::Document;
+use crate::file::{ProbesFile, Saved};
 use crate::{Probe, grammar};
 
 /// The reason on a question until a judge answers it.
@@ -22,8 +23,8 @@ pub const NO_REPOSITORY: &str = "needs a repository to run in";
 pub struct Probed {
     pub criterion: Criterion,
     pub probes: Vec<Probe>,
-    /// Its saved probes were written for another wording, so nothing is scored until they are renewed.
-    pub stale: bool,
+    /// The probes come from the probes file, not the grammar.
+    pub saved: bool,
 }
 
 pub struct Plan {
@@ -39,7 +40,6 @@ pub struct Sheet {
     pub rubric: Arc<Rubric>,
     /// In the shape of the rubric.
     pub probes: Vec<Vec<Probe>>,
-    stale: Vec<bool>,
     language: Language,
 }
 
@@ -60,23 +60,33 @@ pub fn variables(spec: &Spec) -> Vec<&str> {
 impl Plan {
     /// Probes every criterion by the grammar alone.
     pub fn derived(spec: Spec) -> Result<Self, Problem> {
-        Self::with(spec, |_| None)
+        Self::new(spec, &Saved::default(), false)
     }
 
-    /// `saved` gives the probes that win over the grammar's.
-    pub(crate) fn with(spec: Spec, saved: impl Fn(&Criterion) -> Option<Probed> + Sync) -> Result<Self, Problem> {
+    /// Plans for specs of one file, whose saved probes win over the grammar's.
+    /// A constraint is probed if `constraints` asks for all, or if it has saved probes.
+    pub fn for_file(specs: Vec<Spec>, file: &ProbesFile, constraints: bool) -> Vec<Result<Self, Problem>> {
+        let saved = file.saved();
+        specs.into_par_iter().map(|spec| Self::new(spec, &saved, constraints)).collect()
+    }
+
+    fn new(spec: Spec, saved: &Saved, all_constraints: bool) -> Result<Self, Problem> {
         let variables = variables(&spec);
+        let constraints = spec.constraints.iter().map(|item| Criterion::new(item.to_string(), item.line));
+        let constraints: Vec<_> =
+            constraints.filter(|item| all_constraints || saved.get(&spec, &item.text).is_some()).collect();
         let mut positions = HashMap::new();
         let mut distinct = Vec::new();
-        for criterion in spec.criteria() {
+        for criterion in spec.criteria().chain(&constraints) {
             positions.entry((&criterion.id, &criterion.text)).or_insert_with(|| {
                 distinct.push(criterion);
                 distinct.len() - 1
             });
         }
         let probe = |criterion: &Criterion| {
-            let probes = || grammar::derive(&criterion.text, &variables);
-            saved(criterion).unwrap_or_else(|| Probed { criterion: criterion.clone(), probes: probes(), stale: false })
+            let saved = saved.get(&spec, &criterion.text);
+            let probes = saved.map_or_else(|| grammar::derive(&criterion.text, &variables), <[Probe]>::to_vec);
+            Probed { criterion: criterion.clone(), probes, saved: saved.is_some() }
         };
         let criteria: Vec<_> = distinct.into_par_iter().map(probe).collect();
 
@@ -84,7 +94,7 @@ impl Plan {
         let sheet = |case: &Case| {
             let mut chosen = Vec::<(&Probed, bool)>::new();
             let mut by_id = HashMap::new();
-            for criterion in spec.acceptance.iter().chain(&case.acceptance) {
+            for criterion in spec.acceptance.iter().chain(&case.acceptance).chain(&constraints) {
                 let index = *by_id.entry(&criterion.id).or_insert(chosen.len());
                 match chosen.get_mut(index) {
                     None => chosen.push((&criteria[positions[&(&criterion.id, &criterion.text)]], criterion.must)),
@@ -133,18 +143,12 @@ impl Sheet {
             probes: probes.iter().map(|probe| probe.to_record(language)).collect(),
         };
         let rubric = Arc::new(Rubric { criteria: chosen.iter().zip(&probes).map(record).collect() });
-        Self { rubric, probes, stale: chosen.iter().map(|(probed, _)| probed.stale).collect(), language }
+        Self { rubric, probes, language }
     }
 
     /// An answer for each probe, in the shape of the rubric.
     fn answers(&self, answer: impl Fn(&Probe) -> Answer) -> Vec<Vec<Answer>> {
-        let stale = |_: &Probe| Answer::unscored("its saved probes are stale: the criterion has changed");
-        let criteria = self.probes.iter().zip(&self.stale);
-        criteria
-            .map(|(probes, &is_stale)| {
-                probes.iter().map(|probe| if is_stale { stale(probe) } else { answer(probe) }).collect()
-            })
-            .collect()
+        self.probes.iter().map(|probes| probes.iter().map(&answer).collect()).collect()
     }
 }
 
@@ -172,13 +176,15 @@ impl<'a> PlannedCase<'a> {
 
     /// The unscored probes of one of this case's trials, each with its criterion's position and the answer to replace.
     pub fn open<'t>(&self, trial: &'t mut Trial) -> Vec<(usize, &'a Probe, &'t mut Answer)> {
-        let criteria =
-            self.sheet.probes.iter().zip(&mut trial.answers).enumerate().filter(|&(index, _)| !self.sheet.stale[index]);
-        criteria
+        self.sheet
+            .probes
+            .iter()
+            .zip(&mut trial.answers)
+            .enumerate()
             .flat_map(|(index, (probes, answers))| {
                 probes.iter().zip(answers).map(move |(probe, answer)| (index, probe, answer))
             })
-            .filter(|(_, _, answer)| answer.verdict == specprobe_library::record::Verdict::Unscored)
+            .filter(|(_, _, answer)| answer.verdict == Verdict::Unscored)
             .collect()
     }
 

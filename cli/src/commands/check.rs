@@ -21,12 +21,15 @@ pub struct Args {
     /// The case that the output answers, where the spec has several
     #[arg(long, value_name = "ID")]
     case: Option<String>,
+    /// Probe the constraints too
+    #[arg(long)]
+    constraints: bool,
     #[command(flatten)]
     completeness: CompletenessArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let plan = context.plan(&args.spec)?;
+    let plan = context.plan(&args.spec, args.constraints)?;
     let case = choose_case(&plan, args.case.as_deref())?;
     let exchange = Exchange { prompt: case.prompt(), output: Output::read(&args.output, context.loader.encoding)? };
     let trials = [case.score(0, &exchange)];

@@ -7,15 +7,15 @@ use specprobe_probes::saved::Matched;
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
+use crate::plans::Selection;
 use crate::results::{self, CompletenessArgs, RunJson};
 use crate::terminal::{self, counted};
 
 /// Probe a model's outputs for every case, and store the results
 #[derive(clap::Args)]
 pub struct Args {
-    /// Spec files, folders, or ids in the library
-    #[arg(required = true, value_name = "SPEC")]
-    specs: Vec<String>,
+    #[command(flatten)]
+    selection: Selection,
     /// The run's name, for comparing it later
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     label: String,
@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let plans = context.plans(&args.specs)?;
+    let plans = args.selection.plans(context)?;
     let setup =
         Setup { outputs: Some(slashed(&args.outputs)), checks_only: args.completeness.checks_only, ..Setup::default() };
     let mut run = Run::starting(&args.label, setup);
