@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# The main job on the example specs, with no key. Builds specprobe first, unless $SPECPROBE names a binary.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+if [[ -z ${SPECPROBE:-} ]]; then
+  cargo build --release --locked --package specprobe
+fi
+
+specprobe() {
+  printf '\n$ specprobe %s\n' "$*"
+  if [[ -n ${SPECPROBE:-} ]]; then "$SPECPROBE" "$@"; else cargo run --quiet --release --package specprobe -- "$@"; fi
+}
+
+export SPECPROBE_LIBRARY=$PWD/.specprobe
+suite=(refund-reply delivery-reply invoice-fields supplier-review)
+
+specprobe add specs
+specprobe search "a shopper wants their money back" --top 3
+specprobe probes refund-reply
+specprobe run "${suite[@]}" --outputs outputs/current.jsonl --label current --checks-only
+specprobe run "${suite[@]}" --outputs outputs/candidate.jsonl --label candidate --checks-only
+
+status=0
+specprobe compare current candidate || status=$?
+printf '\ncompare exited %s; 1 means a regression, which would fail a nightly job.\n' "$status"
+[[ $status == 1 ]]
