@@ -1,12 +1,15 @@
 //! Finding spec files and reading them, whatever their format.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use crate::native::{self, keys};
 use crate::text::{self, DOCUMENT_LIMIT, Encoding};
-use crate::{Problem, Spec, native};
+use crate::yaml::{self, Node, Value};
+use crate::{Format, Problem, Source, Spec};
 
 /// Reads specs, and names those that give no id after their path below `root`.
 #[derive(Clone, Debug)]
@@ -23,28 +26,121 @@ pub fn probes_path(spec: &Path) -> PathBuf {
     spec.with_extension("probes.yaml")
 }
 
+/// Why a file is read. One that was only met in a folder may turn out to be something else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Spec,
+    Reference,
+    /// A spec if it looks like one, and otherwise a reference document.
+    Either,
+    MaybeSpec,
+    MaybeReference,
+}
+
+impl Role {
+    /// The library stores a role as its place here.
+    pub const ALL: [Self; 5] = [Self::Spec, Self::Reference, Self::Either, Self::MaybeSpec, Self::MaybeReference];
+
+    /// For a file that was added in both ways. Naming it wins over meeting it.
+    pub fn with(self, other: Self) -> Self {
+        if self != other && self.min(other) == Self::MaybeSpec { Self::Either } else { self.min(other) }
+    }
+}
+
+/// What the library keeps of a file.
+#[derive(Default)]
+pub(crate) struct Contents {
+    pub pieces: Vec<Piece>,
+    pub problems: Vec<Problem>,
+    /// The other files that were read, or would have been had they existed.
+    pub companions: BTreeSet<PathBuf>,
+}
+
+/// A spec or a reference document, with its own part of the file's text.
+pub(crate) struct Piece {
+    pub spec: Spec,
+    pub text: String,
+    pub fingerprint: String,
+    pub reference: bool,
+}
+
 impl Loader {
     /// The specs in a file or below a folder, each good or not on its own.
     pub fn load(&self, path: &Path) -> Vec<Result<Spec, Problem>> {
-        if !path.is_dir() {
-            return self.load_file(path, false);
-        }
-        let load = |file: Result<PathBuf, Problem>| {
-            file.map_or_else(|problem| vec![Err(problem)], |file| self.load_file(&file, true))
+        let load = |file: Result<PathBuf, Problem>, met: bool| {
+            let read = file.and_then(|file| Ok((self.text(&file)?, file)));
+            read.map_or_else(|problem| vec![Err(problem)], |(text, file)| self.parse(&file, &text, met))
         };
-        self.files_below(path).into_par_iter().flat_map(load).collect()
+        if !path.is_dir() {
+            return load(Ok(path.into()), false);
+        }
+        let mut files = self.files_below(path);
+        files.sort_by(|a, b| a.as_ref().ok().cmp(&b.as_ref().ok()));
+        files.into_par_iter().flat_map(|file| load(file, true)).collect()
+    }
+
+    fn text(&self, path: &Path) -> Result<String, Problem> {
+        text::read(path, self.encoding, DOCUMENT_LIMIT)
     }
 
     /// A file that was only `met` in a folder may be something other than a spec.
-    fn load_file(&self, path: &Path, met: bool) -> Vec<Result<Spec, Problem>> {
-        let text = match text::read(path, self.encoding, DOCUMENT_LIMIT) {
-            Ok(text) if met && !native::is_spec(&text) => return Vec::new(),
-            Ok(text) => text,
-            Err(problem) => return vec![Err(problem)],
-        };
-        let mut specs = native::parse(path, &text, self.encoding);
+    fn parse(&self, path: &Path, text: &str, met: bool) -> Vec<Result<Spec, Problem>> {
+        if met && !native::is_spec(text) {
+            return Vec::new();
+        }
+        let mut specs = native::parse(path, text, self.encoding);
         self.name(path, &mut specs);
         specs
+    }
+
+    pub(crate) fn contents(&self, path: &Path, role: Role) -> Contents {
+        let mut contents = Contents::default();
+        let is_reference =
+            role == Role::Reference || (role != Role::Spec && role != Role::MaybeSpec && is_markdown(path));
+        let may_be_spec = !matches!(role, Role::Reference | Role::MaybeReference);
+        if !is_reference && !may_be_spec {
+            return contents;
+        }
+        let text = match self.text(path) {
+            Ok(text) => text,
+            Err(problem) => return Contents { problems: vec![problem], ..contents },
+        };
+        let specs = if may_be_spec { self.parse(path, &text, role != Role::Spec) } else { Vec::new() };
+        if specs.is_empty() && is_reference {
+            return Contents { pieces: vec![self.reference(path, text)], ..contents };
+        }
+        let lines: Vec<_> = if specs.len() > 1 { text.split_inclusive('\n').collect() } else { Vec::new() };
+        for spec in specs {
+            match spec {
+                Ok(spec) => {
+                    let text = if lines.is_empty() { text.clone() } else { own_document(&lines, spec.source.line) };
+                    let companions = companions(&spec, &text);
+                    contents.pieces.push(Piece {
+                        fingerprint: fingerprint(&spec, &text),
+                        spec,
+                        text,
+                        reference: false,
+                    });
+                    contents.companions.extend(companions);
+                }
+                Err(problem) => {
+                    contents.companions.extend(problem.path.canonicalize().ok().filter(|other| other != path));
+                    contents.problems.push(problem);
+                }
+            }
+        }
+        contents
+    }
+
+    fn reference(&self, path: &Path, text: String) -> Piece {
+        let spec = Spec {
+            // With the extension, so that `plan.md` can stand beside `plan.yaml`.
+            id: format!("{}.{}", self.id_for(path), text::extension(path)).trim_end_matches('.').into(),
+            title: path.file_stem().unwrap_or_default().to_string_lossy().into(),
+            source: Source { path: path.into(), format: Format::Markdown, line: 1 },
+            ..Spec::default()
+        };
+        Piece { spec, fingerprint: text::fingerprint(format!("reference {text}")), text, reference: true }
     }
 
     fn name(&self, path: &Path, specs: &mut [Result<Spec, Problem>]) {
@@ -65,25 +161,69 @@ impl Loader {
         text::slashed(&relative.components().filter(|part| matches!(part, Component::Normal(_))).collect::<PathBuf>())
     }
 
-    fn files_below(&self, folder: &Path) -> Vec<Result<PathBuf, Problem>> {
+    /// The files that may hold a spec, in no order.
+    pub(crate) fn files_below(&self, folder: &Path) -> Vec<Result<PathBuf, Problem>> {
         let library = self.library.clone();
         let enters = move |entry: &ignore::DirEntry| {
-            let is_library = || {
-                entry.file_type().is_some_and(|kind| kind.is_dir())
-                    && entry.path().canonicalize().is_ok_and(|real| real == library)
-            };
-            ![".git", ".specprobe"].iter().any(|name| entry.file_name() == *name) && !is_library()
+            let name = entry.file_name();
+            let is_library =
+                || library.file_name() == Some(name) && entry.path().canonicalize().is_ok_and(|real| real == library);
+            ![".git", ".specprobe", "node_modules"].iter().any(|skipped| name == *skipped) && !is_library()
         };
         let mut walk = ignore::WalkBuilder::new(folder);
-        walk.hidden(false).require_git(false).git_global(false).sort_by_file_name(Ord::cmp).filter_entry(enters);
+        walk.hidden(false).ignore(false).require_git(false).git_global(false).git_exclude(false).filter_entry(enters);
         let candidate = |entry: Result<ignore::DirEntry, ignore::Error>| match entry {
-            Ok(entry) => {
-                let is_yaml = ["yaml", "yml"].contains(&text::extension(entry.path()).as_str());
-                let is_probes = entry.file_name().to_string_lossy().ends_with(".probes.yaml");
-                (is_yaml && !is_probes && entry.file_type()?.is_file()).then(|| Ok(entry.into_path()))
-            }
+            Ok(entry) => (entry.file_type()?.is_file() && is_candidate(entry.path())).then(|| Ok(entry.into_path())),
             Err(error) => Some(Err(Problem::new(folder, error))),
         };
-        walk.build().filter_map(candidate).collect()
+        let found = Mutex::new(Vec::new());
+        walk.threads(rayon::current_num_threads()).build_parallel().run(|| {
+            Box::new(|entry| {
+                let file = candidate(entry);
+                found.lock().unwrap_or_else(PoisonError::into_inner).extend(file);
+                ignore::WalkState::Continue
+            })
+        });
+        found.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn is_candidate(path: &Path) -> bool {
+    let is_probes = path.file_stem().is_some_and(|stem| text::extension(Path::new(stem)) == "probes");
+    is_markdown(path) || (["yaml", "yml"].contains(&text::extension(path).as_str()) && !is_probes)
+}
+
+fn is_markdown(path: &Path) -> bool {
+    ["md", "markdown", "mdx"].contains(&text::extension(path).as_str())
+}
+
+/// The YAML document that starts on this line.
+fn own_document(lines: &[&str], line: u32) -> String {
+    let mut rest = lines.iter().skip((line as usize).saturating_sub(1)).copied();
+    rest.next().into_iter().chain(rest.take_while(|line| !line.starts_with("---"))).collect()
+}
+
+/// Of the text, and of what the spec takes from other files.
+fn fingerprint(spec: &Spec, text: &str) -> String {
+    let mut content = format!("{text}\0{}", spec.goal);
+    content.extend(spec.constraints.iter().map(|item| format!("\0{item}")));
+    content.extend(spec.tasks.iter().map(|task| format!("\0{} {} {:?}", task.id, task.name, task.status)));
+    for case in &spec.cases {
+        content += &format!("\0{} {:?} {:?}", case.id, case.vars, case.prompt);
+        content.extend(case.acceptance.iter().map(|criterion| criterion.id.as_str()));
+    }
+    text::fingerprint(content)
+}
+
+fn companions(spec: &Spec, text: &str) -> Vec<PathBuf> {
+    let path = &spec.source.path;
+    if spec.cases.is_empty() {
+        return Vec::new();
+    }
+    let table = |document: Node| {
+        let Value::Map(pairs) = document.value else { return None };
+        let (_, cases) = pairs.iter().find(|(key, _)| keys::recognise(&key.to_text(), &[keys::CASES]).is_some())?;
+        path.with_file_name(cases.as_str()?).canonicalize().ok()
+    };
+    yaml::documents(path, text).into_iter().flatten().filter_map(table).collect()
 }

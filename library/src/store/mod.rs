@@ -1,13 +1,19 @@
 //! The library's SQLite file: opening it, and bringing its format up to date.
 
+mod refresh;
+mod roots;
 mod runs;
+mod specs;
+mod stamp;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 
+pub use refresh::Changes;
 pub use runs::Exchange;
+pub use specs::{Document, Entry, Version};
 
 use crate::text::slashed;
 
