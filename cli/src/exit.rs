@@ -63,5 +63,9 @@ pub fn report(error: anyhow::Error) -> Exit {
     let stop = error.downcast_ref::<Stop>();
     let help = stop.map(|stop| stop.help.as_str()).or_else(|| error.downcast_ref::<Problem>()?.help.as_deref());
     terminal::error(&format!("{error:#}"), help);
-    stop.map_or(Exit::BadInput, |stop| stop.exit)
+    code_for(&error)
+}
+
+pub fn code_for(error: &anyhow::Error) -> Exit {
+    error.downcast_ref::<Stop>().map_or(Exit::BadInput, |stop| stop.exit)
 }

@@ -14,6 +14,7 @@ use clap::Parser;
 
 use crate::commands::Command;
 use crate::context::{Context, GlobalArgs};
+use crate::exit::Exit;
 
 /// Keep specs, probe model outputs against them, and tell whether a new model or prompt got worse.
 #[derive(Parser)]
@@ -27,9 +28,10 @@ struct Cli {
 
 fn main() -> ExitCode {
     let Cli { global, command } = Cli::parse();
-    let done = Context::new(global).and_then(|context| {
-        let exit = command.run(&context).unwrap_or_else(exit::report);
-        Ok(exit.max(context.exit_for_problems()))
+    let done = Context::new(global).and_then(|context| match (command.run(&context), context.exit_for_problems()) {
+        // That nothing was left to do is no news after the errors that caused it.
+        (Err(error), Exit::BadInput) if exit::code_for(&error) == Exit::NothingToDo => Ok(Exit::BadInput),
+        (done, at_least) => Ok(done.unwrap_or_else(exit::report).max(at_least)),
     });
     done.unwrap_or_else(exit::report).into()
 }

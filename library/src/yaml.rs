@@ -7,9 +7,11 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess};
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_saphyr::{NonFiniteFloatPolicy, Options, Spanned, UserMessageFormatter};
+use serde_saphyr::{MessageFormatter, NonFiniteFloatPolicy, Options, Spanned, UserMessageFormatter};
 
 use crate::Problem;
+
+pub(crate) const WIDE_COLON: &str = "after a key, type `: ` in place of the full-width `：`";
 
 /// A value and where it was written.
 #[derive(Clone, Debug)]
@@ -89,8 +91,7 @@ pub struct Document<'a> {
 
 impl Document<'_> {
     pub fn parse<T: DeserializeOwned>(&self, path: &Path) -> Result<T, Problem> {
-        serde_saphyr::from_str_with_options(self.text, options())
-            .map_err(|error| problem(path, &error, self.lines_before))
+        serde_saphyr::from_str_with_options(self.text, options()).map_err(|error| problem(path, &error, self))
     }
 }
 
@@ -138,25 +139,34 @@ fn options() -> Options {
     serde_saphyr::options! {
         strict_booleans: true,
         with_snippet: false,
+        reject_unsupported_tags: true,
         non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
         // A suite may share one list of criteria among thousands of cases.
         budget: serde_saphyr::budget! { max_nodes: 4_000_000, max_events: 8_000_000, enforce_alias_anchor_ratio: false },
     }
 }
 
-fn problem(path: &Path, error: &serde_saphyr::Error, lines_before: u32) -> Problem {
-    use serde_saphyr::MessageFormatter;
+fn problem(path: &Path, error: &serde_saphyr::Error, document: &Document) -> Problem {
     let message = UserMessageFormatter.format_message(error.without_snippet());
-    let mut problem = Problem::new(path, &message);
-    if message.contains("mapping values are not allowed") {
-        problem = problem.help("YAML reads `: ` as the end of a key; put quotes around text that holds a colon");
-    } else if message.contains("did not find expected") || message.contains("trailing content") {
-        problem = problem.help("check the indentation, and put single quotes around text that starts with \", [ or {");
-    }
-    match error.location() {
-        Some(place) => problem.at(place.line() as u32 + lines_before, place.column() as u32),
-        None => problem,
-    }
+    let Some(place) = error.location() else { return Problem::new(path, message) };
+    let (line, column) = (place.line() as u32, place.column() as u32);
+    // A key without its colon is noticed only on the next line.
+    let mut nearby = document.text.lines().skip((line as usize).saturating_sub(2)).take(2);
+    let has_wide_colon = nearby.any(|line| line.split_once('：').is_some_and(|(key, _)| !key.contains([':', '-'])));
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
+    let help = if has_wide_colon && says(&["mapping values", "simple key", "did not find"]) {
+        Some(WIDE_COLON)
+    } else if says(&["mapping values"]) {
+        Some("YAML reads `: ` as the end of a key; put quotes around text that holds a colon")
+    } else if says(&["did not find", "trailing content", "unexpected character", "unknown value", "simple key", " tag"])
+    {
+        Some(
+            "check the indentation, and put single quotes around text that starts with a symbol such as \" [ { * ! or `",
+        )
+    } else {
+        None
+    };
+    Problem { help: help.map(Into::into), ..Problem::new(path, message).at(line + document.lines_before, column) }
 }
 
 impl<'de> Deserialize<'de> for Node {

@@ -87,11 +87,7 @@ impl Reader<'_> {
         let Value::Map(pairs) = &node.value else {
             let problem = self.problem(node, format!("{what} is written as `key: value` lines"));
             let is_wide = node.as_str().is_some_and(|text| text.contains('：'));
-            return Err(if is_wide {
-                problem.help("after a key, type `: ` in place of the full-width `：`")
-            } else {
-                problem
-            });
+            return Err(if is_wide { problem.help(yaml::WIDE_COLON) } else { problem });
         };
         let mut fields = Fields { known: Vec::new(), others: Vec::new() };
         for pair @ (key, value) in pairs {
@@ -123,7 +119,7 @@ impl Reader<'_> {
         )))
     }
 
-    /// Reads a list, a lone item, or a map of `name: text` pairs.
+    /// Reads a list, a lone item, a map of `name: text` pairs, or a block of text that is all bullets.
     pub fn each<T>(
         &self,
         node: Option<&Node>,
@@ -133,6 +129,13 @@ impl Reader<'_> {
             Value::Map(pairs) if pairs.len() > 1 && !is_long_form(pairs) => pairs
                 .iter()
                 .map(|pair| read(self, &Node { value: Value::Map(vec![pair.clone()]), ..pair.0.clone() }))
+                .collect(),
+            Value::Text(text) if text.lines().count() > 1 && text.lines().all(|line| line.starts_with("- ")) => text
+                .lines()
+                .zip(item.line..)
+                .map(|(text, line)| {
+                    read(self, &Node { value: Value::Text(text[2..].into()), line, span: 0..0, column: item.column })
+                })
                 .collect(),
             Value::Null => Vec::new(),
             _ => vec![read(self, item)],
