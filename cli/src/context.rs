@@ -13,7 +13,7 @@ use specprobe_library::{Library, Problem, Spec};
 
 use crate::exit::{Exit, Stop};
 use crate::settings::{self, Settings};
-use crate::terminal;
+use crate::{shelf, terminal};
 
 const LIBRARY: &str = ".specprobe";
 const PROBLEMS_WITH_HELP: usize = 5;
@@ -94,17 +94,7 @@ impl Context {
 
     /// The specs that files, folders and library ids name. Never empty.
     pub fn specs(&self, names: &[String]) -> Result<Vec<Spec>> {
-        let mut specs = Vec::new();
-        for name in names {
-            let path = Path::new(name);
-            if !path.exists() {
-                return Err(Stop::bad_input(
-                    format!("`{name}` is not a file, a folder or an id in the library"),
-                    "see `specprobe list`",
-                ));
-            }
-            specs.extend(self.keep_good(self.loader.load(path)));
-        }
+        let specs = shelf::named_specs(self, names)?;
         let specs = self.keep_good(distinct(specs));
         if specs.is_empty() {
             return Err(Stop::nothing_to_do(

@@ -6,6 +6,7 @@ mod exit;
 mod plans;
 mod results;
 mod settings;
+mod shelf;
 mod terminal;
 
 use std::process::ExitCode;

@@ -167,6 +167,19 @@ impl Spec {
     }
 }
 
+impl Format {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Native => "native",
+            Self::SpecKit => "speckit",
+            Self::Kiro => "kiro",
+            Self::OpenSpec => "openspec",
+            Self::Gherkin => "gherkin",
+            Self::Markdown => "markdown",
+        }
+    }
+}
+
 impl Item {
     pub fn new(text: impl Into<String>, line: u32) -> Self {
         Self { text: text.into(), line, ..Self::default() }

@@ -1,5 +1,6 @@
 //! Tests through the binary, a module a command or promise. They share one executable to link once.
 
+mod library;
 mod run;
 
 use specprobe_tests::Project;

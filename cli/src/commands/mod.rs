@@ -1,9 +1,13 @@
 //! One module a command.
 
+mod add;
 mod check;
+mod list;
 mod probes;
+mod remove;
 mod run;
 mod runs;
+pub mod show;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -30,6 +34,10 @@ macro_rules! commands {
 }
 
 commands! {
+    Add => add,
+    List => list,
+    Show => show,
+    Remove => remove,
     Probes => probes,
     Check => check,
     Run => run,

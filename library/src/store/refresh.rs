@@ -264,14 +264,14 @@ impl Library {
     fn store_piece(&self, path: &str, piece: &Piece, json: &str) -> Result<()> {
         let Piece { spec, text, fingerprint, reference } = piece;
         let language = if *reference { text::Language::of(text) } else { spec.language() };
-        let (format, language) = (serde_json::to_value(spec.source.format)?, serde_json::to_value(language)?);
+        let (format, language) = (spec.source.format.name(), language.pick("en", "zh"));
         let criteria = spec.criteria().count() as u32;
         self.db
             .prepare_cached(
                 "INSERT INTO entries VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (id) DO UPDATE
                  SET path = ?2, title = ?3, format = ?4, language = ?5, criteria = ?6, reference = ?7, fingerprint = ?8",
             )?
-            .execute(params![spec.id, path, spec.title, format.as_str(), language.as_str(), criteria, reference, fingerprint])?;
+            .execute(params![spec.id, path, spec.title, format, language, criteria, reference, fingerprint])?;
         // The same content at another place or on other lines is not a new version.
         let is_same = self
             .db

@@ -1,0 +1,43 @@
+use anyhow::Result;
+use specprobe_library::store::Entry;
+
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::shelf;
+use crate::terminal::{self, counted, line};
+
+/// List the specs in the library
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  specprobe list
+  specprobe list --reference --json")]
+pub struct Args {
+    /// List the reference documents instead
+    #[arg(long)]
+    reference: bool,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    let library = context.library_to_read()?;
+    let mut entries = shelf::current_entries(context, &library)?;
+    entries.retain(|entry| entry.reference == args.reference);
+    if context.json {
+        terminal::json_lines(entries.iter().map(|Entry { id, path, title, format, language, criteria, .. }| {
+            let path = context.display(path);
+            serde_json::json!({"id": id, "path": path, "title": title, "format": format, "language": language, "criteria": criteria})
+        }));
+    } else if entries.is_empty() {
+        let (what, option) = if args.reference { ("reference documents", " --reference") } else { ("specs", "") };
+        terminal::note(format!("there are no {what} yet; add some with `specprobe add{option} PATH`"));
+    } else {
+        let row = |entry: &Entry| {
+            vec![line(&entry.id, 400), entry.format.name().into(), entry.criteria.to_string(), line(&entry.title, 70)]
+        };
+        terminal::table(&["id", "format", ">criteria", "title"], entries.iter().map(row));
+    }
+    let broken = library.broken_files()?.len();
+    if broken > 0 {
+        terminal::warn(format!("{} could not be read in full; `specprobe add` says why", counted(broken, "file")));
+    }
+    Ok(Exit::Done)
+}

@@ -1,0 +1,51 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::json;
+use specprobe_library::Library;
+
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::shelf;
+use crate::terminal::{self, line, say};
+
+/// Take specs or reference documents out of the library; their files, versions and runs stay
+#[derive(clap::Args)]
+#[command(after_help = "What is removed stays out until it is added by name again.
+
+Examples:
+  specprobe remove supplier-review
+  specprobe remove specs/archive")]
+pub struct Args {
+    /// Ids in the library, files or folders
+    #[arg(required = true, value_name = "SPEC")]
+    specs: Vec<String>,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    let library = context.library_to_read()?;
+    let (mut removed, mut exit) = (Vec::new(), Exit::Done);
+    for name in &args.specs {
+        match remove(context, &library, name) {
+            Ok(ids) => removed.extend(ids),
+            Err(error) => exit = crate::exit::report(error),
+        }
+    }
+    if context.json {
+        terminal::json(&json!({"removed": removed}));
+    } else if let [id] = removed.as_slice() {
+        say(format_args!("Removed {}. Its file is untouched.", line(id, 400)));
+    } else if exit == Exit::Done || !removed.is_empty() {
+        say(format_args!("Removed {} from the library. Their files are untouched.", removed.len()));
+    }
+    Ok(exit)
+}
+
+fn remove(context: &Context, library: &Library, name: &str) -> Result<Vec<String>> {
+    library.refresh(&context.loader)?;
+    let real = |path: &Path| -> Result<PathBuf> { Ok(path.canonicalize().or_else(|_| std::path::absolute(path))?) };
+    if let Some(ids) = library.remove_path(&real(name.as_ref())?)? {
+        return Ok(ids);
+    }
+    Ok(library.remove_entry(&shelf::entry(context, library, name)?.id)?)
+}

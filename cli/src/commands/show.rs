@@ -1,0 +1,94 @@
+use anyhow::Result;
+use console::style;
+use serde_json::Value;
+use specprobe_library::{Criterion, Item, Spec, Task, TaskStatus, native};
+
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::terminal::{self, line, plain, say};
+
+const CASES_SHOWN: usize = 20;
+
+/// Show a spec as specprobe understands it
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  specprobe show supplier-review
+  specprobe show .kiro/specs/login/requirements.md --yaml > login.yaml")]
+pub struct Args {
+    /// A spec file, a folder, or an id in the library
+    spec: String,
+    /// Print it in the native YAML form
+    #[arg(long, conflicts_with = "json")]
+    yaml: bool,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    let specs = context.specs(&[args.spec])?;
+    if context.json {
+        terminal::json_lines(specs.iter().map(|spec| to_json(context, spec)));
+    } else if args.yaml {
+        say(specs.iter().map(native::to_yaml).collect::<Vec<_>>().join("---\n").strip_suffix('\n').unwrap_or_default());
+    } else {
+        specs.iter().for_each(|spec| print(context, spec));
+    }
+    Ok(Exit::Done)
+}
+
+pub fn to_json(context: &Context, spec: &Spec) -> Value {
+    let mut json = serde_json::json!(spec);
+    json["source"]["path"] = context.display(&spec.source.path).into();
+    json["language"] = serde_json::json!(spec.language());
+    json
+}
+
+fn print(context: &Context, spec: &Spec) {
+    let language = spec.language();
+    let draft = if spec.draft { language.pick(", draft", "，草稿") } else { "" };
+    let place = format!("{}  {} ({}{draft})", spec.id, context.display(&spec.source.path), spec.source.format.name());
+    say(format_args!("{}\n{}", style(line(&spec.title, 200)).bold(), style(plain(&place)).dim()));
+    let section = |english: &str, chinese: &str, lines: Vec<String>| {
+        if !lines.is_empty() {
+            say(format_args!("\n{}", style(language.pick(english, chinese)).bold()));
+            lines.iter().for_each(|text| say(format_args!("  {}", plain(text).replace('\n', "\n    "))));
+        }
+    };
+    let items = |items: &[Item]| items.iter().map(|item| format!("- {item}")).collect();
+    section("Goal", "目标", spec.goal.lines().map(String::from).collect());
+    section("Inputs", "输入", items(&spec.inputs));
+    section("Outputs", "输出", items(&spec.outputs));
+    section("Constraints", "约束", items(&spec.constraints));
+    section("Acceptance criteria", "验收标准", spec.acceptance.iter().map(criterion).collect());
+    section("Risks", "风险", items(&spec.risks));
+    section("Tasks", "任务", spec.tasks.iter().map(task).collect());
+    section("Prompt", "提示词", spec.prompt.iter().flat_map(|prompt| prompt.lines()).map(String::from).collect());
+    section("Cases", "用例", cases(spec));
+    say("");
+}
+
+fn criterion(criterion: &Criterion) -> String {
+    let id = if criterion.has_explicit_id() { format!("[{}] ", criterion.id) } else { String::new() };
+    format!("- {id}{}{}", criterion.text, if criterion.must { " (must)" } else { "" })
+}
+
+fn task(task: &Task) -> String {
+    let mark = match task.status {
+        TaskStatus::Pending => ' ',
+        TaskStatus::InProgress => '-',
+        TaskStatus::Done => 'x',
+        TaskStatus::Blocked => '!',
+    };
+    let notes = task.reason.iter().chain(&task.lessons).map(|note| format!("\n  - {note}"));
+    format!("[{mark}] {} {}{}", task.id, task.name, notes.collect::<String>())
+}
+
+fn cases(spec: &Spec) -> Vec<String> {
+    let shown = spec.cases.iter().take(CASES_SHOWN).map(|case| {
+        let vars = case.vars.iter().map(|(name, value)| format!("{name}={value}"));
+        let about = vars.chain(case.prompt.clone()).collect::<Vec<_>>().join(", ");
+        let criteria = case.acceptance.iter().map(|own| format!("\n{}", criterion(own)));
+        format!("- {}  {}{}", case.id, line(&about, 100), criteria.collect::<String>())
+    });
+    let more = spec.cases.len().saturating_sub(CASES_SHOWN);
+    let rest = spec.language().pick(format!("… and {more} more"), format!("……另有 {more} 个"));
+    shown.chain((more > 0).then_some(rest)).collect()
+}
