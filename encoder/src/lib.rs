@@ -1,1 +1,84 @@
-//! The built-in embedding network, in int8.
+//! The built-in embedding network: a multilingual BERT, run in int8.
+//!
+//! [`convert`] turns the published weights and tokenizer into one file, once; [`Encoder`] maps that file.
+
+mod convert;
+mod network;
+mod quantized;
+mod tensors;
+mod tokenizer;
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+pub use convert::convert;
+pub use network::WIDTH;
+pub use quantized::{dot, quantize};
+
+use crate::network::Network;
+use crate::tensors::Tensors;
+use crate::tokenizer::Tokenizer;
+
+/// Changes whenever a converted file, or the vectors that it gives, would.
+pub const FORMAT: u32 = 1;
+/// The longest text that the network was trained on. The rest of a longer one is ignored.
+pub const MAX_TOKENS: usize = 128;
+/// Enough rows to pay for reading the weights, and few enough to stay in the processor's cache.
+const BATCH_TOKENS: usize = 256;
+
+#[derive(Debug, thiserror::Error)]
+pub enum EncoderError {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("the model's file is damaged: {0}")]
+    Damaged(String),
+}
+
+fn damaged(reason: impl ToString) -> EncoderError {
+    EncoderError::Damaged(reason.to_string())
+}
+
+type Result<T> = std::result::Result<T, EncoderError>;
+
+pub struct Encoder {
+    tensors: Tensors,
+    tokenizer: Tokenizer,
+    network: Network,
+}
+
+impl Encoder {
+    /// Opens a file that [`convert`] wrote.
+    pub fn open(path: &Path) -> Result<Self> {
+        let tensors = Tensors::map(path)?;
+        Ok(Self { tokenizer: Tokenizer::load(&tensors)?, network: Network::load(&tensors)?, tensors })
+    }
+
+    /// Each text's token ids, with the start and end marks.
+    pub fn tokenize(&self, texts: &[&str]) -> Result<Vec<Vec<u32>>> {
+        self.tokenizer.encode(&self.tensors, texts)
+    }
+
+    /// A unit vector a text. It does not depend on the other texts.
+    pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let tokens = self.tokenize(texts)?;
+        let embed = |batch| self.network.embed(&self.tensors, batch);
+        let vectors: Result<Vec<_>> = batches(&tokens).into_par_iter().with_max_len(1).map(embed).collect();
+        Ok(vectors?.concat())
+    }
+}
+
+fn batches(mut texts: &[Vec<u32>]) -> Vec<&[Vec<u32>]> {
+    let mut batches = Vec::new();
+    while !texts.is_empty() {
+        let mut tokens = 0;
+        let fitting = texts.iter().take_while(|text| {
+            tokens += text.len();
+            tokens <= BATCH_TOKENS
+        });
+        let batch;
+        (batch, texts) = texts.split_at(fitting.count());
+        batches.push(batch);
+    }
+    batches
+}

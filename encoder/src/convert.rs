@@ -1,0 +1,90 @@
+//! From the published f32 weights to the int8 file that the encoder maps.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use crate::network::{INNER, LAYERS, WIDTH};
+use crate::quantized::{WEIGHT_LIMIT, quantize};
+use crate::tensors::{Draft, Tensors};
+use crate::{MAX_TOKENS, Result, tokenizer};
+
+const ROWS_AT_ONCE: usize = 4096;
+
+/// Reads `model.safetensors` and `tokenizer.json`, and writes the file for [`crate::Encoder::open`].
+pub fn convert(weights: &Path, tokenizer: &Path, target: &Path) -> Result<()> {
+    let mut draft = Draft::default();
+    tokenizer::convert(&std::fs::read(tokenizer)?, &mut draft)?;
+    let mut converter = Converter { published: Tensors::map(weights)?, file: File::open(weights)?, draft };
+    converter.embeddings()?;
+    (0..LAYERS).try_for_each(|layer| converter.layer(layer))?;
+    converter.draft.write(target)
+}
+
+struct Converter {
+    published: Tensors,
+    file: File,
+    draft: Draft,
+}
+
+impl Converter {
+    fn embeddings(&mut self) -> Result<()> {
+        self.matrix("words", &["embeddings.word_embeddings.weight".into()], WIDTH, i8::MAX)?;
+        // Every token is of the first type, so that row is added to the positions once and for all.
+        let kind = &self.published.get::<f32>("embeddings.token_type_embeddings.weight")?[..WIDTH];
+        let positions = &self.published.get::<f32>("embeddings.position_embeddings.weight")?[..MAX_TOKENS * WIDTH];
+        let sums: Vec<_> = positions.iter().zip(kind.iter().cycle()).map(|(position, kind)| position + kind).collect();
+        self.draft.put_floats("positions", &sums);
+        self.norm("norm", "embeddings.LayerNorm")
+    }
+
+    fn layer(&mut self, layer: usize) -> Result<()> {
+        let published = |part: &str| format!("encoder.layer.{layer}.{part}");
+        let linears: [(_, &[_], _); 4] = [
+            ("attend", &["attention.self.query", "attention.self.key", "attention.self.value"], WIDTH),
+            ("mix", &["attention.output.dense"], WIDTH),
+            ("expand", &["intermediate.dense"], WIDTH),
+            ("contract", &["output.dense"], INNER),
+        ];
+        for (name, parts, inputs) in linears {
+            let names = |field| parts.iter().map(|part| format!("{}.{field}", published(part))).collect::<Vec<_>>();
+            self.matrix(&format!("{layer}.{name}"), &names("weight"), inputs, WEIGHT_LIMIT)?;
+            let biases: Result<Vec<_>> = names("bias").iter().map(|name| self.published.get::<f32>(name)).collect();
+            self.draft.put_floats(&format!("{layer}.{name}.bias"), &biases?.concat());
+        }
+        self.norm(&format!("{layer}.mix.norm"), &published("attention.output.LayerNorm"))?;
+        self.norm(&format!("{layer}.contract.norm"), &published("output.LayerNorm"))
+    }
+
+    fn norm(&mut self, name: &str, published: &str) -> Result<()> {
+        self.draft.put_floats(&format!("{name}.scales"), self.published.get(&format!("{published}.weight"))?);
+        self.draft.put_floats(&format!("{name}.bias"), self.published.get(&format!("{published}.bias"))?);
+        Ok(())
+    }
+
+    /// Stacks matrices and quantizes each row. They are read in pieces: through the map, all 470 MB would stay resident.
+    fn matrix(&mut self, name: &str, parts: &[String], width: usize, limit: i8) -> Result<()> {
+        let (mut levels, mut scales) = (Vec::<u8>::new(), Vec::new());
+        let mut buffer = vec![0f32; ROWS_AT_ONCE * WIDTH];
+        for part in parts {
+            let place = self.published.place(part)?;
+            self.file.seek(SeekFrom::Start(place.start as u64))?;
+            let mut left = place.len() / size_of::<f32>();
+            levels.reserve_exact(left);
+            while left > 0 {
+                let rows = &mut buffer[..left.min(ROWS_AT_ONCE * WIDTH)];
+                self.file.read_exact(bytemuck::cast_slice_mut(rows))?;
+                left -= rows.len();
+                for (row, scale) in rows.par_chunks(width).map(|row| quantize(row, limit)).collect::<Vec<_>>() {
+                    levels.extend_from_slice(bytemuck::cast_slice(&row));
+                    scales.push(scale);
+                }
+            }
+        }
+        self.draft.put_bytes(name, levels);
+        self.draft.put_floats(&format!("{name}.scales"), &scales);
+        Ok(())
+    }
+}

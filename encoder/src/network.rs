@@ -1,0 +1,157 @@
+//! BERT's forward pass. Texts lie end to end in one matrix, a row a token, so nothing is padded.
+
+use rayon::prelude::*;
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
+use rten_simd::{SimdOp, SimdUnaryOp};
+use rten_tensor::NdTensorView;
+use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquare, SumSquareSub};
+
+use crate::quantized::{Gemm, Linear, Scratch};
+use crate::tensors::Tensors;
+use crate::{Result, damaged};
+
+/// The length of a vector.
+pub const WIDTH: usize = 384;
+pub const INNER: usize = 1536;
+pub const LAYERS: usize = 12;
+const HEAD: usize = 32;
+const EPSILON: f32 = 1e-12;
+
+pub struct Network {
+    norm: Norm,
+    layers: Vec<Layer>,
+}
+
+struct Layer {
+    /// Queries, keys and values in one product.
+    attend: Linear,
+    mix: Linear,
+    mix_norm: Norm,
+    expand: Linear,
+    contract: Linear,
+    contract_norm: Norm,
+}
+
+impl Network {
+    pub fn load(tensors: &Tensors) -> Result<Self> {
+        let layer = |layer: usize| {
+            let gemm = Gemm::new();
+            let linear = |name: &str, inputs| Linear::load(tensors, &gemm, &format!("{layer}.{name}"), inputs);
+            Ok(Layer {
+                attend: linear("attend", WIDTH)?,
+                mix: linear("mix", WIDTH)?,
+                mix_norm: Norm::load(tensors, &format!("{layer}.mix.norm"))?,
+                expand: linear("expand", WIDTH)?,
+                contract: linear("contract", INNER)?,
+                contract_norm: Norm::load(tensors, &format!("{layer}.contract.norm"))?,
+            })
+        };
+        let layers = (0..LAYERS).into_par_iter().map(layer).collect::<Result<_>>()?;
+        Ok(Self { norm: Norm::load(tensors, "norm")?, layers })
+    }
+
+    pub fn embed(&self, tensors: &Tensors, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
+        let mut states = self.look_up(tensors, texts)?;
+        let (gemm, mut scratch) = (Gemm::new(), Scratch::default());
+        let (mut wide, mut narrow) = (Vec::new(), Vec::new());
+        for layer in &self.layers {
+            layer.attend.apply(&gemm, &states, &mut wide, &mut scratch);
+            narrow.resize(states.len(), 0.0);
+            let mut mixed = narrow.as_mut_slice();
+            for projections in by_text(&wide, texts, 3 * WIDTH) {
+                attend(projections, mixed.split_off_mut(..projections.len() / 3).expect("a row a token"));
+            }
+            layer.mix.apply(&gemm, &narrow, &mut wide, &mut scratch);
+            layer.mix_norm.add(&wide, &mut states);
+            layer.expand.apply(&gemm, &states, &mut wide, &mut scratch);
+            Gelu {}.map_mut(&mut wide);
+            layer.contract.apply(&gemm, &wide, &mut narrow, &mut scratch);
+            layer.contract_norm.add(&narrow, &mut states);
+        }
+        Ok(by_text(&states, texts, WIDTH).map(pool).collect())
+    }
+
+    fn look_up(&self, tensors: &Tensors, texts: &[Vec<u32>]) -> Result<Vec<f32>> {
+        let (words, _) = tensors.get::<i8>("words")?.as_chunks::<WIDTH>();
+        let (scales, positions) = (tensors.get::<f32>("words.scales")?, tensors.get::<f32>("positions")?);
+        let (mut states, mut places) = (Vec::new(), Vec::new());
+        for text in texts {
+            for &token in text {
+                let found = words.get(token as usize).zip(scales.get(token as usize));
+                let (word, scale) = found.ok_or_else(|| damaged("a token has no vector"))?;
+                states.extend(word.iter().map(|&level| f32::from(level) * scale));
+            }
+            places.extend_from_slice(&positions[..text.len() * WIDTH]);
+        }
+        self.norm.add(&places, &mut states);
+        Ok(states)
+    }
+}
+
+fn by_text<'a>(mut rows: &'a [f32], texts: &'a [Vec<u32>], width: usize) -> impl Iterator<Item = &'a [f32]> {
+    texts.iter().map(move |text| rows.split_off(..text.len() * width).expect("a row a token"))
+}
+
+/// Self-attention within one text, whose rows each hold a query, a key and a value.
+fn attend(projections: &[f32], mixed: &mut [f32]) {
+    let (gemm, tokens) = (GemmExecutor::<f32>::new(), mixed.len() / WIDTH);
+    let projections = NdTensorView::from_data([tokens, 3 * WIDTH], projections);
+    let (mut shares, mut blend) = (vec![0.0; tokens * tokens], vec![0.0; tokens * HEAD]);
+    let multiply = |product: &mut [f32], a: NdTensorView<f32, 2>, b: NdTensorView<f32, 2>, alpha| {
+        let options = GemmOptions { alpha, ..GemmOptions::default() };
+        gemm.gemm(product, GemmInputA::Unpacked(a), GemmInputB::Unpacked(b), options).expect("the shapes agree");
+    };
+    for head in (0..WIDTH).step_by(HEAD) {
+        let [queries, keys, values] =
+            [0, WIDTH, 2 * WIDTH].map(|part| projections.slice((.., part + head..part + head + HEAD)));
+        multiply(&mut shares, queries, keys.transposed(), (HEAD as f32).sqrt().recip());
+        for row in shares.chunks_exact_mut(tokens) {
+            Softmax::new_mut(row).dispatch();
+        }
+        multiply(&mut blend, NdTensorView::from_data([tokens, tokens], shares.as_slice()), values, 1.0);
+        for (row, part) in mixed.chunks_exact_mut(WIDTH).zip(blend.chunks_exact(HEAD)) {
+            row[head..head + HEAD].copy_from_slice(part);
+        }
+    }
+}
+
+/// The direction of the mean of a text's rows.
+fn pool(rows: &[f32]) -> Vec<f32> {
+    let mut sum = [0.0; WIDTH];
+    rows.chunks_exact(WIDTH).for_each(|row| add(row, &mut sum));
+    let length = SumSquare::new(&sum).dispatch().sqrt().max(f32::MIN_POSITIVE);
+    sum.iter().map(|value| value / length).collect()
+}
+
+fn add(addend: &[f32], sum: &mut [f32]) {
+    sum.iter_mut().zip(addend).for_each(|(sum, addend)| *sum += addend);
+}
+
+struct Norm {
+    scales: Vec<f32>,
+    bias: Vec<f32>,
+}
+
+impl Norm {
+    fn load(tensors: &Tensors, name: &str) -> Result<Self> {
+        let [scales, bias] = ["scales", "bias"].map(|field| tensors.get::<f32>(&format!("{name}.{field}")));
+        Ok(Self { scales: scales?.into(), bias: bias?.into() })
+    }
+
+    /// Adds `change` to `states`, then normalises each row.
+    fn add(&self, change: &[f32], states: &mut [f32]) {
+        for (row, change) in states.chunks_exact_mut(WIDTH).zip(change.chunks_exact(WIDTH)) {
+            add(change, row);
+            let mean = Sum::new(row).dispatch() / WIDTH as f32;
+            let variance = SumSquareSub::new(row, mean).dispatch() / WIDTH as f32;
+            let options = NormalizeOptions {
+                pre_scale_bias: mean,
+                scale: (variance + EPSILON).sqrt().recip(),
+                element_scale: Some(&self.scales),
+                bias: 0.0,
+                element_bias: Some(&self.bias),
+            };
+            Normalize::new_mut(row, options).dispatch();
+        }
+    }
+}
