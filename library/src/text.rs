@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Problem;
@@ -63,6 +64,23 @@ pub fn decode(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<String, P
     }
 }
 
+/// `text` in the encoding, and with the byte order mark, that [`decode`] found in `original`.
+pub fn encode_like(path: &Path, original: &[u8], text: &str, encoding: Encoding) -> Result<Vec<u8>, Problem> {
+    let (encoding, marked) = encoding_rs::Encoding::for_bom(original).unwrap_or((encoding.0, 0));
+    let mut bytes = original[..marked].to_vec();
+    if encoding == encoding_rs::UTF_16LE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == encoding_rs::UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+    } else if let (encoded, _, false) = encoding.encode(text) {
+        bytes.extend_from_slice(&encoded);
+    } else {
+        let message = format!("is {} text, which cannot hold the new words", encoding.name());
+        return Err(Problem::new(path, message).help("save it as UTF-8"));
+    }
+    Ok(bytes)
+}
+
 pub fn read(path: &Path, encoding: Encoding, limit: u64) -> Result<String, Problem> {
     decode(path, &read_bytes(path, limit)?, encoding)
 }
@@ -75,18 +93,31 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<(), Problem> {
             return fs::write(path, contents);
         }
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = target.parent().unwrap_or(&target);
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-        if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions())?;
-        }
-        draft.write_all(contents)?;
-        draft.as_file().sync_all()?;
-        draft.persist(&target)?;
+        draft_beside(&target, contents, existing.map(|found| found.permissions()))?.persist(&target)?;
         Ok(())
     };
     write().map_err(|error| Problem::new(path, format!("cannot be written: {error}")))
+}
+
+/// Writes a new file in one step. Whatever is at the path, or gets there first, stays.
+pub fn create_atomically(path: &Path, contents: &[u8]) -> Result<(), Problem> {
+    let create = || -> io::Result<File> {
+        let target = std::path::absolute(path)?;
+        Ok(draft_beside(&target, contents, None)?.persist_noclobber(&target)?)
+    };
+    create().map(drop).map_err(|error| Problem::new(path, format!("cannot be created: {error}")))
+}
+
+fn draft_beside(target: &Path, contents: &[u8], permissions: Option<fs::Permissions>) -> io::Result<NamedTempFile> {
+    let folder = target.parent().unwrap_or(target);
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+    if let Some(permissions) = permissions {
+        draft.as_file().set_permissions(permissions)?;
+    }
+    draft.write_all(contents)?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
 }
 
 pub fn slashed(path: &Path) -> String {

@@ -1,0 +1,277 @@
+//! The short prompt that shows a model its spec again before each turn.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use specprobe_library::text::{self, Language};
+use specprobe_library::{Item, Problem, Spec, Task, TaskStatus};
+
+use crate::prompts;
+use crate::task::{self, status_name};
+use crate::words::{one_line, terms, tokens};
+
+/// How many inputs, outputs, criteria and risks are taken to bear on one task.
+const RELATED: usize = 10;
+/// How many finished tasks are named; the rest are counted.
+const DONE_NAMED: usize = 5;
+
+/// One agent's part of the contract.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum View {
+    Gatherer,
+    Writer,
+    Reviewer,
+}
+
+#[derive(Default)]
+pub struct Wanted<'a> {
+    /// Without one, the task that is next.
+    pub task: Option<&'a str>,
+    pub view: Option<View>,
+    /// In estimated tokens.
+    pub budget: Option<usize>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Briefing {
+    pub spec: String,
+    pub version: String,
+    pub draft: bool,
+    pub task: Option<String>,
+    pub view: Option<View>,
+    pub tokens: usize,
+    /// How many lines the budget had no room for.
+    pub left_out: usize,
+    /// What is never dropped is already larger than the budget.
+    pub over_budget: bool,
+    pub prompt: String,
+}
+
+/// In the order of printing.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Section {
+    Goal,
+    Constraints,
+    Role,
+    Task,
+    Inputs,
+    Outputs,
+    Acceptance,
+    Risks,
+    Progress,
+    Lessons,
+    Next,
+}
+
+/// What a budget keeps first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    Always,
+    OwnLesson,
+    Bearing,
+    Course,
+    Background,
+    History,
+}
+
+struct Line {
+    section: Section,
+    need: Need,
+    text: String,
+}
+
+/// Changes when the contract does, and not when a task moves or the file is laid out anew.
+pub fn version(spec: &Spec) -> String {
+    let texts = |items: &[Item]| items.iter().map(Item::to_string).collect::<Vec<_>>();
+    let criteria: Vec<_> = spec.acceptance.iter().map(|criterion| (&criterion.text, criterion.must)).collect();
+    let lists = [&spec.inputs, &spec.outputs, &spec.constraints, &spec.risks].map(|items| texts(items));
+    text::fingerprint(serde_json::json!([spec.goal, lists, criteria]).to_string())[..8].into()
+}
+
+pub fn brief(spec: &Spec, wanted: &Wanted) -> Result<Briefing, Problem> {
+    let current = match wanted.task {
+        Some(id) => Some(&spec.tasks[task::find(spec, id)?]),
+        None => task::next(spec.tasks.iter()),
+    };
+    let (language, version) = (spec.language(), version(spec));
+    let draft =
+        if spec.draft { language.pick(", a draft that nobody has confirmed", "，草稿，尚未确认") } else { "" };
+    let frame = |body: &str| {
+        prompts::CONTEXT.fill(language, &[("spec", &spec.id), ("version", &version), ("draft", draft), ("body", body)])
+    };
+
+    let mut lines = essentials(spec, current, wanted.view, language);
+    lines.extend(contract(spec, current, wanted.view, language));
+    lines.extend(course(spec, current, language));
+    let offered = lines.len();
+    if let Some(budget) = wanted.budget {
+        keep_within(&mut lines, budget.saturating_sub(tokens(&frame(""))), language);
+    }
+    lines.sort_by_key(|line| line.section);
+    let section =
+        |lines: &[Line]| lines.iter().fold(lines[0].section.heading(language), |text, line| text + &line.written());
+    let prompt = frame(lines.chunk_by(|a, b| a.section == b.section).map(section).collect::<String>().trim());
+    Ok(Briefing {
+        spec: spec.id.clone(),
+        draft: spec.draft,
+        task: current.map(|task| task.id.clone()),
+        view: wanted.view,
+        tokens: tokens(&prompt),
+        left_out: offered - lines.len(),
+        over_budget: wanted.budget.is_some_and(|budget| tokens(&prompt) > budget),
+        prompt,
+        version,
+    })
+}
+
+fn keep_within(lines: &mut Vec<Line>, mut room: usize, language: Language) {
+    let mut by_need: Vec<_> = (0..lines.len()).collect();
+    by_need.sort_by_key(|&index| lines[index].need);
+    let (mut opened, mut kept) = (Vec::new(), vec![false; lines.len()]);
+    for index in by_need {
+        let line = &lines[index];
+        let is_open = opened.contains(&line.section);
+        let cost = tokens(&line.written()) + if is_open { 0 } else { tokens(&line.section.heading(language)) };
+        if line.need == Need::Always || cost <= room {
+            room = room.saturating_sub(cost);
+            opened.extend((!is_open).then_some(line.section));
+            kept[index] = true;
+        }
+    }
+    let mut kept = kept.into_iter();
+    lines.retain(|_| kept.next() == Some(true));
+}
+
+fn essentials(spec: &Spec, current: Option<&Task>, view: Option<View>, language: Language) -> Vec<Line> {
+    let goal = if spec.goal.is_empty() { &spec.title } else { &spec.goal };
+    let role = view.map(|view| match view {
+        View::Gatherer => prompts::GATHERER.fill(language, &[]),
+        View::Writer => prompts::WRITER.fill(language, &[]),
+        View::Reviewer => prompts::REVIEWER.fill(language, &[]),
+    });
+    let own_role = spec.extra.get("role").or(spec.extra.get("角色")).and_then(|role| role.as_str()).map(String::from);
+    let constraints = spec.constraints.iter().map(|item| (Section::Constraints, item.to_string()));
+    let lines = [(Section::Goal, goal.clone())]
+        .into_iter()
+        .chain(constraints)
+        .chain(own_role.into_iter().chain(role).map(|role| (Section::Role, role)))
+        .chain(current.map(|task| (Section::Task, describe(task, language))));
+    lines.map(|(section, text)| Line { section, need: Need::Always, text }).collect()
+}
+
+/// A view's whole part; without one, what shares the most words with the task.
+fn contract(spec: &Spec, current: Option<&Task>, view: Option<View>, language: Language) -> Vec<Line> {
+    let items = |section, items: &[Item]| items.iter().map(|item| (section, item.to_string(), false)).collect();
+    let criteria = spec.acceptance.iter().map(|criterion| {
+        let must = if criterion.must { language.pick(" (must)", "（必须）") } else { "" };
+        (Section::Acceptance, format!("{}{must}", criterion.text), criterion.must)
+    });
+    let (inputs, outputs): (Vec<_>, Vec<_>) =
+        (items(Section::Inputs, &spec.inputs), items(Section::Outputs, &spec.outputs));
+    let candidates = match view {
+        Some(View::Gatherer) => inputs,
+        Some(View::Writer) => outputs,
+        Some(View::Reviewer) => criteria.collect(),
+        None => [inputs, outputs, criteria.collect(), items(Section::Risks, &spec.risks)].concat(),
+    };
+
+    let topic = current.map(|task| terms(&task.name)).unwrap_or_default();
+    let shared: Vec<HashSet<_>> = candidates.iter().map(|(_, text, _)| &terms(text) & &topic).collect();
+    // A word that most of the spec uses says little about one task.
+    let weight = |term: &String| (term.clone(), 1000 / shared.iter().filter(|set| set.contains(term)).count().max(1));
+    let weights: HashMap<_, _> = topic.iter().map(weight).collect();
+    let score = |index: usize| shared[index].iter().map(|term| weights[term]).sum::<usize>();
+    let mut ranked: Vec<_> = (0..candidates.len()).filter(|&index| score(index) > 0).collect();
+    ranked.sort_by_cached_key(|&index| Reverse(score(index)));
+    ranked.truncate(RELATED);
+
+    let line = |(index, (section, text, must)): (usize, (Section, String, bool))| {
+        let bears = must || ranked.contains(&index);
+        // The form of the result is what a long task forgets first, and with no task nothing narrows the spec.
+        let stays = view.is_some() || section == Section::Outputs || current.is_none();
+        (bears || stays).then_some(Line { section, need: if bears { Need::Bearing } else { Need::Background }, text })
+    };
+    candidates.into_iter().enumerate().filter_map(line).collect()
+}
+
+/// Progress, lessons and the next step.
+fn course(spec: &Spec, current: Option<&Task>, language: Language) -> Vec<Line> {
+    if spec.tasks.is_empty() {
+        return Vec::new();
+    }
+    let is_current = |task: &Task| current.is_some_and(|current| std::ptr::eq(current, task));
+    let others = spec.tasks.iter().filter(|task| !is_current(task));
+    let (done, all) = (task::done(&spec.tasks), spec.tasks.len());
+    let count = language.pick(format!("{done} of {all} tasks done"), format!("共 {all} 项任务，已完成 {done} 项"));
+    let mut lines = vec![Line { section: Section::Progress, need: Need::Course, text: count }];
+
+    let mut unnamed = others.clone().filter(|task| task.status == TaskStatus::Done).count().saturating_sub(DONE_NAMED);
+    for task in others.clone() {
+        let need = match task.status {
+            TaskStatus::Pending => continue,
+            TaskStatus::Done if unnamed > 0 => {
+                unnamed -= 1;
+                continue;
+            }
+            TaskStatus::Done => Need::History,
+            TaskStatus::InProgress | TaskStatus::Blocked => Need::Background,
+        };
+        lines.push(Line { section: Section::Progress, need, text: describe(task, language) });
+    }
+    for task in &spec.tasks {
+        let need = if is_current(task) { Need::OwnLesson } else { Need::Background };
+        let line = |lesson| Line { section: Section::Lessons, need, text: format!("{}: {lesson}", task.id) };
+        lines.extend(task.lessons.iter().map(line));
+    }
+    let text = match others.clone().find(|task| task.status == TaskStatus::Pending) {
+        Some(next) => format!("{} {}", next.id, next.name),
+        None if others.clone().any(|task| task.status != TaskStatus::Done) => {
+            language.pick("No other task is free to start.", "没有其他可以开始的任务。").into()
+        }
+        None => language.pick("Check the result against the acceptance criteria.", "对照验收标准检查结果。").into(),
+    };
+    lines.push(Line { section: Section::Next, need: Need::Course, text });
+    lines
+}
+
+fn describe(task: &Task, language: Language) -> String {
+    let reason = task.reason.as_ref().map_or(String::new(), |why| format!("{}{why}", language.pick(": ", "：")));
+    format!("{} {} [{}{reason}]", task.id, task.name, status_name(task.status, language))
+}
+
+impl Line {
+    fn written(&self) -> String {
+        let is_prose = matches!(self.section, Section::Goal | Section::Role | Section::Task | Section::Next);
+        format!("\n{}{}", if is_prose { "" } else { "- " }, one_line(&self.text))
+    }
+}
+
+impl Section {
+    fn heading(self, language: Language) -> String {
+        let (english, chinese) = match self {
+            Self::Goal => ("Goal", "目标"),
+            Self::Constraints => ("Constraints", "约束"),
+            Self::Role => ("Your role", "你的角色"),
+            Self::Task => ("Current task", "当前任务"),
+            Self::Inputs => ("Inputs", "输入"),
+            Self::Outputs => ("Outputs", "输出"),
+            Self::Acceptance => ("Acceptance criteria", "验收标准"),
+            Self::Risks => ("Risks", "风险"),
+            Self::Progress => ("Progress", "进度"),
+            Self::Lessons => ("What did not work", "教训"),
+            Self::Next => ("Next step", "下一步"),
+        };
+        format!("\n\n## {}", language.pick(english, chinese))
+    }
+}
+
+impl std::str::FromStr for View {
+    type Err = &'static str;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        serde_json::from_value(text::fold(word).into()).map_err(|_| "expected gatherer, writer or reviewer")
+    }
+}

@@ -1,0 +1,72 @@
+//! Changing a few bytes of a user's file, and no others.
+
+mod native;
+pub(crate) mod splice;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+use specprobe_library::Problem;
+use specprobe_library::text::{self, DOCUMENT_LIMIT, Encoding};
+
+pub(crate) use native::NativeSpec;
+
+/// A file that no other specprobe changes until this is saved or dropped.
+pub struct LockedFile<'a> {
+    path: &'a Path,
+    text: String,
+    bytes: Vec<u8>,
+    encoding: Encoding,
+    _lock: Handle,
+}
+
+impl<'a> LockedFile<'a> {
+    pub fn open(path: &'a Path, encoding: Encoding) -> Result<Self, Problem> {
+        let lock = lock(path).map_err(|error| Problem::new(path, format!("cannot be changed: {error}")))?;
+        let bytes = text::read_bytes(path, DOCUMENT_LIMIT)?;
+        let text = text::decode(path, &bytes, encoding)?;
+        Ok(Self { path, text, bytes, encoding, _lock: lock })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Replaces the file in one step, in the encoding that it had.
+    pub fn save(self, text: &str) -> Result<(), Problem> {
+        if text == self.text {
+            return Ok(());
+        }
+        text::write_atomically(self.path, &text::encode_like(self.path, &self.bytes, text, self.encoding)?)
+    }
+}
+
+/// Saving puts a new file at the path, so a lock that was waited for may be on one that is gone.
+fn lock(path: &Path) -> io::Result<Handle> {
+    loop {
+        let file = File::options().read(true).write(true).open(path)?;
+        file.lock()?;
+        let locked = Handle::from_file(file)?;
+        if locked == Handle::from_path(path)? {
+            return Ok(locked);
+        }
+    }
+}
+
+/// The line ending that a text uses.
+pub(crate) fn newline(text: &str) -> &'static str {
+    if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }
+}
+
+/// Creates `path.ending`, or `path.2.ending` and so on where that is taken.
+pub(crate) fn create_beside(path: &Path, ending: &str, contents: &[u8]) -> Result<PathBuf, Problem> {
+    let mut free = path.with_added_extension(ending);
+    let mut number = 1;
+    while free.symlink_metadata().is_ok() {
+        number += 1;
+        free = path.with_added_extension(format!("{number}.{ending}"));
+    }
+    text::create_atomically(&free, contents).map(|()| free)
+}

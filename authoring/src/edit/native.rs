@@ -1,0 +1,46 @@
+//! One spec of a YAML file as it stands under the lock, and the proof that an edit changed only what it meant to.
+
+use specprobe_library::text::Encoding;
+use specprobe_library::yaml::{self, Node};
+use specprobe_library::{Problem, Spec, native};
+
+pub struct NativeSpec {
+    pub spec: Spec,
+    pub document: Node,
+    /// Among the file's documents.
+    position: usize,
+    encoding: Encoding,
+}
+
+impl NativeSpec {
+    /// Finds `known` again in `text`, where other edits may have moved it.
+    pub fn find(known: &Spec, text: &str, encoding: Encoding) -> Result<Self, Problem> {
+        let path = &known.source.path;
+        let mut specs = native::parse(path, text, encoding);
+        let is_known = |spec: &Spec| spec.id == known.id || (spec.id.is_empty() && spec.goal == known.goal);
+        let good = specs.iter().enumerate().filter_map(|(position, spec)| Some((position, spec.as_ref().ok()?)));
+        let position = good
+            .filter(|(_, spec)| is_known(spec))
+            .min_by_key(|(_, spec)| spec.source.line.abs_diff(known.source.line))
+            .map(|(position, _)| position)
+            .or((specs.len() == 1).then_some(0))
+            .ok_or_else(|| Problem::new(path, format!("no longer holds the spec `{}`", known.id)))?;
+        let document = yaml::documents(path, text).swap_remove(position)?;
+        Ok(Self { spec: specs.swap_remove(position)?, document, position, encoding })
+    }
+
+    /// Whether, in the `edited` file, this spec has become exactly `wanted`.
+    pub fn reads_as(&self, edited: &str, wanted: &Spec) -> bool {
+        let found = native::parse(&self.spec.source.path, edited, self.encoding).into_iter().nth(self.position);
+        matches!(found, Some(Ok(found)) if without_lines(found.clone()) == without_lines(wanted.clone()))
+    }
+}
+
+fn without_lines(mut spec: Spec) -> Spec {
+    let items = [&mut spec.inputs, &mut spec.outputs, &mut spec.constraints, &mut spec.risks].into_iter().flatten();
+    let criteria = spec.acceptance.iter_mut().chain(spec.cases.iter_mut().flat_map(|case| &mut case.acceptance));
+    let lines = items.map(|item| &mut item.line).chain(criteria.map(|criterion| &mut criterion.line));
+    lines.chain(spec.tasks.iter_mut().map(|task| &mut task.line)).for_each(|line| *line = 0);
+    spec.source.line = 0;
+    spec
+}

@@ -1,0 +1,33 @@
+//! What models are told. The words are in `prompts/`, a file a language.
+
+use specprobe_library::text::Language;
+use specprobe_library::{Vars, substitute};
+
+pub struct Prompt {
+    english: &'static str,
+    chinese: &'static str,
+}
+
+impl Prompt {
+    /// Fills in each `{{name}}`.
+    pub fn fill(&self, language: Language, values: &[(&str, &str)]) -> String {
+        let vars: Vars = values.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+        substitute(language.pick(self.english, self.chinese).trim_end(), &vars)
+    }
+}
+
+macro_rules! prompts {
+    ($($name:ident = $file:literal;)*) => {
+        $(pub const $name: Prompt = Prompt {
+            english: include_str!(concat!("../prompts/en/", $file)),
+            chinese: include_str!(concat!("../prompts/zh/", $file)),
+        };)*
+    };
+}
+
+prompts! {
+    CONTEXT = "context.md";
+    GATHERER = "view-gatherer.md";
+    WRITER = "view-writer.md";
+    REVIEWER = "view-reviewer.md";
+}

@@ -1,0 +1,112 @@
+//! What changed between two versions of a spec, and putting an earlier one back.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use specprobe_library::source::Loader;
+use specprobe_library::store::Version;
+use specprobe_library::{Format, Item, Library, Problem, Spec, StoreError, text};
+
+use crate::edit::{LockedFile, create_beside, newline};
+
+#[derive(Debug, Serialize)]
+pub struct FieldChange {
+    pub field: &'static str,
+    pub removed: Vec<String>,
+    pub added: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RestoreError {
+    #[error(transparent)]
+    File(#[from] Problem),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+/// Where the text that was replaced can still be found.
+pub enum Replaced {
+    Nothing,
+    Version(u32),
+    /// It was no spec, so it could not be a version.
+    Copy(PathBuf),
+}
+
+/// Order and layout do not count.
+pub fn changes(old: &Spec, new: &Spec) -> Vec<FieldChange> {
+    let missing = |lines: &[String], from: &[String]| {
+        let from: HashSet<_> = from.iter().collect();
+        lines.iter().filter(|line| !from.contains(line)).cloned().collect()
+    };
+    let change = |((field, old), (_, new)): ((_, Vec<_>), (_, Vec<_>))| FieldChange {
+        field,
+        removed: missing(&old, &new),
+        added: missing(&new, &old),
+    };
+    let changes = fields(old).into_iter().zip(fields(new)).map(change);
+    changes.filter(|change| !change.removed.is_empty() || !change.added.is_empty()).collect()
+}
+
+fn fields(spec: &Spec) -> [(&'static str, Vec<String>); 10] {
+    let items = |items: &[Item]| items.iter().map(Item::to_string).collect();
+    let criteria = spec.criteria().map(|found| format!("{}{}", found.text, if found.must { " (must)" } else { "" }));
+    let tasks = spec.tasks.iter().map(|task| format!("{} {} [{}]", task.id, task.name, task.status.name()));
+    let cases = spec.cases.iter().map(|case| serde_json::json!([case.id, case.vars, case.prompt]).to_string());
+    [
+        ("goal", vec![spec.goal.clone()]),
+        ("inputs", items(&spec.inputs)),
+        ("outputs", items(&spec.outputs)),
+        ("constraints", items(&spec.constraints)),
+        ("acceptance", criteria.collect()),
+        ("risks", items(&spec.risks)),
+        ("tasks", tasks.collect()),
+        ("cases", cases.collect()),
+        ("prompt", spec.prompt.iter().cloned().collect()),
+        ("draft", spec.draft.then(|| "draft".into()).into_iter().collect()),
+    ]
+}
+
+/// Writes `wanted` into the file that `latest` was in, once what is there now is safe.
+pub fn restore(
+    library: &Library,
+    loader: &Loader,
+    latest: &Version,
+    wanted: &Version,
+) -> Result<Replaced, RestoreError> {
+    let path = &latest.path;
+    let replaced = if path.exists() {
+        let file = LockedFile::open(path, loader.encoding)?;
+        library.track(loader, path)?;
+        let present = library.latest_version(&wanted.spec.id)?;
+        let (restored, replaced) = put_back(file.text(), present.as_ref().unwrap_or(latest), wanted, loader)?;
+        file.save(&restored)?;
+        replaced
+    } else {
+        text::create_atomically(path, wanted.text.as_bytes())?;
+        Replaced::Nothing
+    };
+    library.track(loader, path)?;
+    Ok(replaced)
+}
+
+fn put_back(text: &str, present: &Version, wanted: &Version, loader: &Loader) -> Result<(String, Replaced), Problem> {
+    let ended = |part: &str| format!("{part}{}", if part.ends_with('\n') { "" } else { newline(text) });
+    if text == present.text {
+        return Ok((wanted.text.clone(), Replaced::Version(present.number)));
+    }
+    if present.spec.source.format == Format::Native {
+        let lines_before = (present.spec.source.line as usize).saturating_sub(1);
+        let (before, rest) = text.split_at(text.split_inclusive('\n').take(lines_before).map(str::len).sum());
+        let after = rest.strip_prefix(&present.text).filter(|after| after.is_empty() || after.starts_with("---"));
+        if let Some(after) = after {
+            return Ok((format!("{before}{}{after}", ended(&wanted.text)), Replaced::Version(present.number)));
+        }
+        // The file's other specs stay, and this one joins them again.
+        if loader.load(&present.path).iter().any(Result::is_ok) {
+            return Ok((format!("{}---{}{}", ended(text), newline(text), wanted.text), Replaced::Nothing));
+        }
+    }
+    let copy = create_beside(&present.path, "before-restore", &text::read_bytes(&present.path, text::DOCUMENT_LIMIT)?)?;
+    Ok((wanted.text.clone(), Replaced::Copy(copy)))
+}

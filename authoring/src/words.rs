@@ -1,0 +1,35 @@
+//! Rough measures of text that treat English and Chinese alike.
+
+use std::collections::HashSet;
+
+use specprobe_library::text::{fold, is_han};
+
+const COMMON: &[&str] = &[
+    "a", "all", "an", "and", "any", "are", "as", "at", "be", "by", "can", "do", "each", "every", "for", "from", "has",
+    "have", "i", "if", "in", "is", "it", "its", "me", "must", "my", "no", "not", "of", "on", "or", "our", "shall",
+    "should", "that", "the", "then", "this", "to", "we", "when", "will", "with",
+];
+
+/// The words that carry meaning, less their endings; for Chinese, each pair of neighbouring characters.
+pub fn terms(text: &str) -> HashSet<String> {
+    let folded = fold(text);
+    let words = folded.split(|c: char| !c.is_alphanumeric() || is_han(c));
+    let words = words.filter(|word| !word.is_empty() && !COMMON.contains(word)).map(stem);
+    let characters: Vec<_> = folded.chars().collect();
+    let pairs = characters.windows(2).filter(|pair| pair.iter().all(|&c| is_han(c)));
+    words.chain(pairs.map(String::from_iter)).collect()
+}
+
+fn stem(word: &str) -> String {
+    let shorter = |ending: &&str| word.strip_suffix(*ending).filter(|stem| stem.len() > 2);
+    ["ies", "ing", "ed", "es", "s", "e", "y"].iter().find_map(shorter).unwrap_or(word).into()
+}
+
+/// About as many as a model would count: one for four ASCII characters, and one for any other.
+pub fn tokens(text: &str) -> usize {
+    text.chars().map(|c| if c.is_ascii() { 1 } else { 4 }).sum::<usize>().div_ceil(4)
+}
+
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
