@@ -3,11 +3,13 @@
 mod commands;
 mod context;
 mod exit;
+mod origins;
 mod plans;
 mod results;
 mod settings;
 mod shelf;
 mod terminal;
+mod versions;
 
 use std::process::ExitCode;
 

@@ -1,7 +1,10 @@
 //! Tests through the binary, a module a command or promise. They share one executable to link once.
 
+mod context;
 mod library;
 mod run;
+mod task;
+mod versions;
 
 use specprobe_tests::Project;
 

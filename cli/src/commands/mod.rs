@@ -2,12 +2,18 @@
 
 mod add;
 mod check;
+mod confirm;
+mod context;
+mod diff;
 mod list;
+mod log;
 mod probes;
 mod remove;
+mod restore;
 mod run;
 mod runs;
 pub mod show;
+mod task;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -38,6 +44,12 @@ commands! {
     List => list,
     Show => show,
     Remove => remove,
+    Confirm => confirm,
+    Log => log,
+    Diff => diff,
+    Restore => restore,
+    Context => context,
+    Task => task,
     Probes => probes,
     Check => check,
     Run => run,

@@ -1,0 +1,73 @@
+//! Showing a draft's items apart by who put them there, so that an invented requirement stands out.
+
+use console::style;
+use serde_json::{Value, json};
+use specprobe_library::{Item, Origin, Spec};
+
+use crate::terminal::{self, line, say};
+
+/// Of what was inherited, which can be a hundred criteria. The user's and the model's are all shown.
+const INHERITED_SHOWN: usize = 12;
+
+struct Marked<'a> {
+    field: &'static str,
+    text: String,
+    origin: &'a Origin,
+}
+
+fn marked(spec: &Spec) -> Vec<Marked<'_>> {
+    fn items<'a>(field: &'static str, items: &'a [Item]) -> Vec<(&'static str, String, &'a Option<Origin>)> {
+        items.iter().map(|item| (field, item.to_string(), &item.origin)).collect()
+    }
+    let all = [
+        items("input", &spec.inputs),
+        items("output", &spec.outputs),
+        items("constraint", &spec.constraints),
+        spec.acceptance.iter().map(|criterion| ("criterion", criterion.text.clone(), &criterion.origin)).collect(),
+        items("risk", &spec.risks),
+        spec.tasks.iter().map(|task| ("task", task.name.clone(), &task.origin)).collect(),
+    ];
+    let marked = |(field, text, origin): (_, _, _)| Some(Marked { field, text, origin: Option::as_ref(origin)? });
+    all.into_iter().flatten().filter_map(marked).collect()
+}
+
+fn name(origin: &Origin) -> &'static str {
+    match origin {
+        Origin::User { .. } => "user",
+        Origin::Template => "template",
+        Origin::Model => "model",
+    }
+}
+
+fn quote(origin: &Origin) -> Option<&str> {
+    if let Origin::User { quote } = origin { Some(quote) } else { None }
+}
+
+pub fn to_json(spec: &Spec) -> Value {
+    let item = |Marked { field, text, origin }: Marked| json!({"field": field, "text": text, "origin": name(origin), "quote": quote(origin)});
+    marked(spec).into_iter().map(item).collect()
+}
+
+pub fn print(spec: &Spec) {
+    let marked = marked(spec);
+    let groups = [
+        ("user", style("From your words").green(), usize::MAX),
+        ("template", style("From the template: check that each still applies").cyan(), INHERITED_SHOWN),
+        ("model", style("Added by the model: you did not ask for these").yellow(), usize::MAX),
+    ];
+    for (origin, heading, most) in groups {
+        let items: Vec<_> = marked.iter().filter(|item| name(item.origin) == origin).collect();
+        if items.is_empty() {
+            continue;
+        }
+        say(format_args!("\n{}", heading.bold()));
+        let row = |item: &&Marked| {
+            let quote = quote(item.origin).map(|quote| style(format!("  ← “{}”", line(quote, 80))).dim().to_string());
+            vec![format!("  {}", item.field), line(&item.text, 300) + &quote.unwrap_or_default()]
+        };
+        terminal::table(&["", ""], items.iter().take(most).map(row));
+        if items.len() > most {
+            say(style(format!("  … and {} more", items.len() - most)).dim());
+        }
+    }
+}

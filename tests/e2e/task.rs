@@ -1,0 +1,128 @@
+use serde_json::json;
+
+use crate::project;
+
+/// Runs `task` with `args` on a file that holds `before`, and returns what it then holds.
+fn after(before: &str, args: &[&str]) -> String {
+    let project = project();
+    project.write("s.yaml", before).run_args(&[&["task", "s.yaml"], args].concat()).exits(0);
+    project.read("s.yaml")
+}
+
+#[test]
+fn only_the_bytes_of_the_task_change() {
+    let blocked = &["t1", "blocked", "--reason", "No data: May", "--lesson", "Retrying"][..];
+    let done = &["t1", "done"][..];
+    let cases = [
+        ("- {id: t1,  name: A, status: pending}  # mine\n", done, "- {id: t1,  name: A, status: done}  # mine\n"),
+        ("- name: A\n  status:   'todo' # mine\n- B\n", done, "- name: A\n  status:   done # mine\n- B\n"),
+        ("- name: A # mine\n\n# B\n- B\n", done, "- name: A # mine\n  status: done\n\n# B\n- B\n"),
+        ("- name: A\n  status:\n  owner: Li", done, "- name: A\n  status: done\n  owner: Li"),
+        ("- name: |\n    A\n\n    # B\n", done, "- name: |\n    A\n\n    # B\n  status: done\n"),
+        ("- Sum up, briefly # mine\n", done, "- {name: \"Sum up, briefly\", status: done} # mine\n"),
+        ("- >-\n  Sum\n  up\n- B\n", done, "- {name: Sum up, status: done}\n- B\n"),
+        ("- t1: A\n", done, "- {id: t1, name: A, status: done}\n"),
+        ("  [A, {t2: B}]\n", &["t2", "done"], "  [A, {id: t2, name: B, status: done}]\n"),
+        ("- 名称: 收集\n", done, "- 名称: 收集\n  状态: 已完成\n"),
+        ("- {name: A, status: 待办}\n", done, "- {name: A, status: 已完成}\n"),
+        ("- {name: A, status: blocked, reason: 'x, }'}\n", done, "- {name: A, status: done}\n"),
+        ("- reason: x\n  name: A\n  status: blocked\n", done, "- name: A\n  status: done\n"),
+        ("- name: A\n  status: blocked\n  reason: >\n    x\n- B\n", done, "- name: A\n  status: done\n- B\n"),
+        (
+            "- name: A\n",
+            blocked,
+            "- name: A\n  status: blocked\n  reason: \"No data: May\"\n  lessons:\n    - Retrying\n",
+        ),
+        (
+            "- name: A\n  lessons:\n  - x\n",
+            blocked,
+            "- name: A\n  lessons:\n  - x\n  - Retrying\n  status: blocked\n  reason: \"No data: May\"\n",
+        ),
+        (
+            "- {lessons: [x ], name: it's A}\n",
+            blocked,
+            "- {lessons: [x, Retrying ], name: it's A, status: blocked, reason: \"No data: May\"}\n",
+        ),
+    ];
+    for (before, args, wanted) in cases {
+        for newline in ["\n", "\r\n"] {
+            let file = |tasks: &str| format!("# Ours\ngoal:   G\ntasks:\n{tasks}").replace('\n', newline);
+            assert_eq!(after(&file(before), args), file(wanted));
+        }
+    }
+}
+
+#[test]
+fn json_stays_json() {
+    let changed = after(r#"{"goal": "G", "tasks": [{"name": "A"}]}"#, &["t1", "done", "--lesson", "x"]);
+    assert_eq!(changed, r#"{"goal": "G", "tasks": [{"name": "A", "status": "done", "lessons": ["x"]}]}"#);
+}
+
+#[test]
+fn the_encoding_and_its_mark_are_kept() {
+    let text = |status: &str| format!("\u{feff}目标: 写报告\n任务:\n  - {{名称: 收集, 状态: {status}}}\n");
+    let encodings: [fn(String) -> Vec<u8>; 3] = [
+        String::into_bytes,
+        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    let project = project();
+    for encode in encodings {
+        project.write("s.yaml", encode(text("待办"))).run("task s.yaml t1 进行中").exits(0);
+        assert_eq!(std::fs::read(project.path("s.yaml")).unwrap(), encode(text("进行中")));
+    }
+    project.write("s.yaml", b"goal: \xd6\xd0\ntasks: [A]\n").run("task s.yaml t1 done --encoding gbk").exits(0);
+    let saved = std::fs::read(project.path("s.yaml")).unwrap();
+    assert_eq!(saved, b"goal: \xd6\xd0\ntasks: [{name: A, status: done}]\n");
+}
+
+#[test]
+fn any_words_come_back_as_they_were_given() {
+    let pieces =
+        ["a", "中", ": ", " #", "\"", "'", "\\", "{", "]", ",", "- ", "null", "1", "*", "&", "|", "\u{1b}", "%"];
+    let layouts = ["[A]", "[{name: A, lessons: old}]", "\n- name: A\n  lessons:", "\n  - lessons: [] # x\n    name: A"];
+    let (mut random, project) = (fastrand::Rng::with_seed(7), project());
+    for layout in layouts {
+        project.write("s.yaml", format!("goal: G\ntasks: {layout}\nrisks: [R]\n"));
+        for round in 0..8 {
+            let words = (0..4).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>() + &round.to_string();
+            let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
+            project.run_args(&["task", "s.yaml", "t1", "blocked", "--reason", &words, "--lesson", &words]).exits(0);
+            let prompt = project.run("context s.yaml --task t1 --json").json()["prompt"].take();
+            assert!(prompt.as_str().unwrap().contains(&format!("[blocked: {words}]")), "{prompt}");
+            let task = project.run("task s.yaml t1 pending --json").exits(0).json();
+            assert_eq!(task["lessons"].as_array().unwrap().last(), Some(&json!(words)));
+        }
+    }
+}
+
+#[test]
+fn a_change_that_cannot_be_made_leaves_the_file_alone() {
+    let project = project();
+    let spec = "goal: G\ntasks:\n  - {name: A, status: &s pending}\n  - {name: B, status: *s}\n";
+    project.write("s.yaml", spec);
+    project.run("task s.yaml t1 blocked").exits(2).complains("--reason");
+    project.run("task s.yaml t1 done --reason x").exits(2).complains("--lesson");
+    project.run("task s.yaml t9 done").exits(2).complains("its tasks are t1, t2");
+    project.run("task s.yaml t1 finito").exits(2).complains("in_progress");
+    project.run("task s.yaml t1 done").exits(2).complains("without changing something else");
+    assert_eq!(project.read("s.yaml"), spec);
+}
+
+#[test]
+fn agents_updating_at_once_lose_nothing_and_leave_nothing() {
+    let project = project();
+    project.write("s.yaml", format!("goal: G\ntasks:\n{}", "  - name: A\n".repeat(16)));
+    std::thread::scope(|scope| {
+        for number in 1..=16 {
+            let project = &project;
+            scope.spawn(move || {
+                project.run(&format!("task s.yaml t{number} done")).exits(0);
+                project.run(&format!("task s.yaml t1 done --lesson L{number}")).exits(0);
+            });
+        }
+    });
+    let last = project.run("task s.yaml t1 done --json").json();
+    assert_eq!((&last["done"], last["lessons"].as_array().unwrap().len()), (&json!(16), 16));
+    assert_eq!(std::fs::read_dir(project.root()).unwrap().count(), 1);
+}
