@@ -3,8 +3,10 @@
 mod commands;
 mod context;
 mod exit;
+mod gate;
 mod origins;
 mod plans;
+mod report;
 mod results;
 mod settings;
 mod shelf;

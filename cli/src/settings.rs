@@ -15,6 +15,8 @@ pub const FILE: &str = "specprobe.toml";
 pub struct Settings {
     /// The share of results, from 0 to 1, that may be unscored before a run counts as incomplete.
     pub max_unscored: Option<f64>,
+    /// The rules of `compare` and `run --against`.
+    pub compare: crate::gate::RuleArgs,
 }
 
 impl Settings {

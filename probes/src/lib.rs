@@ -2,11 +2,14 @@
 
 pub mod check;
 pub mod command;
+pub mod compare;
+pub mod effort;
 pub mod file;
 pub mod grammar;
 pub mod plan;
 mod probe;
 pub mod question;
 pub mod saved;
+pub mod statistics;
 
 pub use probe::Probe;

@@ -2,6 +2,7 @@
 
 mod add;
 mod check;
+mod compare;
 mod confirm;
 mod context;
 mod diff;
@@ -54,4 +55,5 @@ commands! {
     Check => check,
     Run => run,
     Runs => runs,
+    Compare => compare,
 }

@@ -1,10 +1,10 @@
 use anyhow::Result;
-use jiff::tz::TimeZone;
 use serde_json::json;
 use specprobe_library::record::{Run, Tally};
 
 use crate::context::Context;
 use crate::exit::Exit;
+use crate::report::wording::{local_time, run_subject};
 use crate::terminal::{self, line, percent};
 
 /// List the stored runs
@@ -29,9 +29,7 @@ pub fn run(_: Args, context: &Context) -> Result<Exit> {
 }
 
 fn row(run: &Run, tally: &Tally) -> Vec<String> {
-    let started = run.started.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string();
-    let subject = run.setup.model.as_deref().or(run.setup.outputs.as_deref()).unwrap_or_default();
-    let mut row = vec![run.id.to_string(), line(&run.label, 40), started, line(subject, 50)];
+    let mut row = vec![run.id.to_string(), line(&run.label, 40), local_time(run.started), line(run_subject(run), 50)];
     match run.finished {
         Some(_) => row.extend(
             [tally.pass, tally.fail, tally.unscored].iter().map(u64::to_string).chain([percent(tally.pass_rate())]),

@@ -1,0 +1,56 @@
+//! What a run took: money, tokens, time and an agent's steps.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use specprobe_library::record::{Call, Purpose, Trial};
+
+/// Of the model under test, unless a name says otherwise. What nothing recorded is missing, not zero.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Effort<'a> {
+    pub outputs: usize,
+    pub served_models: BTreeSet<&'a str>,
+    pub cost: Option<f64>,
+    pub judge_cost: Option<f64>,
+    pub input_tokens: Option<u64>,
+    pub output_tokens: Option<u64>,
+    /// The time that the model took over one output.
+    pub median_seconds: Option<f64>,
+    pub p95_seconds: Option<f64>,
+    pub steps: Option<usize>,
+}
+
+impl<'a> Effort<'a> {
+    pub fn of(trials: &'a [Trial]) -> Self {
+        let calls = |purpose| trials.iter().flat_map(move |trial| calls_for(trial, purpose));
+        let answered = || trials.iter().filter(|trial| trial.activity.missing.is_none());
+        let seconds = |trial| total(calls_for(trial, Purpose::Subject).map(|call| Some(call.seconds)));
+        let mut seconds: Vec<_> = answered().filter_map(seconds).collect();
+        seconds.sort_by(f64::total_cmp);
+        let percentile = |percent: usize| seconds.get((seconds.len() * percent).div_ceil(100).checked_sub(1)?).copied();
+        Self {
+            outputs: answered().count(),
+            served_models: calls(Purpose::Subject).filter_map(|call| call.served_model.as_deref()).collect(),
+            cost: total(calls(Purpose::Subject).map(|call| call.cost)),
+            judge_cost: total(calls(Purpose::Judge).map(|call| call.cost)),
+            input_tokens: calls(Purpose::Subject).filter_map(|call| call.input_tokens).reduce(u64::saturating_add),
+            output_tokens: calls(Purpose::Subject).filter_map(|call| call.output_tokens).reduce(u64::saturating_add),
+            median_seconds: percentile(50),
+            p95_seconds: percentile(95),
+            steps: Some(trials.iter().map(|trial| trial.activity.steps.len()).sum()).filter(|&steps| steps > 0),
+        }
+    }
+
+    /// Totals are only comparable between runs once they are shared out.
+    pub fn per_output(&self, total: f64) -> f64 {
+        total / self.outputs.max(1) as f64
+    }
+}
+
+pub fn calls_for(trial: &Trial, purpose: Purpose) -> impl Iterator<Item = &Call> {
+    trial.activity.calls.iter().filter(move |call| call.purpose == purpose)
+}
+
+fn total(parts: impl Iterator<Item = Option<f64>>) -> Option<f64> {
+    parts.flatten().reduce(|sum, part| sum + part)
+}
