@@ -11,6 +11,7 @@ use specprobe_library::source::Loader;
 use specprobe_library::text::{self, Encoding};
 use specprobe_library::{Library, Problem, Spec};
 
+use crate::consent::Consent;
 use crate::exit::{Exit, Stop};
 use crate::settings::{self, Settings};
 use crate::{shelf, terminal};
@@ -30,11 +31,15 @@ pub struct GlobalArgs {
     /// The encoding of files without a byte order mark, such as gbk [default: utf-8]
     #[arg(long, global = true, value_name = "NAME", env = "SPECPROBE_ENCODING", hide_env_values = true)]
     encoding: Option<Encoding>,
+    /// Let the project's files run programs and choose where text and keys are sent, without asking
+    #[arg(long, global = true)]
+    trust: bool,
 }
 
 pub struct Context {
     pub json: bool,
     pub settings: Settings,
+    pub consent: Consent,
     /// Also holds the project's root, the library's folder and the encoding.
     pub loader: Loader,
     here: PathBuf,
@@ -55,6 +60,7 @@ impl Context {
         Ok(Self {
             json: args.json,
             settings,
+            consent: Consent::new(args.trust, &root),
             loader: Loader { root, library, encoding },
             here,
             problems: AtomicUsize::new(0),

@@ -1,9 +1,11 @@
 //! The `specprobe` command: arguments, settings, the terminal and reports.
 
 mod commands;
+mod consent;
 mod context;
 mod exit;
 mod gate;
+mod models;
 mod origins;
 mod plans;
 mod report;

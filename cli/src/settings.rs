@@ -1,11 +1,13 @@
 //! `specprobe.toml`.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use specprobe_library::Problem;
 use specprobe_library::text::{self, DOCUMENT_LIMIT, Encoding};
+use specprobe_models::ModelSettings;
 
 pub const FILE: &str = "specprobe.toml";
 
@@ -17,20 +19,32 @@ pub struct Settings {
     pub max_unscored: Option<f64>,
     /// The rules of `compare` and `run --against`.
     pub compare: crate::gate::RuleArgs,
+    /// The models that answer questions, where `--judge` names none.
+    pub judges: Vec<String>,
+    /// Models by name, each a `[models.NAME]` table.
+    pub models: BTreeMap<String, ModelSettings>,
+    /// Where the file is, or would be.
+    #[serde(skip)]
+    pub folder: PathBuf,
 }
 
 impl Settings {
     pub fn read(root: &Path, encoding: Encoding) -> Result<Self, Problem> {
         let path = root.join(FILE);
         if !path.exists() {
-            return Ok(Self::default());
+            return Ok(Self { folder: root.into(), ..Self::default() });
         }
         let text = text::read(&path, encoding, DOCUMENT_LIMIT)?;
-        toml::from_str(&text).map_err(|error| {
+        let settings: Self = toml::from_str(&text).map_err(|error| {
             let problem = Problem::new(&path, error.message());
             let Some(before) = error.span().and_then(|span| text.get(..span.start)) else { return problem };
             let column = before.chars().rev().take_while(|&c| c != '\n').count();
             problem.at(before.matches('\n').count() as u32 + 1, column as u32 + 1)
-        })
+        })?;
+        if let Some(name) = settings.models.keys().find(|name| name.contains(':')) {
+            let problem = Problem::new(&path, format!("the model name `{name}` has a colon"));
+            return Err(problem.help("a colon marks a provider; choose a plain name, and put this one under `model`"));
+        }
+        Ok(Self { folder: root.into(), ..settings })
     }
 }

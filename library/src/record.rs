@@ -119,6 +119,9 @@ pub struct Activity {
     /// Why there is no complete output to score; every answer is then unscored.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing: Option<String>,
+    /// A call to the model or to a judge is still owed, and resuming the run will make it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub pending: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub calls: Vec<Call>,
     /// A coding agent's tool calls.
@@ -134,6 +137,9 @@ pub struct Call {
     /// As OpenTelemetry names it, where it does.
     pub provider: String,
     pub requested_model: String,
+    /// Such as `temperature`, as they were really sent.
+    #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
+    pub parameters: serde_json::Map<String, serde_json::Value>,
     /// The model that the server says answered.
     pub served_model: Option<String>,
     pub system_fingerprint: Option<String>,
@@ -263,6 +269,9 @@ pub struct Setup {
     /// Or else the path of the saved outputs.
     pub outputs: Option<String>,
     pub judges: Vec<String>,
+    /// What the name of the model, and of each judge, stood for: address, system prompt and sampling.
+    #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
+    pub definitions: serde_json::Map<String, serde_json::Value>,
     pub checks_only: bool,
 }
 

@@ -14,6 +14,11 @@ pub trait Model: Send + Sync {
 
     /// Retries what is worth retrying, a bounded number of times.
     fn chat(&self, request: &Request) -> Result<Reply, CallError>;
+
+    /// The limit on a reply's tokens that the user set, if any.
+    fn max_tokens(&self) -> Option<u32> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -23,6 +28,7 @@ pub struct Request {
     pub messages: Vec<Message>,
     pub tools: Vec<Tool>,
     pub schema: Option<ReplySchema>,
+    /// Takes the place of the model's configured limit.
     pub max_tokens: Option<u32>,
     /// Wishes: the model's own settings win, and a server that refuses them is asked again without.
     pub temperature: Option<f64>,
@@ -32,6 +38,14 @@ pub struct Request {
 impl Request {
     pub fn user(text: impl Into<String>) -> Self {
         Self { messages: vec![Message::User(text.into())], ..Self::default() }
+    }
+
+    /// The system prompt, if there is one, and then what each message says.
+    pub(crate) fn texts<'a>(&'a self, configured_system: Option<&'a str>) -> impl Iterator<Item = &'a str> {
+        let said = self.messages.iter().map(|message| match message {
+            Message::User(text) | Message::Assistant { text, .. } | Message::ToolResult { text, .. } => text.as_str(),
+        });
+        self.system.as_deref().or(configured_system).into_iter().chain(said)
     }
 }
 
@@ -105,6 +119,18 @@ pub enum Failure {
     TooLong,
     /// Only this request was rejected.
     Rejected,
+}
+
+impl CallError {
+    pub(crate) fn new(failure: Failure, message: impl Into<String>, call: Call) -> Self {
+        let class = match failure {
+            Failure::Setup => "setup",
+            Failure::Unavailable => "unavailable",
+            Failure::TooLong => "too_long",
+            Failure::Rejected => "rejected",
+        };
+        Self { failure, message: message.into(), call: Box::new(Call { error: Some(class.into()), ..call }) }
+    }
 }
 
 /// A reply less the reasoning that leads it. The opening tag may be missing, when a chat template supplied it.

@@ -123,17 +123,18 @@ pub fn download(
     copy(body, file, limit, |done| progress(done, total))
 }
 
-/// The host and port of an `http` or `https` address.
-pub(crate) fn host_of(url: &str) -> Option<String> {
-    let uri = url.parse::<Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")))?;
-    let host = uri.host().filter(|host| !host.is_empty())?;
-    Some(uri.port_u16().map_or(host.into(), |port| format!("{host}:{port}")))
+/// An `http` or `https` address less its password and query, which may hold a key.
+pub(crate) fn public_address(url: &str) -> Option<String> {
+    let uri = url.parse::<Uri>().ok()?;
+    let scheme = uri.scheme_str().filter(|scheme| ["http", "https"].contains(scheme))?;
+    let host = uri.authority()?.as_str().rsplit('@').next().filter(|host| !host.is_empty())?;
+    Some(format!("{scheme}://{host}{}", uri.path().trim_end_matches('/')))
 }
 
 fn config_for(url: &str) -> ConfigBuilder<AgentScope> {
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but its successor needs a long C build")]
+    let ciphers = Arc::new(rustls::crypto::ring::default_provider());
+    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(ciphers);
     let config =
         Agent::config_builder().tls_config(tls.build()).user_agent(concat!("specprobe/", env!("CARGO_PKG_VERSION")));
     // A proxy from the environment cannot reach a server on this machine, and should not see its traffic.

@@ -1,8 +1,28 @@
 //! Talking to model servers.
 
+mod ask;
+mod budget;
 mod chat;
+mod complaint;
+mod embed;
+mod endpoint;
 pub mod http;
+mod program;
+mod provider;
+mod secrets;
+mod server;
+mod settings;
+mod target;
+mod tokens;
+mod wire;
 
+pub use ask::{AskError, Asked, ask_checked, ask_json};
+pub use budget::{Budget, Limits};
 pub use chat::{
     CallError, Failure, Finish, Message, Model, Reply, ReplySchema, Request, Tool, ToolCall, without_reasoning,
 };
+pub use embed::Embedder;
+pub use program::stop_programs;
+pub use settings::{ModelSettings, Price};
+pub use target::{Environment, SetupError, Target};
+pub use tokens::estimate_tokens;

@@ -1,0 +1,189 @@
+//! Asking a model for a typed reply.
+
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use specprobe_library::record::Call;
+
+use crate::{CallError, Finish, Message, Model, ReplySchema, Request, without_reasoning};
+
+const DEFAULT_ROOM: u32 = 4096;
+/// By how much the room grows after a reply was cut off.
+const MORE_ROOM: u32 = 4;
+/// How many opening braces of a reply are tried, which bounds the work on one that is nothing else.
+const STARTS_TRIED: usize = 32;
+/// What strict modes reject.
+const UNSUPPORTED: [&str; 8] = ["$schema", "title", "format", "default", "minimum", "maximum", "minItems", "maxItems"];
+
+pub struct Asked<T> {
+    pub value: Result<T, AskError>,
+    /// Every call made, whatever came of it.
+    pub calls: Vec<Call>,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum AskError {
+    #[error(transparent)]
+    Call(#[from] CallError),
+    #[error("the reply was cut off, also with more room")]
+    CutOff,
+    #[error("the model declined to answer")]
+    Refused,
+    #[error("the server gave up partway through the reply")]
+    Aborted,
+    #[error("the reply could not be used: {0}")]
+    Invalid(String),
+}
+
+pub fn ask_json<T: DeserializeOwned + JsonSchema>(model: &dyn Model, request: Request) -> Asked<T> {
+    ask_checked(model, request, Ok)
+}
+
+/// Asks for a JSON object of type `T`, in at most three calls: a reply that is cut off gets more room, once, and one
+/// that is malformed or that `check` faults is sent back with the reason, once.
+pub fn ask_checked<T: DeserializeOwned + JsonSchema, U>(
+    model: &dyn Model,
+    mut request: Request,
+    check: impl FnMut(T) -> Result<U, String>,
+) -> Asked<U> {
+    // Not every server enforces a schema, so the prompt gives it too.
+    let schema = &request.schema.get_or_insert_with(ReplySchema::of::<T>).schema;
+    let instruction = format!("Reply with one JSON object and nothing else. Its JSON Schema:\n{schema}");
+    request.system =
+        Some(request.system.map_or(instruction.clone(), |system| format!("{}\n\n{instruction}", system.trim_end())));
+    request.max_tokens = model.max_tokens().or(request.max_tokens).or(Some(DEFAULT_ROOM));
+    let mut calls = Vec::new();
+    let value = converse(model, request, check, &mut calls);
+    Asked { value, calls }
+}
+
+fn converse<T: DeserializeOwned, U>(
+    model: &dyn Model,
+    mut request: Request,
+    mut check: impl FnMut(T) -> Result<U, String>,
+    calls: &mut Vec<Call>,
+) -> Result<U, AskError> {
+    let (mut was_cut_off, mut was_invalid) = (false, false);
+    loop {
+        let reply = model.chat(&request).inspect_err(|error| calls.push(*error.call.clone()))?;
+        calls.push(reply.call);
+        match reply.finish {
+            Finish::Refused => return Err(AskError::Refused),
+            Finish::Aborted => return Err(AskError::Aborted),
+            Finish::CutOff if was_cut_off => return Err(AskError::CutOff),
+            Finish::CutOff => {
+                was_cut_off = true;
+                request.max_tokens = request.max_tokens.map(|room| room.saturating_mul(MORE_ROOM));
+            }
+            Finish::Complete => match parse(&reply.text).and_then(&mut check) {
+                Ok(value) => return Ok(value),
+                Err(reason) if was_invalid => return Err(AskError::Invalid(reason)),
+                Err(reason) => {
+                    was_invalid = true;
+                    let said =
+                        Message::Assistant { text: without_reasoning(&reply.text).into(), tool_calls: Vec::new() };
+                    let correction =
+                        format!("That reply could not be used: {reason}\nSend the whole JSON object again, corrected.");
+                    request.messages.extend([said, Message::User(correction)]);
+                }
+            },
+        }
+    }
+}
+
+/// The one object in a reply, whatever reasoning, fence or prose surrounds it.
+fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, String> {
+    // Tried whole first, since its strings may quote a reasoning tag.
+    let object = serde_json::from_str(reply).or_else(|_| only_object(without_reasoning(reply)))?;
+    serde_json::from_value(object).map_err(|error| {
+        let reason = error.to_string();
+        reason[..reason.floor_char_boundary(300)].into()
+    })
+}
+
+fn only_object(mut text: &str) -> Result<Value, String> {
+    let mut found = None;
+    for _ in 0..STARTS_TRIED {
+        let Some(start) = text.find('{') else { return found.ok_or("it holds no JSON object".into()) };
+        let rest = &text[start..];
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
+        text = match values.next() {
+            Some(Ok(value)) if found.as_ref().is_some_and(|first| *first != value) => {
+                return Err("it holds several different JSON objects".into());
+            }
+            Some(Ok(value)) => {
+                found = Some(value);
+                &rest[values.byte_offset()..]
+            }
+            // What starts like JSON and breaks off may be the real answer, so nothing beside it is trusted.
+            Some(Err(error)) if rest[1..].trim_start().starts_with('"') => {
+                return Err(format!("its JSON is broken: {error}"));
+            }
+            _ => &rest[1..],
+        };
+    }
+    Err("it holds no single JSON object".into())
+}
+
+impl ReplySchema {
+    /// In the subset that strict modes take: every object closed, and all of its fields required.
+    pub fn of<T: JsonSchema>() -> Self {
+        let mut settings = SchemaSettings::default().with_transform(RecursiveTransform(make_strict));
+        settings.inline_subschemas = true;
+        Self { name: "reply".into(), schema: settings.into_generator().into_root_schema_for::<T>().into() }
+    }
+}
+
+fn make_strict(schema: &mut Schema) {
+    let Some(fields) = schema.as_object_mut() else { return };
+    fields.retain(|keyword, _| !UNSUPPORTED.contains(&keyword.as_str()));
+    if let Some(choices) = fields.remove("oneOf") {
+        fields.insert("anyOf".into(), choices);
+    }
+    if let Some(Value::Object(properties)) = fields.get("properties") {
+        let names = properties.keys().cloned().collect();
+        fields.extend([("required".into(), names), ("additionalProperties".into(), false.into())]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn finds_the_object_whatever_surrounds_it() {
+        for reply in [
+            r#"{"a": 1}"#,
+            "```json\n{\"a\": 1}\n```",
+            r#"For {x}, here it is: {"a": 1}. Again: {"a":1}"#,
+            r#"<think>{"a": 2}</think>{"a": 1}"#,
+            r#"Perhaps {"a": 2}</think> {"a": 1}"#,
+        ] {
+            assert_eq!(parse::<Value>(reply), Ok(json!({"a": 1})), "{reply}");
+        }
+        assert_eq!(parse::<Value>(r#"{"a": "x</think>"}"#), Ok(json!({"a": "x</think>"})));
+    }
+
+    #[test]
+    fn a_draft_is_never_taken_for_the_answer() {
+        for reply in [r#"{"a": 2} no, {"a": 1}"#, r#"{"a": 2} no, {"a": "#, r#"<think>{"a": 2}"#, r#"{"b": {"a": 2}"#] {
+            assert!(parse::<Value>(reply).is_err(), "{reply}");
+        }
+    }
+
+    #[test]
+    fn any_text_parses_or_is_refused() {
+        let pieces = ["{", "}", "\"", "a", ":", "1", "<think>", "</think>", "```", "中", " ", "[", "\\"];
+        let mut random = fastrand::Rng::with_seed(5);
+        for _ in 0..5000 {
+            let reply: String = (0..random.usize(..14)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            if let Ok(object) = parse::<serde_json::Map<String, Value>>(&reply) {
+                assert!(reply.contains('}'), "{object:?} from {reply}");
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Limits on the rate, tokens and cost of calls, shared by all the models of one job.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::{CallError, Model, Price, Reply, Request, estimate_tokens};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    /// The time from the start of one call to the start of the next.
+    pub interval: Option<Duration>,
+    pub tokens: Option<u64>,
+    pub cost: Option<f64>,
+}
+
+#[derive(Clone)]
+pub struct Budget {
+    limits: Limits,
+    spent: Arc<Mutex<Spent>>,
+}
+
+struct Spent {
+    tokens: u64,
+    cost: f64,
+    next_start: Instant,
+}
+
+struct Metered {
+    model: Box<dyn Model>,
+    price: Option<Price>,
+    budget: Budget,
+}
+
+impl Budget {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, spent: Arc::new(Mutex::new(Spent { tokens: 0, cost: 0.0, next_start: Instant::now() })) }
+    }
+
+    /// The model, with its calls paced and counted.
+    pub fn meter(&self, model: Box<dyn Model>, price: Option<Price>) -> Box<dyn Model> {
+        Box::new(Metered { model, price, budget: self.clone() })
+    }
+
+    /// Which limit has been reached, in words. It is for the caller to start no more calls.
+    pub fn exhausted(&self) -> Option<String> {
+        let spent = self.spent();
+        let tokens = self.limits.tokens.filter(|&limit| spent.tokens >= limit).map(|limit| format!("{limit} tokens"));
+        let cost = self.limits.cost.filter(|&limit| spent.cost >= limit).map(|limit| limit.to_string());
+        tokens.or(cost).map(|limit| format!("the budget of {limit} is spent"))
+    }
+
+    fn spent(&self) -> MutexGuard<'_, Spent> {
+        self.spent.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wait_for_turn(&self) {
+        let Some(interval) = self.limits.interval else { return };
+        let now = Instant::now();
+        let mut spent = self.spent();
+        let turn = spent.next_start.max(now);
+        spent.next_start = turn + interval;
+        drop(spent);
+        std::thread::sleep(turn - now);
+    }
+}
+
+impl Model for Metered {
+    fn name(&self) -> &str {
+        self.model.name()
+    }
+
+    fn identity(&self) -> String {
+        self.model.identity()
+    }
+
+    fn chat(&self, request: &Request) -> Result<Reply, CallError> {
+        self.budget.wait_for_turn();
+        let reply = self.model.chat(request)?;
+        // A server that reports no usage must not make the budget endless.
+        let input = reply.call.input_tokens.unwrap_or_else(|| request.texts(None).map(estimate_tokens).sum());
+        let output = reply.call.output_tokens.unwrap_or_else(|| estimate_tokens(&reply.text));
+        let mut spent = self.budget.spent();
+        spent.tokens = spent.tokens.saturating_add(input).saturating_add(output);
+        spent.cost += self.price.map_or(0.0, |price| price.of(input, output));
+        Ok(reply)
+    }
+
+    fn max_tokens(&self) -> Option<u32> {
+        self.model.max_tokens()
+    }
+}

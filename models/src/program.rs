@@ -1,0 +1,175 @@
+//! A user's own program as a model: the prompt on its standard input, the reply on its standard output.
+
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use specprobe_library::record::Call;
+use specprobe_library::text::MIB;
+
+use crate::http::REPLY_LIMIT;
+use crate::secrets::Secrets;
+use crate::{CallError, Failure, Finish, Model, ModelSettings, Reply, Request};
+
+const LOG_KEPT: usize = 64 * 1024;
+const LOG_WAIT: Duration = Duration::from_secs(1);
+
+/// The process ids of the programs that are running.
+static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+pub(crate) struct Program {
+    pub name: String,
+    pub identity: String,
+    pub settings: ModelSettings,
+    pub command: String,
+    pub folder: PathBuf,
+    pub secrets: Secrets,
+}
+
+type Fault = (Failure, String);
+
+/// Ends the programs that are running. Each has a process group of its own, which Ctrl-C does not reach.
+pub fn stop_programs() {
+    running().iter().copied().for_each(kill_group);
+}
+
+fn running() -> MutexGuard<'static, Vec<u32>> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Model for Program {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn identity(&self) -> String {
+        self.identity.clone()
+    }
+
+    fn chat(&self, request: &Request) -> Result<Reply, CallError> {
+        let (provider, requested_model) = ("exec".into(), self.name.clone());
+        let mut call = Call { provider, requested_model, started: Timestamp::now(), ..Call::default() };
+        let started = Instant::now();
+        let outcome = self.run(request);
+        call.seconds = started.elapsed().as_secs_f64();
+        match outcome {
+            Ok(text) => Ok(Reply { text, tool_calls: Vec::new(), finish: Finish::Complete, call }),
+            Err((failure, what)) => Err(CallError::new(failure, format!("the program {what}"), call)),
+        }
+    }
+}
+
+impl Program {
+    fn run(&self, request: &Request) -> Result<String, Fault> {
+        if !request.tools.is_empty() {
+            return Err((Failure::Setup, "cannot call tools; name a model server".into()));
+        }
+        let input = request.texts(self.settings.system.as_deref()).collect::<Vec<_>>().join("\n\n");
+        let mut command = shell(&self.command);
+        command.current_dir(&self.folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let child = command.spawn().map_err(|error| (Failure::Setup, format!("cannot be started: {error}")))?;
+        let id = child.id();
+        running().push(id);
+        let outcome = self.attend(child, input);
+        running().retain(|&other| other != id);
+        outcome
+    }
+
+    fn attend(&self, mut child: Child, input: String) -> Result<String, Fault> {
+        let (id, timeout) = (child.id(), self.settings.timeout());
+        let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
+        let ((mut stdin, stdout), stderr) = pipes.expect("all three are piped");
+        // A program may well finish without reading its input.
+        in_background(move || stdin.write_all(input.as_bytes()));
+        let log = in_background(move || tail(stderr));
+        let ending = in_background(move || -> io::Result<(Vec<u8>, ExitStatus)> {
+            let mut output = Vec::new();
+            if stdout.take(REPLY_LIMIT + 1).read_to_end(&mut output)? as u64 > REPLY_LIMIT {
+                kill_group(id);
+            }
+            Ok((output, child.wait()?))
+        });
+        let Ok(ending) = ending.recv_timeout(timeout) else {
+            kill_group(id);
+            return Err((Failure::Unavailable, format!("gave no reply in {} s", timeout.as_secs())));
+        };
+        let (output, status) =
+            ending.map_err(|error| (Failure::Unavailable, format!("cannot be read from: {error}")))?;
+        if output.len() as u64 > REPLY_LIMIT {
+            return Err((Failure::Rejected, format!("wrote more than the limit of {} MiB", REPLY_LIMIT / MIB)));
+        }
+        if !status.success() {
+            return Err(self.fault(status, &log.recv_timeout(LOG_WAIT).unwrap_or_default()));
+        }
+        let mut text = String::from_utf8(output).map_err(|_| (Failure::Rejected, "did not write UTF-8 text".into()))?;
+        // As in a shell, the line end that printing adds is not part of the reply.
+        text.truncate(text.trim_end_matches(['\r', '\n']).len());
+        self.secrets.hide(&mut text);
+        Ok(text)
+    }
+
+    fn fault(&self, status: ExitStatus, log: &[u8]) -> Fault {
+        let failure = match status.code() {
+            // The shell could not find or start it.
+            Some(126 | 127 | 9009) => Failure::Setup,
+            Some(_) => Failure::Rejected,
+            None => Failure::Unavailable,
+        };
+        let mut log = String::from_utf8_lossy(log).into_owned();
+        self.secrets.hide(&mut log);
+        match log.lines().rfind(|line| !line.trim().is_empty()) {
+            Some(last) => (failure, format!("failed ({status}): {}", self.secrets.quote(last.into()))),
+            None => (failure, format!("failed ({status})")),
+        }
+    }
+}
+
+/// Not joined, since a process that escaped the group could hold a pipe open for ever.
+fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || sender.send(work()).is_ok());
+    receiver
+}
+
+/// Reads to the end, keeping only the last part.
+fn tail(mut stream: impl Read) -> Vec<u8> {
+    let mut kept = Vec::new();
+    while stream.by_ref().take(LOG_KEPT as u64).read_to_end(&mut kept).is_ok_and(|count| count > 0) {
+        kept.drain(..kept.len().saturating_sub(LOG_KEPT));
+    }
+    kept
+}
+
+#[cfg(unix)]
+fn shell(line: &str) -> Command {
+    use std::os::unix::process::CommandExt;
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", line]).process_group(0);
+    command
+}
+
+#[cfg(unix)]
+fn kill_group(leader: u32) {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    if let Some(group) = Pid::from_raw(leader.cast_signed()) {
+        // It may have ended by itself.
+        let _ = kill_process_group(group, Signal::KILL);
+    }
+}
+
+#[cfg(windows)]
+fn shell(line: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut command = Command::new("cmd");
+    command.arg("/C").raw_arg(line);
+    command
+}
+
+#[cfg(windows)]
+fn kill_group(leader: u32) {
+    let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &leader.to_string()]).output();
+}

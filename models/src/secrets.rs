@@ -1,0 +1,60 @@
+//! Keeping keys out of what is stored or shown, also when a server or a program repeats them.
+
+use serde_json::Value;
+
+use crate::Environment;
+
+const MASK: &str = "[key]";
+const SECRET_NAMES: [&str; 4] = ["KEY", "TOKEN", "SECRET", "PASSWORD"];
+
+pub(crate) struct Secrets {
+    /// Hidden everywhere; longest first, since one may hold another.
+    distinctive: Vec<String>,
+    /// Hidden in errors even if it is a plain word, which in an output is only a word.
+    own: Option<String>,
+}
+
+impl Secrets {
+    /// The model's own key, and whatever else in the environment looks like a key.
+    pub fn new(own: Option<&str>, environment: &Environment) -> Self {
+        let is_key = |(name, value): &(&String, &String)| {
+            SECRET_NAMES.iter().any(|ending| name.ends_with(ending))
+                && value.len() >= 16
+                && value.contains(|c: char| c.is_ascii_digit())
+        };
+        let others = environment.iter().filter(is_key).map(|(_, value)| value.trim());
+        let is_word = |key: &str| key.len() < 8 || (key.len() < 16 && key.chars().all(char::is_alphabetic));
+        let mut distinctive: Vec<String> =
+            own.into_iter().chain(others).filter(|key| !is_word(key)).map(Into::into).collect();
+        distinctive.sort_by_key(|key| std::cmp::Reverse(key.len()));
+        Self { distinctive, own: own.filter(|key| key.len() >= 4).map(Into::into) }
+    }
+
+    pub fn hide(&self, text: &mut String) {
+        for secret in &self.distinctive {
+            if text.contains(secret) {
+                *text = text.replace(secret, MASK);
+            }
+        }
+    }
+
+    pub fn hide_within(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => self.hide(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_within(item)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.hide_within(field)),
+            _ => {}
+        }
+    }
+
+    /// Someone else's error text as one short line. It is cut last, so that no part of a key is left.
+    pub fn quote(&self, mut text: String) -> String {
+        const LONGEST: usize = 400;
+        self.hide(&mut text);
+        if let Some(own) = &self.own {
+            text = text.replace(own, MASK);
+        }
+        let line = text.split_whitespace().take(LONGEST).collect::<Vec<_>>().join(" ");
+        if line.len() > LONGEST { format!("{}…", &line[..line.floor_char_boundary(LONGEST)]) } else { line }
+    }
+}

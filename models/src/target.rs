@@ -1,0 +1,214 @@
+//! From a model's name and settings to where its requests go.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use specprobe_library::text;
+
+use crate::endpoint::{Endpoint, Place};
+use crate::program::Program;
+use crate::provider::{PROVIDERS, Provider};
+use crate::secrets::Secrets;
+use crate::server::Server;
+use crate::wire::Format;
+use crate::{Embedder, Model, ModelSettings, http};
+
+/// The environment's variables, which this crate never reads for itself.
+pub type Environment = BTreeMap<String, String>;
+
+/// A model that has been looked up, and not yet contacted.
+pub struct Target {
+    pub name: String,
+    pub settings: ModelSettings,
+    route: Route,
+}
+
+enum Route {
+    Server { place: Place, is_address_from_environment: bool },
+    Program { command: String, folder: PathBuf },
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the model `{name}` {problem}")]
+pub struct SetupError {
+    name: String,
+    problem: String,
+    pub help: String,
+}
+
+impl SetupError {
+    fn new(name: &str, problem: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { name: name.into(), problem: problem.into(), help: help.into() }
+    }
+}
+
+impl Target {
+    /// A program runs in `folder`.
+    pub fn new(
+        name: &str,
+        settings: ModelSettings,
+        folder: &Path,
+        environment: &Environment,
+    ) -> Result<Self, SetupError> {
+        if let Some(number) = settings.bad_number() {
+            return Err(SetupError::new(name, format!("has a `{number}` that is out of range"), "use 0 or more"));
+        }
+        let (prefix, model) = settings.model.split_once(':').unwrap_or_default();
+        let provider = PROVIDERS.iter().find(|provider| provider.name.eq_ignore_ascii_case(prefix));
+        let route = match (provider, model.trim()) {
+            (Some(provider), model) if !model.is_empty() => {
+                server_route(name, provider, model, &settings, environment)?
+            }
+            (None, command) if prefix == "exec" && !command.is_empty() => {
+                Route::Program { command: command.into(), folder: folder.into() }
+            }
+            _ => {
+                let providers: Vec<_> = PROVIDERS.iter().map(|provider| provider.name).collect();
+                let help = format!("write provider:name, with one of {}; or exec:command", providers.join(", "));
+                return Err(SetupError::new(name, "is not known", help));
+            }
+        };
+        Ok(Self { name: name.into(), settings, route })
+    }
+
+    /// What using it does that the user's own environment has not already chosen, in words to approve. They hold
+    /// all that decides where text or a key goes: extra fields too, since some tell a server to call a third party.
+    pub fn needs_approval(&self) -> Option<String> {
+        let (place, is_address_from_environment) = match &self.route {
+            Route::Program { command, .. } => return Some(format!("run the program {command:?}")),
+            Route::Server { place, is_address_from_environment } => (place, *is_address_from_environment),
+        };
+        let extra = &self.settings.extra;
+        if is_address_from_environment && place.key_variable == place.provider.key_variable && extra.is_empty() {
+            return None;
+        }
+        let mut words = String::from("send your text");
+        if !place.key_variable.is_empty() {
+            words += &format!(" and the key in {:?}", place.key_variable);
+        }
+        words += &format!(" to {}", place.public_address);
+        if !extra.is_empty() {
+            words += &format!(", with the fields {}", json!(extra));
+        }
+        Some(words)
+    }
+
+    /// Whether both are the same model in the same place, whatever their settings.
+    pub fn is_same_model(&self, other: &Self) -> bool {
+        self.whereabouts() == other.whereabouts()
+    }
+
+    /// Where requests go and what goes with each, for the record of a run. Holds no key.
+    pub fn description(&self) -> Value {
+        let ModelSettings { system, temperature, top_p, seed, max_tokens, extra, .. } = &self.settings;
+        let (model, address) = self.whereabouts();
+        let mut fields = serde_json::Map::new();
+        let all = [
+            (if address.is_some() { "model" } else { "program" }, json!(model)),
+            ("address", json!(address)),
+            ("system", json!(system)),
+            ("temperature", json!(temperature)),
+            ("top_p", json!(top_p)),
+            ("seed", json!(seed)),
+            ("max_tokens", json!(max_tokens)),
+            ("extra", json!(Some(extra).filter(|extra| !extra.is_empty()))),
+        ];
+        fields.extend(all.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value)));
+        fields.into()
+    }
+
+    pub fn connect(&self, environment: &Environment) -> Result<Box<dyn Model>, SetupError> {
+        let (name, settings) = (self.name.clone(), self.settings.clone());
+        Ok(match &self.route {
+            Route::Server { place, .. } => {
+                let endpoint = self.endpoint(place, place.provider.format.path(), environment)?;
+                Box::new(Server::new(name, self.identity(), settings, endpoint))
+            }
+            Route::Program { command, folder } => Box::new(Program {
+                name,
+                identity: self.identity(),
+                settings,
+                command: command.clone(),
+                folder: folder.clone(),
+                secrets: Secrets::new(None, environment),
+            }),
+        })
+    }
+
+    pub fn embedder(&self, environment: &Environment) -> Result<Embedder, SetupError> {
+        match &self.route {
+            Route::Server { place, .. } if place.provider.format == Format::ChatCompletions => {
+                let endpoint = self.endpoint(place, "/embeddings", environment)?;
+                Ok(Embedder { identity: self.identity(), extra: self.settings.extra.clone(), endpoint })
+            }
+            _ => {
+                Err(SetupError::new(&self.name, "has no embeddings endpoint", "name a server that speaks OpenAI's API"))
+            }
+        }
+    }
+
+    fn identity(&self) -> String {
+        let provider = match &self.route {
+            Route::Server { place, .. } => place.provider.name,
+            Route::Program { .. } => "exec",
+        };
+        text::digest(format!("{provider} {}", self.description()))
+    }
+
+    fn whereabouts(&self) -> (&str, Option<&str>) {
+        match &self.route {
+            Route::Server { place, .. } => (&place.model, Some(&place.public_address)),
+            Route::Program { command, .. } => (command, None),
+        }
+    }
+
+    fn endpoint(&self, place: &Place, path: &str, environment: &Environment) -> Result<Endpoint, SetupError> {
+        let key = variable(environment, &place.key_variable);
+        let is_hosted = place.provider.address.is_some_and(|own| own.starts_with("https") && place.is_at(own));
+        if key.is_none() && !place.key_variable.is_empty() && (is_hosted || self.settings.key_env.is_some()) {
+            return Err(SetupError::new(&self.name, "has no key", format!("set {}", place.key_variable)));
+        }
+        Ok(Endpoint::new(place.clone(), path, key, &self.settings, Secrets::new(key, environment)))
+    }
+}
+
+fn variable<'a>(environment: &'a Environment, name: &str) -> Option<&'a str> {
+    environment.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+}
+
+fn server_route(
+    name: &str,
+    provider: &'static Provider,
+    model: &str,
+    settings: &ModelSettings,
+    environment: &Environment,
+) -> Result<Route, SetupError> {
+    let from_environment = variable(environment, provider.address_variable);
+    let given = settings.endpoint.as_deref().or(from_environment).or(provider.address);
+    let help =
+        || format!("give an http or https address in {}, or as the model's `endpoint`", provider.address_variable);
+    let given = given.ok_or_else(|| SetupError::new(name, "has no address", help()))?.trim();
+
+    let (base, query) = given.split_at(given.find('?').unwrap_or(given.len()));
+    let base = base.trim_end_matches('/');
+    let mut base = base.strip_suffix(provider.format.path()).unwrap_or(base).to_owned();
+    let has_path = base.matches('/').count() > 2;
+    // Anthropic's own clients add the version to any base address.
+    if !has_path || (provider.format == Format::Messages && !base.ends_with(provider.path)) {
+        base += provider.path;
+    }
+    let public_address =
+        http::public_address(&base).ok_or_else(|| SetupError::new(name, "has a bad address", help()))?;
+
+    let key_variable = settings.key_env.as_deref().unwrap_or(provider.key_variable);
+    if !key_variable.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_') {
+        let help = "give the name of an environment variable in capitals, never the key itself";
+        return Err(SetupError::new(name, "has a bad `key_env`", help));
+    }
+    let (model, query, key_variable) = (model.into(), query.into(), key_variable.into());
+    Ok(Route::Server {
+        place: Place { provider, model, base, query, public_address, key_variable },
+        is_address_from_environment: settings.endpoint.is_none() && from_environment.is_some(),
+    })
+}
