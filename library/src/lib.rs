@@ -1,5 +1,6 @@
 //! Specs, their file formats, and the SQLite file that keeps them and their runs.
 
+pub mod import;
 pub mod native;
 pub mod output;
 mod problem;

@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use crate::import::{self, is_feature, is_markdown};
 use crate::native::{self, keys};
 use crate::text::{self, DOCUMENT_LIMIT, Encoding};
 use crate::yaml::{self, Node, Value};
@@ -24,6 +25,15 @@ pub struct Loader {
 /// `report.yaml` keeps its probes in `report.probes.yaml`.
 pub fn probes_path(spec: &Path) -> PathBuf {
     spec.with_extension("probes.yaml")
+}
+
+/// Absolute and without links, as far as the path exists.
+pub fn resolved(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let resolve = |known: &Path| {
+        Some(known.canonicalize().ok()?.components().chain(absolute.strip_prefix(known).ok()?.components()).collect())
+    };
+    absolute.ancestors().find_map(resolve).unwrap_or_else(|| absolute.clone())
 }
 
 /// Why a file is read. One that was only met in a folder may turn out to be something else.
@@ -69,7 +79,7 @@ impl Loader {
     pub fn load(&self, path: &Path) -> Vec<Result<Spec, Problem>> {
         let load = |file: Result<PathBuf, Problem>, met: bool| {
             let read = file.and_then(|file| Ok((self.text(&file)?, file)));
-            read.map_or_else(|problem| vec![Err(problem)], |(text, file)| self.parse(&file, &text, met))
+            read.map_or_else(|problem| vec![Err(problem)], |(text, file)| self.specs(&file, &text, met))
         };
         if !path.is_dir() {
             return load(Ok(path.into()), false);
@@ -83,12 +93,20 @@ impl Loader {
         text::read(path, self.encoding, DOCUMENT_LIMIT)
     }
 
+    /// The specs that the file at `path` would hold if this were its text.
+    pub fn parse(&self, path: &Path, text: &str) -> Vec<Result<Spec, Problem>> {
+        self.specs(path, text, false)
+    }
+
     /// A file that was only `met` in a folder may be something other than a spec.
-    fn parse(&self, path: &Path, text: &str, met: bool) -> Vec<Result<Spec, Problem>> {
-        if met && !native::is_spec(text) {
-            return Vec::new();
-        }
-        let mut specs = native::parse(path, text, self.encoding);
+    fn specs(&self, path: &Path, text: &str, met: bool) -> Vec<Result<Spec, Problem>> {
+        let mut specs = if is_markdown(path) || is_feature(path) {
+            import::parse(path, text, self.encoding, met).transpose().into_iter().collect()
+        } else if met && !native::is_spec(text) {
+            Vec::new()
+        } else {
+            native::parse(path, text, self.encoding)
+        };
         self.name(path, &mut specs);
         specs
     }
@@ -105,7 +123,7 @@ impl Loader {
             Ok(text) => text,
             Err(problem) => return Contents { problems: vec![problem], ..contents },
         };
-        let specs = if may_be_spec { self.parse(path, &text, role != Role::Spec) } else { Vec::new() };
+        let specs = if may_be_spec { self.specs(path, &text, role != Role::Spec) } else { Vec::new() };
         if specs.is_empty() && is_reference {
             return Contents { pieces: vec![self.reference(path, text)], ..contents };
         }
@@ -136,7 +154,7 @@ impl Loader {
         let spec = Spec {
             // With the extension, so that `plan.md` can stand beside `plan.yaml`.
             id: format!("{}.{}", self.id_for(path), text::extension(path)).trim_end_matches('.').into(),
-            title: path.file_stem().unwrap_or_default().to_string_lossy().into(),
+            title: import::document_title(path, &text),
             source: Source { path: path.into(), format: Format::Markdown, line: 1 },
             ..Spec::default()
         };
@@ -156,7 +174,7 @@ impl Loader {
     }
 
     fn id_for(&self, path: &Path) -> String {
-        let absolute = path.canonicalize().unwrap_or_else(|_| path.into()).with_extension("");
+        let absolute = resolved(path).with_extension("");
         let relative = absolute.strip_prefix(&self.root).unwrap_or(&absolute);
         text::slashed(&relative.components().filter(|part| matches!(part, Component::Normal(_))).collect::<PathBuf>())
     }
@@ -190,11 +208,7 @@ impl Loader {
 
 fn is_candidate(path: &Path) -> bool {
     let is_probes = path.file_stem().is_some_and(|stem| text::extension(Path::new(stem)) == "probes");
-    is_markdown(path) || (["yaml", "yml"].contains(&text::extension(path).as_str()) && !is_probes)
-}
-
-fn is_markdown(path: &Path) -> bool {
-    ["md", "markdown", "mdx"].contains(&text::extension(path).as_str())
+    is_markdown(path) || is_feature(path) || (["yaml", "yml"].contains(&text::extension(path).as_str()) && !is_probes)
 }
 
 /// The YAML document that starts on this line.
@@ -218,7 +232,7 @@ fn fingerprint(spec: &Spec, text: &str) -> String {
 fn companions(spec: &Spec, text: &str) -> Vec<PathBuf> {
     let path = &spec.source.path;
     if spec.cases.is_empty() {
-        return Vec::new();
+        return import::companions(spec);
     }
     let table = |document: Node| {
         let Value::Map(pairs) = document.value else { return None };

@@ -1,8 +1,7 @@
-use std::path::{Path, PathBuf};
-
 use anyhow::Result;
 use serde_json::json;
 use specprobe_library::Library;
+use specprobe_library::source::resolved;
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -43,8 +42,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 
 fn remove(context: &Context, library: &Library, name: &str) -> Result<Vec<String>> {
     library.refresh(&context.loader)?;
-    let real = |path: &Path| -> Result<PathBuf> { Ok(path.canonicalize().or_else(|_| std::path::absolute(path))?) };
-    if let Some(ids) = library.remove_path(&real(name.as_ref())?)? {
+    if let Some(ids) = library.remove_path(&resolved(name.as_ref()))? {
         return Ok(ids);
     }
     Ok(library.remove_entry(&shelf::entry(context, library, name)?.id)?)

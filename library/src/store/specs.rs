@@ -9,7 +9,7 @@ use serde::de::value::{Error as NameError, StrDeserializer};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{Library, Result};
-use crate::source::Loader;
+use crate::source::{Loader, resolved};
 use crate::text::{Language, slashed};
 use crate::{Format, Spec};
 
@@ -100,16 +100,22 @@ impl Library {
 
     /// The ids of the entries.
     pub fn ids(&self) -> Result<Vec<String>> {
-        self.texts("SELECT id FROM entries ORDER BY id")
+        self.texts("SELECT id FROM entries ORDER BY id", [])
     }
 
     /// The ids that have versions, those of deleted files among them.
     pub fn versioned_ids(&self) -> Result<Vec<String>> {
-        self.texts("SELECT DISTINCT id FROM versions ORDER BY id")
+        self.texts("SELECT DISTINCT id FROM versions ORDER BY id", [])
     }
 
-    fn texts(&self, query: &str) -> Result<Vec<String>> {
-        Ok(self.db.prepare(query)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    /// Those of [`Self::versioned_ids`] that were last in this file, which need not exist.
+    pub fn versioned_ids_at(&self, file: &Path) -> Result<Vec<String>> {
+        let query = "SELECT id FROM (SELECT id, path, max(number) FROM versions GROUP BY id) WHERE path = ?1";
+        self.texts(query, [self.home()?.stored(&resolved(file))])
+    }
+
+    fn texts(&self, query: &str, params: impl rusqlite::Params) -> Result<Vec<String>> {
+        Ok(self.db.prepare(query)?.query_map(params, |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
     /// Reads no file.

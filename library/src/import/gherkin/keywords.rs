@@ -1,0 +1,77 @@
+//! Headings and steps, in any of Gherkin's languages, as the gherkin crate reads them.
+//!
+//! The crate gets one line at a time. Given whole files it takes quadratic time, misplaces its errors, and
+//! refuses valid ones, such as a description that starts with a keyword.
+
+use gherkin::{Feature, GherkinEnv, Step, StepType};
+
+const LONGEST_KEYWORD: usize = 100;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Heading {
+    Background,
+    Rule,
+    Scenario,
+    Examples,
+}
+
+pub struct Keywords {
+    language: String,
+    /// The feature's keyword, and that of the latest scenario or background, under which a line is read.
+    feature: String,
+    container: Option<String>,
+    /// The latest step that set a type, which a following `And` inherits.
+    leading: (StepType, String),
+}
+
+impl Keywords {
+    /// Nothing if `keyword` does not start a feature in this language.
+    pub fn of_feature(language: &str, keyword: &str) -> Option<Self> {
+        let leading = (StepType::Given, "* ".into());
+        let keywords = Self { language: language.into(), feature: keyword.into(), container: None, leading };
+        keywords.parse("").filter(|feature| feature.keyword == keyword).map(|_| keywords)
+    }
+
+    fn parse(&self, body: &str) -> Option<Feature> {
+        Feature::parse(format!("{}: f\n{body}\n", self.feature), GherkinEnv::new(&self.language).ok()?).ok()
+    }
+
+    /// What a line that starts with `keyword` and a colon opens.
+    pub fn heading(&mut self, keyword: &str) -> Option<Heading> {
+        let heading = match keyword {
+            // The crate lacks these Chinese keywords.
+            "规则" | "規則" if self.language.starts_with("zh") => Heading::Rule,
+            "示例" if self.language.starts_with("zh") => Heading::Examples,
+            _ if keyword.len() > LONGEST_KEYWORD => return None,
+            _ => self.known_heading(keyword)?,
+        };
+        if matches!(heading, Heading::Background | Heading::Scenario) {
+            (self.container, self.leading) = (Some(keyword.into()), (StepType::Given, "* ".into()));
+        }
+        Some(heading)
+    }
+
+    fn known_heading(&self, keyword: &str) -> Option<Heading> {
+        let alone = self.parse(&format!("{keyword}: h")).and_then(|feature| match feature {
+            Feature { background: Some(_), .. } => Some(Heading::Background),
+            Feature { scenarios, .. } if !scenarios.is_empty() => Some(Heading::Scenario),
+            Feature { rules, .. } => (!rules.is_empty()).then_some(Heading::Rule),
+        });
+        alone.or_else(|| {
+            // The tag keeps the line from being read as the scenario's description.
+            let feature = self.parse(&format!("{}: s\n@tag\n{keyword}: h", self.container.as_ref()?))?;
+            (!feature.scenarios.first()?.examples.is_empty()).then_some(Heading::Examples)
+        })
+    }
+
+    pub fn step(&mut self, line: &str) -> Option<Step> {
+        let feature = self.parse(&format!("{}: s\n{}x\n{line}", self.container.as_ref()?, self.leading.1))?;
+        let background = feature.background.into_iter().flat_map(|background| background.steps);
+        let mut steps = background.chain(feature.scenarios.into_iter().flat_map(|scenario| scenario.steps));
+        let step = steps.find(|step| step.position.line == 4)?;
+        if step.ty != self.leading.0 {
+            self.leading = (step.ty, step.keyword.clone());
+        }
+        Some(step)
+    }
+}

@@ -1,0 +1,118 @@
+//! Sections → a spec's lists.
+
+use super::outline::{Outline, Section};
+use super::statements::{self, Statement};
+use super::topics::{self, Topic};
+use super::{tasks, wording};
+use crate::text::Language;
+use crate::{Criterion, Item, Spec, Task};
+
+const REQUIREMENTS: [Topic; 2] = [Topic::Requirement, Topic::Requirements];
+
+/// All but the title and the goal.
+pub fn read(outline: &Outline) -> Spec {
+    let mut acceptance = stated_criteria(outline);
+    let mut limits = vec![Topic::Constraints, Topic::NonGoals, Topic::Assumptions];
+    let requirements = || outline.about(&REQUIREMENTS).flat_map(requirements);
+    // With no criteria of its own, a document is accepted by what it requires.
+    if acceptance.is_empty() && requirements().next().is_some() {
+        acceptance = requirements().map(|item| Criterion::new(item.text, item.line)).collect();
+    } else {
+        limits.extend(REQUIREMENTS);
+    }
+    if acceptance.is_empty() {
+        acceptance = outline.about(&[Topic::Verification]).flat_map(listed_criteria).collect();
+    }
+    if acceptance.is_empty() {
+        let anywhere = outline.sections.iter().filter(|section| section.topic != Some(Topic::Log));
+        acceptance = anywhere
+            .flat_map(|section| statements::all(&section.blocks))
+            .filter(Statement::is_scenario)
+            .map(criterion)
+            .collect();
+    }
+    let headed = |topic| {
+        outline
+            .about(&[topic])
+            .filter(|section| section.level.is_some_and(|level| level <= 2))
+            .flat_map(items)
+            .collect()
+    };
+    Spec {
+        acceptance,
+        inputs: headed(Topic::Input),
+        outputs: headed(Topic::Output),
+        constraints: outline.about(&limits).flat_map(constraints).collect(),
+        risks: outline.about(&[Topic::Risks, Topic::EdgeCases]).flat_map(items).collect(),
+        tasks: own_tasks(outline),
+        ..Spec::default()
+    }
+}
+
+fn stated_criteria(outline: &Outline) -> Vec<Criterion> {
+    let criteria = |section: &Section| match section.topic {
+        Some(Topic::Scenario) => scenario(section).into_iter().collect(),
+        _ => listed_criteria(section),
+    };
+    outline.about(&[Topic::Acceptance, Topic::Scenario]).flat_map(criteria).collect()
+}
+
+/// A scenario that only tells a story, away from requirements and criteria, is not one.
+fn scenario(section: &Section) -> Option<Criterion> {
+    let text = statements::whole(section);
+    let is_expected = matches!(section.parent, Some(Topic::Acceptance | Topic::Requirement | Topic::Requirements));
+    (!text.is_empty() && (is_expected || wording::has_outcome(&text))).then(|| Criterion::new(text, section.line))
+}
+
+fn listed_criteria(section: &Section) -> Vec<Criterion> {
+    statements::listed(&section.blocks).into_iter().map(criterion).collect()
+}
+
+fn criterion(statement: Statement) -> Criterion {
+    Criterion::new(statement.text, statement.line)
+}
+
+fn items(section: &Section) -> Vec<Item> {
+    statements::listed(&section.blocks).into_iter().map(item).collect()
+}
+
+fn item(statement: Statement) -> Item {
+    Item { name: statement.number, ..Item::new(statement.text, statement.line) }
+}
+
+fn constraints(section: &Section) -> Vec<Item> {
+    let named = |english: &str, chinese: &str| {
+        let name = |item: Item| Item { name: Some(Language::of(&item.text).pick(english, chinese).into()), ..item };
+        items(section).into_iter().map(name).collect()
+    };
+    match section.topic {
+        Some(Topic::NonGoals) => named("Out of scope", "不做"),
+        Some(Topic::Assumptions) => named("Assumption", "假设"),
+        Some(Topic::Constraints) => items(section),
+        _ => requirements(section),
+    }
+}
+
+/// Under a story's heading, prose tells the story; under a requirement's, it counts if it obliges.
+fn requirements(section: &Section) -> Vec<Item> {
+    let name = Some(topics::own_name(&section.heading))
+        .filter(|name| section.topic == Some(Topic::Requirement) && !name.is_empty());
+    let is_story = ["story", "故事", "us-"].iter().any(|word| section.heading.to_lowercase().contains(word));
+    let counts =
+        |it: &Statement| !it.is_prose || it.number.is_some() || it.is_scenario() || (obliges(&it.text) && !is_story);
+    let named = |item: Item| Item { name: item.name.or_else(|| name.clone()), ..item };
+    statements::all(&section.blocks).into_iter().filter(counts).map(item).map(named).collect()
+}
+
+fn obliges(text: &str) -> bool {
+    let is_modal =
+        |word: &str| ["shall", "must", "should"].iter().any(|modal| word.eq_ignore_ascii_case(modal)) || word == "MAY";
+    text.split(|c: char| !c.is_ascii_alphabetic()).any(is_modal)
+        || ["必须", "应", "不得", "禁止", "需要"].iter().any(|word| text.contains(word))
+}
+
+fn own_tasks(outline: &Outline) -> Vec<Task> {
+    let blocks = || outline.about(&[Topic::Tasks]).flat_map(|section| &section.blocks);
+    let checked = tasks::from_blocks(blocks(), false);
+    if checked.is_empty() { tasks::from_blocks(blocks(), true) } else { checked }
+}

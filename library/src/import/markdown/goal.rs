@@ -1,0 +1,89 @@
+//! The passage of a document that best says what the work is for.
+
+use super::outline::{Outline, Section};
+use super::statements::{self, Statement};
+use super::topics::{self, Topic};
+use super::wording;
+
+/// In bytes. A goal takes whole statements until it has this many.
+const ENOUGH: usize = 400;
+/// In bytes. A shorter request is a remark such as "do it", or a reference.
+const SHORTEST_REQUEST: usize = 24;
+
+pub fn of(outline: &Outline, description: Option<String>) -> Option<String> {
+    request(outline)
+        .or_else(|| opening(outline, &[Topic::Goal, Topic::Summary]))
+        .or(description)
+        .or_else(|| opening(outline, &[Topic::Story, Topic::Background]))
+        .or_else(|| outline.sections.iter().take_while(|section| section.level.is_none()).find_map(unlabelled))
+        .or_else(|| story(outline))
+        .or_else(|| requirement_names(outline))
+}
+
+/// From the first of these topics that has any text. A single requirement's goal is not the document's.
+pub fn opening(outline: &Outline, topics: &[Topic]) -> Option<String> {
+    let is_general =
+        |section: &&Section| !matches!(section.parent, Some(Topic::Requirement | Topic::Tasks | Topic::Aside));
+    let about = |&topic: &Topic| {
+        outline.about(&[topic]).filter(is_general).find_map(|section| passage(statements::all(&section.blocks)))
+    };
+    topics.iter().find_map(about)
+}
+
+/// Spec Kit records the words that started the spec under an `**Input**` label.
+fn request(outline: &Outline) -> Option<String> {
+    let section =
+        outline.about(&[Topic::Input]).find(|section| section.level.is_none() && !section.heading.is_empty())?;
+    let is_field = |text: &str| text.starts_with("**") && wording::label(text).is_some();
+    let end = section.blocks.iter().position(|block| is_field(&block.text)).unwrap_or(section.blocks.len());
+    let text = passage(statements::all(&section.blocks[..end]))?;
+    let is_lead = |lead: &str| lead.eq_ignore_ascii_case("user description") || lead == "用户描述";
+    let text =
+        text.split_once([':', '：']).filter(|(lead, _)| is_lead(lead)).map_or(text.as_str(), |(_, rest)| rest.trim());
+    let text = text.strip_prefix(['"', '“']).map_or(text, |rest| rest.trim_end_matches(['"', '”'])).trim();
+    let said: usize = text.split_whitespace().filter(|word| !word.contains("://")).map(str::len).sum();
+    (said >= SHORTEST_REQUEST).then(|| text.into())
+}
+
+/// The prose under the title, without fields such as `**Status**: Draft`.
+fn unlabelled(section: &Section) -> Option<String> {
+    let is_field = |text: &str| {
+        wording::plain(text).split_once([':', '：']).is_some_and(|(name, _)| name.len() < SHORTEST_REQUEST)
+    };
+    let blocks: Vec<_> = section.blocks.iter().filter(|block| !is_field(&block.text)).cloned().collect();
+    passage(statements::all(&blocks)).filter(|text| section.topic.is_none() && text.len() >= SHORTEST_REQUEST)
+}
+
+fn story(outline: &Outline) -> Option<String> {
+    let is_story = |section: &&Section| {
+        section.topic == Some(Topic::Story)
+            || section.heading.to_lowercase().contains("story")
+            || section.heading.contains("故事")
+    };
+    outline
+        .about(&[Topic::Requirement, Topic::Story])
+        .filter(is_story)
+        .find_map(|section| passage(statements::all(&section.blocks).into_iter().take(1).collect()))
+}
+
+fn requirement_names(outline: &Outline) -> Option<String> {
+    let named = outline.about(&[Topic::Requirement]).filter(|section| section.level.is_some());
+    join(named.map(|section| topics::own_name(&section.heading)).filter(|name| !name.is_empty()))
+}
+
+fn passage(statements: Vec<Statement>) -> Option<String> {
+    let is_filler = |text: &str| ["TBD", "TODO", "待定", "待补充"].iter().any(|filler| text.starts_with(filler));
+    join(statements.into_iter().map(|statement| statement.text).filter(|text| !is_filler(text)))
+}
+
+fn join(texts: impl Iterator<Item = String>) -> Option<String> {
+    let mut joined = String::new();
+    for text in texts {
+        // A text that ends in a colon is only the start of something.
+        if joined.len() >= ENOUGH && !joined.ends_with(":\n") {
+            break;
+        }
+        joined.extend([&text, "\n"]);
+    }
+    Some(joined.trim_end().to_owned()).filter(|joined| !joined.is_empty())
+}

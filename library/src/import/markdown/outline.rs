@@ -1,0 +1,158 @@
+//! Blocks → sections, each with the topic that its own heading or an enclosing one gives it.
+
+use super::blocks::{Block, Kind};
+use super::topics::{self, Topic};
+use super::wording;
+
+pub struct Section {
+    /// Its heading or label; empty where a heading's text goes on after a label's.
+    pub heading: String,
+    pub line: u32,
+    /// Nothing for a label.
+    pub level: Option<u8>,
+    pub topic: Option<Topic>,
+    /// The topic of the section around it.
+    pub parent: Option<Topic>,
+    pub blocks: Vec<Block>,
+}
+
+pub struct Outline {
+    pub title: Option<String>,
+    pub sections: Vec<Section>,
+}
+
+impl Outline {
+    pub fn of(blocks: Vec<Block>) -> Self {
+        let is_top = |block: &&Block| block.kind == Kind::Heading(1);
+        let first = blocks.iter().find(|block| matches!(block.kind, Kind::Heading(_)));
+        let stands_alone = blocks.iter().filter(is_top).count() == 1;
+        let title = first.filter(is_top).filter(|first| match topics::of_heading(&first.text) {
+            Some(Topic::Requirements) | None => true,
+            Some(_) => stands_alone,
+        });
+        let title = title.map(|title| (title.line, wording::plain(&title.text)));
+
+        let mut builder = Builder { sections: Vec::new(), headings: Vec::new(), label: None, grouped: false };
+        builder.resume(1);
+        for block in blocks {
+            match block.kind {
+                Kind::Heading(_) if title.as_ref().is_some_and(|(line, _)| *line == block.line) => {}
+                Kind::Heading(level) => builder.heading(level, block),
+                _ => builder.body(block),
+            }
+        }
+        Self { title: title.map(|(_, title)| title), sections: builder.sections }
+    }
+
+    pub fn about(&self, topics: &[Topic]) -> impl Iterator<Item = &Section> {
+        self.sections.iter().filter(|section| section.topic.is_some_and(|topic| topics.contains(&topic)))
+    }
+}
+
+struct Builder {
+    sections: Vec<Section>,
+    /// The enclosing headings' levels and topics.
+    headings: Vec<(u8, Option<Topic>)>,
+    /// Set inside a list item that is a label: its depth.
+    label: Option<usize>,
+    /// Whether labels are, for now, groups within a label of acceptance criteria.
+    grouped: bool,
+}
+
+/// The topic of a section that names `own`, below one about `parent`.
+fn within(parent: Option<Topic>, own: Option<Topic>) -> Option<Topic> {
+    use Topic::*;
+    match (parent, own) {
+        (Some(Log), _) => parent,
+        (Some(Scenario), Some(Acceptance) | None) => Some(Acceptance),
+        (Some(Acceptance), Some(Requirements | Constraints | EdgeCases | Verification | Input | Output)) => parent,
+        (Some(Constraints | NonGoals | Risks | Tasks), Some(Requirement | Requirements | Verification)) => parent,
+        (Some(Tasks), Some(Acceptance)) => Some(Verification),
+        // What one function takes and returns is not the spec's input and output.
+        (Some(_), Some(Input | Output)) => parent,
+        _ => own.or(parent),
+    }
+}
+
+impl Builder {
+    fn enclosing(&self) -> Option<Topic> {
+        self.headings.last().and_then(|&(_, topic)| topic)
+    }
+
+    fn open(&mut self, heading: String, line: u32, level: Option<u8>, parent: Option<Topic>, own: Option<Topic>) {
+        self.sections.push(Section { heading, line, level, topic: within(parent, own), parent, blocks: Vec::new() });
+    }
+
+    fn resume(&mut self, line: u32) {
+        self.open(String::new(), line, None, self.enclosing(), None);
+    }
+
+    fn heading(&mut self, level: u8, block: Block) {
+        self.headings.retain(|&(outer, _)| outer < level);
+        let own = topics::of_heading(&block.text);
+        self.headings.push((level, within(self.enclosing(), own)));
+        let parent = self.headings.iter().rev().nth(1).and_then(|&(_, topic)| topic);
+        self.open(block.text, block.line, Some(level), parent, own);
+        (self.label, self.grouped) = (None, false);
+    }
+
+    fn body(&mut self, mut block: Block) {
+        if let Some(depth) = self.label {
+            match &mut block.kind {
+                Kind::Item(inner) if *inner > depth => *inner -= depth + 1,
+                _ => {
+                    self.label = None;
+                    self.resume(block.line);
+                }
+            }
+        }
+        let is_free = self.label.is_none() && self.enclosing() != Some(Topic::Scenario);
+        match (&block.kind, wording::label(&block.text).filter(|_| is_free)) {
+            (Kind::Rule, _) => {}
+            (Kind::Paragraph, Some((label, rest))) if wording::step(label).is_none() => {
+                let (label, rest) = (label.to_owned(), rest.to_owned());
+                self.labelled(label, rest, block);
+            }
+            (&Kind::Item(depth), Some((label, ""))) if topics::of_heading(label) == Some(Topic::Acceptance) => {
+                self.open(label.into(), block.line, None, self.enclosing(), Some(Topic::Acceptance));
+                self.label = Some(depth);
+            }
+            _ => self.push(block),
+        }
+    }
+
+    fn labelled(&mut self, label: String, rest: String, block: Block) {
+        let own = topics::of_heading(&label);
+        let is_statement = own.is_none() || wording::number(&label, false).is_some();
+        if is_statement && !rest.is_empty() {
+            return self.push(block);
+        }
+        if let Some(last) = self.sections.last() {
+            self.grouped |= last.topic == Some(Topic::Acceptance)
+                && last.level.is_none()
+                && last.blocks.is_empty()
+                && !last.heading.is_empty();
+            // A sentence that leads into a list stays with what it introduces.
+            if own.is_none() && !block.text.starts_with("**") {
+                return self.push(block);
+            }
+        }
+        let parent = if self.grouped { Some(Topic::Acceptance) } else { self.enclosing() };
+        let is_complete =
+            !rest.is_empty() && !rest.ends_with([':', '：']) && !matches!(own, Some(Topic::Scenario | Topic::Input));
+        self.open(label, block.line, None, parent, own);
+        let line = block.line;
+        if !rest.is_empty() {
+            self.push(Block { text: rest, ..block });
+        }
+        if is_complete {
+            self.resume(line);
+        }
+    }
+
+    fn push(&mut self, block: Block) {
+        if let Some(section) = self.sections.last_mut() {
+            section.blocks.push(block);
+        }
+    }
+}

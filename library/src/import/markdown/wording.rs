@@ -1,0 +1,119 @@
+//! What can open a line of a spec: a label, a number, a checkbox, or a step's keyword.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::TaskStatus;
+
+/// In bytes.
+const LONGEST_LABEL: usize = 160;
+
+/// `**Goal**: text`, `**Goal:** text`, `**Goal**` or `Goal:` → the label and the text after it.
+pub fn label(text: &str) -> Option<(&str, &str)> {
+    let Some(bold) = text.strip_prefix("**") else {
+        let label = text.trim_end().strip_suffix([':', '：'])?;
+        return (label.len() <= LONGEST_LABEL / 4).then_some((label, ""));
+    };
+    let end = bold[..bold.floor_char_boundary(LONGEST_LABEL)].find("**")?;
+    let (label, rest) = (&bold[..end], bold[end + 2..].trim_start());
+    // A remark may stand between the label and its colon: `**Criteria** (draft):`.
+    let remark =
+        rest.starts_with(['(', '（']).then(|| rest[..rest.floor_char_boundary(LONGEST_LABEL)].split_once([')', '）']));
+    let after =
+        remark.flatten().map_or(rest, |(_, after)| &rest[rest.floor_char_boundary(LONGEST_LABEL) - after.len()..]);
+    match (label.strip_suffix([':', '：']), after.strip_prefix([':', '：'])) {
+        (Some(label), _) => Some((label, rest)),
+        (_, Some(rest)) => Some((label, rest.trim_start())),
+        _ => after.is_empty().then_some((label, "")),
+    }
+}
+
+/// Whether a line starts something new, even in the middle of a paragraph.
+pub fn stands_alone(line: &str) -> bool {
+    if line.starts_with("**") && label(line).is_some() {
+        return true;
+    }
+    let line = plain(&line[..line.floor_char_boundary(LONGEST_LABEL)]);
+    let is_numbered = number(&line, true).is_some_and(|(number, rest)| {
+        number.starts_with(char::is_alphabetic) && line[number.len()..].starts_with([':', '：']) || step(rest).is_some()
+    });
+    is_numbered || super::topics::of_heading(line.trim_end()).is_some() && line.trim_end().ends_with([':', '：'])
+}
+
+/// Without the bold marks, except inside code.
+pub fn plain(text: &str) -> String {
+    let parts = text.split('`').enumerate();
+    let parts: Vec<_> =
+        parts.map(|(index, part)| if index % 2 == 0 { part.replace("**", "") } else { part.into() }).collect();
+    parts.join("`").trim().into()
+}
+
+/// A checkbox's state, and the text after it.
+pub fn checkbox(text: &str) -> Option<(TaskStatus, &str)> {
+    let mut inside = text.strip_prefix('[')?.chars();
+    let status = match inside.next()? {
+        ' ' => TaskStatus::Pending,
+        'x' | 'X' | '✓' | '√' => TaskStatus::Done,
+        '-' | '~' | '/' => TaskStatus::InProgress,
+        '!' => TaskStatus::Blocked,
+        _ => return None,
+    };
+    let rest = inside.as_str().strip_prefix(']')?;
+    // Kiro marks an optional task with a star.
+    Some((status, rest.strip_prefix("* ").unwrap_or(rest).trim_start()))
+}
+
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    let digits = r"[0-9]+(?:[.-][0-9]+)*[a-z]?";
+    let usual = format!(r"#[0-9]+|(?:AC|SC|FR|NFR|REQ|US|TC|IV|T)[-_ ]?(?:[A-Z]{{1,8}}-?)?{digits}");
+    let other = format!(r"[A-Z]{{1,6}}(?:-[A-Z]{{1,8}})?-?{digits}");
+    let gap = r"[ ]*[:：.、)）—–-]?";
+    let pattern = format!(r"^(?:[\[(【]?({usual})(?:[\])】]|(?-u:\b)){gap}|({other})[:：]|({digits})[.、:：)]?[ ])");
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+/// A positional label such as `SC-001`, and the text after it. `1.2` is one only where `bare` numbers are expected.
+pub fn number(text: &str, bare: bool) -> Option<(&str, &str)> {
+    let found = NUMBER.captures(text)?;
+    let number = found.get(1).or(found.get(2)).or(found.get(3).filter(|_| bare))?;
+    Some((number.as_str(), text[found.get(0)?.end()..].trim_start()))
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Step {
+    Given,
+    When,
+    Then,
+    And,
+}
+
+const STEPS: [(Step, &[&str]); 4] = [
+    (Step::Given, &["given", "假如", "假设", "假定", "给定"]),
+    (Step::When, &["when", "if", "while", "当", "如果", "若"]),
+    (Step::Then, &["then", "那么", "则"]),
+    (Step::And, &["and", "but", "or", "并且", "而且", "且", "但是"]),
+];
+
+/// The kind of step that plain text opens with.
+pub fn step(text: &str) -> Option<Step> {
+    let opens = |word: &&str| {
+        let Some((start, rest)) = text.split_at_checked(word.len()) else { return false };
+        let is_longer_word = if word.is_ascii() {
+            rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '-')
+        } else {
+            rest.starts_with(['前', '天', '日', '干'])
+        };
+        start.eq_ignore_ascii_case(word) && !is_longer_word
+    };
+    STEPS.iter().find(|(_, words)| words.iter().any(opens)).map(|&(step, _)| step)
+}
+
+/// Whether text says what follows from its condition.
+pub fn has_outcome(text: &str) -> bool {
+    let is_outcome = |word: &str| ["then", "shall"].iter().any(|outcome| word.eq_ignore_ascii_case(outcome));
+    text.split(|c: char| !c.is_ascii_alphabetic()).any(is_outcome)
+        || text.contains("那么")
+        || text.contains("则 ")
+        || text.contains("，则")
+}
