@@ -12,6 +12,7 @@ mod report;
 mod results;
 mod settings;
 mod shelf;
+mod snippet;
 mod terminal;
 mod versions;
 

@@ -6,6 +6,7 @@ pub mod compare;
 pub mod effort;
 pub mod file;
 pub mod grammar;
+pub mod lint;
 pub mod plan;
 mod probe;
 pub mod question;

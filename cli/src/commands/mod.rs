@@ -6,6 +6,7 @@ mod compare;
 mod confirm;
 mod context;
 mod diff;
+pub mod lint;
 mod list;
 mod log;
 mod probes;
@@ -51,6 +52,7 @@ commands! {
     Restore => restore,
     Context => context,
     Task => task,
+    Lint => lint,
     Probes => probes,
     Check => check,
     Run => run,

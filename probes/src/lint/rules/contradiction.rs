@@ -1,0 +1,58 @@
+use specprobe_library::Criterion;
+
+use super::{Finding, Rule, Severity, Subject};
+use crate::lint::words::{self, Class};
+
+pub const RULE: Rule = Rule {
+    code: "E003",
+    name: "contradiction",
+    severity: Severity::Error,
+    english: "\
+Two criteria of one case cannot both be met.
+Every output then fails one of them, whatever the model does.
+
+  bad:   - At least 500 words
+         - At most 300 words
+  good:  - Between 300 and 500 words",
+    chinese: "\
+同一个用例的两条验收标准不可能同时满足。
+无论模型怎么做，输出总有一条不通过。
+
+  反例：- 不少于500字
+        - 不超过300字
+  正例：- 300到500字",
+    find,
+};
+
+fn find(subject: &Subject) -> Vec<Finding> {
+    let (message, help) = subject.language.pick(
+        ("no output can meet both of these criteria", "keep one, or say which part of the output each is about"),
+        ("没有任何输出能同时满足这两条标准", "保留其中一条，或写明各自针对输出的哪一部分"),
+    );
+    let denied = subject.sharing(|criterion| Some(claim(criterion)?.0));
+    let denied = denied.into_iter().filter(|pair| matches!(pair.map(claim), [Some((_, a)), Some((_, b))] if a != b));
+    denied.map(|pair| Finding::between(pair, message, help)).collect()
+}
+
+/// What a plain sentence claims, and whether it denies that. With a condition, "not" may belong to the condition.
+fn claim(criterion: &Criterion) -> Option<(String, bool)> {
+    let words = words::words(&criterion.text);
+    let is_conditional = words.iter().any(|word| {
+        ["if", "when", "while", "where", "unless", "given", "如", "若", "当", "时"].contains(&word.text.as_str())
+    });
+    let negations = words.iter().filter(|word| word.class == Class::Negation).count();
+    let meaningful = words.iter().filter(|word| !matches!(word.class, Class::Negation | Class::Link));
+    let stems = meaningful
+        .map(|word| word.text.as_str())
+        .filter(|word| !["do", "does", "a", "an", "the", "any"].contains(word));
+    let stems: Vec<_> = stems.map(|word| word.trim_end_matches('s')).collect();
+    // The symbols that words leave out matter in a quotation.
+    let symbols: String = criterion
+        .text
+        .trim_end_matches(['.', '。'])
+        .chars()
+        .filter(|c| !c.is_alphanumeric() && !" '’".contains(*c))
+        .collect();
+    (!is_conditional && negations <= 1 && !criterion.text.contains('\n'))
+        .then(|| (stems.join(" ") + &symbols, negations == 1))
+}
