@@ -1,15 +1,20 @@
 #!/usr/bin/env bash
-# The main job on the example specs, with no key. Builds specprobe first, unless $SPECPROBE names a binary.
+# The main job on the example specs, with no key. In a checkout it builds specprobe first; $SPECPROBE names another binary.
 set -euo pipefail
 cd "$(dirname "$0")"
 
-if [[ -z ${SPECPROBE:-} ]]; then
+if [[ -n ${SPECPROBE:-} ]]; then
+  binary=("$SPECPROBE")
+elif [[ -x ../bin/specprobe ]]; then
+  binary=(../bin/specprobe)
+else
   cargo build --release --locked --package specprobe
+  binary=(cargo run --quiet --release --package specprobe --)
 fi
 
 specprobe() {
   printf '\n$ specprobe %s\n' "$*"
-  if [[ -n ${SPECPROBE:-} ]]; then "$SPECPROBE" "$@"; else cargo run --quiet --release --package specprobe -- "$@"; fi
+  "${binary[@]}" "$@"
 }
 
 export SPECPROBE_LIBRARY=$PWD/.specprobe

@@ -14,32 +14,23 @@ mod settings;
 mod shelf;
 mod snippet;
 mod terminal;
+mod usage;
 mod versions;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::FromArgMatches;
 
-use crate::commands::Command;
-use crate::context::{Context, GlobalArgs};
+use crate::context::Context;
 use crate::exit::Exit;
-
-/// Keep specs, probe model outputs against them, and tell whether a new model or prompt got worse.
-#[derive(Parser)]
-#[command(name = "specprobe", version, max_term_width = 110)]
-struct Cli {
-    #[command(flatten)]
-    global: GlobalArgs,
-    #[command(subcommand)]
-    command: Command,
-}
+use crate::usage::Cli;
 
 fn main() -> ExitCode {
-    let Cli { global, command } = Cli::parse();
-    let done = Context::new(global).and_then(|context| match (command.run(&context), context.exit_for_problems()) {
+    let cli = Cli::from_arg_matches(&usage::command().get_matches()).unwrap_or_else(|error| error.exit());
+    let run = |context: Context| match (cli.command.run(&context), context.exit_for_problems()) {
         // That nothing was left to do is no news after the errors that caused it.
-        (Err(error), Exit::BadInput) if exit::code_for(&error) == Exit::NothingToDo => Ok(Exit::BadInput),
-        (done, at_least) => Ok(done.unwrap_or_else(exit::report).max(at_least)),
-    });
-    done.unwrap_or_else(exit::report).into()
+        (Err(error), Exit::BadInput) if exit::code_for(&error) == Exit::NothingToDo => Exit::BadInput,
+        (done, at_least) => done.unwrap_or_else(exit::report).max(at_least),
+    };
+    Context::new(cli.global).map_or_else(exit::report, run).into()
 }

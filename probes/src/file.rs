@@ -40,7 +40,7 @@ pub struct Entry {
 /// The first document of a probes file.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Header {
+struct Header {
     format: u32,
     /// Of the rest of the file as it was written, to tell whether it has been edited.
     #[serde(default)]
@@ -232,6 +232,18 @@ impl Saved<'_> {
         let id = Criterion::id_for(wording);
         self.0.get(&(Some(spec.id.clone()), id.clone())).or_else(|| self.0.get(&(None, id))).copied()
     }
+}
+
+/// Describes any one document of a probes file.
+pub fn schema() -> schemars::Schema {
+    let mut generator = schemars::SchemaGenerator::default();
+    let forms = [generator.subschema_for::<Header>(), generator.subschema_for::<Entry>()];
+    schemars::json_schema!({
+        "$schema": generator.settings().meta_schema,
+        "title": "specprobe probes",
+        "anyOf": forms,
+        "$defs": generator.take_definitions(true),
+    })
 }
 
 fn current_keys(specs: &[Spec]) -> HashSet<Key> {

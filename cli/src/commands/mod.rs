@@ -3,17 +3,20 @@
 mod add;
 mod check;
 mod compare;
+mod completions;
 mod confirm;
 mod context;
 mod diff;
 pub mod lint;
 mod list;
 mod log;
+mod man;
 mod probes;
 mod remove;
 mod restore;
 mod run;
 mod runs;
+mod schema;
 pub mod show;
 mod task;
 
@@ -23,18 +26,20 @@ use clap::Subcommand;
 use crate::context::Context;
 use crate::exit::Exit;
 
-/// Declares each command once: its module has an `Args`, whose doc comment is its help, and a `run`.
+/// Declares each command once, under the job it serves: its module has a `run`, and an `Args` whose doc comment is its help.
 macro_rules! commands {
-    ($($variant:ident => $module:ident,)*) => {
+    ($($job:literal { $($variant:ident => $module:ident,)* })*) => {
         #[derive(Subcommand)]
         pub enum Command {
-            $($variant(Box<$module::Args>),)*
+            $($($variant(Box<$module::Args>),)*)*
         }
+
+        pub const JOBS: &[(&str, &[&str])] = &[$(($job, &[$(stringify!($module)),*])),*];
 
         impl Command {
             pub fn run(self, context: &Context) -> Result<Exit> {
                 match self {
-                    $(Self::$variant(args) => $module::run(*args, context),)*
+                    $($(Self::$variant(args) => $module::run(*args, context),)*)*
                 }
             }
         }
@@ -42,20 +47,35 @@ macro_rules! commands {
 }
 
 commands! {
-    Add => add,
-    List => list,
-    Show => show,
-    Remove => remove,
-    Confirm => confirm,
-    Log => log,
-    Diff => diff,
-    Restore => restore,
-    Context => context,
-    Task => task,
-    Lint => lint,
-    Probes => probes,
-    Check => check,
-    Run => run,
-    Runs => runs,
-    Compare => compare,
+    "Keep and find specs" {
+        Add => add,
+        List => list,
+        Show => show,
+        Remove => remove,
+    }
+    "Write a spec" {
+        Lint => lint,
+        Confirm => confirm,
+        Log => log,
+        Diff => diff,
+        Restore => restore,
+    }
+    "Probe outputs" {
+        Probes => probes,
+        Check => check,
+        Run => run,
+    }
+    "Catch regressions" {
+        Compare => compare,
+        Runs => runs,
+    }
+    "Steer a model while it works" {
+        Context => context,
+        Task => task,
+    }
+    "Set up" {
+        Completions => completions,
+        Man => man,
+        Schema => schema,
+    }
 }

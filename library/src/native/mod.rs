@@ -7,3 +7,6 @@ mod write;
 
 pub use read::{is_spec, parse};
 pub use write::to_yaml;
+
+/// For editors. Written by hand, since the reader takes more forms than any one type describes.
+pub const SCHEMA: &str = include_str!("schema.json");
