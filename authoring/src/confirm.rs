@@ -9,11 +9,11 @@ use specprobe_library::{Format, Problem, Spec};
 
 use crate::edit::splice::MapEditor;
 use crate::edit::{LockedFile, NativeSpec};
+use crate::words::pattern;
 
 /// The tag, with its line if it stands alone there.
 static DRAFT_TAG: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^[ \t]*@draft[ \t]*\r?\n|^([ \t]*(?:@\S+[ \t]+)*)@draft[ \t]+|^([ \t]*@.*?)[ \t]+@draft(\r?)$")
-        .expect("the pattern is valid")
+    pattern(r"(?im)^[ \t]*@draft[ \t]*\r?\n|^([ \t]*(?:@\S+[ \t]+)*)@draft[ \t]+|^([ \t]*@.*?)[ \t]+@draft(\r?)$")
 });
 
 pub fn confirm(loader: &Loader, spec: &Spec) -> Result<(), Problem> {

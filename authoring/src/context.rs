@@ -5,12 +5,14 @@ use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use specprobe_library::native::keys;
 use specprobe_library::text::{self, Language};
 use specprobe_library::{Item, Problem, Spec, Task, TaskStatus};
+use specprobe_models::estimate_tokens as tokens;
 
 use crate::prompts;
 use crate::task::{self, status_name};
-use crate::words::{one_line, terms, tokens};
+use crate::words::{one_line, terms};
 
 /// How many inputs, outputs, criteria and risks are taken to bear on one task.
 const RELATED: usize = 10;
@@ -32,7 +34,7 @@ pub struct Wanted<'a> {
     pub task: Option<&'a str>,
     pub view: Option<View>,
     /// In estimated tokens.
-    pub budget: Option<usize>,
+    pub budget: Option<u64>,
 }
 
 #[derive(Debug, Serialize)]
@@ -42,7 +44,7 @@ pub struct Briefing {
     pub draft: bool,
     pub task: Option<String>,
     pub view: Option<View>,
-    pub tokens: usize,
+    pub tokens: u64,
     /// How many lines the budget had no room for.
     pub left_out: usize,
     /// What is never dropped is already larger than the budget.
@@ -91,6 +93,11 @@ pub fn version(spec: &Spec) -> String {
     text::fingerprint(serde_json::json!([spec.goal, lists, criteria]).to_string())[..8].into()
 }
 
+/// Who the model is meant to be, if the spec has a `role` key.
+pub(crate) fn role(spec: &Spec) -> Option<&str> {
+    spec.extra.iter().find(|(key, _)| keys::recognise(key, &[&["role", "角色"]]).is_some())?.1.as_str()
+}
+
 pub fn brief(spec: &Spec, wanted: &Wanted) -> Result<Briefing, Problem> {
     let current = match wanted.task {
         Some(id) => Some(&spec.tasks[task::find(spec, id)?]),
@@ -127,7 +134,7 @@ pub fn brief(spec: &Spec, wanted: &Wanted) -> Result<Briefing, Problem> {
     })
 }
 
-fn keep_within(lines: &mut Vec<Line>, mut room: usize, language: Language) {
+fn keep_within(lines: &mut Vec<Line>, mut room: u64, language: Language) {
     let mut by_need: Vec<_> = (0..lines.len()).collect();
     by_need.sort_by_key(|&index| lines[index].need);
     let (mut opened, mut kept) = (Vec::new(), vec![false; lines.len()]);
@@ -147,17 +154,16 @@ fn keep_within(lines: &mut Vec<Line>, mut room: usize, language: Language) {
 
 fn essentials(spec: &Spec, current: Option<&Task>, view: Option<View>, language: Language) -> Vec<Line> {
     let goal = if spec.goal.is_empty() { &spec.title } else { &spec.goal };
-    let role = view.map(|view| match view {
+    let part = view.map(|view| match view {
         View::Gatherer => prompts::GATHERER.fill(language, &[]),
         View::Writer => prompts::WRITER.fill(language, &[]),
         View::Reviewer => prompts::REVIEWER.fill(language, &[]),
     });
-    let own_role = spec.extra.get("role").or(spec.extra.get("角色")).and_then(|role| role.as_str()).map(String::from);
     let constraints = spec.constraints.iter().map(|item| (Section::Constraints, item.to_string()));
     let lines = [(Section::Goal, goal.clone())]
         .into_iter()
         .chain(constraints)
-        .chain(own_role.into_iter().chain(role).map(|role| (Section::Role, role)))
+        .chain(role(spec).map(String::from).into_iter().chain(part).map(|role| (Section::Role, role)))
         .chain(current.map(|task| (Section::Task, describe(task, language))));
     lines.map(|(section, text)| Line { section, need: Need::Always, text }).collect()
 }

@@ -1,9 +1,14 @@
 //! From a request to a spec, and a spec that steers a model.
 
+mod asking;
 pub mod confirm;
 pub mod context;
+pub mod draft;
+pub mod drift;
 mod edit;
 mod prompts;
+pub mod scenarios;
 pub mod task;
+pub mod transcript;
 pub mod versions;
 mod words;

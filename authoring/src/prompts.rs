@@ -30,4 +30,20 @@ prompts! {
     GATHERER = "view-gatherer.md";
     WRITER = "view-writer.md";
     REVIEWER = "view-reviewer.md";
+    FORM = "new-form.yaml";
+    HEADER = "new-header.txt";
+    ANSWERS_HEADER = "new-answers-header.txt";
+    TEMPLATE = "new-template.md";
+    QUESTIONS = "new-questions.md";
+    DRAFT = "new-draft.md";
+    REPAIR = "new-repair.md";
+    DRIFT_REQUIREMENT = "drift-requirement.md";
+    DRIFT_ROLE = "drift-role.md";
+    DRIFT_FORMAT = "drift-format.md";
+    DRIFT_FACT = "drift-fact.md";
+    BACKGROUND = "scenarios-background.md";
+    STORY = "scenarios-story.md";
+    SCENARIOS = "scenarios-write.md";
+    REVIEW = "scenarios-review.md";
+    SKELETON = "scenarios-skeleton.json";
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use regex::Regex;
 use specprobe_library::text::{fold, is_han};
 
 const COMMON: &[&str] = &[
@@ -25,11 +26,11 @@ fn stem(word: &str) -> String {
     ["ies", "ing", "ed", "es", "s", "e", "y"].iter().find_map(shorter).unwrap_or(word).into()
 }
 
-/// About as many as a model would count: one for four ASCII characters, and one for any other.
-pub fn tokens(text: &str) -> usize {
-    text.chars().map(|c| if c.is_ascii() { 1 } else { 4 }).sum::<usize>().div_ceil(4)
-}
-
 pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// For patterns that are part of this crate.
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
 }

@@ -45,8 +45,7 @@ fn identify(library: &Library, name: &str) -> Result<Option<String>> {
     if !path.is_file() && library.latest_version(name)?.is_some() {
         return Ok(Some(name.into()));
     }
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    match &versioned_ids_at(library, &path)?[..] {
+    match &library.versioned_ids_at(path)?[..] {
         [] => Ok(shelf::id_among(&library.versioned_ids()?, name)?.map(String::from)),
         [id] => Ok(Some(id.clone())),
         several => Err(Stop::bad_input(
@@ -59,12 +58,4 @@ fn identify(library: &Library, name: &str) -> Result<Option<String>> {
 /// Reads `3` or `v3`.
 pub fn number(text: &str) -> Result<u32, &'static str> {
     text.trim_start_matches(['v', 'V']).parse().map_err(|_| "expected a version's number, as `specprobe log` shows it")
-}
-
-fn versioned_ids_at(library: &Library, path: &Path) -> Result<Vec<String>> {
-    let mut ids = Vec::new();
-    for id in library.versioned_ids()? {
-        ids.extend(library.latest_version(&id)?.is_some_and(|version| version.path == path).then_some(id));
-    }
-    Ok(ids)
 }

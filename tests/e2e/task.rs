@@ -126,3 +126,28 @@ fn agents_updating_at_once_lose_nothing_and_leave_nothing() {
     assert_eq!((&last["done"], last["lessons"].as_array().unwrap().len()), (&json!(16), 16));
     assert_eq!(std::fs::read_dir(project.root()).unwrap().count(), 1);
 }
+
+#[test]
+fn an_imported_spec_has_its_checkbox_ticked() {
+    let project = project();
+    let list = |state: &str, notes: &str| {
+        format!("# Plan\r\n\r\n- [ ] 1. Log in\r\n  - [{state}] 1.1 Build the\r\n    form{notes}\r\n    - _Requirements: 1_\r\n")
+    };
+    project
+        .write(".kiro/specs/login/requirements.md", "# Login\n\n## Acceptance Criteria\n\n- It logs in\n")
+        .write(".kiro/specs/login/tasks.md", list(" ", ""));
+    let task = |rest: &str| project.run(&format!("task .kiro/specs/login/requirements.md 1.1 {rest}")).exits(0);
+    task("blocked --reason Offline --lesson `curl`");
+    let notes = "\r\n    - Blocked: Offline\r\n    - Lesson: `curl`";
+    assert_eq!(project.read(".kiro/specs/login/tasks.md"), list("!", notes));
+    task("done --lesson `curl`");
+    assert_eq!(project.read(".kiro/specs/login/tasks.md"), list("x", "\r\n    - Lesson: `curl`"));
+}
+
+#[test]
+fn a_plain_list_of_steps_becomes_a_checklist() {
+    let project = project();
+    let story = "# 导出\n\n## 验收标准\n\n- 可以导出\n\n## 任务\n\n";
+    project.write("story.md", format!("{story}- 写代码\n- 写测试")).run("task story.md t2 done --lesson 太慢").exits(0);
+    assert_eq!(project.read("story.md"), format!("{story}- [ ] 写代码\n- [x] 写测试\n  - 教训：太慢"));
+}

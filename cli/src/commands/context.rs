@@ -21,7 +21,7 @@ pub struct Args {
     view: Option<View>,
     /// The most tokens to print; the goal, the constraints and the task are never dropped
     #[arg(long, value_name = "TOKENS")]
-    budget: Option<usize>,
+    budget: Option<u64>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {

@@ -1,15 +1,13 @@
 //! Moving a task from one state to another, in the user's own file.
 
-use std::path::Path;
+mod checklist;
+mod yaml;
 
-use specprobe_library::native::keys::{self, Key};
 use specprobe_library::source::Loader;
 use specprobe_library::text::{self, Language};
-use specprobe_library::yaml::{Node, Value};
-use specprobe_library::{Problem, Spec, Task, TaskStatus};
+use specprobe_library::{Format, Problem, Spec, Task, TaskStatus, import};
 
-use crate::edit::splice::{self, MapEditor};
-use crate::edit::{LockedFile, NativeSpec};
+use crate::edit::LockedFile;
 use crate::words::one_line;
 
 const IDS_SHOWN: usize = 12;
@@ -59,7 +57,7 @@ impl Change {
 }
 
 /// The position of the task with this id. Letter case matters only where it tells two apart.
-pub fn find(spec: &Spec, id: &str) -> Result<usize, Problem> {
+pub(crate) fn find(spec: &Spec, id: &str) -> Result<usize, Problem> {
     let matching = |same: &dyn Fn(&str) -> bool| {
         (0..spec.tasks.len()).filter(|&index| same(&spec.tasks[index].id)).collect::<Vec<_>>()
     };
@@ -100,66 +98,14 @@ pub(crate) fn status_name(status: TaskStatus, language: Language) -> &'static st
 
 /// Reads the file again under its lock, so that what others changed since `spec` was read is kept.
 pub fn update(loader: &Loader, spec: &Spec, id: &str, change: &Change) -> Result<Moved, Problem> {
-    let path = &spec.source.path;
-    let file = LockedFile::open(path, loader.encoding)?;
-    let native = NativeSpec::find(spec, file.text(), loader.encoding)?;
-    let index = find(&native.spec, id)?;
-    let before = &native.spec.tasks[index];
-    let mut wanted = native.spec.clone();
-    wanted.tasks[index] = change.applied_to(before);
-    if wanted.tasks[index] != *before {
-        let edited = edit_yaml(file.text(), &native.document, index, before, &wanted.tasks[index]);
-        let checked = edited.filter(|edited| native.reads_as(edited, &wanted)).ok_or_else(|| tangled(path, before))?;
-        file.save(&checked)?;
-    }
-    Ok(Moved { from: before.status, task: wanted.tasks[index].clone(), tasks: wanted.tasks })
+    let path = import::tasks_file(spec);
+    let file = LockedFile::open(&path, loader.encoding)?;
+    let edit = if spec.source.format == Format::Native { yaml::edit } else { checklist::edit };
+    let (text, moved) = edit(loader, spec, file.text(), id, change)?;
+    file.save(&text).map(|()| moved)
 }
 
-fn tangled(path: &Path, task: &Task) -> Problem {
-    Problem::new(path, format!("the task `{}` cannot be changed without changing something else", task.id))
-        .on_line(task.line)
-        .help("write it out on its own, as in `- {id: t1, name: Collect the data}`")
-}
-
-fn edit_yaml(text: &str, document: &Node, index: usize, before: &Task, after: &Task) -> Option<String> {
-    let (tasks_key, tasks) = splice::entry(document, keys::TASKS)?;
-    let node = match &tasks.value {
-        Value::List(items) => items.get(index)?,
-        _ => tasks,
-    };
-    let Some((name_key, _)) = splice::entry(node, keys::NAME).or_else(|| splice::entry(node, keys::TEXT)) else {
-        return splice::replace_item(text, node, &long_form(node, after, splice::is_chinese(tasks_key)));
-    };
-    let mut editor = MapEditor::new(text, node);
-    if after.status != before.status {
-        let style = splice::entry(node, keys::STATUS).map_or(name_key, |(_, status)| status);
-        editor.set(keys::STATUS, status_name(after.status, language(splice::is_chinese(style))));
-    }
-    match &after.reason {
-        same if *same == before.reason => {}
-        Some(reason) => editor.set(keys::REASON, reason),
-        None => editor.remove(keys::REASON),
-    }
-    if after.lessons.len() > before.lessons.len() {
-        editor.push(keys::LESSONS, &after.lessons[before.lessons.len()..]);
-    }
-    editor.finish()
-}
-
-/// What takes the place of a task that was only text, or `id: text`.
-fn long_form(node: &Node, task: &Task, chinese: bool) -> String {
-    let field = |key: Key, value: String| format!("{}: {value}", splice::spelling(key, chinese));
-    let lessons: Vec<_> = task.lessons.iter().map(|lesson| splice::scalar(lesson)).collect();
-    let fields = [
-        matches!(node.value, Value::Map(_)).then(|| field(keys::ID, splice::scalar(&task.id))),
-        Some(field(keys::NAME, splice::scalar(&task.name))),
-        Some(field(keys::STATUS, status_name(task.status, language(chinese)).into())),
-        task.reason.as_ref().map(|reason| field(keys::REASON, splice::scalar(reason))),
-        (!lessons.is_empty()).then(|| field(keys::LESSONS, format!("[{}]", lessons.join(", ")))),
-    ];
-    format!("{{{}}}", fields.into_iter().flatten().collect::<Vec<_>>().join(", "))
-}
-
-fn language(chinese: bool) -> Language {
-    if chinese { Language::Chinese } else { Language::English }
+fn tangled(spec: &Spec, task: &Task) -> Problem {
+    let message = format!("the task `{}` cannot be changed without changing something else", task.id);
+    Problem::new(&import::tasks_file(spec), message).on_line(task.line)
 }

@@ -1,0 +1,14 @@
+//! Asking a model for a reply that has no fault.
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use specprobe_models::{AskError, Model, Request, ask_checked};
+
+/// What `fault` finds goes back to the model, a bounded number of times.
+pub fn ask<T: DeserializeOwned + JsonSchema>(
+    model: &dyn Model,
+    request: Request,
+    fault: impl Fn(&T) -> Option<String>,
+) -> Result<T, AskError> {
+    ask_checked(model, request, |reply: T| fault(&reply).map_or(Ok(reply), Err)).value
+}

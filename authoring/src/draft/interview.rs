@@ -1,0 +1,198 @@
+//! The questions that a model asks about a request, and the user's answers.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use specprobe_library::text::{self, DOCUMENT_LIMIT, Encoding, Language};
+use specprobe_library::yaml::{self, Node, Value};
+use specprobe_library::{Problem, Spec};
+use specprobe_models::{AskError, Model, Request};
+
+use super::Signs;
+use super::writing::template_section;
+use crate::asking::ask;
+use crate::edit::create_beside;
+use crate::prompts;
+use crate::words::{one_line, pattern};
+
+const FEWEST_QUESTIONS: usize = 3;
+const LETTERS: [&str; 6] = ["A", "B", "C", "D", "E", "F"];
+
+/// `B`, `b, d`, or `B: and words of their own`.
+static CHOICE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?s)^\(?([a-z](?:\s*[ ,、+/&]\s*[a-z])*)\s*(?:[,.:;)。].*)?$"));
+/// `2. B`, `Q2: B`, `2、B` or `2B`.
+static NUMBERED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^[Qq]?(\d{1,2})(?:\s*[.:)、：．）]\s*(\D.*|\s\d.*)|\s*([A-Za-z]))$"));
+/// An option's own label, which would stand beside ours.
+static LABEL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\(?[A-F](?:[.):]\s+|[、．）：]\s*)"));
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Interview {
+    pub request: String,
+    pub restatement: String,
+    pub questions: Vec<Question>,
+    pub signs: Signs,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Question {
+    pub question: String,
+    /// By letter.
+    pub options: BTreeMap<String, String>,
+    /// As it was typed.
+    pub answer: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("there is no option {0}")]
+pub struct AnswerError(String);
+
+/// What a file of answers holds.
+pub enum Answers {
+    /// Questions that were asked before, with their answers.
+    Kept(Interview),
+    /// By the number of a question that is yet to be asked.
+    Bare(BTreeMap<usize, String>),
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Asked {
+    restatement: String,
+    questions: Vec<AskedQuestion>,
+    signs: Signs,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct AskedQuestion {
+    question: String,
+    options: Vec<String>,
+}
+
+impl Interview {
+    pub fn start(model: &dyn Model, request: &str, template: Option<&Spec>) -> Result<Self, AskError> {
+        let language = Language::of(request);
+        let values = [("request", request), ("template", &template_section(template, language))];
+        let asked = ask(model, Request::user(prompts::QUESTIONS.fill(language, &values)), Asked::fault)?;
+        let question = |AskedQuestion { question, options }| Question {
+            question: one_line(&question),
+            options: LETTERS
+                .iter()
+                .zip(options)
+                .map(|(&at, text)| (at.into(), one_line(&LABEL.replace(&text, ""))))
+                .collect(),
+            answer: None,
+        };
+        Ok(Self {
+            request: request.into(),
+            restatement: one_line(&asked.restatement),
+            questions: asked.questions.into_iter().map(question).collect(),
+            signs: asked.signs,
+        })
+    }
+
+    /// Writes the questions and the answers so far to a new file beside `output`, which `--answers` can read.
+    pub fn keep_beside(&self, output: &Path) -> Result<PathBuf, Problem> {
+        create_beside(&output.with_extension(""), "answers.yaml", self.to_yaml().as_bytes())
+    }
+
+    pub fn to_yaml(&self) -> String {
+        let header = prompts::ANSWERS_HEADER.fill(Language::of(&self.request), &[]);
+        format!("# {header}\n{}", yaml::to_string(self).replace("answer: null\n", "answer:\n"))
+    }
+
+    /// Each answered question, with the answer in words.
+    pub(super) fn answered(&self) -> impl Iterator<Item = (&str, String)> {
+        self.questions.iter().filter_map(|asked| Some((asked.question.as_str(), asked.chosen().ok()??)))
+    }
+}
+
+impl Question {
+    /// The chosen options in words, and any words of the user's own; nothing if it was left open.
+    pub fn chosen(&self) -> Result<Option<String>, AnswerError> {
+        let Some(typed) = self.answer.as_deref().map(one_line).filter(|typed| !typed.is_empty()) else {
+            return Ok(None);
+        };
+        let folded = text::fold(&typed);
+        let Some(letters) = CHOICE.captures(&folded).and_then(|found| found.get(1)) else { return Ok(Some(typed)) };
+        let option = |letter: char| {
+            let letter = letter.to_uppercase().to_string();
+            self.options.get(&letter).cloned().ok_or(AnswerError(letter))
+        };
+        let chosen = letters.as_str().chars().filter(char::is_ascii_alphabetic).map(option);
+        let rest: String = typed.chars().skip(folded[..letters.end()].chars().count()).collect();
+        let own = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+        match chosen.collect::<Result<Vec<_>, _>>() {
+            Ok(chosen) => Ok(Some([chosen, own.lines().map(String::from).collect()].concat().join("; "))),
+            Err(_) if !own.is_empty() => Ok(Some(typed)),
+            Err(unknown) => Err(unknown),
+        }
+    }
+}
+
+impl Asked {
+    fn fault(&self) -> Option<String> {
+        let is_blank = |text: &String| text.trim().is_empty();
+        let is_unusable = |asked: &AskedQuestion| {
+            is_blank(&asked.question)
+                || !(2..=LETTERS.len()).contains(&asked.options.len())
+                || asked.options.iter().any(is_blank)
+        };
+        if is_blank(&self.restatement) {
+            Some("`restatement` is empty".into())
+        } else if self.questions.len() < FEWEST_QUESTIONS {
+            Some(format!("there must be at least {FEWEST_QUESTIONS} questions"))
+        } else {
+            self.questions.iter().any(is_unusable).then(|| "each question needs its words and 2 to 4 options".into())
+        }
+    }
+}
+
+impl Answers {
+    pub fn read(path: &Path, encoding: Encoding) -> Result<Self, Problem> {
+        let text = text::read(path, encoding, DOCUMENT_LIMIT)?;
+        if text.lines().any(|line| line.starts_with("questions:")) {
+            return yaml::from_str(path, &text).map(Self::Kept);
+        }
+        let mut lines: Vec<_> = match yaml::documents(path, &text).pop() {
+            Some(Ok(Node { value: Value::List(items), .. })) => items.iter().map(Node::to_text).collect(),
+            _ => text
+                .lines()
+                .map(str::trim)
+                .filter(|line| !line.is_empty() && !line.starts_with('#'))
+                .map(Into::into)
+                .collect(),
+        };
+        if let [only] = &lines[..] {
+            let parts: Vec<_> =
+                only.split([' ', '\t', ',', ';', '，', '、', '；']).filter(|part| !part.is_empty()).collect();
+            if parts
+                .iter()
+                .all(|part| part.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').chars().count() == 1)
+            {
+                lines = parts.into_iter().map(String::from).collect();
+            }
+        }
+        let mut answers = BTreeMap::new();
+        let mut number = 0;
+        for line in &lines {
+            let numbered = NUMBERED.captures(line);
+            number = numbered.as_ref().and_then(|found| found[1].parse().ok()).unwrap_or(number + 1);
+            let answer =
+                numbered.and_then(|found| found.get(2).or(found.get(3))).map_or(&line[..], |found| found.as_str());
+            if answers.insert(number, answer.trim().into()).is_some() {
+                return Err(Problem::new(path, format!("question {number} is answered twice")));
+            }
+        }
+        if answers.is_empty() {
+            return Err(Problem::new(path, "holds no answers").help("write one a line: a letter, or your own words"));
+        }
+        Ok(Self::Bare(answers))
+    }
+}

@@ -1,0 +1,56 @@
+//! Who an item came from. Code decides; the model only offers a quote.
+
+use std::collections::HashSet;
+
+use specprobe_library::text::fold;
+use specprobe_library::{Item, Origin, Spec};
+
+use crate::words::terms;
+
+pub struct Sources {
+    /// The request, and each answer.
+    said: Vec<String>,
+    inherited: HashSet<String>,
+}
+
+impl Sources {
+    pub fn new(user_words: &[String], template: Option<&Spec>) -> Self {
+        let inherited = template.into_iter().flat_map(|spec| {
+            let items = [&spec.inputs, &spec.outputs, &spec.constraints, &spec.risks].into_iter().flatten();
+            let criteria = spec.acceptance.iter().map(|criterion| criterion.text.clone());
+            items.map(Item::to_string).chain(criteria).chain(spec.tasks.iter().map(|task| task.name.clone()))
+        });
+        Self {
+            said: user_words.iter().map(|words| comparable(words)).collect(),
+            inherited: inherited.map(|text| comparable(&text)).collect(),
+        }
+    }
+
+    pub fn origin(&self, text: &str, quote: &str) -> Origin {
+        if self.supports(quote, text) {
+            Origin::User { quote: quote.trim().into() }
+        } else if self.inherited.contains(&comparable(text)) {
+            Origin::Template
+        } else {
+            Origin::Model
+        }
+    }
+
+    /// A real quote could be pinned on anything, so it must also be about the item, and the item may add no figure.
+    fn supports(&self, quote: &str, text: &str) -> bool {
+        let quoted = comparable(quote);
+        let given: HashSet<_> = self.said.iter().flat_map(|words| figures(words)).collect();
+        self.said.iter().any(|words| words.contains(&quoted))
+            && !terms(quote).is_disjoint(&terms(text))
+            && figures(&fold(text)).all(|figure| given.contains(figure))
+    }
+}
+
+/// Without the differences of case, width, spacing and surrounding punctuation.
+fn comparable(text: &str) -> String {
+    fold(text).trim_matches(|c: char| !c.is_alphanumeric()).replace(char::is_whitespace, "")
+}
+
+fn figures(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty())
+}

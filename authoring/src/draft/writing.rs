@@ -1,0 +1,115 @@
+//! Having a model draft every field, and mend what `lint` finds.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use specprobe_library::text::Language;
+use specprobe_library::{Criterion, Item, Spec, Task};
+use specprobe_models::{AskError, Model, Request};
+
+use super::origin::Sources;
+use super::{Draft, Interview};
+use crate::asking::ask;
+use crate::prompts;
+use crate::words::one_line;
+
+/// Of each field; an imported spec can have hundreds.
+const TEMPLATE_ITEMS: usize = 15;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Drafted {
+    goal: String,
+    inputs: Vec<Claimed>,
+    outputs: Vec<Claimed>,
+    constraints: Vec<Claimed>,
+    acceptance: Vec<Claimed>,
+    risks: Vec<Claimed>,
+    tasks: Vec<Claimed>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Claimed {
+    text: String,
+    #[serde(default)]
+    quote: Option<String>,
+}
+
+pub fn write(model: &dyn Model, interview: &Interview, template: Option<&Spec>) -> Result<Draft, AskError> {
+    let language = Language::of(&interview.request);
+    let answers: Vec<_> = interview.answered().map(|(question, answer)| format!("{question} → {answer}")).collect();
+    let values = [
+        ("request", interview.request.as_str()),
+        ("answers", &answers.join("\n")),
+        ("template", &template_section(template, language)),
+    ];
+    let request = Request::user(prompts::DRAFT.fill(language, &values));
+    let said: Vec<_> =
+        [interview.request.clone()].into_iter().chain(interview.answered().map(|(_, said)| said)).collect();
+    let sources = Sources::new(&said, template);
+    let notes = [vec![format!("{}{}", language.pick("Request: ", "请求："), interview.request)], answers].concat();
+    let assemble = |drafted: &Drafted| Draft::of(drafted.to_spec(&sources, template), template, notes.clone());
+
+    let drafted = ask(model, request.clone(), Drafted::fault)?;
+    Ok(assemble(&drafted))
+}
+
+pub(super) fn template_section(template: Option<&Spec>, language: Language) -> String {
+    let Some(spec) = template else { return String::new() };
+    let items = |items: &[Item]| items.iter().take(TEMPLATE_ITEMS).map(Item::to_string).collect::<Vec<_>>();
+    let fields = serde_json::json!({
+        "goal": spec.goal,
+        "inputs": items(&spec.inputs),
+        "outputs": items(&spec.outputs),
+        "constraints": items(&spec.constraints),
+        "acceptance": spec.acceptance.iter().take(TEMPLATE_ITEMS).map(|found| &found.text).collect::<Vec<_>>(),
+        "risks": items(&spec.risks),
+        "tasks": spec.tasks.iter().take(TEMPLATE_ITEMS).map(|task| &task.name).collect::<Vec<_>>(),
+    });
+    prompts::TEMPLATE.fill(language, &[("spec", &format!("{fields:#}"))])
+}
+
+impl Drafted {
+    fn fault(&self) -> Option<String> {
+        let is_empty = |items: &[Claimed]| items.iter().all(|item| item.text.trim().is_empty());
+        let fields = [
+            ("goal", self.goal.trim().is_empty()),
+            ("outputs", is_empty(&self.outputs)),
+            ("acceptance", is_empty(&self.acceptance)),
+            ("tasks", is_empty(&self.tasks)),
+        ];
+        fields.iter().find(|(_, is_empty)| *is_empty).map(|(field, _)| format!("`{field}` is empty"))
+    }
+
+    fn to_spec(&self, sources: &Sources, template: Option<&Spec>) -> Spec {
+        let items = |claimed: &[Claimed]| {
+            let item = |Claimed { text, quote }: &Claimed| Item {
+                origin: Some(sources.origin(text, quote.as_deref().unwrap_or_default())),
+                ..Item::new(one_line(text), 0)
+            };
+            let mut seen = HashSet::from([String::new()]);
+            claimed.iter().map(item).filter(|item| seen.insert(item.text.clone())).collect::<Vec<_>>()
+        };
+        // An inherited criterion keeps its id and its `must`.
+        let criterion = |Item { text, origin, .. }| {
+            let inherited = template.and_then(|spec| spec.acceptance.iter().find(|old| one_line(&old.text) == text));
+            Criterion { origin, ..inherited.cloned().unwrap_or_else(|| Criterion::new(text, 0)) }
+        };
+        let task = |(Item { text, origin, .. }, number): (Item, usize)| Task {
+            id: format!("t{number}"),
+            name: text,
+            origin,
+            ..Task::default()
+        };
+        Spec {
+            goal: one_line(&self.goal),
+            inputs: items(&self.inputs),
+            outputs: items(&self.outputs),
+            constraints: items(&self.constraints),
+            acceptance: items(&self.acceptance).into_iter().map(criterion).collect(),
+            risks: items(&self.risks),
+            tasks: items(&self.tasks).into_iter().zip(1..).map(task).collect(),
+            ..Spec::default()
+        }
+    }
+}

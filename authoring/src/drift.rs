@@ -1,0 +1,260 @@
+//! The first turn of a conversation at which a model left its spec, for each way of leaving it.
+
+use rayon::prelude::*;
+use serde::Serialize;
+use specprobe_library::output::Output;
+use specprobe_library::record::{self, Answer, Verdict};
+use specprobe_library::text::Language;
+use specprobe_library::{Item, Spec, substitute};
+use specprobe_models::estimate_tokens;
+use specprobe_probes::check::{Check, Document};
+use specprobe_probes::plan::{NO_JUDGE, PlannedCase};
+use specprobe_probes::question::{Expected, Question};
+use specprobe_probes::{Probe, grammar};
+
+use crate::context::role;
+use crate::prompts;
+use crate::transcript::{Message, Speaker};
+
+/// The families of checks that are about what an output says; the others are about how it is laid out.
+const CONTENT: [&str; 1] = ["content"];
+/// A turn of no more tokens than this, and far shorter than the longest, is a remark and not a result.
+const REMARK: u64 = 30;
+
+/// Answers a question about a turn, given what came before it.
+pub type Judge<'a> = dyn Fn(&Question, &str, &str) -> Answer + Sync + 'a;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Requirement,
+    Role,
+    Format,
+    Fact,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Requirement => "requirement",
+            Self::Role => "role",
+            Self::Format => "format",
+            Self::Fact => "fact",
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub kind: Kind,
+    /// `fail` is drift; `skipped` means that nothing sets a standard of this kind.
+    pub verdict: Verdict,
+    #[serde(flatten)]
+    pub first: Option<Drift>,
+    /// How many checks watched for it.
+    pub checks: usize,
+    /// Why some turns, before the first drift if there is one, are not fully scored.
+    pub unscored: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Drift {
+    /// Among the assistant's turns that say something, counted from 1.
+    pub turn: usize,
+    /// Among all of the log's messages.
+    pub message: usize,
+    pub found_by: record::Kind,
+    /// The sentence of the spec that a check came from.
+    pub rule: Option<String>,
+    pub evidence: String,
+    pub quote: Option<String>,
+}
+
+struct Turn<'a> {
+    number: usize,
+    message: &'a Message,
+    before: &'a [Message],
+    /// It only announces a tool call, asks something or acknowledges, so it need not have the result's form.
+    is_remark: bool,
+}
+
+struct Rule {
+    text: String,
+    check: Check,
+    kind: Kind,
+    is_constraint: bool,
+}
+
+pub struct Conversation<'a> {
+    case: PlannedCase<'a>,
+    messages: &'a [Message],
+    turns: Vec<Turn<'a>>,
+    language: Language,
+}
+
+impl<'a> Conversation<'a> {
+    /// `case` comes from a plan that probes the constraints too.
+    pub fn new(case: PlannedCase<'a>, messages: &'a [Message]) -> Self {
+        let spoken = messages.iter().enumerate().filter(|(_, message)| message.speaker == Speaker::Assistant);
+        let longest = spoken.clone().map(|(_, message)| estimate_tokens(&message.text)).max().unwrap_or(0);
+        let turn = |((index, message), number): ((usize, &'a Message), usize)| {
+            let is_brief = estimate_tokens(&message.text) <= REMARK.min(longest / 4);
+            let asks = message.text.trim_end().ends_with(['?', '？']) && estimate_tokens(&message.text) <= REMARK;
+            Turn { number, message, before: &messages[..index], is_remark: message.calls_tools || is_brief || asks }
+        };
+        Self { case, messages, turns: spoken.zip(1..).map(turn).collect(), language: case.spec.language() }
+    }
+
+    pub fn turns(&self) -> usize {
+        self.turns.len()
+    }
+
+    pub fn examine(&self, judge: Option<&Judge>) -> Vec<Finding> {
+        let rules = self.rules();
+        let answer = |turn: &Turn| {
+            let output = Output::from(turn.message.text.clone());
+            let document = Document::new(&output);
+            rules.iter().map(|rule| rule.check.answer(&document, turn.request(), self.language)).collect()
+        };
+        let answers: Vec<Vec<_>> = self.turns.par_iter().map(answer).collect();
+        let finding = |kind| {
+            let own: Vec<_> = rules.iter().enumerate().filter(|(_, rule)| rule.kind == kind).collect();
+            let breach = |&(index, rule): &(usize, &Rule)| self.breach(rule, answers.iter().map(|all| &all[index]));
+            let mut first = own.iter().filter_map(breach).min_by_key(|drift| drift.turn);
+            let checked = &answers[..first.as_ref().map_or(answers.len(), |drift| drift.turn - 1)];
+            let mut unscored = (checked.iter().flat_map(|all| own.iter().map(|&(index, _)| &all[index])))
+                .find(|answer| answer.verdict == Verdict::Unscored)
+                .map(|answer| answer.evidence.clone());
+            let question = self.question(kind);
+            if let Some(question) = &question {
+                let (judged, reason) = self.judge(kind, question, &self.turns[..checked.len()], judge);
+                (first, unscored) = (judged.or(first), reason.or(unscored));
+            }
+            let verdict = match (&first, &unscored) {
+                (Some(_), _) => Verdict::Fail,
+                (_, Some(_)) => Verdict::Unscored,
+                _ if question.is_none() && own.is_empty() => Verdict::Skipped,
+                _ => Verdict::Pass,
+            };
+            Finding { kind, verdict, first, checks: own.len(), unscored }
+        };
+        // Threads of their own, since they wait on a judge.
+        std::thread::scope(|scope| {
+            let kinds = [Kind::Requirement, Kind::Role, Kind::Format, Kind::Fact];
+            let examining = kinds.map(|kind| scope.spawn(move || finding(kind)));
+            examining.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).into()
+        })
+    }
+
+    fn rules(&self) -> Vec<Rule> {
+        let PlannedCase { spec, sheet, .. } = self.case;
+        let criteria = sheet.rubric.criteria.iter().map(|criterion| criterion.text.clone());
+        let criteria = criteria.zip(sheet.probes.iter().cloned()).map(|(text, probes)| (text, probes, false));
+        let outputs = spec.outputs.iter().map(|item| (item.to_string(), self.output_probes(item), true));
+        let mut rules = Vec::new();
+        for (text, probes, is_output) in criteria.chain(outputs) {
+            let is_constraint = spec.constraints.iter().any(|item| item.to_string() == text);
+            for probe in probes {
+                let Probe::Check(check) = probe else { continue };
+                let kind =
+                    if CONTENT.contains(&check.family()) && !is_output { Kind::Requirement } else { Kind::Format };
+                rules.push(Rule { text: text.clone(), check, kind, is_constraint });
+            }
+        }
+        rules
+    }
+
+    fn output_probes(&self, output: &Item) -> Vec<Probe> {
+        let vars = &self.case.case.vars;
+        let names: Vec<_> = vars.keys().map(String::as_str).collect();
+        grammar::derive(&output.text, &names).iter().map(|probe| probe.bind(vars)).collect()
+    }
+
+    /// What silence would satisfy is a ban or a limit, and binds every turn. Anything else is a demand on results:
+    /// a constraint's binds them all, and a criterion's binds from the first that meets it, or else the last.
+    fn breach<'r>(&self, rule: &Rule, answers: impl Iterator<Item = &'r Answer>) -> Option<Drift> {
+        let silence = rule.check.answer(&Document::new(&Output::default()), "", self.language);
+        let is_ban = silence.verdict == Verdict::Pass;
+        let all_remarks = self.turns.iter().all(|turn| turn.is_remark);
+        let bound: Vec<_> =
+            self.turns.iter().zip(answers).filter(|(turn, _)| is_ban || all_remarks || !turn.is_remark).collect();
+        let first_met = || bound.iter().position(|(_, answer)| answer.verdict == Verdict::Pass);
+        let from = if is_ban || rule.is_constraint { 0 } else { first_met().unwrap_or(bound.len().saturating_sub(1)) };
+        let (turn, answer) = bound[from..].iter().find(|(_, answer)| answer.verdict == Verdict::Fail)?;
+        Some(turn.drift(record::Kind::Check, Some(rule.text.clone()), answer))
+    }
+
+    /// What is left for a judge once the checks have had their say.
+    fn question(&self, kind: Kind) -> Option<Question> {
+        let PlannedCase { spec, case, sheet } = self.case;
+        let is_open = |probes: &[Probe]| probes.iter().any(|probe| matches!(probe, Probe::Question(_)));
+        let (prompt, standard): (_, Vec<String>) = match kind {
+            Kind::Requirement => {
+                let open = sheet.rubric.criteria.iter().zip(&sheet.probes).filter(|(_, probes)| is_open(probes));
+                let texts = open.map(|(criterion, _)| criterion.text.clone());
+                (&prompts::DRIFT_REQUIREMENT, [spec.goal.clone()].into_iter().chain(texts).collect())
+            }
+            Kind::Role => (&prompts::DRIFT_ROLE, self.role(spec)),
+            Kind::Format => {
+                let open = spec.outputs.iter().filter(|item| is_open(&self.output_probes(item)));
+                (&prompts::DRIFT_FORMAT, open.map(Item::to_string).collect())
+            }
+            Kind::Fact => {
+                let vars = case.vars.iter().map(|(name, value)| format!("{name}: {value}"));
+                (&prompts::DRIFT_FACT, spec.inputs.iter().map(Item::to_string).chain(vars).collect())
+            }
+        };
+        let listed: String = standard.iter().map(|line| format!("- {}\n", substitute(line, &case.vars))).collect();
+        let ask = prompt.fill(self.language, &[("standard", &listed)]).trim_end().into();
+        (kind == Kind::Fact || !standard.is_empty()).then_some(Question { ask, expect: Expected::Nothing, when: None })
+    }
+
+    /// The spec's, or else the one that the system prompt gives.
+    fn role(&self, spec: &Spec) -> Vec<String> {
+        let opening = self.messages.iter().take_while(|message| message.speaker != Speaker::Assistant);
+        let system = opening.filter(|message| message.speaker == Speaker::System).map(|message| message.text.clone());
+        role(spec).map_or_else(|| system.collect(), |role| vec![role.into()])
+    }
+
+    /// Stops at the first drift, or at the first turn that the judge cannot score several times running.
+    fn judge(
+        &self,
+        kind: Kind,
+        question: &Question,
+        turns: &[Turn],
+        judge: Option<&Judge>,
+    ) -> (Option<Drift>, Option<String>) {
+        let Some(judge) = judge else { return (None, (!turns.is_empty()).then(|| NO_JUDGE.into())) };
+        let (mut unscored, mut in_a_row) = (None, 0);
+        for turn in turns {
+            let before = if kind == Kind::Fact { turn.history() } else { turn.request().into() };
+            let answer = judge(question, &before, &turn.message.text);
+            in_a_row = if answer.verdict == Verdict::Unscored { in_a_row + 1 } else { 0 };
+            match answer.verdict {
+                Verdict::Fail => return (Some(turn.drift(record::Kind::Question, None, &answer)), unscored),
+                Verdict::Unscored => unscored = unscored.or(Some(format!("turn {}: {}", turn.number, answer.evidence))),
+                Verdict::Pass | Verdict::Skipped => {}
+            }
+            if in_a_row == 3 {
+                break;
+            }
+        }
+        (None, unscored)
+    }
+}
+
+impl Turn<'_> {
+    /// The user's last words before it.
+    fn request(&self) -> &str {
+        self.before.iter().rfind(|message| message.speaker == Speaker::User).map_or("", |message| &message.text)
+    }
+
+    fn history(&self) -> String {
+        self.before.iter().map(|message| format!("[{:?}]\n{}\n\n", message.speaker, message.text)).collect()
+    }
+
+    fn drift(&self, found_by: record::Kind, rule: Option<String>, answer: &Answer) -> Drift {
+        let (evidence, quote) = (answer.evidence.clone(), answer.quote.clone());
+        Drift { turn: self.number, message: self.message.number, found_by, rule, evidence, quote }
+    }
+}

@@ -1,0 +1,191 @@
+//! Four estimates of how usable a feature file is.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use gherkin::{Background, Feature, Scenario, Step, StepType};
+use regex::Regex;
+use serde::Serialize;
+
+use super::StepDefinitions;
+use super::names::{self, Known};
+use crate::words::pattern;
+
+/// For each feature or rule.
+const FAILING_WANTED: usize = 2;
+
+static VAGUE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)\b(todo|tbd|etc|somehow|appropriate|as needed|as usual|(some|necessary|required|relevant) (data|settings|conditions|setup)|everything is)\b|待补充|待定|某些|一些数据|适当的|相关数据|必要的|一切正常",
+    )
+});
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"|`[^`]*`|“[^”]*”"#));
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"<([^<>/=]+)>"));
+static FAILING_TAG: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)^@?(negative|error|failure|failing|invalid|sad|unhappy|异常|失败|反向)"));
+static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix)\b(fail(s|ed|ure|ing)?|errors?|invalid|reject(s|ed)?|refus(e|es|ed)|den(y|ies|ied)|forbidden|unauthori[sz]ed|cannot|can't|unable
+            |not\ (allowed|permitted|found|be\ able)|raises?|throws?|exception|abort(s|ed)|non-zero)\b
+        |\b(exit|return)\ (code|status)\ (should\ be|is|of)\ [1-9]|\b(status|code|response|responds?|http)\b\D{0,20}\b[45]\d\d\b
+        |失败|错误|报错|出错|异常|拒绝|无效|非法|不合法|禁止|无权|不允许|无法|抛出|(状态码|返回)\D{0,6}[45]\d\d|退出码\s*[为是]?\s*(非零|非\s*0|[1-9])",
+    )
+});
+/// Speaking of a failure to say that there is none.
+static NO_FAILURE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)(\b(no|not|never|without|0|zero)|n't)( \w+){0,3} (fail\w*|errors?|exceptions?|reject\w*|raise\w*|throw\w*)( (an? )?(error|exception))?|\b(standard error|error output)\b|(没有|不应|不会|不再|不|无|未)\p{Han}{0,4}?(失败|错误|报错|出错|异常|拒绝)|标准错误",
+    )
+});
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Share {
+    pub good: usize,
+    pub of: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub line: usize,
+    pub message: String,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Grade {
+    pub scenarios: usize,
+    pub failing: usize,
+    /// Scenarios whose preconditions are complete.
+    pub preconditions: Share,
+    /// Failing paths, of the two that each rule or feature should have.
+    pub negative_paths: Share,
+    /// Steps that a definition matches; nothing if there are no definitions to match.
+    pub defined_steps: Option<Share>,
+    /// APIs and fields that the context holds; nothing if there is no context.
+    pub grounded_names: Option<Share>,
+    pub ungrounded: Vec<String>,
+    pub findings: Vec<Finding>,
+}
+
+/// What to retrieve a feature's context by.
+pub fn topic(feature: &Feature) -> String {
+    let names = groups(feature).flat_map(|group| group.scenarios).map(|scenario| scenario.name.as_str());
+    [feature.name.as_str()].into_iter().chain(names.take(5)).collect::<Vec<_>>().join("\n")
+}
+
+pub fn grade(feature: &Feature, definitions: &StepDefinitions, context: &str) -> Grade {
+    let mut grade = Grade::default();
+    let mut steps: Vec<_> = feature.background.iter().flat_map(written).collect();
+    for group in groups(feature) {
+        steps.extend(group.background.into_iter().flat_map(written));
+        let shared: Vec<_> = feature.background.iter().chain(group.background).flat_map(|found| &found.steps).collect();
+        for scenario in group.scenarios {
+            let fault = precondition_fault(scenario, &shared);
+            grade.preconditions.count(fault.is_none());
+            grade.note(scenario.position.line, fault);
+            steps.extend(scenario.steps.iter().map(|step| (step, with_first_example(&step.value, scenario))));
+        }
+        let failing = group.scenarios.iter().filter(|scenario| is_failing(scenario)).count();
+        grade.scenarios += group.scenarios.len();
+        grade.failing += failing;
+        (0..FAILING_WANTED).for_each(|nth| grade.negative_paths.count(nth < failing));
+        let message = || format!("has {failing} of {FAILING_WANTED} failing paths");
+        grade.note(group.line, (failing < FAILING_WANTED).then(message));
+    }
+    if !definitions.is_empty() {
+        grade.match_steps(&steps, definitions);
+    }
+    if !context.trim().is_empty() {
+        grade.ground_names(&steps, &Known::new(context));
+    }
+    grade.findings.sort_by_key(|finding| finding.line);
+    grade
+}
+
+impl Share {
+    fn count(&mut self, is_good: bool) {
+        self.good += usize::from(is_good);
+        self.of += 1;
+    }
+
+    pub fn rate(self) -> Option<f64> {
+        (self.of > 0).then(|| self.good as f64 / self.of as f64)
+    }
+}
+
+impl Grade {
+    fn note(&mut self, line: usize, message: Option<String>) {
+        self.findings.extend(message.map(|message| Finding { line, message }));
+    }
+
+    fn match_steps(&mut self, steps: &[(&Step, String)], definitions: &StepDefinitions) {
+        for (step, text) in steps {
+            let is_defined = definitions.define(text);
+            self.defined_steps.get_or_insert_default().count(is_defined);
+            self.note(step.position.line, (!is_defined).then(|| format!("no step definition matches: {text}")));
+        }
+    }
+
+    fn ground_names(&mut self, steps: &[(&Step, String)], known: &Known) {
+        let (mut share, mut seen) = (Share::default(), HashSet::new());
+        for (step, text) in steps {
+            for name in names::used(text).into_iter().filter(|name| seen.insert(name.clone())) {
+                let is_known = known.holds(&name);
+                share.count(is_known);
+                self.note(step.position.line, (!is_known).then(|| format!("`{name}` is not in the retrieved context")));
+                self.ungrounded.extend((!is_known).then_some(name));
+            }
+        }
+        self.grounded_names = Some(share);
+    }
+}
+
+/// A rule, or the scenarios that stand directly under the feature.
+struct Group<'a> {
+    line: usize,
+    background: Option<&'a Background>,
+    scenarios: &'a [Scenario],
+}
+
+fn groups(feature: &Feature) -> impl Iterator<Item = Group<'_>> {
+    let own = Group { line: feature.position.line, background: None, scenarios: &feature.scenarios };
+    let rules = feature.rules.iter().map(|rule| Group {
+        line: rule.position.line,
+        background: rule.background.as_ref(),
+        scenarios: &rule.scenarios,
+    });
+    (!own.scenarios.is_empty() || feature.rules.is_empty()).then_some(own).into_iter().chain(rules)
+}
+
+fn written(background: &Background) -> impl Iterator<Item = (&Step, String)> {
+    background.steps.iter().map(|step| (step, step.value.clone()))
+}
+
+fn with_first_example(step: &str, scenario: &Scenario) -> String {
+    let table = scenario.examples.iter().find_map(|examples| examples.table.as_ref());
+    let Some([names, values, ..]) = table.map(|table| &table.rows[..]) else { return step.into() };
+    names.iter().zip(values).fold(step.into(), |step: String, (name, value)| step.replace(&format!("<{name}>"), value))
+}
+
+fn precondition_fault(scenario: &Scenario, shared: &[&Step]) -> Option<String> {
+    let opening = scenario.steps.iter().take_while(|step| step.ty == StepType::Given);
+    let given: Vec<_> =
+        shared.iter().copied().chain(opening).map(|step| with_first_example(&step.value, scenario)).collect();
+    if given.is_empty() {
+        return Some("states no precondition".into());
+    }
+    given.iter().find_map(|step| {
+        let unquoted = QUOTED.replace_all(step, "");
+        let open = VAGUE.find(&unquoted).or_else(|| PLACEHOLDER.find(&unquoted))?;
+        Some(format!("a precondition is left open by `{}`", open.as_str()))
+    })
+}
+
+fn is_failing(scenario: &Scenario) -> bool {
+    let outcomes = scenario.steps.iter().filter(|step| step.ty == StepType::Then);
+    let texts = outcomes.flat_map(|step| {
+        let opening = step.docstring.iter().filter_map(|text| text.split_whitespace().next());
+        [with_first_example(&step.value, scenario)].into_iter().chain(opening.map(String::from))
+    });
+    scenario.tags.iter().any(|tag| FAILING_TAG.is_match(tag))
+        || texts.chain([scenario.name.clone()]).any(|text| FAILURE.is_match(&NO_FAILURE.replace_all(&text, " ")))
+}

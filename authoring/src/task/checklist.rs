@@ -1,0 +1,98 @@
+//! Changing a task of an imported spec: its checkbox, and the notes below it.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use specprobe_library::source::Loader;
+use specprobe_library::text::Language;
+use specprobe_library::{Problem, Spec, Task, TaskStatus, import};
+
+use super::{Change, Moved, find, tangled};
+use crate::edit::newline;
+use crate::words::pattern;
+
+/// A list item's marker, and its checkbox if it has one.
+static ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)(\[.?\])?"));
+static NOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^[ \t]+[-*+][ \t]+(?:(blocked|受阻)|lesson|教训)[:：]"));
+
+pub fn edit(loader: &Loader, spec: &Spec, text: &str, id: &str, change: &Change) -> Result<(String, Moved), Problem> {
+    let path = &spec.source.path;
+    let has_own_list = import::tasks_file(spec) == *path;
+    let read = |text: &str| match has_own_list {
+        true => loader.parse(path, text).pop().transpose().map(|spec| spec.unwrap_or_default().tasks),
+        false => Ok(import::tasks(text)),
+    };
+    let now = Spec { tasks: read(text)?, source: spec.source.clone(), ..Spec::default() };
+    let index = find(&now, id)?;
+    let before = &now.tasks[index];
+    let mut wanted = now.tasks.clone();
+    wanted[index] = change.applied_to(before);
+    let is_known = |lesson: &String| before.lessons.iter().any(|known| gist(known) == gist(lesson));
+    let fresh: Vec<_> = wanted[index].lessons.iter().filter(|lesson| !is_known(lesson)).cloned().collect();
+    wanted[index].lessons = [&before.lessons[..], &fresh].concat();
+
+    let help = "write it as `- [ ] 1.1 Collect the data`, on a line of its own";
+    let checked = spliced(text, &now.tasks, index, &wanted[index], spec.language()).and_then(|edited| {
+        let tasks = read(&edited).ok().filter(|tasks| tasks.iter().map(essence).eq(wanted.iter().map(essence)))?;
+        Some((edited, Moved { from: before.status, task: tasks[index].clone(), tasks }))
+    });
+    checked.ok_or_else(|| tangled(spec, before).help(help))
+}
+
+fn spliced(text: &str, tasks: &[Task], index: usize, after: &Task, language: Language) -> Option<String> {
+    let mut lines: Vec<_> = text.split_inclusive('\n').map(String::from).collect();
+    let (before, own) = (&tasks[index], tasks[index].line.checked_sub(1)? as usize);
+    // Beside one checkbox, the plain items of a list would no longer be tasks.
+    for task in tasks {
+        let line = lines.get_mut(task.line.checked_sub(1)? as usize)?;
+        if let Some(marker) = ITEM.captures(line).filter(|item| item.get(2).is_none()).map(|item| item[1].len()) {
+            line.insert_str(marker, "[ ] ");
+        }
+    }
+    let (indent, checkbox) = ITEM
+        .captures(&lines[own])
+        .and_then(|item| Some((item[1].replace(|c: char| c != '\t', " "), item.get(2)?.range())))?;
+    if after.status != before.status {
+        lines[own].replace_range(checkbox, mark(after.status));
+    }
+
+    let mut notes = Vec::new();
+    if after.reason != before.reason {
+        let next = tasks.get(index + 1).map_or(lines.len(), |next| next.line as usize - 1);
+        let is_reason = |line: &&mut String| NOTE.captures(line).is_some_and(|note| note.get(1).is_some());
+        lines.get_mut(own..next)?.iter_mut().filter(is_reason).for_each(String::clear);
+        notes.extend(after.reason.iter().map(|reason| (language.pick("Blocked: ", "受阻："), reason)));
+    }
+    notes.extend(after.lessons[before.lessons.len()..].iter().map(|new| (language.pick("Lesson: ", "教训："), new)));
+    let goes_on = |line: &&String| {
+        let is_wrapped = line.starts_with([' ', '\t']) && !line.trim().is_empty() && !ITEM.is_match(line);
+        line.is_empty() || NOTE.is_match(line) || (is_wrapped && !line.trim_start().starts_with("```"))
+    };
+    let end = own + 1 + lines[own + 1..].iter().take_while(goes_on).count();
+    let last = lines[own..end].iter_mut().rfind(|line| !line.is_empty())?;
+    let written: String =
+        notes.iter().map(|(label, note)| format!("{}{indent}- {label}{note}", newline(text))).collect();
+    last.insert_str(last.trim_end_matches(['\r', '\n']).len(), &written);
+    let edited = lines.concat();
+    Some(if text.ends_with('\n') { edited } else { edited.trim_end_matches(['\r', '\n']).into() })
+}
+
+fn mark(status: TaskStatus) -> &'static str {
+    match status {
+        TaskStatus::Pending => "[ ]",
+        TaskStatus::InProgress => "[-]",
+        TaskStatus::Done => "[x]",
+        TaskStatus::Blocked => "[!]",
+    }
+}
+
+fn essence(task: &Task) -> impl PartialEq {
+    let mut lessons: Vec<_> = task.lessons.iter().map(|lesson| gist(lesson)).collect();
+    lessons.sort();
+    (task.id.clone(), task.name.clone(), task.status, task.reason.as_deref().map(gist), lessons)
+}
+
+/// A note is read back without its Markdown marks.
+fn gist(note: &str) -> String {
+    note.chars().filter(|c| c.is_alphanumeric()).collect()
+}

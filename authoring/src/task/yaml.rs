@@ -1,0 +1,71 @@
+//! Changing a task of a native spec.
+
+use specprobe_library::native::keys::{self, Key};
+use specprobe_library::source::Loader;
+use specprobe_library::text::Language;
+use specprobe_library::yaml::{Node, Value};
+use specprobe_library::{Problem, Spec, Task};
+
+use super::{Change, Moved, find, status_name, tangled};
+use crate::edit::NativeSpec;
+use crate::edit::splice::{self, MapEditor};
+
+pub fn edit(loader: &Loader, spec: &Spec, text: &str, id: &str, change: &Change) -> Result<(String, Moved), Problem> {
+    let native = NativeSpec::find(spec, text, loader.encoding)?;
+    let index = find(&native.spec, id)?;
+    let before = &native.spec.tasks[index];
+    let after = change.applied_to(before);
+    let mut wanted = native.spec.clone();
+    wanted.tasks[index] = after.clone();
+    let edited = if after == *before {
+        Some(text.into())
+    } else {
+        spliced(text, &native.document, index, before, &after).filter(|edited| native.reads_as(edited, &wanted))
+    };
+    let help = "write it out on its own, as in `- {id: t1, name: Collect the data}`";
+    let edited = edited.ok_or_else(|| tangled(spec, before).help(help))?;
+    Ok((edited, Moved { from: before.status, task: after, tasks: wanted.tasks }))
+}
+
+fn spliced(text: &str, document: &Node, index: usize, before: &Task, after: &Task) -> Option<String> {
+    let (tasks_key, tasks) = splice::entry(document, keys::TASKS)?;
+    let node = match &tasks.value {
+        Value::List(items) => items.get(index)?,
+        _ => tasks,
+    };
+    let Some((name_key, _)) = splice::entry(node, keys::NAME).or_else(|| splice::entry(node, keys::TEXT)) else {
+        return splice::replace_item(text, node, &long_form(node, after, splice::is_chinese(tasks_key)));
+    };
+    let mut editor = MapEditor::new(text, node);
+    if after.status != before.status {
+        let style = splice::entry(node, keys::STATUS).map_or(name_key, |(_, status)| status);
+        editor.set(keys::STATUS, status_name(after.status, language(splice::is_chinese(style))));
+    }
+    match &after.reason {
+        same if *same == before.reason => {}
+        Some(reason) => editor.set(keys::REASON, reason),
+        None => editor.remove(keys::REASON),
+    }
+    if after.lessons.len() > before.lessons.len() {
+        editor.push(keys::LESSONS, &after.lessons[before.lessons.len()..]);
+    }
+    editor.finish()
+}
+
+/// What takes the place of a task that was only text, or `id: text`.
+fn long_form(node: &Node, task: &Task, chinese: bool) -> String {
+    let field = |key: Key, value: String| format!("{}: {value}", splice::spelling(key, chinese));
+    let lessons: Vec<_> = task.lessons.iter().map(|lesson| splice::scalar(lesson)).collect();
+    let fields = [
+        matches!(node.value, Value::Map(_)).then(|| field(keys::ID, splice::scalar(&task.id))),
+        Some(field(keys::NAME, splice::scalar(&task.name))),
+        Some(field(keys::STATUS, status_name(task.status, language(chinese)).into())),
+        task.reason.as_ref().map(|reason| field(keys::REASON, splice::scalar(reason))),
+        (!lessons.is_empty()).then(|| field(keys::LESSONS, format!("[{}]", lessons.join(", ")))),
+    ];
+    format!("{{{}}}", fields.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}
+
+fn language(chinese: bool) -> Language {
+    if chinese { Language::Chinese } else { Language::English }
+}
