@@ -1,41 +1,174 @@
-//! Probes that code answers.
+//! Probes that code answers: a scope, and a test of what it selects.
+
+/// Formats one of two wordings.
+macro_rules! say {
+    ($language:expr, $english:literal, $chinese:literal) => {
+        match $language {
+            specprobe_library::text::Language::English => format!($english),
+            specprobe_library::text::Language::Chinese => format!($chinese),
+        }
+    };
+}
+
+mod answer;
+mod bounds;
+mod contradiction;
+mod describe;
+mod document;
+mod finding;
+mod fold;
+mod form;
+mod json;
+mod literal;
+mod name;
+mod outline;
+mod prose;
+mod scope;
+#[cfg(test)]
+mod tests;
+mod tongue;
+mod unit;
+mod values;
+mod variants;
+mod written;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specprobe_library::Vars;
-use specprobe_library::output::Output;
-use specprobe_library::record::Answer;
-use specprobe_library::text::Language;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub enum Check {}
+pub use bounds::{Bounds, Number};
+pub use contradiction::contradiction;
+pub use document::{Document, Layout};
+pub use form::Form;
+pub use literal::{Pattern, Schema, Text};
+pub use scope::Step;
+pub use tongue::Tongue;
+pub use unit::Unit;
+pub use values::Order;
 
-/// An output, parsed once for all of its checks.
-pub struct Document<'a> {
-    pub output: &'a Output,
+/// Exactly one test, and optionally `in`.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Check {
+    /// Narrows the whole output, a step at a time. All that is selected must pass; a missing place fails.
+    #[serde(rename = "in", default, skip_serializing_if = "Vec::is_empty")]
+    pub scope: Vec<Step>,
+    #[serde(flatten)]
+    pub test: Test,
 }
 
-impl<'a> Document<'a> {
-    pub fn new(output: &'a Output) -> Self {
-        Self { output }
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Test {
+    All(#[serde(deserialize_with = "written::filled")] Vec<Check>),
+    Any(#[serde(deserialize_with = "written::filled")] Vec<Check>),
+    Not(Box<Check>),
+    AtLeast {
+        count: usize,
+        #[serde(deserialize_with = "written::filled")]
+        of: Vec<Check>,
+    },
+    Count(Box<Count>),
+    /// As whole words, whatever the case and width.
+    Contains(Text),
+    StartsWith(Text),
+    EndsWith(Text),
+    /// A regular expression, found anywhere in the text as it stands.
+    Matches(Pattern),
+    /// The whole text or value is one of these.
+    OneOf(#[serde(deserialize_with = "written::filled")] Vec<Text>),
+    /// Each of these places exists.
+    Has(#[serde(deserialize_with = "written::filled")] Vec<Step>),
+    /// Each of these places exists, and comes after the one before.
+    InOrder(#[serde(deserialize_with = "written::filled")] Vec<Step>),
+    /// The number in a cell or field.
+    Value(Box<Bounds>),
+    /// The sum of all the numbers selected.
+    Sum(Box<Bounds>),
+    /// The order of all the values selected.
+    Sorted(Order),
+    Is(Form),
+    /// A real date in a layout such as `YYYY-MM-DD`. In running text, every date has that layout.
+    DateFormat(Text),
+    /// No punctuation marks but these.
+    OnlyPunctuation(String),
+    Language(Tongue),
+    /// A JSON Schema, without remote references.
+    Schema(Schema),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Count {
+    pub of: Unit,
+    /// Counts only those that pass this.
+    #[serde(rename = "where", default, skip_serializing_if = "Option::is_none")]
+    pub filter: Option<Check>,
+    #[serde(flatten)]
+    pub bounds: Bounds,
+}
+
+impl From<Test> for Check {
+    fn from(test: Test) -> Self {
+        Self { scope: Vec::new(), test }
     }
 }
 
 impl Check {
-    /// `prompt` is what the model was asked; the evidence is written in `language`.
-    pub fn answer(&self, _document: &Document, _prompt: &str, _language: Language) -> Answer {
-        match *self {}
+    pub fn count(of: Unit, bounds: Bounds) -> Self {
+        Test::Count(Box::new(Count { of, filter: None, bounds })).into()
     }
 
-    pub fn describe(&self, _language: Language) -> String {
-        match *self {}
+    /// The same check, inside `scope`.
+    pub fn within(mut self, scope: &[Step]) -> Self {
+        self.scope.splice(..0, scope.iter().cloned());
+        self
     }
 
-    pub fn bind(&self, _vars: &Vars) -> Self {
-        match *self {}
+    /// Fills in a case's variables as literals. One that is absent or empty stays, and leaves the check unscored.
+    pub fn bind(&self, vars: &Vars) -> Self {
+        let steps = |steps: &[Step]| steps.iter().map(|step| step.bind(vars)).collect();
+        let checks = |checks: &[Self]| checks.iter().map(|check| check.bind(vars)).collect();
+        let test = match &self.test {
+            Test::All(parts) => Test::All(checks(parts)),
+            Test::Any(parts) => Test::Any(checks(parts)),
+            Test::Not(check) => Test::Not(Box::new(check.bind(vars))),
+            Test::AtLeast { count, of } => Test::AtLeast { count: *count, of: checks(of) },
+            Test::Count(count) => Test::Count(Box::new(Count {
+                of: count.of.bind(vars),
+                filter: count.filter.as_ref().map(|filter| filter.bind(vars)),
+                bounds: count.bounds.bind(vars),
+            })),
+            Test::Contains(text) => Test::Contains(text.bind(vars)),
+            Test::StartsWith(text) => Test::StartsWith(text.bind(vars)),
+            Test::EndsWith(text) => Test::EndsWith(text.bind(vars)),
+            Test::DateFormat(text) => Test::DateFormat(text.bind(vars)),
+            Test::Matches(pattern) => Test::Matches(pattern.bind(vars)),
+            Test::OneOf(texts) => Test::OneOf(texts.iter().map(|text| text.bind(vars)).collect()),
+            Test::Has(places) => Test::Has(steps(places)),
+            Test::InOrder(places) => Test::InOrder(steps(places)),
+            Test::Value(bounds) => Test::Value(Box::new(bounds.bind(vars))),
+            Test::Sum(bounds) => Test::Sum(Box::new(bounds.bind(vars))),
+            Test::Sorted(_) | Test::Is(_) | Test::OnlyPunctuation(_) | Test::Language(_) | Test::Schema(_) => {
+                self.test.clone()
+            }
+        };
+        Self { scope: steps(&self.scope), test }
     }
 
+    /// The sort of thing asked, for grouping in reports.
     pub fn family(&self) -> &'static str {
-        match *self {}
+        match &self.test {
+            Test::All(parts) | Test::Any(parts) | Test::AtLeast { of: parts, .. } => {
+                parts.first().map_or("structure", Self::family)
+            }
+            Test::Not(check) => check.family(),
+            Test::Count(count) => count.of.family(),
+            Test::Contains(_) | Test::StartsWith(_) | Test::EndsWith(_) | Test::Matches(_) => "wording",
+            Test::Has(_) | Test::InOrder(_) => "structure",
+            Test::OneOf(_) | Test::Value(_) | Test::Sum(_) | Test::Sorted(_) => "values",
+            Test::Is(Form::Filled | Form::Unique | Form::Totalled) => "values",
+            Test::Is(_) | Test::DateFormat(_) | Test::OnlyPunctuation(_) | Test::Schema(_) => "format",
+            Test::Language(_) => "language",
+        }
     }
 }

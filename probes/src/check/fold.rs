@@ -1,0 +1,130 @@
+//! Finding text as a reader would: whatever its case, width, spacing or emphasis.
+//!
+//! Unlike `text::fold`, this keeps the way back to the original, for quotes, and copies plain runs whole.
+
+use std::ops::Range;
+
+use memchr::memmem::Finder;
+use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+
+use super::prose::is_unspaced;
+
+pub(super) struct Folded {
+    pub text: String,
+    /// Offsets in the folded text and in the original, wherever their difference changes.
+    shifts: Vec<(usize, usize)>,
+}
+
+/// Bytes that may start something which folding changes. Han and Hangul never change.
+const NOTABLE: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 256 {
+        table[byte] = matches!(byte as u8, b'\t'..=b'\r' | b'*' | b'`' | b'\\' | 0xc2..=0xe3 | 0xef..);
+        byte += 1;
+    }
+    table
+};
+
+impl Folded {
+    pub fn new(original: &str) -> Self {
+        let mut folded = Self { text: String::with_capacity(original.len()), shifts: Vec::new() };
+        let mut done = 0;
+        while done < original.len() {
+            let rest = &original[done..];
+            let plain = if rest.starts_with(' ') { 0 } else { plain_length(rest.as_bytes()) };
+            folded.text += &rest[..plain];
+            let Some((c, length)) = unescape(&rest[plain..]) else { break };
+            folded.push(c);
+            done += plain + length;
+            let (last_folded, last_original) = folded.shifts.last().copied().unwrap_or_default();
+            if folded.text.len() - last_folded != done - last_original {
+                folded.shifts.push((folded.text.len(), done));
+            }
+        }
+        folded.text.make_ascii_lowercase();
+        folded
+    }
+
+    fn push(&mut self, c: char) {
+        match c {
+            '*' | '`' | '\u{200b}' | '\u{feff}' | '\u{ad}' | '\u{fe0f}' => {}
+            '‘' | '’' => self.text.push('\''),
+            '“' | '”' => self.text.push('"'),
+            '‐' | '‑' => self.text.push('-'),
+            _ if c.is_whitespace() => self.text.extend((!self.text.ends_with(' ')).then_some(' ')),
+            _ => decompose_compatible(c, |part| self.text.extend(part.to_lowercase())),
+        }
+    }
+
+    /// The passage of `original` that a range of the folded text came from.
+    pub fn passage<'t>(&self, original: &'t str, range: Range<usize>) -> &'t str {
+        let back = |offset: usize, shifts_passed: usize| {
+            let (folded, original) = shifts_passed.checked_sub(1).map_or((0, 0), |index| self.shifts[index]);
+            original + offset - folded
+        };
+        let [start, end] =
+            [range.start, range.end].map(|offset| back(offset, self.shifts.partition_point(|shift| shift.0 <= offset)));
+        let start = original.floor_char_boundary(start);
+        original[start..original.ceil_char_boundary(end).max(start)].trim_end_matches(['*', '`', ' '])
+    }
+}
+
+/// How many bytes can be copied as they are.
+fn plain_length(bytes: &[u8]) -> usize {
+    let mut after_space = false;
+    let is_notable = |&byte: &u8| {
+        let is_second_space = after_space & (byte == b' ');
+        after_space = byte == b' ';
+        NOTABLE[usize::from(byte)] | is_second_space
+    };
+    bytes.iter().position(is_notable).unwrap_or(bytes.len())
+}
+
+/// The first character and the bytes it takes, reading the escapes of JSON and Markdown.
+fn unescape(text: &str) -> Option<(char, usize)> {
+    let coded = || char::from_u32(u32::from_str_radix(text.get(2..6)?, 16).ok()?);
+    match text.as_bytes() {
+        [b'\\', b'n' | b'r' | b't', ..] => Some((' ', 2)),
+        [b'\\', b'u', ..] => Some(coded().map_or(('\\', 1), |c| (c, 6))),
+        [b'\\', mark, ..] if mark.is_ascii_punctuation() => Some((char::from(*mark), 2)),
+        _ => text.chars().next().map(|c| (c, c.len_utf8())),
+    }
+}
+
+pub(super) fn fold(text: &str) -> String {
+    Folded::new(text.trim()).text
+}
+
+#[derive(Debug)]
+pub(super) struct Needle {
+    /// Folded, unless it is made of markup.
+    pub text: String,
+    finder: Finder<'static>,
+    /// Folding would lose it, so it is looked for in the text as it stands.
+    pub is_markup: bool,
+}
+
+impl Needle {
+    pub fn new(original: &str) -> Self {
+        let is_markup = original.contains(['*', '`']) && !original.contains(char::is_alphanumeric);
+        let folded = fold(original);
+        let is_markup = is_markup || folded.trim().is_empty();
+        let text = if is_markup { original.into() } else { folded.trim().to_owned() };
+        Self { finder: Finder::new(&text).into_owned(), text, is_markup }
+    }
+
+    /// Occurrences in folded text; with `whole_words`, "war" is not in "toward".
+    pub fn find_in<'s>(&'s self, haystack: &'s str, whole_words: bool) -> impl Iterator<Item = Range<usize>> + 's {
+        let ranges = self.finder.find_iter(haystack.as_bytes()).map(|start| start..start + self.text.len());
+        ranges.filter(move |range| {
+            !range.is_empty() && (!whole_words || is_edge(haystack, range.start) && is_edge(haystack, range.end))
+        })
+    }
+}
+
+/// Whether `offset` is not inside a word or a number.
+pub(super) fn is_edge(text: &str, offset: usize) -> bool {
+    let in_word =
+        |c: char| (c.is_alphanumeric() || is_combining_mark(c)) && !is_unspaced(c) && !('가'..='힣').contains(&c);
+    !(text[..offset].ends_with(in_word) && text[offset..].starts_with(in_word))
+}

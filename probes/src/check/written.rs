@@ -1,0 +1,106 @@
+//! Reading a check as people write it: one map, with a test and perhaps `in`.
+
+use std::fmt;
+
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{DeserializeSeed, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::{Check, Step, Test};
+
+/// An empty list of things to test would pass or fail by accident.
+pub(super) fn filled<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    let items = Vec::deserialize(deserializer)?;
+    if items.is_empty() { Err(D::Error::custom("this list needs at least one item")) } else { Ok(items) }
+}
+
+impl<'de> Deserialize<'de> for Check {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(CheckVisitor)
+    }
+}
+
+struct CheckVisitor;
+
+impl<'de> Visitor<'de> for CheckVisitor {
+    type Value = Check;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a check, such as `contains: text`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Check, A::Error> {
+        let (mut scope, mut test) = (Vec::new(), None);
+        while let Some(key) = map.next_key::<String>()? {
+            if key == "in" {
+                scope = map.next_value_seed(Steps)?;
+            } else if test.is_some() {
+                return Err(A::Error::custom(format!(
+                    "unexpected `{key}`: a check has one test; put several under `all`"
+                )));
+            } else {
+                test = Some(Test::deserialize(MapAccessDeserializer::new(Entry { key: Some(key), map: &mut map }))?);
+            }
+        }
+        let test = test.ok_or_else(|| A::Error::custom("this check has no test, such as `contains` or `count`"))?;
+        let is_unbounded = match &test {
+            Test::Count(count) => count.bounds.is_open(),
+            Test::Value(bounds) | Test::Sum(bounds) => bounds.is_open(),
+            Test::AtLeast { count, .. } => *count == 0,
+            _ => false,
+        };
+        if is_unbounded {
+            return Err(A::Error::custom("this check would always pass; give it a bound, such as `min` or `max`"));
+        }
+        Ok(Check { scope, test })
+    }
+}
+
+/// The entry of a map whose key has already been read.
+struct Entry<'m, A> {
+    key: Option<String>,
+    map: &'m mut A,
+}
+
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entry<'_, A> {
+    type Error = A::Error;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, A::Error> {
+        self.key.take().map(|key| seed.deserialize(key.into_deserializer())).transpose()
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, A::Error> {
+        self.map.next_value_seed(seed)
+    }
+}
+
+/// A list of steps, or one alone.
+struct Steps;
+
+impl<'de> DeserializeSeed<'de> for Steps {
+    type Value = Vec<Step>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Vec<Step>, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Steps {
+    type Value = Vec<Step>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a step such as `section: Summary`, or a list of steps")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, steps: A) -> Result<Vec<Step>, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(steps))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Vec<Step>, A::Error> {
+        let mut steps = Vec::new();
+        while let Some(key) = map.next_key()? {
+            steps.push(Step::deserialize(MapAccessDeserializer::new(Entry { key: Some(key), map: &mut map }))?);
+        }
+        Ok(steps)
+    }
+}
