@@ -17,15 +17,21 @@ pub enum Exit {
     BadInput,
 }
 
+impl Exit {
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::GateFailed => 1,
+            Self::BadInput => 2,
+            Self::Incomplete => 3,
+            Self::NothingToDo => 4,
+        }
+    }
+}
+
 impl From<Exit> for ExitCode {
     fn from(exit: Exit) -> Self {
-        Self::from(match exit {
-            Exit::Done => 0,
-            Exit::GateFailed => 1,
-            Exit::BadInput => 2,
-            Exit::Incomplete => 3,
-            Exit::NothingToDo => 4,
-        })
+        exit.code().into()
     }
 }
 

@@ -3,8 +3,11 @@
 mod commands;
 mod consent;
 mod context;
+mod crew;
 mod exit;
 mod gate;
+mod job;
+mod judges;
 mod models;
 mod origins;
 mod plans;

@@ -3,11 +3,14 @@
 use std::path::Path;
 
 use anyhow::Result;
-use specprobe_models::{Embedder, Environment, Model, ModelSettings, SetupError, Target};
+use specprobe_models::{Budget, Embedder, Environment, Model, ModelSettings, SetupError, Target};
 
 use crate::context::Context;
 use crate::exit::Stop;
 use crate::settings;
+
+/// The next step after a call that no retry can mend.
+pub const CHECK_SETUP: &str = "check the model's name, address, key and settings; --dry-run shows them";
 
 /// Who gave a model's name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,6 +57,10 @@ impl Chosen {
     pub fn connect(&self, context: &Context) -> Result<Box<dyn Model>> {
         self.approve(context)?;
         self.target.connect(&environment()).map_err(stop)
+    }
+
+    pub fn metered(&self, context: &Context, budget: &Budget) -> Result<Box<dyn Model>> {
+        Ok(budget.meter(self.connect(context)?, self.target.settings.price))
     }
 
     pub fn embedder(&self, context: &Context) -> Result<Embedder> {

@@ -264,6 +264,10 @@ pub struct Run {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Setup {
+    /// Files, folders and ids, as the user named them.
+    pub specs: Vec<String>,
+    /// Whether the constraints were probed too.
+    pub constraints: bool,
     /// The model under test, as the user named it.
     pub model: Option<String>,
     /// Or else the path of the saved outputs.

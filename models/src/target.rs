@@ -22,6 +22,8 @@ pub struct Target {
     pub name: String,
     pub settings: ModelSettings,
     route: Route,
+    /// A command line or an extra field may hold a key.
+    secrets: Secrets,
 }
 
 enum Route {
@@ -69,7 +71,9 @@ impl Target {
                 return Err(SetupError::new(name, "is not known", help));
             }
         };
-        Ok(Self { name: name.into(), settings, route })
+        let (mut name, secrets) = (name.to_owned(), Secrets::new(None, environment));
+        secrets.hide(&mut name);
+        Ok(Self { name, settings, route, secrets })
     }
 
     /// What using it does that the user's own environment has not already chosen, in words to approve. They hold
@@ -115,7 +119,9 @@ impl Target {
             ("extra", json!(Some(extra).filter(|extra| !extra.is_empty()))),
         ];
         fields.extend(all.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value)));
-        fields.into()
+        let mut description = fields.into();
+        self.secrets.hide_within(&mut description);
+        description
     }
 
     pub fn connect(&self, environment: &Environment) -> Result<Box<dyn Model>, SetupError> {

@@ -4,13 +4,16 @@ pub mod check;
 pub mod command;
 pub mod compare;
 pub mod effort;
+pub mod engine;
 pub mod file;
 pub mod grammar;
+pub mod judge;
 pub mod lint;
 pub mod plan;
 mod probe;
 pub mod question;
 pub mod saved;
 pub mod statistics;
+pub mod stored;
 
 pub use probe::Probe;

@@ -13,7 +13,7 @@ use specprobe_library::{Problem, find_by_id};
 use crate::plan::{Plan, PlannedCase};
 
 pub const NO_OUTPUT: &str = "there is no output for this case";
-const CUT_OFF: &str = "the output was cut off at the token limit";
+pub(crate) const CUT_OFF: &str = "the output was cut off at the token limit";
 
 /// The outputs of each case of the plans, in the plans' order.
 pub struct Matched<'a> {

@@ -131,7 +131,9 @@ fn agents_updating_at_once_lose_nothing_and_leave_nothing() {
 fn an_imported_spec_has_its_checkbox_ticked() {
     let project = project();
     let list = |state: &str, notes: &str| {
-        format!("# Plan\r\n\r\n- [ ] 1. Log in\r\n  - [{state}] 1.1 Build the\r\n    form{notes}\r\n    - _Requirements: 1_\r\n")
+        format!(
+            "# Plan\r\n\r\n- [ ] 1. Log in\r\n  - [{state}] 1.1 Build the\r\n    form{notes}\r\n    - _Requirements: 1_\r\n"
+        )
     };
     project
         .write(".kiro/specs/login/requirements.md", "# Login\n\n## Acceptance Criteria\n\n- It logs in\n")

@@ -8,6 +8,7 @@ use specprobe_probes::plan::{Plan, PlannedCase};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
+use crate::judges::JudgeArgs;
 use crate::results::{self, CompletenessArgs, RunJson};
 use crate::terminal;
 
@@ -26,13 +27,18 @@ pub struct Args {
     constraints: bool,
     #[command(flatten)]
     completeness: CompletenessArgs,
+    #[command(flatten)]
+    judges: JudgeArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let plan = context.plan(&args.spec, args.constraints)?;
     let case = choose_case(&plan, args.case.as_deref())?;
     let exchange = Exchange { prompt: case.prompt(), output: Output::read(&args.output, context.loader.encoding)? };
-    let trials = [case.score(0, &exchange)];
+    let mut trials = [case.score(0, &exchange)];
+    if !args.completeness.checks_only {
+        args.judges.judge(context, case, &exchange, &mut trials[0])?;
+    }
     if context.json {
         terminal::json(&RunJson::new(&Run::starting("check", Setup::default()), &trials));
     } else {

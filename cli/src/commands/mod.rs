@@ -13,6 +13,7 @@ mod log;
 mod man;
 mod probes;
 mod remove;
+mod rescore;
 mod restore;
 mod run;
 mod runs;
@@ -64,6 +65,7 @@ commands! {
         Probes => probes,
         Check => check,
         Run => run,
+        Rescore => rescore,
     }
     "Catch regressions" {
         Compare => compare,

@@ -1,41 +1,113 @@
-use std::path::PathBuf;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use specprobe_library::record::{Run, Setup};
 use specprobe_library::text::slashed;
-use specprobe_probes::saved::Matched;
+use specprobe_probes::engine;
+use specprobe_probes::plan::Plan;
+use specprobe_probes::saved::{Matched, Scored};
 
 use crate::context::Context;
+use crate::crew::{CrewArgs, amount};
 use crate::exit::{Exit, Stop};
+use crate::job::Job;
+use crate::judges::has_questions;
+use crate::models::{Chosen, NamedBy};
 use crate::plans::Selection;
-use crate::results::{self, CompletenessArgs, RunJson};
+use crate::results::CompletenessArgs;
 use crate::terminal::{self, counted};
 
 /// Probe a model's outputs for every case, and store the results
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("source").args(["outputs", "model"]).required(true))]
+#[command(after_help = "Examples:
+  specprobe run specs/ --outputs outputs.jsonl --label current --checks-only
+  specprobe run specs/ --model openai:gpt-5 --judge anthropic:claude-sonnet-4-5 --repeats 3 --label candidate
+  specprobe run specs/ --model 'exec:python app.py' --label nightly --resume")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
     /// The run's name, for comparing it later
-    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    label: String,
+    #[arg(long, value_name = "NAME", required_unless_present = "dry_run",
+        value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    label: Option<String>,
     /// Saved outputs: rows of spec, case and output (JSON Lines, JSON, CSV, xlsx), or a folder
     #[arg(long, value_name = "PATH")]
-    outputs: PathBuf,
+    outputs: Option<PathBuf>,
+    /// The model to call: provider:name, exec:command, or a name from specprobe.toml
+    #[arg(long)]
+    model: Option<String>,
+    /// How many outputs to ask the model for, for each case
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "outputs",
+        value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    repeats: u32,
+    /// The model's temperature [default: the server's]
+    #[arg(long, value_name = "T", conflicts_with = "outputs", value_parser = amount)]
+    temperature: Option<f64>,
+    /// The most tokens in one output; one that is cut off is unscored
+    #[arg(long, value_name = "N", conflicts_with = "outputs")]
+    max_tokens: Option<NonZeroU32>,
+    /// Go on with the newest run of this name, making only the calls that it lacks
+    #[arg(long, requires = "label")]
+    resume: bool,
+    /// Print the calls that would be made, and stop
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     completeness: CompletenessArgs,
+    #[command(flatten)]
+    crew: CrewArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let plans = args.selection.plans(context)?;
-    let setup =
-        Setup { outputs: Some(slashed(&args.outputs)), checks_only: args.completeness.checks_only, ..Setup::default() };
-    let mut run = Run::starting(&args.label, setup);
+    let needs_judges = !args.completeness.checks_only && has_questions(&plans);
+    let crew = args.crew.crew(context, args.subject(context)?, needs_judges.then_some(&context.settings.judges))?;
+    let run = Run::starting(args.label.as_deref().unwrap_or_default(), args.setup());
+    let work = match &args.outputs {
+        Some(path) => check_saved(context, &plans, path)?,
+        None => engine::unsampled(plans.iter().flat_map(Plan::cases), args.repeats),
+    };
+    let mut job = Job::new(&crew, run, work);
+    if args.resume {
+        job.resume(context)?;
+    }
+    if args.dry_run {
+        job.rehearse(context);
+        return Ok(Exit::Done);
+    }
+    let ended = job.complete(context)?;
+    ended.print(context);
+    ended.exit(context, &args.completeness)
+}
 
-    let matched = Matched::read(&plans, &args.outputs, context.loader.encoding)?;
+impl Args {
+    fn subject(&self, context: &Context) -> Result<Option<Chosen>> {
+        let Some(name) = &self.model else { return Ok(None) };
+        let mut chosen = context.choose_model(name, NamedBy::User)?;
+        let settings = &mut chosen.target.settings;
+        settings.temperature = self.temperature.or(settings.temperature);
+        settings.max_tokens = self.max_tokens.or(settings.max_tokens);
+        Ok(Some(chosen))
+    }
+
+    fn setup(&self) -> Setup {
+        Setup {
+            specs: self.selection.specs.clone(),
+            constraints: self.selection.constraints,
+            outputs: self.outputs.as_deref().map(slashed),
+            checks_only: self.completeness.checks_only,
+            ..Setup::default()
+        }
+    }
+}
+
+fn check_saved<'a>(context: &Context, plans: &'a [Plan], path: &Path) -> Result<Vec<Scored<'a>>> {
+    let matched = Matched::read(plans, path, context.loader.encoding)?;
     matched.problems.iter().for_each(|problem| context.report(problem));
     if matched.output_count() == 0 {
-        let message = format!("{} has no outputs for these specs", slashed(&args.outputs));
+        let message = format!("{} has no outputs for these specs", slashed(path));
         return Err(Stop::nothing_to_do(
             message,
             "each row needs `output`, and `spec` and `case` where there are several",
@@ -43,17 +115,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     }
     warn_of_absent(&matched);
     let progress = terminal::progress("Checking", matched.output_count() as u64);
-    let (trials, exchanges): (Vec<_>, Vec<_>) =
-        matched.score(|| progress.inc(1)).into_iter().map(|scored| (scored.trial, scored.exchange)).unzip();
-    drop(progress);
-    context.library()?.add_run(&mut run, &trials, &exchanges)?;
-
-    if context.json {
-        terminal::json(&RunJson::new(&run, &trials));
-    } else {
-        results::print_run(&run, &trials);
-    }
-    Ok(results::must_gate(&trials).max(args.completeness.exit(context, &trials)?))
+    Ok(matched.score(|| progress.inc(1)))
 }
 
 fn warn_of_absent(matched: &Matched) {

@@ -1,5 +1,6 @@
 //! The library's SQLite file: opening it, and bringing its format up to date.
 
+mod judgments;
 mod refresh;
 mod roots;
 mod runs;
@@ -19,7 +20,11 @@ use crate::text::slashed;
 
 const FILE: &str = "library.sqlite";
 /// Step N takes a library from format N to N + 1. A released step never changes.
-const MIGRATIONS: &[&str] = &[concat!(include_str!("format-1/specs.sql"), include_str!("format-1/runs.sql"))];
+const MIGRATIONS: &[&str] = &[concat!(
+    include_str!("format-1/specs.sql"),
+    include_str!("format-1/runs.sql"),
+    include_str!("format-1/judgments.sql")
+)];
 pub const FORMAT: u32 = MIGRATIONS.len() as u32;
 const LOCK_WAIT: Duration = Duration::from_secs(120);
 

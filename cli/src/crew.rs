@@ -1,0 +1,101 @@
+//! The models of one job, and the limits that they work under.
+
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use anyhow::Result;
+use specprobe_library::record::Setup;
+use specprobe_models::http::MAX_CONCURRENCY;
+use specprobe_models::{Budget, Limits};
+
+use crate::context::Context;
+use crate::exit::Stop;
+use crate::judges::JudgeArgs;
+use crate::models::Chosen;
+use crate::terminal;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Calling models")]
+pub struct CrewArgs {
+    #[command(flatten)]
+    judges: JudgeArgs,
+    /// Ask the judges again, instead of using their earlier answers to the same request
+    #[arg(long)]
+    rejudge: bool,
+    /// The most calls in flight at once
+    #[arg(long, value_name = "N", default_value_t = 8, env = "SPECPROBE_CONCURRENCY",
+        value_parser = clap::value_parser!(u16).range(1..=MAX_CONCURRENCY as i64))]
+    concurrency: u16,
+    /// The most calls a minute
+    #[arg(long, value_name = "N")]
+    rate: Option<NonZeroU32>,
+    /// Start no more calls once this many tokens, in and out, have been used
+    #[arg(long, value_name = "TOKENS")]
+    token_budget: Option<u64>,
+    /// Start no more calls once this much has been spent, by the models' prices in specprobe.toml
+    #[arg(long, value_name = "AMOUNT", value_parser = amount)]
+    cost_budget: Option<f64>,
+    /// How long to wait for one reply [default: 600]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<NonZeroU32>,
+    /// How often to repeat a call that met an outage or a rate limit [default: 5]
+    #[arg(long, value_name = "N")]
+    retries: Option<u8>,
+}
+
+pub struct Crew {
+    /// The model under test.
+    pub subject: Option<Chosen>,
+    pub judges: Vec<Chosen>,
+    pub rejudge: bool,
+    pub concurrency: usize,
+    pub budget: Budget,
+}
+
+pub fn amount(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0).ok_or("expected a number from 0 up")
+}
+
+impl CrewArgs {
+    /// Contacts nobody. `usual_judges` is nothing where there are no questions to answer, so that none needs a key.
+    pub fn crew(
+        &self,
+        context: &Context,
+        mut subject: Option<Chosen>,
+        usual_judges: Option<&[String]>,
+    ) -> Result<Crew> {
+        let mut judges = usual_judges.map_or(Ok(Vec::new()), |usual| self.judges.choose(context, usual))?;
+        for Chosen { target, .. } in subject.iter_mut().chain(&mut judges) {
+            target.settings.timeout = self.timeout.or(target.settings.timeout);
+            target.settings.retries = self.retries.or(target.settings.retries);
+            if self.cost_budget.is_some() && target.settings.price.is_none() {
+                let message = format!("--cost-budget cannot be kept, since `{}` has no price", target.name);
+                return Err(Stop::bad_input(
+                    message,
+                    "name it in specprobe.toml, with `price = { input = …, output = … }`",
+                ));
+            }
+        }
+        for judge in &judges {
+            if subject.as_ref().is_some_and(|subject| subject.target.is_same_model(&judge.target)) {
+                terminal::warn(format!("`{}` judges its own outputs, which models tend to favour", judge.target.name));
+            }
+        }
+        let interval = self.rate.map(|rate| Duration::from_secs(60) / rate.get());
+        let budget = Budget::new(Limits { interval, tokens: self.token_budget, cost: self.cost_budget });
+        Ok(Crew { subject, judges, rejudge: self.rejudge, concurrency: self.concurrency.into(), budget })
+    }
+}
+
+impl Crew {
+    /// `setup` with these models in it.
+    pub fn sign(&self, mut setup: Setup) -> Setup {
+        let name = |chosen: &Chosen| chosen.target.name.clone();
+        setup.model = self.subject.as_ref().map(name).or(setup.model);
+        setup.definitions.retain(|name, _| setup.model.as_ref() == Some(name));
+        setup.judges = self.judges.iter().map(name).collect();
+        let all = self.judges.iter().chain(&self.subject);
+        setup.definitions.extend(all.map(|chosen| (name(chosen), chosen.target.description())));
+        setup
+    }
+}

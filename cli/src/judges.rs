@@ -1,0 +1,56 @@
+//! Choosing who answers the questions.
+
+use anyhow::Result;
+use specprobe_library::record::{Kind, Trial};
+use specprobe_library::store::Exchange;
+use specprobe_models::{Budget, Failure, Limits};
+use specprobe_probes::judge::Panel;
+use specprobe_probes::plan::{Plan, PlannedCase};
+
+use crate::context::Context;
+use crate::exit::Stop;
+use crate::models::{Chosen, NamedBy};
+
+#[derive(clap::Args)]
+pub struct JudgeArgs {
+    /// The model that answers questions; given several times, the judges must agree [default: `judges` in specprobe.toml]
+    #[arg(long = "judge", value_name = "MODEL", env = "SPECPROBE_JUDGE", hide_env_values = true)]
+    judges: Vec<String>,
+}
+
+impl JudgeArgs {
+    /// `usual` come from a file that may be a stranger's, and stand in if the user names none.
+    pub fn choose(&self, context: &Context, usual: &[String]) -> Result<Vec<Chosen>> {
+        let (names, named_by) = match self.judges.is_empty() {
+            true => (usual, NamedBy::Project),
+            false => (self.judges.as_slice(), NamedBy::User),
+        };
+        let distinct = names.iter().enumerate().filter(|&(position, name)| !names[..position].contains(name));
+        distinct.map(|(_, name)| context.choose_model(name, named_by)).collect()
+    }
+
+    /// Judges that keep nothing, if any are named.
+    pub fn panel(&self, context: &Context) -> Result<Option<Panel>> {
+        panel(context, &self.choose(context, &context.settings.judges)?, &Budget::new(Limits::default()))
+    }
+
+    /// Has the open questions of one trial answered, if there are any and a judge is named.
+    pub fn judge(&self, context: &Context, case: PlannedCase, exchange: &Exchange, trial: &mut Trial) -> Result<()> {
+        if !case.open(trial).iter().any(|(_, probe, _)| probe.kind() == Kind::Question) {
+            return Ok(());
+        }
+        match self.panel(context)?.and_then(|panel| panel.judge(case, exchange, trial)) {
+            Some(error) if error.failure == Failure::Setup => Err(Stop::bad_input(error, crate::models::CHECK_SETUP)),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub fn panel(context: &Context, judges: &[Chosen], budget: &Budget) -> Result<Option<Panel>> {
+    Ok(Panel::new(judges.iter().map(|judge| judge.metered(context, budget)).collect::<Result<_>>()?))
+}
+
+pub fn has_questions(plans: &[Plan]) -> bool {
+    let mut probes = plans.iter().flat_map(|plan| &plan.criteria).flat_map(|probed| &probed.probes);
+    probes.any(|probe| probe.kind() == Kind::Question)
+}

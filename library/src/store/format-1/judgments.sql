@@ -1,0 +1,6 @@
+-- Sound replies of judges, under a digest of the judge and the whole request.
+CREATE TABLE judgments (
+    request TEXT PRIMARY KEY,
+    reply TEXT NOT NULL,
+    made TEXT NOT NULL
+);

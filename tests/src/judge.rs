@@ -1,0 +1,57 @@
+//! A fake judge that follows the reply format, so that a test only says what it thinks of each question.
+
+use serde_json::{Value, json};
+
+use crate::{Received, Response};
+
+/// A judge's answer to one question, and its quote.
+pub type Opinion = (&'static str, Option<&'static str>);
+
+impl Received {
+    pub fn is_for_judge(&self) -> bool {
+        !self.questions().is_empty()
+    }
+
+    /// The output that a judge is shown.
+    pub fn judged_output(&self) -> String {
+        let message = self.judge_message();
+        let seal = message.lines().next().and_then(|line| line.strip_prefix("<goal ")).unwrap_or_default();
+        let (_, rest) = message.split_once(&format!("<output {seal}\n")).unwrap_or_default();
+        rest.split_once(&format!("\n</output {seal}")).unwrap_or_default().0.into()
+    }
+
+    /// Each `{id, type, question}`; the first two are the controls.
+    pub fn questions(&self) -> Vec<Value> {
+        let lines = self.judge_message().rsplit_once("\nQuestions:\n").unwrap_or_default().1.lines();
+        lines.filter_map(|line| serde_json::from_str(line).ok()).collect()
+    }
+
+    /// The reply of a judge who gets the controls right.
+    pub fn judgment(&self, opinion: impl Fn(&str) -> Opinion) -> Value {
+        let output = self.judged_output();
+        let ending = &output[output.floor_char_boundary(output.len().saturating_sub(30))..];
+        let statement = |(position, question): (usize, &Value)| {
+            let (answer, quote) = match position {
+                0 => ("no", None),
+                1 if ending.is_empty() => ("none", None),
+                1 => ("found", Some(ending)),
+                _ => opinion(question["question"].as_str().unwrap()),
+            };
+            json!({"id": question["id"], "quote": quote, "reason": "So it reads.", "answer": answer})
+        };
+        json!({"answers": self.questions().iter().enumerate().map(statement).collect::<Value>()})
+    }
+
+    fn judge_message(&self) -> &str {
+        let first =
+            self.body["messages"].as_array().and_then(|all| all.iter().find(|message| message["role"] == "user"));
+        first.and_then(|message| message["content"].as_str()).unwrap_or_default()
+    }
+}
+
+impl Response {
+    /// See [`Received::judgment`].
+    pub fn judging(request: &Received, opinion: impl Fn(&str) -> Opinion) -> Self {
+        Self::text(request.judgment(opinion))
+    }
+}
