@@ -9,6 +9,7 @@ pub mod file;
 pub mod grammar;
 pub mod judge;
 pub mod lint;
+pub mod mutate;
 pub mod plan;
 mod probe;
 pub mod question;

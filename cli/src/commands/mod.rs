@@ -11,6 +11,7 @@ pub mod lint;
 mod list;
 mod log;
 mod man;
+mod mutate;
 mod probes;
 mod remove;
 mod rescore;
@@ -64,6 +65,7 @@ commands! {
     "Probe outputs" {
         Probes => probes,
         Check => check,
+        Mutate => mutate,
         Run => run,
         Rescore => rescore,
     }

@@ -1,0 +1,181 @@
+//! Testing the probes themselves: a spoiled output should fail them, and an altered check should fail a good output.
+
+mod damage;
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use specprobe_library::output::Output;
+use specprobe_library::record::{Trial, Verdict};
+use specprobe_library::store::Exchange;
+use specprobe_models::without_reasoning;
+
+use damage::Damage;
+pub use damage::Harm;
+
+use crate::Probe;
+use crate::check::{Check, Document};
+use crate::plan::PlannedCase;
+
+#[derive(Debug, Serialize)]
+pub struct Mutation {
+    pub mutants: Vec<Mutant>,
+    pub alterations: Vec<Alteration>,
+    /// Criteria that passed, and that no mutant failed.
+    pub never_failed: Vec<String>,
+    /// Criteria that were not scored on the good output, so could not be tested.
+    pub untested: Vec<String>,
+}
+
+/// A spoiled copy of the output.
+#[derive(Debug, Serialize)]
+pub struct Mutant {
+    pub harm: Harm,
+    pub subject: String,
+    /// Which of the output's files, if it has several.
+    pub file: Option<String>,
+    pub line: usize,
+    /// The criteria that it failed; none for a survivor.
+    pub caught_by: Vec<String>,
+}
+
+/// A check made stricter or turned round.
+#[derive(Debug, Serialize)]
+pub struct Alteration {
+    pub criterion: String,
+    pub check: String,
+    pub changed_verdict: bool,
+}
+
+/// The reply or one file of an output.
+struct Part<'a> {
+    exchange: &'a Exchange,
+    file: Option<usize>,
+    whole: &'a str,
+}
+
+impl Mutation {
+    /// `good` is the trial of `exchange`, with no failure in it.
+    pub fn of(case: PlannedCase, exchange: &Exchange, good: &Trial) -> Self {
+        let passed = passed_checks(case, good);
+        let files = exchange
+            .output
+            .files
+            .iter()
+            .enumerate()
+            .filter_map(|(index, file)| Some((Some(index), file.text.as_deref()?)));
+        let parts: Vec<_> = files
+            .chain([(None, exchange.output.text.as_str())])
+            .map(|(file, whole)| Part { exchange, file, whole })
+            .collect();
+        let mut damages: Vec<_> = parts
+            .iter()
+            .flat_map(|part| damage::damages(part.text()).into_iter().map(move |damage| (part, damage)))
+            .collect();
+        for (_, check) in &passed {
+            damages.extend(
+                check.forbidden_texts().iter().filter_map(|forbidden| best_insertion(case, &parts, check, forbidden)),
+            );
+        }
+        let mutants: Vec<_> = damages
+            .into_par_iter()
+            .map(|(part, damage)| part.mutant(&case.score(0, &part.damaged(&damage)), damage))
+            .collect();
+
+        let caught: BTreeSet<_> = mutants.iter().flat_map(|mutant| &mutant.caught_by).collect();
+        let with_verdict = |verdict| {
+            good.outcomes()
+                .filter(move |outcome| outcome.verdict() == verdict)
+                .map(|outcome| outcome.criterion.text.clone())
+        };
+        let half_checked = |text: &String| passed.iter().any(|(criterion, _)| criterion == text);
+        let (half_tested, untested): (Vec<_>, _) = with_verdict(Verdict::Unscored).partition(half_checked);
+        let never_failed =
+            with_verdict(Verdict::Pass).chain(half_tested).filter(|text| !caught.contains(text)).collect();
+        Self { alterations: alterations(case, exchange, &passed), never_failed, untested, mutants }
+    }
+
+    pub fn survivors(&self) -> impl Iterator<Item = &Mutant> {
+        self.mutants.iter().filter(|mutant| mutant.caught_by.is_empty())
+    }
+
+    pub fn share_caught(&self) -> Option<f64> {
+        (!self.mutants.is_empty()).then(|| 1.0 - self.survivors().count() as f64 / self.mutants.len() as f64)
+    }
+}
+
+impl Part<'_> {
+    /// Reasoning is never scored, so harm to it would prove nothing.
+    fn text(&self) -> &str {
+        without_reasoning(self.whole)
+    }
+
+    fn damaged(&self, damage: &Damage) -> Exchange {
+        let mut output: Output = self.exchange.output.clone();
+        match self.file {
+            Some(index) => output.files[index].text = Some(damage.apply(self.text())),
+            None => output.text = damage.apply(self.text()),
+        }
+        Exchange { prompt: self.exchange.prompt.clone(), output }
+    }
+
+    fn mutant(&self, trial: &Trial, damage: Damage) -> Mutant {
+        let start = self.whole.len() - self.text().len() + damage.range.start;
+        let failed = trial.outcomes().filter(|outcome| outcome.verdict() == Verdict::Fail);
+        Mutant {
+            harm: damage.harm,
+            subject: damage.subject,
+            file: self.file.map(|index| self.exchange.output.files[index].name.clone()),
+            line: self.whole[..start].matches('\n').count() + 1,
+            caught_by: failed.map(|outcome| outcome.criterion.text.clone()).collect(),
+        }
+    }
+}
+
+fn passed_checks<'a>(case: PlannedCase<'a>, good: &'a Trial) -> Vec<(&'a str, &'a Check)> {
+    let mut passed = Vec::new();
+    for (outcome, probes) in good.outcomes().zip(&case.sheet.probes) {
+        for (probe, answer) in probes.iter().zip(outcome.answers) {
+            if let (Probe::Check(check), Verdict::Pass) = (probe, answer.verdict) {
+                passed.push((outcome.criterion.text.as_str(), check));
+            }
+        }
+    }
+    passed
+}
+
+/// Where `check` looks, if any of the places tried is; otherwise the first, which will survive.
+fn best_insertion<'p>(
+    case: PlannedCase,
+    parts: &'p [Part],
+    check: &Check,
+    forbidden: &str,
+) -> Option<(&'p Part<'p>, Damage)> {
+    let candidates = || {
+        parts
+            .iter()
+            .flat_map(|part| damage::insertions(part.text(), forbidden).into_iter().map(move |damage| (part, damage)))
+    };
+    let is_seen = |(part, damage): &(&Part, Damage)| {
+        let Exchange { prompt, output } = part.damaged(damage);
+        check.answer(&Document::new(&output), &prompt, case.spec.language()).verdict == Verdict::Fail
+    };
+    candidates().find(is_seen).or_else(|| candidates().next())
+}
+
+fn alterations(case: PlannedCase, exchange: &Exchange, passed: &[(&str, &Check)]) -> Vec<Alteration> {
+    let (document, language) = (Document::new(&exchange.output), case.spec.language());
+    let mut alterations = Vec::new();
+    for (criterion, check) in passed {
+        for altered in check.tightened(&document).into_iter().chain([check.negated()]) {
+            let changed_verdict = altered.answer(&document, &exchange.prompt, language).verdict == Verdict::Fail;
+            alterations.push(Alteration {
+                criterion: criterion.to_string(),
+                check: altered.describe(language),
+                changed_verdict,
+            });
+        }
+    }
+    alterations
+}
