@@ -1,6 +1,5 @@
 //! The library's specs as commands see them: by id, and never stale.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
@@ -10,45 +9,36 @@ use specprobe_library::{Library, Spec, find_by_id};
 
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::terminal::{self, counted};
 
 const IDS_SHOWN: usize = 8;
 
-/// The entries as their files are now. Where the library cannot be written, those that changed are left out.
+/// The entries as their files are now.
 pub fn current_entries(context: &Context, library: &Library) -> Result<Vec<Entry>> {
-    let refreshed = library.refresh(&context.loader);
-    let mut entries = library.entries()?;
-    if let Err(cause) = refreshed {
-        let keys: Vec<_> = entries.iter().map(|entry| entry.key).collect();
-        let stale: HashSet<_> = library.stale(&keys)?.into_iter().collect();
-        entries.retain(|entry| !stale.contains(&entry.key));
-        terminal::warn(format!("{cause}; leaving out {} that may have changed", counted(stale.len(), "spec")));
-    }
-    Ok(entries)
+    Ok(match library.refresh(&context.loader) {
+        Ok(_) => library.entries()?,
+        Err(_) => library.refreshed_copy(&context.loader)?.entries()?,
+    })
 }
 
 /// The entry that an id, or a part of one, names.
 pub fn entry(context: &Context, library: &Library, name: &str) -> Result<Entry> {
-    let found = match library.entry_by_id(name)? {
-        Some(exact) => Some(exact),
-        None => id_among(&library.ids()?, name)
-            .ok()
-            .flatten()
-            .and_then(|id| library.entry_by_id(id).transpose())
-            .transpose()?,
+    let stored = match library.entry_by_id(name)? {
+        None if let Ok(Some(id)) = id_among(&library.ids()?, name) => library.entry_by_id(id)?,
+        exact => exact,
     };
-    if let Some(entry) = found
-        && library.stale(&[entry.key])?.is_empty()
-    {
-        return Ok(entry);
+    if let Some(entry) = stored {
+        let is_current = library.refresh_entries(&context.loader, &[entry.key]).is_ok();
+        if let Some(entry) = library.entry(entry.key)?.filter(|_| is_current) {
+            return Ok(entry);
+        }
     }
-    let refreshed = library.refresh(&context.loader).is_ok();
-    if let Some(entry) = id_among(&library.ids()?, name)?.map(|id| library.entry_by_id(id)).transpose()?.flatten()
-        && (refreshed || entry.path.is_file())
-    {
-        return Ok(entry);
-    }
-    Err(absent(context, library, name)?)
+    let entries = current_entries(context, library)?;
+    let ids: Vec<_> = entries.iter().map(|entry| entry.id.clone()).collect();
+    let id = id_among(&ids, name)?;
+    entries
+        .into_iter()
+        .find(|entry| Some(entry.id.as_str()) == id)
+        .map_or_else(|| Err(absent(context, library, name)?), Ok)
 }
 
 /// The specs that files, folders and ids name. The bad ones among them are reported.

@@ -188,8 +188,15 @@ impl Loader {
                 || library.file_name() == Some(name) && entry.path().canonicalize().is_ok_and(|real| real == library);
             ![".git", ".specprobe", "node_modules"].iter().any(|skipped| name == *skipped) && !is_library()
         };
+        // Within a repository, a `.gitignore` above it has no say.
+        let in_repository = resolved(folder).ancestors().any(|up| up.join(".git").exists());
         let mut walk = ignore::WalkBuilder::new(folder);
-        walk.hidden(false).ignore(false).require_git(false).git_global(false).git_exclude(false).filter_entry(enters);
+        walk.hidden(false)
+            .ignore(false)
+            .require_git(in_repository)
+            .git_global(false)
+            .git_exclude(false)
+            .filter_entry(enters);
         let candidate = |entry: Result<ignore::DirEntry, ignore::Error>| match entry {
             Ok(entry) => (entry.file_type()?.is_file() && is_candidate(entry.path())).then(|| Ok(entry.into_path())),
             Err(error) => Some(Err(Problem::new(folder, error))),
@@ -229,7 +236,8 @@ fn fingerprint(spec: &Spec, text: &str) -> String {
     text::fingerprint(content)
 }
 
-fn companions(spec: &Spec, text: &str) -> Vec<PathBuf> {
+/// The other files that a spec with this text is read from. Some may not exist yet.
+pub fn companions(spec: &Spec, text: &str) -> Vec<PathBuf> {
     let path = &spec.source.path;
     if spec.cases.is_empty() {
         return import::companions(spec);

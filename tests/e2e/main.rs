@@ -1,7 +1,9 @@
 //! Tests through the binary, a module a command or promise. They share one executable to link once.
 
 mod context;
+mod formats;
 mod library;
+mod lint;
 mod run;
 mod task;
 mod versions;

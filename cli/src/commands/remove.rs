@@ -23,6 +23,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let library = context.library_to_read()?;
+    library.refresh(&context.loader)?;
     let (mut removed, mut exit) = (Vec::new(), Exit::Done);
     for name in &args.specs {
         match remove(context, &library, name) {
@@ -41,7 +42,6 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 }
 
 fn remove(context: &Context, library: &Library, name: &str) -> Result<Vec<String>> {
-    library.refresh(&context.loader)?;
     if let Some(ids) = library.remove_path(&resolved(name.as_ref()))? {
         return Ok(ids);
     }

@@ -20,7 +20,6 @@ const KINDS: &[&str] = &[
     "spec deltas",
     "spec delta",
     "delta spec",
-    "delta for",
     "requirements",
     "requirement",
     "deltas",
@@ -60,8 +59,10 @@ fn subject(written: &str) -> Option<String> {
     {
         title = rest.trim_start_matches(SEPARATORS);
     }
-    if let Some(rest) = KINDS.iter().find_map(|kind| without_ending(title, kind)) {
-        title = rest.trim_end_matches(SEPARATORS);
+    title = title.strip_prefix("Delta for ").unwrap_or(title);
+    // Twice, for "Login Delta Specification".
+    for _ in 0..2 {
+        title = KINDS.iter().find_map(|kind| without_ending(title, kind)).unwrap_or(title).trim_end_matches(SEPARATORS);
     }
     let is_blank_form = title.starts_with('[') && title.ends_with(']') && title.matches('[').count() == 1;
     if is_kind(title) || is_blank_form || !title.chars().any(|c| !c.is_ascii() || c.is_alphabetic()) {

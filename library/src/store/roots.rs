@@ -1,6 +1,6 @@
 //! Which files a library covers: those below what was added, less what was removed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rusqlite::params;
@@ -15,13 +15,12 @@ use crate::source::{Loader, Role};
 const BELOW: &str = "(path = ?1 OR substr(path, 1, length(?1) + 1) = ?1 || '/' OR (?1 = '' AND path NOT LIKE '/%' AND path NOT LIKE '_:/%'))";
 
 impl Library {
-    /// Covers these files and folders from now on, and refreshes everything. With no path it only refreshes.
+    /// Covers these files and folders from now on, and refreshes them. With no path it refreshes everything.
     pub fn add(&self, loader: &Loader, paths: &[PathBuf], reference: bool) -> Result<Changes> {
         let mut problems = Vec::new();
         let named: Vec<_> = paths.iter().filter_map(|path| real(path).map_err(|why| problems.push(why)).ok()).collect();
         self.cover(loader, &named, reference)?;
-        let mut changes =
-            self.refresh_all(loader, |path| paths.is_empty() || named.iter().any(|root| path.starts_with(root)))?;
+        let mut changes = self.refresh_below(loader, (!paths.is_empty()).then_some(&named), true)?;
         changes.problems.extend(problems);
         Ok(changes)
     }
@@ -56,7 +55,7 @@ impl Library {
             run("DELETE FROM exclusions WHERE path = ?1")?;
             if root.is_file() {
                 run("DELETE FROM roots WHERE path = ?1")?;
-                run("INSERT INTO files VALUES (?1, 0, '[]', 1) ON CONFLICT DO UPDATE SET stamps = '[]'")?;
+                run("INSERT INTO files VALUES (?1, 0, '', 1) ON CONFLICT DO UPDATE SET stamps = ''")?;
             }
             self.db.prepare_cached("INSERT OR IGNORE INTO roots VALUES (?1, ?2)")?.execute(params![path, reference])?;
         }
@@ -97,30 +96,41 @@ impl Library {
         Ok(Some(ids))
     }
 
-    /// Every covered file, by its stored path. Counts those left out in `changes`.
-    pub(super) fn survey(&self, loader: &Loader, home: &Home, changes: &mut Changes) -> Result<BTreeMap<String, Role>> {
+    /// The covered files among those asked for, by stored path. Counts those left out in `changes`.
+    pub(super) fn survey(
+        &self,
+        loader: &Loader,
+        home: &Home,
+        is_asked: impl Fn(&Path) -> bool,
+        changes: &mut Changes,
+    ) -> Result<BTreeMap<String, Role>> {
         let mut query = self.db.prepare("SELECT path FROM exclusions WHERE id = ''")?;
         let excluded = query.query_map([], |row| Ok(home.real(row.get_ref(0)?.as_str()?)))?;
-        let excluded = excluded.collect::<Result<std::collections::HashSet<_>, _>>()?;
+        let excluded = excluded.collect::<Result<HashSet<_>, _>>()?;
         let mut covered = BTreeMap::<String, Role>::new();
         let mut query = self.db.prepare("SELECT path, reference FROM roots")?;
-        for root in query.query_map([], |row| Ok((home.real(row.get_ref(0)?.as_str()?), row.get::<_, bool>(1)?)))? {
-            let (root, reference) = root?;
+        let roots = query.query_map([], |row| Ok((home.real(row.get_ref(0)?.as_str()?), row.get(1)?)))?;
+        let roots: Vec<(PathBuf, bool)> = roots.collect::<Result<_, _>>()?;
+        // A root above one that is asked for has a say in what its files are.
+        let above: HashSet<_> =
+            roots.iter().filter(|(root, _)| is_asked(root)).flat_map(|(root, _)| root.ancestors()).collect();
+        for &(ref root, reference) in roots.iter().filter(|(root, _)| above.contains(root.as_path())) {
             let mut cover = |file: &Path, role: Role| {
                 covered.entry(home.stored(file)).and_modify(|known| *known = known.with(role)).or_insert(role);
             };
             if root.is_file() {
-                cover(&root, if reference { Role::Reference } else { Role::Spec });
+                cover(root, if reference { Role::Reference } else { Role::Spec });
             } else if root.is_dir() {
                 let is_excluded = |file: &Path| {
                     !excluded.is_empty()
                         && file.ancestors().take_while(|&up| up != root).any(|up| excluded.contains(up))
                 };
-                for file in loader.files_below(&root) {
+                for file in loader.files_below(root) {
                     match file {
+                        Ok(file) if !is_asked(&file) => {}
                         Ok(file) if is_excluded(&file) => changes.excluded += 1,
                         Ok(file) => cover(&file, if reference { Role::MaybeReference } else { Role::MaybeSpec }),
-                        Err(problem) => changes.problems.push(problem),
+                        Err(problem) => changes.problems.extend(is_asked(root).then_some(problem)),
                     }
                 }
             }

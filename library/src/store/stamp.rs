@@ -1,14 +1,40 @@
 //! Telling that a file is unchanged without reading it.
 
 use std::fs::Metadata;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
+use super::specs::Home;
+
+/// Those of a file and of its companions, by stored path.
+#[derive(Serialize, Deserialize)]
+pub struct Stamps {
+    /// The release that read them, since another may read them differently.
+    reader: String,
+    files: Vec<(String, Stamp)>,
+}
+
+const READER: &str = env!("CARGO_PKG_VERSION");
+
+impl Stamps {
+    /// For files whose reading began at `read`.
+    pub fn after_reading<'a>(files: impl Iterator<Item = &'a PathBuf>, read: SystemTime, home: &Home) -> Self {
+        Self {
+            reader: READER.into(),
+            files: files.map(|file| (home.stored(file), Stamp::after_reading(file, read))).collect(),
+        }
+    }
+
+    pub fn are_current(&self, home: &Home) -> bool {
+        self.reader == READER && self.files.iter().all(|(path, stamp)| Stamp::of(&home.real(path)) == *stamp)
+    }
+}
+
 /// A file's size and times, in nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Stamp {
+enum Stamp {
     Missing,
     Present(u64, u64, u64),
     /// Written so shortly before it was read that a second write could leave the same times.
@@ -16,14 +42,13 @@ pub enum Stamp {
 }
 
 impl Stamp {
-    pub fn of(path: &Path) -> Self {
+    fn of(path: &Path) -> Self {
         path.metadata().map_or(Self::Missing, |file| {
             Self::Present(file.len(), file.modified().map_or(0, nanoseconds), status_changed(&file))
         })
     }
 
-    /// For a file whose reading began at `read`.
-    pub fn after_reading(path: &Path, read: SystemTime) -> Self {
+    fn after_reading(path: &Path, read: SystemTime) -> Self {
         let stamp = Self::of(path);
         let Self::Present(_, modified, changed) = stamp else { return stamp };
         let written = if changed == 0 { modified } else { changed };

@@ -43,7 +43,7 @@ pub fn read(outline: &Outline) -> Spec {
         inputs: headed(Topic::Input),
         outputs: headed(Topic::Output),
         constraints: outline.about(&limits).flat_map(constraints).collect(),
-        risks: outline.about(&[Topic::Risks, Topic::EdgeCases]).flat_map(items).collect(),
+        risks: outline.about(&[Topic::Risks, Topic::Risk, Topic::EdgeCases]).flat_map(risks).collect(),
         tasks: own_tasks(outline),
         ..Spec::default()
     }
@@ -80,6 +80,16 @@ fn item(statement: Statement) -> Item {
     Item { name: statement.number, ..Item::new(statement.text, statement.line) }
 }
 
+fn risks(section: &Section) -> Vec<Item> {
+    match section.topic {
+        Some(Topic::Risk) => [Item::new(statements::whole(section), section.line)]
+            .into_iter()
+            .filter(|risk| !risk.text.is_empty())
+            .collect(),
+        _ => items(section),
+    }
+}
+
 fn constraints(section: &Section) -> Vec<Item> {
     let named = |english: &str, chinese: &str| {
         let name = |item: Item| Item { name: Some(Language::of(&item.text).pick(english, chinese).into()), ..item };
@@ -101,7 +111,21 @@ fn requirements(section: &Section) -> Vec<Item> {
     let counts =
         |it: &Statement| !it.is_prose || it.number.is_some() || it.is_scenario() || (obliges(&it.text) && !is_story);
     let named = |item: Item| Item { name: item.name.or_else(|| name.clone()), ..item };
-    statements::all(&section.blocks).into_iter().filter(counts).map(item).map(named).collect()
+    let mut required = Vec::<Item>::new();
+    // Whether the last sentence ended in "shall:", which the list below it completes.
+    let mut is_open = false;
+    for statement in statements::all(&section.blocks) {
+        match required.last_mut() {
+            Some(lead) if is_open && !statement.is_prose && statement.number.is_none() => {
+                lead.text.extend(["\n- ", &statement.text])
+            }
+            _ => {
+                is_open = counts(&statement) && statement.is_prose && statement.text.ends_with([':', '：']);
+                required.extend(counts(&statement).then(|| named(item(statement))));
+            }
+        }
+    }
+    required
 }
 
 fn obliges(text: &str) -> bool {

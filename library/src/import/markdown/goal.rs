@@ -17,7 +17,8 @@ pub fn of(outline: &Outline, description: Option<String>) -> Option<String> {
         .or_else(|| opening(outline, &[Topic::Story, Topic::Background]))
         .or_else(|| outline.sections.iter().take_while(|section| section.level.is_none()).find_map(unlabelled))
         .or_else(|| story(outline))
-        .or_else(|| requirement_names(outline))
+        .or_else(|| requirements(outline))
+        .or_else(|| outline.sections.iter().find_map(unlabelled))
 }
 
 /// From the first of these topics that has any text. A single requirement's goal is not the document's.
@@ -45,7 +46,7 @@ fn request(outline: &Outline) -> Option<String> {
     (said >= SHORTEST_REQUEST).then(|| text.into())
 }
 
-/// The prose under the title, without fields such as `**Status**: Draft`.
+/// Prose under no known heading, without fields such as `**Status**: Draft`.
 fn unlabelled(section: &Section) -> Option<String> {
     let is_field = |text: &str| {
         wording::plain(text).split_once([':', '：']).is_some_and(|(name, _)| name.len() < SHORTEST_REQUEST)
@@ -66,9 +67,18 @@ fn story(outline: &Outline) -> Option<String> {
         .find_map(|section| passage(statements::all(&section.blocks).into_iter().take(1).collect()))
 }
 
-fn requirement_names(outline: &Outline) -> Option<String> {
-    let named = outline.about(&[Topic::Requirement]).filter(|section| section.level.is_some());
-    join(named.map(|section| topics::own_name(&section.heading)).filter(|name| !name.is_empty()))
+/// An OpenSpec change without its proposal has only its requirements to go by.
+fn requirements(outline: &Outline) -> Option<String> {
+    let summary = |section: &Section| {
+        let first = statements::all(&section.blocks).into_iter().next().map(|statement| statement.text);
+        [topics::own_name(&section.heading)]
+            .into_iter()
+            .chain(first)
+            .filter(|text| !text.is_empty())
+            .collect::<Vec<_>>()
+            .join(": ")
+    };
+    join(outline.about(&[Topic::Requirement]).filter(|section| section.level.is_some()).map(summary))
 }
 
 fn passage(statements: Vec<Statement>) -> Option<String> {

@@ -66,6 +66,8 @@ fn within(parent: Option<Topic>, own: Option<Topic>) -> Option<Topic> {
         (Some(Log), _) => parent,
         (Some(Scenario), Some(Acceptance) | None) => Some(Acceptance),
         (Some(Acceptance), Some(Requirements | Constraints | EdgeCases | Verification | Input | Output)) => parent,
+        (Some(Risks), Some(Requirement)) => Some(Risk),
+        (Some(Risk), _) => Some(Aside),
         (Some(Constraints | NonGoals | Risks | Tasks), Some(Requirement | Requirements | Verification)) => parent,
         (Some(Tasks), Some(Acceptance)) => Some(Verification),
         // What one function takes and returns is not the spec's input and output.
@@ -106,19 +108,32 @@ impl Builder {
                 }
             }
         }
-        let is_free = self.label.is_none() && self.enclosing() != Some(Topic::Scenario);
+        let is_free = self.label.is_none() && !matches!(self.enclosing(), Some(Topic::Scenario | Topic::Risk));
         match (&block.kind, wording::label(&block.text).filter(|_| is_free)) {
             (Kind::Rule, _) => {}
             (Kind::Paragraph, Some((label, rest))) if wording::step(label).is_none() => {
                 let (label, rest) = (label.to_owned(), rest.to_owned());
                 self.labelled(label, rest, block);
             }
-            (&Kind::Item(depth), Some((label, ""))) if topics::of_heading(label) == Some(Topic::Acceptance) => {
-                self.open(label.into(), block.line, None, self.enclosing(), Some(Topic::Acceptance));
+            (&Kind::Item(depth), _) if is_free && let Some(rest) = self.criteria_item(&block.text) => {
+                self.open(String::new(), block.line, None, self.enclosing(), Some(Topic::Acceptance));
                 self.label = Some(depth);
+                if !rest.is_empty() {
+                    self.push(Block { kind: Kind::Item(0), text: rest, ..block });
+                }
             }
             _ => self.push(block),
         }
+    }
+
+    /// What follows the label of an item such as `- Acceptance: text`, outside a list of criteria or of tasks.
+    fn criteria_item(&self, item: &str) -> Option<String> {
+        let item = wording::plain(item);
+        let (label, rest) = item.split_once([':', '：']).unwrap_or((&item, ""));
+        let is_label = topics::names_criteria(label) && wording::checkbox(&item).is_none();
+        let is_within =
+            self.sections.last().is_some_and(|last| matches!(last.topic, Some(Topic::Acceptance | Topic::Tasks)));
+        (is_label && (!is_within || rest.is_empty())).then(|| rest.trim().into())
     }
 
     fn labelled(&mut self, label: String, rest: String, block: Block) {

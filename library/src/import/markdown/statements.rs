@@ -29,9 +29,22 @@ impl Statement {
 
     fn unnumbered(self, bare: bool) -> Self {
         match wording::number(&self.text, bare).filter(|_| self.number.is_none()) {
+            // In "FR-1 passes" the number is the subject.
+            Some((number, rest))
+                if rest.len() <= 2 * number.len() && self.text.len() == number.len() + 1 + rest.len() =>
+            {
+                self
+            }
             Some((number, rest)) => Self { number: Some(number.into()), text: rest.into(), ..self },
             None => self,
         }
+    }
+
+    /// What is struck out no longer applies.
+    fn says_something(&self) -> bool {
+        let word = self.text.trim_matches(|c: char| !c.is_alphanumeric());
+        !self.text.starts_with("~~")
+            && !["", "none", "n/a", "无", "暂无"].iter().any(|nothing| word.eq_ignore_ascii_case(nothing))
     }
 
     pub fn is_scenario(&self) -> bool {
@@ -52,8 +65,8 @@ pub fn all(blocks: &[Block]) -> Vec<Statement> {
     if listed().count() > 1 && listed().all(is_dotted) {
         statements = statements.into_iter().map(|statement| statement.unnumbered(true)).collect();
     }
-    // What is struck out no longer applies.
-    statements.retain(|statement| statement.text.contains(char::is_alphanumeric) && !statement.text.starts_with("~~"));
+    statements.iter_mut().for_each(|statement| statement.text = statement.text.trim().into());
+    statements.retain(Statement::says_something);
     join_steps(statements)
 }
 
@@ -78,7 +91,7 @@ pub fn whole(section: &Section) -> String {
         _ => block.text.clone(),
     };
     let lines = [topics::own_name(&section.heading)].into_iter().chain(section.blocks.iter().map(line));
-    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n").trim().into()
 }
 
 fn detail(depth: usize, item: &Block) -> String {
@@ -102,6 +115,10 @@ fn pieces(blocks: &[Block]) -> Vec<Statement> {
             }
             (Kind::Paragraph, _) => pieces.push(Statement::new(&block.text, block.line, true)),
             (Kind::Header(cells), _) => header = cells,
+            // A grid of checkboxes tracks progress.
+            (Kind::Row(cells), _)
+                if cells.len() > 2
+                    && cells[1..].iter().all(|cell| matches!(wording::checkbox(cell), Some((_, "")))) => {}
             (Kind::Row(cells), _) => pieces.push(row(header, cells, block.line)),
             (Kind::Code, _) if is_gherkin(&block.text) => pieces.extend(fenced_scenarios(block)),
             (Kind::Code, Some(lead)) if lead.text.ends_with([':', '：']) => lead.text.extend(["\n", &block.text]),

@@ -11,6 +11,8 @@ pub enum Topic {
     Scenario,
     /// What stands in for acceptance criteria where there are none.
     Verification,
+    /// One risk, with its likelihood and remedy.
+    Risk,
     /// One requirement or story.
     Requirement,
     Requirements,
@@ -34,8 +36,9 @@ pub enum Topic {
 const SINGLE: &[(Topic, &[&str])] = &[
     (
         Topic::Scenario,
-        &["scenario", "acceptance scenario", "ac", "test case", "tc", "场景", "验收场景", "测试场景", "場景"],
+        &["scenario", "acceptance scenario", "ac", "test case", "tc", "test", "场景", "验收场景", "测试场景", "場景"],
     ),
+    (Topic::Risk, &["risk", "风险"]),
     (
         Topic::Requirement,
         &["requirement", "req", "fr", "nfr", "r", "user story", "story", "us", "需求", "功能需求", "用户故事", "故事"],
@@ -104,12 +107,19 @@ pub fn of_heading(heading: &str) -> Option<Topic> {
     VOCABULARY.iter().find(|(_, patterns)| patterns.iter().any(matches)).map(|&(topic, _)| topic)
 }
 
+/// Stricter than [`of_heading`], since a list item may well mention acceptance in passing.
+pub fn names_criteria(label: &str) -> bool {
+    ["acceptance", "acceptance criteria", "验收", "验收标准", "验收条件"]
+        .iter()
+        .any(|name| label.trim().eq_ignore_ascii_case(name))
+}
+
 /// `Scenario 2: Empty cart` → `Empty cart`.
 pub fn own_name(heading: &str) -> String {
     let heading = wording::plain(heading);
     let start = without_numbering(&heading);
     let name = SINGLE.iter().flat_map(|(_, words)| *words).find_map(|word| after_keyword(start, word));
-    name.unwrap_or(start).into()
+    name.unwrap_or(start).trim().into()
 }
 
 fn without_numbering(heading: &str) -> &str {

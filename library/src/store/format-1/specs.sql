@@ -51,3 +51,4 @@ CREATE TABLE versions (
     text TEXT NOT NULL,
     PRIMARY KEY (id, number)
 );
+CREATE INDEX versions_by_fingerprint ON versions (fingerprint);

@@ -1,6 +1,8 @@
 use specprobe_library::Criterion;
 
 use super::{Finding, Rule, Severity, Subject};
+use crate::Probe;
+use crate::check::{self, Check};
 use crate::lint::words::{self, Class};
 
 pub const RULE: Rule = Rule {
@@ -31,7 +33,31 @@ fn find(subject: &Subject) -> Vec<Finding> {
     );
     let denied = subject.sharing(|criterion| Some(claim(criterion)?.0));
     let denied = denied.into_iter().filter(|pair| matches!(pair.map(claim), [Some((_, a)), Some((_, b))] if a != b));
-    denied.map(|pair| Finding::between(pair, message, help)).collect()
+    denied.chain(exclusive_checks(subject)).map(|pair| Finding::between(pair, message, help)).collect()
+}
+
+/// Each check is compared with this many before it, which keeps the time linear.
+const LOOK_BACK: usize = 500;
+
+fn exclusive_checks<'a>(subject: &'a Subject) -> Vec<[&'a Criterion; 2]> {
+    let (mut earlier, mut pairs) = (Vec::<(&Criterion, &Check)>::new(), Vec::new());
+    for (index, criteria) in subject.groups().enumerate() {
+        let common = earlier.len();
+        for criterion in criteria {
+            let checks = subject
+                .probes(criterion)
+                .iter()
+                .filter_map(|probe| if let Probe::Check(check) = probe { Some(check) } else { None });
+            let excludes =
+                |(_, other): &&(&Criterion, &Check)| checks.clone().any(|check| check::contradiction(check, other));
+            pairs.extend(earlier.iter().rev().take(LOOK_BACK).find(excludes).map(|&(other, _)| [criterion, other]));
+            earlier.extend(checks.map(|check| (criterion, check)));
+        }
+        if index > 0 {
+            earlier.truncate(common);
+        }
+    }
+    pairs
 }
 
 /// What a plain sentence claims, and whether it denies that. With a condition, "not" may belong to the condition.

@@ -31,7 +31,10 @@ understanding is fine, so long as it says what to look for.
 
 /// In words. A longer subject probably holds a requirement of its own.
 const LONGEST_SUBJECT: usize = 3;
+/// After the adjective in English, and before it in Chinese.
 const UNBOUNDED: [&str; 6] = ["as possible", "as you can", "尽量", "尽可能", "尽力", "越好"];
+
+const AMOUNTS: [&str; 11] = ["short", "long", "brief", "concise", "many", "simple", "简", "短", "长", "多", "少"];
 
 fn find(subject: &Subject) -> Vec<Finding> {
     let language = subject.language;
@@ -42,8 +45,9 @@ fn find(subject: &Subject) -> Vec<Finding> {
             return None;
         }
         let words = words::words(&criterion.text);
-        let word = &empty_praise(&words)?.text;
-        let (message, help) = if UNBOUNDED.contains(&word.as_str()) {
+        let praise = empty_praise(&words)?;
+        let word = &praise.text;
+        let (message, help) = if is_open_ended(praise) {
             language.pick(
                 (
                     format!("nobody can judge this: \"{word}\" sets no limit"),
@@ -80,10 +84,22 @@ fn empty_praise(words: &[Word]) -> Option<&Word> {
     if words::substance(words) == 0 {
         return first(Class::Vague).or(first(Class::Weak));
     }
+    let is_unbounded = |pair: &&[Word]| {
+        let is_amount = |word: &Word| word.class == Class::Weak || AMOUNTS.contains(&word.text.as_str());
+        (is_amount(&pair[0]) && pair[1].text.is_ascii() || is_amount(&pair[1])) && pair.iter().any(is_open_ended)
+    };
+    if words::substance(words) > LONGEST_SUBJECT {
+        return None;
+    }
+    if let Some(pair) = words.windows(2).find(is_unbounded) {
+        return pair.iter().find(|word| is_open_ended(word));
+    }
+    let said = &words[words.iter().rposition(|word| word.class == Class::Content)?..];
     // Chinese needs no verb between a subject and its praise.
-    let opens_predicate =
-        |word: &Word| word.class == Class::Link || (word.class == Class::Vague && !word.text.is_ascii());
-    let (named, said) = words.split_at(words.iter().position(opens_predicate)?);
-    let is_bare = words::substance(named) <= LONGEST_SUBJECT && words::substance(said) == 0;
-    said.iter().find(|word| word.class == Class::Vague).filter(|_| is_bare)
+    let is_predicate = |praise: &&Word| !praise.text.is_ascii() || said.iter().any(|word| word.class == Class::Link);
+    said.iter().find(|word| word.class == Class::Vague).filter(is_predicate)
+}
+
+fn is_open_ended(word: &Word) -> bool {
+    UNBOUNDED.contains(&word.text.as_str())
 }
