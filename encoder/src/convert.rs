@@ -4,21 +4,22 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
+use kitoken::Token;
 use rayon::prelude::*;
 
 use crate::network::{INNER, LAYERS, WIDTH};
 use crate::quantized::{WEIGHT_LIMIT, quantize};
 use crate::tensors::{Draft, Tensors};
-use crate::{MAX_TOKENS, Result, tokenizer};
+use crate::{MAX_TOKENS, Result, dictionary, tokenizer};
 
 const ROWS_AT_ONCE: usize = 4096;
 
 /// Reads `model.safetensors` and `tokenizer.json`, and writes the file for [`crate::Encoder::open`].
 pub fn convert(weights: &Path, tokenizer: &Path, target: &Path) -> Result<()> {
     let mut draft = Draft::default();
-    tokenizer::convert(&std::fs::read(tokenizer)?, &mut draft)?;
+    let pieces = tokenizer::convert(&std::fs::read(tokenizer)?, &mut draft)?;
     let mut converter = Converter { published: Tensors::map(weights)?, file: File::open(weights)?, draft };
-    converter.embeddings()?;
+    converter.embeddings(&pieces)?;
     (0..LAYERS).try_for_each(|layer| converter.layer(layer))?;
     converter.draft.write(target)
 }
@@ -30,8 +31,10 @@ struct Converter {
 }
 
 impl Converter {
-    fn embeddings(&mut self) -> Result<()> {
-        self.matrix("words", &["embeddings.word_embeddings.weight".into()], WIDTH, i8::MAX)?;
+    fn embeddings(&mut self, pieces: &[Token]) -> Result<()> {
+        let words = self.matrix("words", &["embeddings.word_embeddings.weight".into()], WIDTH, i8::MAX)?;
+        dictionary::convert(pieces, bytemuck::cast_slice(&words).as_chunks().0, &mut self.draft);
+        self.draft.put_bytes("words", words);
         // Every token is of the first type, so that row is added to the positions once and for all.
         let kind = &self.published.get::<f32>("embeddings.token_type_embeddings.weight")?[..WIDTH];
         let positions = &self.published.get::<f32>("embeddings.position_embeddings.weight")?[..MAX_TOKENS * WIDTH];
@@ -50,7 +53,8 @@ impl Converter {
         ];
         for (name, parts, inputs) in linears {
             let names = |field| parts.iter().map(|part| format!("{}.{field}", published(part))).collect::<Vec<_>>();
-            self.matrix(&format!("{layer}.{name}"), &names("weight"), inputs, WEIGHT_LIMIT)?;
+            let levels = self.matrix(&format!("{layer}.{name}"), &names("weight"), inputs, WEIGHT_LIMIT)?;
+            self.draft.put_bytes(&format!("{layer}.{name}"), levels);
             let biases: Result<Vec<_>> = names("bias").iter().map(|name| self.published.get::<f32>(name)).collect();
             self.draft.put_floats(&format!("{layer}.{name}.bias"), &biases?.concat());
         }
@@ -64,8 +68,9 @@ impl Converter {
         Ok(())
     }
 
-    /// Stacks matrices and quantizes each row. They are read in pieces: through the map, all 470 MB would stay resident.
-    fn matrix(&mut self, name: &str, parts: &[String], width: usize, limit: i8) -> Result<()> {
+    /// Stacks matrices and quantizes each row; stores the scales and returns the levels.
+    /// They are read in pieces: through the map, all 470 MB would stay resident.
+    fn matrix(&mut self, name: &str, parts: &[String], width: usize, limit: i8) -> Result<Vec<u8>> {
         let (mut levels, mut scales) = (Vec::<u8>::new(), Vec::new());
         let mut buffer = vec![0f32; ROWS_AT_ONCE * WIDTH];
         for part in parts {
@@ -83,8 +88,7 @@ impl Converter {
                 }
             }
         }
-        self.draft.put_bytes(name, levels);
         self.draft.put_floats(&format!("{name}.scales"), &scales);
-        Ok(())
+        Ok(levels)
     }
 }

@@ -3,6 +3,7 @@
 //! [`convert`] turns the published weights and tokenizer into one file, once; [`Encoder`] maps that file.
 
 mod convert;
+mod dictionary;
 mod network;
 mod quantized;
 mod tensors;
@@ -13,7 +14,8 @@ use std::path::Path;
 use rayon::prelude::*;
 
 pub use convert::convert;
-pub use network::WIDTH;
+pub use dictionary::Translation;
+pub use network::{WIDTH, unit};
 pub use quantized::{dot, quantize};
 
 use crate::network::Network;
@@ -65,6 +67,15 @@ impl Encoder {
         let embed = |batch| self.network.embed(&self.tensors, batch);
         let vectors: Result<Vec<_>> = batches(&tokens).into_par_iter().with_max_len(1).map(embed).collect();
         Ok(vectors?.concat())
+    }
+
+    /// For each text, the translations of each of its English or Chinese words into the other language.
+    pub fn translate(&self, texts: &[&str]) -> Result<Vec<Vec<Vec<Translation>>>> {
+        let words = |tokens: Vec<u32>| {
+            let found = tokens.into_iter().map(|token| dictionary::look_up(&self.tensors, token));
+            found.filter(|found| !found.as_ref().is_ok_and(Vec::is_empty)).collect()
+        };
+        self.tokenize(texts)?.into_iter().map(words).collect()
     }
 }
 

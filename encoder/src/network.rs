@@ -119,8 +119,13 @@ fn attend(projections: &[f32], mixed: &mut [f32]) {
 fn pool(rows: &[f32]) -> Vec<f32> {
     let mut sum = [0.0; WIDTH];
     rows.chunks_exact(WIDTH).for_each(|row| add(row, &mut sum));
-    let length = SumSquare::new(&sum).dispatch().sqrt().max(f32::MIN_POSITIVE);
-    sum.iter().map(|value| value / length).collect()
+    unit(&sum)
+}
+
+/// The vector of length 1 with the same direction.
+pub fn unit(vector: &[f32]) -> Vec<f32> {
+    let length = SumSquare::new(vector).dispatch().sqrt().max(f32::MIN_POSITIVE);
+    vector.iter().map(|value| value / length).collect()
 }
 
 fn add(addend: &[f32], sum: &mut [f32]) {

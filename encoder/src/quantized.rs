@@ -79,6 +79,14 @@ pub struct Linear {
 }
 
 impl Linear {
+    /// `weights` has a row for each output.
+    pub fn new(gemm: &Gemm, weights: &[f32], inputs: usize) -> Self {
+        let (levels, scales): (Vec<_>, Vec<_>) = weights.chunks(inputs).map(|row| quantize(row, WEIGHT_LIMIT)).unzip();
+        let levels = levels.concat();
+        let weights = gemm.prepack_b(NdTensorView::from_data([scales.len(), inputs], levels.as_slice()).transposed());
+        Self { inputs, weights, bias: vec![0.0; scales.len()], scales }
+    }
+
     pub fn load(tensors: &Tensors, gemm: &Gemm, name: &str, inputs: usize) -> Result<Self> {
         let bias: Vec<f32> = tensors.get(&format!("{name}.bias"))?.into();
         let rows = NdTensorView::try_from_data([bias.len(), inputs], tensors.get::<i8>(name)?).map_err(damaged)?;
@@ -124,13 +132,11 @@ mod tests {
 
     #[test]
     fn the_largest_products_do_not_saturate() {
-        for weight in [WEIGHT_LIMIT, -WEIGHT_LIMIT] {
-            let (gemm, weights) = (Gemm::new(), [weight; 64 * 32]);
-            let weights = gemm.prepack_b(NdTensorView::from_data([64, 32], weights.as_slice()));
-            let linear = Linear { inputs: 64, weights, scales: vec![1.0; 32], bias: vec![0.0; 32] };
-            let mut output = Vec::new();
+        let (gemm, mut output) = (Gemm::new(), Vec::new());
+        for weight in [64.0, -64.0] {
+            let linear = Linear::new(&gemm, &[weight; 32 * 64], 64);
             linear.apply(&gemm, &[254.0; 3 * 64], &mut output, &mut Scratch::default());
-            assert_eq!(output, [254.0 * 64.0 * f32::from(weight); 3 * 32]);
+            assert_eq!(output, [254.0 * weight * 64.0; 3 * 32]);
         }
     }
 }

@@ -16,8 +16,8 @@ const END: u32 = 2;
 /// No piece is longer.
 const PIECE_BYTES: usize = 48;
 
-/// Stores the pieces of a `tokenizer.json` apart from its rules.
-pub fn convert(json: &[u8], draft: &mut Draft) -> Result<()> {
+/// Stores the pieces of a `tokenizer.json` apart from its rules, and returns them.
+pub fn convert(json: &[u8], draft: &mut Draft) -> Result<Vec<Token>> {
     let mut definition = Definition::from_tokenizers_slice(json).map_err(damaged)?;
     let Model::Unigram { vocab, scores } = &mut definition.model else {
         return Err(damaged("the tokenizer is not a unigram model"));
@@ -25,14 +25,14 @@ pub fn convert(json: &[u8], draft: &mut Draft) -> Result<()> {
     let mut pieces: Vec<_> = vocab.drain(..).zip(scores.drain(..)).collect();
     pieces.sort_unstable_by(|(a, _), (b, _)| a.bytes.cmp(&b.bytes));
     let (mut bytes, mut entries) = (Vec::new(), Vec::new());
-    for (token, score) in pieces {
+    for (token, score) in &pieces {
         entries.extend([bytes.len() as u32, token.bytes.len() as u32, token.id, score.to_bits()]);
-        bytes.extend(token.bytes);
+        bytes.extend(&token.bytes);
     }
     draft.put_bytes("pieces.bytes", bytes);
     draft.put_numbers("pieces", &entries);
     draft.put_bytes("tokenizer", definition.to_vec());
-    Ok(())
+    Ok(pieces.into_iter().map(|(token, _)| token).collect())
 }
 
 pub struct Tokenizer {

@@ -1,0 +1,72 @@
+//! The default embedder: a multilingual model that is downloaded and converted on first use.
+
+use std::path::PathBuf;
+
+use specprobe_encoder::{Encoder, FORMAT, Translation, convert};
+
+use super::hub::{Hub, Pinned};
+use super::{Embedder, Result, unavailable};
+use crate::lock::Lock;
+use crate::{Progress, Step};
+
+const REPOSITORY: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+const REVISION: &str = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42";
+const WEIGHTS: Pinned = Pinned {
+    repository: REPOSITORY,
+    revision: REVISION,
+    file: "model.safetensors",
+    sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+};
+const TOKENIZER: Pinned = Pinned {
+    file: "tokenizer.json",
+    sha256: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+    ..WEIGHTS
+};
+
+pub struct Builtin(pub Encoder);
+
+impl Builtin {
+    /// Needs no network once the converted file exists.
+    pub fn open(hub: &Hub, progress: Progress) -> Result<Self> {
+        let path = hub.own_cache.join(format!("multilingual-minilm-{}-{FORMAT}.int8", &REVISION[..8]));
+        if let Ok(encoder) = Encoder::open(&path) {
+            return Ok(Self(encoder));
+        }
+        let (weights, tokenizer) = Self::published(hub, progress)?;
+        let unconverted =
+            |reason: &dyn std::error::Error| unavailable(format!("cannot write {}: {reason}", path.display()));
+        let _lock = Lock::take(&path.with_extension("lock"), progress).map_err(|error| unconverted(&error))?;
+        // Another process may have converted it meanwhile.
+        let opened = Encoder::open(&path).or_else(|_| {
+            progress(Step::Convert, 0, 0);
+            convert(&weights, &tokenizer, &path)?;
+            Encoder::open(&path)
+        });
+        opened.map(Self).map_err(|error| unconverted(&error))
+    }
+
+    /// The weights and the tokenizer as they were published.
+    pub fn published(hub: &Hub, progress: Progress) -> Result<(PathBuf, PathBuf)> {
+        let tokenizer = hub.pinned(&TOKENIZER, progress)?;
+        Ok((hub.pinned(&WEIGHTS, progress)?, tokenizer))
+    }
+}
+
+impl Embedder for Builtin {
+    fn identity(&self) -> String {
+        format!("builtin {REVISION} {FORMAT}")
+    }
+
+    fn is_pinned(&self) -> bool {
+        true
+    }
+
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        self.0.embed(texts).map_err(unavailable)
+    }
+
+    fn translate(&self, texts: &[&str]) -> Result<Vec<Vec<Vec<Translation>>>> {
+        let lowered: Vec<_> = texts.iter().map(|text| text.to_lowercase()).collect();
+        self.0.translate(&lowered.iter().map(String::as_str).collect::<Vec<_>>()).map_err(unavailable)
+    }
+}

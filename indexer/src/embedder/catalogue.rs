@@ -1,0 +1,82 @@
+//! A model from fastembed's catalogue, run by the user's own copy of ONNX Runtime.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use fastembed::{
+    EmbeddingModel, InitOptionsUserDefined, QuantizationMode, TextEmbedding, TokenizerFiles, UserDefinedEmbeddingModel,
+};
+
+use super::{EmbedError, Embedder, Hub, Result, unavailable};
+use crate::Progress;
+
+const BATCH: usize = 8;
+
+pub struct Catalogue {
+    name: EmbeddingModel,
+    batch: usize,
+    model: Mutex<TextEmbedding>,
+}
+
+impl Catalogue {
+    /// `runtime` is ONNX Runtime's shared library; without it the system's library path is searched.
+    pub fn open(name: &str, runtime: Option<&Path>, hub: &Hub, progress: Progress) -> Result<Self> {
+        let name: EmbeddingModel = name.parse().map_err(|_| unknown(name))?;
+        load_runtime(runtime)?;
+        let info = TextEmbedding::get_model_info(&name).map_err(unavailable)?;
+        // fastembed's own downloader does not trust the system's certificates.
+        let read = |file: &str| std::fs::read(hub.latest(&info.model_code, file, progress)?).map_err(unavailable);
+        let tokenizer = TokenizerFiles {
+            tokenizer_file: read("tokenizer.json")?,
+            config_file: read("config.json")?,
+            special_tokens_map_file: read("special_tokens_map.json")?,
+            tokenizer_config_file: read("tokenizer_config.json")?,
+        };
+        let mut model = UserDefinedEmbeddingModel::new(read(&info.model_file)?, tokenizer);
+        for file in &info.additional_files {
+            model = model.with_external_initializer(file.rsplit('/').next().unwrap_or(file).into(), read(file)?);
+        }
+        model.pooling = TextEmbedding::get_default_pooling_method(&name);
+        model.quantization = TextEmbedding::get_quantization_mode(&name);
+        model.output_key = info.output_key.clone();
+        // Such a model quantizes a batch as a whole, which would make a text's vector depend on its neighbours.
+        let batch = if model.quantization == QuantizationMode::Dynamic { 1 } else { BATCH };
+        let model = TextEmbedding::try_new_from_user_defined(model, InitOptionsUserDefined::new())
+            .map_err(|error| unavailable(format!("fastembed cannot load {name:?}: {error}")))?;
+        Ok(Self { name, batch, model: Mutex::new(model) })
+    }
+}
+
+/// fastembed would panic if it had to find out for itself that the library is missing.
+fn load_runtime(named: Option<&Path>) -> Result<()> {
+    let path = named.map_or_else(|| format!("{DLL_PREFIX}onnxruntime{DLL_SUFFIX}").into(), PathBuf::from);
+    ort::init_from(path).map(drop).map_err(|error| EmbedError::Setup {
+        message: format!("fastembed needs ONNX Runtime, which could not be loaded: {error}"),
+        help: "install it, for example with `pip install onnxruntime`, and set ORT_DYLIB_PATH to its shared library; \
+               the built-in embedder needs neither"
+            .into(),
+    })
+}
+
+fn unknown(name: &str) -> EmbedError {
+    let mut names: Vec<_> =
+        TextEmbedding::list_supported_models().iter().map(|info| format!("{:?}", info.model)).collect();
+    names.sort();
+    EmbedError::Setup {
+        message: format!("fastembed has no model `{name}`"),
+        help: format!("it has {}", names.join(", ")),
+    }
+}
+
+impl Embedder for Catalogue {
+    fn identity(&self) -> String {
+        format!("fastembed {:?}", self.name)
+    }
+
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let mut model = self.model.lock().unwrap_or_else(PoisonError::into_inner);
+        let batches = texts.chunks(self.batch).map(|batch| model.embed(batch, None).map_err(unavailable));
+        Ok(batches.collect::<Result<Vec<_>>>()?.concat())
+    }
+}

@@ -1,0 +1,114 @@
+//! Model files from Hugging Face, through the cache that its own clients use.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+use specprobe_library::text::MIB;
+use specprobe_models::http;
+
+use super::{Result, unavailable};
+use crate::lock::Lock;
+use crate::{Progress, Step};
+
+const ENDPOINT: &str = "https://huggingface.co";
+const FILE_LIMIT: u64 = 16 * 1024 * MIB;
+
+pub struct Hub {
+    shared_cache: PathBuf,
+    /// For what no other program could use.
+    pub(super) own_cache: PathBuf,
+    endpoint: String,
+    token: Option<String>,
+    is_offline: bool,
+}
+
+/// A file whose contents are known.
+pub(super) struct Pinned {
+    pub repository: &'static str,
+    pub revision: &'static str,
+    pub file: &'static str,
+    pub sha256: &'static str,
+}
+
+impl Hub {
+    /// `variable` reads the environment.
+    pub fn new(home: &Path, variable: impl Fn(&str) -> Option<String>) -> Self {
+        let variable = |name| variable(name).filter(|value| !value.is_empty());
+        let folder =
+            |name| variable(name).map(|path| path.strip_prefix("~/").map_or((&path).into(), |rest| home.join(rest)));
+        let caches = folder("XDG_CACHE_HOME").unwrap_or_else(|| home.join(".cache"));
+        let hugging_face = folder("HF_HOME").unwrap_or_else(|| caches.join("huggingface"));
+        let is_on = |value: String| ["1", "on", "yes", "true"].contains(&value.to_lowercase().as_str());
+        Self {
+            shared_cache: folder("HF_HUB_CACHE").unwrap_or_else(|| hugging_face.join("hub")),
+            own_cache: caches.join("specprobe"),
+            endpoint: variable("HF_ENDPOINT").as_deref().unwrap_or(ENDPOINT).trim_end_matches('/').into(),
+            token: variable("HF_TOKEN"),
+            is_offline: variable("HF_HUB_OFFLINE").is_some_and(is_on),
+        }
+    }
+
+    /// A cached file is checked as well as a new one.
+    pub(super) fn pinned(&self, pinned: &Pinned, progress: Progress) -> Result<PathBuf> {
+        let Pinned { repository, revision, file, sha256 } = pinned;
+        let path = self.cache_of(repository).join("snapshots").join(revision).join(file);
+        let is_right = |path: &Path| checksum(path).is_ok_and(|found| found == *sha256);
+        self.fetch(&format!("{repository}/resolve/{revision}/{file}"), &path, is_right, progress)?;
+        Ok(path)
+    }
+
+    /// A file from the main branch, as it was when first fetched.
+    pub(super) fn latest(&self, repository: &str, file: &str, progress: Progress) -> Result<PathBuf> {
+        let cache = self.cache_of(repository);
+        let commit = fs::read_to_string(cache.join("refs/main"));
+        let shared = commit.map(|commit| cache.join("snapshots").join(commit.trim()).join(file));
+        // The shared cache files things by commit, and a plain download does not say which it got.
+        let own = self.own_cache.join(repository).join(file);
+        let path = shared.ok().filter(|shared| shared.is_file() && !own.is_file()).unwrap_or(own);
+        self.fetch(&format!("{repository}/resolve/main/{file}"), &path, Path::is_file, progress)?;
+        Ok(path)
+    }
+
+    fn cache_of(&self, repository: &str) -> PathBuf {
+        self.shared_cache.join(format!("models--{}", repository.replace('/', "--")))
+    }
+
+    fn fetch(&self, address: &str, path: &Path, is_right: impl Fn(&Path) -> bool, progress: Progress) -> Result<()> {
+        if is_right(path) {
+            return Ok(());
+        }
+        if self.is_offline {
+            return Err(unavailable("the embedding model has not been downloaded, and HF_HUB_OFFLINE is set"));
+        }
+        let unsaved = |error: io::Error| unavailable(format!("cannot write {}: {error}", path.display()));
+        let _lock = Lock::take(&path.with_added_extension("lock"), progress).map_err(unsaved)?;
+        if is_right(path) {
+            return Ok(());
+        }
+        let (url, draft) = (format!("{}/{address}", self.endpoint), path.with_added_extension("incomplete"));
+        let download = || {
+            let mut file = BufWriter::with_capacity(MIB as usize, File::create(&draft).map_err(unsaved)?);
+            let tell = |done, total: Option<_>| progress(Step::Download, done, total.unwrap_or(0));
+            http::download(&url, self.token.as_deref(), FILE_LIMIT, &mut file, tell)
+                .map_err(|error| unavailable(format!("the embedding model could not be downloaded: {error}")))?;
+            file.into_inner().map_err(io::Error::from).and_then(|file| file.sync_all()).map_err(unsaved)?;
+            if !is_right(&draft) {
+                return Err(unavailable("the embedding model was downloaded with the wrong checksum"));
+            }
+            fs::rename(&draft, path).map_err(unsaved)
+        };
+        download().inspect_err(|_| _ = fs::remove_file(&draft))
+    }
+}
+
+fn checksum(path: &Path) -> io::Result<String> {
+    let (mut file, mut hasher) = (BufReader::with_capacity(MIB as usize, File::open(path)?), Sha256::new());
+    while let piece @ [_, ..] = file.fill_buf()? {
+        let length = piece.len();
+        hasher.update(piece);
+        file.consume(length);
+    }
+    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+}

@@ -1,0 +1,221 @@
+//! Opening a library's index, and asking it questions.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use specprobe_encoder::Translation;
+use specprobe_library::store::{Document, Entry};
+use specprobe_library::text::Language;
+use specprobe_library::{Format, Library};
+
+use crate::embedder::Embedder;
+use crate::keywords::Keywords;
+use crate::meaning::{Cards, IfBusy, Meaning};
+use crate::passage::{Passage, opening, passages};
+use crate::rank::{Field, Wording};
+use crate::vectors::Vector;
+use crate::{Progress, Result};
+
+const FOLDER: &str = "index";
+/// The rest of a longer query is ignored.
+const QUERY_BYTES: usize = 4096;
+/// The score from which a hit is close, with vectors and without.
+const CLOSE: f32 = 0.85;
+const CLOSE_BY_WORDS: f32 = 0.4;
+/// What a card counts as until it has a vector: typical of the hits for a query.
+const UNKNOWN_SIMILARITY: f32 = 0.4;
+
+/// Narrows a search. An empty list allows everything.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub formats: Vec<Format>,
+    pub language: Option<Language>,
+    /// Absolute.
+    pub folders: Vec<PathBuf>,
+    /// The id of an entry to leave out.
+    pub except: Option<String>,
+}
+
+impl Filter {
+    pub fn allows(&self, entry: &Entry) -> bool {
+        (self.formats.is_empty() || self.formats.contains(&entry.format))
+            && self.language.is_none_or(|language| language == entry.language)
+            && (self.folders.is_empty() || self.folders.iter().any(|folder| entry.path.starts_with(folder)))
+            && self.except.as_ref().is_none_or(|id| *id != entry.id)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub entry: Entry,
+    pub score: f32,
+    /// Whether it is likely to be about the same thing as the query.
+    pub close: bool,
+    pub passage: Passage,
+}
+
+/// The answer to one query.
+#[derive(Clone, Debug)]
+pub struct Found {
+    /// Best first.
+    pub hits: Vec<Hit>,
+}
+
+impl Found {
+    pub fn is_close(&self) -> bool {
+        self.hits.first().is_some_and(|hit| hit.close)
+    }
+}
+
+pub struct Index {
+    folder: PathBuf,
+    entries: Vec<Entry>,
+    keywords: Keywords,
+    specs: Field,
+    everything: Field,
+    meaning: Option<Meaning>,
+}
+
+/// A query with what the embedder made of it.
+struct Query<'a> {
+    text: &'a str,
+    vector: Option<Vector>,
+    translations: Vec<Vec<Translation>>,
+}
+
+impl Index {
+    /// An index of exactly these entries. It searches by keyword until it has an embedder.
+    pub fn open(library: &Library, entries: Vec<Entry>, progress: Progress) -> Result<Self> {
+        let folder = library.folder().join(FOLDER);
+        let keywords = Keywords::open(&folder.join("keywords"), library, &entries, progress)?;
+        let specs = Field::new(&keywords, |entry| (!entries[entry].reference).then_some(false));
+        let everything = Field::new(&keywords, |entry| Some(entries[entry].reference));
+        Ok(Self { folder, entries, keywords, specs, everything, meaning: None })
+    }
+
+    /// Embeds whatever has no vector from this embedder yet, and says how many texts that was.
+    pub fn use_embedder(
+        &mut self,
+        library: &Library,
+        embedder: Box<dyn Embedder>,
+        if_busy: IfBusy,
+        progress: Progress,
+    ) -> Result<usize> {
+        let cards = Cards { library, entries: &self.entries, filed: &self.keywords.cards };
+        let (meaning, embedded) = Meaning::open(&self.folder, embedder, &cards, if_busy, progress)?;
+        self.meaning = Some(meaning);
+        Ok(embedded)
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn embedder(&self) -> Option<&dyn Embedder> {
+        self.meaning.as_ref().map(|meaning| &*meaning.embedder)
+    }
+
+    /// How many specs and passages can be found only by keyword.
+    pub fn without_vectors(&self) -> usize {
+        self.meaning.as_ref().map_or(self.keywords.cards.len(), Meaning::missing)
+    }
+
+    /// The nearest specs for each query.
+    pub fn search(&self, library: &Library, queries: &[&str], filter: &Filter, top: usize) -> Result<Vec<Found>> {
+        self.find(library, queries, &self.specs, filter, top)
+    }
+
+    /// The nearest passages for each query: any number from a reference document, and the best one of a spec.
+    pub fn passages(&self, library: &Library, queries: &[&str], filter: &Filter, top: usize) -> Result<Vec<Found>> {
+        self.find(library, queries, &self.everything, filter, top)
+    }
+
+    fn find(
+        &self,
+        library: &Library,
+        texts: &[&str],
+        field: &Field,
+        filter: &Filter,
+        top: usize,
+    ) -> Result<Vec<Found>> {
+        let answer = |query: &Query| {
+            let (ranked, wording) = self.rank(query, field, filter, top)?;
+            let read = |&(card, _): &(usize, f32)| library.document(self.entry(card).key);
+            let documents = ranked.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+            let hit = |((card, score), document): (_, Option<_>)| self.hit(card, score, document?, &wording);
+            Ok(Found { hits: ranked.into_par_iter().zip(documents).filter_map(hit).collect() })
+        };
+        self.prepare(texts)?.iter().map(answer).collect()
+    }
+
+    fn prepare<'a>(&self, texts: &[&'a str]) -> Result<Vec<Query<'a>>> {
+        let texts: Vec<_> = texts.iter().map(|text| opening(text.trim(), QUERY_BYTES)).collect();
+        let said: Vec<_> = texts.iter().copied().filter(|text| !text.is_empty()).collect();
+        let (vectors, translations) = match self.embedder() {
+            Some(embedder) => (embedder.embed(&said)?, embedder.translate(&said)?),
+            None => Default::default(),
+        };
+        let (mut vectors, mut translations) =
+            (vectors.iter().map(|values| Vector::new(values)), translations.into_iter());
+        let query = |text: &'a str| match text {
+            "" => Query { text, vector: None, translations: Vec::new() },
+            _ => Query { text, vector: vectors.next(), translations: translations.next().unwrap_or_default() },
+        };
+        Ok(texts.into_iter().map(query).collect())
+    }
+
+    /// The best cards with their scores.
+    fn rank(&self, query: &Query, field: &Field, filter: &Filter, top: usize) -> Result<(Vec<(usize, f32)>, Wording)> {
+        let (wording, similarities) = rayon::join(
+            || Wording::of(query.text, &query.translations, &self.keywords, field),
+            || Some(self.meaning.as_ref()?.similarities(query.vector.as_ref()?)),
+        );
+        let wording = wording?;
+        let score = |card: usize| {
+            let words = wording.scores[card];
+            match similarities.as_ref().map(|similarities| similarities[card]) {
+                Some(Some(similarity)) => Some(similarity + words),
+                Some(None) => (words > 0.0).then_some(UNKNOWN_SIMILARITY + words),
+                None => (words > 0.0).then_some(words),
+            }
+        };
+        let place = |card: usize| (self.keywords.cards[card].entry, self.keywords.cards[card].number);
+        let better = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then_with(|| place(a.0).cmp(&place(b.0)));
+        let (mut best, mut bar) = (Vec::new(), f32::NEG_INFINITY);
+        for card in (0..self.keywords.cards.len()).filter(|&card| field.holds(card)) {
+            let Some(score) = score(card).filter(|&score| score >= bar && filter.allows(self.entry(card))) else {
+                continue;
+            };
+            best.push((card, score));
+            if best.len() / 2 > top {
+                bar = best.select_nth_unstable_by(top, better).1.1;
+                best.truncate(top);
+            }
+        }
+        best.sort_unstable_by(better);
+        best.truncate(top);
+        Ok((best, wording))
+    }
+
+    fn entry(&self, card: usize) -> &Entry {
+        &self.entries[self.keywords.cards[card].entry]
+    }
+
+    /// Nothing if the entry has changed since the index was opened.
+    fn hit(&self, card: usize, score: f32, document: Document, wording: &Wording) -> Option<Hit> {
+        if document.entry != *self.entry(card) {
+            return None;
+        }
+        let mut passages = passages(&document).into_iter();
+        let passage = if document.entry.reference {
+            passages.nth(self.keywords.cards[card].number)
+        } else {
+            let weighed = passages.map(|passage| (wording.weigh(&passage.text), passage));
+            let best = weighed.filter(|(weight, _)| *weight > 0.0).min_by(|a, b| b.0.total_cmp(&a.0));
+            let goal = || Passage { text: opening(&document.spec.goal, 400).into(), line: document.spec.source.line };
+            Some(best.map_or_else(goal, |(_, passage)| passage))
+        };
+        let close = score >= if self.meaning.is_some() { CLOSE } else { CLOSE_BY_WORDS };
+        Some(Hit { passage: passage?, entry: document.entry, score, close })
+    }
+}

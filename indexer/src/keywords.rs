@@ -1,0 +1,189 @@
+//! The full-text index, on tantivy. It is also the list of the cards.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::Path;
+
+use rayon::prelude::*;
+use specprobe_library::Library;
+use specprobe_library::store::{Document, Entry};
+use specprobe_library::text::is_han;
+use tantivy::merge_policy::LogMergePolicy;
+use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
+use tantivy::{IndexWriter, SegmentReader, TantivyDocument, TantivyError, Term};
+
+use crate::card::{self, Card};
+use crate::lock::Lock;
+use crate::terms::{is_character, phrases, terms};
+use crate::{Progress, Result, Step};
+
+const WRITER_MEMORY: usize = 64 << 20;
+const DOCUMENTS_AT_ONCE: usize = 64;
+/// The fields, in the order of their numbers.
+const TEXTS: [&str; 2] = ["words", "characters"];
+const NUMBERS: [&str; 4] = ["stamp", "number", "summary", "length"];
+const WORDS: Field = Field::from_field_id(0);
+const CHARACTERS: Field = Field::from_field_id(1);
+const STAMP: Field = Field::from_field_id(2);
+
+/// A card as the index knows it.
+#[derive(Clone, Copy)]
+pub struct Filed {
+    /// Its entry's position.
+    pub entry: usize,
+    /// Its position among that entry's cards.
+    pub number: usize,
+    /// The hash of its summary.
+    pub summary: u64,
+    /// In terms.
+    pub length: u32,
+}
+
+pub struct Keywords {
+    /// Each with its documents' positions in `cards`; deleted and stale ones have none.
+    segments: Vec<(SegmentReader, Vec<Option<u32>>)>,
+    pub cards: Vec<Filed>,
+}
+
+impl Keywords {
+    /// Brings the index in `folder` up to date with `entries`. Where that cannot be written, one is built in memory.
+    pub fn open(folder: &Path, library: &Library, entries: &[Entry], progress: Progress) -> Result<Self> {
+        let stamps = entries.par_iter().enumerate().map(|(position, entry)| (card::stamp(entry), position)).collect();
+        let wanted = Wanted { library, entries, stamps, progress };
+        let lock = Library::exists(library.folder()).then(|| Lock::take(&folder.with_extension("lock"), progress));
+        let stored = wanted.update(open_intact(folder));
+        let rebuilt = stored.or_else(|error| {
+            let Some(Ok(_)) = lock else { return Err(error) };
+            wanted.update(create(folder))
+        });
+        rebuilt.or_else(|_| wanted.update(Ok(tantivy::Index::create_in_ram(schema()))))
+    }
+
+    /// Tells `visit` of each card that holds the term, and how often.
+    pub fn for_each_match(&self, term: &str, mut visit: impl FnMut(usize, u32)) -> Result<()> {
+        let term = Term::from_field_text(if is_character(term) { CHARACTERS } else { WORDS }, term);
+        for (segment, cards) in &self.segments {
+            let postings =
+                segment.inverted_index(term.field())?.read_block_postings(&term, IndexRecordOption::WithFreqs)?;
+            let Some(mut block) = postings else { continue };
+            while !block.docs().is_empty() {
+                for (&document, &count) in block.docs().iter().zip(block.freqs()) {
+                    if let Some(card) = cards[document as usize] {
+                        visit(card as usize, count);
+                    }
+                }
+                block.advance();
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What the index should hold.
+struct Wanted<'a> {
+    library: &'a Library,
+    entries: &'a [Entry],
+    /// The entries' positions by stamp.
+    stamps: HashMap<u64, usize>,
+    progress: Progress<'a>,
+}
+
+impl Wanted<'_> {
+    fn update(&self, index: Result<tantivy::Index>) -> Result<Keywords> {
+        let index = index?;
+        let (keywords, held) = self.read(&index)?;
+        let stale: Vec<_> = held.iter().filter(|stamp| !self.stamps.contains_key(stamp)).collect();
+        let mut missing: Vec<_> = self.stamps.iter().filter(|(stamp, _)| !held.contains(stamp)).collect();
+        if stale.is_empty() && missing.is_empty() {
+            return Ok(keywords);
+        }
+        missing.sort_unstable_by_key(|(_, position)| **position);
+
+        let mut writer: IndexWriter = index.writer(WRITER_MEMORY)?;
+        let mut merges = LogMergePolicy::default();
+        merges.set_del_docs_ratio_before_merge(0.3);
+        writer.set_merge_policy(Box::new(merges));
+        for &stamp in stale {
+            writer.delete_term(Term::from_field_u64(STAMP, stamp));
+        }
+        for (done, batch) in (0..).step_by(DOCUMENTS_AT_ONCE).zip(missing.chunks(DOCUMENTS_AT_ONCE)) {
+            (self.progress)(Step::Index, done, missing.len() as u64);
+            let read = batch.iter().filter_map(|&(_, &at)| self.library.document(self.entries[at].key).transpose());
+            let mut documents = read.collect::<Result<Vec<_>, _>>()?;
+            // Another process may have stored a newer version since the entries were read.
+            documents.retain(|document| self.stamps.contains_key(&card::stamp(&document.entry)));
+            documents.par_iter().try_for_each(|document| write(&writer, document))?;
+        }
+        writer.commit()?;
+        writer.wait_merging_threads()?;
+        Ok(self.read(&index)?.0)
+    }
+
+    /// The wanted cards of an index, and the stamps of all that it holds.
+    fn read(&self, index: &tantivy::Index) -> Result<(Keywords, HashSet<u64>)> {
+        let (mut keywords, mut held) = (Keywords { segments: Vec::new(), cards: Vec::new() }, HashSet::new());
+        for segment in index.searchable_segments()? {
+            let segment = SegmentReader::open(&segment)?;
+            let columns = NUMBERS.map(|name| segment.fast_fields().column_first_or_default::<u64>(name));
+            let columns = columns.into_iter().collect::<Result<Vec<_>, _>>()?;
+            let mut positions = vec![None; segment.max_doc() as usize];
+            for document in segment.doc_ids_alive() {
+                let [stamp, number, summary, length] = std::array::from_fn(|column| columns[column].get_val(document));
+                held.insert(stamp);
+                if let Some(&entry) = self.stamps.get(&stamp) {
+                    positions[document as usize] = Some(keywords.cards.len() as u32);
+                    keywords.cards.push(Filed { entry, number: number as usize, summary, length: length as u32 });
+                }
+            }
+            keywords.segments.push((segment, positions));
+        }
+        Ok((keywords, held))
+    }
+}
+
+fn write(writer: &IndexWriter, document: &Document) -> Result<()> {
+    let stamp = card::stamp(&document.entry);
+    card::cards(document).into_par_iter().enumerate().try_for_each(|(number, Card { keywords, summary })| {
+        let (terms, mut filed) = (terms(&keywords), TantivyDocument::new());
+        filed.add_text(WORDS, terms.join(" "));
+        filed.add_text(WORDS, phrases(&terms).map(|phrase| phrase + " ").collect::<String>());
+        filed.add_text(CHARACTERS, keywords.chars().filter(|&c| is_han(c)).flat_map(|c| [c, ' ']).collect::<String>());
+        let numbers = [stamp, number as u64, card::hash(&summary), terms.len() as u64];
+        for (field, value) in (STAMP.field_id()..).zip(numbers) {
+            filed.add_u64(Field::from_field_id(field), value);
+        }
+        writer.add_document(filed)?;
+        Ok(())
+    })
+}
+
+fn schema() -> Schema {
+    let mut schema = Schema::builder();
+    let counted = TextFieldIndexing::default().set_index_option(IndexRecordOption::WithFreqs).set_fieldnorms(false);
+    let text = TextOptions::default().set_indexing_options(counted.set_tokenizer("whitespace"));
+    for name in TEXTS {
+        schema.add_text_field(name, text.clone());
+    }
+    schema.add_u64_field(NUMBERS[0], FAST | INDEXED);
+    for name in &NUMBERS[1..] {
+        schema.add_u64_field(name, FAST);
+    }
+    schema.build()
+}
+
+fn open_intact(folder: &Path) -> Result<tantivy::Index> {
+    let index = tantivy::Index::open_in_dir(folder)?;
+    if index.schema() != schema() || !index.validate_checksum()?.is_empty() {
+        return Err(TantivyError::SchemaError("it is damaged, or from another version".into()).into());
+    }
+    Ok(index)
+}
+
+fn create(folder: &Path) -> Result<tantivy::Index> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    fs::create_dir_all(folder)?;
+    fs::write(folder.with_file_name(".gitignore"), "*\n")?;
+    Ok(tantivy::Index::create_in_dir(folder, schema())?)
+}

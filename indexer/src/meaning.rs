@@ -1,0 +1,143 @@
+//! The vectors of an index's cards: filling them in, and comparing a query with them.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use rayon::prelude::*;
+use specprobe_library::Library;
+use specprobe_library::store::Entry;
+use specprobe_library::text::fingerprint;
+
+use crate::card::{self, hash};
+use crate::embedder::Embedder;
+use crate::keywords::Filed;
+use crate::lock::Lock;
+use crate::vectors::{Vector, Vectors};
+use crate::{Progress, Result, Step};
+
+/// Texts with nothing in common. Their cosines show what "unrelated" is for an embedder: about 0 for some, 0.8 for others.
+const UNRELATED: [&str; 4] =
+    ["Boil the noodles in salted water", "A court heard the appeal", "Glaciers carve valleys", "Tune a violin by ear"];
+/// A model whose vector for the same text is further off than this is another model.
+const SAME_MODEL: f32 = 0.98;
+/// For each thread. It bounds the work that an interruption loses.
+const TEXTS_AT_ONCE: usize = 64;
+
+/// What to do when another process is embedding the library.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IfBusy {
+    Wait,
+    GoOn,
+}
+
+pub struct Meaning {
+    pub embedder: Box<dyn Embedder>,
+    vectors: Vectors,
+    /// Each card's row, if it has a vector yet.
+    rows: Vec<Option<u32>>,
+    /// The cosine of unrelated texts.
+    floor: f32,
+}
+
+/// The cards whose vectors are wanted, and where their text is.
+pub struct Cards<'a> {
+    pub library: &'a Library,
+    pub entries: &'a [Entry],
+    pub filed: &'a [Filed],
+}
+
+impl Meaning {
+    /// Embeds the cards that have no vector, unless the folder is read-only or busy. Returns how many that was.
+    pub fn open(
+        folder: &Path,
+        embedder: Box<dyn Embedder>,
+        cards: &Cards,
+        if_busy: IfBusy,
+        progress: Progress,
+    ) -> Result<(Self, usize)> {
+        let path = folder.join(format!("{}.vectors", fingerprint(embedder.identity())));
+        let lock = match if_busy {
+            IfBusy::Wait => Lock::take(&path.with_extension("lock"), progress).ok(),
+            IfBusy::GoOn => Lock::try_take(&path.with_extension("lock")).ok().flatten(),
+        };
+        let (mut vectors, mut embedded) = (Vectors::open(&path), 0);
+        let is_usable = is_from(&vectors, &*embedder)?;
+        if lock.is_some() {
+            if !is_usable {
+                let marks = embed(&*embedder, &UNRELATED)?;
+                vectors = vectors.replace(marks.iter().map(|(hash, vector)| (*hash, vector.view())))?;
+            }
+            embedded = fill(&vectors, &*embedder, cards, progress)?;
+            if embedded > 0 {
+                vectors = compact(Vectors::open(&path), cards.filed)?;
+            }
+        }
+        let is_usable = is_usable || lock.is_some();
+        let rows = cards.filed.iter().map(|card| vectors.row(card.summary).filter(|_| is_usable)).collect();
+        Ok((Self { floor: floor(&vectors), embedder, vectors, rows }, embedded))
+    }
+
+    /// The number of cards without a vector.
+    pub fn missing(&self) -> usize {
+        self.rows.iter().filter(|row| row.is_none()).count()
+    }
+
+    /// For each card: 1 if it means the same as the query, about 0 if it is unrelated.
+    pub fn similarities(&self, query: &Vector) -> Vec<Option<f32>> {
+        let similarity = |row| (query.view().cosine(self.vectors.get(row)) - self.floor) / (1.0 - self.floor);
+        self.rows.par_iter().with_min_len(4096).map(|row| row.map(similarity)).collect()
+    }
+}
+
+/// A server may put another model behind the same name, so one text is embedded again to see.
+fn is_from(vectors: &Vectors, embedder: &dyn Embedder) -> Result<bool> {
+    let Some(rows) = UNRELATED.iter().map(|text| vectors.row(hash(text))).collect::<Option<Vec<_>>>() else {
+        return Ok(false);
+    };
+    let is_same = |(_, vector): &(_, Vector)| vector.view().cosine(vectors.get(rows[0])) > SAME_MODEL;
+    Ok(embedder.is_pinned() || embed(embedder, &UNRELATED[..1])?.iter().all(is_same))
+}
+
+fn floor(vectors: &Vectors) -> f32 {
+    let marks: Vec<_> = UNRELATED.iter().filter_map(|text| Some(vectors.get(vectors.row(hash(text))?))).collect();
+    let cosines: Vec<_> = (0..marks.len()).flat_map(|a| (0..a).map(move |b| (a, b))).collect();
+    let sum: f32 = cosines.iter().map(|&(a, b)| marks[a].cosine(marks[b])).sum();
+    (sum / cosines.len().max(1) as f32).clamp(0.0, 0.95)
+}
+
+fn fill(vectors: &Vectors, embedder: &dyn Embedder, cards: &Cards, progress: Progress) -> Result<usize> {
+    let lacking = cards.filed.iter().filter(|card| vectors.row(card.summary).is_none());
+    let (mut wanted, mut entries): (HashSet<_>, Vec<_>) = lacking.map(|card| (card.summary, card.entry)).unzip();
+    entries.sort_unstable();
+    entries.dedup();
+    let (total, at_once) = (wanted.len(), TEXTS_AT_ONCE * rayon::current_num_threads());
+    let (mut waiting, mut done) = (Vec::new(), 0);
+    for (position, &entry) in entries.iter().enumerate() {
+        let made = cards
+            .library
+            .document(cards.entries[entry].key)?
+            .map(|document| card::cards(&document))
+            .unwrap_or_default();
+        waiting.extend(made.into_iter().map(|card| card.summary).filter(|summary| wanted.remove(&hash(summary))));
+        if waiting.len() >= at_once || position + 1 == entries.len() {
+            for batch in std::mem::take(&mut waiting).chunks(at_once) {
+                progress(Step::Embed, done as u64, total as u64);
+                vectors.append(&embed(embedder, &batch.iter().map(String::as_str).collect::<Vec<_>>())?)?;
+                done += batch.len();
+            }
+        }
+    }
+    Ok(done)
+}
+
+fn embed(embedder: &dyn Embedder, texts: &[&str]) -> Result<Vec<(u64, Vector)>> {
+    Ok(texts.iter().zip(embedder.embed(texts)?).map(|(text, values)| (hash(text), Vector::new(&values))).collect())
+}
+
+fn compact(vectors: Vectors, cards: &[Filed]) -> Result<Vectors> {
+    if !vectors.is_wasteful(cards.len()) {
+        return Ok(vectors);
+    }
+    let used = UNRELATED.iter().map(|text| hash(text)).chain(cards.iter().map(|card| card.summary));
+    Ok(vectors.replace(used.filter_map(|hash| Some((hash, vectors.get(vectors.row(hash)?)))))?)
+}
