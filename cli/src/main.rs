@@ -13,6 +13,7 @@ mod origins;
 mod plans;
 mod report;
 mod results;
+mod searching;
 mod settings;
 mod shelf;
 mod snippet;

@@ -21,6 +21,8 @@ pub struct Settings {
     pub compare: crate::gate::RuleArgs,
     /// The models that answer questions, where `--judge` names none.
     pub judges: Vec<String>,
+    /// What gives search its vectors: `builtin`, `none`, `fastembed:MODEL`, or a model with an embeddings endpoint.
+    pub embedder: Option<String>,
     /// Models by name, each a `[models.NAME]` table.
     pub models: BTreeMap<String, ModelSettings>,
     /// Where the file is, or would be.

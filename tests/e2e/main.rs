@@ -1,10 +1,12 @@
 //! Tests through the binary, a module a command or promise. They share one executable to link once.
 
 mod context;
+mod embedders;
 mod formats;
 mod library;
 mod lint;
 mod run;
+mod search;
 mod task;
 mod versions;
 

@@ -2,11 +2,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
+use specprobe_indexer::IfBusy;
 use specprobe_library::Problem;
 use specprobe_library::store::Changes;
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
+use crate::searching;
 use crate::terminal::{self, counted, say};
 
 /// Add specs to the library, or refresh those that it holds
@@ -31,6 +33,8 @@ struct Summary {
     problems: usize,
     specs: usize,
     references: usize,
+    /// Specs and passages that got a vector.
+    embedded: usize,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
@@ -40,9 +44,11 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     for problem in &changes.problems {
         context.report(&Problem { path: context.display(&problem.path).into(), ..problem.clone() });
     }
-    let entries = library.entries()?;
+    let (index, embedded) = searching::update(context, &library, library.entries()?, IfBusy::Wait)?;
+    let entries = index.entries();
     let references = entries.iter().filter(|entry| entry.reference).count();
-    let summary = Summary { problems: changes.problems.len(), changes, specs: entries.len() - references, references };
+    let summary =
+        Summary { problems: changes.problems.len(), changes, specs: entries.len() - references, references, embedded };
     if context.json {
         terminal::json(&summary)
     } else {

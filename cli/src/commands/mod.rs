@@ -7,6 +7,7 @@ mod completions;
 mod confirm;
 mod context;
 mod diff;
+mod duplicates;
 pub mod lint;
 mod list;
 mod log;
@@ -19,6 +20,7 @@ mod restore;
 mod run;
 mod runs;
 mod schema;
+mod search;
 pub mod show;
 mod task;
 
@@ -51,9 +53,11 @@ macro_rules! commands {
 commands! {
     "Keep and find specs" {
         Add => add,
-        List => list,
+        Search => search,
+    List => list,
         Show => show,
-        Remove => remove,
+        Duplicates => duplicates,
+    Remove => remove,
     }
     "Write a spec" {
         Lint => lint,
