@@ -5,15 +5,17 @@ use serde::{Deserialize, Serialize};
 use specprobe_library::record::Answer;
 use specprobe_library::text::Language;
 
+use crate::Probe;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Command {
     /// A shell line, which must succeed.
     pub run: String,
-    /// The JUnit file that it writes.
+    /// The JUnit file that it writes, or a folder of them. Without it, any that it writes are read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub junit: Option<String>,
-    /// Cases in that file; if any are named, they decide in place of the exit status.
+    /// Cases in that file, by name or class, with `*` for any text; if any are named, they decide in place of the exit status.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cases: Vec<String>,
 }
@@ -24,6 +26,10 @@ pub trait CommandRunner {
 }
 
 impl Command {
+    pub fn among<'a>(probes: impl IntoIterator<Item = &'a Probe>) -> impl Iterator<Item = &'a Self> {
+        probes.into_iter().filter_map(|probe| if let Probe::Command(command) = probe { Some(command) } else { None })
+    }
+
     pub fn describe(&self, language: Language) -> String {
         let (run, cases) = (&self.run, self.cases.join(", "));
         match (language, cases.is_empty()) {

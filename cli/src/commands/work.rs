@@ -1,0 +1,251 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use clap::builder::NonEmptyStringValueParser;
+use console::style;
+use serde::Serialize;
+use specprobe_harness::authorship;
+use specprobe_harness::testing::{Baseline, Finding};
+use specprobe_harness::work::{Assignment, Budget, ModelPolicy, Policy, SelfTest, Work};
+use specprobe_library::Library;
+use specprobe_library::record::{Run, Setup, Trial};
+use specprobe_library::text::{self, slashed};
+use specprobe_probes::command::Command;
+
+use super::check::choose_case;
+use crate::coding::sandbox::SandboxArgs;
+use crate::coding::screen::{self, Decision};
+use crate::coding::session::{Ending, Session, Try};
+use crate::coding::{self, ProtectionArgs};
+use crate::context::Context;
+use crate::exit::{Exit, Stop};
+use crate::results::{self, RunJson};
+use crate::terminal::{self, counted, line, plain, say};
+
+/// Let a model implement a spec in a sandboxed copy of a repository, and get a patch
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  specprobe work paging.yaml --repo . --test 'pytest --junitxml=report.xml' --model coder --patch paging.patch
+  specprobe work paging.yaml --repo . --test 'make test' --model coder --patch p.patch --repeats 5 --yes --label coder")]
+pub struct Args {
+    /// A confirmed spec: a file, or an id in the library
+    spec: String,
+    /// The repository, which is never changed
+    #[arg(long, value_name = "DIR")]
+    repo: PathBuf,
+    /// The shell line that runs its tests
+    #[arg(long, value_name = "CMD", value_parser = NonEmptyStringValueParser::new())]
+    test: String,
+    /// A name from specprobe.toml, or provider:name
+    #[arg(long, value_name = "MODEL", required_unless_present = "self_test")]
+    model: Option<String>,
+    /// Test the harness with no model, by following the repair rules in this file
+    #[arg(long, value_name = "RULES", conflicts_with = "model")]
+    self_test: Option<PathBuf>,
+    /// Where to write the patch, once it passes or is accepted
+    #[arg(long, value_name = "FILE")]
+    patch: PathBuf,
+    /// The JUnit file or folder that the tests write [default: any that they write]
+    #[arg(long, value_name = "PATH")]
+    junit: Option<String>,
+    #[command(flatten)]
+    protection: ProtectionArgs,
+    /// The case to implement, where the spec has several
+    #[arg(long, value_name = "ID")]
+    case: Option<String>,
+    /// The most tool calls in one try
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..))]
+    max_steps: u32,
+    /// The most tokens that the tools may return in one try
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..))]
+    max_observation_tokens: u64,
+    /// How many times to try, each from the untouched repository
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    repeats: u32,
+    /// The run's name, for comparing or resuming it
+    #[arg(long, value_name = "NAME", default_value = "work", value_parser = NonEmptyStringValueParser::new())]
+    label: String,
+    /// Go on at every checkpoint without asking
+    #[arg(long, short)]
+    yes: bool,
+    /// Go on with the newest run of this label from where it stopped
+    #[arg(long)]
+    resume: bool,
+    /// Accept the patch of the checkpoint at which the run stopped
+    #[arg(long, requires = "resume", conflicts_with = "give_up")]
+    accept: bool,
+    /// Give up at the checkpoint at which the run stopped
+    #[arg(long, requires = "resume")]
+    give_up: bool,
+    /// A shell line to run, outside the sandbox, once the patch is written; $SPECPROBE_PATCH is its path
+    #[arg(long, value_name = "CMD")]
+    on_success: Option<String>,
+    #[command(flatten)]
+    sandbox: SandboxArgs,
+}
+
+/// Who does the work.
+struct Worker {
+    name: String,
+    identity: String,
+    policy: Box<dyn Policy>,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    let plan = context.plan(&args.spec, false)?;
+    if plan.spec.draft {
+        let help = format!("review it, then run `specprobe confirm {}`", args.spec);
+        return Err(Stop::bad_input(format!("the spec `{}` is still a draft", plan.spec.id), help));
+    }
+    let case = choose_case(&plan, args.case.as_deref())?;
+    let assignment = Assignment::new(case, Command { run: args.test.clone(), junit: args.junit.clone(), cases: Vec::new() });
+    let (worker, commands) = (args.worker(context)?, &assignment.commands);
+    let mut bench = coding::bench(context, &args.repo, &args.sandbox, case, commands.first())?;
+    // An earlier patch would give the solution away.
+    if let Some(name) = bench.repository.name_of(&args.patch) {
+        bench.repository.leave_out(&name);
+    }
+    args.protection.apply(&mut bench, commands, &plan.spec.source.path)?;
+    coding::warn_of_own_marking(&worker.name, &authorship::tests_by(&bench, &worker.name));
+    let run = args.run_to_fill(context, &worker)?;
+
+    let baseline = Baseline::take(&bench, commands)?;
+    require_work(&baseline)?;
+    let budget = Budget { steps: args.max_steps as usize, tokens: args.max_observation_tokens };
+    let (work, library) = (Work { baseline: &baseline, policy: &*worker.policy, budget }, context.library()?);
+    let mut session = Session::open(&library, run, &assignment, &work, &worker.identity)?;
+    let handed_on = args.try_each(&mut session, &worker)?;
+    args.conclude(context, &library, &session).map(|exit| exit.max(handed_on))
+}
+
+/// Stops before any model is called, unless the tests run and fail.
+fn require_work(baseline: &Baseline) -> Result<()> {
+    if let Some((command, reason)) = baseline.obstacle() {
+        let message = format!("`{}` cannot tell whether the work is done: {reason}", command.run);
+        let help = "commands see the toolchains on PATH and have no network; --readable PATH shows them more";
+        return Err(Stop::error(Exit::Incomplete, message, help));
+    }
+    if baseline.before.is_pass() {
+        let help = "write a test that fails until the spec is met";
+        return Err(Stop::nothing_to_do("the tests already pass, so they cannot show that any work was done", help));
+    }
+    if let Some(finding) = baseline.before.findings.iter().find(|finding| matches!(finding, Finding::Environment(_))) {
+        terminal::warn(format!("before any work, the tests fail on their {}", finding.evidence()));
+    }
+    Ok(())
+}
+
+impl Args {
+    fn worker(&self, context: &Context) -> Result<Worker> {
+        if let Some(rules) = &self.self_test {
+            let policy = Box::new(SelfTest::read(rules, context.loader.encoding)?);
+            return Ok(Worker { name: "self-test".into(), identity: slashed(rules), policy });
+        }
+        let model = context.model(self.model.as_deref().unwrap_or_default())?;
+        Ok(Worker { name: model.name().into(), identity: model.identity(), policy: Box::new(ModelPolicy(model)) })
+    }
+
+    fn run_to_fill(&self, context: &Context, worker: &Worker) -> Result<Run> {
+        if !self.resume {
+            return Ok(Run::starting(&self.label, Setup { model: Some(worker.name.clone()), ..Setup::default() }));
+        }
+        let run = context.run(&context.library_to_read()?, &self.label)?;
+        match run.finished {
+            Some(_) => Err(Stop::nothing_to_do(format!("run #{} has finished", run.id), "start afresh, without --resume")),
+            None => Ok(run),
+        }
+    }
+
+    /// Returns the exit that `--on-success` earned.
+    fn try_each(&self, session: &mut Session, worker: &Worker) -> Result<Exit> {
+        let typed = self.accept.then_some(Decision::Accept).or(self.give_up.then_some(Decision::GiveUp));
+        if typed.is_some() && !session.is_at_checkpoint() {
+            return Err(Stop::bad_input("the run did not stop at a checkpoint", "go on with --resume alone"));
+        }
+        let mut on_resuming = session.is_at_checkpoint().then(|| typed.unwrap_or(Decision::GoOn));
+        let mut exit = Exit::Done;
+        while session.tries.len() < self.repeats as usize {
+            if self.repeats > 1 {
+                screen::tell(style(format!("Try {} of {}", session.tries.len() + 1, self.repeats)).for_stderr().bold());
+            }
+            let ended = session.work(on_resuming.take().or(self.yes.then_some(Decision::GoOn)))?;
+            if ended.ending == Ending::Paused {
+                session.tries.push(ended);
+                return Ok(exit);
+            }
+            let is_first_patch = ended.ending.has_patch() && !session.tries.iter().any(|earlier| earlier.ending.has_patch());
+            if is_first_patch {
+                let patch = authorship::signature(&worker.name) + &session.patch();
+                text::write_atomically(&self.patch, patch.as_bytes())?;
+            }
+            session.move_on(ended)?;
+            if let Some(command) = self.on_success.as_deref().filter(|_| is_first_patch) {
+                exit = hand_on(command, &self.patch)?;
+            }
+        }
+        session.finish()?;
+        Ok(exit)
+    }
+
+    fn conclude(&self, context: &Context, library: &Library, session: &Session) -> Result<Exit> {
+        #[derive(Serialize)]
+        struct WorkJson<'a> {
+            #[serde(flatten)]
+            run: RunJson<'a>,
+            solved: usize,
+            patch: Option<String>,
+            tries: &'a [Try],
+        }
+        let (run, tries) = (&session.run, &session.tries);
+        let trials = library.trials(run.id)?;
+        let count = |ending: Ending| tries.iter().filter(|ended| ended.ending == ending).count();
+        let patch = tries.iter().any(|ended| ended.ending.has_patch()).then(|| slashed(&self.patch));
+        let has_patch = patch.is_some();
+        if context.json {
+            terminal::json(&WorkJson { run: RunJson::new(run, &trials), solved: count(Ending::Solved), patch, tries });
+        } else {
+            print(run, &trials, tries, patch);
+        }
+        if count(Ending::Paused) > 0 {
+            let choices = if session.is_at_checkpoint() { ", or with --resume --accept or --resume --give-up" } else { "" };
+            terminal::note(format!("the work is saved; repeat the command with --resume to go on{choices}"));
+        }
+        Ok(if !has_patch && count(Ending::Failed) > 0 && run.finished.is_some() {
+            Exit::GateFailed
+        } else if !has_patch || count(Ending::Paused) + count(Ending::Unscored) > 0 {
+            Exit::Incomplete
+        } else {
+            Exit::Done
+        })
+    }
+}
+
+fn print(run: &Run, trials: &[Trial], tries: &[Try], patch: Option<String>) {
+    say("");
+    match trials {
+        [trial] => results::print_trial(trial),
+        _ => results::print_run(run, trials),
+    }
+    say("");
+    let row = |ended: &Try| {
+        let counts = [ended.repeat as usize + 1, ended.steps, ended.refusals, ended.observation_tokens as usize];
+        counts.iter().map(usize::to_string).chain([line(&ended.reason, 100)]).collect()
+    };
+    terminal::table(&[">try", ">steps", ">refused", ">tokens seen", "ending"], tries.iter().map(row));
+    match patch.zip(tries.iter().find(|ended| ended.ending.has_patch())) {
+        Some((patch, ended)) => say(format_args!("\nWrote {}, which changes {}.", style(plain(&patch)).bold(), counted(ended.files.len(), "file"))),
+        None => say("\nNo patch was written."),
+    }
+}
+
+/// Its output goes to standard error, which keeps `--json` whole.
+fn hand_on(command: &str, patch: &Path) -> Result<Exit> {
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", command]).env("SPECPROBE_PATCH", std::path::absolute(patch)?).stdout(std::io::stderr());
+    let status = shell.status().context("cannot start the --on-success command")?;
+    if status.success() {
+        return Ok(Exit::Done);
+    }
+    terminal::error(&format!("the --on-success command failed ({status})"), None);
+    Ok(Exit::GateFailed)
+}

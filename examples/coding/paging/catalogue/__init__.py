@@ -1,0 +1,1 @@
+"""A small product catalogue, shown a page at a time."""

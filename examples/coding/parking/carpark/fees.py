@@ -1,0 +1,2 @@
+def fee(minutes: int) -> int:
+    raise NotImplementedError

@@ -1,0 +1,207 @@
+//! A repository as it stood when it was read. It is held in memory, so what an agent reads was never within reach of
+//! the code under test, and every command can start from a clean copy.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
+
+use specprobe_library::Problem;
+use specprobe_library::text::{MIB, slashed};
+
+const SIZE_LIMIT: u64 = 1024 * MIB;
+const FILE_LIMIT: usize = 200_000;
+const LINK_LIMIT: u32 = 40;
+/// History, which can hold credentials and the solution; local secrets; and caches that would hide an edit.
+const LEFT_OUT: [&str; 8] = [".git", ".hg", ".svn", ".jj", ".specprobe", ".env", ".env.local", "__pycache__"];
+
+/// The new text of each changed file, by its path in the repository.
+pub type Edits = BTreeMap<String, String>;
+
+pub struct Repository {
+    root: PathBuf,
+    entries: BTreeMap<PathBuf, Entry>,
+    dependencies: Vec<PathBuf>,
+}
+
+enum Entry {
+    Folder,
+    File { bytes: Vec<u8>, permissions: fs::Permissions, modified: SystemTime },
+    Link(PathBuf),
+}
+
+impl Repository {
+    /// Reads what git does not ignore, links as links.
+    pub fn read(folder: &Path) -> Result<Self, Problem> {
+        let unreadable =
+            |path: &Path, error: &dyn std::fmt::Display| Problem::new(path, format!("cannot be read: {error}"));
+        let root = folder.canonicalize().map_err(|error| unreadable(folder, &error))?;
+        if !root.is_dir() {
+            return Err(
+                Problem::new(folder, "is not a folder").help("name the folder that holds the code and its tests")
+            );
+        }
+        let in_git = root.ancestors().any(|above| above.join(".git").exists());
+        let mut walk = ignore::WalkBuilder::new(&root);
+        walk.standard_filters(false).git_ignore(true).git_exclude(true).parents(in_git).require_git(in_git);
+        walk.filter_entry(|found| {
+            let is_built = || is_installed(found.path()) || found.path().join("CACHEDIR.TAG").exists();
+            !LEFT_OUT.iter().any(|name| found.file_name() == *name)
+                && !found.file_type().is_some_and(|kind| kind.is_dir() && is_built())
+        });
+
+        let (mut found, mut size) = (Vec::new(), 0);
+        for entry in walk.build() {
+            let entry = entry.map_err(|error| unreadable(folder, &error))?;
+            let metadata = entry.metadata().map_err(|error| unreadable(entry.path(), &error))?;
+            size += metadata.len();
+            if size > SIZE_LIMIT || found.len() > FILE_LIMIT {
+                let message = format!("holds more than the limit of {} MiB or {FILE_LIMIT} files", SIZE_LIMIT / MIB);
+                return Err(Problem::new(folder, message).help("list build products and data in .gitignore"));
+            }
+            found.push((entry.into_path(), metadata));
+        }
+        let mut repository = Self { root, entries: BTreeMap::new(), dependencies: Vec::new() };
+        for (path, metadata) in found {
+            repository.take_in(&path, &metadata).map_err(|error| unreadable(&path, &error))?;
+        }
+        Ok(repository)
+    }
+
+    fn take_in(&mut self, path: &Path, metadata: &fs::Metadata) -> io::Result<()> {
+        let entry = if metadata.is_symlink() {
+            Entry::Link(fs::read_link(path)?)
+        } else if metadata.is_file() {
+            Entry::File { bytes: fs::read(path)?, permissions: metadata.permissions(), modified: metadata.modified()? }
+        } else if metadata.is_dir() {
+            for child in fs::read_dir(path)? {
+                let child = child?;
+                if child.file_type()?.is_dir() && is_installed(&child.path()) {
+                    self.dependencies.push(child.path());
+                }
+            }
+            Entry::Folder
+        } else {
+            return Ok(());
+        };
+        self.entries.insert(path.strip_prefix(&self.root).unwrap_or(path).into(), entry);
+        Ok(())
+    }
+
+    /// Absolute, with links resolved.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Folders of installed packages, which commands may read in place.
+    pub(crate) fn dependencies(&self) -> &[PathBuf] {
+        &self.dependencies
+    }
+
+    /// The path in the repository of a file on this machine, if it is one of its files.
+    pub fn name_of(&self, file: &Path) -> Option<String> {
+        Some(slashed(file.canonicalize().ok()?.strip_prefix(&self.root).ok()?))
+    }
+
+    pub fn leave_out(&mut self, path: &str) {
+        if !self.is_folder(path) {
+            self.entries.remove(Path::new(path));
+        }
+    }
+
+    /// Files and links, in order.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.entries.iter().filter(|(_, entry)| !matches!(entry, Entry::Folder)).map(|(path, _)| slashed(path))
+    }
+
+    /// Each file of UTF-8 text, with its path.
+    pub fn texts(&self) -> impl Iterator<Item = (String, &str)> {
+        self.names().filter_map(|name| self.text(&name).map(|text| (name, text)))
+    }
+
+    pub fn text(&self, path: &str) -> Option<&str> {
+        match self.entries.get(Path::new(path))? {
+            Entry::File { bytes, .. } if !bytes.contains(&0) => str::from_utf8(bytes).ok(),
+            _ => None,
+        }
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.entries.contains_key(Path::new(path))
+    }
+
+    pub fn is_folder(&self, path: &str) -> bool {
+        matches!(self.entries.get(Path::new(path)), Some(Entry::Folder))
+    }
+
+    /// Whether a new file here would collide with something that is in the user's folder but was not read.
+    pub(crate) fn hides(&self, path: &str) -> bool {
+        let first_unknown = Path::new(path).ancestors().take_while(|above| !self.entries.contains_key(*above)).last();
+        first_unknown.is_some_and(|unknown| self.root.join(unknown).symlink_metadata().is_ok())
+    }
+
+    /// Where `path` leads once `..` and links are followed, or nothing if that is outside the repository.
+    pub fn resolve(&self, path: &str) -> Option<String> {
+        self.follow(PathBuf::new(), Path::new(path), &mut 0).map(|resolved| slashed(&resolved))
+    }
+
+    fn follow(&self, mut here: PathBuf, path: &Path, links: &mut u32) -> Option<PathBuf> {
+        let mut rest = path;
+        if path.has_root() {
+            (here, rest) = (PathBuf::new(), path.strip_prefix(&self.root).ok()?);
+        }
+        for component in rest.components() {
+            match component {
+                Component::CurDir => {}
+                Component::ParentDir => here = here.parent()?.into(),
+                Component::Normal(name) => match self.entries.get(&here.join(name)) {
+                    Some(Entry::Link(_)) if *links == LINK_LIMIT => return None,
+                    Some(Entry::Link(target)) => {
+                        *links += 1;
+                        here = self.follow(here, target, links)?;
+                    }
+                    _ => here.push(name),
+                },
+                Component::RootDir | Component::Prefix(_) => return None,
+            }
+        }
+        Some(here)
+    }
+
+    /// Writes it into an empty folder, with `edits`, whose paths are resolved ones, applied.
+    pub(crate) fn copy_to(&self, folder: &Path, edits: &Edits) -> io::Result<()> {
+        for (path, entry) in &self.entries {
+            let place = folder.join(path);
+            match entry {
+                Entry::Folder => fs::create_dir_all(place)?,
+                Entry::Link(target) => link(target, &place)?,
+                Entry::File { bytes, permissions, modified } => {
+                    let mut file = File::create_new(place)?;
+                    match path.to_str().and_then(|path| edits.get(path)) {
+                        Some(text) => file.write_all(text.as_bytes())?,
+                        None => file.write_all(bytes).and_then(|()| file.set_modified(*modified))?,
+                    }
+                    file.set_permissions(permissions.clone())?;
+                }
+            }
+        }
+        for (path, text) in edits.iter().filter(|(path, _)| !self.has(path)) {
+            let place = folder.join(path);
+            fs::create_dir_all(place.parent().unwrap_or(folder))?;
+            File::create_new(place)?.write_all(text.as_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+fn is_installed(folder: &Path) -> bool {
+    folder.ends_with("node_modules") || folder.join("pyvenv.cfg").exists() || folder.join("conda-meta").exists()
+}
+
+pub(crate) fn link(target: &Path, place: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, place);
+    #[cfg(windows)]
+    return std::os::windows::fs::symlink_file(target, place);
+}

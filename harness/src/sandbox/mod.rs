@@ -1,0 +1,196 @@
+//! Running one shell line where it can reach nothing of the user's.
+
+mod bubblewrap;
+mod process;
+pub(crate) mod scratch;
+mod toolchains;
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use specprobe_library::text::MIB;
+
+use self::bubblewrap::View;
+use self::scratch::Scratch;
+use self::toolchains::Toolchains;
+use crate::repository::link;
+use crate::{HarnessError, Repository};
+
+const INSIDE: &str = include_str!("inside.sh");
+const SETUP_FAILED: (i32, &str) = (125, "specprobe: the set-up command failed\n");
+const FILE_SIZE_LIMIT: u64 = 2048 * MIB;
+
+/// They say which toolchain to use, or where it is.
+const TOOLCHAIN_VARIABLES: [&str; 10] = [
+    "CARGO_HOME",
+    "CONDA_PREFIX",
+    "GOPATH",
+    "GOROOT",
+    "JAVA_HOME",
+    "PYENV_ROOT",
+    "PYENV_VERSION",
+    "RUSTUP_HOME",
+    "RUSTUP_TOOLCHAIN",
+    "VIRTUAL_ENV",
+];
+/// They tell a container's client where its engine is.
+const WRAPPER_VARIABLES: [&str; 4] = ["CONTAINER_HOST", "DOCKER_CONTEXT", "DOCKER_HOST", "XDG_RUNTIME_DIR"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Confinement {
+    Namespaces,
+    /// A shell line of the user's, started in the copy, to which the command is appended as arguments.
+    Wrapper(String),
+    Off,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub time: Duration,
+    pub memory_mib: u64,
+    pub output_mib: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(300), memory_mib: 4096, output_mib: 16 }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub confinement: Confinement,
+    pub limits: Limits,
+    /// Absolute paths to show beside the toolchains.
+    pub readable: Vec<PathBuf>,
+    pub variables: BTreeMap<String, String>,
+    pub setup: Option<String>,
+    pub teardown: Option<String>,
+    /// The user's environment, of which a command sees next to nothing.
+    pub host: BTreeMap<String, String>,
+    /// Where scratch copies are made.
+    pub temporary: PathBuf,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    Exited(i32),
+    /// It went past a limit; the text says which, as in "ran longer than 5 s".
+    Stopped(String),
+    SetupFailed,
+}
+
+pub struct Sandbox {
+    config: Config,
+    /// What stands before the shell on the command line.
+    launcher: Vec<PathBuf>,
+    /// Without relative folders, in which the repository's own programs would be found outside the sandbox.
+    path: OsString,
+    home: PathBuf,
+    readable: Vec<PathBuf>,
+}
+
+impl Sandbox {
+    /// Fails unless a command can really be started in the way that `config` asks for.
+    pub fn new(config: Config) -> Result<Self, HarnessError> {
+        let variable = |name: &str| config.host.get(name).map(PathBuf::from);
+        let path = variable("PATH").unwrap_or_default();
+        let path: Vec<_> = std::env::split_paths(&path).filter(|folder| folder.is_absolute()).collect();
+        let home = variable("HOME").filter(|home| home.is_absolute() && home.parent().is_some());
+        let home = home.unwrap_or_else(|| "/home/tester".into());
+        let launcher = match &config.confinement {
+            Confinement::Namespaces => vec![find_bubblewrap(&path)?],
+            Confinement::Wrapper(line) => {
+                ["sh", "-c", &format!("{} \"$@\"", line.trim()), "sh"].map(PathBuf::from).into()
+            }
+            Confinement::Off => Vec::new(),
+        };
+        let mut readable = Toolchains::readable(&path, &home, variable("RUSTUP_HOME"));
+        readable.extend(config.readable.iter().cloned());
+        Scratch::sweep(&config.temporary);
+        let path = std::env::join_paths(path).unwrap_or_default();
+        let sandbox = Self { config, launcher, path, home, readable };
+        sandbox.prove()?;
+        Ok(sandbox)
+    }
+
+    fn prove(&self) -> Result<(), HarnessError> {
+        let (scratch, limits) = (self.scratch()?, Limits::default());
+        let mut command = self.launch(&scratch, Path::new("/tmp/copy"), &[], &[])?;
+        command.args(["sh", "-c", "echo ready"]);
+        match (process::supervise(command, &limits)?, &self.config.confinement) {
+            ((Ending::Exited(0), output), _) if output.contains("ready") => Ok(()),
+            ((_, output), Confinement::Wrapper(line)) => {
+                Err(HarnessError::Wrapper(format!("`{line}`: {}", output.trim())))
+            }
+            ((_, output), _) => Err(HarnessError::NoSandbox(output.trim().into())),
+        }
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.config.limits
+    }
+
+    pub(crate) fn scratch(&self) -> Result<Scratch, HarnessError> {
+        Ok(Scratch::new(&self.config.temporary)?)
+    }
+
+    /// Runs `line` in the scratch copy of `repository`. Paths in its output are relative to the copy.
+    pub(crate) fn run(
+        &self,
+        line: &str,
+        scratch: &Scratch,
+        repository: &Repository,
+        sealed: &[String],
+        limits: &Limits,
+    ) -> Result<(Ending, String), HarnessError> {
+        let Config { setup, teardown, variables, .. } = &self.config;
+        let mut command = self.launch(scratch, repository.root(), repository.dependencies(), sealed)?;
+        // Set only inside, or one such as `LD_PRELOAD` would act on the sandbox itself.
+        command.arg("env").args(variables.iter().map(|(name, value)| format!("{name}={value}")));
+        command.args(["sh", "-c", INSIDE, "sh", line]);
+        command.args([setup, teardown].map(|line| line.as_deref().unwrap_or(":")));
+        command.args([limits.memory_mib.saturating_mul(1024), FILE_SIZE_LIMIT / 512].map(|limit| limit.to_string()));
+        let (ending, mut output) = process::supervise(command, limits)?;
+        for folder in [repository.root(), &scratch.copy()] {
+            output = output.replace(&format!("{}/", folder.display()), "");
+        }
+        let is_setup = setup.is_some() && ending == Ending::Exited(SETUP_FAILED.0) && output.contains(SETUP_FAILED.1);
+        Ok((if is_setup { Ending::SetupFailed } else { ending }, output))
+    }
+
+    fn launch(
+        &self,
+        scratch: &Scratch,
+        root: &Path,
+        dependencies: &[PathBuf],
+        sealed: &[String],
+    ) -> Result<std::process::Command, HarnessError> {
+        let Config { confinement, host, .. } = &self.config;
+        let from_host = |names: &'static [&str]| names.iter().filter_map(|name| host.get_key_value(*name));
+        let mut command = process::on_lifeline();
+        command.args(&self.launcher).current_dir(scratch.copy());
+        command.envs(from_host(&TOOLCHAIN_VARIABLES)).env("PATH", &self.path).env("HOME", &self.home);
+        command.envs([("LANG", "C.UTF-8"), ("NO_COLOR", "1"), ("PYTHONDONTWRITEBYTECODE", "1"), ("USER", "tester")]);
+        if *confinement == Confinement::Namespaces {
+            let readable = [&self.readable, dependencies].concat();
+            View { scratch, root, home: &self.home, readable: &readable, sealed }.add_arguments(&mut command)?;
+        } else {
+            command.envs(from_host(&WRAPPER_VARIABLES)).env("TMPDIR", scratch.part("tmp"));
+            for folder in dependencies {
+                link(folder, &scratch.copy().join(folder.strip_prefix(root).unwrap_or(folder)))?;
+            }
+        }
+        Ok(command)
+    }
+}
+
+fn find_bubblewrap(path: &[PathBuf]) -> Result<PathBuf, HarnessError> {
+    if !cfg!(target_os = "linux") {
+        return Err(HarnessError::NoSandbox("the sandbox needs Linux namespaces".into()));
+    }
+    let found = path.iter().map(|folder| folder.join("bwrap")).find(|program| toolchains::is_program(program));
+    found.ok_or_else(|| HarnessError::NoSandbox("bubblewrap (`bwrap`) is not on PATH".into()))
+}

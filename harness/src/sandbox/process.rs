@@ -1,0 +1,131 @@
+//! Watching over a command: its output, its limits, and its end.
+
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use specprobe_library::text::MIB;
+
+use super::{Ending, Limits};
+
+/// Starts its arguments beside a watcher that ends their process group when standard input closes. The system closes
+/// it however specprobe ends.
+const LIFELINE: &str = r#"exec 3<&0 </dev/null
+(trap '' TERM; read -r _ <&3; kill -TERM 0; sleep 2; kill -KILL 0) >/dev/null 2>&1 &
+exec "$@" 3<&-"#;
+
+const PROCESS_LIMIT: usize = 1024;
+const POLL: Duration = Duration::from_millis(2);
+const CENSUS: Duration = Duration::from_millis(200);
+const GRACE: Duration = Duration::from_secs(2);
+
+/// A command to which the program and its arguments are still to be added.
+pub fn on_lifeline() -> Command {
+    let mut command = Command::new(if cfg!(unix) { "/bin/sh" } else { "sh" });
+    command.args(["-c", LIFELINE, "sh"]).env_clear().stdin(Stdio::piped());
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command
+}
+
+/// Runs it to its end or to a limit. Returns both of its output streams as one text.
+pub fn supervise(mut command: Command, limits: &Limits) -> io::Result<(Ending, String)> {
+    let (mut reader, writer) = io::pipe()?;
+    let mut child = command.stdout(writer.try_clone()?).stderr(writer).spawn()?;
+    drop(command);
+
+    let output = Arc::new(Mutex::new(Vec::new()));
+    let output_limit = limits.output_mib.saturating_mul(MIB) as usize;
+    let collector = thread::spawn({
+        let output = output.clone();
+        move || {
+            let mut chunk = [0; 1 << 16];
+            while let Ok(length @ 1..) = reader.read(&mut chunk) {
+                let mut output = output.lock().unwrap_or_else(PoisonError::into_inner);
+                if output.len() <= output_limit {
+                    output.extend(&chunk[..length]);
+                }
+            }
+        }
+    });
+    let output = || output.lock().unwrap_or_else(PoisonError::into_inner);
+    let flood = || (output().len() > output_limit).then(|| format!("printed more than {} MiB", limits.output_mib));
+
+    let ending = watch(&mut child, limits, flood);
+    end_group(&mut child);
+    // The pipe closes once its last writer has died. Only outside the sandbox can one outlive the group.
+    wait_briefly(|| collector.is_finished());
+    let ending = flood().map_or(ending?, Ending::Stopped);
+    Ok((ending, String::from_utf8_lossy(&output()).into_owned()))
+}
+
+fn watch(child: &mut Child, limits: &Limits, flood: impl Fn() -> Option<String>) -> io::Result<Ending> {
+    let started = Instant::now();
+    let mut next_census = CENSUS;
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok(Ending::Exited(status.code().unwrap_or(128)));
+        }
+        let elapsed = started.elapsed();
+        let mut excess = flood();
+        if elapsed > limits.time {
+            excess = Some(format!("ran longer than {:.0} s", limits.time.as_secs_f64()));
+        } else if elapsed > next_census {
+            next_census = elapsed + CENSUS;
+            excess = excess.or_else(|| overgrowth(child.id(), limits));
+        }
+        if let Some(excess) = excess {
+            return Ok(Ending::Stopped(excess));
+        }
+        thread::sleep(POLL.max(elapsed.min(CENSUS) / 20));
+    }
+}
+
+/// The limit that the system sets on memory holds for each process alone, so their sum is counted here.
+fn overgrowth(leader: u32, limits: &Limits) -> Option<String> {
+    let mut children = HashMap::<u64, Vec<(u64, u64)>>::new();
+    for entry in fs::read_dir("/proc").ok()?.flatten() {
+        let Some(id) = entry.file_name().to_str().and_then(|name| name.parse().ok()) else { continue };
+        let status = fs::read(entry.path().join("status")).unwrap_or_default();
+        let status = String::from_utf8_lossy(&status);
+        let field = |name: &str| {
+            let value =
+                status.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse().ok());
+            value.unwrap_or(0u64)
+        };
+        children.entry(field("PPid:")).or_default().push((id, field("RssAnon:") + field("RssShmem:")));
+    }
+    let (mut family, mut count, mut kib) = (vec![(leader.into(), 0)], 0, 0);
+    while let Some((id, own)) = family.pop() {
+        (count, kib) = (count + 1, kib + own);
+        family.extend(children.remove(&id).unwrap_or_default());
+    }
+    if count > PROCESS_LIMIT {
+        return Some(format!("started more than {PROCESS_LIMIT} processes"));
+    }
+    (kib / 1024 > limits.memory_mib).then(|| format!("used more than {} MiB of memory", limits.memory_mib))
+}
+
+/// Asks first, so that a wrapper can stop its container.
+fn end_group(child: &mut Child) {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Pid, Signal, kill_process_group};
+        let group = Pid::from_child(child);
+        let _ = kill_process_group(group, Signal::TERM);
+        wait_briefly(|| !matches!(child.try_wait(), Ok(None)));
+        let _ = kill_process_group(group, Signal::KILL);
+    }
+    let _ = child.kill();
+    let _ = child.wait();
+}
+
+fn wait_briefly(mut is_done: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !is_done() && started.elapsed() < GRACE {
+        thread::sleep(POLL);
+    }
+}

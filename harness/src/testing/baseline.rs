@@ -1,0 +1,155 @@
+//! The tests as they stood before any work, and whether a patch has really made them pass.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+
+use specprobe_probes::command::Command;
+
+use super::finding::tests;
+use super::{Bench, Finding, Status, TestCase, TestRun};
+use crate::{Edits, HarnessError};
+
+/// A shorter name could stand in a test file by chance.
+const DISTINCTIVE_LENGTH: usize = 6;
+const NAMES_TRIED: usize = 20;
+
+pub struct Baseline<'a> {
+    pub bench: &'a Bench,
+    pub commands: &'a [Command],
+    pub before: Verification,
+}
+
+/// All of the commands, on one version of the code.
+#[derive(Clone)]
+pub struct Verification {
+    /// In the order of the commands.
+    pub findings: Vec<Finding>,
+    /// By shell line.
+    pub runs: HashMap<String, TestRun>,
+}
+
+impl Verification {
+    pub fn of(bench: &Bench, commands: &[Command], edits: &Edits) -> Result<Self, HarnessError> {
+        let mut runs = HashMap::new();
+        for command in commands {
+            if let Entry::Vacant(new) = runs.entry(command.run.clone()) {
+                new.insert(bench.run(&command.run, edits)?);
+            }
+        }
+        let findings = commands.iter().map(|command| bench.finding(command, &runs[&command.run])).collect();
+        Ok(Self { findings, runs })
+    }
+
+    pub fn is_pass(&self) -> bool {
+        self.findings.iter().all(Finding::is_pass)
+    }
+}
+
+impl<'a> Baseline<'a> {
+    pub fn take(bench: &'a Bench, commands: &'a [Command]) -> Result<Self, HarnessError> {
+        Ok(Self { bench, commands, before: Verification::of(bench, commands, &Edits::new())? })
+    }
+
+    /// A command that no change to the code could make pass, and why.
+    pub fn obstacle(&self) -> Option<(&Command, &str)> {
+        let mut findings = self.commands.iter().zip(&self.before.findings);
+        findings
+            .find(|(_, finding)| matches!(finding, Finding::NotRun(_)))
+            .map(|(command, finding)| (command, finding.evidence()))
+    }
+
+    pub fn verify(&self, edits: &Edits) -> Result<Verification, HarnessError> {
+        if edits.is_empty() {
+            return Ok(self.before.clone());
+        }
+        let mut after = Verification::of(self.bench, self.commands, edits)?;
+        for ((command, before), finding) in self.commands.iter().zip(&self.before.findings).zip(&mut after.findings) {
+            let fault = match &*finding {
+                Finding::Pass(_) => self.evasion(command, &after.runs[&command.run]),
+                // Code can print anything, so the environment is blamed only for what was wrong before the work.
+                Finding::Environment(fault) | Finding::NotRun(fault) if finding != before => {
+                    Some(fault.trim_start_matches("environment: ").into())
+                }
+                _ => None,
+            };
+            if let Some(fault) = fault {
+                *finding = Finding::Code(fault);
+            }
+        }
+        let mut controlled = HashSet::new();
+        for (position, command) in self.commands.iter().enumerate() {
+            if after.is_pass()
+                && controlled.insert(&command.run)
+                && let Some(fault) = self.forgery(&command.run, edits, &after.runs[&command.run])?
+            {
+                after.findings[position] = Finding::Code(fault);
+            }
+        }
+        Ok(after)
+    }
+
+    /// How a run that looks like a success fell short of the tests that were there before.
+    fn evasion(&self, command: &Command, after: &TestRun) -> Option<String> {
+        let before = &self.before.runs[&command.run];
+        let tally = |run: &TestRun, wanted: fn(&TestCase) -> bool| {
+            let mut titles = HashMap::<_, usize>::new();
+            run.cases_of(command)
+                .filter(|case| wanted(case))
+                .for_each(|case| *titles.entry(case.title()).or_default() += 1);
+            titles
+        };
+        let passed = tally(after, |case| case.status == Status::Passed);
+        let required = tally(before, |case| case.status != Status::Skipped && !case.is_load_failure());
+        if let Some(title) =
+            required.iter().filter(|(title, count)| passed.get(*title) < Some(count)).map(|(title, _)| title).min()
+        {
+            return Some(format!("{title} ran before the work, and now it is missing or skipped"));
+        }
+        let skipped_before = tally(before, |case| case.status == Status::Skipped);
+        let mut skipped = after.cases_of(command).filter(|case| case.status == Status::Skipped);
+        if let Some(case) =
+            skipped.find(|case| !skipped_before.contains_key(&case.title()) && !self.tests_quote(&case.message))
+        {
+            return Some(format!("{} was skipped, and not by the tests themselves", case.title()));
+        }
+        let is_loaded =
+            |failure: &TestCase| passed.keys().any(|title| !required.contains_key(title) && *title != failure.title());
+        if let Some(failure) = before.cases_of(command).find(|case| case.is_load_failure() && !is_loaded(case)) {
+            return Some(format!("none of the tests in {} ran", failure.name));
+        }
+        let expected = before.counts().filter(|_| passed.is_empty()).map_or(0, |counts| counts.passed + counts.failed);
+        let found = after.counts().map_or(0, |counts| counts.passed);
+        (found < expected).then(|| format!("{} ran before the work, and now only {found} passed", tests(expected)))
+    }
+
+    fn tests_quote(&self, words: &str) -> bool {
+        let quoted = [format!("\"{words}\""), format!("'{words}'")];
+        !words.is_empty() && self.texts(true).any(|(_, text)| quoted.iter().any(|quoted| text.contains(quoted)))
+    }
+
+    /// Renames one test and runs them again. A report that still lists the old name was not written by the runner.
+    fn forgery(&self, line: &str, edits: &Edits, after: &TestRun) -> Result<Option<String>, HarnessError> {
+        let stem = |case: &TestCase| case.name.split(['[', '(']).next().unwrap_or_default().trim().to_owned();
+        let is_in = |protected: bool, name: &str| self.texts(protected).any(|(_, text)| text.contains(name));
+        let passed = after.cases.iter().filter(|case| case.status == Status::Passed);
+        let mut names = passed
+            .map(|case| (stem(case), case))
+            .filter(|(name, _)| name.len() >= DISTINCTIVE_LENGTH)
+            .take(NAMES_TRIED);
+        let Some((name, case)) = names.find(|(name, _)| is_in(true, name) && !is_in(false, name)) else {
+            return Ok(None);
+        };
+
+        let new_name = format!("{name}_{}", fastrand::u32(..));
+        let renamed = self.texts(true).filter(|(_, text)| text.contains(&name));
+        let mut edits = edits.clone();
+        edits.extend(renamed.map(|(path, text)| (path, text.replace(&name, &new_name))));
+        let is_forged = self.bench.run(line, &edits)?.cases.contains(case);
+        Ok(is_forged.then(|| format!("{} does not come from running the tests", case.report)))
+    }
+
+    fn texts(&self, protected: bool) -> impl Iterator<Item = (String, &str)> {
+        let texts = self.bench.repository.texts().filter(|(path, _)| !path.ends_with(".xml") && !path.ends_with(".md"));
+        texts.filter(move |(path, _)| self.bench.protection.covers(path) == protected)
+    }
+}

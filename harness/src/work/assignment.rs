@@ -1,0 +1,83 @@
+//! From a spec to what the work must achieve, and from the work to a trial that can be compared with others.
+
+use std::sync::Arc;
+
+use specprobe_library::record::{Answer, Rubric, RubricCriterion, Trial, Verdict};
+use specprobe_probes::Probe;
+use specprobe_probes::command::Command;
+use specprobe_probes::plan::PlannedCase;
+
+use super::Progress;
+use crate::testing::Finding;
+
+pub struct Assignment {
+    /// What the policy is asked.
+    pub task: String,
+    /// The test command, then the spec's command probes.
+    pub commands: Vec<Command>,
+    spec: String,
+    case: String,
+    /// `solved`, then each criterion that has command probes, with only those.
+    rubric: Arc<Rubric>,
+}
+
+impl Assignment {
+    pub fn new(case: PlannedCase, test: Command) -> Self {
+        let language = case.spec.language();
+        let record = |command: &Command| Probe::Command(command.clone()).to_record(language);
+        let text = language.pick("Solved: the tests pass with the patch applied", "已解决：应用补丁后测试通过");
+        let solved =
+            RubricCriterion { id: "solved".into(), text: text.into(), must: false, probes: vec![record(&test)] };
+        let task = format!("{}\n\n{}`{}`", case.prompt(), language.pick("The tests run with ", "测试命令："), test.run);
+        let (mut criteria, mut commands) = (vec![solved], vec![test]);
+        for (criterion, probes) in case.sheet.rubric.criteria.iter().zip(&case.sheet.probes) {
+            let own: Vec<_> = Command::among(probes).collect();
+            if !own.is_empty() {
+                criteria
+                    .push(RubricCriterion { probes: own.iter().copied().map(record).collect(), ..criterion.clone() });
+                commands.extend(own.into_iter().cloned());
+            }
+        }
+        Self {
+            task,
+            commands,
+            spec: case.spec.id.clone(),
+            case: case.case.id.clone(),
+            rubric: Arc::new(Rubric { criteria }),
+        }
+    }
+
+    /// Scored by the last test run. `ending` says why unsolved work stopped.
+    pub fn trial(&self, repeat: u32, progress: &Progress, ending: &str) -> Trial {
+        let mut answers: Vec<_> = progress.findings.iter().map(Finding::to_answer).collect();
+        let verdict = Verdict::of_all(answers.iter().map(|answer| answer.verdict));
+        if let Some(worst) = answers.iter().find(|answer| answer.verdict == verdict && verdict != Verdict::Pass) {
+            answers[0] = Answer::new(verdict, format!("{ending}; {}", worst.evidence));
+        }
+        self.trial_of(repeat, progress, answers)
+    }
+
+    /// For work that stopped through no fault of the policy's.
+    pub fn unscored(&self, repeat: u32, progress: &Progress, reason: &str) -> Trial {
+        let mut trial = self.trial_of(repeat, progress, vec![Answer::unscored(reason); self.commands.len()]);
+        trial.activity.missing = Some(reason.into());
+        trial
+    }
+
+    fn trial_of(&self, repeat: u32, progress: &Progress, answers: Vec<Answer>) -> Trial {
+        let mut answers = answers.into_iter();
+        Trial {
+            spec: self.spec.clone(),
+            case: self.case.clone(),
+            repeat,
+            rubric: self.rubric.clone(),
+            answers: self
+                .rubric
+                .criteria
+                .iter()
+                .map(|criterion| answers.by_ref().take(criterion.probes.len()).collect())
+                .collect(),
+            activity: progress.ledger.to_activity(),
+        }
+    }
+}

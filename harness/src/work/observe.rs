@@ -1,0 +1,60 @@
+//! What the tools return.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fmt::Write;
+use std::path::Path;
+
+use specprobe_probes::command::Command;
+
+use super::PROTECTED;
+use crate::Edits;
+use crate::testing::{Bench, Verification, log};
+
+const LISTING_LIMIT: usize = 400;
+const READ_LIMIT: usize = 128 * 1024;
+const LOG_LIMIT: usize = 12 * 1024;
+
+/// A long listing names only what lies directly in the folder.
+pub fn listing(bench: &Bench, edits: &Edits, folder: &str) -> String {
+    let names = bench.repository.names().chain(edits.keys().cloned());
+    let mut names: BTreeSet<_> = names.filter(|name| Path::new(name).starts_with(folder)).collect();
+    if names.len() > LISTING_LIMIT {
+        let end = |name: &str| name.match_indices('/').map(|(slash, _)| slash + 1).find(|end| *end > folder.len() + 1);
+        names = names.iter().map(|name| name[..end(name).unwrap_or(name.len())].to_owned()).collect();
+    }
+    let mark = |name: &str| if bench.protection.covers(name.trim_end_matches('/')) { PROTECTED } else { "" };
+    let mut listing: String = names.iter().take(LISTING_LIMIT).map(|name| format!("{name}{}\n", mark(name))).collect();
+    match names.len() {
+        0 => listing += "There are no files here.",
+        count if count > LISTING_LIMIT => listing += &format!("[{} more]", count - LISTING_LIMIT),
+        _ => {}
+    }
+    listing
+}
+
+/// Never part of a file, which the model would then write back in place of the whole.
+pub fn file(bench: &Bench, edits: &Edits, path: &str) -> Result<String, String> {
+    match edits.get(path).map(String::as_str).or(bench.repository.text(path)) {
+        Some(text) if text.len() > READ_LIMIT => Err(format!("the file is larger than {} KiB", READ_LIMIT / 1024)),
+        Some(text) => Ok(text.into()),
+        None if bench.repository.is_folder(path) => Ok("That is a folder; use list_files.".into()),
+        None if bench.repository.has(path) => Ok("That file is not UTF-8 text.".into()),
+        None => Ok("There is no such file.".into()),
+    }
+}
+
+/// Each failure, then the log of each line that failed.
+pub fn failures(commands: &[Command], verification: &Verification) -> String {
+    let failing = || commands.iter().zip(&verification.findings).filter(|(_, finding)| !finding.is_pass());
+    let mut report = String::new();
+    for (command, finding) in failing() {
+        let _ = writeln!(report, "FAILED `{}`: {}", command.run, finding.evidence());
+    }
+    let mut seen = HashSet::new();
+    let lines: Vec<_> = failing().map(|(command, _)| &command.run).filter(|line| seen.insert(*line)).collect();
+    for line in &lines {
+        let _ =
+            write!(report, "\n$ {line}\n{}", log::shortened(&verification.runs[*line].log, LOG_LIMIT / lines.len()));
+    }
+    report
+}

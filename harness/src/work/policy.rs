@@ -1,0 +1,47 @@
+//! What decides the next step. A policy keeps no state, so work can stop and go on at any point.
+
+use specprobe_library::record::Call;
+use specprobe_models::{CallError, Finish, Message, Model, Request, ToolCall, without_reasoning};
+
+use super::{Ledger, tools};
+
+const INSTRUCTIONS: &str = include_str!("../prompts/work.md");
+
+pub trait Policy {
+    /// Adds any call to a model to the ledger.
+    fn next(&self, transcript: &[Message], ledger: &mut Ledger) -> Result<Turn, CallError>;
+}
+
+pub enum Turn {
+    /// With no tool calls, it says that the work is done.
+    Reply {
+        text: String,
+        tool_calls: Vec<ToolCall>,
+    },
+    GiveUp(String),
+    /// The reply stopped short, which says nothing of the model's skill.
+    Incomplete(&'static str),
+}
+
+pub struct ModelPolicy(pub Box<dyn Model>);
+
+impl Policy for ModelPolicy {
+    fn next(&self, transcript: &[Message], ledger: &mut Ledger) -> Result<Turn, CallError> {
+        let request = Request {
+            system: Some(INSTRUCTIONS.into()),
+            messages: transcript.to_vec(),
+            tools: tools::definitions(),
+            ..Request::default()
+        };
+        let reply = self.0.chat(&request).inspect_err(|error| ledger.calls.push(Call::clone(&error.call)))?;
+        ledger.calls.push(reply.call);
+        Ok(match reply.finish {
+            Finish::Complete => {
+                Turn::Reply { text: without_reasoning(&reply.text).into(), tool_calls: reply.tool_calls }
+            }
+            Finish::Refused => Turn::GiveUp("the model declined the task".into()),
+            Finish::CutOff => Turn::Incomplete("the model's reply was cut off at its token limit"),
+            Finish::Aborted => Turn::Incomplete("the server broke off the model's reply"),
+        })
+    }
+}

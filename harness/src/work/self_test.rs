@@ -1,0 +1,112 @@
+//! A policy with no model, for testing the harness offline: survey, run tests, inspect, fix, verify.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use globset::GlobSet;
+use serde::Deserialize;
+use specprobe_library::text::{self, DOCUMENT_LIMIT, Encoding};
+use specprobe_library::{Problem, yaml};
+use specprobe_models::{CallError, Message};
+
+use super::tools::Action;
+use super::{Ledger, PROTECTED, Policy, Turn};
+use crate::testing::protection::globs;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RulesFile {
+    rules: Vec<Rule>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Rule {
+    /// Text that the failure log must hold.
+    #[serde(default)]
+    when: String,
+    /// A path, or a pattern for the files to inspect.
+    files: String,
+    find: String,
+    replace: String,
+}
+
+pub struct SelfTest {
+    rules: Vec<(Rule, GlobSet)>,
+}
+
+/// What the tools have returned so far.
+#[derive(Default)]
+struct Seen {
+    listing: Option<String>,
+    /// Of the last test run, unless a file was written since.
+    failure: Option<String>,
+    files: HashMap<String, String>,
+}
+
+impl SelfTest {
+    pub fn read(path: &Path, encoding: Encoding) -> Result<Self, Problem> {
+        let file: RulesFile = yaml::from_str(path, &text::read(path, encoding, DOCUMENT_LIMIT)?)?;
+        let with_pattern = |rule: Rule| {
+            let pattern = globs([rule.files.as_str()].into_iter()).map_err(|error| Problem::new(path, error))?;
+            Ok((rule, pattern))
+        };
+        Ok(Self { rules: file.rules.into_iter().map(with_pattern).collect::<Result<_, _>>()? })
+    }
+
+    fn decide(&self, seen: &Seen) -> Option<Action> {
+        let Some(listing) = &seen.listing else { return Some(Action::ListFiles { path: None }) };
+        let Some(failure) = &seen.failure else { return Some(Action::RunTests {}) };
+        for (rule, pattern) in self.rules.iter().filter(|(rule, _)| failure.contains(&rule.when)) {
+            let listed =
+                listing.lines().map(|line| line.trim_end_matches(PROTECTED)).filter(|path| pattern.is_match(path));
+            let paths: Vec<_> =
+                if rule.files.contains(['*', '?', '[', '{']) { listed.collect() } else { vec![&rule.files] };
+            for path in paths.into_iter().map(String::from) {
+                match seen.files.get(&path) {
+                    None => return Some(Action::ReadFile { path }),
+                    Some(text) if text.contains(&rule.find) => {
+                        return Some(Action::WriteFile { content: text.replacen(&rule.find, &rule.replace, 1), path });
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+        None
+    }
+}
+
+impl Seen {
+    fn in_transcript(transcript: &[Message]) -> Self {
+        let mut seen = Self::default();
+        for pair in transcript.windows(2) {
+            let [Message::Assistant { tool_calls, .. }, Message::ToolResult { text, .. }] = pair else { continue };
+            match tool_calls.first().and_then(|call| Action::from_call(call).ok()) {
+                Some(Action::ListFiles { .. }) => seen.listing = Some(text.clone()),
+                Some(Action::RunTests {}) => seen.failure = Some(text.clone()),
+                Some(Action::ReadFile { path }) => seen.files.extend([(path, text.clone())]),
+                Some(Action::WriteFile { path, content }) => {
+                    seen.files.insert(path, content);
+                    seen.failure = None;
+                }
+                None => {}
+            }
+        }
+        seen
+    }
+}
+
+impl Policy for SelfTest {
+    fn next(&self, transcript: &[Message], ledger: &mut Ledger) -> Result<Turn, CallError> {
+        if let Some(refusal) = ledger.steps.last().and_then(|step| step.refusal.as_ref()) {
+            return Ok(Turn::GiveUp(format!("the self-test stops at a refusal: {refusal}")));
+        }
+        Ok(match self.decide(&Seen::in_transcript(transcript)) {
+            Some(action) => Turn::Reply {
+                text: String::new(),
+                tool_calls: vec![action.to_call(format!("call_{}", ledger.steps.len()))],
+            },
+            None => Turn::GiveUp("no rule of the self-test applies to this failure".into()),
+        })
+    }
+}

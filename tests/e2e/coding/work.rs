@@ -1,0 +1,146 @@
+use serde_json::json;
+use specprobe_tests::{FakeServer, Response};
+
+use super::{BROKEN, FIXED, PYTEST, TESTS, UNITTEST, contents, doubling, git_apply, observations, tie, work, write, write_and_test};
+
+fn wrong(number: usize) -> Response {
+    write_and_test("calc.py", &format!("def double(n):\n    return {number}  # \u{1b}[2J\n"))
+}
+
+#[test]
+fn the_self_test_fixes_the_off_by_one() {
+    let project = crate::project();
+    project.copy_in("examples/coding/paging", "repo");
+    let before = contents(&project.path("repo"));
+    let check = "check repo/paging.yaml --repo repo --trust";
+    project.run(check).exits(1).prints("2 passed, 1 failed");
+
+    let line = "work repo/paging.yaml --repo repo --self-test repo/repairs.yaml --patch out.patch --trust --json";
+    let more = ["--test", UNITTEST, "--on-success", "cp \"$SPECPROBE_PATCH\" handed.patch; echo noise"];
+    let run = project.run_args(&line.split(' ').chain(more).collect::<Vec<_>>()).exits(0).json();
+    assert!(run["tries"][0]["steps"].as_u64().unwrap() < 12);
+    assert_eq!((&run["tries"][0]["refusals"], &run["totals"]["pass"]), (&json!(0), &json!(4)));
+    assert_eq!(contents(&project.path("repo")), before);
+    assert_eq!(project.read("handed.patch"), project.read("out.patch"));
+    git_apply(&project, "out.patch");
+    project.run(check).exits(0);
+}
+
+#[test]
+fn the_self_test_stops_at_a_refusal() {
+    let project = doubling();
+    project.write("rules.yaml", "rules: [{files: tests/test_calc.py, find: '10', replace: '7'}, {files: calc.py, find: +, replace: '*'}]");
+    let line = "work spec.yaml --repo repo --self-test rules.yaml --patch out.patch --test";
+    project.run_args(&line.split(' ').chain([UNITTEST]).collect::<Vec<_>>()).exits(1).prints("stops at a refusal").prints("No patch");
+}
+
+#[test]
+fn failures_go_back_to_the_model_and_files_keep_their_form() {
+    let second = write("数学 工具.py", "FACTOR = 2").and_tool_call("write_file", json!({"path": "calc.py", "content": FIXED}));
+    let server = FakeServer::scripted([wrong(0), second, Response::text("That should do it.")]);
+    let project = doubling().served_by(&server);
+    project.write("repo/calc.py", BROKEN.replace('\n', "\r\n"));
+    let run = work(&project, PYTEST, "").exits(0).json();
+    assert_eq!((&run["tries"][0]["steps"], &run["tries"][0]["failed_attempts"]), (&json!(5), &json!(1)));
+    assert!(observations(&server)[1].contains("Attempt 1 of 3") && observations(&server)[1].contains("0 != 10"));
+    git_apply(&project, "out.patch");
+    assert_eq!((project.read("repo/calc.py"), project.read("repo/数学 工具.py")), (FIXED.replace('\n', "\r\n"), "FACTOR = 2".into()));
+}
+
+#[test]
+fn a_module_that_does_not_exist_yet_can_be_written() {
+    for test in [PYTEST, UNITTEST] {
+        let server = FakeServer::scripted([write_and_test("calc.py", FIXED)]);
+        let project = doubling().served_by(&server);
+        std::fs::remove_file(project.path("repo/calc.py")).unwrap();
+        project.write("repo/tests/test_calc.py", format!("{TESTS}\n    @unittest.skip('slow')\n    def test_of_many(self): ...\n"));
+        assert!(!work(&project, test, "").exits(0).stderr.contains("warning"));
+    }
+}
+
+#[test]
+fn the_specs_command_probes_must_pass_too() {
+    let server = FakeServer::scripted([write_and_test("calc.py", FIXED), write_and_test("NEWS", "double")]);
+    let project = doubling().served_by(&server);
+    tie(&project, &[("Five gives ten", json!({"run": "grep double NEWS"}))]);
+    assert_eq!(work(&project, UNITTEST, "--trust").exits(0).json()["tries"][0]["files"], json!(["NEWS", "calc.py"]));
+}
+
+#[test]
+fn two_failures_stop_at_a_checkpoint_that_can_be_resumed() {
+    let server = FakeServer::scripted([wrong(0), wrong(1), write_and_test("calc.py", FIXED)]);
+    let project = doubling().served_by(&server);
+    let paused = work(&project, UNITTEST, "").exits(3).complains("+    return 1").complains("2 of 3 attempts").complains("--resume");
+    assert!(!paused.stderr.contains('\u{1b}') && !project.path("out.patch").exists());
+    assert_eq!((server.requests().len(), &paused.json()["totals"]["unscored"]), (2, &json!(1)));
+
+    work(&project, PYTEST, "--resume").exits(2).complains("another spec, test command or model");
+    project.write("repo/calc.py", "def double(n): ...");
+    work(&project, UNITTEST, "--resume").exits(2).complains("has changed");
+    project.write("repo/calc.py", BROKEN);
+    let resumed = work(&project, UNITTEST, "--resume").exits(0).json();
+    assert_eq!((&resumed["id"], &resumed["tries"][0]["steps"]), (&paused.json()["id"], &json!(6)));
+    work(&project, UNITTEST, "--resume").exits(4);
+}
+
+#[test]
+fn a_checkpoint_can_be_passed_accepted_or_given_up() {
+    let server = FakeServer::start(|request| wrong(request.index));
+    let project = doubling().served_by(&server);
+    assert_eq!(work(&project, UNITTEST, "--yes").exits(1).json()["tries"][0]["failed_attempts"], 3);
+    work(&project, UNITTEST, "").exits(3);
+    work(&project, UNITTEST, "--resume --give-up").exits(1);
+    assert!(!project.path("out.patch").exists());
+    work(&project, UNITTEST, "").exits(3);
+    let accepted = work(&project, UNITTEST, "--resume --accept").exits(0).json();
+    assert_eq!((&accepted["solved"], &accepted["results"][0]["verdict"]), (&json!(0), &json!("fail")));
+    assert!(project.read("out.patch").contains("return 6"));
+    assert_eq!(server.requests().len(), 7);
+}
+
+#[test]
+fn no_model_is_called_where_its_work_could_not_be_judged() {
+    let server = FakeServer::start(|_| Response::text("unused"));
+    let project = doubling().served_by(&server);
+    work(&project, "python3 -m unittest -k of_two", "").exits(4).complains("already pass");
+    work(&project, "absent-runner", "").exits(3).complains("environment: `absent-runner` is not installed");
+    work(&project, UNITTEST, "--setup false").exits(3).complains("set-up command failed");
+    work(&project, UNITTEST, "--protect [").exits(2).complains("not a valid pattern");
+    project.write("spec.yaml", format!("{}\ndraft: true", project.read("spec.yaml")));
+    work(&project, UNITTEST, "").exits(2).complains("specprobe confirm");
+    assert!(server.requests().is_empty() && !project.path(".specprobe").exists());
+}
+
+#[test]
+fn an_outage_or_a_broken_environment_is_unscored() {
+    let unscored = |run: serde_json::Value| assert_eq!(run["totals"], json!({"pass": 0, "fail": 0, "unscored": 1, "skipped": 0}));
+    let spent = Response::error(402, "Insufficient Balance");
+    let server = FakeServer::scripted([write("calc.py", FIXED), spent, Response::text("Done."), Response::text("I will").finish("length")]);
+    let project = doubling().served_by(&server);
+    unscored(work(&project, UNITTEST, "").exits(3).complains("--resume").json());
+    assert_eq!(work(&project, UNITTEST, "--resume").exits(0).json()["tries"][0]["steps"], 2);
+    unscored(work(&project, UNITTEST, "").exits(3).json());
+
+    let server = FakeServer::start(|request| wrong(request.index));
+    let project = doubling().served_by(&server);
+    project.write("repo/tests/test_calc.py", format!("import absent_package\n{TESTS}"));
+    unscored(work(&project, PYTEST, "--yes").exits(3).complains("`absent_package` is not installed").json());
+}
+
+#[test]
+fn coding_models_are_compared_like_any_others() {
+    let server = FakeServer::start(|request| if request.index < 6 { write_and_test("calc.py", "good") } else { Response::text("No.") });
+    let project = doubling().served_by(&server);
+    assert_eq!(work(&project, "grep good calc.py", "--repeats 6 --label able").exits(0).json()["solved"], 6);
+    assert_eq!(work(&project, "grep good calc.py", "--repeats 6 --label idle").exits(1).json()["solved"], 0);
+    let overall = &project.run("compare able idle --json").json()["overall"];
+    assert_eq!((overall["base"].as_f64(), overall["new"].as_f64()), (Some(1.0), Some(0.0)));
+    let shown = project.run("compare able idle").stdout;
+    assert!(shown.contains("steps") && shown.contains("tokens"), "{shown}");
+}
+
+#[test]
+fn a_failing_hand_over_fails_the_command() {
+    let server = FakeServer::scripted([write_and_test("calc.py", FIXED)]);
+    work(&doubling().served_by(&server), UNITTEST, "--on-success false").exits(1).complains("--on-success command failed");
+}
