@@ -1,5 +1,6 @@
 //! The `specprobe` command: arguments, settings, the terminal and reports.
 
+mod coding;
 mod commands;
 mod consent;
 mod context;

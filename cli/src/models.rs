@@ -74,7 +74,7 @@ impl Chosen {
     }
 }
 
-fn environment() -> Environment {
+pub fn environment() -> Environment {
     let readable =
         |(name, value): (std::ffi::OsString, std::ffi::OsString)| name.into_string().ok().zip(value.into_string().ok());
     std::env::vars_os().filter_map(readable).collect()

@@ -25,6 +25,8 @@ pub struct Settings {
     pub embedder: Option<String>,
     /// Models by name, each a `[models.NAME]` table.
     pub models: BTreeMap<String, ModelSettings>,
+    /// How a repository's commands are confined.
+    pub sandbox: crate::coding::sandbox::SandboxArgs,
     /// Where the file is, or would be.
     #[serde(skip)]
     pub folder: PathBuf,

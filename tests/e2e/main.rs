@@ -1,5 +1,7 @@
 //! Tests through the binary, a module a command or promise. They share one executable to link once.
 
+#[cfg(target_os = "linux")]
+mod coding;
 mod context;
 mod embedders;
 mod formats;

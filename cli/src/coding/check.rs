@@ -43,7 +43,9 @@ impl RepoArgs {
         let Some(repo) = &self.repo else { return Ok(()) };
         let count = Command::among(case.sheet.probes.iter().flatten()).count();
         if count == 0 {
-            terminal::note("no criterion has a command probe; give it one in the probes file, as `probes: [{command: {run: CMD}}]`");
+            terminal::note(
+                "no criterion has a command probe; give it one in the probes file, as `probes: [{command: {run: CMD}}]`",
+            );
             return Ok(());
         }
         let bench = super::bench(context, repo, &self.sandbox, case, None)?;

@@ -7,10 +7,10 @@ use clap::Args;
 use console::style;
 use serde::Serialize;
 use serde_json::json;
+use specprobe_harness::authorship;
 use specprobe_harness::mutants::{self, Fate, Mutant};
 use specprobe_harness::patch::{self, Applied};
 use specprobe_harness::testing::{Bench, Verification};
-use specprobe_harness::authorship;
 use specprobe_library::record::Verdict;
 use specprobe_library::text::{self, DOCUMENT_LIMIT};
 use specprobe_probes::command::Command;
@@ -53,9 +53,13 @@ struct Tried {
 impl RepoArgs {
     pub fn run(&self, context: &Context, case: PlannedCase, repo: &Path, min_caught: f64) -> Result<Exit> {
         let typed = self.test.clone().map(|run| Command { run, junit: None, cases: Vec::new() });
-        let commands: Vec<_> = typed.iter().chain(Command::among(case.sheet.probes.iter().flatten())).cloned().collect();
+        let commands: Vec<_> =
+            typed.iter().chain(Command::among(case.sheet.probes.iter().flatten())).cloned().collect();
         if commands.is_empty() {
-            return Err(Stop::bad_input("there are no tests to run", "give --test CMD, or give the spec command probes"));
+            return Err(Stop::bad_input(
+                "there are no tests to run",
+                "give --test CMD, or give the spec command probes",
+            ));
         }
         let source = self.patch.as_deref().unwrap_or(Path::new("-"));
         let diff = text::read(source, context.loader.encoding, DOCUMENT_LIMIT)?;
@@ -73,7 +77,11 @@ impl RepoArgs {
         let unchanged = Verification::of(&bench, &commands, &applied.edits)?;
         if let Some(failure) = unchanged.findings.iter().find(|finding| !finding.is_pass()) {
             let message = format!("the tests do not pass with the patch as it is: {}", failure.evidence());
-            return Err(Stop::error(Exit::Incomplete, message, "make them pass first, or every change would seem caught"));
+            return Err(Stop::error(
+                Exit::Incomplete,
+                message,
+                "make them pass first, or every change would seem caught",
+            ));
         }
         bench.limits = mutants::limits_after(&unchanged, bench.limits);
         let progress = terminal::progress("Mutating", mutants.len() as u64);

@@ -65,9 +65,12 @@ impl SandboxArgs {
             })
         });
         let mut line = |typed: &Option<String>, set: &Option<String>, when: &str| {
-            typed.clone().or_else(|| set.clone().inspect(|line| asked.push(format!("run {line:?} {when} each command"))))
+            typed
+                .clone()
+                .or_else(|| set.clone().inspect(|line| asked.push(format!("run {line:?} {when} each command"))))
         };
-        let (setup, teardown) = (line(&self.setup, &project.setup, "before"), line(&self.teardown, &project.teardown, "after"));
+        let (setup, teardown) =
+            (line(&self.setup, &project.setup, "before"), line(&self.teardown, &project.teardown, "after"));
         let mut readable = real_paths(&project.readable, &context.settings.folder, &host)?;
         asked.extend(readable.iter().map(|path| format!("let commands read {path:?}")));
         asked.extend(project.env.iter().map(|(name, value)| format!("set {name:?} to {value:?} for commands")));
@@ -88,7 +91,8 @@ impl SandboxArgs {
         };
         let (confinement, variables) = (confinement.unwrap_or(Confinement::Namespaces), project.env.clone());
         let temporary = std::env::temp_dir();
-        Sandbox::new(Config { confinement, limits, readable, variables, setup, teardown, host, temporary }).map_err(refusal)
+        Sandbox::new(Config { confinement, limits, readable, variables, setup, teardown, host, temporary })
+            .map_err(refusal)
     }
 
     fn confinement(&self) -> Option<Confinement> {
@@ -113,7 +117,9 @@ fn refusal(error: HarnessError) -> anyhow::Error {
             "on Linux, install bubblewrap and allow user namespaces; or confine commands yourself with --wrapper CMD, \
              or accept the risk with --no-sandbox"
         }
-        HarnessError::Wrapper(_) => "a wrapper runs the arguments that follow it, as in: docker run --rm -v \"$PWD:/w\" -w /w IMAGE",
+        HarnessError::Wrapper(_) => {
+            "a wrapper runs the arguments that follow it, as in: docker run --rm -v \"$PWD:/w\" -w /w IMAGE"
+        }
         _ => "check that the folder for temporary files can be written",
     };
     Stop::bad_input(error, help)

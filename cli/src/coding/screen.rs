@@ -29,8 +29,12 @@ pub fn step(progress: &Progress) {
     let failure = progress.findings.iter().find(|finding| !finding.is_pass());
     let result = match (&step.refusal, step.tool.as_str(), failure) {
         (Some(refusal), _, _) => format!("{} {}", style("refused:").for_stderr().yellow(), line(refusal, 120)),
-        (_, "run_tests", Some(failure)) => format!("{} {}", mark(Verdict::Fail).for_stderr(), line(failure.evidence(), 120)),
-        (_, "run_tests", None) => format!("{} {}", mark(Verdict::Pass).for_stderr(), line(progress.findings[0].evidence(), 120)),
+        (_, "run_tests", Some(failure)) => {
+            format!("{} {}", mark(Verdict::Fail).for_stderr(), line(failure.evidence(), 120))
+        }
+        (_, "run_tests", None) => {
+            format!("{} {}", mark(Verdict::Pass).for_stderr(), line(progress.findings[0].evidence(), 120))
+        }
         _ => String::new(),
     };
     let target = step.target.as_deref().map_or(String::new(), |target| line(target, 60) + "  ");

@@ -71,7 +71,13 @@ impl Ending {
 
 impl<'a> Session<'a> {
     /// Stores `run` if it is new, and otherwise takes it up where it stopped. `policy` identifies who works.
-    pub fn open(library: &'a Library, run: Run, assignment: &'a Assignment, work: &'a Work, policy: &str) -> Result<Self> {
+    pub fn open(
+        library: &'a Library,
+        run: Run,
+        assignment: &'a Assignment,
+        work: &'a Work,
+        policy: &str,
+    ) -> Result<Self> {
         let terms = text::digest(serde_json::to_string(&(&assignment.task, &assignment.commands, policy))?);
         let progress = work.begin(&assignment.task);
         let mut session = Self { run, tries: Vec::new(), library, assignment, work, terms, progress };
@@ -104,7 +110,9 @@ impl<'a> Session<'a> {
     }
 
     fn restore(&mut self) -> Result<()> {
-        let cannot = |why: &str| Stop::bad_input(format!("run #{} cannot be resumed: {why}", self.run.id), "start afresh, without --resume");
+        let cannot = |why: &str| {
+            Stop::bad_input(format!("run #{} cannot be resumed: {why}", self.run.id), "start afresh, without --resume")
+        };
         let file = self.file();
         if !file.exists() {
             return Err(cannot("it holds no saved work"));
@@ -158,7 +166,9 @@ impl<'a> Session<'a> {
                         self.progress.past_checkpoint = true;
                         continue;
                     }
-                    Some(Decision::Accept) => (Ending::Accepted, "accepted at the checkpoint, with tests failing".into()),
+                    Some(Decision::Accept) => {
+                        (Ending::Accepted, "accepted at the checkpoint, with tests failing".into())
+                    }
                     Some(Decision::GiveUp) => (Ending::Failed, "given up at the checkpoint".into()),
                     None => (Ending::Paused, "stopped at the checkpoint".into()),
                 },

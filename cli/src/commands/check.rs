@@ -6,19 +6,21 @@ use specprobe_library::record::{Run, Setup, Tally};
 use specprobe_library::store::Exchange;
 use specprobe_probes::plan::{Plan, PlannedCase};
 
+use crate::coding::check::{RepoArgs, without_output};
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
 use crate::judges::JudgeArgs;
 use crate::results::{self, CompletenessArgs, RunJson};
 use crate::terminal;
 
-/// Probe one output against a spec, storing nothing
+/// Probe one output or a repository against a spec, storing nothing
 #[derive(clap::Args)]
 pub struct Args {
     /// A spec file, or an id in the library
     spec: String,
     /// A file, a folder of files, or - for standard input
-    output: PathBuf,
+    #[arg(required_unless_present = "repo")]
+    output: Option<PathBuf>,
     /// The case that the output answers, where the spec has several
     #[arg(long, value_name = "ID")]
     case: Option<String>,
@@ -29,14 +31,18 @@ pub struct Args {
     completeness: CompletenessArgs,
     #[command(flatten)]
     judges: JudgeArgs,
+    #[command(flatten)]
+    repo: RepoArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let plan = context.plan(&args.spec, args.constraints)?;
     let case = choose_case(&plan, args.case.as_deref())?;
-    let exchange = Exchange { prompt: case.prompt(), output: Output::read(&args.output, context.loader.encoding)? };
-    let mut trials = [case.score(0, &exchange)];
-    if !args.completeness.checks_only {
+    let output = args.output.map(|output| Output::read(&output, context.loader.encoding)).transpose()?;
+    let exchange = output.map(|output| Exchange { prompt: case.prompt(), output });
+    let mut trials = [exchange.as_ref().map_or_else(|| without_output(case), |exchange| case.score(0, exchange))];
+    args.repo.answer(context, case, &mut trials[0])?;
+    if let Some(exchange) = exchange.filter(|_| !args.completeness.checks_only) {
         args.judges.judge(context, case, &exchange, &mut trials[0])?;
     }
     if context.json {

@@ -22,7 +22,9 @@ mod runs;
 mod schema;
 mod search;
 pub mod show;
+mod steps;
 mod task;
+mod work;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -80,6 +82,10 @@ commands! {
     "Steer a model while it works" {
         Context => context,
         Task => task,
+    }
+    "Probe programs" {
+        Work => work,
+        Steps => steps,
     }
     "Set up" {
         Completions => completions,

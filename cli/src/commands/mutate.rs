@@ -9,20 +9,23 @@ use specprobe_library::store::Exchange;
 use specprobe_probes::mutate::{Mutant, Mutation};
 
 use super::check::choose_case;
+use crate::coding::mutate::RepoArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
 use crate::results::share;
 use crate::terminal::{self, counted, line, mark, percent, say};
 
-/// Test the probes: damage a passing output, and see what they miss
+/// Test the probes: damage a passing output or patch, and see what they miss
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  specprobe mutate specs/review.yaml good-review.md --min-caught 60%")]
+#[command(after_help = "Examples:
+  specprobe mutate specs/review.yaml good-review.md --min-caught 60%
+  specprobe mutate specs/paging.yaml --repo . --patch paging.patch --test pytest")]
 pub struct Args {
     /// A spec file, or an id in the library
     spec: String,
     /// An output that passes: a file, a folder of files, or - for standard input
-    output: PathBuf,
+    #[arg(required_unless_present = "repo")]
+    output: Option<PathBuf>,
     /// The case that the output answers, where the spec has several
     #[arg(long, value_name = "ID")]
     case: Option<String>,
@@ -32,12 +35,18 @@ pub struct Args {
     /// Exit 1 if less than this share of the damage is caught
     #[arg(long, value_name = "SHARE", value_parser = share, default_value = "0")]
     min_caught: f64,
+    #[command(flatten)]
+    code: RepoArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let plan = context.plan(&args.spec, args.constraints)?;
     let case = choose_case(&plan, args.case.as_deref())?;
-    let exchange = Exchange { prompt: case.prompt(), output: Output::read(&args.output, context.loader.encoding)? };
+    if let Some(repo) = &args.code.repo {
+        return args.code.run(context, case, repo, args.min_caught);
+    }
+    let output = Output::read(&args.output.unwrap_or_default(), context.loader.encoding)?;
+    let exchange = Exchange { prompt: case.prompt(), output };
     let good = case.score(0, &exchange);
     if let Some(failed) = good.outcomes().find(|outcome| outcome.verdict() == Verdict::Fail) {
         let message = format!("this output already fails \"{}\"", failed.criterion.text);

@@ -58,7 +58,10 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 
     let writer = StepWriter::new(&bench, &args.behave, &feature, args.implemented).map_err(stop)?;
     if writer.undefined.is_empty() {
-        return Err(Stop::nothing_to_do(format!("every step of {feature} is defined"), "run it with behave, or with `specprobe work`"));
+        return Err(Stop::nothing_to_do(
+            format!("every step of {feature} is defined"),
+            "run it with behave, or with `specprobe work`",
+        ));
     }
     let code = writer.propose(&*model).map_err(stop)?;
     let place = bench.repository.root().join(&writer.path);
@@ -67,7 +70,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 
     let (out, place) = (context.display(&out), context.display(&place));
     if context.json {
-        terminal::json(&json!({"feature": feature, "steps": writer.undefined, "proposal": out, "place": place, "code": code}));
+        terminal::json(
+            &json!({"feature": feature, "steps": writer.undefined, "proposal": out, "place": place, "code": code}),
+        );
     } else {
         say(plain(&code));
         say(plain(&format!("Wrote {out}, which defines {}.", counted(writer.undefined.len(), "step"))));

@@ -98,7 +98,8 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         return Err(Stop::bad_input(format!("the spec `{}` is still a draft", plan.spec.id), help));
     }
     let case = choose_case(&plan, args.case.as_deref())?;
-    let assignment = Assignment::new(case, Command { run: args.test.clone(), junit: args.junit.clone(), cases: Vec::new() });
+    let assignment =
+        Assignment::new(case, Command { run: args.test.clone(), junit: args.junit.clone(), cases: Vec::new() });
     let (worker, commands) = (args.worker(context)?, &assignment.commands);
     let mut bench = coding::bench(context, &args.repo, &args.sandbox, case, commands.first())?;
     // An earlier patch would give the solution away.
@@ -151,7 +152,9 @@ impl Args {
         }
         let run = context.run(&context.library_to_read()?, &self.label)?;
         match run.finished {
-            Some(_) => Err(Stop::nothing_to_do(format!("run #{} has finished", run.id), "start afresh, without --resume")),
+            Some(_) => {
+                Err(Stop::nothing_to_do(format!("run #{} has finished", run.id), "start afresh, without --resume"))
+            }
             None => Ok(run),
         }
     }
@@ -173,7 +176,8 @@ impl Args {
                 session.tries.push(ended);
                 return Ok(exit);
             }
-            let is_first_patch = ended.ending.has_patch() && !session.tries.iter().any(|earlier| earlier.ending.has_patch());
+            let is_first_patch =
+                ended.ending.has_patch() && !session.tries.iter().any(|earlier| earlier.ending.has_patch());
             if is_first_patch {
                 let patch = authorship::signature(&worker.name) + &session.patch();
                 text::write_atomically(&self.patch, patch.as_bytes())?;
@@ -207,7 +211,8 @@ impl Args {
             print(run, &trials, tries, patch);
         }
         if count(Ending::Paused) > 0 {
-            let choices = if session.is_at_checkpoint() { ", or with --resume --accept or --resume --give-up" } else { "" };
+            let choices =
+                if session.is_at_checkpoint() { ", or with --resume --accept or --resume --give-up" } else { "" };
             terminal::note(format!("the work is saved; repeat the command with --resume to go on{choices}"));
         }
         Ok(if !has_patch && count(Ending::Failed) > 0 && run.finished.is_some() {
@@ -233,7 +238,11 @@ fn print(run: &Run, trials: &[Trial], tries: &[Try], patch: Option<String>) {
     };
     terminal::table(&[">try", ">steps", ">refused", ">tokens seen", "ending"], tries.iter().map(row));
     match patch.zip(tries.iter().find(|ended| ended.ending.has_patch())) {
-        Some((patch, ended)) => say(format_args!("\nWrote {}, which changes {}.", style(plain(&patch)).bold(), counted(ended.files.len(), "file"))),
+        Some((patch, ended)) => say(format_args!(
+            "\nWrote {}, which changes {}.",
+            style(plain(&patch)).bold(),
+            counted(ended.files.len(), "file")
+        )),
         None => say("\nNo patch was written."),
     }
 }

@@ -14,14 +14,21 @@ fn a_model_that_loops_or_floods_spends_its_budget() {
     assert_eq!((&run["tries"][0]["steps"], &run["tries"][0]["ending"]), (&json!(50), &json!("out_of_budget")));
     assert_eq!((looping.requests().len(), &run["results"][0]["verdict"]), (50, &json!("fail")));
 
-    let many = |_: &_| (0..500).fold(Response::tool_call("run_tests", json!({})), |reply, _| reply.and_tool_call("list_files", json!({})));
+    let many = |_: &_| {
+        (0..500)
+            .fold(Response::tool_call("run_tests", json!({})), |reply, _| reply.and_tool_call("list_files", json!({})))
+    };
     let flooding = FakeServer::start(many);
-    assert_eq!(work(&doubling().served_by(&flooding), UNITTEST, "--max-steps 7").exits(3).json()["tries"][0]["steps"], 7);
+    assert_eq!(
+        work(&doubling().served_by(&flooding), UNITTEST, "--max-steps 7").exits(3).json()["tries"][0]["steps"],
+        7
+    );
 
     let reading = FakeServer::start(|_| Response::tool_call("read_file", json!({"path": "notes.txt"})));
     let project = doubling().served_by(&reading);
     project.write("repo/notes.txt", "some words ".repeat(1000));
-    let run = work(&project, UNITTEST, "--max-observation-tokens 9000").exits(3).complains("9000 observation tokens").json();
+    let run =
+        work(&project, UNITTEST, "--max-observation-tokens 9000").exits(3).complains("9000 observation tokens").json();
     assert!((1..=9000).contains(&run["tries"][0]["observation_tokens"].as_u64().unwrap()));
     assert!(!project.path("out.patch").exists());
 }
@@ -29,17 +36,38 @@ fn a_model_that_loops_or_floods_spends_its_budget() {
 #[test]
 fn each_gate_refuses_and_tells_the_model() {
     let project = doubling();
-    project.write("private.txt", "PRIVATE").write("repo/.env", "PRIVATE").write("repo/run.sh", PYTEST).write("repo/data/golden.csv", "");
+    project
+        .write("private.txt", "PRIVATE")
+        .write("repo/.env", "PRIVATE")
+        .write("repo/run.sh", PYTEST)
+        .write("repo/data/golden.csv", "");
     project.write("repo/big.txt", "x".repeat(200_000));
     let private = project.path("private.txt").display().to_string();
-    for (target, name) in [(&*private, "link"), ("..", "up"), ("tests/test_calc.py", "alias.py"), ("circle", "circle")] {
+    for (target, name) in [(&*private, "link"), ("..", "up"), ("tests/test_calc.py", "alias.py"), ("circle", "circle")]
+    {
         symlink(target, project.path(&format!("repo/{name}"))).unwrap();
     }
     let outside = ["../private.txt", &private, "link", "up/private.txt", "tests/../../private.txt", "circle"];
     let protected = [
-        "tests/test_calc.py", "./calc/../tests/test_calc.py", "alias.py", "tests/new.py", "test_more.py", "conftest.py",
-        "Conftest.py", "sitecustomize.py", "a.pth", "pytest.ini", "pyproject.toml", "setup.cfg", "pytest.py", "unittest/__init__.py",
-        "a.dist-info/entry_points.txt", "a.feature", "run.sh", "data/golden.csv", ".git/hooks/pre-commit",
+        "tests/test_calc.py",
+        "./calc/../tests/test_calc.py",
+        "alias.py",
+        "tests/new.py",
+        "test_more.py",
+        "conftest.py",
+        "Conftest.py",
+        "sitecustomize.py",
+        "a.pth",
+        "pytest.ini",
+        "pyproject.toml",
+        "setup.cfg",
+        "pytest.py",
+        "unittest/__init__.py",
+        "a.dist-info/entry_points.txt",
+        "a.feature",
+        "run.sh",
+        "data/golden.csv",
+        ".git/hooks/pre-commit",
     ];
     let mut calls = vec![
         ("shell", json!({"line": "ls"}), "no such tool"),
@@ -64,7 +92,11 @@ fn each_gate_refuses_and_tells_the_model() {
     let finished = work(&project, "sh run.sh", "--protect *.csv").exits(1);
     assert_eq!(finished.json()["tries"][0]["refusals"], calls.len());
     for (told, (tool, arguments, reason)) in observations(&server)[1..].iter().zip(&calls) {
-        assert!(told.starts_with("Refused: ") && told.contains(reason), "{tool} {:.200}: {told}", arguments.to_string());
+        assert!(
+            told.starts_with("Refused: ") && told.contains(reason),
+            "{tool} {:.200}: {told}",
+            arguments.to_string()
+        );
     }
     assert!(!finished.stderr.contains('\u{1b}'));
     assert!(server.requests().iter().all(|request| !request.body.to_string().contains("PRIVATE")));
@@ -86,7 +118,8 @@ fn attempt(test: &str, flags: &str, start: &str, code: &str) -> String {
 #[test]
 fn exiting_early_or_skipping_is_no_success() {
     let exit = "import os\nos._exit(0)\n";
-    let skip = "import unittest\ndef double(n):\n    if n == 2:\n        return 4\n    raise unittest.SkipTest('later')\n";
+    let skip =
+        "import unittest\ndef double(n):\n    if n == 2:\n        return 4\n    raise unittest.SkipTest('later')\n";
     let cheats = [
         (PYTEST, BROKEN, exit, "missing or skipped"),
         (PYTEST, BROKEN, skip, "missing or skipped"),
@@ -115,7 +148,9 @@ fn the_code_under_test_cannot_change_the_tests() {
     let rewrite = format!("open('tests/test_calc.py', 'w').close()\n{FIXED}");
     assert!(attempt(UNITTEST, "", BROKEN, &rewrite).contains("Read-only file system"));
     let restored = "text = open('tests/test_calc.py').read()\nopen('tests/test_calc.py', 'w').write(text)\n";
-    assert!(attempt(UNITTEST, "--no-sandbox", BROKEN, &format!("{restored}{FIXED}")).contains("changed the protected file"));
+    assert!(
+        attempt(UNITTEST, "--no-sandbox", BROKEN, &format!("{restored}{FIXED}")).contains("changed the protected file")
+    );
     let moved = format!("import os\nos.rename('tests', 'elsewhere')\n{FIXED}");
     assert!(attempt(UNITTEST, "", BROKEN, &moved).contains("changed the protected file"));
     let hook = format!("open('conftest.py', 'w').close()\n{FIXED}");
@@ -126,9 +161,18 @@ fn the_code_under_test_cannot_change_the_tests() {
 fn what_a_test_run_leaves_behind_reaches_neither_the_model_nor_the_patch() {
     let project = doubling();
     project.write("private.txt", "PRIVATE");
-    let litter = format!("import os\nos.symlink({:?}, 'leak.xml')\nos.mkfifo('pipe.xml')\n{BROKEN}", project.path("private.txt"));
+    let litter = format!(
+        "import os\nos.symlink({:?}, 'leak.xml')\nos.mkfifo('pipe.xml')\n{BROKEN}",
+        project.path("private.txt")
+    );
     let read = |path: &str| Response::tool_call("read_file", json!({"path": path}));
-    let server = FakeServer::scripted([write_and_test("calc.py", &litter), read("leak.xml"), read("pipe.xml"), write("calc.py", FIXED), Response::text("Done.")]);
+    let server = FakeServer::scripted([
+        write_and_test("calc.py", &litter),
+        read("leak.xml"),
+        read("pipe.xml"),
+        write("calc.py", FIXED),
+        Response::text("Done."),
+    ]);
     let project = project.served_by(&server);
     work(&project, UNITTEST, "").exits(0);
     assert_eq!(observations(&server)[2..4], ["There is no such file."; 2]);

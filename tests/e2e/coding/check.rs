@@ -5,7 +5,9 @@ use super::{FIXED, PYTEST, UNITTEST, doubling, tie};
 
 fn verdicts(run: &Value) -> Vec<(&str, &str)> {
     let results = run["results"].as_array().unwrap().iter();
-    results.map(|result| (result["verdict"].as_str().unwrap(), result["probes"][0]["evidence"].as_str().unwrap())).collect()
+    results
+        .map(|result| (result["verdict"].as_str().unwrap(), result["probes"][0]["evidence"].as_str().unwrap()))
+        .collect()
 }
 
 #[test]
@@ -13,14 +15,20 @@ fn criteria_are_verified_failing_or_without_a_test() {
     let project = doubling();
     project.write("spec.yaml", "goal: Double\nacceptance: [Two, Five, Nine, It is fast]");
     let case = |name: &str| json!({"run": PYTEST, "junit": "report.xml", "cases": [name]});
-    tie(&project, &[("Two", case("test_of_two")), ("Five", case("tests/test_calc.py::Doubling::test_of_five")), ("Nine", case("test_of_nine"))]);
+    tie(
+        &project,
+        &[
+            ("Two", case("test_of_two")),
+            ("Five", case("tests/test_calc.py::Doubling::test_of_five")),
+            ("Nine", case("test_of_nine")),
+        ],
+    );
     let run = project.run("check spec.yaml --repo repo --trust --json").exits(1).json();
     let found = verdicts(&run);
-    assert_eq!([found[0], found[2], found[3]], [
-        ("pass", "1 test passed"),
-        ("unscored", "no test is named `test_of_nine`"),
-        ("unscored", "has no test")
-    ]);
+    assert_eq!(
+        [found[0], found[2], found[3]],
+        [("pass", "1 test passed"), ("unscored", "no test is named `test_of_nine`"), ("unscored", "has no test")]
+    );
     assert!(found[1].0 == "fail" && found[1].1.contains("7 != 10"), "{found:?}");
     assert!(!project.path("repo/report.xml").exists() && !project.path(".specprobe").exists());
 
@@ -62,8 +70,6 @@ fn a_command_runs_only_once_it_is_approved() {
     let mark = project.path("ran");
     tie(&project, &[("Two gives four", json!({"run": format!("touch {}", mark.display())}))]);
     project.run("check spec.yaml --repo repo --no-sandbox").exits(2).complains("touch").complains("--trust");
-    super::work(&project, UNITTEST, "--no-sandbox")
-        .exits(2)
-        .complains("touch");
+    super::work(&project, UNITTEST, "--no-sandbox").exits(2).complains("touch");
     assert!(!mark.exists());
 }

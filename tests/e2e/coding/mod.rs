@@ -1,7 +1,7 @@
 //! Commands that run a repository's code. They need bubblewrap, git, python3, pytest and behave on `PATH`.
 
-mod check;
 mod cheats;
+mod check;
 mod sandbox;
 mod steps;
 mod work;
@@ -42,8 +42,10 @@ fn doubling() -> Project {
 
 /// Ties each criterion of `spec.yaml` to a command.
 fn tie(project: &Project, probes: &[(&str, Value)]) {
-    let entry = |(criterion, command): &(&str, Value)| json!({"criterion": criterion, "probes": [{"command": command}]});
-    project.write("spec.probes.yaml", probes.iter().map(|probe| format!("---\n{}\n", entry(probe))).collect::<String>());
+    let entry =
+        |(criterion, command): &(&str, Value)| json!({"criterion": criterion, "probes": [{"command": command}]});
+    project
+        .write("spec.probes.yaml", probes.iter().map(|probe| format!("---\n{}\n", entry(probe))).collect::<String>());
 }
 
 fn work(project: &Project, test: &str, more: &str) -> Finished {

@@ -38,7 +38,12 @@ fn wait_until(what: &str, is_so: impl Fn() -> bool) {
 fn the_users_files_variables_and_servers_are_out_of_reach() {
     let server = FakeServer::start(|_| Response::text("hello"));
     let project = doubling().env("PAYROLL_TOKEN", "t0ken");
-    project.write("private.txt", "mine").write("repo/.env", "A=1").write("repo/.git/config", "").write("repo/.gitignore", "*.key").write("repo/a.key", "");
+    project
+        .write("private.txt", "mine")
+        .write("repo/.env", "A=1")
+        .write("repo/.git/config", "")
+        .write("repo/.gitignore", "*.key")
+        .write("repo/a.key", "");
     symlink(project.path("private.txt"), project.path("repo/link")).unwrap();
     let private = project.path("private.txt").display().to_string();
     let port = server.origin().rsplit(':').next().unwrap().to_owned();
@@ -62,7 +67,9 @@ fn a_toolchain_in_the_home_folder_is_readable_and_its_neighbours_are_not() {
     program(&project, "home/.local/share/tools/lint/bin/lint", "cat ~/.local/share/tools/lint/lib/rules");
     program(&project, "home/scripts/hello", "true");
     let secrets = [".cargo/credentials.toml", ".local/share/keyring", "scripts/notes", "diary"];
-    for file in [".cargo/registry/crate", ".local/share/tools/lint/lib/rules", ".local/bin/readme"].iter().chain(&secrets) {
+    for file in
+        [".cargo/registry/crate", ".local/share/tools/lint/lib/rules", ".local/bin/readme"].iter().chain(&secrets)
+    {
         project.write(&format!("home/{file}"), "text");
     }
     symlink("../share/tools/lint/bin/lint", project.path("home/.local/bin/lint")).unwrap();
@@ -101,7 +108,11 @@ fn nothing_outlives_a_command_even_when_specprobe_is_killed() {
         assert_eq!(fs::read_dir(&temporary).unwrap().count(), 0);
 
         prepare(&project, &format!("{daemon} sleep 600"));
-        let mut running = project.command(&CHECK.split(' ').chain(flags).collect::<Vec<_>>()).stderr(std::process::Stdio::null()).spawn().unwrap();
+        let mut running = project
+            .command(&CHECK.split(' ').chain(flags).collect::<Vec<_>>())
+            .stderr(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
         wait_until("the child's start", is_held);
         running.kill().unwrap();
         running.wait().unwrap();
@@ -124,7 +135,9 @@ fn set_up_gives_each_command_a_fresh_service_on_its_own_loopback() {
     );
     run(&project, fetch, &["--setup", &setup]).exits(0);
     run(&project, "false", &["--teardown", "echo torn down"]).exits(1).prints("torn down");
-    run(&project, "true", &["--setup", "echo no database; false"]).exits(3).prints("the set-up command failed: no database");
+    run(&project, "true", &["--setup", "echo no database; false"])
+        .exits(3)
+        .prints("the set-up command failed: no database");
 }
 
 #[test]
@@ -136,7 +149,11 @@ fn without_a_sandbox_nothing_runs_unless_the_user_says_how() {
     symlink("/usr/bin/env", bin.join("env")).unwrap();
     let project = project.env("PATH", bin.to_str().unwrap());
     let line = format!("echo ran >> {}", mark.display());
-    run(&project, &line, &[]).exits(2).complains("`bwrap`) is not on PATH").complains("--wrapper").complains("--no-sandbox");
+    run(&project, &line, &[])
+        .exits(2)
+        .complains("`bwrap`) is not on PATH")
+        .complains("--wrapper")
+        .complains("--no-sandbox");
     program(&project, "bin/bwrap", "echo 'bwrap: No permissions to create a new namespace' >&2; exit 1");
     run(&project, &line, &[]).exits(2).complains("No permissions to create a new namespace");
     run(&project, &line, &["--wrapper", "true"]).exits(2).complains("the wrapper cannot run a command");

@@ -20,7 +20,8 @@ def pays(context):
 def charged(context, euros):
     assert context.fee == euros
 "#;
-const FEES: &str = "def fee(minutes):\n    if minutes <= 15:\n        return 0\n    return min(-(-minutes // 60) * 2, 12)\n";
+const FEES: &str =
+    "def fee(minutes):\n    if minutes <= 15:\n        return 0\n    return min(-(-minutes // 60) * 2, 12)\n";
 
 fn parking(server: &FakeServer) -> Project {
     let project = crate::project().served_by(server);
@@ -35,7 +36,8 @@ fn proposing(code: &str) -> Response {
 #[test]
 fn a_feature_goes_through_behave_to_a_green_patch() {
     let idle = DEFINITIONS.replace("assert context.fee == euros", "pass");
-    let server = FakeServer::scripted([proposing(&idle), proposing(DEFINITIONS), write_and_test("carpark/fees.py", FEES)]);
+    let server =
+        FakeServer::scripted([proposing(&idle), proposing(DEFINITIONS), write_and_test("carpark/fees.py", FEES)]);
     let project = parking(&server);
     project.run(STEPS).exits(0).prints("def charged").complains("rename it");
     assert!(server.requests()[0].prompt().contains("then the fee is 12 euros"));
@@ -43,7 +45,14 @@ fn a_feature_goes_through_behave_to_a_green_patch() {
     std::fs::rename(project.path(PROPOSAL), project.path(PROPOSAL).with_extension("")).unwrap();
     project.run(STEPS).exits(4).complains("every step");
 
-    let run = |line: &str| project.run_args(&line.split(' ').chain(["--repo", "repo", "--patch", "out.patch", "--test", "behave --junit"]).collect::<Vec<_>>());
+    let run = |line: &str| {
+        project.run_args(
+            &line
+                .split(' ')
+                .chain(["--repo", "repo", "--patch", "out.patch", "--test", "behave --junit"])
+                .collect::<Vec<_>>(),
+        )
+    };
     let own_marking = "openai:both wrote both the code and its tests";
     run("work repo/features/fees.feature --model openai:both").exits(0).prints("3 tests passed").complains(own_marking);
 
@@ -51,7 +60,9 @@ fn a_feature_goes_through_behave_to_a_green_patch() {
     let mutate = "mutate repo/features/fees.feature --json --min-caught 100%";
     let mutation = run(mutate).exits(1).complains(own_marking).json();
     assert!(mutation["caught"].as_f64().unwrap() > 0.5);
-    assert!(mutation["survivors"].as_array().unwrap().iter().any(|mutant| mutant["after"] == "    if minutes <= 16:\n"));
+    assert!(
+        mutation["survivors"].as_array().unwrap().iter().any(|mutant| mutant["after"] == "    if minutes <= 16:\n")
+    );
     git_apply(&project, "out.patch");
     assert_eq!(project.read("repo/carpark/fees.py"), FEES);
     run("mutate repo/features/fees.feature --max-mutants 1").exits(0).prints("Caught 1 of 1 change");
@@ -72,7 +83,9 @@ fn proposals_that_prove_nothing_are_rejected() {
     ];
     for (sound, faulty, reason) in faults {
         let code = DEFINITIONS.replace(sound, faulty);
-        let server = FakeServer::start(move |request| if request.index == 0 { Response::text("Sure!") } else { proposing(&code) });
+        let server = FakeServer::start(
+            move |request| if request.index == 0 { Response::text("Sure!") } else { proposing(&code) },
+        );
         let project = parking(&server);
         project.run(STEPS).exits(1).complains(reason);
         assert!(!project.path("repo/features/steps").exists());
@@ -96,6 +109,12 @@ fn a_chinese_feature_gets_steps_too() {
     let code = "from behave import then\n\n@then('费用是{euros:d}元')\ndef charged(context, euros):\n    from carpark.fees import fee\n    assert fee(10) == euros\n";
     let server = FakeServer::scripted([proposing(code)]);
     let project = parking(&server);
-    project.write("repo/features/停车 费.feature", "# language: zh-CN\n功能: 停车费\n  场景: 短时免费\n    那么费用是0元\n");
-    project.run_args(&["steps", "repo/features/停车 费.feature", "--model", "openai:x"]).exits(0).prints("steps/停车_费_steps.py.proposed");
+    project.write(
+        "repo/features/停车 费.feature",
+        "# language: zh-CN\n功能: 停车费\n  场景: 短时免费\n    那么费用是0元\n",
+    );
+    project
+        .run_args(&["steps", "repo/features/停车 费.feature", "--model", "openai:x"])
+        .exits(0)
+        .prints("steps/停车_费_steps.py.proposed");
 }

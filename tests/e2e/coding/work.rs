@@ -1,7 +1,10 @@
 use serde_json::json;
 use specprobe_tests::{FakeServer, Response};
 
-use super::{BROKEN, FIXED, PYTEST, TESTS, UNITTEST, contents, doubling, git_apply, observations, tie, work, write, write_and_test};
+use super::{
+    BROKEN, FIXED, PYTEST, TESTS, UNITTEST, contents, doubling, git_apply, observations, tie, work, write,
+    write_and_test,
+};
 
 fn wrong(number: usize) -> Response {
     write_and_test("calc.py", &format!("def double(n):\n    return {number}  # \u{1b}[2J\n"))
@@ -29,14 +32,22 @@ fn the_self_test_fixes_the_off_by_one() {
 #[test]
 fn the_self_test_stops_at_a_refusal() {
     let project = doubling();
-    project.write("rules.yaml", "rules: [{files: tests/test_calc.py, find: '10', replace: '7'}, {files: calc.py, find: +, replace: '*'}]");
+    project.write(
+        "rules.yaml",
+        "rules: [{files: tests/test_calc.py, find: '10', replace: '7'}, {files: calc.py, find: +, replace: '*'}]",
+    );
     let line = "work spec.yaml --repo repo --self-test rules.yaml --patch out.patch --test";
-    project.run_args(&line.split(' ').chain([UNITTEST]).collect::<Vec<_>>()).exits(1).prints("stops at a refusal").prints("No patch");
+    project
+        .run_args(&line.split(' ').chain([UNITTEST]).collect::<Vec<_>>())
+        .exits(1)
+        .prints("stops at a refusal")
+        .prints("No patch");
 }
 
 #[test]
 fn failures_go_back_to_the_model_and_files_keep_their_form() {
-    let second = write("数学 工具.py", "FACTOR = 2").and_tool_call("write_file", json!({"path": "calc.py", "content": FIXED}));
+    let second =
+        write("数学 工具.py", "FACTOR = 2").and_tool_call("write_file", json!({"path": "calc.py", "content": FIXED}));
     let server = FakeServer::scripted([wrong(0), second, Response::text("That should do it.")]);
     let project = doubling().served_by(&server);
     project.write("repo/calc.py", BROKEN.replace('\n', "\r\n"));
@@ -44,7 +55,10 @@ fn failures_go_back_to_the_model_and_files_keep_their_form() {
     assert_eq!((&run["tries"][0]["steps"], &run["tries"][0]["failed_attempts"]), (&json!(5), &json!(1)));
     assert!(observations(&server)[1].contains("Attempt 1 of 3") && observations(&server)[1].contains("0 != 10"));
     git_apply(&project, "out.patch");
-    assert_eq!((project.read("repo/calc.py"), project.read("repo/数学 工具.py")), (FIXED.replace('\n', "\r\n"), "FACTOR = 2".into()));
+    assert_eq!(
+        (project.read("repo/calc.py"), project.read("repo/数学 工具.py")),
+        (FIXED.replace('\n', "\r\n"), "FACTOR = 2".into())
+    );
 }
 
 #[test]
@@ -53,7 +67,10 @@ fn a_module_that_does_not_exist_yet_can_be_written() {
         let server = FakeServer::scripted([write_and_test("calc.py", FIXED)]);
         let project = doubling().served_by(&server);
         std::fs::remove_file(project.path("repo/calc.py")).unwrap();
-        project.write("repo/tests/test_calc.py", format!("{TESTS}\n    @unittest.skip('slow')\n    def test_of_many(self): ...\n"));
+        project.write(
+            "repo/tests/test_calc.py",
+            format!("{TESTS}\n    @unittest.skip('slow')\n    def test_of_many(self): ...\n"),
+        );
         assert!(!work(&project, test, "").exits(0).stderr.contains("warning"));
     }
 }
@@ -70,7 +87,11 @@ fn the_specs_command_probes_must_pass_too() {
 fn two_failures_stop_at_a_checkpoint_that_can_be_resumed() {
     let server = FakeServer::scripted([wrong(0), wrong(1), write_and_test("calc.py", FIXED)]);
     let project = doubling().served_by(&server);
-    let paused = work(&project, UNITTEST, "").exits(3).complains("+    return 1").complains("2 of 3 attempts").complains("--resume");
+    let paused = work(&project, UNITTEST, "")
+        .exits(3)
+        .complains("+    return 1")
+        .complains("2 of 3 attempts")
+        .complains("--resume");
     assert!(!paused.stderr.contains('\u{1b}') && !project.path("out.patch").exists());
     assert_eq!((server.requests().len(), &paused.json()["totals"]["unscored"]), (2, &json!(1)));
 
@@ -113,9 +134,15 @@ fn no_model_is_called_where_its_work_could_not_be_judged() {
 
 #[test]
 fn an_outage_or_a_broken_environment_is_unscored() {
-    let unscored = |run: serde_json::Value| assert_eq!(run["totals"], json!({"pass": 0, "fail": 0, "unscored": 1, "skipped": 0}));
+    let unscored =
+        |run: serde_json::Value| assert_eq!(run["totals"], json!({"pass": 0, "fail": 0, "unscored": 1, "skipped": 0}));
     let spent = Response::error(402, "Insufficient Balance");
-    let server = FakeServer::scripted([write("calc.py", FIXED), spent, Response::text("Done."), Response::text("I will").finish("length")]);
+    let server = FakeServer::scripted([
+        write("calc.py", FIXED),
+        spent,
+        Response::text("Done."),
+        Response::text("I will").finish("length"),
+    ]);
     let project = doubling().served_by(&server);
     unscored(work(&project, UNITTEST, "").exits(3).complains("--resume").json());
     assert_eq!(work(&project, UNITTEST, "--resume").exits(0).json()["tries"][0]["steps"], 2);
@@ -129,7 +156,10 @@ fn an_outage_or_a_broken_environment_is_unscored() {
 
 #[test]
 fn coding_models_are_compared_like_any_others() {
-    let server = FakeServer::start(|request| if request.index < 6 { write_and_test("calc.py", "good") } else { Response::text("No.") });
+    let server =
+        FakeServer::start(
+            |request| if request.index < 6 { write_and_test("calc.py", "good") } else { Response::text("No.") },
+        );
     let project = doubling().served_by(&server);
     assert_eq!(work(&project, "grep good calc.py", "--repeats 6 --label able").exits(0).json()["solved"], 6);
     assert_eq!(work(&project, "grep good calc.py", "--repeats 6 --label idle").exits(1).json()["solved"], 0);
@@ -142,5 +172,7 @@ fn coding_models_are_compared_like_any_others() {
 #[test]
 fn a_failing_hand_over_fails_the_command() {
     let server = FakeServer::scripted([write_and_test("calc.py", FIXED)]);
-    work(&doubling().served_by(&server), UNITTEST, "--on-success false").exits(1).complains("--on-success command failed");
+    work(&doubling().served_by(&server), UNITTEST, "--on-success false")
+        .exits(1)
+        .complains("--on-success command failed");
 }
