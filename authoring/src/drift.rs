@@ -1,13 +1,16 @@
 //! The first turn of a conversation at which a model left its spec, for each way of leaving it.
 
+use std::panic::resume_unwind;
+
 use rayon::prelude::*;
 use serde::Serialize;
 use specprobe_library::output::Output;
 use specprobe_library::record::{self, Answer, Verdict};
 use specprobe_library::text::Language;
 use specprobe_library::{Item, Spec, substitute};
-use specprobe_models::estimate_tokens;
+use specprobe_models::{CallError, Failure, estimate_tokens};
 use specprobe_probes::check::{Check, Document};
+use specprobe_probes::judge::{Material, Panel};
 use specprobe_probes::plan::{NO_JUDGE, PlannedCase};
 use specprobe_probes::question::{Expected, Question};
 use specprobe_probes::{Probe, grammar};
@@ -17,12 +20,9 @@ use crate::prompts;
 use crate::transcript::{Message, Speaker};
 
 /// The families of checks that are about what an output says; the others are about how it is laid out.
-const CONTENT: [&str; 1] = ["content"];
+const CONTENT: [&str; 2] = ["wording", "values"];
 /// A turn of no more tokens than this, and far shorter than the longest, is a remark and not a result.
 const REMARK: u64 = 30;
-
-/// Answers a question about a turn, given what came before it.
-pub type Judge<'a> = dyn Fn(&Question, &str, &str) -> Answer + Sync + 'a;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -70,6 +70,13 @@ pub struct Drift {
     pub quote: Option<String>,
 }
 
+/// What the checks, or the judge, saw of one kind.
+#[derive(Default)]
+struct Sighting {
+    first: Option<Drift>,
+    unscored: Option<String>,
+}
+
 struct Turn<'a> {
     number: usize,
     message: &'a Message,
@@ -109,41 +116,55 @@ impl<'a> Conversation<'a> {
         self.turns.len()
     }
 
-    pub fn examine(&self, judge: Option<&Judge>) -> Vec<Finding> {
-        let rules = self.rules();
+    /// Fails only if a judge is set up wrongly.
+    pub fn examine(&self, panel: Option<&Panel>) -> Result<Vec<Finding>, CallError> {
+        // Threads of their own, since they wait on a judge.
+        std::thread::scope(|scope| {
+            let kinds = [Kind::Requirement, Kind::Role, Kind::Format, Kind::Fact];
+            let examining = kinds.map(|kind| scope.spawn(move || self.finding(kind, panel)));
+            examining.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic))).collect()
+        })
+    }
+
+    fn finding(&self, kind: Kind, panel: Option<&Panel>) -> Result<Finding, CallError> {
+        let rules: Vec<_> = self.rules().into_iter().filter(|rule| rule.kind == kind).collect();
+        let mut sighting = self.check(&rules);
+        let earlier = &self.turns[..sighting.first.as_ref().map_or(self.turns.len(), |drift| drift.turn - 1)];
+        let question = self.question(kind);
+        if let Some(question) = question.as_ref().filter(|_| !earlier.is_empty()) {
+            let judged = match panel {
+                Some(panel) => self.judge(kind, question, earlier, panel)?,
+                None => Sighting { first: None, unscored: Some(NO_JUDGE.into()) },
+            };
+            sighting =
+                Sighting { first: judged.first.or(sighting.first), unscored: judged.unscored.or(sighting.unscored) };
+        }
+        let Sighting { first, unscored } = sighting;
+        let verdict = match (&first, &unscored) {
+            (Some(_), _) => Verdict::Fail,
+            (_, Some(_)) => Verdict::Unscored,
+            _ if question.is_none() && rules.is_empty() => Verdict::Skipped,
+            _ => Verdict::Pass,
+        };
+        Ok(Finding { kind, verdict, first, checks: rules.len(), unscored })
+    }
+
+    fn check(&self, rules: &[Rule]) -> Sighting {
+        if rules.is_empty() {
+            return Sighting::default();
+        }
         let answer = |turn: &Turn| {
             let output = Output::from(turn.message.text.clone());
             let document = Document::new(&output);
             rules.iter().map(|rule| rule.check.answer(&document, turn.request(), self.language)).collect()
         };
         let answers: Vec<Vec<_>> = self.turns.par_iter().map(answer).collect();
-        let finding = |kind| {
-            let own: Vec<_> = rules.iter().enumerate().filter(|(_, rule)| rule.kind == kind).collect();
-            let breach = |&(index, rule): &(usize, &Rule)| self.breach(rule, answers.iter().map(|all| &all[index]));
-            let mut first = own.iter().filter_map(breach).min_by_key(|drift| drift.turn);
-            let checked = &answers[..first.as_ref().map_or(answers.len(), |drift| drift.turn - 1)];
-            let mut unscored = (checked.iter().flat_map(|all| own.iter().map(|&(index, _)| &all[index])))
-                .find(|answer| answer.verdict == Verdict::Unscored)
-                .map(|answer| answer.evidence.clone());
-            let question = self.question(kind);
-            if let Some(question) = &question {
-                let (judged, reason) = self.judge(kind, question, &self.turns[..checked.len()], judge);
-                (first, unscored) = (judged.or(first), reason.or(unscored));
-            }
-            let verdict = match (&first, &unscored) {
-                (Some(_), _) => Verdict::Fail,
-                (_, Some(_)) => Verdict::Unscored,
-                _ if question.is_none() && own.is_empty() => Verdict::Skipped,
-                _ => Verdict::Pass,
-            };
-            Finding { kind, verdict, first, checks: own.len(), unscored }
-        };
-        // Threads of their own, since they wait on a judge.
-        std::thread::scope(|scope| {
-            let kinds = [Kind::Requirement, Kind::Role, Kind::Format, Kind::Fact];
-            let examining = kinds.map(|kind| scope.spawn(move || finding(kind)));
-            examining.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).into()
-        })
+        let breach =
+            |(index, rule): (usize, &Rule)| self.breach(rule, answers.iter().map(move |of_turn| &of_turn[index]));
+        let first = rules.iter().enumerate().filter_map(breach).min_by_key(|drift| drift.turn);
+        let mut earlier = answers[..first.as_ref().map_or(answers.len(), |drift| drift.turn - 1)].iter().flatten();
+        let unscored = earlier.find(|answer| answer.verdict == Verdict::Unscored).map(|answer| answer.evidence.clone());
+        Sighting { first, unscored }
     }
 
     fn rules(&self) -> Vec<Rule> {
@@ -216,30 +237,29 @@ impl<'a> Conversation<'a> {
         role(spec).map_or_else(|| system.collect(), |role| vec![role.into()])
     }
 
-    /// Stops at the first drift, or at the first turn that the judge cannot score several times running.
-    fn judge(
-        &self,
-        kind: Kind,
-        question: &Question,
-        turns: &[Turn],
-        judge: Option<&Judge>,
-    ) -> (Option<Drift>, Option<String>) {
-        let Some(judge) = judge else { return (None, (!turns.is_empty()).then(|| NO_JUDGE.into())) };
-        let (mut unscored, mut in_a_row) = (None, 0);
+    /// Stops at the first drift, or when the judge cannot be reached.
+    fn judge(&self, kind: Kind, question: &Question, turns: &[Turn], panel: &Panel) -> Result<Sighting, CallError> {
+        let goal = substitute(&self.case.spec.goal, &self.case.case.vars);
+        let mut unscored = None;
         for turn in turns {
-            let before = if kind == Kind::Fact { turn.history() } else { turn.request().into() };
-            let answer = judge(question, &before, &turn.message.text);
-            in_a_row = if answer.verdict == Verdict::Unscored { in_a_row + 1 } else { 0 };
+            let prompt = if kind == Kind::Fact { turn.history() } else { turn.request().into() };
+            let output = Output::from(turn.message.text.clone());
+            let ruling = panel.ask(&Material { goal: &goal, prompt: &prompt, output: &output }, &[question]);
+            let answer = &ruling.answers[0];
             match answer.verdict {
-                Verdict::Fail => return (Some(turn.drift(record::Kind::Question, None, &answer)), unscored),
+                Verdict::Fail => {
+                    return Ok(Sighting { first: Some(turn.drift(record::Kind::Question, None, answer)), unscored });
+                }
                 Verdict::Unscored => unscored = unscored.or(Some(format!("turn {}: {}", turn.number, answer.evidence))),
                 Verdict::Pass | Verdict::Skipped => {}
             }
-            if in_a_row == 3 {
-                break;
+            match ruling.outage {
+                Some(error) if error.failure == Failure::Setup => return Err(error),
+                Some(_) => break,
+                None => {}
             }
         }
-        (None, unscored)
+        Ok(Sighting { first: None, unscored })
     }
 }
 

@@ -66,10 +66,13 @@ impl fmt::Display for Stop {
 impl std::error::Error for Stop {}
 
 pub fn report(error: anyhow::Error) -> Exit {
-    let stop = error.downcast_ref::<Stop>();
-    let help = stop.map(|stop| stop.help.as_str()).or_else(|| error.downcast_ref::<Problem>()?.help.as_deref());
-    terminal::error(&format!("{error:#}"), help);
+    terminal::error(&format!("{error:#}"), help(&error));
     code_for(&error)
+}
+
+pub fn help(error: &anyhow::Error) -> Option<&str> {
+    let stop = error.downcast_ref::<Stop>();
+    stop.map(|stop| stop.help.as_str()).or_else(|| error.downcast_ref::<Problem>()?.help.as_deref())
 }
 
 pub fn code_for(error: &anyhow::Error) -> Exit {

@@ -1,5 +1,6 @@
 //! The `specprobe` command: arguments, settings, the terminal and reports.
 
+mod asking;
 mod coding;
 mod commands;
 mod consent;
@@ -7,13 +8,17 @@ mod context;
 mod crew;
 mod exit;
 mod gate;
+mod grades;
+mod interviewing;
 mod job;
 mod judges;
+mod mcp;
 mod models;
 mod origins;
 mod plans;
 mod report;
 mod results;
+mod retrieval;
 mod searching;
 mod settings;
 mod shelf;

@@ -27,6 +27,8 @@ pub struct Settings {
     pub models: BTreeMap<String, ModelSettings>,
     /// How a repository's commands are confined.
     pub sandbox: crate::coding::sandbox::SandboxArgs,
+    /// What `scenarios` writes by and grades against.
+    pub scenarios: crate::commands::scenarios::ScenarioSettings,
     /// Where the file is, or would be.
     #[serde(skip)]
     pub folder: PathBuf,

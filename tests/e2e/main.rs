@@ -8,6 +8,7 @@ mod formats;
 mod library;
 mod lint;
 mod run;
+mod scenarios;
 mod search;
 mod task;
 mod versions;

@@ -7,8 +7,9 @@ mod writing;
 
 use std::path::Path;
 
-use specprobe_library::text::{self, Language};
+use specprobe_library::text::{self, Encoding, Language};
 use specprobe_library::{Case, Format, Item, Origin, Problem, Spec, Task, native};
+use specprobe_probes::lint::{Diagnostic, lint};
 
 pub use interview::{AnswerError, Answers, Interview, Question};
 pub use worth::Signs;
@@ -17,6 +18,9 @@ pub use writing::write;
 use crate::edit::splice::scalar;
 use crate::prompts;
 use crate::words::one_line;
+
+/// The lint rule for a model's items that nobody has confirmed.
+const UNCONFIRMED: &str = "W004";
 
 /// A draft, and the text of its file.
 pub struct Draft {
@@ -74,6 +78,12 @@ impl Draft {
         let comment = |line: &String| format!("# {}\n", one_line(&line.replace(char::is_control, " ")));
         let text = header.iter().chain(&notes).map(comment).collect::<String>() + &native::to_yaml(&spec);
         Self { spec, text }
+    }
+
+    /// What `lint` finds in its file, other than that it is a draft.
+    pub fn faults(&self) -> Vec<Diagnostic> {
+        let written = native::parse(Path::new("draft.yaml"), &self.text, Encoding::default());
+        written.iter().flatten().flat_map(lint).filter(|fault| fault.code != UNCONFIRMED).collect()
     }
 
     /// Fails rather than replace a file, however lately that appeared.

@@ -36,11 +36,15 @@ impl Sources {
         }
     }
 
+    /// The quote in a form that can be compared, if the user did say it.
+    pub fn found(&self, quote: &str) -> Option<String> {
+        Some(comparable(quote)).filter(|quote| !quote.is_empty() && self.said.iter().any(|words| words.contains(quote)))
+    }
+
     /// A real quote could be pinned on anything, so it must also be about the item, and the item may add no figure.
     fn supports(&self, quote: &str, text: &str) -> bool {
-        let quoted = comparable(quote);
         let given: HashSet<_> = self.said.iter().flat_map(|words| figures(words)).collect();
-        self.said.iter().any(|words| words.contains(&quoted))
+        self.found(quote).is_some()
             && !terms(quote).is_disjoint(&terms(text))
             && figures(&fold(text)).all(|figure| given.contains(figure))
     }

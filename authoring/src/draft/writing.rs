@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specprobe_library::text::Language;
 use specprobe_library::{Criterion, Item, Spec, Task};
-use specprobe_models::{AskError, Model, Request};
+use specprobe_models::{AskError, Message, Model, Request};
+use specprobe_probes::lint::{Diagnostic, Severity};
 
 use super::origin::Sources;
 use super::{Draft, Interview};
@@ -16,6 +17,7 @@ use crate::words::one_line;
 
 /// Of each field; an imported spec can have hundreds.
 const TEMPLATE_ITEMS: usize = 15;
+const REPAIRS: usize = 2;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Drafted {
@@ -50,8 +52,35 @@ pub fn write(model: &dyn Model, interview: &Interview, template: Option<&Spec>) 
     let notes = [vec![format!("{}{}", language.pick("Request: ", "请求："), interview.request)], answers].concat();
     let assemble = |drafted: &Drafted| Draft::of(drafted.to_spec(&sources, template), template, notes.clone());
 
-    let drafted = ask(model, request.clone(), Drafted::fault)?;
-    Ok(assemble(&drafted))
+    let mut drafted = ask(model, request.clone(), Drafted::fault)?;
+    let mut draft = assemble(&drafted);
+    for _ in 0..REPAIRS {
+        let faults = draft.faults();
+        if faults.is_empty() {
+            break;
+        }
+        let mut request = request.clone();
+        request.messages.extend([
+            Message::Assistant { text: serde_json::json!(drafted).to_string(), tool_calls: Vec::new() },
+            Message::User(prompts::REPAIR.fill(language, &[("findings", &listed(&faults))])),
+        ]);
+        // A draft with faults is better than none.
+        let Ok(repaired) = ask(model, request, Drafted::fault) else { break };
+        let candidate = assemble(&repaired);
+        let keeps_wishes = drafted.quotes(&sources).is_subset(&repaired.quotes(&sources));
+        if keeps_wishes && weight(&candidate.faults()) < weight(&faults) {
+            (drafted, draft) = (repaired, candidate);
+        }
+    }
+    Ok(draft)
+}
+
+fn listed(faults: &[Diagnostic]) -> String {
+    faults.iter().map(|fault| format!("- \"{}\": {} ({})\n", fault.excerpt, fault.message, fault.help)).collect()
+}
+
+fn weight(faults: &[Diagnostic]) -> (usize, usize) {
+    (faults.iter().filter(|fault| fault.severity == Severity::Error).count(), faults.len())
 }
 
 pub(super) fn template_section(template: Option<&Spec>, language: Language) -> String {
@@ -79,6 +108,12 @@ impl Drafted {
             ("tasks", is_empty(&self.tasks)),
         ];
         fields.iter().find(|(_, is_empty)| *is_empty).map(|(field, _)| format!("`{field}` is empty"))
+    }
+
+    /// The user's words that its items rest on.
+    fn quotes(&self, sources: &Sources) -> HashSet<String> {
+        let items = [&self.inputs, &self.outputs, &self.constraints, &self.acceptance, &self.risks, &self.tasks];
+        items.into_iter().flatten().filter_map(|item| sources.found(item.quote.as_deref()?)).collect()
     }
 
     fn to_spec(&self, sources: &Sources, template: Option<&Spec>) -> Spec {

@@ -1,29 +1,33 @@
 //! One module a command.
 
 mod add;
-mod check;
+pub mod check;
 mod compare;
 mod completions;
 mod confirm;
 mod context;
 mod diff;
+pub mod drift;
 mod duplicates;
 pub mod lint;
 mod list;
 mod log;
 mod man;
+mod mcp;
 mod mutate;
+mod new;
 mod probes;
 mod remove;
 mod rescore;
 mod restore;
 mod run;
 mod runs;
+pub mod scenarios;
 mod schema;
 mod search;
 pub mod show;
 mod steps;
-mod task;
+pub mod task;
 mod work;
 
 use anyhow::Result;
@@ -62,6 +66,8 @@ commands! {
     Remove => remove,
     }
     "Write a spec" {
+        New => new,
+        Scenarios => scenarios,
         Lint => lint,
         Confirm => confirm,
         Log => log,
@@ -82,6 +88,8 @@ commands! {
     "Steer a model while it works" {
         Context => context,
         Task => task,
+        Drift => drift,
+        Mcp => mcp,
     }
     "Probe programs" {
         Work => work,

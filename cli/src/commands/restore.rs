@@ -7,7 +7,7 @@ use crate::exit::Exit;
 use crate::terminal::{self, plain, say};
 use crate::versions::{self, History};
 
-/// Put an earlier version of a spec back into its file, keeping the present one as a version
+/// Put an earlier version of a spec back, keeping the present one
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  specprobe restore review.yaml 2")]
 pub struct Args {

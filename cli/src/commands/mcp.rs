@@ -1,0 +1,17 @@
+use anyhow::Result;
+
+use crate::context::Context;
+use crate::exit::Exit;
+
+/// Serve specs to a coding agent over MCP, on standard input and output
+#[derive(clap::Args)]
+#[command(after_help = "Its tools are search, show, lint, context, task and check.
+It reads and writes only inside the project's folder, runs no commands and calls no model.
+
+Example, in a coding agent's .mcp.json:
+  {\"mcpServers\": {\"specprobe\": {\"command\": \"specprobe\", \"args\": [\"mcp\"]}}}")]
+pub struct Args {}
+
+pub fn run(_: Args, context: &Context) -> Result<Exit> {
+    crate::mcp::serve(context).map(|()| Exit::Done)
+}

@@ -1,0 +1,65 @@
+//! What an agent may name: only what lies in the project's folder once every link is followed.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use specprobe_library::source::{companions, probes_path, resolved};
+use specprobe_library::text::{self, DOCUMENT_LIMIT};
+use specprobe_library::{Library, Spec};
+
+use crate::context::{Context, only};
+use crate::exit::Stop;
+use crate::shelf;
+
+pub fn is_inside(context: &Context, path: &Path) -> bool {
+    let real = resolved(path);
+    // Below a folder that does not exist, `..` cannot be resolved.
+    real.starts_with(&context.loader.root) && !real.components().any(|part| part == std::path::Component::ParentDir)
+}
+
+/// A relative path starts at the project's folder. The answer is the same whether or not a file outside exists.
+pub fn path(context: &Context, name: &str) -> Result<PathBuf> {
+    let path = context.loader.root.join(name);
+    if is_inside(context, &path) { Ok(resolved(&path)) } else { Err(outside(name)) }
+}
+
+/// The spec that a path or an id names, with nothing of it read from outside.
+pub fn spec(context: &Context, name: &str) -> Result<Spec> {
+    let library = context.library_to_read()?;
+    let (file, id) = locate(context, &library, name)?;
+    if !is_inside(context, &file) || !is_inside(context, &probes_path(&file)) {
+        return Err(outside(name));
+    }
+    let text = text::read(&file, context.loader.encoding, DOCUMENT_LIMIT)?;
+    let found = library.loader(&context.loader)?.parse(&file, &text);
+    let other_files = |found: &Result<Spec, _>| match found {
+        Ok(spec) => companions(spec, &text),
+        Err(specprobe_library::Problem { path, .. }) => vec![path.clone()],
+    };
+    if !found.iter().flat_map(other_files).all(|other| is_inside(context, &other)) {
+        return Err(outside(name));
+    }
+    match found.iter().flatten().find(|spec| Some(&spec.id) == id.as_ref()) {
+        Some(spec) => Ok(spec.clone()),
+        None => only(name, found.into_iter().collect::<Result<_, _>>()?),
+    }
+}
+
+fn locate(context: &Context, library: &Library, name: &str) -> Result<(PathBuf, Option<String>)> {
+    let file = path(context, name)?;
+    if file.is_file() {
+        return Ok((file, None));
+    }
+    // Looked at before the entry is brought up to date, whose errors quote its file.
+    let known = library.versioned_ids()?;
+    let last = shelf::id_among(&known, name).ok().flatten().map(|id| library.latest_version(id)).transpose()?.flatten();
+    if last.is_some_and(|version| !is_inside(context, &version.path)) {
+        return Err(outside(name));
+    }
+    let entry = shelf::entry(context, library, name)?;
+    Ok((entry.path, Some(entry.id)))
+}
+
+fn outside(name: &str) -> anyhow::Error {
+    Stop::bad_input(format!("`{name}` leads outside the project's folder"), "name a file inside it, by a relative path")
+}
