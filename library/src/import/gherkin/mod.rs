@@ -57,11 +57,13 @@ impl Criteria<'_> {
             if !scenario.steps.is_empty() {
                 setup.extend(backgrounds.into_iter().flatten().map(step_text));
             }
+            self.spend(setup.len(), scenario.position.line)?;
             let heading =
                 [&scenario.name].into_iter().chain(&scenario.description).cloned().collect::<Vec<_>>().join("\n");
             let steps: String = scenario.steps.iter().map(step_text).collect();
             let mut add = |values: &Values, line: usize| {
-                self.spend(heading.len() + setup.len() + steps.len(), line)?;
+                let names: usize = values.keys().map(|name| name.len()).sum();
+                self.spend(names + heading.len() + setup.len() + steps.len(), line)?;
                 let text =
                     [self.fill(&heading, values, line)?, setup.clone(), self.fill(&steps, values, line)?].concat();
                 self.found.extend(

@@ -177,8 +177,7 @@ impl<'a> Builder<'a> {
         let Some(table) = table else { return self.add_text(&format!("| {} |", cells.join(" | ")), line) };
         let rows = &mut table.get_or_insert(Table { rows: Vec::new(), span, position }).rows;
         if let Some(first) = rows.first().filter(|first| first.len() != cells.len()) {
-            let message =
-                format!("the cells of this row number {}, and those of the first {}", cells.len(), first.len());
+            let message = format!("this row's cell count is {}, and the first row's is {}", cells.len(), first.len());
             return Err(line.problem(path, message).help("close each cell with `|`"));
         }
         rows.push(cells.into());
@@ -186,11 +185,11 @@ impl<'a> Builder<'a> {
     }
 
     fn add_text(&mut self, text: &str, line: &Line) -> Result<(), Problem> {
-        if self.steps().is_some()
-            && let Some(step) = self.keywords.step(text)
+        if let Some(step) = self.keywords.step(text)
+            && let Some(steps) = self.steps()
         {
             let (span, position) = place(line);
-            self.steps().into_iter().for_each(|steps| steps.push(Step { span, position, ..step.clone() }));
+            steps.push(Step { span, position, ..step });
             return Ok(());
         }
         let misplaced = line.problem(self.path, "expected a step, a table or a heading");

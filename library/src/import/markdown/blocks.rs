@@ -98,13 +98,11 @@ impl Reader<'_> {
             Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => {
                 // `__init__` is a name, not emphasis.
                 let written = &self.source[range];
-                self.push(
-                    if written.starts_with('_') && written.bytes().all(|b| b == b'_' || b.is_ascii_lowercase()) {
-                        "__"
-                    } else {
-                        "**"
-                    },
-                );
+                self.push(if written.len() < 40 && written.bytes().all(|b| b == b'_' || b.is_ascii_lowercase()) {
+                    "__"
+                } else {
+                    "**"
+                });
             }
             // Nor is `2*3*4`.
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis)

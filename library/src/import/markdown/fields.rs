@@ -9,6 +9,9 @@ use crate::{Criterion, Item, Spec, Task};
 
 const REQUIREMENTS: [Topic; 2] = [Topic::Requirement, Topic::Requirements];
 
+/// In bytes. A requirement's name is repeated on each of its statements.
+const LONGEST_NAME: usize = 300;
+
 /// All but the title and the goal.
 pub fn read(outline: &Outline) -> Spec {
     let mut acceptance = stated_criteria(outline);
@@ -22,6 +25,10 @@ pub fn read(outline: &Outline) -> Spec {
     }
     if acceptance.is_empty() {
         acceptance = outline.about(&[Topic::Verification]).flat_map(listed_criteria).collect();
+    }
+    if acceptance.is_empty() {
+        let told = outline.about(&[Topic::UserStory]).flat_map(|section| statements::all(&section.blocks));
+        acceptance = told.filter(|statement| !statement.is_prose).map(criterion).collect();
     }
     if acceptance.is_empty() {
         let anywhere = outline.sections.iter().filter(|section| section.topic != Some(Topic::Log));
@@ -60,7 +67,8 @@ fn stated_criteria(outline: &Outline) -> Vec<Criterion> {
 /// A scenario that only tells a story, away from requirements and criteria, is not one.
 fn scenario(section: &Section) -> Option<Criterion> {
     let text = statements::whole(section);
-    let is_expected = matches!(section.parent, Some(Topic::Acceptance | Topic::Requirement | Topic::Requirements));
+    let is_expected =
+        matches!(section.parent, Some(Topic::Acceptance | Topic::Requirement | Topic::UserStory | Topic::Requirements));
     (!text.is_empty() && (is_expected || wording::has_outcome(&text))).then(|| Criterion::new(text, section.line))
 }
 
@@ -103,13 +111,11 @@ fn constraints(section: &Section) -> Vec<Item> {
     }
 }
 
-/// Under a story's heading, prose tells the story; under a requirement's, it counts if it obliges.
+/// Prose counts only if it obliges.
 fn requirements(section: &Section) -> Vec<Item> {
-    let name = Some(topics::own_name(&section.heading))
-        .filter(|name| section.topic == Some(Topic::Requirement) && !name.is_empty());
-    let is_story = ["story", "故事", "us-"].iter().any(|word| section.heading.to_lowercase().contains(word));
-    let counts =
-        |it: &Statement| !it.is_prose || it.number.is_some() || it.is_scenario() || (obliges(&it.text) && !is_story);
+    let is_name = |name: &String| section.topic == Some(Topic::Requirement) && (1..=LONGEST_NAME).contains(&name.len());
+    let name = Some(topics::own_name(&section.heading)).filter(is_name);
+    let counts = |it: &Statement| !it.is_prose || it.number.is_some() || it.is_scenario() || obliges(&it.text);
     let named = |item: Item| Item { name: item.name.or_else(|| name.clone()), ..item };
     let mut required = Vec::<Item>::new();
     // Whether the last sentence ended in "shall:", which the list below it completes.

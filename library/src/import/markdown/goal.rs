@@ -23,8 +23,9 @@ pub fn of(outline: &Outline, description: Option<String>) -> Option<String> {
 
 /// From the first of these topics that has any text. A single requirement's goal is not the document's.
 pub fn opening(outline: &Outline, topics: &[Topic]) -> Option<String> {
-    let is_general =
-        |section: &&Section| !matches!(section.parent, Some(Topic::Requirement | Topic::Tasks | Topic::Aside));
+    let is_general = |section: &&Section| {
+        !matches!(section.parent, Some(Topic::Requirement | Topic::UserStory | Topic::Tasks | Topic::Aside))
+    };
     let about = |&topic: &Topic| {
         outline.about(&[topic]).filter(is_general).find_map(|section| passage(statements::all(&section.blocks)))
     };
@@ -56,15 +57,7 @@ fn unlabelled(section: &Section) -> Option<String> {
 }
 
 fn story(outline: &Outline) -> Option<String> {
-    let is_story = |section: &&Section| {
-        section.topic == Some(Topic::Story)
-            || section.heading.to_lowercase().contains("story")
-            || section.heading.contains("故事")
-    };
-    outline
-        .about(&[Topic::Requirement, Topic::Story])
-        .filter(is_story)
-        .find_map(|section| passage(statements::all(&section.blocks).into_iter().take(1).collect()))
+    outline.about(&[Topic::UserStory, Topic::Story]).find_map(|section| passage(statements::all(&section.blocks)))
 }
 
 /// An OpenSpec change without its proposal has only its requirements to go by.

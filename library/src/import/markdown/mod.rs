@@ -30,9 +30,7 @@ pub fn spec(path: &Path, text: &str, encoding: Encoding, met: bool) -> Result<Op
     let outline = Outline::of(blocks::parse(&text));
     let format = format(&outline, &place);
     let mut spec = fields::read(&outline);
-    let states_criteria =
-        outline.about(&[Topic::Acceptance]).any(|section| section.level.is_some() || !section.blocks.is_empty());
-    if !states_criteria && !place.is_spec() && format == Format::Markdown {
+    if !states_criteria(&outline) && !place.is_spec() && format == Format::Markdown {
         if met {
             return Ok(None);
         }
@@ -67,6 +65,12 @@ pub fn spec(path: &Path, text: &str, encoding: Encoding, met: bool) -> Result<Op
     }
     spec.source = Source { path: path.into(), format, line: 1 };
     Ok(Some(spec))
+}
+
+fn states_criteria(outline: &Outline) -> bool {
+    let has_steps = |section: &outline::Section| statements::all(&section.blocks).iter().any(|it| it.is_scenario());
+    outline.about(&[Topic::Acceptance]).any(|section| section.level.is_some() || !section.blocks.is_empty())
+        || outline.about(&[Topic::Scenario]).any(has_steps)
 }
 
 pub fn document_title(path: &Path, text: &str) -> String {

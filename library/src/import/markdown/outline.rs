@@ -68,7 +68,9 @@ fn within(parent: Option<Topic>, own: Option<Topic>) -> Option<Topic> {
         (Some(Acceptance), Some(Requirements | Constraints | EdgeCases | Verification | Input | Output)) => parent,
         (Some(Risks), Some(Requirement)) => Some(Risk),
         (Some(Risk), _) => Some(Aside),
-        (Some(Constraints | NonGoals | Risks | Tasks), Some(Requirement | Requirements | Verification)) => parent,
+        (Some(Constraints | NonGoals | Risks | Tasks), Some(Requirement | UserStory | Requirements | Verification)) => {
+            parent
+        }
         (Some(Tasks), Some(Acceptance)) => Some(Verification),
         // What one function takes and returns is not the spec's input and output.
         (Some(_), Some(Input | Output)) => parent,

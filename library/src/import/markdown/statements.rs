@@ -196,12 +196,16 @@ fn join_steps(statements: Vec<Statement>) -> Vec<Statement> {
     for statement in statements {
         let step = wording::step(&statement.text);
         let has_outcome = wording::has_outcome(&statement.text);
-        let is_bare_outcome = statement.text.starts_with("THE ") && has_outcome;
+        // After "WHEN it starts, nothing changes" comes a new statement, not an outcome.
+        let awaits_outcome =
+            || joined.last().is_some_and(|last| !last.text.trim_end_matches([',', '，']).contains([',', '，']));
         let goes_on = match (reached, step) {
             (Some(_), Some(Step::Then | Step::And)) | (Some(Step::Given), Some(Step::When)) => {
                 statement.number.is_none()
             }
-            (Some(Step::Given | Step::When), None) => is_bare_outcome,
+            (Some(Step::Given | Step::When), None) => {
+                statement.text.starts_with("THE ") && has_outcome && awaits_outcome()
+            }
             _ => false,
         };
         reached = match step {

@@ -13,8 +13,10 @@ pub enum Topic {
     Verification,
     /// One risk, with its likelihood and remedy.
     Risk,
-    /// One requirement or story.
+    /// One of several.
     Requirement,
+    /// One of several.
+    UserStory,
     Requirements,
     Constraints,
     NonGoals,
@@ -39,10 +41,8 @@ const SINGLE: &[(Topic, &[&str])] = &[
         &["scenario", "acceptance scenario", "ac", "test case", "tc", "test", "场景", "验收场景", "测试场景", "場景"],
     ),
     (Topic::Risk, &["risk", "风险"]),
-    (
-        Topic::Requirement,
-        &["requirement", "req", "fr", "nfr", "r", "user story", "story", "us", "需求", "功能需求", "用户故事", "故事"],
-    ),
+    (Topic::Requirement, &["requirement", "req", "fr", "nfr", "r", "需求", "功能需求"]),
+    (Topic::UserStory, &["user story", "story", "us", "用户故事", "故事"]),
 ];
 
 /// The first match wins. `*` stands for any text.

@@ -29,6 +29,9 @@ that the sentence forbids, is not reported.
     find,
 };
 
+/// In bytes, of one item. Unclosed quotation marks would otherwise make the search quadratic.
+const SEARCHED: usize = 16 << 10;
+
 /// Quotations come first, so that what they hold is passed over.
 static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     let patterns = [
@@ -82,7 +85,10 @@ fn texts(spec: &Spec) -> impl Iterator<Item = (u32, &str)> {
 }
 
 fn mark(text: &str) -> Option<&str> {
-    let found = MARKS.captures_iter(text).find(|found| found.name("quoted").is_none())?.get(0)?;
+    let found = MARKS
+        .captures_iter(&text[..text.floor_char_boundary(SEARCHED)])
+        .find(|found| found.name("quoted").is_none())?
+        .get(0)?;
     let before = text[..found.start()].to_lowercase();
     let is_topic = [
         "no ",
