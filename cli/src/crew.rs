@@ -6,11 +6,13 @@ use std::time::Duration;
 use anyhow::Result;
 use specprobe_library::record::Setup;
 use specprobe_models::http::MAX_CONCURRENCY;
-use specprobe_models::{Budget, Limits};
+use specprobe_models::{Budget, Limits, Model};
+use specprobe_probes::engine::Engine;
+use specprobe_probes::judge::Panel;
 
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::judges::JudgeArgs;
+use crate::judges::{self, JudgeArgs};
 use crate::models::Chosen;
 use crate::terminal;
 
@@ -47,9 +49,16 @@ pub struct Crew {
     /// The model under test.
     pub subject: Option<Chosen>,
     pub judges: Vec<Chosen>,
-    pub rejudge: bool,
-    pub concurrency: usize,
-    pub budget: Budget,
+    rejudge: bool,
+    concurrency: usize,
+    budget: Budget,
+}
+
+/// A crew with its consent and its keys.
+pub struct Connected<'a> {
+    crew: &'a Crew,
+    subject: Option<Box<dyn Model>>,
+    panel: Option<Panel>,
 }
 
 pub fn amount(text: &str) -> Result<f64, &'static str> {
@@ -87,7 +96,21 @@ impl CrewArgs {
     }
 }
 
+impl Connected<'_> {
+    pub fn engine(&self) -> Engine<'_> {
+        let Crew { budget, concurrency, .. } = self.crew;
+        Engine { subject: self.subject.as_deref(), panel: self.panel.as_ref(), budget, concurrency: *concurrency }
+    }
+}
+
 impl Crew {
+    pub fn connect(&self, context: &Context) -> Result<Connected<'_>> {
+        let subject = self.subject.as_ref().map(|subject| subject.metered(context, &self.budget)).transpose()?;
+        let cached = |panel: Panel| anyhow::Ok(panel.cached_in(context.library()?, self.rejudge));
+        let panel = judges::panel(context, &self.judges, &self.budget)?.map(cached).transpose()?;
+        Ok(Connected { crew: self, subject, panel })
+    }
+
     /// `setup` with these models in it.
     pub fn sign(&self, mut setup: Setup) -> Setup {
         let name = |chosen: &Chosen| chosen.target.name.clone();

@@ -8,16 +8,16 @@ use indicatif::ProgressBar;
 use serde_json::json;
 use specprobe_library::record::{Call, Kind, Purpose, Run, Trial};
 use specprobe_library::{Library, StoreError};
-use specprobe_probes::engine::{Engine, Event, Halt, Step};
+use specprobe_probes::engine::{Event, Halt, Step};
 use specprobe_probes::saved::Scored;
 use specprobe_probes::stored::{self, ResumeError};
 
 use crate::context::Context;
 use crate::crew::Crew;
 use crate::exit::{Exit, Stop};
+use crate::models;
 use crate::results::{self, CompletenessArgs, RunJson};
 use crate::terminal::{self, counted, line, say};
-use crate::{judges, models};
 
 const HOW_TO_RESUME: &str = "what is done is stored; add --resume to the same command to go on";
 
@@ -106,23 +106,14 @@ impl<'a> Job<'a> {
             }
             return Ok(Ended { run, trials, halt: None });
         }
-        let subject = crew.subject.as_ref().map(|subject| subject.metered(context, &crew.budget)).transpose()?;
-        let panel = judges::panel(context, &crew.judges, &crew.budget)?;
-        let panel = panel.map(|panel| anyhow::Ok(panel.cached_in(context.library()?, crew.rejudge))).transpose()?;
-        let engine = Engine {
-            subject: subject.as_deref(),
-            panel: panel.as_ref(),
-            budget: &crew.budget,
-            concurrency: crew.concurrency,
-        };
-
+        let connected = crew.connect(context)?;
         let library = context.library()?;
         begin(&library, &mut run, &work)?;
         stop_at_interrupt();
-        let mut progress = Progress { bar: terminal::progress("Calling", owed as u64), postponed: 0 };
-        let halt = engine.complete(&mut work, |events| {
+        let mut progress = Progress::new("Calling", owed);
+        let halt = connected.engine().complete(&mut work, |events| {
             library.put_trials(run.id, events.iter().map(|event| (event.trial, event.exchange)))?;
-            events.iter().for_each(|event| progress.show(event));
+            progress.show(events);
             Ok(())
         });
         drop(progress);
@@ -150,25 +141,34 @@ fn stop_at_interrupt() {
     // It fails only if a handler is set already, by an earlier job.
     let _ = ctrlc::set_handler(|| {
         specprobe_models::stop_programs();
-        let _ = console::Term::stderr().is_term().then(|| console::Term::stderr().clear_line());
+        let screen = console::Term::stderr();
+        if screen.is_term() {
+            let _ = screen.write_line("");
+        }
         terminal::error("interrupted", Some(HOW_TO_RESUME));
         std::process::exit(Exit::Incomplete.code().into());
     });
 }
 
 pub struct Progress {
-    pub bar: ProgressBar,
-    pub postponed: usize,
+    bar: ProgressBar,
+    postponed: usize,
 }
 
 impl Progress {
-    pub fn show(&mut self, event: &Event) {
-        if event.step == Step::Postponed {
-            self.postponed += 1;
-            self.bar.set_message(format!("({} failed)", counted(self.postponed, "call")));
-        }
-        if event.step == Step::Postponed || !event.trial.activity.pending {
-            self.bar.inc(1);
+    pub fn new(action: &str, trials: usize) -> Self {
+        Self { bar: terminal::progress(action, trials as u64), postponed: 0 }
+    }
+
+    pub fn show(&mut self, events: &[Event]) {
+        for event in events {
+            if event.step == Step::Postponed {
+                self.postponed += 1;
+                self.bar.set_message(format!("({} failed)", counted(self.postponed, "call")));
+            }
+            if event.step == Step::Postponed || !event.trial.activity.pending {
+                self.bar.inc(1);
+            }
         }
     }
 }

@@ -16,6 +16,7 @@ mod mcp;
 mod models;
 mod origins;
 mod plans;
+mod proposals;
 mod report;
 mod results;
 mod retrieval;

@@ -1,5 +1,6 @@
 //! Criteria as probes, their answers, runs and statistics.
 
+pub mod calibrate;
 pub mod check;
 pub mod command;
 pub mod compare;
@@ -12,6 +13,7 @@ pub mod lint;
 pub mod mutate;
 pub mod plan;
 mod probe;
+pub mod propose;
 pub mod question;
 pub mod saved;
 pub mod statistics;

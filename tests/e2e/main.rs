@@ -1,12 +1,19 @@
 //! Tests through the binary, a module a command or promise. They share one executable to link once.
 
+mod calibrate;
 #[cfg(target_os = "linux")]
 mod coding;
+mod consent;
 mod context;
 mod embedders;
 mod formats;
+mod judge;
 mod library;
 mod lint;
+mod models;
+mod proposals;
+mod real_server;
+mod resume;
 mod run;
 mod scenarios;
 mod search;

@@ -1,6 +1,7 @@
 //! One module a command.
 
 mod add;
+mod calibrate;
 pub mod check;
 mod compare;
 mod completions;
@@ -16,7 +17,7 @@ mod man;
 mod mcp;
 mod mutate;
 mod new;
-mod probes;
+pub mod probes;
 mod remove;
 mod rescore;
 mod restore;
@@ -80,6 +81,7 @@ commands! {
         Mutate => mutate,
         Run => run,
         Rescore => rescore,
+        Calibrate => calibrate,
     }
     "Catch regressions" {
         Compare => compare,

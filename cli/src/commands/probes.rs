@@ -2,22 +2,26 @@ use std::path::Path;
 
 use anyhow::Result;
 use console::style;
-use serde_json::json;
+use serde_json::{Value, json};
 use specprobe_library::Problem;
 use specprobe_library::record::Kind;
-use specprobe_probes::file::ProbesFile;
-use specprobe_probes::plan::Plan;
+use specprobe_library::text::Language;
+use specprobe_probes::Probe;
+use specprobe_probes::file::{Entry, ProbesFile};
+use specprobe_probes::plan::{Plan, Probed};
 
 use crate::context::Context;
 use crate::exit::Exit;
 use crate::plans::Selection;
+use crate::proposals::{ProposalArgs, Waiting};
 use crate::terminal::{self, line, say};
 
 /// Show how each acceptance criterion is understood
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   specprobe probes specs/review.yaml
-  specprobe probes specs/review.yaml --write    saves specs/review.probes.yaml, to edit and commit")]
+  specprobe probes specs/review.yaml --write    saves specs/review.probes.yaml, to edit and commit
+  specprobe probes specs/review.yaml --model openai:gpt-5 --review")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
@@ -27,16 +31,28 @@ pub struct Args {
     /// Print what --write would save if there were no probes file yet
     #[arg(long, conflicts_with_all = ["write", "json"])]
     yaml: bool,
+    #[command(flatten)]
+    proposals: ProposalArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let constraints = args.selection.constraints;
     let mut paths = Vec::new();
-    for plan in args.selection.plans(context)? {
+    let (mut plans, mut exit) = (args.selection.plans(context)?, Exit::Done);
+    if args.proposals.changes_files() {
+        exit = args.proposals.apply(context, &plans)?;
+        if args.proposals.review || exit == Exit::NothingToDo {
+            return Ok(exit);
+        }
+        plans = context.plans(plans.into_iter().map(|plan| plan.spec).collect(), constraints)?;
+    }
+    let mut waiting = Waiting::default();
+    for plan in plans {
+        waiting.turn_to(context, &plan.spec)?;
         match (args.yaml, context.json) {
             (true, _) => {}
-            (_, true) => print_json(&plan),
-            _ => print(&plan),
+            (_, true) => print_json(&plan, &waiting),
+            _ => print(&plan, &waiting),
         }
         if !plan.criteria.is_empty() {
             paths.push(plan.spec.source.path);
@@ -50,7 +66,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             write(context, path, constraints).unwrap_or_else(|problem| context.report(&problem));
         }
     }
-    Ok(Exit::Done)
+    Ok(exit)
 }
 
 /// Covers every spec of the file, also when only one of them was named.
@@ -78,38 +94,54 @@ fn write(context: &Context, spec_path: &Path, constraints: bool) -> Result<(), P
     Ok(())
 }
 
-fn print_json(plan: &Plan) {
+fn print_json(plan: &Plan, waiting: &Waiting) {
     let language = plan.spec.language();
+    let listed = |probes: &[Probe]| -> Value {
+        let fields =
+            |probe: &Probe| json!({"kind": probe.kind(), "question": probe.describe(language), "definition": probe});
+        probes.iter().map(fields).collect()
+    };
     terminal::json_lines(plan.criteria.iter().map(|probed| {
-        let probes = probed
-            .probes
-            .iter()
-            .map(|probe| json!({"kind": probe.kind(), "question": probe.describe(language), "definition": probe}));
+        let proposal = waiting.of(&probed.criterion);
         json!({
             "spec": plan.spec.id,
             "criterion": probed.criterion.id,
             "text": probed.criterion.text,
             "saved": probed.saved,
-            "probes": probes.collect::<Vec<_>>(),
+            "probes": listed(&probed.probes),
+            "proposal": proposal.map(|entry| json!({"origin": entry.origin, "probes": listed(&entry.probes)})),
         })
     }));
 }
 
-fn print(plan: &Plan) {
-    let language = plan.spec.language();
+fn print(plan: &Plan, waiting: &Waiting) {
     say(format_args!("{}  {}", style(line(&plan.spec.id, 100)).bold(), style(line(&plan.spec.title, 100)).dim()));
     for probed in &plan.criteria {
-        let source =
-            style(if probed.saved { language.pick(" (from the probes file)", "（来自探针文件）") } else { "" }).dim();
-        say(format_args!("\n  {}{source}", line(&probed.criterion.text, 400)));
-        for probe in &probed.probes {
-            let kind = match probe.kind() {
-                Kind::Check => style("check   ").green(),
-                Kind::Question => style("question").yellow(),
-                Kind::Command => style("command ").cyan(),
-            };
-            say(format_args!("    {kind}  {}", line(&probe.describe(language), 600)));
-        }
+        print_criterion(probed, waiting.of(&probed.criterion), plan.spec.language());
     }
     say("");
+}
+
+pub fn print_criterion(probed: &Probed, proposal: Option<&Entry>, language: Language) {
+    let source = if probed.saved { language.pick(" (from the probes file)", "（来自探针文件）") } else { "" };
+    say(format_args!("\n  {}{}", line(&probed.criterion.text, 400), style(source).dim()));
+    print_probes(&probed.probes, language);
+    if let Some(Entry { origin, probes, .. }) = proposal {
+        let origin = line(origin.as_deref().unwrap_or("?"), 80);
+        let heading =
+            language.pick(format!("proposed by {origin}, not yet in use:"), format!("{origin} 的建议，尚未采用："));
+        say(format_args!("    {}", style(heading).magenta()));
+        print_probes(probes, language);
+    }
+}
+
+fn print_probes(probes: &[Probe], language: Language) {
+    for probe in probes {
+        let kind = match probe.kind() {
+            Kind::Check => style("check   ").green(),
+            Kind::Question => style("question").yellow(),
+            Kind::Command => style("command ").cyan(),
+        };
+        say(format_args!("    {kind}  {}", line(&probe.describe(language), 600)));
+    }
 }

@@ -1,0 +1,206 @@
+//! Probes that a model proposes, and a person's decision on them.
+
+use std::collections::HashMap;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::{Mutex, OnceLock};
+
+use anyhow::Result;
+use rayon::prelude::*;
+use specprobe_library::{Criterion, Problem, Spec};
+use specprobe_models::{AskError, CallError, Failure};
+use specprobe_probes::file::{Entry, ProbesFile};
+use specprobe_probes::plan::{Plan, Probed};
+use specprobe_probes::propose;
+
+use crate::commands::probes::print_criterion;
+use crate::context::Context;
+use crate::exit::{Exit, Stop};
+use crate::models::CHECK_SETUP;
+use crate::terminal::{self, counted, line};
+
+const CALLS_AT_ONCE: usize = 4;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Proposals by a model")]
+pub struct ProposalArgs {
+    /// Have this model propose checks or sharper questions for each criterion that needs a judge
+    #[arg(long, conflicts_with_all = ["write", "yaml", "reject"])]
+    model: Option<String>,
+    /// Go through the waiting proposals, accepting or rejecting each
+    #[arg(long, group = "decision", conflicts_with_all = ["yaml", "json"])]
+    pub review: bool,
+    /// Accept the waiting proposals
+    #[arg(long, group = "decision")]
+    accept: bool,
+    /// Delete the waiting proposals
+    #[arg(long, group = "decision")]
+    reject: bool,
+    /// Propose or decide only for the criteria that have this id or these words
+    #[arg(long, value_name = "TEXT")]
+    criterion: Option<String>,
+}
+
+/// The proposals that wait for one spec after another. A file of many specs is read once.
+#[derive(Default)]
+pub struct Waiting {
+    spec_id: String,
+    spec_path: PathBuf,
+    /// By spec, where the entry names one, and wording.
+    proposals: HashMap<(Option<String>, String), Entry>,
+}
+
+impl Waiting {
+    pub fn turn_to(&mut self, context: &Context, spec: &Spec) -> Result<(), Problem> {
+        if self.spec_path != spec.source.path {
+            let keyed = |entry: &Entry| ((entry.spec.clone(), Criterion::id_for(&entry.criterion)), entry.clone());
+            self.proposals = open(context, spec)?.entries().filter(|entry| entry.pending).map(keyed).collect();
+        }
+        (self.spec_id, self.spec_path) = (spec.id.clone(), spec.source.path.clone());
+        Ok(())
+    }
+
+    pub fn of(&self, criterion: &Criterion) -> Option<&Entry> {
+        let wording = (!self.proposals.is_empty()).then(|| Criterion::id_for(&criterion.text))?;
+        [Some(self.spec_id.clone()), None].into_iter().find_map(|spec| self.proposals.get(&(spec, wording.clone())))
+    }
+}
+
+fn open(context: &Context, spec: &Spec) -> Result<ProbesFile, Problem> {
+    ProbesFile::open(&spec.source.path, context.loader.encoding)
+}
+
+impl ProposalArgs {
+    pub fn changes_files(&self) -> bool {
+        self.model.is_some() || self.is_deciding()
+    }
+
+    fn is_deciding(&self) -> bool {
+        self.review || self.accept || self.reject
+    }
+
+    pub fn apply(&self, context: &Context, plans: &[Plan]) -> Result<Exit> {
+        if self.review && !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+            return Err(Stop::bad_input(
+                "--review needs a terminal",
+                "use --accept or --reject, with --criterion for one",
+            ));
+        }
+        let proposed = self.model.as_ref().map_or(Ok(Exit::Done), |name| self.propose(context, name, plans))?;
+        let decided = if self.is_deciding() { self.decide(context, plans)? } else { Exit::Done };
+        Ok(if self.model.is_some() { proposed } else { decided })
+    }
+
+    fn chosen<'a>(&self, plan: &'a Plan) -> impl Iterator<Item = &'a Probed> {
+        let is_named = |criterion: &Criterion| {
+            self.criterion.as_ref().is_none_or(|name| criterion.id == *name || criterion.text.contains(name))
+        };
+        plan.criteria.iter().filter(move |probed| is_named(&probed.criterion))
+    }
+
+    fn propose(&self, context: &Context, name: &str, plans: &[Plan]) -> Result<Exit> {
+        let (mut wanted, mut waiting) = (Vec::new(), Waiting::default());
+        for plan in plans {
+            waiting.turn_to(context, &plan.spec)?;
+            let is_open =
+                |probed: &&Probed| propose::is_open(&plan.spec, probed) && waiting.of(&probed.criterion).is_none();
+            wanted.extend(self.chosen(plan).filter(is_open).map(|probed| (plan, probed)));
+        }
+        if wanted.is_empty() {
+            terminal::note(
+                "nothing to propose: each criterion has checks, a proposal, or probes that were chosen for it",
+            );
+            return Ok(Exit::Done);
+        }
+        let model = context.model(name)?;
+        let (progress, outage, saving) =
+            (terminal::progress("Proposing", wanted.len() as u64), OnceLock::new(), Mutex::new(()));
+        let propose_one = |&(plan, probed): &(&Plan, &Probed)| {
+            let answer = outage.get().is_none().then(|| propose::propose(&*model, &plan.spec, probed));
+            progress.inc(1);
+            match answer {
+                Some(Ok(probes)) => {
+                    let _turn = saving.lock();
+                    let (criterion, origin) = (probed.criterion.text.clone(), Some(model.name().into()));
+                    return save(context, plan, Entry { spec: None, criterion, origin, pending: true, probes })
+                        .map(|()| 1);
+                }
+                Some(Err(AskError::Call(error @ CallError { failure: Failure::Setup | Failure::Unavailable, .. }))) => {
+                    outage.get_or_init(|| error);
+                }
+                Some(Err(error)) => {
+                    progress.suspend(|| {
+                        terminal::warn(format!("no proposal for \"{}\": {error}", line(&probed.criterion.text, 60)))
+                    });
+                }
+                None => {}
+            }
+            Ok(0)
+        };
+        let callers = rayon::ThreadPoolBuilder::new().num_threads(CALLS_AT_ONCE).build()?;
+        let made: usize =
+            callers.install(|| wanted.par_iter().with_max_len(1).map(propose_one).sum::<Result<_, Problem>>())?;
+        drop(progress);
+        if made > 0 && !self.is_deciding() {
+            terminal::note(format!(
+                "saved {}, unused until you decide with --review or --accept",
+                counted(made, "proposal")
+            ));
+        }
+        match outage.into_inner() {
+            Some(error) if error.failure == Failure::Setup => Err(Stop::bad_input(error, CHECK_SETUP)),
+            Some(error) => Err(Stop::error(Exit::Incomplete, error, "run it again for the criteria that are left")),
+            None => Ok(if made < wanted.len() { Exit::Incomplete } else { Exit::Done }),
+        }
+    }
+
+    fn decide(&self, context: &Context, plans: &[Plan]) -> Result<Exit> {
+        let (mut seen, mut accepted, mut rejected) = (0, 0, 0);
+        let mut waiting = Waiting::default();
+        'plans: for plan in plans {
+            waiting.turn_to(context, &plan.spec)?;
+            for (probed, proposal) in
+                self.chosen(plan).filter_map(|probed| Some((probed, waiting.of(&probed.criterion)?)))
+            {
+                seen += 1;
+                let is_accepted = if self.review {
+                    print_criterion(probed, Some(proposal), plan.spec.language());
+                    match dialoguer::Select::new()
+                        .items(["Decide later", "Accept", "Reject"])
+                        .default(0)
+                        .interact_opt()?
+                    {
+                        None => break 'plans,
+                        Some(0) => continue,
+                        Some(choice) => choice == 1,
+                    }
+                } else {
+                    self.accept
+                };
+                // Read again, since the file may have been edited while the question was open.
+                let mut file = open(context, &plan.spec)?;
+                if is_accepted {
+                    file.accept(proposal)
+                } else {
+                    file.reject(proposal)
+                }
+                file.save()?;
+                *(if is_accepted { &mut accepted } else { &mut rejected }) += 1;
+            }
+        }
+        if seen == 0 {
+            terminal::note("no proposal is waiting; `specprobe probes --model MODEL` makes some");
+            return Ok(Exit::NothingToDo);
+        }
+        terminal::note(format!("accepted {}, rejected {rejected}", counted(accepted, "proposal")));
+        Ok(Exit::Done)
+    }
+}
+
+/// Each proposal is saved as it arrives, since it has been paid for.
+fn save(context: &Context, plan: &Plan, proposal: Entry) -> Result<(), Problem> {
+    let shares_its_file = context.loader.load(&plan.spec.source.path).len() > 1;
+    let mut file = open(context, &plan.spec)?;
+    file.propose(Entry { spec: shares_its_file.then(|| plan.spec.id.clone()), ..proposal });
+    file.save()
+}
