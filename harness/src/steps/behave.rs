@@ -1,4 +1,4 @@
-//! Running behave on one feature in the sandbox, and reading its report.
+//! Running behave on one feature in the sandbox, and reading what it found.
 
 use serde::Deserialize;
 
@@ -6,60 +6,56 @@ use super::StepsError;
 use crate::Edits;
 use crate::testing::{Bench, log};
 
-#[derive(Deserialize)]
-struct Feature {
-    #[serde(default)]
-    elements: Vec<Scenario>,
-}
+const FORMATTER: (&str, &str) = (".specprobe/specprobe_formatter.py", include_str!("formatter.py"));
+const REPORT: &str = "specprobe scenarios: ";
 
 #[derive(Deserialize)]
 pub struct Scenario {
-    #[serde(rename = "type")]
-    kind: String,
     pub name: String,
-    status: Option<String>,
+    status: String,
+    /// Those of its background too.
     pub steps: Vec<Step>,
 }
 
 #[derive(Deserialize)]
 pub struct Step {
     /// `given`, `when` or `then`, whatever keyword and language it was written in.
-    pub step_type: String,
+    pub kind: String,
     pub name: String,
-    #[serde(rename = "match")]
     pub definition: Option<Definition>,
 }
 
 #[derive(Deserialize)]
 pub struct Definition {
-    location: String,
+    file: String,
+    line: u32,
 }
 
 impl Scenario {
     pub fn passed(&self) -> bool {
-        self.status.as_deref() == Some("passed")
+        self.status == "passed"
     }
 
     pub fn was_skipped(&self) -> bool {
-        self.status.as_deref() == Some("skipped")
+        self.status == "skipped"
     }
 }
 
 impl Step {
     /// The line of its definition, if that is in `file`.
     pub fn defined_in(&self, file: &str) -> Option<u32> {
-        self.definition.as_ref()?.location.strip_prefix(file)?.strip_prefix(':')?.parse().ok()
+        self.definition.as_ref().filter(|definition| definition.file == file).map(|definition| definition.line)
     }
 }
 
-/// `line` starts behave on one feature. Backgrounds are left out, since each scenario lists their steps too.
+/// `line` starts behave on one feature.
 pub fn scenarios(bench: &Bench, line: &str, edits: &Edits) -> Result<Vec<Scenario>, StepsError> {
-    let run = bench.run(&format!("{line} --no-junit --no-summary --no-snippets --format json"), edits)?;
-    let report = run.log.rfind("\n{\"keyword\"").map(|start| &run.log[start..]);
-    match report.and_then(|report| serde_json::Deserializer::from_str(report).into_iter::<Feature>().next()) {
-        Some(Ok(feature)) => Ok(feature.elements.into_iter().filter(|element| element.kind == "scenario").collect()),
-        _ => Err(StepsError::Behave(log::gist(&run.log).into())),
-    }
+    let mut edits = edits.clone();
+    edits.insert(FORMATTER.0.into(), FORMATTER.1.into());
+    let path = r#"export PYTHONPATH="$PWD/.specprobe${PYTHONPATH:+:$PYTHONPATH}""#;
+    let run = bench.run(&format!("{path}; {line} --no-snippets --format specprobe_formatter:Scenarios"), &edits)?;
+    let report = run.log.lines().rev().find_map(|line| serde_json::from_str(line.strip_prefix(REPORT)?).ok());
+    report.ok_or_else(|| StepsError::Behave(log::gist(&run.log).into()))
 }
 
 pub fn quoted(word: &str) -> String {

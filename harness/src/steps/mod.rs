@@ -17,7 +17,7 @@ use crate::testing::{Bench, log};
 use crate::{Edits, HarnessError, authorship};
 
 const INSTRUCTIONS: &str = include_str!("../prompts/steps.md");
-const ASSERTIONS: (&str, &str) = (".specprobe-assertions.py", include_str!("assertions.py"));
+const ASSERTIONS: (&str, &str) = (".specprobe/assertions.py", include_str!("assertions.py"));
 /// Bytes of the repository's code that the model is shown.
 const CODE_SHOWN: usize = 24 * 1024;
 
@@ -136,7 +136,7 @@ impl<'a> StepWriter<'a> {
     }
 
     fn without_assertion(&self, matched: &[Scenario], edits: &Edits) -> Result<Option<String>, StepsError> {
-        let outcomes = matched.iter().flat_map(|scenario| &scenario.steps).filter(|step| step.step_type == "then");
+        let outcomes = matched.iter().flat_map(|scenario| &scenario.steps).filter(|step| step.kind == "then");
         let outcomes: Vec<_> =
             outcomes.filter_map(|step| Some((step.defined_in(&self.path)?.to_string(), step))).collect();
         let lines: Vec<_> = outcomes.iter().map(|(line, _)| line.as_str()).collect();
@@ -165,7 +165,7 @@ impl<'a> StepWriter<'a> {
 
 fn undefined(scenarios: &[Scenario]) -> Vec<String> {
     let steps = scenarios.iter().filter(|scenario| !scenario.was_skipped()).flat_map(|scenario| &scenario.steps);
-    let texts = steps.filter(|step| step.definition.is_none()).map(|step| format!("{} {}", step.step_type, step.name));
+    let texts = steps.filter(|step| step.definition.is_none()).map(|step| format!("{} {}", step.kind, step.name));
     let mut seen = HashSet::new();
     texts.filter(|text| seen.insert(text.clone())).collect()
 }

@@ -85,7 +85,9 @@ pub fn gist(log: &str) -> &str {
     pattern!(
         CAUSE = r"(?m)^(?:E +)?((?:[A-Za-z_.]*(?:Error|Exception)|Assertion Failed|ASSERT FAILED|error(?:\[E[0-9]+\])?|assertion|assert)[: ].*)"
     );
-    let cause = CAUSE.captures(log).and_then(|found| found.get(1)).map(|line| line.as_str());
+    let mut causes = CAUSE.captures_iter(log).filter_map(|found| Some(found.get(1)?.as_str()));
+    // unittest and pytest first say that a test module could not be imported, and then why.
+    let cause = causes.find(|line| !line.contains(" test module"));
     let line = cause.or_else(|| log.lines().rfind(|line| !line.trim().is_empty() && !line.starts_with("specprobe: ")));
     let line = line.unwrap_or_default().trim();
     &line[..line.floor_char_boundary(300)]
