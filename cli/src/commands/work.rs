@@ -47,7 +47,7 @@ pub struct Args {
     patch: PathBuf,
     /// The JUnit file or folder that the tests write [default: any that they write]
     #[arg(long, value_name = "PATH")]
-    junit: Option<String>,
+    test_report: Option<String>,
     #[command(flatten)]
     protection: ProtectionArgs,
     /// The case to implement, where the spec has several
@@ -99,7 +99,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     }
     let case = choose_case(&plan, args.case.as_deref())?;
     let assignment =
-        Assignment::new(case, Command { run: args.test.clone(), junit: args.junit.clone(), cases: Vec::new() });
+        Assignment::new(case, Command { run: args.test.clone(), junit: args.test_report.clone(), cases: Vec::new() });
     let (worker, commands) = (args.worker(context)?, &assignment.commands);
     let mut bench = coding::bench(context, &args.repo, &args.sandbox, case, commands.first())?;
     // An earlier patch would give the solution away.
