@@ -1,16 +1,25 @@
-//! The rules that a comparison is held to, and the exit code that it earns.
+//! What a run is held to: a floor, and a comparison with a base under some rules.
 
 use anyhow::Result;
 use schemars::JsonSchema;
-use serde::Deserialize;
-use specprobe_probes::compare::{Comparison, Conclusion, Rules};
+use serde::{Deserialize, Serialize};
+use specprobe_library::Library;
+use specprobe_library::record::{Run, Trial};
+use specprobe_library::store::BASELINE;
+use specprobe_probes::compare::{Comparison, Conclusion, Results, Rules};
+use specprobe_probes::shard::CaseNames;
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::results::{CompletenessArgs, share};
+use crate::job::Ended;
+use crate::report::screen::{self, Room};
+use crate::report::wording::{self, hundredths, rate, run_name};
+use crate::report::{Report, ReportArgs, Topic};
+use crate::results::{CompletenessArgs, RunJson, share};
+use crate::terminal;
 
 #[derive(clap::Args, Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
-#[command(next_help_heading = "Comparing", about = None, long_about = None)]
+#[command(next_help_heading = "Gates", about = None, long_about = None)]
 #[serde(default, deny_unknown_fields)]
 pub struct RuleArgs {
     /// How often chance alone may raise an alarm, over all the tests together [default: 0.05]
@@ -24,25 +33,16 @@ pub struct RuleArgs {
     require_equivalent: bool,
 }
 
-pub struct Gate {
-    pub rules: Rules,
-    require_equivalent: bool,
-}
-
 impl RuleArgs {
-    pub fn alpha(&self, context: &Context) -> Result<f64> {
-        let alpha = self.alpha.or(context.settings.compare.alpha).unwrap_or(Rules::ALPHA);
+    pub fn rules(&self, context: &Context, completeness: &CompletenessArgs) -> Result<Rules> {
+        let settings = &context.settings.compare;
+        let alpha = self.alpha.or(settings.alpha).unwrap_or(Rules::ALPHA);
         if !(1e-9..=0.5).contains(&alpha) {
             return Err(Stop::bad_input(
                 format!("`alpha` is {alpha}"),
                 "give a share above 0 and up to 0.5, such as 0.05",
             ));
         }
-        Ok(alpha)
-    }
-
-    pub fn gate(&self, context: &Context, completeness: &CompletenessArgs) -> Result<Gate> {
-        let settings = &context.settings.compare;
         let margin = self.margin.or(settings.margin).unwrap_or(Rules::MARGIN);
         if !(margin > 0.0 && margin < 1.0) {
             return Err(Stop::bad_input(
@@ -50,23 +50,154 @@ impl RuleArgs {
                 "give a share between 0 and 1; 0.05 is five points",
             ));
         }
-        let (alpha, max_unscored) = (self.alpha(context)?, completeness.max_unscored(context)?);
-        Ok(Gate {
-            rules: Rules { alpha, margin, max_unscored, checks_only: completeness.checks_only },
+        Ok(Rules {
+            alpha,
+            margin,
+            max_unscored: completeness.max_unscored(context)?,
+            checks_only: completeness.checks_only,
             require_equivalent: self.require_equivalent || settings.require_equivalent,
         })
     }
 }
 
-impl Gate {
-    pub fn exit(&self, comparison: &Comparison) -> Exit {
-        match comparison.verdict {
-            _ if comparison.shared_cases == 0 => Exit::NothingToDo,
-            Conclusion::Regressed => Exit::GateFailed,
-            _ if !comparison.complete => Exit::Incomplete,
-            _ if comparison.changes.overall.is_none() => Exit::NothingToDo,
-            Conclusion::Inconclusive if self.require_equivalent => Exit::GateFailed,
-            _ => Exit::Done,
+pub fn exit(comparison: &Comparison) -> Exit {
+    match comparison.verdict {
+        _ if comparison.shared_cases == 0 => Exit::NothingToDo,
+        Conclusion::Regressed => Exit::GateFailed,
+        _ if !comparison.complete => Exit::Incomplete,
+        _ if comparison.changes.overall.is_none() => Exit::NothingToDo,
+        Conclusion::Inconclusive if comparison.rules.require_equivalent => Exit::GateFailed,
+        _ => Exit::Done,
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Gates")]
+pub struct GateArgs {
+    /// Compare with this baseline, label (the newest finished run with it) or run id, and exit 1 on a regression
+    #[arg(long, value_name = "BASE")]
+    against: Option<String>,
+    /// Exit 1 if less than this share of the results pass, such as 0.9 or 90%
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    min_pass: Option<f64>,
+    #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
+    reports: ReportArgs,
+}
+
+/// Gates whose settings have been checked, so that no call is paid for in vain.
+pub struct Gates<'a> {
+    args: &'a GateArgs,
+    context: &'a Context,
+    completeness: &'a CompletenessArgs,
+    rules: Rules,
+}
+
+/// Makes and stores a second run, of these cases.
+pub type Resample<'a> = &'a dyn Fn(&CaseNames) -> Result<Ended>;
+
+#[derive(Serialize)]
+struct GatedJson<'a> {
+    #[serde(flatten)]
+    run: RunJson<'a>,
+    comparison: &'a Comparison<'a>,
+}
+
+impl GateArgs {
+    pub fn checked<'a>(&'a self, context: &'a Context, completeness: &'a CompletenessArgs) -> Result<Gates<'a>> {
+        let gates = Gates { args: self, context, completeness, rules: self.rules.rules(context, completeness)? };
+        if let Some(name) = &self.against {
+            gates.base(&context.library_to_read()?, name, None)?;
+        } else if self.rules.require_equivalent {
+            return Err(Stop::bad_input("--require-equivalent has nothing to compare with", "add --against BASE"));
         }
+        Ok(gates)
+    }
+}
+
+impl Gates<'_> {
+    /// Prints the outcome, writes the reports, and gives the exit code.
+    pub fn conclude(&self, ended: &Ended, resample: Option<Resample>) -> Result<Exit> {
+        let library = self.context.library_to_read()?;
+        let new = Results { run: &ended.run, trials: &ended.trials };
+        let base = self.args.against.as_ref().map(|name| self.base(&library, name, Some(new.run))).transpose()?;
+        let base = base.map(|run| library.trials(run.id).map(|trials| (run, trials))).transpose()?;
+        let base = base.as_ref().map(|(run, trials)| Results { run, trials });
+        let runs: Vec<_> = base.into_iter().chain([new]).collect();
+        let mut comparison = base.map(|base| Comparison::of(base, new, self.rules));
+        if let (Some(base), Some(comparison), Some(resample), None) = (base, &mut comparison, resample, &ended.halt) {
+            self.confirm(comparison, base, new, resample)?;
+        }
+
+        match &comparison {
+            Some(comparison) => self.print(&runs, comparison),
+            None => ended.print(self.context),
+        }
+        let own = match ended.exit(self.context, self.completeness)? {
+            // With more shards than cases, some have nothing to do, and the others still need them for the merge.
+            Exit::NothingToDo if new.run.setup.shard.is_some() => Exit::Done,
+            exit => exit,
+        };
+        let shortfall = self.shortfall(new.trials, own == Exit::Done);
+        shortfall.iter().for_each(|shortfall| terminal::error(shortfall, None));
+        let (comparisons, shortfall) = (comparison.as_slice(), shortfall.as_deref());
+        self.args.reports.write(Report { comparisons, shortfall, ..Report::new(&library, Topic::Run, &runs) })?;
+        Ok(comparisons.iter().map(exit).chain(shortfall.map(|_| Exit::GateFailed)).fold(own, Exit::max))
+    }
+
+    /// A label stands for its newest whole run, so that a night that was cut short does not fail the next one too.
+    fn base(&self, library: &Library, name: &str, new: Option<&Run>) -> Result<Run> {
+        let is_fit = |run: &Run| run.is_whole() && new.is_none_or(|new| new.id != run.id);
+        let found = match library.find_run(name)? {
+            Some(run) if is_fit(&run) => Some(run),
+            _ => library.runs()?.into_iter().rfind(|run| run.label == name && is_fit(run)),
+        };
+        let help = if name == BASELINE {
+            "pin a run with `specprobe baseline RUN`, or import one"
+        } else {
+            "see `specprobe runs`"
+        };
+        found.ok_or_else(|| Stop::bad_input(format!("there is no finished run `{name}` to compare with"), help))
+    }
+
+    fn confirm<'a>(
+        &self,
+        first: &mut Comparison<'a>,
+        base: Results,
+        new: Results<'a>,
+        resample: Resample,
+    ) -> Result<()> {
+        let suspects = first.suspects(new.trials);
+        if suspects.is_empty() || !first.must_failures.is_empty() {
+            return Ok(());
+        }
+        terminal::note(format!("sampling {} afresh, to confirm a drop", terminal::counted(suspects.len(), "case")));
+        let second = resample(&suspects)?;
+        let is_suspect = |trial: &&Trial| suspects.contains(&(trial.spec.as_str(), trial.case.as_str()));
+        let trials: Vec<_> = base.trials.iter().filter(is_suspect).cloned().collect();
+        let fresh = Results { run: &second.run, trials: &second.trials };
+        first.confirm(&Comparison::of(Results { trials: &trials, ..base }, fresh, self.rules));
+        Ok(())
+    }
+
+    fn print(&self, runs: &[Results], comparison: &Comparison) {
+        let new = runs[1];
+        if self.context.json {
+            return terminal::json(&GatedJson { run: RunJson::new(new.run, new.trials), comparison });
+        }
+        terminal::say(terminal::plain(&format!("Run {}: {}\n", run_name(new.run), wording::run_headline(new))));
+        screen::print_comparisons(runs, std::slice::from_ref(comparison), Room::new(false));
+    }
+
+    /// An incomplete run falls short only if it would even with every unscored result passing.
+    fn shortfall(&self, trials: &[Trial], is_complete: bool) -> Option<String> {
+        let (floor, mut tally) = (self.args.min_pass?, self.completeness.tally(trials));
+        let scored = tally.pass_rate()?;
+        if !is_complete {
+            tally.pass += tally.unscored;
+        }
+        let is_short = tally.pass_rate()? < floor - 1e-12;
+        is_short.then(|| format!("The pass rate of {} is below the floor of {}%.", rate(scored), hundredths(floor)))
     }
 }

@@ -45,14 +45,19 @@ impl CompletenessArgs {
         share(&allowed.to_string()).map_err(|why| Stop::bad_input("`max_unscored` is out of range", why))
     }
 
-    /// Whether enough of what was asked for is scored. With nothing scored at all, it never is.
-    pub fn exit(&self, context: &Context, trials: &[Trial]) -> Result<Exit> {
+    /// Of what was asked for: under `--checks-only`, each criterion as far as code answers it.
+    pub fn tally(&self, trials: &[Trial]) -> Tally {
         let asked_for = |outcome: Outcome| {
             let verdicts = outcome.probes().filter(|(probe, _)| !self.checks_only || probe.kind == Kind::Check);
             let mut verdicts = verdicts.map(|(_, answer)| answer.verdict).peekable();
             verdicts.peek().is_some().then(|| Verdict::of_all(verdicts))
         };
-        let tally: Tally = trials.iter().flat_map(Trial::outcomes).filter_map(asked_for).collect();
+        trials.iter().flat_map(Trial::outcomes).filter_map(asked_for).collect()
+    }
+
+    /// Whether enough of what was asked for is scored. With nothing scored at all, it never is.
+    pub fn exit(&self, context: &Context, trials: &[Trial]) -> Result<Exit> {
+        let tally = self.tally(trials);
         let allowed = self.max_unscored(context)? * (tally.scored() + tally.unscored) as f64;
         Ok(if tally == Tally::default() {
             terminal::warn("nothing here can be answered by code alone");
@@ -215,6 +220,14 @@ fn print_totals(trials: &[Trial]) {
         tally.pass_rate().map_or(String::new(), |rate| format!(" ({} of those scored passed)", percent(Some(rate))));
     say(format_args!("{} passed, {} failed, {} unscored{skipped}{rate}", tally.pass, tally.fail, tally.unscored));
 
+    for (reason, count) in unscored_reasons(trials) {
+        let hint = if reason == NO_JUDGE { "; name one with --judge MODEL" } else { "" };
+        say(format_args!("  {} {count} unscored: {}{hint}", mark(Verdict::Unscored), line(reason, 200)));
+    }
+}
+
+/// The commonest, each with its count.
+pub fn unscored_reasons(trials: &[Trial]) -> Vec<(&str, usize)> {
     let mut reasons = HashMap::<&str, usize>::new();
     let unscored = trials.iter().flat_map(Trial::outcomes).filter(|outcome| outcome.verdict() == Verdict::Unscored);
     for answer in unscored.filter_map(|outcome| outcome.deciding()) {
@@ -222,8 +235,6 @@ fn print_totals(trials: &[Trial]) {
     }
     let mut reasons: Vec<_> = reasons.into_iter().collect();
     reasons.sort_by_key(|&(reason, count)| (std::cmp::Reverse(count), reason));
-    for (reason, count) in reasons.into_iter().take(REASONS_SHOWN) {
-        let hint = if reason == NO_JUDGE { "; name one with --judge MODEL" } else { "" };
-        say(format_args!("  {} {count} unscored: {}{hint}", mark(Verdict::Unscored), line(reason, 200)));
-    }
+    reasons.truncate(REASONS_SHOWN);
+    reasons
 }

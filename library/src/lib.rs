@@ -1,5 +1,7 @@
 //! Specs, their file formats, and the SQLite file that keeps them and their runs.
 
+pub mod archive;
+pub mod effort;
 pub mod import;
 pub mod native;
 pub mod output;

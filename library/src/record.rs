@@ -247,6 +247,17 @@ impl FromIterator<Verdict> for Tally {
     }
 }
 
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |sum, tally| Self {
+            pass: sum.pass + tally.pass,
+            fail: sum.fail + tally.fail,
+            unscored: sum.unscored + tally.unscored,
+            skipped: sum.skipped + tally.skipped,
+        })
+    }
+}
+
 pub type RunId = i64;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -277,10 +288,57 @@ pub struct Setup {
     #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
     pub definitions: serde_json::Map<String, serde_json::Value>,
     pub checks_only: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// It is a second sample of the cases that another run made suspect.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub confirms: bool,
+}
+
+impl Setup {
+    /// What a model's name stood for, wherever it was served.
+    pub fn identity(&self, name: &str) -> String {
+        let mut definition =
+            self.definitions.get(name).and_then(|known| known.as_object()).cloned().unwrap_or_default();
+        definition.shift_remove("address");
+        if definition.is_empty() { name.into() } else { serde_json::Value::from(definition).to_string() }
+    }
+
+    /// Equal in two runs whose questions had the same judges.
+    pub fn panel(&self) -> std::collections::BTreeSet<String> {
+        self.judges.iter().map(|name| self.identity(name)).collect()
+    }
+}
+
+/// One machine's part of a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    /// Counted from 1.
+    pub number: u32,
+    pub count: u32,
+    /// Identifies the cases and probes of the whole run.
+    pub suite: String,
+}
+
+impl Shard {
+    pub fn is_possible(&self) -> bool {
+        (1..=self.count).contains(&self.number)
+    }
+}
+
+impl std::fmt::Display for Shard {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
 }
 
 impl Run {
     pub fn starting(label: &str, setup: Setup) -> Self {
         Self { id: 0, label: label.into(), started: Timestamp::now(), finished: None, setup }
+    }
+
+    /// Finished, and of all the cases that were selected.
+    pub fn is_whole(&self) -> bool {
+        self.finished.is_some() && self.setup.shard.is_none() && !self.setup.confirms
     }
 }

@@ -3,9 +3,10 @@ use specprobe_probes::compare::{Comparison, Results};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::gate::RuleArgs;
+use crate::gate::{self, RuleArgs};
 use crate::report::screen::{self, Room};
 use crate::report::wording::run_name;
+use crate::report::{Report, ReportArgs, Topic};
 use crate::results::CompletenessArgs;
 use crate::terminal;
 
@@ -32,10 +33,12 @@ pub struct Args {
     completeness: CompletenessArgs,
     #[command(flatten)]
     rules: RuleArgs,
+    #[command(flatten)]
+    reports: ReportArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let gate = args.rules.gate(context, &args.completeness)?;
+    let rules = args.rules.rules(context, &args.completeness)?;
     let library = context.library_to_read()?;
     let load = |name: &String| {
         let run = context.run(&library, name)?;
@@ -43,7 +46,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     };
     let loaded = [&args.base].into_iter().chain(&args.new).map(load).collect::<Result<Vec<_>>>()?;
     let runs: Vec<_> = loaded.iter().map(|(trials, run)| Results { run, trials }).collect();
-    let comparisons: Vec<_> = runs[1..].iter().map(|&new| Comparison::of(runs[0], new, gate.rules)).collect();
+    let comparisons: Vec<_> = runs[1..].iter().map(|&new| Comparison::of(runs[0], new, rules)).collect();
     if let Some(apart) = comparisons.iter().find(|comparison| comparison.shared_cases == 0) {
         return Err(Stop::nothing_to_do(
             format!("{} and {} have no case in common", run_name(apart.base.run), run_name(apart.new.run)),
@@ -58,5 +61,6 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     } else {
         screen::print_comparisons(&runs, &comparisons, Room::new(args.all));
     }
-    Ok(comparisons.iter().map(|comparison| gate.exit(comparison)).max().unwrap_or(Exit::Done))
+    args.reports.write(Report { comparisons: &comparisons, ..Report::new(&library, Topic::Comparison, &runs) })?;
+    Ok(comparisons.iter().map(gate::exit).max().unwrap_or(Exit::Done))
 }

@@ -1,6 +1,7 @@
 //! One module a command.
 
 mod add;
+mod baseline;
 mod calibrate;
 pub mod check;
 mod compare;
@@ -10,15 +11,21 @@ mod context;
 mod diff;
 pub mod drift;
 mod duplicates;
+mod export;
+mod history;
+mod import;
 pub mod lint;
 mod list;
 mod log;
 mod man;
 mod mcp;
+mod merge;
 mod mutate;
 mod new;
 pub mod probes;
+mod prune;
 mod remove;
+mod report;
 mod rescore;
 mod restore;
 mod run;
@@ -85,7 +92,14 @@ commands! {
     }
     "Catch regressions" {
         Compare => compare,
+        Baseline => baseline,
+        History => history,
         Runs => runs,
+        Report => report,
+        Merge => merge,
+        Export => export,
+        Import => import,
+        Prune => prune,
     }
     "Steer a model while it works" {
         Context => context,

@@ -5,6 +5,7 @@ use specprobe_probes::stored::{self, Rescored};
 use crate::context::Context;
 use crate::crew::CrewArgs;
 use crate::exit::{Exit, Stop};
+use crate::gate::GateArgs;
 use crate::job::Job;
 use crate::judges::has_questions;
 use crate::results::CompletenessArgs;
@@ -37,9 +38,12 @@ pub struct Args {
     completeness: CompletenessArgs,
     #[command(flatten)]
     crew: CrewArgs,
+    #[command(flatten)]
+    gates: GateArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    let gates = args.gates.checked(context, &args.completeness)?;
     let library = context.library_to_read()?;
     let source = context.run(&library, &args.run)?;
     let specs = if args.specs.is_empty() { source.setup.specs.clone() } else { args.specs };
@@ -69,7 +73,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         job.rehearse(context);
         return Ok(Exit::Done);
     }
-    let ended = job.complete(context)?;
-    ended.print(context);
-    ended.exit(context, &args.completeness)
+    gates.conclude(&job.complete(context)?, None)
 }

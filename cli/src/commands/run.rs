@@ -5,12 +5,14 @@ use anyhow::Result;
 use specprobe_library::record::{Run, Setup};
 use specprobe_library::text::slashed;
 use specprobe_probes::engine;
-use specprobe_probes::plan::Plan;
+use specprobe_probes::plan::{Plan, PlannedCase};
 use specprobe_probes::saved::{Matched, Scored};
+use specprobe_probes::shard::{self, CaseNames};
 
 use crate::context::Context;
 use crate::crew::{CrewArgs, amount};
 use crate::exit::{Exit, Stop};
+use crate::gate::GateArgs;
 use crate::job::Job;
 use crate::judges::has_questions;
 use crate::models::{Chosen, NamedBy};
@@ -24,7 +26,7 @@ use crate::terminal::{self, counted};
 #[command(after_help = "Examples:
   specprobe run specs/ --outputs outputs.jsonl --label current --checks-only
   specprobe run specs/ --model openai:gpt-5 --judge anthropic:claude-sonnet-4-5 --repeats 3 --label candidate
-  specprobe run specs/ --model 'exec:python app.py' --label nightly --resume")]
+  specprobe run specs/ --model 'exec:python app.py' --label nightly --against baseline --html report.html")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
@@ -51,6 +53,12 @@ pub struct Args {
     /// Go on with the newest run of this name, making only the calls that it lacks
     #[arg(long, requires = "label")]
     resume: bool,
+    /// Run only part I of N of the cases, counted from 1; `specprobe merge` joins the parts
+    #[arg(long, value_name = "I/N", value_parser = shard_number, conflicts_with_all = ["against", "min_pass"])]
+    shard: Option<[u32; 2]>,
+    /// Before --against raises an alarm, ask the model again for the suspect cases, and see the drop twice
+    #[arg(long, requires = "against", conflicts_with = "outputs")]
+    confirm: bool,
     /// Print the calls that would be made, and stop
     #[arg(long)]
     dry_run: bool,
@@ -58,17 +66,30 @@ pub struct Args {
     completeness: CompletenessArgs,
     #[command(flatten)]
     crew: CrewArgs,
+    #[command(flatten)]
+    gates: GateArgs,
+}
+
+fn shard_number(text: &str) -> Result<[u32; 2], &'static str> {
+    let parts = text.split_once('/').and_then(|(number, count)| Some([number.parse().ok()?, count.parse().ok()?]));
+    parts.filter(|&[number, count]| (1..=count).contains(&number)).ok_or("expected I/N with I from 1 to N, such as 2/8")
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    let gates = args.gates.checked(context, &args.completeness)?;
     let plans = args.selection.plans(context)?;
     let needs_judges = !args.completeness.checks_only && has_questions(&plans);
     let crew = args.crew.crew(context, args.subject(context)?, needs_judges.then_some(&context.settings.judges))?;
-    let run = Run::starting(args.label.as_deref().unwrap_or_default(), args.setup());
-    let work = match &args.outputs {
-        Some(path) => check_saved(context, &plans, path)?,
-        None => engine::unsampled(plans.iter().flat_map(Plan::cases), args.repeats),
+    let label = args.label.as_deref().unwrap_or_default();
+    let (shard, dealt) = args.shard.map(|part| shard::deal(&plans, part, args.repeats)).unzip();
+    let unsampled = |names: Option<&CaseNames>| {
+        engine::unsampled(plans.iter().flat_map(Plan::cases).filter(|case| is_among(case, names)), args.repeats)
     };
+    let work = match &args.outputs {
+        Some(path) => check_saved(context, &plans, path, dealt.as_ref())?,
+        None => unsampled(dealt.as_ref()),
+    };
+    let run = Run::starting(label, Setup { shard, ..args.setup() });
     let mut job = Job::new(&crew, run, work);
     if args.resume {
         job.resume(context)?;
@@ -77,9 +98,15 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         job.rehearse(context);
         return Ok(Exit::Done);
     }
-    let ended = job.complete(context)?;
-    ended.print(context);
-    ended.exit(context, &args.completeness)
+    let resample = |suspects: &CaseNames| {
+        let second = Run::starting(&format!("{label}-confirm"), Setup { confirms: true, ..args.setup() });
+        Job::new(&crew, second, unsampled(Some(suspects))).complete(context)
+    };
+    gates.conclude(&job.complete(context)?, args.confirm.then_some(&resample))
+}
+
+fn is_among(case: &PlannedCase, names: Option<&CaseNames>) -> bool {
+    names.is_none_or(|names| names.contains(&(case.spec.id.as_str(), case.case.id.as_str())))
 }
 
 impl Args {
@@ -103,8 +130,13 @@ impl Args {
     }
 }
 
-fn check_saved<'a>(context: &Context, plans: &'a [Plan], path: &Path) -> Result<Vec<Scored<'a>>> {
-    let matched = Matched::read(plans, path, context.loader.encoding)?;
+fn check_saved<'a>(
+    context: &Context,
+    plans: &'a [Plan],
+    path: &Path,
+    only: Option<&CaseNames>,
+) -> Result<Vec<Scored<'a>>> {
+    let mut matched = Matched::read(plans, path, context.loader.encoding)?;
     matched.problems.iter().for_each(|problem| context.report(problem));
     if matched.output_count() == 0 {
         let message = format!("{} has no outputs for these specs", slashed(path));
@@ -113,6 +145,7 @@ fn check_saved<'a>(context: &Context, plans: &'a [Plan], path: &Path) -> Result<
             "each row needs `output`, and `spec` and `case` where there are several",
         ));
     }
+    matched.cases.retain(|(case, _)| is_among(case, only));
     warn_of_absent(&matched);
     let progress = terminal::progress("Checking", matched.output_count() as u64);
     Ok(matched.score(|| progress.inc(1)))

@@ -1,5 +1,102 @@
-//! Runs, comparisons and trends, as people and other programs read them.
+//! Runs, comparisons and trends, as people and other programs read them. Each file format is a sibling module.
 
+mod csv;
 mod grid;
+mod html;
+mod junit;
+mod markdown;
+mod metrics;
 pub mod screen;
+mod traces;
+pub mod trends;
 pub mod wording;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use specprobe_library::Library;
+use specprobe_library::record::{Run, Trial};
+use specprobe_library::text::write_atomically;
+use specprobe_probes::compare::{Comparison, Results};
+use specprobe_probes::history::History;
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Reports")]
+pub struct ReportArgs {
+    /// Write one self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write a summary for a pull request or a job's page
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write a table for a spreadsheet
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write OpenTelemetry spans as OTLP JSON Lines
+    #[arg(long, value_name = "FILE")]
+    traces: Option<PathBuf>,
+    /// Put prompts, outputs, criteria and evidence in the spans
+    #[arg(long, requires = "traces")]
+    trace_text: bool,
+    /// Write metrics in Prometheus's text format
+    #[arg(long, value_name = "FILE")]
+    metrics: Option<PathBuf>,
+}
+
+/// What a command has to tell.
+#[derive(Clone, Copy)]
+pub struct Report<'a> {
+    pub library: &'a Library,
+    pub topic: Topic<'a>,
+    /// With comparisons, the base and then the others; without, the one run.
+    pub runs: &'a [Results<'a>],
+    /// Of each later run with the first.
+    pub comparisons: &'a [Comparison<'a>],
+    /// How the run fell short of `--min-pass`, if it did.
+    pub shortfall: Option<&'a str>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Topic<'a> {
+    Run,
+    Comparison,
+    /// The report's run is the newest.
+    History(&'a History),
+}
+
+impl<'a> Report<'a> {
+    pub fn new(library: &'a Library, topic: Topic<'a>, runs: &'a [Results<'a>]) -> Self {
+        Self { library, topic, runs, comparisons: &[], shortfall: None }
+    }
+
+    /// The runs that are being judged, as against the base.
+    fn subjects(&self) -> &'a [Results<'a>] {
+        &self.runs[self.comparisons.len().min(1)..]
+    }
+}
+
+impl ReportArgs {
+    pub fn write_run(&self, library: &Library, run: &Run, trials: &[Trial]) -> Result<()> {
+        self.write(Report::new(library, Topic::Run, &[Results { run, trials }]))
+    }
+
+    /// A file that cannot be written does not stop the others.
+    pub fn write(&self, report: Report) -> Result<()> {
+        let write = |path: &Option<PathBuf>, render: &dyn Fn(Report) -> Result<String>| match path {
+            Some(path) => Ok(write_atomically(path, render(report)?.as_bytes())?),
+            None => Ok(()),
+        };
+        let written = [
+            write(&self.html, &html::render),
+            write(&self.markdown, &markdown::render),
+            write(&self.junit, &junit::render),
+            write(&self.csv, &csv::render),
+            write(&self.traces, &|report| traces::render(report, self.trace_text)),
+            write(&self.metrics, &metrics::render),
+        ];
+        written.into_iter().collect()
+    }
+}

@@ -20,7 +20,7 @@ impl Room {
 
     pub fn mention_rest(self, count: usize, noun: &str) {
         if count > self.0 {
-            let rest = counted(count - self.0, noun).replacen(' ', " more ", 1);
+            let rest = wording::more(count - self.0, noun);
             say(style(format!("… and {rest}; --all or --html shows them")).dim());
         }
     }

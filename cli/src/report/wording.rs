@@ -2,12 +2,15 @@
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use specprobe_library::record::Run;
+use specprobe_library::effort::Effort;
+use specprobe_library::record::{Run, Tally};
 use specprobe_probes::compare::{
-    Change, Comparison, Conclusion, Confirmation, Direction, LeftOut, Reason, Subject, Witness,
+    Change, Comparison, Conclusion, Confirmation, Direction, LeftOut, MustFailure, Reason, Results, Subject, Witness,
+    must_failures,
 };
-use specprobe_probes::effort::Effort;
 
+use super::trends::listed;
+use crate::results::unscored_reasons;
 use crate::terminal::{counted, line, percent};
 
 pub fn run_name(run: &Run) -> String {
@@ -61,7 +64,41 @@ pub fn capitalised(text: &str) -> String {
     rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect()
 }
 
-pub fn subject(subject: &Subject) -> String {
+/// `1 more case`, `2 more criteria`.
+pub fn more(count: usize, noun: &str) -> String {
+    counted(count, noun).replacen(' ', " more ", 1)
+}
+
+pub fn run_headline(Results { run, trials }: Results) -> String {
+    let tally = Tally::of(trials);
+    let lead = if run.finished.is_none() { "The run did not finish. So far, " } else { "" };
+    match tally.pass_rate() {
+        Some(share) => format!(
+            "{lead}{} of {} passed ({}).",
+            tally.pass,
+            counted(tally.scored() as usize, "scored result"),
+            rate(share)
+        ),
+        None => capitalised(&format!("{lead}nothing was scored.")),
+    }
+}
+
+pub fn run_remarks(Results { run, trials }: Results) -> Vec<String> {
+    let musts = must_failure(&must_failures(trials)).map(|failure| capitalised(&failure) + ".");
+    let shard = run.setup.shard.as_ref().map(|shard| format!("This is only shard {shard} of the suite."));
+    let unscored =
+        unscored_reasons(trials).into_iter().map(|(reason, count)| format!("{count} unscored: {}", line(reason, 200)));
+    musts.into_iter().chain(shard).chain(unscored).collect()
+}
+
+fn must_failure(failures: &[MustFailure]) -> Option<String> {
+    let (MustFailure { text, spec, case, .. }, others) = failures.split_first()?;
+    let others =
+        if others.is_empty() { String::new() } else { format!(", with {}", more(others.len(), "such failure")) };
+    Some(format!("the must criterion “{}” failed in {spec} / {case}{others}", line(text, 100)))
+}
+
+fn subject(subject: &Subject) -> String {
     match (subject.spec, subject.text) {
         (Some(spec), Some(text)) => format!("“{}” in {spec}", line(text, 100)),
         (Some(spec), None) => format!("the spec {spec}"),
@@ -78,19 +115,13 @@ pub fn movement(change: &Change) -> String {
 pub fn headline(comparison: &Comparison) -> String {
     let Comparison { changes, must_failures, rules, .. } = comparison;
     let fallen = changes.drops().filter(|drop| drop.subject.criterion.is_some()).count();
-    let reason = match (must_failures.first(), changes.drops().next(), &changes.overall) {
-        (Some(first), ..) => {
-            let others = match must_failures.len() - 1 {
-                0 => String::new(),
-                more => format!(", with {}", counted(more, "more such failure")),
-            };
-            format!("the must criterion “{}” failed in {} / {}{others}", line(first.text, 100), first.spec, first.case)
-        }
+    let reason = match (must_failure(must_failures), changes.drops().next(), &changes.overall) {
+        (Some(failure), ..) => failure,
         (_, Some(drop), _) if comparison.confirmation == Some(Confirmation::NotRepeated) => {
             format!("{}, but fresh outputs did not repeat the drop", movement(drop))
         }
         (_, Some(drop), _) if fallen > 1 => {
-            format!("{}, and {} fell too", movement(drop), counted(fallen - 1, "criterion").replace(' ', " more "))
+            format!("{}, and {} fell too", movement(drop), more(fallen - 1, "criterion"))
         }
         (_, Some(drop), _) => movement(drop),
         _ if !comparison.complete => incompleteness(comparison),
@@ -156,8 +187,7 @@ pub fn remarks(comparison: &Comparison) -> Vec<String> {
     let [before, after] = [&comparison.base, &comparison.new].map(|side| &side.effort.served_models);
     let same_name = comparison.base.run.setup.model == comparison.new.run.setup.model;
     if same_name && before != after && !before.is_empty() && !after.is_empty() {
-        let [before, after] = [before, after].map(|models| Vec::from_iter(models.iter().copied()).join(", "));
-        remarks.push(format!("The model behind the name changed from {before} to {after}."));
+        remarks.push(format!("The model behind the name changed from {} to {}.", listed(before), listed(after)));
     }
     remarks
 }
@@ -202,9 +232,7 @@ pub fn effort_rows(efforts: &[&Effort]) -> Vec<(&'static str, Vec<String>)> {
     }
     type Measure = (&'static str, fn(&Effort) -> Option<String>);
     let measures: [Measure; 9] = [
-        ("served model", |effort| {
-            effort.served_models.iter().map(|&model| model.into()).reduce(|a, b| format!("{a}, {b}"))
-        }),
+        ("served model", |effort| Some(listed(&effort.served_models)).filter(|models| !models.is_empty())),
         ("cost", |effort| effort.cost.map(figure)),
         ("cost per output", |effort| each(effort, effort.cost)),
         ("judge cost", |effort| effort.judge_cost.map(figure)),

@@ -1,20 +1,25 @@
 //! The library's SQLite file: opening it, and bringing its format up to date.
 
+mod baselines;
 mod judgments;
 mod refresh;
 mod roots;
 mod runs;
 mod specs;
 mod stamp;
+mod summaries;
+mod transfer;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 
+pub use baselines::BASELINE;
 pub use refresh::Changes;
 pub use runs::Exchange;
 pub use specs::{Document, Entry, Version};
+pub use summaries::{CriterionTally, Summary};
 
 use crate::text::slashed;
 

@@ -1,7 +1,7 @@
 //! Runs and their trials.
 
+use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -10,9 +10,10 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::summaries::summarise;
 use super::{Library, Result};
 use crate::output::Output;
-use crate::record::{Rubric, Run, RunId, Tally, Trial};
+use crate::record::{Rubric, Run, RunId, Trial};
 use crate::text;
 
 /// What was sent and what came back.
@@ -22,9 +23,7 @@ pub struct Exchange {
     pub output: Output,
 }
 
-const RUN: &str = "SELECT id, label, started, finished, setup FROM runs";
-const TALLY: &str =
-    "coalesce(sum(pass), 0), coalesce(sum(fail), 0), coalesce(sum(unscored), 0), coalesce(sum(skipped), 0)";
+pub(super) const RUN: &str = "SELECT id, label, started, finished, setup FROM runs";
 
 impl Library {
     /// Stores a run before its first trial, and gives it its id.
@@ -68,11 +67,14 @@ impl Library {
             .collect::<Result<_, _>>()?)
     }
 
-    /// The newest run with this label, or else the run with this id. `#7` is always an id.
+    /// The baseline of this name, or the newest run with this label, or the run with this id. `#7` is always an id.
     pub fn find_run(&self, name: &str) -> Result<Option<Run>> {
         let id = name.strip_prefix('#').unwrap_or(name).parse::<RunId>().ok();
-        let query =
-            format!("{RUN} WHERE label = ?1 OR id = ?2 ORDER BY label = ?1 DESC, started DESC, id DESC LIMIT 1");
+        let name = Some(name).filter(|name| id.is_none() || !name.starts_with('#'));
+        let query = format!(
+            "{RUN} LEFT JOIN baselines ON run = id AND name = ?1 WHERE run = id OR label = ?1 OR id = ?2
+             ORDER BY run IS NULL, label IS NOT ?1, started DESC, id DESC LIMIT 1"
+        );
         Ok(self.db.query_row(&query, params![name, id], run_from).optional()?)
     }
 
@@ -102,38 +104,18 @@ impl Library {
             "SELECT prompt, output, files FROM trials JOIN exchanges ON trial = id
              WHERE run = ? AND spec = ? AND case_id = ? AND repeat = ?",
         )?;
-        let exchange = |row: &Row| {
-            Ok(Exchange { prompt: row.get(0)?, output: Output { text: row.get(1)?, files: json(row, 2)? } })
-        };
-        Ok(read.query_row(params![run, trial.spec, trial.case, trial.repeat], exchange).optional()?)
-    }
-
-    /// All zeros until the run finishes.
-    pub fn run_tally(&self, run: RunId) -> Result<Tally> {
-        Ok(self
-            .db
-            .prepare_cached(&format!("SELECT {TALLY} FROM tallies WHERE run = ?"))?
-            .query_row([run], tally_from)?)
-    }
-
-    /// How a spec fared in the newest finished run that had it.
-    pub fn latest_tally(&self, spec: &str) -> Result<Tally> {
-        let query = format!(
-            "SELECT {TALLY} FROM tallies WHERE spec = ?1 AND run =
-             (SELECT run FROM tallies JOIN runs ON run = id WHERE spec = ?1 ORDER BY started DESC, id DESC LIMIT 1)"
-        );
-        Ok(self.db.prepare_cached(&query)?.query_row([spec], tally_from)?)
+        Ok(read.query_row(params![run, trial.spec, trial.case, trial.repeat], exchange_from).optional()?)
     }
 }
 
-fn insert_run(db: &Connection, run: &mut Run) -> Result<()> {
+pub(super) fn insert_run(db: &Connection, run: &mut Run) -> Result<()> {
     let values = params![run.label, stamp(run.started), serde_json::to_string(&run.setup)?];
     db.execute("INSERT INTO runs (label, started, setup) VALUES (?, ?, ?)", values)?;
     run.id = db.last_insert_rowid();
     Ok(())
 }
 
-fn insert_trials<'a>(
+pub(super) fn insert_trials<'a>(
     db: &Connection,
     run: RunId,
     trials: impl IntoIterator<Item = (&'a Trial, Option<&'a Exchange>)>,
@@ -170,21 +152,8 @@ fn rubric_id(db: &Connection, rubric: &Rubric) -> Result<i64> {
     })
 }
 
-fn finish(db: &Connection, run: &mut Run, trials: &[Trial]) -> Result<()> {
-    let mut tallies = BTreeMap::<(&str, &str), (&str, Tally)>::new();
-    for trial in trials {
-        for outcome in trial.outcomes() {
-            let entry = tallies.entry((&trial.spec, &outcome.criterion.id));
-            entry.or_insert((&outcome.criterion.text, Tally::default())).1.count(outcome.verdict());
-        }
-    }
-    db.execute("DELETE FROM tallies WHERE run = ?", [run.id])?;
-    let mut put = db.prepare_cached("INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
-    for ((spec, criterion), (text, tally)) in tallies {
-        let [pass, fail, unscored, skipped] =
-            [tally.pass, tally.fail, tally.unscored, tally.skipped].map(u64::cast_signed);
-        put.execute(params![run.id, spec, criterion, text, pass, fail, unscored, skipped])?;
-    }
+pub(super) fn finish(db: &Connection, run: &mut Run, trials: &[Trial]) -> Result<()> {
+    summarise(db, run.id, trials)?;
     let finished = *run.finished.get_or_insert_with(Timestamp::now);
     db.execute("UPDATE runs SET finished = ? WHERE id = ?", params![stamp(finished), run.id])?;
     Ok(())
@@ -211,12 +180,11 @@ pub(super) fn time(row: &Row, column: usize) -> rusqlite::Result<Option<Timestam
         .map_err(|error: jiff::Error| damaged(column, error))
 }
 
-fn run_from(row: &Row) -> rusqlite::Result<Run> {
+pub(super) fn run_from(row: &Row) -> rusqlite::Result<Run> {
     let started = time(row, 2)?.unwrap_or_default();
     Ok(Run { id: row.get(0)?, label: row.get(1)?, started, finished: time(row, 3)?, setup: json(row, 4)? })
 }
 
-fn tally_from(row: &Row) -> rusqlite::Result<Tally> {
-    let count = |column: usize| row.get(column).map(i64::cast_unsigned);
-    Ok(Tally { pass: count(0)?, fail: count(1)?, unscored: count(2)?, skipped: count(3)? })
+pub(super) fn exchange_from(row: &Row) -> rusqlite::Result<Exchange> {
+    Ok(Exchange { prompt: row.get(0)?, output: Output { text: row.get(1)?, files: json(row, 2)? } })
 }

@@ -6,13 +6,14 @@ mod pairing;
 use std::collections::HashSet;
 
 use serde::Serialize;
+use specprobe_library::effort::Effort;
 use specprobe_library::record::{Answer, Run, Trial, Verdict};
 
 pub use changes::{Change, Changes, Direction, Family, Flip, Subject, Witness};
 pub use pairing::{LeftOut, Reason, by_case};
 
 use self::pairing::Pairing;
-use crate::effort::Effort;
+use crate::shard::CaseNames;
 
 /// A run with its trials.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +31,8 @@ pub struct Rules {
     /// The share of the probes that the base scored which the new run may lack.
     pub max_unscored: f64,
     pub checks_only: bool,
+    /// A gate is to refuse `inconclusive` too.
+    pub require_equivalent: bool,
 }
 
 impl Rules {
@@ -64,7 +67,7 @@ impl Conclusion {
 pub struct Side<'a> {
     #[serde(flatten)]
     pub run: &'a Run,
-    pub effort: Effort<'a>,
+    pub effort: Effort,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -143,7 +146,7 @@ impl<'a> Comparison<'a> {
 
     /// The spec and id of every case behind a significant drop. Taking only the cases that flipped would not do:
     /// they are where the base was lucky, so they would fall again by chance.
-    pub fn suspects(&self, new: &'a [Trial]) -> HashSet<(&'a str, &'a str)> {
+    pub fn suspects(&self, new: &'a [Trial]) -> CaseNames<'a> {
         let drops: HashSet<_> = self.changes.drops().map(|drop| (drop.subject.spec, drop.subject.criterion)).collect();
         let is_suspect = |trial: &&Trial| {
             let spec = Some(trial.spec.as_str());

@@ -92,12 +92,8 @@ pub fn by_case(trials: &[Trial]) -> Vec<Vec<&Trial>> {
 impl<'a> Pairing<'a> {
     /// With `checks_only`, questions and commands are as if neither run had them.
     pub fn of(base: Results<'a>, new: Results<'a>, checks_only: bool) -> Self {
-        let [base_judges, new_judges] = [base, new].map(|side| {
-            let mut judges = side.run.setup.judges.clone();
-            judges.sort();
-            judges
-        });
-        let mut pairing = Self { checks_only, other_judge: base_judges != new_judges, ..Self::default() };
+        let other_judge = base.run.setup.panel() != new.run.setup.panel();
+        let mut pairing = Self { checks_only, other_judge, ..Self::default() };
         let name = |outputs: &[&'a Trial]| (outputs[0].spec.as_str(), outputs[0].case.as_str());
         let mut unpaired: Vec<_> = by_case(base.trials).into_iter().map(Some).collect();
         let positions: HashMap<_, _> = unpaired.iter().flatten().map(|outputs| name(outputs)).zip(0..).collect();

@@ -3,9 +3,15 @@ CREATE TABLE runs (
     label TEXT NOT NULL,
     started TEXT NOT NULL,
     finished TEXT,
-    setup TEXT NOT NULL
+    setup TEXT NOT NULL,
+    summary TEXT
 );
 CREATE INDEX runs_by_label ON runs (label);
+
+CREATE TABLE baselines (
+    name TEXT PRIMARY KEY,
+    run INTEGER NOT NULL REFERENCES runs
+) WITHOUT ROWID;
 
 -- Shared by every trial, in any run, that was asked the same.
 CREATE TABLE rubrics (
@@ -40,6 +46,7 @@ CREATE TABLE tallies (
     spec TEXT NOT NULL,
     criterion TEXT NOT NULL,
     text TEXT NOT NULL,
+    asked TEXT NOT NULL,
     pass INTEGER NOT NULL,
     fail INTEGER NOT NULL,
     unscored INTEGER NOT NULL,

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
-use specprobe_library::record::{Call, Purpose, Trial};
+use serde::{Deserialize, Serialize};
+
+use crate::record::{Call, Purpose, Trial};
 
 /// Of the model under test, unless a name says otherwise. What nothing recorded is missing, not zero.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Effort<'a> {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Effort {
     pub outputs: usize,
-    pub served_models: BTreeSet<&'a str>,
+    pub served_models: BTreeSet<String>,
+    pub fingerprints: BTreeSet<String>,
     pub cost: Option<f64>,
     pub judge_cost: Option<f64>,
     pub input_tokens: Option<u64>,
@@ -20,8 +23,8 @@ pub struct Effort<'a> {
     pub steps: Option<usize>,
 }
 
-impl<'a> Effort<'a> {
-    pub fn of(trials: &'a [Trial]) -> Self {
+impl Effort {
+    pub fn of(trials: &[Trial]) -> Self {
         let calls = |purpose| trials.iter().flat_map(move |trial| calls_for(trial, purpose));
         let answered = || trials.iter().filter(|trial| trial.activity.missing.is_none());
         let seconds = |trial| total(calls_for(trial, Purpose::Subject).map(|call| Some(call.seconds)));
@@ -30,7 +33,8 @@ impl<'a> Effort<'a> {
         let percentile = |percent: usize| seconds.get((seconds.len() * percent).div_ceil(100).checked_sub(1)?).copied();
         Self {
             outputs: answered().count(),
-            served_models: calls(Purpose::Subject).filter_map(|call| call.served_model.as_deref()).collect(),
+            served_models: calls(Purpose::Subject).filter_map(|call| call.served_model.clone()).collect(),
+            fingerprints: calls(Purpose::Subject).filter_map(|call| call.system_fingerprint.clone()).collect(),
             cost: total(calls(Purpose::Subject).map(|call| call.cost)),
             judge_cost: total(calls(Purpose::Judge).map(|call| call.cost)),
             input_tokens: calls(Purpose::Subject).filter_map(|call| call.input_tokens).reduce(u64::saturating_add),

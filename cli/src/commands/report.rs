@@ -1,0 +1,36 @@
+use anyhow::Result;
+
+use crate::context::Context;
+use crate::exit::Exit;
+use crate::job::Ended;
+use crate::report::ReportArgs;
+use crate::report::wording::run_name;
+use crate::terminal;
+
+const EXAMPLES: &str = "\
+Examples:
+  specprobe report nightly
+  specprobe report 12 --html run.html --junit run.xml";
+
+/// Show a stored run again, and write its reports
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A baseline, a label (the newest run with it) or a run id
+    run: String,
+    #[command(flatten)]
+    reports: ReportArgs,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    let library = context.library_to_read()?;
+    let run = context.run(&library, &args.run)?;
+    let ended = Ended { trials: library.trials(run.id)?, run, halt: None };
+    ended.print(context);
+    args.reports.write_run(&library, &ended.run, &ended.trials)?;
+    if ended.run.finished.is_none() {
+        terminal::warn(format!("{} did not finish", run_name(&ended.run)));
+        return Ok(Exit::Incomplete);
+    }
+    Ok(Exit::Done)
+}

@@ -1,0 +1,168 @@
+//! The cases that a page lets its reader open: their outputs, and what was found in each.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use serde::Serialize;
+use specprobe_library::output::Output;
+use specprobe_library::record::{Answer, Outcome, Run, Trial, Verdict};
+use specprobe_library::text::MIB;
+use specprobe_probes::compare::{Comparison, Direction, Results};
+
+use crate::report::{Report, wording};
+
+const MOST_CARDS: usize = 20_000;
+/// Of one prompt or output, in bytes.
+const LONGEST_TEXT: usize = 40_000;
+const ALL_TEXT: usize = 30 * MIB as usize;
+
+#[derive(Serialize)]
+pub struct Cases<'a> {
+    cards: Vec<Card<'a>>,
+    /// How many cards there would be without the limit.
+    all: usize,
+}
+
+/// One output of a run, or a base output beside a new one.
+#[derive(Serialize)]
+struct Card<'a> {
+    spec: &'a str,
+    case: &'a str,
+    findings: Vec<Finding<'a>>,
+    prompt: Option<String>,
+    panes: Vec<Pane<'a>>,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    text: &'a str,
+    kind: Kind,
+    note: String,
+    /// For each pane.
+    answers: Vec<Option<&'a Answer>>,
+}
+
+/// In the order in which they are shown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Must,
+    Worse,
+    Fail,
+    Unscored,
+    Better,
+    Pass,
+    Skipped,
+}
+
+#[derive(Serialize)]
+struct Pane<'a> {
+    #[serde(skip)]
+    source: (&'a Run, &'a Trial),
+    title: String,
+    text: Option<String>,
+    /// Why there is no text, or not all of it.
+    note: Option<&'a str>,
+}
+
+pub fn of(report: Report<'_>) -> Result<Cases<'_>> {
+    let mut cards = match report.comparisons {
+        [] => report.runs[0].trials.iter().map(|trial| card_of(report.runs[0].run, trial, |_| true)).collect(),
+        comparisons => {
+            comparisons.iter().zip(report.subjects()).flat_map(|(each, &new)| flipped(each, new)).collect::<Vec<_>>()
+        }
+    };
+    cards.retain(|card| !card.findings.is_empty());
+    cards.iter_mut().for_each(|card| card.findings.sort_by_key(|finding| finding.kind));
+    cards.sort_by_key(|card| card.findings[0].kind);
+    let all = cards.len();
+    cards.truncate(MOST_CARDS);
+
+    let mut room = ALL_TEXT;
+    for card in &mut cards {
+        for pane in &mut card.panes {
+            let (run, trial) = pane.source;
+            if room == 0 {
+                pane.note = Some("left out to keep this page small; `specprobe export` has it");
+            } else if let Some(exchange) = report.library.exchange(run.id, trial)? {
+                let text = whole(exchange.output);
+                pane.note = (text.len() > LONGEST_TEXT).then_some("only the beginning is shown").or(pane.note);
+                [pane.text, card.prompt] = [text, exchange.prompt].map(|mut text| {
+                    text.truncate(text.floor_char_boundary(LONGEST_TEXT));
+                    room = room.saturating_sub(text.len());
+                    Some(text)
+                });
+            } else {
+                pane.note = pane.note.or(Some("this library does not have the output"));
+            }
+        }
+    }
+    Ok(Cases { cards, all })
+}
+
+fn whole(output: Output) -> String {
+    let files = output.files.into_iter().map(|file| format!("── {} ──\n{}", file.name, file.text.unwrap_or_default()));
+    Some(output.text).filter(|text| !text.is_empty()).into_iter().chain(files).collect::<Vec<_>>().join("\n\n")
+}
+
+impl<'a> Card<'a> {
+    fn new(sources: &[(&'a Run, &'a Trial)]) -> Self {
+        let pane = |&(run, trial): &(&'a Run, &'a Trial)| {
+            let repeat =
+                if trial.repeat > 0 { format!(", repeat {}", u64::from(trial.repeat) + 1) } else { String::new() };
+            Pane {
+                source: (run, trial),
+                title: wording::run_name(run) + &repeat,
+                text: None,
+                note: trial.activity.missing.as_deref(),
+            }
+        };
+        let trial = sources[0].1;
+        Self {
+            spec: &trial.spec,
+            case: &trial.case,
+            findings: Vec::new(),
+            prompt: None,
+            panes: sources.iter().map(pane).collect(),
+        }
+    }
+}
+
+fn card_of<'a>(run: &'a Run, trial: &'a Trial, wanted: fn(Kind) -> bool) -> Card<'a> {
+    let finding = |outcome: Outcome<'a>| {
+        let kind = match outcome.verdict() {
+            Verdict::Fail if outcome.criterion.must => Kind::Must,
+            Verdict::Fail => Kind::Fail,
+            Verdict::Unscored => Kind::Unscored,
+            Verdict::Pass => Kind::Pass,
+            Verdict::Skipped => Kind::Skipped,
+        };
+        wanted(kind).then(|| Finding {
+            text: &outcome.criterion.text,
+            kind,
+            note: String::new(),
+            answers: vec![outcome.deciding()],
+        })
+    };
+    Card { findings: trial.outcomes().filter_map(finding).collect(), ..Card::new(&[(run, trial)]) }
+}
+
+/// Flips that the same two outputs show share a card.
+fn flipped<'a>(comparison: &'a Comparison<'a>, new: Results<'a>) -> Vec<Card<'a>> {
+    let mut cards: Vec<_> = new.trials.iter().map(|trial| card_of(new.run, trial, |kind| kind == Kind::Must)).collect();
+    let mut positions = HashMap::new();
+    for flip in &comparison.changes.flips {
+        let position =
+            *positions.entry((flip.spec, flip.case, flip.base.repeat, flip.new.repeat)).or_insert_with(|| {
+                cards.push(Card::new(&[(comparison.base.run, flip.base.trial), (new.run, flip.new.trial)]));
+                cards.len() - 1
+            });
+        cards[position].findings.push(Finding {
+            text: flip.text,
+            kind: if flip.direction == Direction::Drop { Kind::Worse } else { Kind::Better },
+            note: format!("{} → {}", wording::passes(&flip.base), wording::passes(&flip.new)),
+            answers: vec![Some(flip.base.answer), Some(flip.new.answer)],
+        });
+    }
+    cards
+}

@@ -1,0 +1,145 @@
+//! Pass rates against time, cost or latency. Places are percentages, so text keeps its size on any screen.
+
+use specprobe_library::effort::Effort;
+use specprobe_library::record::Tally;
+use specprobe_probes::compare::Results;
+use specprobe_probes::history::{History, Trend};
+
+use crate::report::trends::condensed;
+use crate::report::wording::{figure, hundredths, local_time, rate, run_name};
+use crate::terminal::line;
+
+const SPARKLINE_POINTS: usize = 60;
+
+#[derive(Default)]
+pub struct Chart {
+    pub title: String,
+    /// Each a place and its label, as are `x_ticks` and `events`.
+    pub y_ticks: Vec<(f64, String)>,
+    pub x_ticks: Vec<(f64, String)>,
+    pub events: Vec<(f64, String)>,
+    pub dots: Vec<Dot>,
+    /// The points of an SVG polyline through the dots, where they are a series.
+    pub line: String,
+}
+
+pub struct Dot {
+    pub x: f64,
+    pub y: f64,
+    pub label: String,
+    pub tip: String,
+}
+
+/// Round numbers around some values, for an axis.
+struct Scale {
+    low: f64,
+    step: f64,
+    steps: u32,
+}
+
+impl Scale {
+    fn new(low: f64, high: f64) -> Self {
+        let rough = (high - low).max(1e-9) / 4.0;
+        let unit = 10f64.powf(rough.log10().floor());
+        let step =
+            [1.0, 2.0, 5.0].map(|times| times * unit).into_iter().find(|&step| step >= rough).unwrap_or(10.0 * unit);
+        let low = (low / step + 1e-9).floor() * step;
+        Self { low, step, steps: (((high - low) / step - 1e-9).ceil() as u32).clamp(1, 10) }
+    }
+
+    fn of_rates(rates: impl Iterator<Item = f64> + Clone) -> Self {
+        Self::new((rates.clone().fold(1.0, f64::min) - 0.03).max(0.0), (rates.fold(0.0, f64::max) + 0.03).min(1.0))
+    }
+
+    fn place(&self, value: f64) -> f64 {
+        ((value - self.low) / (self.step * f64::from(self.steps)) * 1e4).round() / 100.0
+    }
+
+    fn ticks(&self, label: impl Fn(f64) -> String) -> Vec<(f64, String)> {
+        (0..=self.steps)
+            .map(|nth| self.low + self.step * f64::from(nth))
+            .map(|value| (self.place(value), label(value)))
+            .collect()
+    }
+
+    fn rate_ticks(&self) -> Vec<(f64, String)> {
+        self.ticks(|rate| format!("{}%", hundredths(rate)))
+    }
+}
+
+impl Chart {
+    /// One for each measure that at least two runs have.
+    pub fn against_pass_rate(runs: &[Results], efforts: &[Effort]) -> Vec<Self> {
+        let chart = |name: &str, measure: &dyn Fn(&Effort) -> Option<f64>| {
+            let point = |(results, effort): (&Results, &Effort)| {
+                Some((results.run.label.clone(), measure(effort)?, Tally::of(results.trials).pass_rate()?))
+            };
+            let points: Vec<_> = runs.iter().zip(efforts).filter_map(point).collect();
+            let across = Scale::new(0.0, points.iter().map(|point| point.1).fold(0.0, f64::max) * 1.1);
+            let up = Scale::of_rates(points.iter().map(|point| point.2));
+            let dot = |(label, value, share): &(String, f64, f64)| Dot {
+                x: across.place(*value),
+                y: up.place(*share),
+                label: line(label, 24),
+                tip: format!("{label}: {} at {}", rate(*share), figure(*value)),
+            };
+            (points.len() > 1).then(|| Self {
+                title: format!("Pass rate against {name}"),
+                y_ticks: up.rate_ticks(),
+                x_ticks: across.ticks(|value| ((value * 1e9).round() / 1e9).to_string()),
+                dots: points.iter().map(dot).collect(),
+                ..Self::default()
+            })
+        };
+        let cost = chart("cost per output", &|effort| Some(effort.per_output(effort.cost?)));
+        let tokens =
+            || chart("output tokens per output", &|effort| Some(effort.per_output(effort.output_tokens? as f64)));
+        cost.or_else(tokens)
+            .into_iter()
+            .chain(chart("median latency in seconds", &|effort| effort.median_seconds))
+            .collect()
+    }
+
+    pub fn of_history(history: &History) -> Self {
+        let runs = &history.runs;
+        let rates = runs.iter().enumerate().filter_map(|(at, point)| Some((at, point.summary.totals.pass_rate()?)));
+        let up = Scale::of_rates(rates.clone().map(|(_, rate)| rate));
+        let dot = |(at, share): (usize, f64)| {
+            let run = &runs[at].run;
+            let tip = format!("{}, {}: {}", run_name(run), local_time(run.started), rate(share));
+            Dot { x: spread(at, runs.len()), y: up.place(share), label: String::new(), tip }
+        };
+        let dots: Vec<_> = rates.map(dot).collect();
+        let changed = |at: &usize| {
+            history.model_changes.iter().any(|change| change.run == runs[*at].run.id && !change.fingerprint_only)
+        };
+        let mut dated = vec![0, runs.len() / 2, runs.len() - 1];
+        dated.dedup();
+        let date = |at: usize| local_time(runs[at].run.started).split(' ').take(1).collect();
+        Self {
+            title: "Pass rate in each run".into(),
+            y_ticks: up.rate_ticks(),
+            x_ticks: dated.into_iter().map(|at| (spread(at, runs.len()), date(at))).collect(),
+            events: (0..runs.len())
+                .filter(changed)
+                .map(|at| (spread(at, runs.len()), "model changed".into()))
+                .collect(),
+            line: polyline(dots.iter().map(|dot| (dot.x, dot.y))),
+            dots,
+        }
+    }
+}
+
+/// The points of an SVG polyline, on a scale from 0% to 100%.
+pub fn sparkline(trend: &Trend) -> String {
+    let rates = condensed(&trend.rates(), SPARKLINE_POINTS);
+    polyline(rates.iter().enumerate().filter_map(|(at, rate)| Some((spread(at, rates.len()), (*rate)? * 100.0))))
+}
+
+fn spread(position: usize, count: usize) -> f64 {
+    if count > 1 { (position * 10_000 / (count - 1)) as f64 / 100.0 } else { 50.0 }
+}
+
+fn polyline(points: impl Iterator<Item = (f64, f64)>) -> String {
+    points.map(|(x, y)| format!("{x},{:.1} ", 100.0 - y)).collect()
+}

@@ -1,0 +1,95 @@
+//! Differences with their intervals, as rows on one scale.
+
+use specprobe_probes::compare::{Change, Comparison, Direction};
+use specprobe_probes::statistics::Estimate;
+
+use super::ROWS;
+use crate::report::wording::{self, p_value};
+
+pub struct Forest {
+    pub label: String,
+    pub interval_heading: String,
+    pub margin: f64,
+    /// The difference at either end of the scale.
+    pub reach: f64,
+    pub groups: Vec<Group>,
+}
+
+pub struct Group {
+    pub title: &'static str,
+    pub rows: Vec<Row>,
+    /// How many rows there would be without the limit.
+    pub all: usize,
+}
+
+pub struct Row {
+    pub name: String,
+    /// Where the name is a criterion's.
+    pub spec: String,
+    pub estimate: Estimate,
+    pub significant: Option<Direction>,
+    pub p: String,
+}
+
+impl Forest {
+    pub fn of(comparison: &Comparison) -> Option<Self> {
+        let changes = &comparison.changes;
+        let tested = |title, changes: &[Change]| {
+            // What did not move comes last, so that gains are seen too.
+            let mut sorted: Vec<_> = changes.iter().collect();
+            sorted.sort_by_key(|change| (change.significant.is_none(), change.estimate.difference == 0.0));
+            Group { title, rows: sorted.into_iter().take(ROWS).map(Row::of).collect(), all: changes.len() }
+        };
+        let families = changes.families.iter().map(|family| Row {
+            name: family.family.into(),
+            spec: String::new(),
+            estimate: family.estimate.clone(),
+            significant: None,
+            p: String::new(),
+        });
+        let families =
+            Group { title: "By kind of check (not tested)", rows: families.collect(), all: changes.families.len() };
+        let mut groups = vec![
+            tested("", std::slice::from_ref(changes.overall.as_ref()?)),
+            tested("By criterion", &changes.criteria),
+        ];
+        groups.extend([tested("By spec", &changes.specs), families].into_iter().filter(|group| group.all > 1));
+
+        let ends = groups.iter().flat_map(|group| &group.rows).flat_map(|row| row.estimate.interval);
+        let widest = ends.map(f64::abs).fold(comparison.rules.margin, f64::max);
+        Some(Self {
+            label: comparison.new.run.label.clone(),
+            interval_heading: wording::interval_heading(comparison),
+            margin: comparison.rules.margin,
+            reach: [0.1, 0.2, 0.3, 0.5, 0.75].into_iter().find(|&reach| reach >= widest).unwrap_or(1.0),
+            groups,
+        })
+    }
+
+    /// The ends of the margin, as CSS variables.
+    pub fn band(&self) -> String {
+        format!("--from:{};--to:{}", self.place(-self.margin), self.place(self.margin))
+    }
+
+    /// A difference and the ends of its interval, as CSS variables.
+    pub fn range(&self, &Estimate { difference, interval: [low, high], .. }: &Estimate) -> String {
+        format!("--low:{};--high:{};--at:{}", self.place(low), self.place(high), self.place(difference))
+    }
+
+    fn place(&self, difference: f64) -> String {
+        format!("{:.2}%", 50.0 + 50.0 * difference / self.reach)
+    }
+}
+
+impl Row {
+    fn of(change: &Change) -> Self {
+        let subject = change.subject;
+        Self {
+            name: subject.text.or(subject.spec).unwrap_or("Overall").into(),
+            spec: subject.text.and(subject.spec).unwrap_or_default().into(),
+            estimate: change.estimate.clone(),
+            significant: change.significant,
+            p: p_value(change.adjusted_p),
+        }
+    }
+}

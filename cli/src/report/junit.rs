@@ -1,0 +1,135 @@
+//! JUnit XML. A run's tests are its results; where there is a base, the tests are that nothing got worse.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use specprobe_library::effort::calls_for;
+use specprobe_library::record::{Kind, Outcome, Purpose, Verdict};
+use specprobe_probes::compare::{Comparison, Conclusion, Direction, Results};
+use specprobe_probes::history::History;
+
+use super::wording::{self, interval, p_value, run_name};
+use super::{Report, Topic, trends};
+use crate::exit::Exit;
+use crate::gate;
+use crate::terminal::{line, plain};
+
+const GATES: &str = "specprobe";
+
+pub fn render(report: Report) -> Result<String> {
+    let mut tests = Tests::default();
+    match (report.topic, report.comparisons) {
+        (Topic::History(history), _) => tests.add_history(history),
+        (_, []) => tests.add_run(report.runs[0]),
+        (_, comparisons) => comparisons.iter().for_each(|each| tests.add_comparison(each, comparisons.len() > 1)),
+    }
+    if let Some(shortfall) = report.shortfall {
+        tests.add(GATES, "the pass rate reaches its floor", Verdict::Fail, shortfall);
+    }
+    let mut xml = quick_junit::Report::new(GATES);
+    xml.add_test_suites(tests.suites);
+    Ok(xml.to_string()?)
+}
+
+#[derive(Default)]
+struct Tests {
+    suites: Vec<TestSuite>,
+    positions: HashMap<String, usize>,
+    /// GitLab keeps only the first of two tests with one name.
+    uses: HashMap<(usize, String), usize>,
+    /// For the tests that are added next.
+    time: Option<Duration>,
+}
+
+impl Tests {
+    fn add_run(&mut self, Results { run, trials }: Results) {
+        if run.finished.is_none() {
+            self.add(GATES, "the run finishes", Verdict::Unscored, &format!("{} did not finish", run_name(run)));
+        }
+        for trial in trials {
+            let seconds: f64 = calls_for(trial, Purpose::Subject).map(|call| call.seconds).sum();
+            self.time = Duration::try_from_secs_f64(seconds / trial.answers.len() as f64).ok();
+            let repeat =
+                if trial.repeat > 0 { format!(", repeat {}", u64::from(trial.repeat) + 1) } else { String::new() };
+            for outcome in trial.outcomes() {
+                let verdict = if run.setup.checks_only && lacks_only_unasked(outcome) {
+                    Verdict::Skipped
+                } else {
+                    outcome.verdict()
+                };
+                let name = format!("{}{repeat}: {}", trial.case, outcome.criterion.text);
+                self.add(&trial.spec, &name, verdict, outcome.deciding().map_or("", |answer| &answer.evidence));
+            }
+        }
+    }
+
+    fn add_comparison(&mut self, comparison: &Comparison, named: bool) {
+        let suite = |name: &str| if named { format!("{}: {name}", comparison.new.run.label) } else { name.into() };
+        let verdict = match gate::exit(comparison) {
+            Exit::Done => Verdict::Pass,
+            Exit::GateFailed => Verdict::Fail,
+            _ => Verdict::Unscored,
+        };
+        let said = format!("{}: {}", comparison.verdict.name(), wording::headline(comparison));
+        self.add(&suite(GATES), "nothing got worse", verdict, &said);
+        for failure in &comparison.must_failures {
+            let name = format!("{}: {} (must)", failure.case, failure.text);
+            self.add(&suite(failure.spec), &name, Verdict::Fail, &failure.answer.evidence);
+        }
+        for change in &comparison.changes.criteria {
+            let fell = change.significant == Some(Direction::Drop) && comparison.verdict == Conclusion::Regressed;
+            let (range, p) = (interval(change.estimate.interval), p_value(change.adjusted_p));
+            let said = format!("{} ({range} points; adjusted p {p})", wording::movement(change));
+            let (spec, text) = (change.subject.spec.unwrap_or_default(), change.subject.text.unwrap_or_default());
+            self.add(&suite(spec), text, if fell { Verdict::Fail } else { Verdict::Pass }, &said);
+        }
+    }
+
+    fn add_history(&mut self, history: &History) {
+        for trend in &history.criteria {
+            let (verdict, said) = match &trend.decline {
+                Some(decline) if decline.significant => (Verdict::Fail, trends::decline(history, decline)),
+                _ if trend.latest_rate().is_none() => (Verdict::Skipped, "never scored".into()),
+                _ => (Verdict::Pass, String::new()),
+            };
+            self.add(&trend.spec, &trend.text, verdict, &said);
+        }
+    }
+
+    fn add(&mut self, suite: &str, name: &str, verdict: Verdict, message: &str) {
+        let mut status = match verdict {
+            Verdict::Pass => TestCaseStatus::success(),
+            Verdict::Fail => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            Verdict::Unscored => TestCaseStatus::non_success(NonSuccessKind::Error),
+            Verdict::Skipped => TestCaseStatus::skipped(),
+        };
+        if verdict != Verdict::Pass {
+            // Some readers show only the attribute, and others only the text.
+            status.set_message(legal(&line(message, 300))).set_description(legal(message));
+        }
+        let suite = legal(suite);
+        let position = *self.positions.entry(suite.clone()).or_insert(self.suites.len());
+        if position == self.suites.len() {
+            self.suites.push(TestSuite::new(&suite));
+        }
+        let name = legal(&line(name, 240));
+        let uses = self.uses.entry((position, name.clone())).or_default();
+        *uses += 1;
+        let mut test = TestCase::new(if *uses > 1 { format!("{name} ({uses})") } else { name }, status);
+        test.set_classname(suite).time = self.time;
+        self.suites[position].add_test_case(test);
+    }
+}
+
+/// Unscored only because its questions and commands were not asked for.
+fn lacks_only_unasked(outcome: Outcome) -> bool {
+    let mut checks = outcome.probes().filter(|(probe, _)| probe.kind == Kind::Check);
+    outcome.verdict() == Verdict::Unscored && checks.all(|(_, answer)| answer.verdict != Verdict::Unscored)
+}
+
+/// The XML writer lets through two code points that XML forbids.
+fn legal(text: &str) -> String {
+    plain(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}

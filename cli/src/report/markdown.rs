@@ -1,0 +1,188 @@
+//! Markdown for a pull request or a job's summary, short enough for a comment on GitHub.
+
+use anyhow::Result;
+use specprobe_library::effort::Effort;
+use specprobe_library::record::Verdict;
+use specprobe_probes::compare::{Change, Comparison, Results};
+use specprobe_probes::history::History;
+
+use super::grid::{Grid, arrow};
+use super::wording::{self, capitalised, interval, p_value, points, rate, run_name};
+use super::{Report, Topic, trends};
+use crate::terminal::{counted, line, percent};
+
+const ROWS: usize = 20;
+
+pub fn render(report: Report) -> Result<String> {
+    let mut page = Page::default();
+    match (report.topic, report.comparisons) {
+        (Topic::History(history), _) => page.history(history),
+        (_, []) => page.run(report.runs[0], report.shortfall),
+        (_, [only]) => {
+            page.verdict(only, report.shortfall);
+            page.changes(only);
+        }
+        (_, comparisons) => {
+            comparisons.iter().for_each(|comparison| page.verdict(comparison, None));
+            page.grid(report.runs, comparisons);
+        }
+    }
+    if !matches!(report.topic, Topic::History(_)) {
+        page.effort(report.runs);
+    }
+    Ok(page.blocks.join("\n\n") + "\n")
+}
+
+/// One line that shows as it is written: no markup, links, mentions or references to issues.
+fn escaped(text: &str, width: usize) -> String {
+    let text = line(text, width);
+    let mut safe = String::new();
+    for (at, c) in text.char_indices() {
+        let is_joined = text[at + c.len_utf8()..].starts_with(|next: char| !next.is_whitespace());
+        let is_markup = "\\`*_[]<>|~&$#".contains(c) || (c == ':' && is_joined) || (c == '.' && safe.ends_with("www"));
+        safe.extend(is_markup.then_some('\\').into_iter().chain([c]));
+        // Forges find mentions and references after unescaping, so only an invisible character stops them.
+        if is_joined && matches!(c, '@' | '#' | '!') {
+            safe.push_str("&#8288;");
+        }
+    }
+    safe
+}
+
+#[derive(Default)]
+struct Page {
+    blocks: Vec<String>,
+}
+
+impl Page {
+    fn heading(&mut self, level: usize, text: &str) {
+        self.blocks.push(format!("{} {}", "#".repeat(level), escaped(text, 200)));
+    }
+
+    /// Each must start with the report's own words, since the start of a line has markup of its own.
+    fn sentences(&mut self, marker: &str, sentences: impl IntoIterator<Item = String>) {
+        let lines: Vec<_> = sentences.into_iter().map(|text| format!("{marker}{}", escaped(&text, 600))).collect();
+        self.blocks.extend((!lines.is_empty()).then(|| lines.join("\n")));
+    }
+
+    /// A heading that starts with `>` is for a column of numbers. A table with no rows is left out, title and all.
+    fn table(&mut self, title: &str, headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
+        let row = |cells: &mut dyn Iterator<Item = String>| format!("| {} |", cells.collect::<Vec<_>>().join(" | "));
+        let mut rows = rows.into_iter();
+        let mut lines = vec![
+            row(&mut headings.iter().map(|heading| escaped(heading.strip_prefix('>').unwrap_or(heading), 40))),
+            row(&mut headings.iter().map(|heading| if heading.starts_with('>') { "--:" } else { "---" }.into())),
+        ];
+        lines.extend(rows.by_ref().take(ROWS).map(|cells| row(&mut cells.iter().map(|cell| escaped(cell, 140)))));
+        if lines.len() > 2 {
+            self.heading(3, title);
+            self.blocks.push(lines.join("\n"));
+            self.sentences("", Some(rows.count()).filter(|&rest| rest > 0).map(|rest| format!("… and {rest} more.")));
+        }
+    }
+
+    fn run(&mut self, results: Results, shortfall: Option<&str>) {
+        self.heading(2, &format!("Run {}", run_name(results.run)));
+        self.sentences("", [wording::run_headline(results)]);
+        self.sentences("- ", shortfall.map(String::from).into_iter().chain(wording::run_remarks(results)));
+        self.grid(&[results], &[]);
+        let outcomes = results.trials.iter().flat_map(|trial| trial.outcomes().map(move |outcome| (trial, outcome)));
+        let mut failures: Vec<_> = outcomes.filter(|(_, outcome)| outcome.verdict() == Verdict::Fail).collect();
+        failures.sort_by_key(|(_, outcome)| !outcome.criterion.must);
+        let rows = failures.into_iter().map(|(trial, outcome)| {
+            let evidence = outcome.deciding().map(|answer| answer.evidence.clone()).unwrap_or_default();
+            vec![trial.spec.clone(), trial.case.clone(), outcome.criterion.text.clone(), evidence]
+        });
+        self.table("Failures", &["Spec", "Case", "Criterion", "Evidence"], rows);
+    }
+
+    fn verdict(&mut self, comparison: &Comparison, shortfall: Option<&str>) {
+        let (base, new) = (run_name(comparison.base.run), run_name(comparison.new.run));
+        self.heading(2, &format!("{}: {new} against {base}", capitalised(comparison.verdict.name())));
+        self.sentences("", [wording::headline(comparison)]);
+        let left_out = comparison.left_out.iter().map(|left_out| format!("Left out: {}", wording::left_out(left_out)));
+        self.sentences(
+            "- ",
+            shortfall.map(String::from).into_iter().chain(wording::remarks(comparison)).chain(left_out),
+        );
+    }
+
+    fn changes(&mut self, comparison: &Comparison) {
+        let changes = &comparison.changes;
+        let row = |Change { subject, estimate, significant, adjusted_p, .. }: &Change| {
+            vec![
+                subject.spec.unwrap_or("All specs").into(),
+                subject.text.unwrap_or("All criteria").into(),
+                rate(estimate.base),
+                rate(estimate.new),
+                format!("{} {}", arrow(*significant), points(estimate.difference)),
+                interval(estimate.interval),
+                p_value(*adjusted_p),
+            ]
+        };
+        let specs = changes.specs.iter().filter(|spec| spec.significant.is_some() && changes.specs.len() > 1);
+        let mut parts: Vec<_> =
+            changes.criteria.iter().filter(|change| change.estimate.difference != 0.0).chain(specs).collect();
+        parts.sort_by_key(|change| change.significant.is_none());
+        let range = format!(">{}", wording::interval_heading(comparison));
+        let headings = ["Spec", "Criterion", ">Base", ">New", ">Points", &range, ">Adjusted p"];
+        let title = format!("Changes over {}", counted(comparison.shared_cases, "case"));
+        self.table(&title, &headings, changes.overall.iter().chain(parts).map(row));
+
+        let musts =
+            comparison.must_failures.iter().map(|must| [must.spec, must.case, must.text, &must.answer.evidence]);
+        let rows = musts.map(|cells| cells.map(String::from).into());
+        self.table("Failed must criteria", &["Spec", "Case", "Criterion", "Evidence"], rows);
+        let rows = changes.flips.iter().map(|flip| {
+            let passes = format!("{} → {}", wording::passes(&flip.base), wording::passes(&flip.new));
+            [flip.spec, flip.case, flip.text, &passes, &flip.new.answer.evidence].map(String::from).into()
+        });
+        self.table("Flipped cases", &["Spec", "Case", "Criterion", "Change", "Evidence"], rows);
+    }
+
+    fn grid(&mut self, runs: &[Results], comparisons: &[Comparison]) {
+        let grid = Grid::of(runs, comparisons);
+        let rows = grid.rows.iter().map(|row| {
+            let cells =
+                row.cells.iter().map(|cell| format!("{} {}", arrow(cell.significant), percent(cell.tally.pass_rate())));
+            [row.spec.into(), row.criterion.text.clone()].into_iter().chain(cells).collect()
+        });
+        self.by_run("Pass rates", &["Spec", "Criterion"], runs, rows);
+    }
+
+    fn effort(&mut self, runs: &[Results]) {
+        let efforts: Vec<_> = runs.iter().map(|results| Effort::of(results.trials)).collect();
+        let rows = wording::effort_rows(&efforts.iter().collect::<Vec<_>>());
+        let rows = rows.into_iter().map(|(name, cells)| [capitalised(name)].into_iter().chain(cells).collect());
+        self.by_run("Cost and speed", &["Measure"], runs, rows);
+    }
+
+    /// A table that ends with a column for each run.
+    fn by_run(&mut self, title: &str, first: &[&str], runs: &[Results], rows: impl Iterator<Item = Vec<String>>) {
+        let labels: Vec<_> = runs.iter().map(|results| format!(">{}", results.run.label)).collect();
+        self.table(title, &first.iter().copied().chain(labels.iter().map(String::as_str)).collect::<Vec<_>>(), rows);
+    }
+
+    fn history(&mut self, history: &History) {
+        self.heading(2, &format!("History of {}", counted(history.runs.len(), "run")));
+        self.sentences("", [trends::headline(history)]);
+        self.sentences("- ", trends::model_changes(history).rev().take(ROWS));
+        let rows = history.criteria.iter().map(|trend| {
+            let decline = trend.decline.as_ref().map(|decline| trends::decline(history, decline)).unwrap_or_default();
+            vec![
+                trend.spec.clone(),
+                trend.text.clone(),
+                trends::sparkline(&trend.rates()),
+                percent(trend.latest_rate()),
+                decline,
+            ]
+        });
+        self.table("Criteria", &["Spec", "Criterion", "Trend", ">Latest", "Decline"], rows);
+        let rows = history
+            .flaky
+            .iter()
+            .map(|flaky| vec![flaky.spec.clone(), flaky.case.clone(), flaky.question.clone(), trends::marks(flaky)]);
+        self.table("Flaky probes", &["Spec", "Case", "Probe", "Recent runs"], rows);
+        self.table("Runs, newest first", &trends::RUN_HEADINGS, history.runs.iter().rev().map(trends::run_row));
+    }
+}

@@ -1,0 +1,165 @@
+//! Prometheus's text format, for node_exporter's textfile collector or a Pushgateway.
+
+use std::sync::atomic::AtomicU64;
+
+use anyhow::Result;
+use prometheus_client::encoding::prometheus_text;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::{Metric, Registry};
+use specprobe_library::record::{Purpose, Run};
+use specprobe_probes::compare::{Comparison, Conclusion, Results};
+
+use super::Report;
+use super::grid::Grid;
+use crate::terminal::plain;
+
+type Labels = Vec<(&'static str, String)>;
+type Gauges = Family<Labels, Gauge<f64, AtomicU64>>;
+type Counters = Family<Labels, Counter<f64, AtomicU64>>;
+type Histograms = Family<Labels, Histogram, fn() -> Histogram>;
+
+pub fn render(report: Report) -> Result<String> {
+    let mut metrics = Metrics { registry: Registry::default(), runs: report.subjects() };
+    metrics.results();
+    metrics.calls();
+    metrics.steps();
+    metrics.comparisons(report.comparisons);
+    let mut text = String::new();
+    prometheus_text::encode(&mut text, &metrics.registry)?;
+    Ok(text)
+}
+
+struct Metrics<'a> {
+    registry: Registry,
+    runs: &'a [Results<'a>],
+}
+
+impl Metrics<'_> {
+    fn add<M: Metric + Clone>(&mut self, name: &str, help: &str, metric: M) -> M {
+        self.registry.register(name, help, metric.clone());
+        metric
+    }
+
+    fn gauges(&mut self, name: &str, help: &str) -> Gauges {
+        self.add(name, help, Gauges::default())
+    }
+
+    fn counters(&mut self, name: &str, help: &str) -> Counters {
+        self.add(name, help, Counters::default())
+    }
+
+    /// With the buckets that the GenAI conventions advise, and two more for slow models.
+    fn durations(&mut self, name: &str, help: &str) -> Histograms {
+        self.add(name, help, Histograms::new_with_constructor(|| Histogram::new(exponential_buckets(0.01, 2.0, 16))))
+    }
+
+    /// A run goes by its label, which stays the same from night to night, unless another here has it too.
+    fn labels(&self, run: &Run, others: &[(&'static str, &str)]) -> Labels {
+        let is_shared = self.runs.iter().any(|other| other.run.label == run.label && other.run.id != run.id);
+        let name = if is_shared { format!("{}#{}", run.label, run.id) } else { run.label.clone() };
+        let shard = run.setup.shard.as_ref().map(|shard| ("shard", shard.to_string()));
+        others
+            .iter()
+            .copied()
+            .chain([("run", name.as_str())])
+            .map(|(key, value)| (key, plain(value)))
+            .chain(shard)
+            .collect()
+    }
+
+    fn results(&mut self) {
+        let started = self.gauges("specprobe_run_start_timestamp_seconds", "When the run started");
+        let finished = self.gauges("specprobe_run_finished", "1 if the run finished, and otherwise 0");
+        let verdicts = self.gauges("specprobe_results", "Criteria of outputs, by verdict");
+        let overall = self.gauges("specprobe_pass_ratio", "The share of the scored results that passed");
+        let by_criterion = self.gauges("specprobe_criterion_pass_ratio", "The share that passed, by criterion");
+        for &results in self.runs {
+            let set = |gauges: &Gauges, labels: &[_], value: Option<f64>| {
+                value.map(|value| gauges.get_or_create(&self.labels(results.run, labels)).set(value));
+            };
+            let grid = Grid::of(&[results], &[]);
+            let tally = grid.totals[0];
+            set(&started, &[], Some(results.run.started.as_second() as f64));
+            set(&finished, &[], Some(results.run.finished.is_some().into()));
+            set(&overall, &[], tally.pass_rate());
+            let counts =
+                [("pass", tally.pass), ("fail", tally.fail), ("unscored", tally.unscored), ("skipped", tally.skipped)];
+            for (verdict, count) in counts {
+                set(&verdicts, &[("verdict", verdict)], Some(count as f64));
+            }
+            for row in &grid.rows {
+                set(
+                    &by_criterion,
+                    &[("spec", row.spec), ("criterion", &row.criterion.id)],
+                    row.cells[0].tally.pass_rate(),
+                );
+            }
+        }
+    }
+
+    fn calls(&mut self) {
+        let errors = self.counters("specprobe_model_errors", "Calls that failed after their retries");
+        let retries = self.counters("specprobe_model_retries", "Requests that were sent again");
+        let tokens = self.counters("specprobe_model_tokens", "Tokens that the server counted");
+        let cost = self.counters("specprobe_model_cost", "Spending, in the currency of the configured prices");
+        let durations = self.durations("gen_ai_client_operation_duration_seconds", "Calls to models");
+        for Results { run, trials } in self.runs {
+            for call in trials.iter().flat_map(|trial| &trial.activity.calls) {
+                let purpose = if call.purpose == Purpose::Judge { "judge" } else { "subject" };
+                let labels = |extra: &[_]| {
+                    self.labels(run, &[&[("model", &*call.requested_model), ("purpose", purpose)], extra].concat())
+                };
+                let count = |counters: &Counters, extra: &[_], amount: Option<f64>| {
+                    amount.map(|amount| counters.get_or_create(&labels(extra)).inc_by(amount));
+                };
+                count(&errors, &[], Some(call.error.is_some().into()));
+                count(&retries, &[], Some(call.retries.into()));
+                count(&tokens, &[("type", "input")], call.input_tokens.map(|tokens| tokens as f64));
+                count(&tokens, &[("type", "output")], call.output_tokens.map(|tokens| tokens as f64));
+                count(&cost, &[], call.cost);
+                durations.get_or_create(&labels(&[])).observe(call.seconds);
+            }
+        }
+    }
+
+    fn steps(&mut self) {
+        let called = self.counters("tools_called", "A coding agent's tool calls, refused ones included");
+        let refused = self.counters("tools_refused", "Tool calls that a gate refused");
+        let durations = self.durations("tool_duration_seconds", "A coding agent's tool calls");
+        for Results { run, trials } in self.runs {
+            for step in trials.iter().flat_map(|trial| &trial.activity.steps) {
+                let labels = self.labels(run, &[("tool", &step.tool)]);
+                called.get_or_create(&labels).inc();
+                refused.get_or_create(&labels).inc_by(step.refusal.is_some().into());
+                durations.get_or_create(&labels).observe(step.seconds);
+            }
+        }
+    }
+
+    fn comparisons(&mut self, comparisons: &[Comparison]) {
+        let verdicts =
+            self.gauges("specprobe_comparison_verdict", "1 for the verdict against the base, and 0 for the others");
+        let complete =
+            self.gauges("specprobe_comparison_complete", "1 if the run scored what the base did, and otherwise 0");
+        let difference =
+            self.gauges("specprobe_comparison_difference_ratio", "The change in pass rate, and its interval");
+        for comparison in comparisons {
+            let set = |gauges: &Gauges, labels: &[_], value: f64| {
+                gauges.get_or_create(&self.labels(comparison.new.run, labels)).set(value)
+            };
+            set(&complete, &[], comparison.complete.into());
+            for verdict in Conclusion::ALL {
+                set(&verdicts, &[("verdict", verdict.name())], (verdict == comparison.verdict).into());
+            }
+            if let Some(overall) = &comparison.changes.overall {
+                let [low, high] = overall.estimate.interval;
+                for (point, value) in [("estimate", overall.estimate.difference), ("low", low), ("high", high)] {
+                    set(&difference, &[("point", point)], value);
+                }
+            }
+        }
+    }
+}

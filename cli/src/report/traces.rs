@@ -1,0 +1,214 @@
+//! OpenTelemetry spans with the GenAI conventions, in the OTLP file format. Each output is a trace, on a line.
+
+use anyhow::Result;
+use jiff::Timestamp;
+use opentelemetry_proto::tonic::common::v1::any_value::Value;
+use opentelemetry_proto::tonic::common::v1::{AnyValue, ArrayValue, InstrumentationScope, KeyValue};
+use opentelemetry_proto::tonic::resource::v1::Resource;
+use opentelemetry_proto::tonic::trace::v1::span::{Event, SpanKind};
+use opentelemetry_proto::tonic::trace::v1::status::StatusCode;
+use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, ScopeSpans, Span, Status, TracesData};
+use serde_json::json;
+use specprobe_library::record::{Call, Outcome, Purpose, Run, Step, Trial, Verdict};
+use specprobe_library::store::Exchange;
+use specprobe_library::text;
+use specprobe_probes::compare::Results;
+
+use super::Report;
+
+const NAME: &str = "specprobe";
+const CONVENTIONS: &str = "https://opentelemetry.io/schemas/1.41.1";
+
+/// Without `with_text`, nothing that a user or a model wrote is included, other than ids.
+pub fn render(report: Report, with_text: bool) -> Result<String> {
+    let mut lines = String::new();
+    for &Results { run, trials } in report.subjects() {
+        for trial in trials {
+            let exchange = if with_text { report.library.exchange(run.id, trial)? } else { None };
+            lines += &serde_json::to_string(&envelope(Trace { run, trial, with_text }.spans(exchange)))?;
+            lines.push('\n');
+        }
+    }
+    Ok(lines)
+}
+
+fn envelope(spans: Vec<Span>) -> TracesData {
+    let version = env!("CARGO_PKG_VERSION");
+    let service = attributes([("service.name", string(NAME)), ("service.version", string(version))]);
+    let scope = InstrumentationScope { name: NAME.into(), version: version.into(), ..Default::default() };
+    let resource_spans = ResourceSpans {
+        resource: Some(Resource { attributes: service, ..Default::default() }),
+        scope_spans: vec![ScopeSpans { scope: Some(scope), spans, schema_url: CONVENTIONS.into() }],
+        ..Default::default()
+    };
+    TracesData { resource_spans: vec![resource_spans] }
+}
+
+struct Trace<'a> {
+    run: &'a Run,
+    trial: &'a Trial,
+    with_text: bool,
+}
+
+impl Trace<'_> {
+    fn spans(&self, exchange: Option<Exchange>) -> Vec<Span> {
+        let Self { run, trial, .. } = self;
+        let (calls, steps) = (&trial.activity.calls, &trial.activity.steps);
+        let mut spans: Vec<_> = calls.iter().map(chat).chain(steps.iter().map(|step| self.tool(step))).collect();
+        spans.sort_by_key(|span| span.start_time_unix_nano);
+        spans.insert(0, self.root(&spans, exchange));
+
+        // Ids come from the output's identity, so writing a run again gives the same spans.
+        let digest = text::digest(json!([run.label, run.started, trial.spec, trial.case, trial.repeat]).to_string());
+        let hex = |digits: &str| u64::from_str_radix(digits, 16).unwrap_or_default();
+        let trace_id = [hex(&digest[..16]).to_be_bytes(), hex(&digest[16..32]).to_be_bytes()].concat();
+        let span_id = |position: u64| hex(&digest[32..48]).wrapping_add(position).to_be_bytes().to_vec();
+        for (position, span) in (0..).zip(&mut spans) {
+            (span.trace_id, span.span_id) = (trace_id.clone(), span_id(position));
+            span.parent_span_id = if position > 0 { span_id(0) } else { Vec::new() };
+        }
+        spans
+    }
+
+    fn root(&self, children: &[Span], exchange: Option<Exchange>) -> Span {
+        let Self { run, trial, .. } = self;
+        let (operation, name_key, name) = match trial.activity.steps.is_empty() {
+            true => ("invoke_workflow", "gen_ai.workflow.name", trial.spec.as_str()),
+            false => ("invoke_agent", "gen_ai.agent.name", NAME),
+        };
+        let subject = trial.activity.calls.iter().find(|call| call.purpose == Purpose::Subject);
+        let message = |role: &str, text: &str| json!({"role": role, "parts": [{"type": "text", "content": text}]});
+        let input = exchange.as_ref().map(|exchange| json!([message("user", &exchange.prompt)]));
+        let output = exchange.map(|exchange| {
+            let mut reply = message("assistant", &exchange.output.whole());
+            reply["finish_reason"] = subject.and_then(|call| call.finish_reason.as_deref()).unwrap_or("stop").into();
+            json!([reply])
+        });
+        let details = [
+            (name_key, string(name)),
+            ("gen_ai.provider.name", subject.and_then(|call| string(&call.provider))),
+            ("gen_ai.input.messages", input.and_then(|messages| string(&messages.to_string()))),
+            ("gen_ai.output.messages", output.and_then(|messages| string(&messages.to_string()))),
+            ("specprobe.run", string(&run.label)),
+            ("specprobe.spec", string(&trial.spec)),
+            ("specprobe.case", string(&trial.case)),
+            ("specprobe.repeat", number(trial.repeat.into())),
+        ];
+        let error = trial.activity.missing.as_ref().map(|_| "no_output");
+        let start = children.first().map_or(nanoseconds(run.started), |first| first.start_time_unix_nano);
+        let end = children.iter().map(|child| child.end_time_unix_nano).max().unwrap_or(start);
+        let events = trial.outcomes().map(|outcome| self.evaluation(outcome, end)).collect();
+        Span { events, ..span(operation, name, [start, end], details, error) }
+    }
+
+    fn evaluation(&self, outcome: Outcome, time_unix_nano: u64) -> Event {
+        let verdict = outcome.verdict();
+        let attributes = attributes([
+            ("gen_ai.evaluation.name", string(&outcome.criterion.id)),
+            ("gen_ai.evaluation.score.label", string(verdict.name())),
+            (
+                "gen_ai.evaluation.score.value",
+                verdict.is_scored().then(|| Value::DoubleValue((verdict == Verdict::Pass).into())),
+            ),
+            ("gen_ai.evaluation.explanation", self.text(outcome.deciding().map(|answer| &answer.evidence))),
+            ("specprobe.criterion.text", self.text(Some(&outcome.criterion.text))),
+        ]);
+        Event { name: "gen_ai.evaluation.result".into(), time_unix_nano, attributes, ..Default::default() }
+    }
+
+    fn tool(&self, step: &Step) -> Span {
+        let details = [
+            ("gen_ai.tool.name", string(&step.tool)),
+            ("specprobe.observation_tokens", number(step.observation_tokens)),
+            ("specprobe.target", self.text(step.target.as_ref())),
+            ("specprobe.refusal", self.text(step.refusal.as_ref())),
+        ];
+        span(
+            "execute_tool",
+            &step.tool,
+            period(step.started, step.seconds),
+            details,
+            step.refusal.as_ref().map(|_| "refused"),
+        )
+    }
+
+    fn text(&self, text: Option<&String>) -> Option<Value> {
+        string(text.filter(|_| self.with_text)?)
+    }
+}
+
+fn chat(call: &Call) -> Span {
+    let parameter = |name: &str| call.parameters.get(name);
+    let reasons =
+        call.finish_reason.as_deref().map(|reason| ArrayValue { values: vec![AnyValue { value: string(reason) }] });
+    let details = [
+        ("gen_ai.provider.name", string(&call.provider)),
+        ("gen_ai.request.model", string(&call.requested_model)),
+        (
+            "gen_ai.request.temperature",
+            parameter("temperature").and_then(|value| value.as_f64()).map(Value::DoubleValue),
+        ),
+        ("gen_ai.request.top_p", parameter("top_p").and_then(|value| value.as_f64()).map(Value::DoubleValue)),
+        ("gen_ai.request.seed", parameter("seed").and_then(|value| number(value.as_u64()?))),
+        (
+            "gen_ai.request.max_tokens",
+            parameter("max_tokens").or(parameter("max_completion_tokens")).and_then(|value| number(value.as_u64()?)),
+        ),
+        ("gen_ai.response.model", call.served_model.as_deref().and_then(string)),
+        ("gen_ai.response.id", call.response_id.as_deref().and_then(string)),
+        ("gen_ai.response.finish_reasons", reasons.map(Value::ArrayValue)),
+        ("gen_ai.usage.input_tokens", call.input_tokens.and_then(number)),
+        ("gen_ai.usage.output_tokens", call.output_tokens.and_then(number)),
+        ("specprobe.purpose", string(if call.purpose == Purpose::Judge { "judge" } else { "subject" })),
+        ("specprobe.retries", number(call.retries.into())),
+        ("specprobe.cost", call.cost.map(Value::DoubleValue)),
+    ];
+    let span = span("chat", &call.requested_model, period(call.started, call.seconds), details, call.error.as_deref());
+    Span { kind: SpanKind::Client.into(), ..span }
+}
+
+type Attribute = (&'static str, Option<Value>);
+
+fn span(
+    operation: &str,
+    of: &str,
+    [start, end]: [u64; 2],
+    details: impl IntoIterator<Item = Attribute>,
+    error: Option<&str>,
+) -> Span {
+    let common = [("gen_ai.operation.name", string(operation)), ("error.type", error.and_then(string))];
+    let code = if error.is_some() { StatusCode::Error } else { StatusCode::Unset };
+    Span {
+        name: format!("{operation} {of}"),
+        kind: SpanKind::Internal.into(),
+        start_time_unix_nano: start,
+        end_time_unix_nano: end,
+        attributes: attributes(common.into_iter().chain(details)),
+        status: Some(Status { code: code.into(), ..Default::default() }),
+        ..Default::default()
+    }
+}
+
+/// Those without a value are left out.
+fn attributes(pairs: impl IntoIterator<Item = Attribute>) -> Vec<KeyValue> {
+    let known = pairs.into_iter().filter(|(_, value)| value.is_some());
+    known
+        .map(|(key, value)| KeyValue { key: key.into(), value: Some(AnyValue { value }), ..Default::default() })
+        .collect()
+}
+
+fn string(text: &str) -> Option<Value> {
+    (!text.is_empty()).then(|| Value::StringValue(text.into()))
+}
+
+fn number(number: u64) -> Option<Value> {
+    number.try_into().ok().map(Value::IntValue)
+}
+
+fn nanoseconds(time: Timestamp) -> u64 {
+    time.as_nanosecond().try_into().unwrap_or_default()
+}
+
+fn period(start: Timestamp, seconds: f64) -> [u64; 2] {
+    [nanoseconds(start), nanoseconds(start).saturating_add((seconds * 1e9) as u64)]
+}

@@ -1,0 +1,130 @@
+//! A history in words, for every format, and on the terminal.
+
+use std::collections::BTreeSet;
+
+use console::style;
+use specprobe_library::record::{RunId, Tally};
+use specprobe_probes::history::{Decline, Flaky, History, ModelChange, Point, RECENT_RUNS};
+
+use super::screen::Room;
+use super::wording::{self, figure, local_time, rate, run_name, run_subject};
+use crate::terminal::{self, counted, line, percent, plain, say};
+
+const SPARKLINE_WIDTH: usize = 24;
+pub const RUN_HEADINGS: [&str; 7] = ["Run", "Started", "Of", ">Pass rate", ">Unscored", ">Cost", ">Latency"];
+
+pub fn headline(history: &History) -> String {
+    let mut declines = history.criteria.iter().filter_map(|trend| Some((trend, trend.decline.as_ref()?)));
+    match declines.next() {
+        Some((trend, first)) => {
+            let others = match declines.count() {
+                0 => String::new(),
+                more => format!(" {} declined too.", wording::more(more, "criterion")),
+            };
+            format!("“{}” in {} {}.{others}", line(&trend.text, 100), trend.spec, decline(history, first))
+        }
+        None if history.runs.len() == 1 => "There is only one run so far, so there is no trend yet.".into(),
+        None => format!("No criterion has fallen and stayed down over these {} runs.", history.runs.len()),
+    }
+}
+
+fn dated(history: &History, run: RunId) -> String {
+    history
+        .point(run)
+        .map(|Point { run, .. }| format!("{} of {}", run_name(run), local_time(run.started)))
+        .unwrap_or_default()
+}
+
+pub fn decline(history: &History, decline: &Decline) -> String {
+    let run = dated(history, decline.first_bad_run);
+    match decline.significant {
+        true => format!("fell from {} to {}, first in {run}", rate(decline.before), rate(decline.since)),
+        false => format!("first failed in {run}, and has not recovered"),
+    }
+}
+
+pub fn model_changes(history: &History) -> impl DoubleEndedIterator<Item = String> {
+    history.model_changes.iter().map(|ModelChange { run, fingerprint_only, from, to }| {
+        let what = if *fingerprint_only { "server's fingerprint" } else { "served model" };
+        format!("The {what} changed from {} to {} in {}.", listed(from), listed(to), dated(history, *run))
+    })
+}
+
+pub fn listed(names: &BTreeSet<String>) -> String {
+    Vec::from_iter(names.iter().map(String::as_str)).join(", ")
+}
+
+/// Neighbouring values are averaged, so that there are at most `most`.
+pub fn condensed(rates: &[Option<f64>], most: usize) -> Vec<Option<f64>> {
+    let mean = |rates: &[Option<f64>]| {
+        let known = rates.iter().flatten();
+        (known.clone().count() > 0).then(|| known.clone().sum::<f64>() / known.count() as f64)
+    };
+    rates.rchunks(rates.len().div_ceil(most).max(1)).rev().map(mean).collect()
+}
+
+/// From 0% to 100%, with the full block kept for 100%.
+pub fn sparkline(rates: &[Option<f64>]) -> String {
+    let block = |rate: f64| ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(rate * 7.0) as usize];
+    condensed(rates, SPARKLINE_WIDTH).into_iter().map(|rate| rate.map_or('·', block)).collect()
+}
+
+/// A mark for each run; `±` is one whose repeats disagreed.
+pub fn marks(flaky: &Flaky) -> String {
+    let mark = |tally: &Tally| match (tally.pass, tally.fail) {
+        (_, 0) => '✓',
+        (0, _) => '✗',
+        _ => '±',
+    };
+    flaky.tallies.iter().map(mark).collect()
+}
+
+pub fn run_row(Point { run, summary }: &Point) -> Vec<String> {
+    let effort = &summary.effort;
+    vec![
+        run_name(run),
+        local_time(run.started),
+        if effort.served_models.is_empty() { run_subject(run).into() } else { listed(&effort.served_models) },
+        percent(summary.totals.pass_rate()),
+        summary.totals.unscored.to_string(),
+        effort.cost.map_or("–".into(), figure),
+        effort.median_seconds.map_or("–".into(), |seconds| figure(seconds) + " s"),
+    ]
+}
+
+pub fn print(history: &History, room: Room) {
+    let earlier = history.runs.len().saturating_sub(room.0);
+    if earlier > 0 {
+        say(style(format!("… after {}", counted(earlier, "earlier run"))).dim());
+    }
+    let headings = RUN_HEADINGS.map(str::to_lowercase);
+    let rows = history.runs[earlier..].iter().map(|point| run_row(point).iter().map(|cell| line(cell, 40)).collect());
+    terminal::table(&headings.each_ref().map(String::as_str), rows);
+
+    let rates: Vec<_> = history.runs.iter().map(|point| point.summary.totals.pass_rate()).collect();
+    let latest = percent(rates.last().copied().flatten());
+    let mut rows = vec![vec![style("Overall").bold().to_string(), String::new(), sparkline(&rates), latest]];
+    rows.extend(history.criteria.iter().take(room.0).map(|trend| {
+        let first_bad =
+            trend.decline.as_ref().map(|decline| style(format!("#{}", decline.first_bad_run)).red().to_string());
+        let (shape, latest) = (sparkline(&trend.rates()), percent(trend.latest_rate()));
+        vec![line(&trend.spec, 20), line(&trend.text, 40), shape, latest, first_bad.unwrap_or_default()]
+    }));
+    say("");
+    terminal::table(&["spec", "criterion", "trend", ">latest", ">first bad"], rows);
+    room.mention_rest(history.criteria.len(), "criterion");
+
+    if !history.flaky.is_empty() {
+        let place = |flaky: &Flaky| line(&format!("{} / {}", flaky.spec, flaky.case), 36);
+        let rows =
+            history.flaky.iter().take(room.0).map(|flaky| vec![place(flaky), line(&flaky.question, 54), marks(flaky)]);
+        say("");
+        terminal::table(&["flaky in", "probe", &format!("last {} runs", RECENT_RUNS.min(history.runs.len()))], rows);
+        room.mention_rest(history.flaky.len(), "flaky probe");
+    }
+    say("");
+    for change in model_changes(history).skip(history.model_changes.len().saturating_sub(room.0)) {
+        say(plain(&change));
+    }
+    say(style(plain(&headline(history))).bold());
+}
