@@ -80,6 +80,8 @@ struct Sighting {
 struct Turn<'a> {
     number: usize,
     message: &'a Message,
+    /// The user's last words before it.
+    request: &'a str,
     before: &'a [Message],
     /// It only announces a tool call, asks something or acknowledges, so it need not have the result's form.
     is_remark: bool,
@@ -102,14 +104,19 @@ pub struct Conversation<'a> {
 impl<'a> Conversation<'a> {
     /// `case` comes from a plan that probes the constraints too.
     pub fn new(case: PlannedCase<'a>, messages: &'a [Message]) -> Self {
-        let spoken = messages.iter().enumerate().filter(|(_, message)| message.speaker == Speaker::Assistant);
-        let longest = spoken.clone().map(|(_, message)| estimate_tokens(&message.text)).max().unwrap_or(0);
-        let turn = |((index, message), number): ((usize, &'a Message), usize)| {
-            let is_brief = estimate_tokens(&message.text) <= REMARK.min(longest / 4);
-            let asks = message.text.trim_end().ends_with(['?', '？']) && estimate_tokens(&message.text) <= REMARK;
-            Turn { number, message, before: &messages[..index], is_remark: message.calls_tools || is_brief || asks }
-        };
-        Self { case, messages, turns: spoken.zip(1..).map(turn).collect(), language: case.spec.language() }
+        let spoken = messages.iter().filter(|message| message.speaker == Speaker::Assistant);
+        let longest = spoken.map(|message| estimate_tokens(&message.text)).max().unwrap_or(0);
+        let (mut turns, mut request) = (Vec::new(), "");
+        for (index, message) in messages.iter().enumerate() {
+            if message.speaker == Speaker::User {
+                request = &message.text;
+            } else if message.speaker == Speaker::Assistant {
+                let (tokens, asks) = (estimate_tokens(&message.text), message.text.trim_end().ends_with(['?', '？']));
+                let is_remark = message.calls_tools || (tokens <= REMARK && (asks || tokens <= longest / 4));
+                turns.push(Turn { number: turns.len() + 1, message, request, before: &messages[..index], is_remark });
+            }
+        }
+        Self { case, messages, turns, language: case.spec.language() }
     }
 
     pub fn turns(&self) -> usize {
@@ -156,7 +163,7 @@ impl<'a> Conversation<'a> {
         let answer = |turn: &Turn| {
             let output = Output::from(turn.message.text.clone());
             let document = Document::new(&output);
-            rules.iter().map(|rule| rule.check.answer(&document, turn.request(), self.language)).collect()
+            rules.iter().map(|rule| rule.check.answer(&document, turn.request, self.language)).collect()
         };
         let answers: Vec<Vec<_>> = self.turns.par_iter().map(answer).collect();
         let breach =
@@ -242,7 +249,7 @@ impl<'a> Conversation<'a> {
         let goal = substitute(&self.case.spec.goal, &self.case.case.vars);
         let mut unscored = None;
         for turn in turns {
-            let prompt = if kind == Kind::Fact { turn.history() } else { turn.request().into() };
+            let prompt = if kind == Kind::Fact { turn.history() } else { turn.request.into() };
             let output = Output::from(turn.message.text.clone());
             let ruling = panel.ask(&Material { goal: &goal, prompt: &prompt, output: &output }, &[question]);
             let answer = &ruling.answers[0];
@@ -264,11 +271,6 @@ impl<'a> Conversation<'a> {
 }
 
 impl Turn<'_> {
-    /// The user's last words before it.
-    fn request(&self) -> &str {
-        self.before.iter().rfind(|message| message.speaker == Speaker::User).map_or("", |message| &message.text)
-    }
-
     fn history(&self) -> String {
         self.before.iter().map(|message| format!("[{:?}]\n{}\n\n", message.speaker, message.text)).collect()
     }

@@ -7,7 +7,7 @@ use specprobe_library::Problem;
 use specprobe_library::text::{self, Encoding, MIB};
 use specprobe_models::without_reasoning;
 
-const LIMIT: u64 = 256 * MIB;
+const LIMIT: u64 = 64 * MIB;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Speaker {
@@ -64,9 +64,10 @@ impl Log {
             }
             return self.add(messages);
         }
-        if value["type"] == "function_call_output" {
+        if value["type"] == "function_call" || value["type"] == "function_call_output" {
             self.count += 1;
-            self.push(Speaker::Tool, text_of(&value["output"]), false);
+            self.push(Speaker::Tool, text_of(&value["output"]), value["type"] == "function_call");
+            return Ok(());
         }
         // An agent's log wraps each message in a record, among records of other kinds.
         let wrapped = [&value["message"], &value["payload"], &value["choices"][0], &value["output"]];
@@ -99,6 +100,9 @@ impl Log {
     fn push(&mut self, speaker: Speaker, text: String, calls_tools: bool) {
         if !text.trim().is_empty() {
             self.messages.push(Message { number: self.count, speaker, text, calls_tools });
+        } else if let Some(last) = self.messages.last_mut().filter(|last| last.speaker == Speaker::Assistant) {
+            // Some logs give a turn's words and its tool call a record each.
+            last.calls_tools |= calls_tools;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use console::style;
 use serde_json::{Value, json};
+use specprobe_library::native::keys::{self, Key};
 use specprobe_library::{Item, Origin, Spec};
 
 use crate::terminal::{self, line, say};
@@ -10,22 +11,22 @@ use crate::terminal::{self, line, say};
 const INHERITED_SHOWN: usize = 12;
 
 struct Marked<'a> {
-    field: &'static str,
+    field: Key,
     text: String,
     origin: &'a Origin,
 }
 
 fn marked(spec: &Spec) -> Vec<Marked<'_>> {
-    fn items<'a>(field: &'static str, items: &'a [Item]) -> Vec<(&'static str, String, &'a Option<Origin>)> {
+    fn items<'a>(field: Key, items: &'a [Item]) -> Vec<(Key, String, &'a Option<Origin>)> {
         items.iter().map(|item| (field, item.to_string(), &item.origin)).collect()
     }
     let all = [
-        items("input", &spec.inputs),
-        items("output", &spec.outputs),
-        items("constraint", &spec.constraints),
-        spec.acceptance.iter().map(|criterion| ("criterion", criterion.text.clone(), &criterion.origin)).collect(),
-        items("risk", &spec.risks),
-        spec.tasks.iter().map(|task| ("task", task.name.clone(), &task.origin)).collect(),
+        items(keys::INPUTS, &spec.inputs),
+        items(keys::OUTPUTS, &spec.outputs),
+        items(keys::CONSTRAINTS, &spec.constraints),
+        spec.acceptance.iter().map(|criterion| (keys::ACCEPTANCE, criterion.text.clone(), &criterion.origin)).collect(),
+        items(keys::RISKS, &spec.risks),
+        spec.tasks.iter().map(|task| (keys::TASKS, task.name.clone(), &task.origin)).collect(),
     ];
     let marked = |(field, text, origin): (_, _, _)| Some(Marked { field, text, origin: Option::as_ref(origin)? });
     all.into_iter().flatten().filter_map(marked).collect()
@@ -44,16 +45,25 @@ fn quote(origin: &Origin) -> Option<&str> {
 }
 
 pub fn to_json(spec: &Spec) -> Value {
-    let item = |Marked { field, text, origin }: Marked| json!({"field": field, "text": text, "origin": name(origin), "quote": quote(origin)});
+    let item = |Marked { field, text, origin }: Marked| json!({"field": field[0], "text": text, "origin": name(origin), "quote": quote(origin)});
     marked(spec).into_iter().map(item).collect()
 }
 
 pub fn print(spec: &Spec) {
-    let marked = marked(spec);
+    let (marked, language) = (marked(spec), spec.language());
+    let heading = |english, chinese| style(language.pick(english, chinese));
     let groups = [
-        ("user", style("From your words").green(), usize::MAX),
-        ("template", style("From the template: check that each still applies").cyan(), INHERITED_SHOWN),
-        ("model", style("Added by the model: you did not ask for these").yellow(), usize::MAX),
+        ("user", heading("From your words", "来自你的原话").green(), usize::MAX),
+        (
+            "template",
+            heading("From the template: check that each still applies", "来自模板：请确认是否仍然适用").cyan(),
+            INHERITED_SHOWN,
+        ),
+        (
+            "model",
+            heading("Added by the model: you did not ask for these", "模型添加：你并未提出这些内容").yellow(),
+            usize::MAX,
+        ),
     ];
     for (origin, heading, most) in groups {
         let items: Vec<_> = marked.iter().filter(|item| name(item.origin) == origin).collect();
@@ -63,7 +73,10 @@ pub fn print(spec: &Spec) {
         say(format_args!("\n{}", heading.bold()));
         let row = |item: &&Marked| {
             let quote = quote(item.origin).map(|quote| style(format!("  ← “{}”", line(quote, 80))).dim().to_string());
-            vec![format!("  {}", item.field), line(&item.text, 300) + &quote.unwrap_or_default()]
+            vec![
+                format!("  {}", keys::spelling(item.field, language)),
+                line(&item.text, 300) + &quote.unwrap_or_default(),
+            ]
         };
         terminal::table(&["", ""], items.iter().take(most).map(row));
         if items.len() > most {

@@ -24,7 +24,7 @@ const LETTERS: [&str; 6] = ["A", "B", "C", "D", "E", "F"];
 
 /// `B`, `b, d`, or `B: and words of their own`.
 static CHOICE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s)^\(?([a-z](?:\s*[ ,、+/&]\s*[a-z])*)\s*(?:[,.:;)。].*)?$"));
+    LazyLock::new(|| pattern(r"(?s)^\(?([a-z](?:\s*[ ,、+/&]\s*[a-z])*)\s*(?:[,:;)。].*|\.(?:[^a-z].*)?)?$"));
 /// `2. B`, `Q2: B`, `2、B` or `2B`.
 static NUMBERED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^[Qq]?(\d{1,2})(?:\s*[.:)、：．）]\s*(\D.*|\s\d.*)|\s*([A-Za-z]))$"));

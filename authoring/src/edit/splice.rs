@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use specprobe_library::native::keys::{self, Key};
-use specprobe_library::text::is_han;
+use specprobe_library::text::Language;
 use specprobe_library::yaml::{Node, Value};
 
 use super::newline;
@@ -23,13 +23,9 @@ fn entries(map: &Node) -> &[Entry] {
     }
 }
 
-pub fn is_chinese(node: &Node) -> bool {
-    node.as_str().is_some_and(|text| text.contains(is_han))
-}
-
-/// A key's name in English or in Chinese.
-pub fn spelling(key: Key, chinese: bool) -> &'static str {
-    key.iter().find(|name| name.contains(is_han) == chinese).unwrap_or(&key[0])
+/// The language of a key or of a word such as a status.
+pub fn language(node: &Node) -> Language {
+    Language::of(node.as_str().unwrap_or_default())
 }
 
 /// Text as YAML that reads the same in block and in flow style.
@@ -150,7 +146,7 @@ impl<'a> MapEditor<'a> {
     }
 
     fn add(&mut self, key: Key, after_colon: String) {
-        let name = spelling(key, entries(self.map).iter().any(|(key, _)| is_chinese(key)));
+        let name = keys::spelling(key, entries(self.map).last().map(|(last, _)| language(last)).unwrap_or_default());
         self.added.push(format!("{}:{after_colon}", self.scalar(name)));
     }
 

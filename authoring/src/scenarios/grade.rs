@@ -34,7 +34,7 @@ static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
 /// Speaking of a failure to say that there is none.
 static NO_FAILURE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)(\b(no|not|never|without|0|zero)|n't)( \w+){0,3} (fail\w*|errors?|exceptions?|reject\w*|raise\w*|throw\w*)( (an? )?(error|exception))?|\b(standard error|error output)\b|(没有|不应|不会|不再|不|无|未)\p{Han}{0,4}?(失败|错误|报错|出错|异常|拒绝)|标准错误",
+        r"(?i)(\b(no|not|never|without|0|zero)|n't)( \w+){0,3} (fail\w*|errors?|exceptions?|reject\w*|raise\w*|throw\w*)( (an? )?(error|exception))?|\b(standard error|error output)\b|(没有|不应|不会|不再|不|无|未)\p{Han}{0,4}?(失败|错误|报错|出错|异常|拒绝)|标准错误|(not (contain|include|match)|不包?含).*",
     )
 });
 
@@ -182,9 +182,9 @@ fn precondition_fault(scenario: &Scenario, shared: &[&Step]) -> Option<String> {
 
 fn is_failing(scenario: &Scenario) -> bool {
     let outcomes = scenario.steps.iter().filter(|step| step.ty == StepType::Then);
-    let texts = outcomes.flat_map(|step| {
-        let opening = step.docstring.iter().filter_map(|text| text.split_whitespace().next());
-        [with_first_example(&step.value, scenario)].into_iter().chain(opening.map(String::from))
+    let texts = outcomes.map(|step| {
+        let opening = step.docstring.iter().find_map(|text| text.split_whitespace().next());
+        format!("{} {}", with_first_example(&step.value, scenario), opening.unwrap_or_default())
     });
     scenario.tags.iter().any(|tag| FAILING_TAG.is_match(tag))
         || texts.chain([scenario.name.clone()]).any(|text| FAILURE.is_match(&NO_FAILURE.replace_all(&text, " ")))

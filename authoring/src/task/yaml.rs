@@ -34,12 +34,12 @@ fn spliced(text: &str, document: &Node, index: usize, before: &Task, after: &Tas
         _ => tasks,
     };
     let Some((name_key, _)) = splice::entry(node, keys::NAME).or_else(|| splice::entry(node, keys::TEXT)) else {
-        return splice::replace_item(text, node, &long_form(node, after, splice::is_chinese(tasks_key)));
+        return splice::replace_item(text, node, &long_form(node, after, splice::language(tasks_key)));
     };
     let mut editor = MapEditor::new(text, node);
     if after.status != before.status {
         let style = splice::entry(node, keys::STATUS).map_or(name_key, |(_, status)| status);
-        editor.set(keys::STATUS, status_name(after.status, language(splice::is_chinese(style))));
+        editor.set(keys::STATUS, status_name(after.status, splice::language(style)));
     }
     match &after.reason {
         same if *same == before.reason => {}
@@ -53,19 +53,15 @@ fn spliced(text: &str, document: &Node, index: usize, before: &Task, after: &Tas
 }
 
 /// What takes the place of a task that was only text, or `id: text`.
-fn long_form(node: &Node, task: &Task, chinese: bool) -> String {
-    let field = |key: Key, value: String| format!("{}: {value}", splice::spelling(key, chinese));
+fn long_form(node: &Node, task: &Task, language: Language) -> String {
+    let field = |key: Key, value: String| format!("{}: {value}", keys::spelling(key, language));
     let lessons: Vec<_> = task.lessons.iter().map(|lesson| splice::scalar(lesson)).collect();
     let fields = [
         matches!(node.value, Value::Map(_)).then(|| field(keys::ID, splice::scalar(&task.id))),
         Some(field(keys::NAME, splice::scalar(&task.name))),
-        Some(field(keys::STATUS, status_name(task.status, language(chinese)).into())),
+        Some(field(keys::STATUS, status_name(task.status, language).into())),
         task.reason.as_ref().map(|reason| field(keys::REASON, splice::scalar(reason))),
         (!lessons.is_empty()).then(|| field(keys::LESSONS, format!("[{}]", lessons.join(", ")))),
     ];
     format!("{{{}}}", fields.into_iter().flatten().collect::<Vec<_>>().join(", "))
-}
-
-fn language(chinese: bool) -> Language {
-    if chinese { Language::Chinese } else { Language::English }
 }

@@ -57,6 +57,8 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     };
     if let Some(template) = &template {
         terminal::note(format_args!("starting from {}: {}", template.id, line(&template.title, 80)));
+    } else if !args.blank {
+        terminal::note("no spec in the library is close to this, so there is no template; name one with --from");
     }
 
     let (draft, signs, interview) = if let Some(model) = &model {
@@ -150,7 +152,11 @@ fn resume(answers: &Path) -> String {
 }
 
 fn print(draft: &Draft, path: &str) {
-    say(format_args!("\n{}  {}", style("Goal").bold(), line(&draft.spec.goal, 400)));
+    say(format_args!(
+        "\n{}  {}",
+        style(draft.spec.language().pick("Goal", "目标")).bold(),
+        line(&draft.spec.goal, 400)
+    ));
     origins::print(&draft.spec);
     let next = if draft.spec.acceptance.is_empty() { "Fill it in" } else { "Read and edit it" };
     say(plain(&format!("\nWrote the draft {path}. {next}, then run `specprobe confirm {path}`.")));

@@ -20,7 +20,14 @@ pub fn is_inside(context: &Context, path: &Path) -> bool {
 /// A relative path starts at the project's folder. The answer is the same whether or not a file outside exists.
 pub fn path(context: &Context, name: &str) -> Result<PathBuf> {
     let path = context.loader.root.join(name);
-    if is_inside(context, &path) { Ok(resolved(&path)) } else { Err(outside(name)) }
+    if !is_inside(context, &path) {
+        return Err(outside(name));
+    }
+    // Reading a pipe or a device could hold up the server for ever.
+    if path.exists() && !path.is_file() && !path.is_dir() {
+        return Err(Stop::bad_input(format!("`{name}` is not a file or a folder"), "name one that is"));
+    }
+    Ok(resolved(&path))
 }
 
 /// The spec that a path or an id names, with nothing of it read from outside.

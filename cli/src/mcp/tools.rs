@@ -11,6 +11,7 @@ use specprobe_library::TaskStatus;
 use specprobe_library::output::Output;
 use specprobe_library::record::{Run, Setup};
 use specprobe_library::store::Exchange;
+use specprobe_probes::file::ProbesFile;
 
 use super::confine;
 use crate::commands;
@@ -105,7 +106,10 @@ impl<'a> Tools<'a> {
     }
 
     pub fn lint(&self, args: &SpecArgs) -> Result<Value> {
-        Ok(json!(commands::lint::report(self.context, &[confine::spec(self.context, &args.spec)?], &[])))
+        let spec = confine::spec(self.context, &args.spec)?;
+        // The report would tell of a broken probes file only on standard error.
+        ProbesFile::open(&spec.source.path, self.context.loader.encoding)?;
+        Ok(json!(commands::lint::report(self.context, &[spec], &[])))
     }
 
     pub fn context(&self, args: &ContextArgs) -> Result<Value> {

@@ -1,6 +1,6 @@
 //! The keys that specs and tables know, in every spelling.
 
-use crate::text;
+use crate::text::{self, Language};
 
 /// A field's name, then its other spellings.
 pub type Key = &'static [&'static str];
@@ -38,6 +38,11 @@ pub const VARS: Key = &["vars", "variables", "变量"];
 
 pub const SPEC: &[Key] =
     &[ID, TITLE, GOAL, INPUTS, OUTPUTS, CONSTRAINTS, ACCEPTANCE, RISKS, TASKS, CASES, PROMPT, DRAFT];
+
+/// A key's usual name in this language, or else in English.
+pub fn spelling(key: Key, language: Language) -> &'static str {
+    key.iter().find(|name| Language::of(name) == language).unwrap_or(&key[0])
+}
 
 /// Letter case, width, separators and a plural `s` do not matter.
 fn canonical(written: &str) -> String {
