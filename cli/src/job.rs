@@ -44,10 +44,13 @@ impl<'a> Job<'a> {
         Self { crew, run, work }
     }
 
-    /// Goes on from the newest run with this job's label.
+    /// Goes on from the newest run with this job's label and shard.
     pub fn resume(&mut self, context: &Context) -> Result<()> {
         let (library, label) = (context.library_to_read()?, &self.run.label);
-        let Some(earlier) = library.find_run(label)?.filter(|run| run.label == *label) else {
+        let shard = |run: &Run| run.setup.shard.as_ref().map(|shard| shard.number);
+        let Some(earlier) =
+            library.runs()?.into_iter().rfind(|run| run.label == *label && shard(run) == shard(&self.run))
+        else {
             terminal::note(format!("there is no run `{label}` to resume, so it starts from the beginning"));
             return Ok(());
         };
@@ -219,13 +222,13 @@ impl Ended {
     }
 }
 
-/// `next_step` is for a halt that time or money will mend.
+/// `next_step` says how to go on.
 pub fn report_halt(halt: &Halt, next_step: &str) -> Exit {
     let (exit, help) = match halt {
-        Halt::Setup(_) => (Exit::BadInput, models::CHECK_SETUP),
-        Halt::Outage(_) | Halt::Budget(_) => (Exit::Incomplete, next_step),
+        Halt::Setup(_) => (Exit::BadInput, format!("{}; {next_step}", models::CHECK_SETUP)),
+        Halt::Outage(_) | Halt::Budget(_) => (Exit::Incomplete, next_step.into()),
     };
-    terminal::error(&format!("stopped early: {halt}"), Some(help));
+    terminal::error(&format!("stopped early: {halt}"), Some(&help));
     exit
 }
 

@@ -21,7 +21,8 @@ pub struct JudgeArgs {
 impl JudgeArgs {
     /// `usual` come from a file that may be a stranger's, and stand in if the user names none.
     pub fn choose(&self, context: &Context, usual: &[String]) -> Result<Vec<Chosen>> {
-        let (names, named_by) = match self.judges.is_empty() {
+        // In CI, a variable that is not defined is often set to nothing.
+        let (names, named_by) = match self.judges.iter().all(String::is_empty) {
             true => (usual, NamedBy::Project),
             false => (self.judges.as_slice(), NamedBy::User),
         };

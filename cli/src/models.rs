@@ -10,7 +10,7 @@ use crate::exit::Stop;
 use crate::settings;
 
 /// The next step after a call that no retry can mend.
-pub const CHECK_SETUP: &str = "check the model's name, address, key and settings; --dry-run shows them";
+pub const CHECK_SETUP: &str = "check the model's name, address, key and settings";
 
 /// Who gave a model's name.
 #[derive(Clone, Copy, PartialEq, Eq)]

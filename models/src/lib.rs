@@ -23,6 +23,7 @@ pub use chat::{
 };
 pub use embed::Embedder;
 pub use program::stop_programs;
+pub use provider::key_variable;
 pub use settings::{ModelSettings, Price};
 pub use target::{Environment, SetupError, Target};
 pub use tokens::estimate_tokens;

@@ -33,6 +33,21 @@ impl Provider {
             context_tokens: None,
         }
     }
+
+    pub fn is_local(&self) -> bool {
+        self.address.is_some_and(|address| address.starts_with("http:"))
+    }
+}
+
+/// The provider of `provider:name`.
+pub(crate) fn of(model: &str) -> Option<&'static Provider> {
+    let (prefix, _) = model.split_once(':')?;
+    PROVIDERS.iter().find(|provider| provider.name.eq_ignore_ascii_case(prefix))
+}
+
+/// The variable that holds the key for `provider:name`, unless that provider runs on the user's own machine.
+pub fn key_variable(model: &str) -> Option<&'static str> {
+    of(model).filter(|provider| !provider.is_local()).map(|provider| provider.key_variable)
 }
 
 pub(crate) static PROVIDERS: [Provider; 9] = [

@@ -8,7 +8,7 @@ use specprobe_library::text;
 
 use crate::endpoint::{Endpoint, Place};
 use crate::program::Program;
-use crate::provider::{PROVIDERS, Provider};
+use crate::provider::{self, PROVIDERS, Provider};
 use crate::secrets::Secrets;
 use crate::server::Server;
 use crate::wire::Format;
@@ -57,8 +57,7 @@ impl Target {
             return Err(SetupError::new(name, format!("has a `{number}` that is out of range"), "use 0 or more"));
         }
         let (prefix, model) = settings.model.split_once(':').unwrap_or_default();
-        let provider = PROVIDERS.iter().find(|provider| provider.name.eq_ignore_ascii_case(prefix));
-        let route = match (provider, model.trim()) {
+        let route = match (provider::of(&settings.model), model.trim()) {
             (Some(provider), model) if !model.is_empty() => {
                 server_route(name, provider, model, &settings, environment)?
             }
@@ -171,7 +170,7 @@ impl Target {
 
     fn endpoint(&self, place: &Place, path: &str, environment: &Environment) -> Result<Endpoint, SetupError> {
         let key = variable(environment, &place.key_variable);
-        let is_hosted = place.provider.address.is_some_and(|own| own.starts_with("https") && place.is_at(own));
+        let is_hosted = !place.provider.is_local() && place.provider.address.is_some_and(|own| place.is_at(own));
         if key.is_none() && !place.key_variable.is_empty() && (is_hosted || self.settings.key_env.is_some()) {
             return Err(SetupError::new(&self.name, "has no key", format!("set {}", place.key_variable)));
         }

@@ -297,3 +297,27 @@ fn a_misnamed_judge_can_be_replaced_on_resuming() {
     assert_eq!(project.run(&format!("{RUN}udge --resume")).exits(0).json()["totals"], totals(1, 0, 0));
     assert_eq!(project.run("runs --json").json()["setup"]["judges"], json!(["openai:judge"]));
 }
+
+#[test]
+fn the_manual_gives_the_schema_that_is_sent() {
+    let server = FakeServer::start(|request| Response::judging(request, |_| SORRY));
+    asking(&server, &[apology()]).run(RUN).exits(0);
+    let mut blocks = include_str!("../../docs/judge.md").split("```json").skip(1);
+    let mut next = || serde_json::from_str::<Value>(blocks.next().unwrap().split("```").next().unwrap()).unwrap();
+    let (example, schema) = (next(), next());
+    assert_eq!(server.requests()[0].body["response_format"]["json_schema"]["schema"], schema);
+    assert_eq!(outcome(move |_| Response::text(&example)).0["verdict"], "pass");
+}
+
+#[test]
+fn five_judged_criteria_take_one_call_an_output() {
+    let server = FakeServer::start(|request| match request.is_for_judge() {
+        true => Response::judging(request, |_| ("unsure", None)),
+        false => Response::text(format!("这是第 {} 个回答。", request.index)),
+    });
+    let project = project().served_by(&server);
+    project.write("spec.yaml", "目标: 安抚顾客\n验收标准: [语气友好, 态度诚恳, 逻辑清晰, 用词得体, 令人信服]");
+    let run = project.run("run spec.yaml --model openai:m --judge openai:j --repeats 4 --label a --json").exits(3);
+    assert_eq!(run.json()["totals"], totals(0, 0, 20));
+    assert_eq!(server.requests().iter().filter(|request| request.is_for_judge()).count(), 4);
+}

@@ -23,7 +23,7 @@ impl Library {
     pub fn reopen_run(&self, run: &mut Run) -> Result<()> {
         let transaction = self.write()?;
         let values = params![serde_json::to_string(&run.setup)?, run.id];
-        transaction.execute("UPDATE runs SET finished = NULL, setup = ? WHERE id = ?", values)?;
+        transaction.execute("UPDATE runs SET finished = NULL, summary = NULL, setup = ? WHERE id = ?", values)?;
         transaction.execute("DELETE FROM tallies WHERE run = ?", [run.id])?;
         run.finished = None;
         Ok(transaction.commit()?)

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use specprobe_library::record::{Answer, Verdict};
-use specprobe_library::text;
+use specprobe_library::text::{self, Language};
 
 use super::form::{CLOSING, DECOY, Filled, Form, Statement, id};
 use super::quote::Quotable;
@@ -66,7 +66,7 @@ pub(super) fn verify(form: &Form, questions: &[&Question], filled: &Filled) -> V
         return vec![Err(Flaw::FailedControl); questions.len()];
     }
     let result = |(question, &(condition, own)): (&&Question, &(Option<usize>, usize))| match condition
-        .map(|position| verifier.exemption(position))
+        .map(|position| verifier.exemption(position, Language::of(&question.ask)))
         .transpose()?
         .flatten()
     {
@@ -95,7 +95,7 @@ impl<'a> Verifier<'a> {
     }
 
     /// The answer for a question whose condition does not hold.
-    fn exemption(&self, position: usize) -> Result<Option<Answer>, Flaw> {
+    fn exemption(&self, position: usize, language: Language) -> Result<Option<Answer>, Flaw> {
         let (value, statement) = self.stated(position)?;
         // A condition is often about the task.
         if statement.quote().is_some_and(|quote| self.output.find(quote).or_else(|| self.prompt.find(quote)).is_none())
@@ -104,7 +104,10 @@ impl<'a> Verifier<'a> {
         }
         match value {
             Value::Yes => Ok(None),
-            Value::No => Ok(Some(Answer::new(Verdict::Skipped, statement.evidence("the condition does not hold")))),
+            Value::No => Ok(Some(Answer::new(
+                Verdict::Skipped,
+                statement.evidence(language.pick("the condition does not hold", "条件不成立"), language),
+            ))),
             _ => Err(Flaw::WrongType),
         }
     }
@@ -129,19 +132,28 @@ impl<'a> Verifier<'a> {
             (Value::Yes, None) if FORBIDS.is_match(&question.ask) => {}
             (_, None) => return Err(Flaw::NoQuote),
         }
-        let evidence = statement.evidence(&format!("the judge answered {}", statement.word()));
+        let language = Language::of(&question.ask);
+        let evidence = statement.evidence(&value.describe(language), language);
         let verdict = if is_met { Verdict::Pass } else { Verdict::Fail };
         Ok(Answer { quote: quote.map(Into::into), ..Answer::new(verdict, evidence) })
     }
 }
 
-impl Statement {
-    fn word(&self) -> String {
-        text::fold(&self.answer).trim().trim_end_matches(['.', '。']).into()
+impl Value {
+    fn describe(self, language: Language) -> String {
+        match self {
+            Self::Yes => language.pick("the judge answered yes", "评审回答“是”").into(),
+            Self::No => language.pick("the judge answered no", "评审回答“否”").into(),
+            Self::Found => language.pick("the judge found such a passage", "评审找到了原文").into(),
+            Self::Nothing => language.pick("the judge found no such passage", "评审未找到原文").into(),
+            Self::Number(number) => format!("{} {number}", language.pick("the judge answered", "评审回答")),
+        }
     }
+}
 
+impl Statement {
     fn value(&self) -> Result<Value, Flaw> {
-        match self.word().as_str() {
+        match text::fold(&self.answer).trim().trim_end_matches(['.', '。']) {
             "yes" | "是" => Ok(Value::Yes),
             "no" | "否" => Ok(Value::No),
             "found" => Ok(Value::Found),
@@ -157,10 +169,12 @@ impl Statement {
         self.quote.as_deref().filter(|quote| !quote.trim().is_empty())
     }
 
-    fn evidence(&self, finding: &str) -> String {
+    fn evidence(&self, finding: &str, language: Language) -> String {
         match self.reason.trim() {
             "" => finding.into(),
-            reason => format!("{finding}: {}", &reason[..reason.floor_char_boundary(LONGEST_REASON)]),
+            reason => {
+                [finding, language.pick(": ", "："), &reason[..reason.floor_char_boundary(LONGEST_REASON)]].concat()
+            }
         }
     }
 }
