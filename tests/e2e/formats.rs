@@ -333,6 +333,21 @@ fn files_saved_on_windows_give_the_same_spec() {
 }
 
 #[test]
+fn list_marks_as_people_type_them_give_the_same_criteria() {
+    for [heading, first, second] in [
+        ["## ", "1、", "2、"],
+        ["##", "1.", "2."],
+        ["##\u{3000}", "（1）", "（2）"],
+        ["##\u{a0}", "1.\u{a0}", "2.\u{a0}"],
+        ["## ", "• ", "-"],
+    ] {
+        let spec = shown(("a.md", &format!("# 周报\n{heading}验收标准\n{first}不超过500字\n{second}包含表格\n")));
+        assert_eq!(each(&spec["acceptance"], "text"), ["不超过500字", "包含表格"]);
+        assert_eq!(each(&spec["acceptance"], "line"), [3, 4]);
+    }
+}
+
+#[test]
 fn damaged_files_never_crash_and_always_convert() {
     let mut random = fastrand::Rng::with_seed(3);
     let marks = [

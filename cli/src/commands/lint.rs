@@ -105,6 +105,7 @@ fn of_file(context: &Context, specs: &[Spec], allowed: &[&Rule]) -> (Coverage, V
     let (source, path) = (SourceText::new(&text), context.display(file));
     let mut located = Vec::new();
     for (spec, review) in specs.iter().zip(reviews) {
+        let language = spec.language();
         for mut diagnostic in
             review.diagnostics.into_iter().filter(|found| allowed.iter().all(|rule| rule.code != found.code))
         {
@@ -112,8 +113,7 @@ fn of_file(context: &Context, specs: &[Spec], allowed: &[&Rule]) -> (Coverage, V
             if let Some((line, span)) = source.find(diagnostic.line, &diagnostic.excerpt) {
                 (diagnostic.line, column) = (line, source.0[line as usize - 1][..span.start].chars().count() + 1);
             }
-            let drawn =
-                if context.json { String::new() } else { snippet::draw(&diagnostic, &path, &source, spec.language()) };
+            let drawn = if context.json { String::new() } else { snippet::draw(&diagnostic, &path, &source, language) };
             located.push(Located { spec: spec.id.clone(), path: path.clone(), column, diagnostic, drawn });
         }
     }

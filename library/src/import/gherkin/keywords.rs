@@ -65,6 +65,7 @@ impl Keywords {
     }
 
     pub fn step(&mut self, line: &str) -> Option<Step> {
+        let line = line.replace('\u{a0}', " ");
         let feature = self.parse(&format!("{}: s\n{}x\n{line}", self.container.as_ref()?, self.leading.1))?;
         let background = feature.background.into_iter().flat_map(|background| background.steps);
         let mut steps = background.chain(feature.scenarios.into_iter().flat_map(|scenario| scenario.steps));

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::wording;
+use super::{typed, wording};
+use crate::import::unix_lines;
 use crate::text::is_han;
 
 #[derive(Clone, Debug)]
@@ -42,7 +43,9 @@ pub fn front_matter(text: &str) -> (&str, usize) {
 }
 
 pub fn parse(text: &str) -> Vec<Block> {
-    let (before, source) = text.split_at(front_matter(text).1);
+    let text = unix_lines(text);
+    let (before, source) = text.split_at(front_matter(&text).1);
+    let source = &*typed::to_markdown(source);
     let line = before.matches('\n').count() as u32 + 1;
     let mut reader = Reader { source, blocks: Vec::new(), items: Vec::new(), open: None, counted: (0, line) };
     for (event, range) in Parser::new_ext(source, Options::ENABLE_TABLES).into_offset_iter() {

@@ -8,6 +8,7 @@ mod outline;
 mod statements;
 mod tasks;
 mod topics;
+mod typed;
 mod wording;
 
 use std::path::Path;
@@ -46,7 +47,7 @@ pub fn spec(path: &Path, text: &str, encoding: Encoding, met: bool) -> Result<Op
         let file = place.companion(name).filter(|file| place::is_plain_file(file));
         file.map(|file| text::read(&file, encoding, DOCUMENT_LIMIT)).transpose()
     };
-    let outline_of = |text: String| Outline::of(blocks::parse(&unix_lines(&text)));
+    let outline_of = |text: String| Outline::of(blocks::parse(&text));
     let [written_title, description] = front_matter(path, &text);
     spec.title = title::choose(written_title.iter().chain(&outline.title).map(String::as_str), &place);
     let proposal = if format == Format::OpenSpec { companion(place::PROPOSAL)?.map(outline_of) } else { None };

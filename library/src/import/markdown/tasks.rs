@@ -5,14 +5,13 @@ use std::collections::HashSet;
 use super::blocks::{self, Block, Kind};
 use super::wording;
 use crate::Task;
-use crate::import::unix_lines;
 
 const REASON: [&str; 2] = ["blocked", "受阻"];
 const LESSON: [&str; 2] = ["lesson", "教训"];
 
 /// Every checkbox item of a `tasks.md`, with the `Blocked:` and `Lesson:` items below it.
 pub fn tasks(text: &str) -> Vec<Task> {
-    from_blocks(blocks::parse(&unix_lines(text)).iter(), false)
+    from_blocks(blocks::parse(text).iter(), false)
 }
 
 /// A `plain` list has no checkboxes, so each of its outermost items is a pending task.
