@@ -47,12 +47,7 @@ impl CompletenessArgs {
 
     /// Of what was asked for: under `--checks-only`, each criterion as far as code answers it.
     pub fn tally(&self, trials: &[Trial]) -> Tally {
-        let asked_for = |outcome: Outcome| {
-            let verdicts = outcome.probes().filter(|(probe, _)| !self.checks_only || probe.kind == Kind::Check);
-            let mut verdicts = verdicts.map(|(_, answer)| answer.verdict).peekable();
-            verdicts.peek().is_some().then(|| Verdict::of_all(verdicts))
-        };
-        trials.iter().flat_map(Trial::outcomes).filter_map(asked_for).collect()
+        trials.iter().flat_map(Trial::outcomes).filter_map(|outcome| outcome.as_asked(self.checks_only)).collect()
     }
 
     /// Whether enough of what was asked for is scored. With nothing scored at all, it never is.

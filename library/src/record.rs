@@ -194,6 +194,13 @@ impl<'a> Outcome<'a> {
         self.criterion.probes.iter().zip(self.answers)
     }
 
+    /// The verdict on what a run asked for: with `checks_only`, on the checks alone, if there are any.
+    pub fn as_asked(&self, checks_only: bool) -> Option<Verdict> {
+        let asked = self.probes().filter(|(probe, _)| !checks_only || probe.kind == Kind::Check);
+        let mut verdicts = asked.map(|(_, answer)| answer.verdict).peekable();
+        verdicts.peek().is_some().then(|| Verdict::of_all(verdicts))
+    }
+
     /// The first answer that gave the criterion its verdict.
     pub fn deciding(&self) -> Option<&'a Answer> {
         let verdict = self.verdict();

@@ -53,7 +53,8 @@ fn literal(text: &str) -> Result<String, &'static str> {
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let mut files = vec![(settings::FILE, SETTINGS.to_owned())];
     let keys = key_variables(context, args.model.as_deref());
-    let has_other_pipeline = std::fs::read_to_string(GITLAB_FILE).is_ok_and(|text| !text.contains("specprobe-nightly:"));
+    let has_other_pipeline =
+        std::fs::read_to_string(GITLAB_FILE).is_ok_and(|text| !text.contains("specprobe-nightly:"));
     files.extend(args.ci.map(|service| match service {
         Service::Github => (".github/workflows/specprobe-nightly.yml", args.job(GITHUB, &keys)),
         Service::Gitlab => (if has_other_pipeline { GITLAB_INCLUDE } else { GITLAB_FILE }, args.job(GITLAB, &keys)),

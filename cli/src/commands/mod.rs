@@ -14,6 +14,7 @@ mod duplicates;
 mod export;
 mod history;
 mod import;
+mod init;
 pub mod lint;
 mod list;
 mod log;
@@ -112,6 +113,7 @@ commands! {
         Steps => steps,
     }
     "Set up" {
+        Init => init,
         Completions => completions,
         Man => man,
         Schema => schema,

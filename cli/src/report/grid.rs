@@ -1,59 +1,103 @@
-//! Each criterion's pass rate in each of several runs.
+//! Each criterion's pass rate in each run.
 
 use std::collections::HashMap;
 
-use specprobe_library::record::{RubricCriterion, Tally};
-use specprobe_probes::compare::{Comparison, Direction, Results};
+use specprobe_library::record::{Tally, Trial};
+use specprobe_probes::compare::{Change, Comparison, Direction};
+
+use super::wording::points;
+use crate::terminal::percent;
 
 pub struct Grid<'a> {
     /// Significant drops first, then the criteria that differ most between runs, then those that fail most.
     pub rows: Vec<Row<'a>>,
     /// For each run.
-    pub totals: Vec<Tally>,
+    pub totals: Vec<Cell>,
 }
 
 pub struct Row<'a> {
     pub spec: &'a str,
-    pub criterion: &'a RubricCriterion,
+    pub criterion: &'a str,
+    pub text: &'a str,
     pub cells: Vec<Cell>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Cell {
-    pub tally: Tally,
-    /// Against the first run.
+    pub rate: Option<f64>,
+    /// The counts behind the rate, or its distance from the base's.
+    pub note: String,
     pub significant: Option<Direction>,
 }
 
 impl<'a> Grid<'a> {
-    /// `comparisons` are of each later run with the first.
-    pub fn of(runs: &[Results<'a>], comparisons: &[Comparison<'a>]) -> Self {
-        let mut rows = Vec::new();
+    pub fn of_run(trials: &'a [Trial]) -> Self {
+        let mut tallies = Vec::new();
         let mut positions = HashMap::new();
-        for (column, results) in runs.iter().enumerate() {
-            for trial in results.trials {
-                for outcome in trial.outcomes() {
-                    let (spec, criterion) = (trial.spec.as_str(), outcome.criterion);
-                    let position = *positions.entry((Some(spec), Some(criterion.id.as_str()))).or_insert_with(|| {
-                        rows.push(Row { spec, criterion, cells: vec![Cell::default(); runs.len()] });
-                        rows.len() - 1
-                    });
-                    rows[position].cells[column].tally.count(outcome.verdict());
+        for (trial, outcome) in trials.iter().flat_map(|trial| trial.outcomes().map(move |outcome| (trial, outcome))) {
+            let position = *positions.entry((&trial.spec, &outcome.criterion.id)).or_insert(tallies.len());
+            if position == tallies.len() {
+                tallies.push((trial, outcome.criterion, Tally::default()));
+            }
+            tallies[position].2.count(outcome.verdict());
+        }
+        let rows = tallies.into_iter().map(|(trial, criterion, tally)| Row {
+            spec: &trial.spec,
+            criterion: &criterion.id,
+            text: &criterion.text,
+            cells: vec![Cell::of(tally)],
+        });
+        Self::sorted(rows.collect(), vec![Cell::of(Tally::of(trials))])
+    }
+
+    /// A column for the base that they share, and one for each new run. The rates are of what was compared.
+    pub fn of_comparisons(comparisons: &[Comparison<'a>]) -> Self {
+        let blank = vec![Cell::default(); comparisons.len() + 1];
+        let fill = |cells: &mut [Cell], column: usize, Change { estimate, significant, .. }: &Change| {
+            cells[0].rate.get_or_insert(estimate.base);
+            cells[column] =
+                Cell { rate: Some(estimate.new), note: points(estimate.difference), significant: *significant };
+        };
+        let (mut rows, mut totals) = (Vec::new(), blank.clone());
+        let mut positions = HashMap::new();
+        for (column, Comparison { changes, .. }) in (1..).zip(comparisons) {
+            changes.overall.iter().for_each(|overall| fill(&mut totals, column, overall));
+            for change in &changes.criteria {
+                let subject = change.subject;
+                let [spec, criterion, text] =
+                    [subject.spec, subject.criterion, subject.text].map(Option::unwrap_or_default);
+                let position = *positions.entry((spec, criterion)).or_insert(rows.len());
+                if position == rows.len() {
+                    rows.push(Row { spec, criterion, text, cells: blank.clone() });
                 }
+                fill(&mut rows[position].cells, column, change);
             }
         }
-        for (column, comparison) in (1..).zip(comparisons) {
-            for change in &comparison.changes.criteria {
-                let position = positions[&(change.subject.spec, change.subject.criterion)];
-                rows[position].cells[column].significant = change.significant;
-            }
-        }
+        Self::sorted(rows, totals)
+    }
+
+    fn sorted(mut rows: Vec<Row<'a>>, totals: Vec<Cell>) -> Self {
         rows.sort_by_cached_key(|row| {
-            let rates = row.cells.iter().filter_map(|cell| cell.tally.pass_rate()).map(|rate| (rate * 1e6) as i64);
+            let rates = row.cells.iter().filter_map(|cell| cell.rate).map(|rate| (rate * 1e6) as i64);
             let (lowest, highest) = (rates.clone().min().unwrap_or(i64::MAX), rates.max().unwrap_or(i64::MAX));
             (row.cells.iter().all(|cell| cell.significant != Some(Direction::Drop)), lowest - highest, lowest)
         });
-        Self { rows, totals: runs.iter().map(|results| Tally::of(results.trials)).collect() }
+        Self { rows, totals }
+    }
+}
+
+impl Cell {
+    fn of(tally: Tally) -> Self {
+        let unscored = if tally.unscored > 0 { format!(", {} unscored", tally.unscored) } else { String::new() };
+        Self {
+            rate: tally.pass_rate(),
+            note: format!("{}/{}{unscored}", tally.pass, tally.scored()),
+            significant: None,
+        }
+    }
+
+    pub fn figure(&self) -> String {
+        format!("{} {}", arrow(self.significant), percent(self.rate))
     }
 }
 

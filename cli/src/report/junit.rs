@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use specprobe_library::effort::calls_for;
-use specprobe_library::record::{Kind, Outcome, Purpose, Verdict};
+use specprobe_library::record::{Purpose, Verdict};
 use specprobe_probes::compare::{Comparison, Conclusion, Direction, Results};
 use specprobe_probes::history::History;
 
@@ -54,10 +54,11 @@ impl Tests {
             let repeat =
                 if trial.repeat > 0 { format!(", repeat {}", u64::from(trial.repeat) + 1) } else { String::new() };
             for outcome in trial.outcomes() {
-                let verdict = if run.setup.checks_only && lacks_only_unasked(outcome) {
-                    Verdict::Skipped
-                } else {
-                    outcome.verdict()
+                let verdict = match outcome.verdict() {
+                    Verdict::Unscored if outcome.as_asked(run.setup.checks_only) != Some(Verdict::Unscored) => {
+                        Verdict::Skipped
+                    }
+                    verdict => verdict,
                 };
                 let name = format!("{}{repeat}: {}", trial.case, outcome.criterion.text);
                 self.add(&trial.spec, &name, verdict, outcome.deciding().map_or("", |answer| &answer.evidence));
@@ -121,12 +122,6 @@ impl Tests {
         test.set_classname(suite).time = self.time;
         self.suites[position].add_test_case(test);
     }
-}
-
-/// Unscored only because its questions and commands were not asked for.
-fn lacks_only_unasked(outcome: Outcome) -> bool {
-    let mut checks = outcome.probes().filter(|(probe, _)| probe.kind == Kind::Check);
-    outcome.verdict() == Verdict::Unscored && checks.all(|(_, answer)| answer.verdict != Verdict::Unscored)
 }
 
 /// The XML writer lets through two code points that XML forbids.

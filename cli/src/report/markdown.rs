@@ -6,7 +6,7 @@ use specprobe_library::record::Verdict;
 use specprobe_probes::compare::{Change, Comparison, Results};
 use specprobe_probes::history::History;
 
-use super::grid::{Grid, arrow};
+use super::grid::{Cell, Grid, arrow};
 use super::wording::{self, capitalised, interval, p_value, points, rate, run_name};
 use super::{Report, Topic, trends};
 use crate::terminal::{counted, line, percent};
@@ -24,7 +24,7 @@ pub fn render(report: Report) -> Result<String> {
         }
         (_, comparisons) => {
             comparisons.iter().for_each(|comparison| page.verdict(comparison, None));
-            page.grid(report.runs, comparisons);
+            page.grid(report.runs, Grid::of_comparisons(comparisons));
         }
     }
     if !matches!(report.topic, Topic::History(_)) {
@@ -85,7 +85,7 @@ impl Page {
         self.heading(2, &format!("Run {}", run_name(results.run)));
         self.sentences("", [wording::run_headline(results)]);
         self.sentences("- ", shortfall.map(String::from).into_iter().chain(wording::run_remarks(results)));
-        self.grid(&[results], &[]);
+        self.grid(&[results], Grid::of_run(results.trials));
         let outcomes = results.trials.iter().flat_map(|trial| trial.outcomes().map(move |outcome| (trial, outcome)));
         let mut failures: Vec<_> = outcomes.filter(|(_, outcome)| outcome.verdict() == Verdict::Fail).collect();
         failures.sort_by_key(|(_, outcome)| !outcome.criterion.must);
@@ -140,13 +140,14 @@ impl Page {
         self.table("Flipped cases", &["Spec", "Case", "Criterion", "Change", "Evidence"], rows);
     }
 
-    fn grid(&mut self, runs: &[Results], comparisons: &[Comparison]) {
-        let grid = Grid::of(runs, comparisons);
-        let rows = grid.rows.iter().map(|row| {
-            let cells =
-                row.cells.iter().map(|cell| format!("{} {}", arrow(cell.significant), percent(cell.tally.pass_rate())));
-            [row.spec.into(), row.criterion.text.clone()].into_iter().chain(cells).collect()
-        });
+    fn grid(&mut self, runs: &[Results], grid: Grid) {
+        let cell = |cell: &Cell| {
+            if cell.note.is_empty() { cell.figure() } else { format!("{} ({})", cell.figure(), cell.note) }
+        };
+        let rows = grid
+            .rows
+            .iter()
+            .map(|row| [row.spec.into(), row.text.into()].into_iter().chain(row.cells.iter().map(cell)).collect());
         self.by_run("Pass rates", &["Spec", "Criterion"], runs, rows);
     }
 

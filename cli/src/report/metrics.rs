@@ -9,7 +9,7 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
-use specprobe_library::record::{Purpose, Run};
+use specprobe_library::record::{Purpose, Run, Tally};
 use specprobe_probes::compare::{Comparison, Conclusion, Results};
 
 use super::Report;
@@ -80,8 +80,8 @@ impl Metrics<'_> {
             let set = |gauges: &Gauges, labels: &[_], value: Option<f64>| {
                 value.map(|value| gauges.get_or_create(&self.labels(results.run, labels)).set(value));
             };
-            let grid = Grid::of(&[results], &[]);
-            let tally = grid.totals[0];
+            let grid = Grid::of_run(results.trials);
+            let tally = Tally::of(results.trials);
             set(&started, &[], Some(results.run.started.as_second() as f64));
             set(&finished, &[], Some(results.run.finished.is_some().into()));
             set(&overall, &[], tally.pass_rate());
@@ -91,11 +91,7 @@ impl Metrics<'_> {
                 set(&verdicts, &[("verdict", verdict)], Some(count as f64));
             }
             for row in &grid.rows {
-                set(
-                    &by_criterion,
-                    &[("spec", row.spec), ("criterion", &row.criterion.id)],
-                    row.cells[0].tally.pass_rate(),
-                );
+                set(&by_criterion, &[("spec", row.spec), ("criterion", row.criterion)], row.cells[0].rate);
             }
         }
     }

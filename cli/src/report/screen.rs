@@ -7,7 +7,7 @@ use specprobe_probes::statistics::Estimate;
 
 use super::grid::{Cell, Grid, arrow};
 use super::wording::{self, interval, p_value, points, rate, run_name};
-use crate::terminal::{self, counted, line, mark, percent, plain, say};
+use crate::terminal::{self, counted, line, mark, plain, say};
 
 /// How many rows of each kind to show.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ pub fn print_comparisons(runs: &[Results], comparisons: &[Comparison], room: Roo
     }
 }
 
-pub fn colour(direction: Option<Direction>) -> Style {
+fn colour(direction: Option<Direction>) -> Style {
     match direction {
         Some(Direction::Drop) => Style::new().red().bold(),
         Some(Direction::Gain) => Style::new().green().bold(),
@@ -137,18 +137,15 @@ fn print_cases(comparison: &Comparison, room: Room) {
 }
 
 fn print_grid(runs: &[Results], comparisons: &[Comparison], room: Room) {
-    let grid = Grid::of(runs, comparisons);
-    let cell = |cell: &Cell| {
-        let text = format!("{} {}", arrow(cell.significant), percent(cell.tally.pass_rate()));
-        colour(cell.significant).apply_to(text).to_string()
-    };
-    let overall = comparisons.iter().map(|each| each.changes.overall.as_ref().and_then(|change| change.significant));
-    let totals = grid.totals.iter().zip([None].into_iter().chain(overall));
-    let totals = totals.map(|(&tally, significant)| cell(&Cell { tally, significant }));
+    let grid = Grid::of_comparisons(comparisons);
+    let cell = |cell: &Cell| colour(cell.significant).apply_to(cell.figure()).to_string();
+    let totals = grid.totals.iter().map(cell);
     let mut rows = vec![[style("Overall").bold().to_string(), String::new()].into_iter().chain(totals).collect()];
-    rows.extend(grid.rows.iter().take(room.0).map(|row| {
-        [line(row.spec, 24), line(&row.criterion.text, 46)].into_iter().chain(row.cells.iter().map(cell)).collect()
-    }));
+    rows.extend(
+        grid.rows.iter().take(room.0).map(|row| {
+            [line(row.spec, 24), line(row.text, 46)].into_iter().chain(row.cells.iter().map(cell)).collect()
+        }),
+    );
     let labels: Vec<_> = runs.iter().map(|results| format!(">{}", line(&results.run.label, 20))).collect();
     terminal::table(
         &["spec", "criterion"].into_iter().chain(labels.iter().map(String::as_str)).collect::<Vec<_>>(),

@@ -178,10 +178,10 @@ pub fn remarks(comparison: &Comparison) -> Vec<String> {
             None => "This suite is too small to detect a drop reliably.".into(),
         });
         let cases = outlook.more_cases.map(|cases| counted(cases as usize, "more case"));
-        let repeats = outlook.repeats.map(|repeats| format!("{repeats} repeats of each case in both runs"));
+        let repeats = outlook.repeats.map(|repeats| format!("{repeats} repeats of each case"));
         let ways: Vec<_> = cases.into_iter().chain(repeats).collect();
         if comparison.complete && !ways.is_empty() {
-            remarks.push(format!("About {} would settle it.", ways.join(", or ")));
+            remarks.push(format!("About {} would settle it.", ways.join(" or ")));
         }
     }
     let [before, after] = [&comparison.base, &comparison.new].map(|side| &side.effort.served_models);

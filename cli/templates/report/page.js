@@ -118,8 +118,6 @@ function cardElement(card, isOpen) {
 function casesView() {
   const { cards, all } = JSON.parse(byId("data").textContent);
   let [kind, found, shown] = [null, [], 0];
-  const hasKind = (card, wanted) =>
-    wanted === "pass" ? card.findings[0].kind === "pass" : card.findings.some((finding) => finding.kind === wanted);
   const showMore = () => {
     const page = found.slice(shown, shown + PAGE_SIZE).map((card, at) => cardElement(card, shown + at === 0));
     byId("cards").append(...page);
@@ -132,7 +130,7 @@ function casesView() {
   byId("more").onclick = () => showMore()[0].firstChild.focus();
 
   for (const [choice, name] of [[null, "All"], ...Object.entries(KINDS)]) {
-    const count = cards.filter((card) => !choice || hasKind(card, choice)).length;
+    const count = cards.flatMap((card) => card.findings).filter((finding) => !choice || finding.kind === choice).length;
     const button = element("button", { ariaPressed: !choice, hidden: count === 0 }, `${name} ${count}`);
     button.onclick = () => {
       kind = choice;
@@ -145,7 +143,7 @@ function casesView() {
     const fits = (card) => (finding) =>
       (!kind || finding.kind === kind) &&
       (!filter.value || matches((finding.words ??= fold(`${card.spec} ${card.case} ${finding.text} ${card.panes.at(-1).title}`))));
-    found = cards.filter((card) => (!kind || hasKind(card, kind)) && card.findings.some(fits(card)));
+    found = cards.filter((card) => card.findings.some(fits(card)));
     shown = 0;
     byId("cards").replaceChildren();
     showMore();

@@ -153,7 +153,7 @@ fn rubric_id(db: &Connection, rubric: &Rubric) -> Result<i64> {
 }
 
 pub(super) fn finish(db: &Connection, run: &mut Run, trials: &[Trial]) -> Result<()> {
-    summarise(db, run.id, trials)?;
+    summarise(db, run, trials)?;
     let finished = *run.finished.get_or_insert_with(Timestamp::now);
     db.execute("UPDATE runs SET finished = ? WHERE id = ?", params![stamp(finished), run.id])?;
     Ok(())

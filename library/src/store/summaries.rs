@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::runs::json;
 use super::{Library, Result};
 use crate::effort::Effort;
-use crate::record::{RubricCriterion, RunId, Tally, Trial};
+use crate::record::{RubricCriterion, Run, RunId, Tally, Trial};
 use crate::text;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -59,25 +59,26 @@ impl Library {
     }
 }
 
-pub(super) fn summarise(db: &Connection, run: RunId, trials: &[Trial]) -> Result<()> {
+pub(super) fn summarise(db: &Connection, run: &Run, trials: &[Trial]) -> Result<()> {
     let mut criteria = BTreeMap::<(&str, &str), (&str, Tally, Vec<(&str, &RubricCriterion)>)>::new();
     for trial in trials {
         for outcome in trial.outcomes() {
             let (text, tally, cases) = criteria.entry((&trial.spec, &outcome.criterion.id)).or_default();
             *text = &outcome.criterion.text;
-            tally.count(outcome.verdict());
+            // Otherwise a criterion that is half check and half question would count only on the nights that it fails.
+            tally.count(outcome.as_asked(run.setup.checks_only).unwrap_or(outcome.verdict()));
             cases.push((&trial.case, outcome.criterion));
         }
     }
-    db.execute("DELETE FROM tallies WHERE run = ?", [run])?;
+    db.execute("DELETE FROM tallies WHERE run = ?", [run.id])?;
     let mut put = db.prepare_cached("INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     for ((spec, criterion), (text, tally, cases)) in criteria {
         let [pass, fail, unscored, skipped] =
             [tally.pass, tally.fail, tally.unscored, tally.skipped].map(u64::cast_signed);
-        put.execute(params![run, spec, criterion, text, asked(cases), pass, fail, unscored, skipped])?;
+        put.execute(params![run.id, spec, criterion, text, asked(cases), pass, fail, unscored, skipped])?;
     }
     let summary = Summary { totals: Tally::of(trials), effort: Effort::of(trials) };
-    db.execute("UPDATE runs SET summary = ? WHERE id = ?", params![serde_json::to_string(&summary)?, run])?;
+    db.execute("UPDATE runs SET summary = ? WHERE id = ?", params![serde_json::to_string(&summary)?, run.id])?;
     Ok(())
 }
 

@@ -1,10 +1,10 @@
 //! Pass rates against time, cost or latency. Places are percentages, so text keeps its size on any screen.
 
 use specprobe_library::effort::Effort;
-use specprobe_library::record::Tally;
 use specprobe_probes::compare::Results;
 use specprobe_probes::history::{History, Trend};
 
+use crate::report::grid::Cell;
 use crate::report::trends::condensed;
 use crate::report::wording::{figure, hundredths, local_time, rate, run_name};
 use crate::terminal::line;
@@ -69,12 +69,12 @@ impl Scale {
 
 impl Chart {
     /// One for each measure that at least two runs have.
-    pub fn against_pass_rate(runs: &[Results], efforts: &[Effort]) -> Vec<Self> {
+    pub fn against_pass_rate(runs: &[Results], efforts: &[Effort], totals: &[Cell]) -> Vec<Self> {
         let chart = |name: &str, measure: &dyn Fn(&Effort) -> Option<f64>| {
-            let point = |(results, effort): (&Results, &Effort)| {
-                Some((results.run.label.clone(), measure(effort)?, Tally::of(results.trials).pass_rate()?))
+            let point = |((results, effort), total): ((&Results, &Effort), &Cell)| {
+                Some((results.run.label.clone(), measure(effort)?, total.rate?))
             };
-            let points: Vec<_> = runs.iter().zip(efforts).filter_map(point).collect();
+            let points: Vec<_> = runs.iter().zip(efforts).zip(totals).filter_map(point).collect();
             let across = Scale::new(0.0, points.iter().map(|point| point.1).fold(0.0, f64::max) * 1.1);
             let up = Scale::of_rates(points.iter().map(|point| point.2));
             let dot = |(label, value, share): &(String, f64, f64)| Dot {

@@ -74,9 +74,11 @@ pub fn render(report: Report) -> Result<String> {
         let efforts: Vec<_> = runs.iter().map(|results| Effort::of(results.trials)).collect();
         page.runs = runs;
         page.forests = comparisons.iter().filter_map(Forest::of).collect();
-        page.grid = (comparisons.len() != 1).then(|| Grid::of(runs, comparisons));
+        let grid =
+            if comparisons.is_empty() { Grid::of_run(runs[0].trials) } else { Grid::of_comparisons(comparisons) };
         page.effort = wording::effort_rows(&efforts.iter().collect::<Vec<_>>());
-        page.scatters = Chart::against_pass_rate(runs, &efforts);
+        page.scatters = Chart::against_pass_rate(runs, &efforts, &grid.totals);
+        page.grid = (comparisons.len() != 1).then_some(grid);
         page.history = earlier.as_ref();
         page.cases = Some(serde_json::to_string(&cases::of(report)?)?.replace('<', "\\u003c"));
     }
