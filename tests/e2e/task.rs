@@ -139,11 +139,11 @@ fn an_imported_spec_has_its_checkbox_ticked() {
         .write(".kiro/specs/login/requirements.md", "# Login\n\n## Acceptance Criteria\n\n- It logs in\n")
         .write(".kiro/specs/login/tasks.md", list(" ", ""));
     let task = |rest: &str| project.run(&format!("task .kiro/specs/login/requirements.md 1.1 {rest}")).exits(0);
-    task("blocked --reason Offline --lesson `curl`");
-    let notes = "\r\n    - Blocked: Offline\r\n    - Lesson: `curl`";
+    task("blocked --reason Offline --lesson [`curl`](a.md)");
+    let notes = "\r\n    - Blocked: Offline\r\n    - Lesson: [`curl`](a.md)";
     assert_eq!(project.read(".kiro/specs/login/tasks.md"), list("!", notes));
-    task("done --lesson `curl`");
-    assert_eq!(project.read(".kiro/specs/login/tasks.md"), list("x", "\r\n    - Lesson: `curl`"));
+    task("done --lesson [`curl`](a.md)");
+    assert_eq!(project.read(".kiro/specs/login/tasks.md"), list("x", "\r\n    - Lesson: [`curl`](a.md)"));
 }
 
 #[test]

@@ -25,14 +25,16 @@ pub fn edit(loader: &Loader, spec: &Spec, text: &str, id: &str, change: &Change)
     let now = Spec { tasks: read(text)?, source: spec.source.clone(), ..Spec::default() };
     let index = find(&now, id)?;
     let before = &now.tasks[index];
+    let mut written = change.applied_to(before);
+    let mut fresh = written.lessons.split_off(before.lessons.len());
+    fresh.retain(|lesson| as_read(lesson).is_some_and(|lesson| !before.lessons.contains(&lesson)));
     let mut wanted = now.tasks.clone();
-    wanted[index] = change.applied_to(before);
-    let is_known = |lesson: &String| before.lessons.iter().any(|known| gist(known) == gist(lesson));
-    let fresh: Vec<_> = wanted[index].lessons.iter().filter(|lesson| !is_known(lesson)).cloned().collect();
-    wanted[index].lessons = [&before.lessons[..], &fresh].concat();
+    wanted[index] = Task { reason: written.reason.as_deref().and_then(as_read), ..written.clone() };
+    wanted[index].lessons.extend(fresh.iter().filter_map(|lesson| as_read(lesson)));
+    written.lessons.extend(fresh);
 
     let help = "write it as `- [ ] 1.1 Collect the data`, on a line of its own";
-    let checked = spliced(text, &now.tasks, index, &wanted[index], spec.language()).and_then(|edited| {
+    let checked = spliced(text, &now.tasks, index, &written, spec.language()).and_then(|edited| {
         let tasks = read(&edited).ok().filter(|tasks| tasks.iter().map(essence).eq(wanted.iter().map(essence)))?;
         Some((edited, Moved { from: before.status, task: tasks[index].clone(), tasks }))
     });
@@ -87,12 +89,12 @@ fn mark(status: TaskStatus) -> &'static str {
 }
 
 fn essence(task: &Task) -> impl PartialEq {
-    let mut lessons: Vec<_> = task.lessons.iter().map(|lesson| gist(lesson)).collect();
+    let mut lessons = task.lessons.clone();
     lessons.sort();
-    (task.id.clone(), task.name.clone(), task.status, task.reason.as_deref().map(gist), lessons)
+    (task.id.clone(), task.name.clone(), task.status, task.reason.clone(), lessons)
 }
 
-/// A note is read back without its Markdown marks.
-fn gist(note: &str) -> String {
-    note.chars().filter(|c| c.is_alphanumeric()).collect()
+/// A note as it will be read back, without its Markdown marks.
+fn as_read(note: &str) -> Option<String> {
+    import::tasks(&format!("- [ ] A\n  - Blocked: {note}\n")).pop()?.reason
 }
