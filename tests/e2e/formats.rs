@@ -348,6 +348,30 @@ fn list_marks_as_people_type_them_give_the_same_criteria() {
 }
 
 #[test]
+fn criteria_are_found_wherever_a_document_labels_them() {
+    let documents = [
+        "# Acceptance Criteria\n- Saves the file",
+        "# T\n## Story 1.2 Acceptance Criteria\n- Saves the file",
+        "# T\n## Acceptance criteria for the second half of the migration project\nSaves the file",
+        "# T\n## Saving\nSome words\nAcceptance criteria:\n- Saves the file",
+        "# T\n## Saving\n- Today: lost\n- **Acceptance**: Saves the file\n- Owner: Kim",
+        "# T\n- Saving\n  - Acceptance criteria:\n    - Saves the file\n  - Notes",
+        "# T\n| ID | Acceptance criteria |\n|-|-|\n| US-1 | Saves the file |\n\n- A remark",
+    ];
+    for document in documents {
+        let project = project();
+        project.write("docs/a.md", document);
+        assert_eq!(each(&show(&project, "docs")["acceptance"], "text"), ["Saves the file"], "{document}");
+    }
+}
+
+#[test]
+fn step_keywords_may_be_in_any_case() {
+    let spec = shown(("a.feature", "Feature: F\nScenario outline: S\nGIVEN a\nand b\nTHEN c"));
+    assert_eq!(spec["acceptance"][0]["text"], "S\nGiven a\nAnd b\nThen c");
+}
+
+#[test]
 fn damaged_files_never_crash_and_always_convert() {
     let mut random = fastrand::Rng::with_seed(3);
     let marks = [

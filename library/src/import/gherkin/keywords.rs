@@ -38,6 +38,7 @@ impl Keywords {
 
     /// What a line that starts with `keyword` and a colon opens.
     pub fn heading(&mut self, keyword: &str) -> Option<Heading> {
+        let keyword = if keyword.eq_ignore_ascii_case("scenario outline") { "Scenario Outline" } else { keyword };
         let heading = match keyword {
             // The crate lacks these Chinese keywords.
             "规则" | "規則" if self.language.starts_with("zh") => Heading::Rule,
@@ -64,8 +65,13 @@ impl Keywords {
         })
     }
 
-    pub fn step(&mut self, line: &str) -> Option<Step> {
+    /// Behave takes a keyword in `any_case`.
+    pub fn step(&mut self, line: &str, any_case: bool) -> Option<Step> {
         let line = line.replace('\u{a0}', " ");
+        let line = match line.split_once([' ', '\t']) {
+            Some((keyword, rest)) if any_case && self.language == "en" => format!("{} {rest}", capitalised(keyword)),
+            _ => line,
+        };
         let feature = self.parse(&format!("{}: s\n{}x\n{line}", self.container.as_ref()?, self.leading.1))?;
         let background = feature.background.into_iter().flat_map(|background| background.steps);
         let mut steps = background.chain(feature.scenarios.into_iter().flat_map(|scenario| scenario.steps));
@@ -75,4 +81,12 @@ impl Keywords {
         }
         Some(step)
     }
+}
+
+fn capitalised(word: &str) -> String {
+    let mut word = word.to_ascii_lowercase();
+    if let Some(first) = word.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    word
 }

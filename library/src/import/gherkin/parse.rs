@@ -185,7 +185,9 @@ impl<'a> Builder<'a> {
     }
 
     fn add_text(&mut self, text: &str, line: &Line) -> Result<(), Problem> {
-        if let Some(step) = self.keywords.step(text)
+        // A description may well go on with "and" or "when".
+        let any_case = self.last_step().is_some() || text.starts_with("GIVEN ") || text.starts_with("WHEN ");
+        if let Some(step) = self.keywords.step(text, any_case)
             && let Some(steps) = self.steps()
         {
             let (span, position) = place(line);

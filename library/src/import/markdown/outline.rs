@@ -28,11 +28,14 @@ impl Outline {
         let stands_alone = blocks.iter().filter(is_top).count() == 1;
         let title = first.filter(is_top).filter(|first| match topics::of_heading(&first.text) {
             Some(Topic::Requirements) | None => true,
-            Some(_) => stands_alone,
+            Some(_) => {
+                stands_alone && !topics::names_criteria(first.text.split([':', '：']).next().unwrap_or_default())
+            }
         });
         let title = title.map(|title| (title.line, wording::plain(&title.text)));
 
-        let mut builder = Builder { sections: Vec::new(), headings: Vec::new(), label: None, grouped: false };
+        let mut builder =
+            Builder { sections: Vec::new(), headings: Vec::new(), label: None, grouped: false, in_table: false };
         builder.resume(1);
         for block in blocks {
             match block.kind {
@@ -57,6 +60,8 @@ struct Builder {
     label: Option<usize>,
     /// Whether labels are, for now, groups within a label of acceptance criteria.
     grouped: bool,
+    /// Inside a table that has a column of acceptance criteria.
+    in_table: bool,
 }
 
 /// The topic of a section that names `own`, below one about `parent`.
@@ -97,10 +102,14 @@ impl Builder {
         self.headings.push((level, within(self.enclosing(), own)));
         let parent = self.headings.iter().rev().nth(1).and_then(|&(_, topic)| topic);
         self.open(block.text, block.line, Some(level), parent, own);
-        (self.label, self.grouped) = (None, false);
+        (self.label, self.grouped, self.in_table) = (None, false, false);
     }
 
     fn body(&mut self, mut block: Block) {
+        if self.in_table && !matches!(block.kind, Kind::Row(_)) {
+            self.in_table = false;
+            self.resume(block.line);
+        }
         if let Some(depth) = self.label {
             match &mut block.kind {
                 Kind::Item(inner) if *inner > depth => *inner -= depth + 1,
@@ -113,6 +122,15 @@ impl Builder {
         let is_free = self.label.is_none() && !matches!(self.enclosing(), Some(Topic::Scenario | Topic::Risk));
         match (&block.kind, wording::label(&block.text).filter(|_| is_free)) {
             (Kind::Rule, _) => {}
+            (Kind::Header(names), _)
+                if is_free
+                    && !self.is_in_list()
+                    && names.iter().any(|name| topics::names_criteria(&wording::plain(name))) =>
+            {
+                self.open(String::new(), block.line, None, self.enclosing(), Some(Topic::Acceptance));
+                self.in_table = true;
+                self.push(block);
+            }
             (Kind::Paragraph, Some((label, rest))) if wording::step(label).is_none() => {
                 let (label, rest) = (label.to_owned(), rest.to_owned());
                 self.labelled(label, rest, block);
@@ -133,9 +151,14 @@ impl Builder {
         let item = wording::plain(item);
         let (label, rest) = item.split_once([':', '：']).unwrap_or((&item, ""));
         let is_label = topics::names_criteria(label) && wording::checkbox(&item).is_none();
-        let is_within =
-            self.sections.last().is_some_and(|last| matches!(last.topic, Some(Topic::Acceptance | Topic::Tasks)));
-        (is_label && (!is_within || rest.is_empty())).then(|| rest.trim().into())
+        (is_label && (!self.is_in_list() || rest.is_empty())).then(|| rest.trim().into())
+    }
+
+    /// Whether the present section already lists criteria or tasks, or is known to list neither.
+    fn is_in_list(&self) -> bool {
+        self.sections
+            .last()
+            .is_some_and(|last| matches!(last.topic, Some(Topic::Acceptance | Topic::Tasks | Topic::Aside)))
     }
 
     fn labelled(&mut self, label: String, rest: String, block: Block) {

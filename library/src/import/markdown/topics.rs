@@ -92,6 +92,9 @@ const LONGEST_NAME: usize = 48;
 pub fn of_heading(heading: &str) -> Option<Topic> {
     let heading = wording::plain(&heading[..heading.floor_char_boundary(4 * LONGEST_NAME)]).to_lowercase();
     let heading = without_numbering(&heading);
+    if names_criteria(&own_name(heading)) || heading.starts_with("acceptance criteria for") {
+        return Some(Topic::Acceptance);
+    }
     if let Some((topic, _)) =
         SINGLE.iter().find(|(_, words)| words.iter().any(|word| after_keyword(heading, word).is_some()))
     {
