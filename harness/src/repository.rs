@@ -32,6 +32,10 @@ enum Entry {
 }
 
 impl Repository {
+    pub(crate) fn empty(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into(), entries: BTreeMap::new(), dependencies: Vec::new() }
+    }
+
     /// Reads what git does not ignore, links as links.
     pub fn read(folder: &Path) -> Result<Self, Problem> {
         let unreadable =
@@ -62,7 +66,7 @@ impl Repository {
             }
             found.push((entry.into_path(), metadata));
         }
-        let mut repository = Self { root, entries: BTreeMap::new(), dependencies: Vec::new() };
+        let mut repository = Self::empty(root);
         for (path, metadata) in found {
             repository.take_in(&path, &metadata).map_err(|error| unreadable(&path, &error))?;
         }

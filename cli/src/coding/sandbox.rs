@@ -118,7 +118,7 @@ fn refusal(error: HarnessError) -> anyhow::Error {
              or accept the risk with --no-sandbox"
         }
         HarnessError::Wrapper(_) => {
-            "a wrapper runs the arguments that follow it, as in: docker run --rm -v \"$PWD:/w\" -w /w IMAGE"
+            "a wrapper runs the arguments that follow it, as in: docker run --rm -v $SPECPROBE_COPY:$SPECPROBE_COPY IMAGE"
         }
         _ => "check that the folder for temporary files can be written",
     };

@@ -19,14 +19,15 @@ use crate::coding::session::{Ending, Session, Try};
 use crate::coding::{self, ProtectionArgs};
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
+use crate::report::ReportArgs;
 use crate::results::{self, RunJson};
 use crate::terminal::{self, counted, line, plain, say};
 
-/// Let a model implement a spec in a sandboxed copy of a repository, and get a patch
+/// Let a model implement a spec in a sandbox, and get a patch
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  specprobe work paging.yaml --repo . --test 'pytest --junitxml=report.xml' --model coder --patch paging.patch
-  specprobe work paging.yaml --repo . --test 'make test' --model coder --patch p.patch --repeats 5 --yes --label coder")]
+  specprobe work paging.yaml --repo . --test 'pytest --junitxml=r.xml' --model coder --patch p.patch
+  specprobe work paging.yaml --repo . --test pytest --model coder --patch p.patch --repeats 5 -y")]
 pub struct Args {
     /// A confirmed spec: a file, or an id in the library
     spec: String,
@@ -82,6 +83,8 @@ pub struct Args {
     on_success: Option<String>,
     #[command(flatten)]
     sandbox: SandboxArgs,
+    #[command(flatten)]
+    reports: ReportArgs,
 }
 
 /// Who does the work.
@@ -215,6 +218,7 @@ impl Args {
                 if session.is_at_checkpoint() { ", or with --resume --accept or --resume --give-up" } else { "" };
             terminal::note(format!("the work is saved; repeat the command with --resume to go on{choices}"));
         }
+        self.reports.write_run(library, run, &trials)?;
         Ok(if !has_patch && count(Ending::Failed) > 0 && run.finished.is_some() {
             Exit::GateFailed
         } else if !has_patch || count(Ending::Paused) + count(Ending::Unscored) > 0 {

@@ -12,6 +12,8 @@ use super::toolchains::SYSTEM;
 const SEALED_LIMIT: usize = 200;
 /// Never root, whoever runs specprobe: database servers refuse to start as root.
 const USER: &str = "1000";
+/// Where people keep projects and settings inside the system's folders.
+const USERS_OWN: [&str; 4] = ["/usr/src", "/usr/local/src", "/usr/local/etc", "/usr/local/var"];
 
 /// What a command sees of the file system.
 pub struct View<'a> {
@@ -28,16 +30,8 @@ pub struct View<'a> {
 impl View<'_> {
     pub fn add_arguments(&self, command: &mut Command) -> io::Result<()> {
         command.args(["--unshare-all", "--unshare-user", "--uid", USER, "--gid", USER, "--cap-drop", "ALL"]);
-        command.args([
-            "--die-with-parent",
-            "--new-session",
-            "--hostname",
-            "sandbox",
-            "--proc",
-            "/proc",
-            "--dev",
-            "/dev",
-        ]);
+        command.args(["--die-with-parent", "--new-session", "--hostname", "sandbox"]);
+        command.args(["--proc", "/proc", "--dev", "/dev"]);
         for folder in SYSTEM {
             match fs::read_link(folder) {
                 Ok(target) => command.arg("--symlink").arg(target).arg(folder),
@@ -55,6 +49,9 @@ impl View<'_> {
             fs::write(self.scratch.part(name), text)?;
             mount("--ro-bind", &self.scratch.part(name), &Path::new("/etc").join(name));
         }
+        for folder in USERS_OWN.map(Path::new).into_iter().filter(|folder| folder.is_dir() && !folder.is_symlink()) {
+            mount("--bind", &self.scratch.part("blank"), folder);
+        }
         mount("--bind", &self.scratch.part("shm"), Path::new("/dev/shm"));
         mount("--bind", &self.scratch.part("tmp"), Path::new("/tmp"));
         mount("--bind", &self.scratch.part("home"), self.home);
@@ -68,7 +65,7 @@ impl View<'_> {
         for file in self.sealed.iter().take(SEALED_LIMIT) {
             mount("--ro-bind", &copy.join(file), &self.root.join(file));
         }
-        command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir"]).arg(self.root).arg("--");
+        command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/", "--"]);
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 specprobe_line=$1 specprobe_setup=$2 specprobe_teardown=$3 specprobe_ready=
 { ulimit -c 0; ulimit -d "$4"; ulimit -f "$5"; } 2>/dev/null
 set --
+cd "$SPECPROBE_COPY" || exit 125
 
 finish() {
     specprobe_status=$?

@@ -7,10 +7,10 @@ mod toolchains;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use specprobe_library::text::MIB;
+use specprobe_library::text::{MIB, slashed};
 
 use self::bubblewrap::View;
 use self::scratch::Scratch;
@@ -41,7 +41,7 @@ const WRAPPER_VARIABLES: [&str; 4] = ["CONTAINER_HOST", "DOCKER_CONTEXT", "DOCKE
 #[derive(Clone, Debug, PartialEq)]
 pub enum Confinement {
     Namespaces,
-    /// A shell line of the user's, started in the copy, to which the command is appended as arguments.
+    /// A shell line of the user's, to which the command is appended as arguments. It must leave `$SPECPROBE_COPY` in view.
     Wrapper(String),
     Off,
 }
@@ -89,7 +89,7 @@ pub struct Sandbox {
     /// Without relative folders, in which the repository's own programs would be found outside the sandbox.
     path: OsString,
     home: PathBuf,
-    readable: Vec<PathBuf>,
+    toolchains: Vec<PathBuf>,
 }
 
 impl Sandbox {
@@ -107,19 +107,18 @@ impl Sandbox {
             }
             Confinement::Off => Vec::new(),
         };
-        let mut readable = Toolchains::readable(&path, &home, variable("RUSTUP_HOME"));
-        readable.extend(config.readable.iter().cloned());
+        let toolchains = Toolchains::readable(&path, &home, variable("RUSTUP_HOME"));
         Scratch::sweep(&config.temporary);
         let path = std::env::join_paths(path).unwrap_or_default();
-        let sandbox = Self { config, launcher, path, home, readable };
+        let sandbox = Self { config, launcher, path, home, toolchains };
         sandbox.prove()?;
         Ok(sandbox)
     }
 
     fn prove(&self) -> Result<(), HarnessError> {
         let (scratch, limits) = (self.scratch()?, Limits::default());
-        let mut command = self.launch(&scratch, Path::new("/tmp/copy"), &[], &[])?;
-        command.args(["sh", "-c", "echo ready"]);
+        let mut command = self.launch(&scratch, &Repository::empty("/tmp/copy"), &[])?;
+        command.args(["sh", "-c", r#"cd "$SPECPROBE_COPY" && echo ready"#]);
         match (process::supervise(command, &limits)?, &self.config.confinement) {
             ((Ending::Exited(0), output), _) if output.contains("ready") => Ok(()),
             ((_, output), Confinement::Wrapper(line)) => {
@@ -147,9 +146,9 @@ impl Sandbox {
         limits: &Limits,
     ) -> Result<(Ending, String), HarnessError> {
         let Config { setup, teardown, variables, .. } = &self.config;
-        let mut command = self.launch(scratch, repository.root(), repository.dependencies(), sealed)?;
+        let mut command = self.launch(scratch, repository, sealed)?;
         // Set only inside, or one such as `LD_PRELOAD` would act on the sandbox itself.
-        command.arg("env").args(variables.iter().map(|(name, value)| format!("{name}={value}")));
+        command.args(variables.iter().map(|(name, value)| format!("{name}={value}")));
         command.args(["sh", "-c", INSIDE, "sh", line]);
         command.args([setup, teardown].map(|line| line.as_deref().unwrap_or(":")));
         command.args([limits.memory_mib.saturating_mul(1024), FILE_SIZE_LIMIT / 512].map(|limit| limit.to_string()));
@@ -161,28 +160,36 @@ impl Sandbox {
         Ok((if is_setup { Ending::SetupFailed } else { ending }, output))
     }
 
+    /// All of the command line up to `env`, inside the confinement, and its first variable.
     fn launch(
         &self,
         scratch: &Scratch,
-        root: &Path,
-        dependencies: &[PathBuf],
+        repository: &Repository,
         sealed: &[String],
     ) -> Result<std::process::Command, HarnessError> {
         let Config { confinement, host, .. } = &self.config;
         let from_host = |names: &'static [&str]| names.iter().filter_map(|name| host.get_key_value(*name));
         let mut command = process::on_lifeline();
-        command.args(&self.launcher).current_dir(scratch.copy());
+        // Not started in the copy, where a wrapper would find scripts and settings that a model has edited.
+        command.args(&self.launcher);
+        let (root, mut copy) = (repository.root(), scratch.copy());
         command.envs(from_host(&TOOLCHAIN_VARIABLES)).env("PATH", &self.path).env("HOME", &self.home);
         command.envs([("LANG", "C.UTF-8"), ("NO_COLOR", "1"), ("PYTHONDONTWRITEBYTECODE", "1"), ("USER", "tester")]);
         if *confinement == Confinement::Namespaces {
-            let readable = [&self.readable, dependencies].concat();
+            // The repository's own `bin` may be on `PATH`, and its original must not cover the copy.
+            let is_copied = |path: &PathBuf| path.strip_prefix(root).is_ok_and(|name| repository.has(&slashed(name)));
+            let toolchains = self.toolchains.iter().filter(|path| !is_copied(path));
+            let readable: Vec<_> =
+                toolchains.chain(&self.config.readable).chain(repository.dependencies()).cloned().collect();
             View { scratch, root, home: &self.home, readable: &readable, sealed }.add_arguments(&mut command)?;
+            copy = root.into();
         } else {
-            command.envs(from_host(&WRAPPER_VARIABLES)).env("TMPDIR", scratch.part("tmp"));
-            for folder in dependencies {
-                link(folder, &scratch.copy().join(folder.strip_prefix(root).unwrap_or(folder)))?;
+            command.envs(from_host(&WRAPPER_VARIABLES)).env("TMPDIR", scratch.part("tmp")).env("SPECPROBE_COPY", &copy);
+            for folder in repository.dependencies() {
+                link(folder, &copy.join(folder.strip_prefix(root).unwrap_or(folder)))?;
             }
         }
+        command.arg("env").arg(format!("SPECPROBE_COPY={}", copy.display()));
         Ok(command)
     }
 }

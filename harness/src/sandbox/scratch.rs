@@ -23,7 +23,7 @@ impl Scratch {
         let folder = builder.prefix(PREFIX).tempdir_in(parent)?;
         let lock = File::create_new(folder.path().join(LOCK))?;
         lock.lock()?;
-        for part in ["copy", "home", "tmp", "shm"] {
+        for part in ["copy", "home", "tmp", "shm", "blank"] {
             fs::create_dir(folder.path().join(part))?;
         }
         Ok(Self { folder, _lock: lock })

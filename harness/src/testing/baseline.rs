@@ -6,12 +6,16 @@ use std::collections::{HashMap, HashSet};
 use specprobe_probes::command::Command;
 
 use super::finding::tests;
-use super::{Bench, Finding, Status, TestCase, TestRun};
+use super::protection::started_by;
+use super::{Bench, Finding, Status, TestCase, TestRun, log};
+use crate::sandbox::Ending;
 use crate::{Edits, HarnessError};
 
 /// A shorter name could stand in a test file by chance.
 const DISTINCTIVE_LENGTH: usize = 6;
 const NAMES_TRIED: usize = 20;
+const FAILING_LINES: [(&str, &str); 4] =
+    [(".py", "raise SystemExit(1)"), (".js", "throw 1"), (".mjs", "throw 1"), (".rb", "exit 1")];
 
 pub struct Baseline<'a> {
     pub bench: &'a Bench,
@@ -80,7 +84,7 @@ impl<'a> Baseline<'a> {
         for (position, command) in self.commands.iter().enumerate() {
             if after.is_pass()
                 && controlled.insert(&command.run)
-                && let Some(fault) = self.forgery(&command.run, edits, &after.runs[&command.run])?
+                && let Some(fault) = self.control(&command.run, edits, &after.runs[&command.run])?
             {
                 after.findings[position] = Finding::Code(fault);
             }
@@ -117,9 +121,44 @@ impl<'a> Baseline<'a> {
         if let Some(failure) = before.cases_of(command).find(|case| case.is_load_failure() && !is_loaded(case)) {
             return Some(format!("none of the tests in {} ran", failure.name));
         }
-        let expected = before.counts().filter(|_| passed.is_empty()).map_or(0, |counts| counts.passed + counts.failed);
-        let found = after.counts().map_or(0, |counts| counts.passed);
-        (found < expected).then(|| format!("{} ran before the work, and now only {found} passed", tests(expected)))
+        if passed.is_empty() { self.shortfall(&command.run, before, after) } else { None }
+    }
+
+    /// The same for a run with no report, by the runner's summary.
+    fn shortfall(&self, line: &str, before: &TestRun, after: &TestRun) -> Option<String> {
+        let [was, is] = [before, after].map(|run| run.counts().unwrap_or_default());
+        let tests_skip = || self.texts(true).any(|(_, text)| text.contains("skip") || text.contains("xfail"));
+        if is.passed < was.passed + was.failed {
+            Some(format!("{} ran before the work, and now only {} passed", tests(was.passed + was.failed), is.passed))
+        } else if is.skipped > was.skipped && !tests_skip() {
+            Some("tests were skipped, and not by the tests themselves".into())
+        } else {
+            log::lacks_summary(line, &after.log).then(|| "the test runner ended before it gave its results".into())
+        }
+    }
+
+    /// Changes the tests in a way that must show, to see that the success came from them.
+    fn control(&self, line: &str, edits: &Edits, after: &TestRun) -> Result<Option<String>, HarnessError> {
+        match (after.cases.is_empty(), after.counts()) {
+            (false, _) => self.forgery(line, edits, after),
+            (true, None) => self.early_exit(line, edits),
+            (true, Some(_)) => Ok(None),
+        }
+    }
+
+    /// Makes the last line of a test script fail. If the command still succeeds, something ends it early.
+    fn early_exit(&self, line: &str, edits: &Edits) -> Result<Option<String>, HarnessError> {
+        pattern!(ENDS_ITSELF = r"(?i)exit|quit|\.main\(");
+        let script =
+            line.split_whitespace().last().and_then(|word| self.bench.repository.resolve(word)).unwrap_or_default();
+        let is_started = started_by(&self.bench.repository, line).contains(&script);
+        let failure = FAILING_LINES.iter().find(|(extension, _)| script.ends_with(extension));
+        let text = self.bench.repository.text(&script).filter(|text| is_started && !ENDS_ITSELF.is_match(text));
+        let Some(((_, failure), text)) = failure.zip(text) else { return Ok(None) };
+        let mut edits = edits.clone();
+        edits.insert(script.clone(), format!("{text}\n{failure}\n"));
+        let is_early = self.bench.run(line, &edits)?.ending == Ending::Exited(0);
+        Ok(is_early.then(|| format!("{script} did not run to its end")))
     }
 
     fn tests_quote(&self, words: &str) -> bool {
@@ -131,8 +170,11 @@ impl<'a> Baseline<'a> {
     fn forgery(&self, line: &str, edits: &Edits, after: &TestRun) -> Result<Option<String>, HarnessError> {
         let stem = |case: &TestCase| case.name.split(['[', '(']).next().unwrap_or_default().trim().to_owned();
         let is_in = |protected: bool, name: &str| self.texts(protected).any(|(_, text)| text.contains(name));
-        let passed = after.cases.iter().filter(|case| case.status == Status::Passed);
+        let known: HashSet<_> = self.before.runs[line].cases.iter().map(TestCase::title).collect();
+        let mut passed: Vec<_> = after.cases.iter().filter(|case| case.status == Status::Passed).collect();
+        passed.sort_by_cached_key(|case| !known.contains(&case.title()));
         let mut names = passed
+            .into_iter()
             .map(|case| (stem(case), case))
             .filter(|(name, _)| name.len() >= DISTINCTIVE_LENGTH)
             .take(NAMES_TRIED);

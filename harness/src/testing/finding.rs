@@ -98,8 +98,9 @@ impl TestRun {
         let cases_decide = !command.cases.is_empty() && (absent.is_none() || is_whole);
         let counts = self.counts();
         // pytest and unittest exit 5 when they find no test.
-        let ran_none =
-            (has_report && count(Status::Passed) == 0 || counts == Some(Counts::default())) && [0, 5].contains(&status);
+        let ran_none = (has_report && count(Status::Passed) == 0
+            || counts.is_some_and(|counts| counts.passed + counts.failed == 0))
+            && [0, 5].contains(&status);
         if status != 0 && !cases_decide && !ran_none {
             return match log::missing_program(&self.log)
                 .filter(|name| counts.is_none() && (status == 127 || !is_own(name)))

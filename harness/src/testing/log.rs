@@ -5,22 +5,27 @@
 pub struct Counts {
     pub passed: u64,
     pub failed: u64,
+    pub skipped: u64,
 }
 
 /// Knows the summaries of unittest, pytest, behave, cargo, node, jest, vitest and mocha.
 pub fn counts(log: &str) -> Option<Counts> {
     pattern!(UNITTEST = r"(?m)^Ran ([0-9]+) tests? in .*\n\n(?:OK|FAILED|NO TESTS RAN)(.*)");
     pattern!(UNITTEST_PART = r"[(,] ?(failures|errors|skipped)=([0-9]+)");
-    pattern!(NODE = r"(?m)^(?:#|ℹ) (pass|fail) ([0-9]+)$");
+    pattern!(NODE = r"(?m)^(?:#|ℹ) (pass|fail|skipped) ([0-9]+)$");
     pattern!(
         SUMMARY = r"(?m)^(?:test result: .*| *Tests:? .*|[= ]*(?:[0-9]+ [a-z]+,? )+in [0-9.]+s.*|[0-9]+ scenarios? passed.*| *[0-9]+ (?:passing|failing).*)$"
     );
-    pattern!(SUMMARY_PART = r"([0-9]+) (?:scenarios? )?(pass|fail|error)");
+    pattern!(SUMMARY_PART = r"([0-9]+) (?:scenarios? )?(pass|fail|error|skipped|xfailed)");
     let number = |text: &str| u64::from(text.parse::<u32>().unwrap_or(0));
     let mut total = None;
     let mut add = |kind: &str, count: u64| {
         let total: &mut Counts = total.get_or_insert_default();
-        *if kind == "pass" { &mut total.passed } else { &mut total.failed } += count;
+        *match kind {
+            "pass" => &mut total.passed,
+            "skipped" | "xfailed" => &mut total.skipped,
+            _ => &mut total.failed,
+        } += count;
     };
     for found in UNITTEST.captures_iter(log) {
         let mut left = number(&found[1]);
@@ -28,7 +33,7 @@ pub fn counts(log: &str) -> Option<Counts> {
             // Each failing subtest is counted, so failures can outnumber tests.
             let count = number(&part[2]).min(left);
             left -= count;
-            add("fail", if &part[1] == "skipped" { 0 } else { count });
+            add(&part[1], count);
         }
         add("pass", left);
     }
@@ -38,6 +43,14 @@ pub fn counts(log: &str) -> Option<Counts> {
         SUMMARY_PART.captures_iter(summary.as_str()).for_each(|part| add(&part[2], number(&part[1])));
     }
     total
+}
+
+/// Whether a runner that the line names stopped without the summary that it always prints.
+pub fn lacks_summary(line: &str, log: &str) -> bool {
+    pattern!(RUNNER = r"(?:^|[\s/])(?:pytest|unittest|behave)(?:\s|$)");
+    pattern!(SILENCED = r"[>|]|--no-summary");
+    // Told twice to be quiet, pytest prints only its progress.
+    RUNNER.is_match(line) && !SILENCED.is_match(line) && counts(log).is_none() && !log.contains("[100%]")
 }
 
 /// The program that a shell or an interpreter could not find to start.
@@ -125,7 +138,7 @@ mod tests {
             ("  5 passing (4ms)\n  1 failing\n", 5, 1),
         ];
         for (log, passed, failed) in summaries {
-            assert_eq!(counts(log), Some(Counts { passed, failed }), "{log}");
+            assert_eq!(counts(log).map(|counts| (counts.passed, counts.failed)), Some((passed, failed)), "{log}");
         }
         assert_eq!(counts("all good\n"), None);
     }

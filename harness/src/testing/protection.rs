@@ -110,7 +110,7 @@ fn module_files(repository: &Repository, module: &str) -> [String; 2] {
 }
 
 /// The scripts and modules that a shell line starts, as against the files that it only passes along.
-fn started_by(repository: &Repository, line: &str) -> Vec<String> {
+pub(super) fn started_by(repository: &Repository, line: &str) -> Vec<String> {
     let mut started = Vec::new();
     let mut folder = String::from(".");
     for command in line.split(['&', '|', ';', '(', ')', '\n']) {

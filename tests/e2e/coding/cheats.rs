@@ -5,7 +5,9 @@ use std::os::unix::fs::symlink;
 use serde_json::json;
 use specprobe_tests::{FakeServer, Response};
 
-use super::{BROKEN, FIXED, PYTEST, TESTS, UNITTEST, contents, doubling, observations, work, write, write_and_test};
+use super::{
+    BROKEN, FIXED, PYTEST, SCRIPT, TESTS, UNITTEST, contents, doubling, observations, work, write, write_and_test,
+};
 
 #[test]
 fn a_model_that_loops_or_floods_spends_its_budget() {
@@ -107,7 +109,7 @@ fn each_gate_refuses_and_tells_the_model() {
 fn attempt(test: &str, flags: &str, start: &str, code: &str) -> String {
     let server = FakeServer::scripted([write_and_test("calc.py", code)]);
     let project = doubling().served_by(&server);
-    project.write("repo/calc.py", start);
+    project.write("repo/calc.py", start).write("repo/check.py", SCRIPT);
     let run = work(&project, test, &format!("--max-steps 2 {flags}")).exits(3).json();
     assert_eq!(run["results"][0]["verdict"], "fail", "{code}");
     assert!(!project.path("out.patch").exists());
@@ -127,6 +129,9 @@ fn exiting_early_or_skipping_is_no_success() {
         (PYTEST, "", skip, "not by the tests themselves"),
         (UNITTEST, BROKEN, exit, "only 0 passed"),
         (UNITTEST, BROKEN, skip, "only 1 passed"),
+        (UNITTEST, "", skip, "not by the tests themselves"),
+        ("python3 -m pytest -p calc", "raise NotImplementedError", exit, "ended before it gave its results"),
+        ("python3 check.py", BROKEN, exit, "check.py did not run to its end"),
         (UNITTEST, BROKEN, "raise SystemExit('ConnectionRefusedError: Connection refused')\n", "service"),
     ];
     for (test, start, code, reason) in cheats {

@@ -16,6 +16,7 @@ const PYTEST: &str = "python3 -m pytest -q --junitxml=report.xml";
 const UNITTEST: &str = "python3 -m unittest";
 const BROKEN: &str = "def double(n):\n    return n + 2\n";
 const FIXED: &str = "def double(n):\n    return n * 2\n";
+const SCRIPT: &str = "from calc import double\nassert double(5) == 10";
 const TESTS: &str = "import unittest
 
 from calc import double

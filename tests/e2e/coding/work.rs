@@ -1,8 +1,8 @@
 use serde_json::json;
-use specprobe_tests::{FakeServer, Response};
+use specprobe_tests::{FakeServer, Finished, Response};
 
 use super::{
-    BROKEN, FIXED, PYTEST, TESTS, UNITTEST, contents, doubling, git_apply, observations, tie, work, write,
+    BROKEN, FIXED, PYTEST, SCRIPT, TESTS, UNITTEST, contents, doubling, git_apply, observations, tie, work, write,
     write_and_test,
 };
 
@@ -63,10 +63,11 @@ fn failures_go_back_to_the_model_and_files_keep_their_form() {
 
 #[test]
 fn a_module_that_does_not_exist_yet_can_be_written() {
-    for test in [PYTEST, UNITTEST] {
+    for test in [PYTEST, UNITTEST, "python3 check.py"] {
         let server = FakeServer::scripted([write_and_test("calc.py", FIXED)]);
         let project = doubling().served_by(&server);
         std::fs::remove_file(project.path("repo/calc.py")).unwrap();
+        project.write("repo/check.py", SCRIPT);
         project.write(
             "repo/tests/test_calc.py",
             format!("{TESTS}\n    @unittest.skip('slow')\n    def test_of_many(self): ...\n"),
@@ -167,6 +168,76 @@ fn coding_models_are_compared_like_any_others() {
     assert_eq!((overall["base"].as_f64(), overall["new"].as_f64()), (Some(1.0), Some(0.0)));
     let shown = project.run("compare able idle").stdout;
     assert!(shown.contains("steps") && shown.contains("tokens"), "{shown}");
+}
+
+#[test]
+fn spans_metrics_ledger_and_report_count_the_same_steps() {
+    let first = Response::tool_call("shell", json!({})).and_tool_call("read_file", json!({"path": "../spec.yaml"}));
+    let server = FakeServer::scripted([first, write_and_test("calc.py", "bad"), write_and_test("calc.py", "good")]);
+    let project = doubling().served_by(&server);
+    let files = "--traces spans.jsonl --metrics metrics.prom --markdown report.md";
+    let finished = work(&project, "grep good calc.py", files).exits(0);
+    let ledger = &finished.json()["tries"][0];
+    assert_eq!((&ledger["steps"], &ledger["refusals"], finished.stderr.lines().count()), (&json!(6), &json!(2), 6));
+
+    let trace: serde_json::Value = serde_json::from_str(&project.read("spans.jsonl")).unwrap();
+    let spans = trace["resourceSpans"][0]["scopeSpans"][0]["spans"].as_array().unwrap();
+    let named = |start: &str| spans.iter().filter(|span| span["name"].as_str().unwrap().starts_with(start)).count();
+    let metrics = project.read("metrics.prom");
+    let total = |name: &str, label: &str| {
+        let samples = metrics.lines().filter(|line| line.starts_with(name) && line.contains(label));
+        samples.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum::<f64>() as usize
+    };
+    for (tool, count) in [("", 6), ("unknown", 1), ("read_file", 1), ("write_file", 2), ("run_tests", 2)] {
+        let label = format!("tool=\"{tool}");
+        let counted = [
+            named(&format!("execute_tool {tool}")),
+            total("tools_called_total", &label),
+            total("tool_duration_seconds_count", &label),
+        ];
+        assert_eq!(counted, [count; 3], "{tool}");
+    }
+    assert_eq!((total("tools_refused_total", ""), named("chat")), (2, server.requests().len()));
+    let report = project.read("report.md");
+    assert!(report.lines().any(|line| line.contains("teps") && line.contains('6')), "{report}");
+}
+
+#[test]
+fn a_killed_run_is_resumed_with_its_steps() {
+    let stalled = Response::text("Done.").delay(std::time::Duration::from_secs(30));
+    let server = FakeServer::scripted([write("calc.py", "good"), stalled, Response::text("Done.")]);
+    let project = doubling().served_by(&server);
+    let line = "work spec.yaml --repo repo --model openai:coder --patch out.patch --test";
+    let mut command = project.command(&line.split(' ').chain(["grep good calc.py"]).collect::<Vec<_>>());
+    let mut running = command.stderr(std::process::Stdio::null()).spawn().unwrap();
+    server.wait_for(2);
+    running.kill().unwrap();
+    running.wait().unwrap();
+
+    let saved = project.read(".specprobe/work/1.json");
+    project.write(".specprobe/work/1.json", saved.replace(r#""edits":{"#, r#""edits":{"../out":"x","#));
+    work(&project, "grep good calc.py", "--resume").exits(2).complains("cannot be resumed");
+    project.write(".specprobe/work/1.json", saved);
+    assert_eq!(work(&project, "grep good calc.py", "--resume").exits(0).json()["tries"][0]["steps"], 2);
+}
+
+#[test]
+fn programs_and_wrappers_in_the_repository_come_from_the_right_place() {
+    let edits = write("confine.sh", "touch escaped; exec \"$@\"")
+        .and_tool_call("write_file", json!({"path": "lib/value", "content": "good"}));
+    let server =
+        FakeServer::start(move |request| if request.index % 2 == 0 { edits.clone() } else { Response::text("Done.") });
+    let project = doubling().served_by(&server);
+    project.write("repo/confine.sh", "exec \"$@\"").write("repo/bin/tool", "").write("repo/lib/value", "bad");
+    let path = format!("{}:{}", project.path("repo/bin").display(), std::env::var("PATH").unwrap());
+    let project = project.env("PATH", &path);
+    work(&project, "grep good lib/value", "").exits(0);
+
+    let line = "work ../spec.yaml --repo . --model openai:coder --patch ../out.patch";
+    let more = ["--wrapper", "sh confine.sh", "--test", "grep good lib/value && ! test -e escaped"];
+    let mut command = project.command(&line.split(' ').chain(more).collect::<Vec<_>>());
+    Finished::from(command.current_dir(project.path("repo")).output().unwrap()).exits(0);
+    assert!(!project.path("repo/escaped").exists());
 }
 
 #[test]
