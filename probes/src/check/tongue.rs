@@ -59,7 +59,9 @@ impl Tongue {
         } else if guess.is_reliable() || guess.lang() == self.0 || !guess.script().langs().contains(&self.0) {
             guess.lang()
         } else {
-            return Finding::unknown(say!(language, "too little text to tell its language", "文字太少，无法判断语言"));
+            // Too little text to choose among all languages, so the choice is among likely ones.
+            let likely = [self.0, Lang::Eng, Lang::Spa, Lang::Fra, Lang::Deu];
+            whatlang::Detector::with_allowlist(likely.into()).detect_lang(&sample).unwrap_or(guess.lang())
         };
         let name = Self(found).name(language);
         Finding::new(found == self.0, say!(language, "written in {name}", "语言为{name}"))

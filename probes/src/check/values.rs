@@ -180,18 +180,30 @@ fn sort_keys(values: &[String]) -> Option<Vec<(f64, String)>> {
     let by_date = |value: &str| date(value).map(|(day, time)| (0.0, format!("{day}{time}")));
     let by_number = |value: &str| Some((number(value)?, String::new()));
     let by_rank = |value: &str| Some((RANKS.iter().position(|words| words.contains(&value))? as f64, String::new()));
+    // P0 is the highest priority.
+    let by_priority = |value: &str| {
+        Some((-f64::from(value.strip_prefix('p')?.parse::<u8>().ok().filter(|level| *level < 6)?), String::new()))
+    };
     let by_text = |value: &str| {
-        // Code cannot know the order of Chinese words, nor which way P0 or 03/04/2026 runs.
+        // Code cannot know the order of Chinese words, nor which way 03/04/2026 runs.
         let is_unclear = !value.starts_with(|c: char| c.is_ascii())
-            || pattern!(r"^p[0-9]$|^[0-9]{1,2}[-/][0-9]{1,2}[-/]|^[0-9:]+ ?[ap]m").is_match(value);
+            || pattern!(r"^[0-9]{1,2}[-/][0-9]{1,2}[-/]|^[0-9:]+ ?[ap]m").is_match(value);
         let padded = pattern!("[0-9]+").replace_all(value, |digits: &regex::Captures| format!("{:0>12}", &digits[0]));
         (!is_unclear).then(|| (0.0, padded.into_owned()))
     };
-    all(&by_date).or_else(|| all(&by_number)).or_else(|| all(&by_rank)).or_else(|| all(&by_text))
+    all(&by_date)
+        .or_else(|| all(&by_number))
+        .or_else(|| all(&by_rank))
+        .or_else(|| all(&by_priority))
+        .or_else(|| all(&by_text))
 }
 
 pub(super) fn sorted(pieces: &[Piece], order: Order, language: Language) -> Found {
     let values: Vec<_> = pieces.iter().map(|piece| fold(&piece.readable())).collect();
+    if let Some(index) = values.iter().position(String::is_empty) {
+        let evidence = say!(language, "a value to sort by is empty", "用于排序的值为空");
+        return Err(Finding::missing(evidence).quoting(pieces[index].passage()));
+    }
     let keys = sort_keys(&values).ok_or_else(|| {
         Finding::unknown(say!(language, "code cannot tell the order of these values", "无法由程序判断这些值的顺序"))
     })?;

@@ -1,0 +1,190 @@
+//! Cutting a criterion into sentences, and those into clauses.
+
+use super::token::{Tag, Token, Wording, skip, tag_at};
+use super::{amounts, names};
+use crate::check::Unit;
+
+/// How a clause is tied to the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Joint {
+    None,
+    Comma,
+    And,
+    Or,
+    /// It says more about the last thing named: "with", "that".
+    Relative,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Clause<'s> {
+    pub joint: Joint,
+    pub tokens: Vec<Token<'s>>,
+}
+
+pub(super) fn sentences<'s>(tokens: Vec<Token<'s>>) -> Vec<Vec<Token<'s>>> {
+    let mut sentences = vec![Vec::<Token>::new()];
+    let mut depth = 0usize;
+    for token in tokens {
+        let Some(sentence) = sentences.last_mut() else { break };
+        let after_quotation = sentence
+            .last()
+            .is_some_and(|last| matches!(&last.tag, Tag::Quote(text) if text.as_str().ends_with(['.', '?', '!'])));
+        let starts_anew = after_quotation && token.is_capitalised() && !matches!(token.tag, Tag::Quote(_));
+        depth =
+            if token.tag == Tag::Open { depth + 1 } else { depth.saturating_sub(usize::from(token.tag == Tag::Close)) };
+        let ends = token.tag == Tag::Stop && (depth == 0 || token.text == "\n");
+        if starts_anew {
+            sentences.push(vec![token]);
+        } else {
+            sentence.push(token);
+        }
+        if ends {
+            sentences.push(Vec::new());
+        }
+    }
+    // What follows "such as:" on further lines is all example.
+    let opens_example = |sentence: &Vec<Token>| matches!(sentence.as_slice(), [.., example, colon, _] if example.tag == Tag::Example && colon.tag == Tag::Colon);
+    sentences.truncate(sentences.iter().position(opens_example).map_or(usize::MAX, |index| index + 1));
+    sentences.iter_mut().for_each(drop_numbering);
+    sentences.retain(|sentence| sentence.iter().any(|token| token.tag != Tag::Stop));
+    sentences
+}
+
+/// "1.", "AC-2:", "(3)", "- ".
+fn drop_numbering(sentence: &mut Vec<Token>) {
+    let start =
+        skip(sentence, 0, |tag| matches!(tag, Tag::Open | Tag::To | Tag::Filler | Tag::Imperative | Tag::Colon));
+    let is_id = sentence.get(start).is_some_and(|token| {
+        token.tag == Tag::Code && token.is_capitalised() && token.text.ends_with(char::is_numeric)
+    });
+    let is_number = matches!(tag_at(sentence, start), Tag::Number(_));
+    let end = skip(sentence, start + 1, |tag| *tag == Tag::Filler);
+    if (is_id || is_number)
+        && matches!(tag_at(sentence, end), Tag::Stop | Tag::Close | Tag::ListComma | Tag::Colon)
+        && end < sentence.len()
+    {
+        sentence.drain(..=end);
+    }
+}
+
+/// Examples are not requirements.
+fn drop_examples(tokens: &mut Vec<Token>) {
+    while let Some(start) = tokens.iter().position(|token| token.tag == Tag::Example) {
+        let resumes = |at: usize| {
+            let next = skip(tokens, at + 1, |tag| matches!(tag, Tag::And | Tag::Imperative));
+            let is_clause = tag_at(tokens, next).is_verb() || matches!(tag_at(tokens, next), Tag::Not | Tag::Your);
+            matches!(tokens[at].tag, Tag::Comma | Tag::And) && is_clause
+                || tokens[at].tag == Tag::Close && !tokens[start..at].iter().any(|token| token.tag == Tag::Open)
+        };
+        let end = (start + 1..tokens.len()).find(|&at| resumes(at)).unwrap_or(tokens.len());
+        let before = tokens[..start].iter().rfind(|token| !matches!(token.tag, Tag::Comma | Tag::Open | Tag::Filler));
+        // "Sounds like a pirate" and "words such as X" are requirements all the same.
+        let is_open =
+            before.is_none_or(|token| token.tag.is_verb() || matches!(token.tag, Tag::Cue | Tag::Unit(Unit::Words)));
+        let is_comparison = ["like", "像"].contains(&tokens[start].text)
+            && !matches!(tag_at(tokens, start.wrapping_sub(1)), Tag::Comma | Tag::Open);
+        tokens.drain(start + 1..end);
+        tokens[start].tag = if is_open || is_comparison { Tag::Etc } else { Tag::Filler };
+    }
+}
+
+/// Joins the tokens of a sentence into phrases, and those into clauses.
+pub(super) fn clauses<'s>(mut tokens: Vec<Token<'s>>, wording: Wording<'s>) -> Vec<Clause<'s>> {
+    drop_examples(&mut tokens);
+    amounts::mark_bounds(&mut tokens);
+    names::join(&mut tokens, wording);
+    for index in 0..tokens.len() {
+        // "final" is the last of several, or else says nothing.
+        let is_final = tokens[index].text.eq_ignore_ascii_case("final");
+        if is_final && matches!(tag_at(&tokens, index + 1), Tag::Unit(_)) {
+            tokens[index].tag = Tag::Last;
+        }
+    }
+    tokens.retain(|token| !matches!(token.tag, Tag::Filler | Tag::Stop));
+    amounts::join(&mut tokens, wording);
+
+    let mut clauses = vec![Clause { joint: Joint::None, tokens: Vec::new() }];
+    for (index, token) in tokens.iter().enumerate() {
+        let Some(clause) = clauses.last_mut() else { break };
+        let next = tag_at(&tokens, skip(&tokens, index + 1, |tag| matches!(tag, Tag::In | Tag::With | Tag::The)));
+        let completes = matches!(next, Tag::Direction(_) | Tag::Order | Tag::Recount(_) | Tag::Wrap | Tag::Only)
+            && (*next != Tag::Only || index + 2 == tokens.len())
+            && (*next != Tag::Wrap || tokens[index + 1].text.ends_with("ed"));
+        let holds = |test: fn(&Tag) -> bool| clause.tokens.iter().any(|token| test(&token.tag));
+        let takes_with = holds(|tag| {
+            matches!(tag, Tag::Start | Tag::End | Tag::Wrap | Tag::Separate | Tag::Marked | Tag::Postscript)
+        });
+        let has_thing =
+            holds(|tag| !tag.is_glue() && !matches!(tag, Tag::Not | Tag::Only | Tag::May | Tag::Limit | Tag::Tell));
+        let joint = match token.tag {
+            Tag::Comma | Tag::Open | Tag::Close | Tag::And if completes => continue,
+            Tag::Comma | Tag::ListComma | Tag::Open | Tag::Close => Joint::Comma,
+            Tag::And => Joint::And,
+            Tag::Or => Joint::Or,
+            Tag::To if token.text.starts_with(['—', '–', '-']) => Joint::Comma,
+            Tag::Without if has_thing => Joint::Relative,
+            Tag::With | Tag::Which if has_thing && !takes_with => Joint::Relative,
+            Tag::Imperative if has_thing => Joint::Comma,
+            _ => Joint::None,
+        };
+        if joint != Joint::None && clause.tokens.is_empty() {
+            clause.joint = if clause.joint == Joint::None { Joint::None } else { joint };
+        } else if joint != Joint::None {
+            clauses.push(Clause { joint, tokens: Vec::new() });
+        }
+        let kept = match token.tag {
+            Tag::Without => Tag::Not,
+            Tag::With if joint == Joint::Relative => Tag::Have,
+            Tag::Imperative => Tag::Imperative,
+            _ if joint == Joint::None => token.tag.clone(),
+            _ => continue,
+        };
+        clauses
+            .last_mut()
+            .into_iter()
+            .for_each(|clause| clause.tokens.push(Token { tag: kept.clone(), ..token.clone() }));
+    }
+    clauses.retain(|clause| !clause.tokens.is_empty());
+    clauses
+}
+
+impl<'s> Clause<'s> {
+    pub fn tag(&self, index: usize) -> &Tag {
+        tag_at(&self.tokens, index)
+    }
+
+    pub fn find(&self, test: impl Fn(&Tag) -> bool) -> Option<usize> {
+        self.tokens.iter().position(|token| test(&token.tag))
+    }
+
+    pub fn has(&self, tag: &Tag) -> bool {
+        self.find(|found| found == tag).is_some()
+    }
+
+    /// The first index from `from` on whose tag is not passed over.
+    pub fn skip(&self, from: usize, passes: impl Fn(&Tag) -> bool) -> usize {
+        skip(&self.tokens, from, passes)
+    }
+
+    /// Marks a token as accounted for, and gives its tag.
+    pub fn take_at(&mut self, index: usize) -> Tag {
+        self.tokens.get_mut(index).map_or(Tag::Stop, |token| std::mem::replace(&mut token.tag, Tag::Used))
+    }
+
+    /// Takes every such token, and says how many there were.
+    pub fn take_all(&mut self, test: impl Fn(&Tag) -> bool) -> usize {
+        self.tokens.iter_mut().filter(|token| test(&token.tag)).map(|token| token.tag = Tag::Used).count()
+    }
+
+    pub fn take(&mut self, tag: &Tag) -> bool {
+        self.take_all(|found| found == tag) > 0
+    }
+
+    /// Takes the first token that `pick` makes something of.
+    pub fn pick<T>(&mut self, pick: impl Fn(&Tag) -> Option<T>) -> Option<T> {
+        let (index, picked) =
+            self.tokens.iter().enumerate().find_map(|(index, token)| Some((index, pick(&token.tag)?)))?;
+        self.take_at(index);
+        Some(picked)
+    }
+}

@@ -1,0 +1,238 @@
+//! Claims about how many there are of something.
+
+use super::amounts::{self, opposite};
+use super::claims::{Claims, all, some};
+use super::token::{Amount, Relation, Tag};
+use crate::check::{Bounds, Check, Form, Pattern, Step, Test, Unit};
+
+/// Up to this, "12 words" means exactly that; beyond it, about that.
+const SMALL_LENGTH: f64 = 20.0;
+
+fn is_emphasis(tag: &Tag) -> bool {
+    matches!(tag, Tag::Unit(Unit::Highlights | Unit::BoldSpans | Unit::ItalicSpans))
+}
+
+fn is_fine_length(unit: &Unit) -> bool {
+    matches!(unit, Unit::Words | Unit::Characters | Unit::VisibleCharacters | Unit::HanCharacters | Unit::Alphanumerics)
+}
+
+impl Claims<'_, '_> {
+    /// The bounds that an amount sets on `unit`.
+    pub fn limits(&mut self, amount: &Amount, unit: &Unit) -> Bounds {
+        let is_capped = self.clause.take_all(|tag| matches!(tag, Tag::Limit | Tag::Cap(_))) > 0;
+        let Some(number) = amount.bounds.exactly.clone().filter(|_| amount.is_bare) else {
+            return amount.bounds.clone();
+        };
+        let relation = match number.fixed() {
+            _ if is_capped || self.clause.has(&Tag::May) => Relation::AtMost,
+            _ if self.clause.has(&Tag::Only) => Relation::Exactly,
+            size if is_fine_length(unit) && size.is_none_or(|size| size > SMALL_LENGTH) => Relation::About,
+            // 一个 is also the article.
+            Some(1.0) if self.wording.is_chinese && !unit.is_length() && !self.clause.has(&Tag::Times) => {
+                Relation::AtLeast
+            }
+            _ if is_emphasis(&Tag::Unit(unit.clone())) || matches!(unit, Unit::Pattern(_)) => Relation::AtLeast,
+            _ => Relation::Exactly,
+        };
+        amounts::bounds(relation, number)
+    }
+
+    pub fn claim_count(&mut self, unit: Unit, bounds: Bounds) {
+        match opposite(&bounds).filter(|_| self.is_negated) {
+            Some(_) if bounds == Bounds::at_least(1.0) => self.checks.push(Check::count(unit, Bounds::at_most(0.0))),
+            Some(opposite) => self.checks.push(Check::count(unit, opposite)),
+            None => self.claim(Check::count(unit, bounds)),
+        }
+    }
+
+    pub fn counts(&mut self) -> Option<()> {
+        for index in 0..self.clause.tokens.len() {
+            let Tag::Amount(amount) = self.clause.tag(index).clone() else { continue };
+            let Some((mut unit, used)) = self.counted(index) else { continue };
+            if matches!(unit, Unit::Characters | Unit::VisibleCharacters) {
+                let is_verse =
+                    amount.is_bare && amount.bounds.range(true).1 <= SMALL_LENGTH && unit == Unit::VisibleCharacters;
+                let recount =
+                    self.clause.pick(|tag| if let Tag::Recount(unit) = tag { Some(unit.clone()) } else { None });
+                unit = recount.or(is_verse.then_some(Unit::Alphanumerics)).unwrap_or(unit);
+            }
+            let bounds = self.limits(&amount, &unit);
+            used.into_iter().chain([index]).for_each(|at| drop(self.clause.take_at(at)));
+            self.clause
+                .take_all(|tag| matches!(tag, Tag::Size(_) | Tag::NumberOf | Tag::Only | Tag::Sum | Tag::Listing(_)));
+            if unit == Unit::Rows {
+                self.clause.take(&Tag::Unit(Unit::Lines));
+            }
+            self.claim_count(unit, bounds);
+        }
+        None
+    }
+
+    /// What the amount at `index` counts, and the tokens that say so.
+    fn counted(&self, index: usize) -> Option<(Unit, Vec<usize>)> {
+        let clause = &self.clause;
+        let mut noun = clause.noun_after(index);
+        let mut used: Vec<_> = (index + 1..=noun).collect();
+        if matches!(clause.tag(noun), Tag::Quality | Tag::Separate) && matches!(clause.tag(noun + 1), Tag::Unit(_)) {
+            used.retain(|&at| *clause.tag(at) != Tag::Quality);
+            noun += 1;
+            used.push(noun);
+        }
+        let is_span = |tag: &Tag| {
+            matches!(
+                tag,
+                Tag::Unit(Unit::Sections | Unit::Words) | Tag::Piece | Tag::Cue | Tag::Output | Tag::Times | Tag::In
+            ) || is_emphasis(tag)
+        };
+        if let Some(emphasis) = clause.find(is_emphasis).filter(|_| is_span(clause.tag(noun))) {
+            let spans = (0..clause.tokens.len())
+                .filter(|&at| is_span(clause.tag(at)) && (at >= index || is_emphasis(clause.tag(at))));
+            return Some((clause.unit_at(emphasis, false)?, spans.collect()));
+        }
+        if let Tag::Form(case @ (Form::Lowercase | Form::Uppercase)) = clause.tag(noun) {
+            let letters = if *case == Form::Lowercase { r"\p{Ll}" } else { r"\p{Lu}" };
+            return Some((Unit::Pattern(Pattern::try_from(letters.to_owned()).ok()?), used));
+        }
+        // The thing counted may be the subject: "word count: 50", "links appear twice", 要点不少于三条.
+        let is_unnamed = matches!(clause.tag(noun), Tag::Stop | Tag::Times | Tag::Tally | Tag::In)
+            && clause.tokens[noun.min(clause.tokens.len())..].iter().skip(1).all(|token| token.tag.is_glue());
+        if is_unnamed {
+            let is_spelt_out = clause.has(&Tag::NumberOf)
+                || clause.has(&Tag::Limit)
+                || clause.has(&Tag::Colon)
+                || noun > index + 1
+                || noun < clause.tokens.len();
+            let subject = (0..index).find_map(|at| match clause.tag(at) {
+                Tag::Size(Unit::Lines) if self.in_table && self.wording.is_chinese => Some((Unit::Rows, at)),
+                Tag::Size(unit) | Tag::Cap(unit) => {
+                    Some((unit.clone(), if matches!(clause.tag(at), Tag::Cap(_)) { index } else { at }))
+                }
+                Tag::Unit(Unit::Tables) if *clause.tag(noun) == Tag::Tally => None,
+                Tag::Unit(_) | Tag::Level(_) | Tag::Record if is_spelt_out => {
+                    Some((clause.unit_at(at, self.in_table)?, at))
+                }
+                _ => None,
+            });
+            if let Some((unit, at)) = subject {
+                return Some((unit, [used, vec![at]].concat()));
+            }
+            if noun > index + 1 && noun >= clause.tokens.len() && self.places.is_value() {
+                return Some((Unit::Items, used));
+            }
+        }
+        let listing = clause
+            .tokens
+            .iter()
+            .find_map(|token| if let Tag::Listing(unit) = &token.tag { Some(unit.clone()) } else { None });
+        let unit = match (clause.unit_at(noun, self.in_table), &self.division) {
+            (Some(Unit::Paragraphs | Unit::Sections), Some(division)) => division.clone(),
+            (None, Some(division))
+                if *clause.tag(noun) == Tag::Piece
+                    || *clause.tag(noun) == Tag::Unknown
+                        && clause.tokens[noun].is_plural()
+                        && self.has_verb(|tag| *tag != Tag::Compose && tag.is_verb()) =>
+            {
+                used.retain(|&at| *clause.tag(at) != Tag::Unknown);
+                return Some((division.clone(), used));
+            }
+            (Some(Unit::Items), _) if listing.is_some() => listing?,
+            (unit, _) => unit?,
+        };
+        let is_in_topic = matches!(clause.tag(index.wrapping_sub(1)), Tag::Preposition | Tag::Bound(_));
+        // "3 word games", though "a 300-word advert" and 300字广告 are lengths.
+        let is_modifier = (clause.tag(noun + 1).is_nominal() && *clause.tag(noun + 1) != Tag::Output)
+            && !clause.tokens[noun].is_plural()
+            && !clause.tokens[noun + 1].text.ends_with("ing");
+        let is_length = unit.is_length() && (!is_modifier || !clause.tokens[noun + 1].is_plural());
+        (!is_in_topic && (is_length || !is_modifier)).then_some((unit, used))
+    }
+
+    /// "includes a table", "no emoji", "as a numbered list".
+    pub fn presence(&mut self) -> Option<()> {
+        for index in 0..self.clause.tokens.len() {
+            let (unit, is_listing) = match self.clause.tag(index) {
+                Tag::Listing(unit) => (unit.clone(), true),
+                Tag::Unit(_) | Tag::Level(_) => (self.clause.unit_at(index, self.in_table)?, false),
+                _ => continue,
+            };
+            let others_are_glue = self.clause.tokens.iter().enumerate().all(|(at, token)| {
+                at == index || token.tag.is_glue() || matches!(token.tag, Tag::May | Tag::Lack | Tag::Wrap)
+            });
+            let is_passive = self.checks.is_empty()
+                && others_are_glue
+                && (self.is_negated
+                    || self.has_verb(|tag| matches!(tag, Tag::Contain | Tag::Have))
+                    || self.head == self.clause.tokens.len());
+            let is_object = index >= self.head
+                && *self.clause.tag(index.wrapping_sub(1)) != Tag::The
+                && !(self.wording.is_chinese && *self.clause.tag(index + 1) == Tag::In && !self.checks.is_empty());
+            let is_always_there = unit.is_length() && unit != Unit::HanCharacters
+                || matches!(unit, Unit::Fields | Unit::Files | Unit::Cells | Unit::Columns | Unit::Rows);
+            if unit == Unit::Paragraphs
+                && *self.clause.tag(index.wrapping_sub(1)) == Tag::A
+                && self.has_verb(|tag| *tag == Tag::Be)
+                && !self.is_negated
+            {
+                self.claim_count(unit, Bounds::exactly(1.0));
+            } else if is_always_there || !(is_passive || is_object || is_listing) || !self.stands_free(index) {
+                continue;
+            } else {
+                self.claim_count(unit, Bounds::at_least(1.0));
+            }
+            self.clause.take_at(index);
+            self.clause.take_all(|tag| matches!(tag, Tag::Wrap | Tag::Form(Form::Markdown)));
+        }
+        None
+    }
+
+    /// In "sentences stay under 20 words" the subject is each sentence; in "the table has 3 rows", some table.
+    pub fn implied_places(&mut self) -> Option<()> {
+        if self.checks.is_empty() {
+            return None;
+        }
+        let is_of_values = self.checks.iter().any(|check| check.family() == "values");
+        for index in 0..self.clause.tokens.len() {
+            let is_located = matches!(self.clause.tag(index.wrapping_sub(1)), Tag::In | Tag::The | Tag::Of);
+            let unit = self
+                .clause
+                .unit_at(index, self.in_table)
+                .filter(|_| (index < self.head || is_of_values || is_located) && *self.clause.tag(index) != Tag::Title);
+            let Some(unit) = unit else { continue };
+            let is_the_one =
+                *self.clause.tag(index.wrapping_sub(1)) == Tag::The && !self.clause.tokens[index].is_plural();
+            match unit {
+                Unit::Tables | Unit::MarkdownTables => {
+                    let counts_parts =
+                        |check: &Check| matches!(&check.test, Test::Count(count) if count.filter.is_none());
+                    let is_open_ended = |check: &Check| {
+                        matches!(&check.test, Test::Count(count) if count.bounds.range(true).0 > 0.0)
+                            || matches!(check.test, Test::Contains(_))
+                    };
+                    if self.checks.iter().all(is_open_ended)
+                        && self
+                            .checks
+                            .iter()
+                            .all(|check| counts_parts(check) || matches!(check.test, Test::Contains(_)))
+                        && self.places.is_empty()
+                        && !self.clause.tokens[index].is_plural()
+                    {
+                        self.checks = vec![some(unit, all(std::mem::take(&mut self.checks)))];
+                    } else if self.places.is_empty()
+                        && !self.checks.iter().any(|check| check.family() == "structure" && !counts_parts(check))
+                    {
+                        self.places.add(vec![Step::Each(unit)]);
+                    }
+                }
+                Unit::Files => {}
+                Unit::Sentences | Unit::Paragraphs if is_the_one => {}
+                Unit::Dates if matches!(self.checks[0].test, Test::DateFormat(_)) => {}
+                Unit::Sections if is_the_one => continue,
+                _ if is_fine_length(&unit) && !is_of_values => continue,
+                _ => self.places.add(vec![Step::Each(unit)]),
+            }
+            self.clause.take_at(index);
+            self.clause.take(&Tag::Each);
+        }
+        None
+    }
+}

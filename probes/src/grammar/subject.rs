@@ -1,0 +1,312 @@
+//! What a clause is about: the output, a place in it, or something that code cannot find.
+
+use std::ops::Range;
+
+use super::clause::Clause;
+use super::token::{Literal, Named, Tag, Texts, Wording};
+use crate::check::{Form, Step, Text, Unit};
+
+/// The places that a clause names, outermost first. Each may be several, as in "the Owner and Due columns".
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Places(Vec<Vec<Step>>);
+
+/// More scopes than this are surely a misreading.
+const MOST_SCOPES: usize = 64;
+
+impl Places {
+    pub fn add(&mut self, steps: Vec<Step>) {
+        if !steps.is_empty() && !self.0.contains(&steps) {
+            self.0.push(steps);
+            // English names the inner place first and Chinese the outer; what can hold what settles it.
+            self.0.sort_by_key(|steps| depth(&steps[0]));
+        }
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        other.0.iter().for_each(|steps| self.add(steps.clone()));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn any(&self, test: impl Fn(&Step) -> bool) -> bool {
+        self.0.iter().flatten().any(test)
+    }
+
+    pub fn remove(&mut self, test: impl Fn(&Step) -> bool) -> bool {
+        let before = self.0.len();
+        self.0.retain(|steps| !test(&steps[0]));
+        self.0.len() < before
+    }
+
+    /// Whether the innermost place is a value: a cell, a field, or a part known by name.
+    pub fn is_value(&self) -> bool {
+        self.any(|step| {
+            matches!(step, Step::Column(_) | Step::Field(_) | Step::Part(_) | Step::Each(Unit::Cells | Unit::Fields))
+        })
+    }
+
+    pub fn scopes(&self) -> Vec<Vec<Step>> {
+        // A column already stands for each of its values.
+        let is_implied = |index: usize| {
+            matches!(self.0[index][0], Step::Each(Unit::Rows | Unit::Items | Unit::Cells))
+                && self.0.iter().any(|steps| matches!(steps[0], Step::Column(_)))
+        };
+        let levels = (0..self.0.len()).filter(|&index| !is_implied(index)).map(|index| &self.0[index]);
+        levels.fold(vec![Vec::new()], |scopes, steps| {
+            let longer = scopes
+                .iter()
+                .flat_map(|scope| steps.iter().map(|step| [scope.as_slice(), std::slice::from_ref(step)].concat()));
+            longer.take(MOST_SCOPES).collect()
+        })
+    }
+}
+
+fn depth(step: &Step) -> u8 {
+    match step {
+        Step::File(_) => 0,
+        Step::Section(_) | Step::PartOrWhole(_) => 1,
+        Step::Part(_) | Step::Field(_) => 2,
+        Step::Table(_) => 4,
+        Step::Column(_) | Step::Text(_) => 7,
+        Step::Each(unit) | Step::First(unit) | Step::Last(unit) | Step::Nth { of: unit, .. } => match unit {
+            Unit::Files => 0,
+            Unit::Sections | Unit::Subsections | Unit::SplitBy(_) => 3,
+            Unit::Tables | Unit::MarkdownTables | Unit::Paragraphs | Unit::CodeBlocks => 5,
+            Unit::Rows | Unit::Items | Unit::Bullets | Unit::NumberedItems => 6,
+            Unit::Words | Unit::Characters | Unit::VisibleCharacters => 9,
+            _ => 8,
+        },
+    }
+}
+
+impl Named {
+    pub fn steps(&self) -> Vec<Step> {
+        let step = match self.kind {
+            Unit::Columns => Step::Column,
+            Unit::Fields => Step::Field,
+            Unit::Tables => Step::Table,
+            Unit::Files => Step::File,
+            _ => Step::Section,
+        };
+        self.names.iter().cloned().map(step).collect()
+    }
+}
+
+/// A name with no word such as "column" to say that it is one.
+pub(super) struct BareName {
+    pub run: Range<usize>,
+    pub text: Text,
+    /// Quoted, spelt like an identifier, or Latin among Chinese.
+    pub is_marked: bool,
+    /// Ends in a word that often names a column.
+    pub is_usual: bool,
+    /// Capitalised, without an article.
+    pub is_proper: bool,
+}
+
+impl<'s> Clause<'s> {
+    /// Where the subject ends and what is said of it begins.
+    pub fn head(&self, is_question: bool) -> usize {
+        let opening = self.skip(0, |tag| *tag == Tag::Imperative);
+        let is_inverted = is_question && matches!(self.tag(opening), Tag::Modal | Tag::Be | Tag::Have);
+        let denies_subject = *self.tag(opening) == Tag::Not
+            && self.tokens[opening + 1..].iter().any(|token| token.tag.is_verb())
+            && !self.tag(opening + 1).is_verb();
+        let is_said = |tag: &Tag| {
+            tag.is_verb()
+                || matches!(
+                    tag,
+                    Tag::Not
+                        | Tag::Only
+                        | Tag::Colon
+                        | Tag::Amount(_)
+                        | Tag::Tongue(_)
+                        | Tag::DateLayout(_)
+                        | Tag::Sum
+                        | Tag::OneOf
+                        | Tag::By
+                        | Tag::Empty
+                        | Tag::Duplicate
+                        | Tag::Form(Form::Filled | Form::Unique)
+                )
+        };
+        self.skip(opening + usize::from(is_inverted || denies_subject), |tag| !is_said(tag))
+    }
+
+    /// The unit that the token at `index` stands for when it is counted or gone through.
+    pub fn unit_at(&self, index: usize, in_table: bool) -> Option<Unit> {
+        Some(match self.tag(index) {
+            Tag::Unit(Unit::Lines) if in_table && self.tokens[index].is_han() => Unit::Rows,
+            Tag::Unit(unit) => unit.clone(),
+            Tag::Level(level) => Unit::HeadingLevel(*level),
+            Tag::Title => Unit::Headings,
+            Tag::Record | Tag::Form(Form::Object) => Unit::Items,
+            Tag::Tally
+                if self.tag(index + 1).is_nominal() && *self.tag(index + 1) != Tag::Output
+                    || *self.tag(index + 1) == Tag::Quality =>
+            {
+                return None;
+            }
+            Tag::Tally => Unit::Items,
+            _ => return None,
+        })
+    }
+
+    /// Past measure words, to the noun.
+    pub fn noun_after(&self, index: usize) -> usize {
+        let next = self
+            .skip(index + 1, |tag| matches!(tag, Tag::Classifier | Tag::The | Tag::Your | Tag::Form(Form::Markdown)));
+        next + usize::from(
+            *self.tag(next) == Tag::Tally && matches!(self.tag(next + 1), Tag::Unit(_) | Tag::Record | Tag::Level(_)),
+        )
+    }
+
+    /// "each bullet", "the last paragraph", "paragraph 2".
+    pub fn take_quantified(&mut self, places: &mut Places, in_table: bool) {
+        for index in 0..self.tokens.len() {
+            let noun = self.noun_after(index);
+            let step = match (self.tag(index), self.unit_at(noun, in_table)) {
+                (Tag::Each, Some(Unit::Dates)) if self.find(|tag| matches!(tag, Tag::DateLayout(_))).is_some() => None,
+                (Tag::Each, Some(Unit::Words | Unit::Characters))
+                    if self.find(|tag| matches!(tag, Tag::Form(_) | Tag::Tongue(_))).is_some() =>
+                {
+                    None
+                }
+                (Tag::Each, Some(of)) => Some(Step::Each(of)),
+                (Tag::Ordinal(1), Some(of)) => Some(Step::First(of)),
+                (Tag::Ordinal(number), Some(of)) => Some(Step::Nth { of, number: *number as usize }),
+                (Tag::Last, Some(of)) => Some(Step::Last(of)),
+                (
+                    Tag::Unit(of @ (Unit::Paragraphs | Unit::Sentences | Unit::Lines | Unit::Sections | Unit::Rows)),
+                    _,
+                ) if !self.tokens[index].is_plural() && !self.tokens[index].is_han() => {
+                    let Tag::Amount(amount) = self.tag(index + 1) else { continue };
+                    let Some(number) = amount
+                        .bounds
+                        .exactly
+                        .as_ref()
+                        .and_then(|number| number.fixed())
+                        .filter(|_| amount.is_bare && self.tag(index + 2).is_verb())
+                    else {
+                        continue;
+                    };
+                    Some(Step::Nth { of: of.clone(), number: number as usize })
+                }
+                _ => continue,
+            };
+            places.add(step.into_iter().collect());
+            (index..=noun).for_each(|at| drop(self.take_at(at)));
+        }
+    }
+
+    /// "your itinerary", "the poem", "the generated cover letter": all the output.
+    pub fn take_output_names(&mut self) {
+        for index in 0..self.tokens.len() {
+            let end = self.skip(index + 1, |tag| matches!(tag, Tag::Unknown | Tag::Genre | Tag::Key));
+            let last_genre = (index + 1..end).rfind(|&at| *self.tag(at) == Tag::Genre);
+            let run = match self.tag(index) {
+                Tag::Your if last_genre.is_some_and(|at| at <= index + 4) => {
+                    index + 1..last_genre.map_or(end, |at| at + 1)
+                }
+                Tag::Your
+                    if end == index + 2
+                        && !self.tokens[index + 1].is_plural()
+                        && *self.tag(index + 1) == Tag::Unknown =>
+                {
+                    index + 1..end
+                }
+                Tag::Genre => {
+                    let before = self.tag(index.wrapping_sub(1));
+                    let is_known =
+                        matches!(before, Tag::The | Tag::In | Tag::Stop | Tag::Imperative | Tag::Used) || index == 0;
+                    if is_known && !self.tag(index + 1).is_nominal() || is_known && *self.tag(index + 1) == Tag::Output
+                    {
+                        index..index + 1
+                    } else {
+                        continue;
+                    }
+                }
+                _ => continue,
+            };
+            self.tokens[run].iter_mut().for_each(|token| token.tag = Tag::Output);
+        }
+    }
+
+    /// "the title", "in the conclusion", 摘要. With "a" they are objects, not places.
+    pub fn take_parts(&mut self, places: &mut Places, head: usize, wording: Wording) {
+        for index in 0..self.tokens.len() {
+            let (before, after) = (self.tag(index.wrapping_sub(1)), self.tag(index + 1));
+            let is_alone = (!before.is_nominal() || *before == Tag::Output)
+                && (!after.is_nominal() || matches!(after, Tag::Output | Tag::Aspect));
+            let is_place = index < head && *before != Tag::A
+                || matches!(before, Tag::The | Tag::Your)
+                || *before == Tag::In && !wording.is_chinese
+                || *after == Tag::In && wording.is_chinese;
+            let name = || wording.literal(self.tokens[index].text);
+            let step = match self.tag(index) {
+                Tag::Part | Tag::Title if is_alone && is_place => Step::Part(name()),
+                Tag::Either if is_alone && is_place && index > 0 && self.tokens[index].is_capitalised() => {
+                    Step::Part(name())
+                }
+                Tag::Either if is_alone && is_place => Step::PartOrWhole(name()),
+                _ => continue,
+            };
+            places.add(vec![step]);
+            self.take_at(index);
+        }
+    }
+
+    /// The runs of tokens that could each be the name of a section, column or field.
+    pub fn bare_names(&self, wording: Wording) -> Vec<BareName> {
+        let (mut names, mut start) = (Vec::new(), 0);
+        while start < self.tokens.len() {
+            let in_name = |at: &usize| {
+                self.tag(*at).is_nominal()
+                    || *at > start && (self.tokens[*at].is_capitalised() && matches!(self.tag(*at), Tag::Unit(_)))
+            };
+            let mut end = (start..self.tokens.len()).find(|at| !in_name(at)).unwrap_or(self.tokens.len());
+            let next = end.max(start + 1);
+            while end > start && matches!(self.tag(end - 1), Tag::Value | Tag::Aspect | Tag::NumberOf) {
+                end -= 1;
+            }
+            let (run, first) = (&self.tokens[start..end], &self.tokens[start]);
+            let written = wording.of(run);
+            let is_short =
+                if written.is_ascii() { written.split(' ').count() <= 3 } else { written.chars().count() <= 8 };
+            if let Tag::Texts(Texts { items, kind: Literal::Quoted, .. }) = &first.tag
+                && let [text] = items.as_slice()
+            {
+                names.push(BareName {
+                    run: start..next,
+                    text: text.clone(),
+                    is_marked: true,
+                    is_usual: true,
+                    is_proper: true,
+                });
+            } else if is_short
+                && run.iter().any(|token| !token.tag.is_glue())
+                && *self.tag(start.wrapping_sub(1)) != Tag::Quality
+            {
+                let is_marked = run.len() == 1 && (first.tag == Tag::Code || wording.is_chinese && written.is_ascii());
+                let is_usual =
+                    matches!(self.tag(end - 1), Tag::Key | Tag::Title | Tag::Unit(_)) || *self.tag(end) == Tag::Value;
+                let is_proper = first.is_capitalised()
+                    && written.contains(char::is_lowercase)
+                    && (start > 0
+                        || !run.iter().any(|token| token.is_plural())
+                        || run.len() > 1 && run[1].is_capitalised());
+                names.push(BareName {
+                    run: start..end,
+                    text: wording.literal(written),
+                    is_marked,
+                    is_usual,
+                    is_proper,
+                });
+            }
+            start = next;
+        }
+        names
+    }
+}

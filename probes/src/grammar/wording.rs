@@ -1,0 +1,204 @@
+//! Claims about literal text: present, absent, repeated, at an edge, or one of several.
+
+use super::claims::Claims;
+use super::token::{Literal, Tag, Texts};
+use crate::check::{Bounds, Check, Step, Test, Text, Unit};
+
+impl Claims<'_, '_> {
+    pub fn texts(&mut self) -> Option<()> {
+        let index = self.clause.find(|tag| matches!(tag, Tag::Texts(_)))?;
+        let Tag::Texts(texts) = self.clause.tag(index).clone() else { return None };
+        let is_open = self.clause.has(&Tag::Etc) && !self.is_negated;
+        let is_modifier = texts.kind == Literal::Quoted
+            && (matches!(self.clause.tag(index + 1), Tag::Unknown | Tag::Key | Tag::Part | Tag::Either | Tag::Genre)
+                || self.wording.is_chinese && *self.clause.tag(index + 1) == Tag::Of);
+        if is_open || is_modifier || !self.is_direct(index) && !self.take_label_of(index, &texts) {
+            return None;
+        }
+        let rules = [Self::frequency, Self::edge, Self::allowed_marks, Self::choice, Self::occurrence];
+        rules.iter().find_map(|rule| rule(self, index, &texts))?;
+        self.clause.take_at(index);
+        None
+    }
+
+    /// In `the case number "HB-1"`, the words before an identifier only say what it is.
+    fn take_label_of(&mut self, index: usize, texts: &Texts) -> bool {
+        let is_label = |tag: &Tag| tag.is_nominal() && *tag != Tag::Output;
+        let start = (index.saturating_sub(if self.wording.is_chinese { 4 } else { 3 })..index)
+            .rev()
+            .take_while(|&at| is_label(self.clause.tag(at)))
+            .last()
+            .unwrap_or(index);
+        let is_identifier =
+            texts.items.iter().all(|text| text.as_str().contains(|c: char| c.is_numeric() || "@/{".contains(c)));
+        let ends_clause = self.clause.tokens[index + 1..].iter().all(|token| token.tag.is_glue());
+        let is_labelled = start < index
+            && self.is_direct(start)
+            && ends_clause
+            && self.has_verb(|tag| *tag == Tag::Contain)
+            && (is_identifier || matches!(self.clause.tag(index - 1), Tag::Key));
+        if is_labelled {
+            (start..index).for_each(|at| drop(self.clause.take_at(at)));
+        }
+        is_labelled
+    }
+
+    fn unit_of(text: &Text, texts: &Texts) -> Unit {
+        if texts.kind == Literal::Letters { Unit::Letters(text.clone()) } else { Unit::Text(text.clone()) }
+    }
+
+    /// "at least twice", "no more than two commas".
+    fn frequency(&mut self, index: usize, texts: &Texts) -> Option<()> {
+        let counts = |at: &usize| {
+            let noun = self.clause.noun_after(*at);
+            let counts_marks = texts.kind == Literal::Marks && (noun == index || noun >= self.clause.tokens.len());
+            let is_stated = matches!(self.clause.tag(*at), Tag::Amount(amount) if !amount.is_bare || !self.wording.is_chinese && amount.bounds != Bounds::exactly(texts.items.len() as f64) || amount.bounds != Bounds::exactly(1.0) && texts.items.len() == 1);
+            matches!(self.clause.tag(*at), Tag::Amount(_))
+                && (*self.clause.tag(noun) == Tag::Times
+                    || is_stated && (counts_marks || noun == index && texts.items.len() == 1))
+        };
+        let at = (0..self.clause.tokens.len()).find(counts).filter(|_| !texts.is_choice || texts.items.len() == 1)?;
+        let Tag::Amount(amount) = self.clause.take_at(at) else { return None };
+        let bounds = self.limits(&amount, &Unit::Tables);
+        self.clause.take_all(|tag| {
+            matches!(tag, Tag::Times | Tag::Each | Tag::Only | Tag::Repeat | Tag::Duplicate | Tag::NumberOf)
+        });
+        for text in &texts.items {
+            self.claim_count(Self::unit_of(text, texts), bounds.clone());
+        }
+        Some(())
+    }
+
+    fn edge(&mut self, index: usize, texts: &Texts) -> Option<()> {
+        let is_equated = self.has_verb(|tag| *tag == Tag::Be) && !self.has_verb(|tag| *tag == Tag::Contain);
+        let is_sentence = |unit: &Unit| matches!(unit, Unit::Sentences | Unit::Words | Unit::VisibleCharacters);
+        let is_first = is_equated && self.places.any(|step| matches!(step, Step::First(unit) if is_sentence(unit)));
+        let is_last = is_equated && self.places.any(|step| matches!(step, Step::Last(unit) if is_sentence(unit)));
+        let is_repeated_first = self.clause.has(&Tag::Repeat) && index > self.head.min(1);
+        let (at_start, at_end) =
+            (self.clause.has(&Tag::Start) || is_first || is_repeated_first, self.clause.has(&Tag::End) || is_last);
+        // "Mentions X at the end" asks for less than "ends with X".
+        if !at_start && !at_end
+            || texts.kind == Literal::Values
+            || self.has_verb(|tag| *tag == Tag::Contain)
+            || texts.items.len() > 1 && !texts.is_choice && !self.is_negated && !self.clause.has(&Tag::OneOf)
+        {
+            return None;
+        }
+        if is_first || is_last {
+            self.places.remove(|step| matches!(step, Step::First(unit) | Step::Last(unit) if is_sentence(unit)));
+        }
+        self.clause.take_all(|tag| {
+            matches!(
+                tag,
+                Tag::Start
+                    | Tag::End
+                    | Tag::Repeat
+                    | Tag::Ordinal(1)
+                    | Tag::OneOf
+                    | Tag::Bound(super::token::Relation::Exactly)
+            )
+        });
+        if at_start {
+            self.claim_list(texts.items.iter().map(|text| Test::StartsWith(text.clone()).into()).collect(), true);
+        }
+        if at_end {
+            self.claim_list(texts.items.iter().map(|text| Test::EndsWith(text.clone()).into()).collect(), true);
+        }
+        Some(())
+    }
+
+    /// "only commas and full stops", 不能使用逗号以外的标点.
+    fn allowed_marks(&mut self, _: usize, texts: &Texts) -> Option<()> {
+        let is_exclusive = if self.is_negated {
+            self.clause.has(&Tag::Except) && self.clause.has(&Tag::Unit(Unit::PunctuationMarks))
+        } else {
+            self.clause.has(&Tag::Only)
+        };
+        if texts.kind != Literal::Marks || !is_exclusive {
+            return None;
+        }
+        self.clause.take_all(|tag| matches!(tag, Tag::Only | Tag::Except | Tag::Unit(Unit::PunctuationMarks)));
+        self.checks.push(Test::OnlyPunctuation(texts.items.iter().map(Text::as_str).collect()).into());
+        Some(())
+    }
+
+    /// "is one of", "may only be", "equals".
+    fn choice(&mut self, index: usize, texts: &Texts) -> Option<()> {
+        let is_exclusive = self.clause.has(&Tag::Only) || self.clause.has(&Tag::Limit);
+        let is_contained = self.has_verb(|tag| matches!(tag, Tag::Contain | Tag::Have));
+        let is_equated = self.has_verb(|tag| matches!(tag, Tag::Be | Tag::Colon))
+            || self.places.is_value() && self.clause.has(&Tag::OneOf);
+        let is_located =
+            self.clause.tokens[index..].iter().any(|token| token.tag == Tag::In) && !self.wording.is_chinese;
+        let has_subject = self.places.is_value()
+            || texts.kind != Literal::Values
+                && (is_exclusive
+                    || self.clause.tokens[..self.head.min(index)].iter().any(|token| token.tag == Tag::Output)
+                        && !self.clause.has(&Tag::Colon));
+        if !(is_exclusive || is_equated && !is_contained)
+            || !has_subject
+            || index < self.head
+            || is_located
+            || texts.kind == Literal::Marks
+            || texts.kind == Literal::Letters
+        {
+            return None;
+        }
+        self.clause.take_all(|tag| {
+            matches!(tag, Tag::Only | Tag::OneOf | Tag::Limit | Tag::Bound(super::token::Relation::Exactly))
+        });
+        self.claim(Test::OneOf(texts.items.clone()));
+        Some(())
+    }
+
+    fn occurrence(&mut self, index: usize, texts: &Texts) -> Option<()> {
+        let is_asked = self
+            .has_verb(|tag| matches!(tag, Tag::Contain | Tag::Have | Tag::Make | Tag::OneOf | Tag::Lack))
+            || self.is_negated
+            || texts.kind == Literal::Cued && !self.has_verb(|tag| matches!(tag, Tag::Compose | Tag::Tell))
+            || self.clause.tokens[0].tag == Tag::Output && index <= 2 && self.clause.find(Tag::is_verb).is_none();
+        if !is_asked || texts.kind == Literal::Values && !self.clause.has(&Tag::Cue) {
+            return None;
+        }
+        let present = |text: &Text| match texts.kind {
+            Literal::Letters => Check::count(Unit::Letters(text.clone()), Bounds::at_least(1.0)),
+            // The full stop of `says "yes."` belongs to the criterion.
+            _ => Test::Contains(
+                text.as_str()
+                    .strip_suffix('.')
+                    .filter(|bare| bare.ends_with(char::is_alphabetic))
+                    .map_or(text.clone(), |bare| self.wording.literal(bare)),
+            )
+            .into(),
+        };
+        let checks: Vec<_> = texts.items.iter().map(present).collect();
+        let share = self.share(checks.len());
+        let is_choice = self.clause.take(&Tag::OneOf) || texts.is_choice;
+        match share {
+            Some(count) if count < checks.len() && !self.is_negated => {
+                self.claim(if count == 1 { Test::Any(checks) } else { Test::AtLeast { count, of: checks } })
+            }
+            _ => self.claim_list(checks, is_choice),
+        }
+        self.clause.take_all(|tag| matches!(tag, Tag::Each | Tag::Bound(super::token::Relation::Exactly)));
+        Some(())
+    }
+
+    /// The 2 of "at least two of" and of 中的两个.
+    fn share(&mut self, listed: usize) -> Option<usize> {
+        let is_share = |at: &usize| {
+            let noun = self.clause.noun_after(*at);
+            matches!(self.clause.tag(*at), Tag::Amount(_))
+                && matches!(self.clause.tag(noun), Tag::Of | Tag::Colon | Tag::Stop | Tag::Cue | Tag::Texts(_))
+        };
+        let at = (0..self.clause.tokens.len()).find(is_share)?;
+        let Tag::Amount(amount) = self.clause.tag(at) else { return None };
+        let (least, most) = amount.bounds.range(true);
+        let is_lower_bound = amount.is_bare || most >= listed as f64;
+        (is_lower_bound && (1.0..=listed as f64).contains(&least)).then(|| {
+            self.clause.take_at(at);
+            least as usize
+        })
+    }
+}
