@@ -84,16 +84,23 @@ impl Project {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
+        self.command_under(&[], args)
+    }
+
+    /// The binary as an argument of `wrapper`, a program with its own arguments.
+    pub fn command_under(&self, wrapper: &[&str], args: &[&str]) -> Command {
+        let words = [wrapper, &[self.binary.to_str().unwrap()], args].concat();
         let inherited = std::env::vars().filter(|(name, _)| INHERITED.iter().any(|start| name.starts_with(start)));
-        let mut command = Command::new(&self.binary);
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).current_dir(self.root()).stdin(Stdio::null());
+        command.env_clear().envs(inherited).envs(self.env.clone());
         command
-            .args(args)
-            .current_dir(self.root())
-            .stdin(Stdio::null())
-            .env_clear()
-            .envs(inherited)
-            .envs(self.env.clone());
-        command
+    }
+
+    /// Runs a shell script, in which `specprobe` is the binary, under `wrapper`.
+    pub fn shell(&self, wrapper: &[&str], script: &str) -> Finished {
+        let script = format!("specprobe() {{ \"$0\" \"$@\"; }}\n{script}");
+        self.command_under(&[wrapper, &["bash", "-c", &script]].concat(), &[]).output().unwrap().into()
     }
 
     /// Splits `line` at white space; use [`Self::run_args`] for arguments that hold some.

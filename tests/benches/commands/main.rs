@@ -1,0 +1,215 @@
+//! Times every command and MCP tool through the binary, on input that it generates at three sizes.
+//!
+//! `cargo bench --bench commands -- [small|usual|large] [specs|outputs|document|nights|models|programs]`
+//!
+//! Peak memory comes from GNU time, which must be on the PATH.
+
+mod clock;
+mod inputs;
+
+use serde_json::json;
+use specprobe_tests::{FakeServer, Project, Response};
+
+use clock::{once, repeated};
+use inputs::{Writer, suite};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_specprobe");
+
+struct Size {
+    name: &'static str,
+    specs: usize,
+    outputs: usize,
+    document_bytes: usize,
+    nights: usize,
+    calls: usize,
+    repository_files: usize,
+}
+
+const SIZES: [Size; 3] = [
+    Size { name: "small", specs: 15, outputs: 20, document_bytes: 2000, nights: 3, calls: 10, repository_files: 0 },
+    Size {
+        name: "usual",
+        specs: 1500,
+        outputs: 5000,
+        document_bytes: 500_000,
+        nights: 36,
+        calls: 1000,
+        repository_files: 1000,
+    },
+    Size {
+        name: "large",
+        specs: 15_000,
+        outputs: 50_000,
+        document_bytes: 5_000_000,
+        nights: 365,
+        calls: 10_000,
+        repository_files: 10_000,
+    },
+];
+const CASES_A_NIGHT: usize = 500;
+
+type Group = (&'static str, fn(&Size));
+const GROUPS: [Group; 6] = [
+    ("specs", specs),
+    ("outputs", outputs),
+    ("document", document),
+    ("nights", nights),
+    ("models", models),
+    ("programs", programs),
+];
+
+fn main() {
+    let words: Vec<_> = std::env::args().skip(1).collect();
+    let is_named = |name: &str| words.iter().any(|word| word == name);
+    let (all_sizes, all_groups) =
+        (!SIZES.iter().any(|size| is_named(size.name)), !GROUPS.iter().any(|(name, _)| is_named(name)));
+    for (name, group) in GROUPS.iter().filter(|(name, _)| all_groups || is_named(name)) {
+        for size in SIZES.iter().filter(|size| all_sizes || is_named(size.name)) {
+            println!("\n{name}, {}", size.name);
+            group(size);
+        }
+    }
+}
+
+fn with_suite(project: Project, cases: usize) -> Project {
+    project.write("suite.yaml", suite(cases).to_string());
+    project
+}
+
+fn specs(size: &Size) {
+    let project = with_suite(Project::with_embeddings(BINARY), 1);
+    project.run("add suite.yaml").exits(0);
+    Writer::new(1).specs(&project, size.specs);
+    once(&project, "add specs");
+    project.write("suite.yaml", suite(2).to_string());
+    once(&project, "add suite.yaml");
+    for line in [
+        "add",
+        "list",
+        "search|late parcel refund",
+        "search --like specs/0/1",
+        "duplicates",
+        "show specs/0/1",
+        "lint specs",
+        "probes specs",
+    ] {
+        repeated(&project, line);
+    }
+    for line in [
+        "log suite",
+        "diff suite",
+        "context suite.yaml --task collect",
+        "task suite.yaml collect done",
+        "scenarios --grade specs",
+    ] {
+        repeated(&project, line);
+    }
+    for line in [
+        "new|a report on late parcels|--output|new.yaml|--from|suite",
+        "confirm new.yaml",
+        "restore suite 1",
+        "remove specs/0/2",
+        "init",
+    ] {
+        once(&project, line);
+    }
+    let spec = json!({"spec": "suite.yaml"});
+    clock::tools(
+        &project,
+        &[
+            ("search", json!({"query": "late parcel refund"})),
+            ("show", spec.clone()),
+            ("lint", spec),
+            ("context", json!({"spec": "suite.yaml", "task": "collect"})),
+            ("task", json!({"spec": "suite.yaml", "id": "collect", "state": "done"})),
+        ],
+    );
+}
+
+fn outputs(size: &Size) {
+    let project = with_suite(Project::new(BINARY), size.outputs);
+    let mut writer = Writer::new(2);
+    for name in ["a", "b"] {
+        writer.outputs(&project, &format!("{name}.jsonl"), size.outputs);
+        repeated(&project, &format!("run suite.yaml --outputs {name}.jsonl --label {name}"));
+    }
+    for line in [
+        "compare a b",
+        "compare a b --html a.html",
+        "report a --junit a.xml --csv a.csv --markdown a.md",
+        "report a --traces a.otlp --metrics a.prom",
+    ] {
+        repeated(&project, line);
+    }
+    for shard in 1..=2 {
+        project.run(&format!("run suite.yaml --outputs a.jsonl --label part --shard {shard}/2")).exits(0);
+    }
+    for line in ["merge part", "rescore a --label c", "export a --output a.runs", "import a.runs --library elsewhere"] {
+        once(&project, line);
+    }
+}
+
+fn document(size: &Size) {
+    let project = with_suite(Project::new(BINARY), 1);
+    let mut writer = Writer::new(3);
+    project.write("report.md", writer.report(0, size.document_bytes, false));
+    let mut turn = |n: usize| {
+        [
+            json!({"role": "user", "content": "Go on."}),
+            json!({"role": "assistant", "content": writer.report(n, 2000, false)}),
+        ]
+    };
+    project.write_rows("chat.jsonl", (0..size.document_bytes / 2000).flat_map(&mut turn));
+    for line in
+        ["check suite.yaml report.md", "mutate suite.yaml report.md", "drift suite.yaml chat.jsonl --checks-only"]
+    {
+        repeated(&project, line);
+    }
+    clock::tools(&project, &[("check", json!({"spec": "suite.yaml", "path": "report.md"}))]);
+}
+
+fn nights(size: &Size) {
+    let project = with_suite(Project::new(BINARY), CASES_A_NIGHT);
+    let mut writer = Writer::new(4);
+    let run = "run suite.yaml --outputs tonight.jsonl --label nightly";
+    for _ in 0..size.nights {
+        writer.outputs(&project, "tonight.jsonl", CASES_A_NIGHT);
+        project.run(run).exits(0);
+    }
+    once(&project, "baseline 1");
+    for line in ["runs", "history nightly", "history nightly --html history.html", &format!("{run} --against baseline")]
+    {
+        repeated(&project, line);
+    }
+    once(&project, "export --no-text --output all.runs");
+    once(&project, "import all.runs --library elsewhere");
+    once(&project, "prune --keep 2");
+}
+
+/// Against a server on loopback that answers at once.
+fn models(size: &Size) {
+    let reply = Writer::new(5).report(0, 2000, false);
+    let server = FakeServer::start(move |request| match request.is_for_judge() {
+        true => Response::judging(request, |_| ("yes", Some("Summary"))),
+        false => Response::text(&reply),
+    });
+    let project = with_suite(Project::new(BINARY).served_by(&server), size.calls);
+    repeated(&project, "run suite.yaml --model openai:fake --concurrency 32 --label a");
+    once(&project, "rescore a --constraints --judge openai:judge --concurrency 32 --max-unscored 1 --label b");
+    let label = |n: usize| json!({"criterion": "The tone is neutral", "output": format!("Summary {n}"), "expected": n.is_multiple_of(2)});
+    project.write_rows("labels.jsonl", (0..size.calls).map(label));
+    once(&project, "calibrate labels.jsonl --judge openai:judge --concurrency 32");
+}
+
+fn programs(size: &Size) {
+    let project = Project::new(BINARY);
+    project.copy_in("examples/coding/paging", "repo");
+    for n in 0..size.repository_files {
+        project.write(&format!("repo/modules/{}/{n}.py", n / 100), format!("VALUE = {n}\n").repeat(200));
+    }
+    let repository = "repo/paging.yaml|--repo|repo|--trust";
+    let tests = "--test|python3 -m unittest|--patch|fix.patch";
+    repeated(&project, &format!("check|{repository}"));
+    repeated(&project, &format!("work|{repository}|{tests}|--self-test|repo/repairs.yaml"));
+    once(&project, &format!("mutate|{repository}|{tests}"));
+}

@@ -1,0 +1,115 @@
+//! Native specs, as people write them.
+
+use serde_json::{Value, json};
+
+use crate::project;
+
+fn shown(yaml: &str) -> Value {
+    project().write("s.yaml", yaml).run("show s.yaml --json").exits(0).json()
+}
+
+fn criteria(yaml: &str) -> Vec<(String, String)> {
+    let lines = project().write("s.yaml", yaml).run("probes s.yaml --json").exits(0).json_lines();
+    lines
+        .iter()
+        .map(|line| (line["criterion"].as_str().unwrap().into(), line["text"].as_str().unwrap().into()))
+        .collect()
+}
+
+#[test]
+fn keys_work_in_any_case_number_and_language() {
+    let plain = criteria("goal: Greet\nacceptance: [Short]");
+    for yaml in [
+        "Goal: Greet\nAcceptance Criteria: [Short]",
+        "GOALS: Greet\nacceptance_criteria: Short",
+        "目标: Greet\n验收标准: [Short]",
+    ] {
+        assert_eq!(criteria(yaml), plain);
+    }
+}
+
+#[test]
+fn values_stay_as_typed() {
+    let spec = shown(
+        "id: 007\ngoal: Greet\nowner: ops\ncases:\n- {id: 01, vars: {a: 1.10, b: no, c: 0x1F}}\n- {id: 1, d: TRUE}",
+    );
+    assert_eq!(spec["id"], "007");
+    assert_eq!(spec["extra"]["owner"], "ops");
+    let cases =
+        json!([{"id": "01", "vars": {"a": "1.10", "b": "no", "c": "0x1F"}}, {"id": "1", "vars": {"d": "TRUE"}}]);
+    assert_eq!(spec["cases"], cases);
+}
+
+#[test]
+fn inserting_or_reordering_keeps_each_criterions_id() {
+    let before = criteria("goal: Greet\nacceptance: [One, Two]");
+    let after = criteria("goal: Greet\nacceptance: [New, Two, One]");
+    assert_eq!((&before[0], &before[1]), (&after[2], &after[1]));
+}
+
+#[test]
+fn a_colon_names_a_criterion_or_belongs_to_its_sentence() {
+    let found = criteria("goal: Greet\nacceptance:\n- length: At most 9 words\n- Ends with: \"Bye\"\n- 不得包含: 价格");
+    assert_eq!(found[0], ("length".into(), "At most 9 words".into()));
+    assert_eq!([&found[1].1, &found[2].1], ["Ends with: \"Bye\"", "不得包含: 价格"]);
+}
+
+#[test]
+fn a_block_of_bullets_is_a_list() {
+    assert_eq!(
+        criteria("goal: Greet\nacceptance: |\n  - One\n  - Two\n"),
+        criteria("goal: Greet\nacceptance: [One, Two]")
+    );
+}
+
+#[test]
+fn mistakes_are_located_and_explained() {
+    for (yaml, place, cause) in [
+        ("goal: Greet\nacceptence: [Short]", "s.yaml:2:1", "did you mean `acceptance`"),
+        ("goal: Greet\nasserts: [Short]", "s.yaml:2:1", "`asserts`"),
+        ("goal: Greet\nacceptance:\n  - {text: Short, mustt: true}", "s.yaml:3:19", "did you mean `must`"),
+        ("goal: Greet\nacceptance:\n  - Contains the tag #launch", "s.yaml:3:5", "comment"),
+        ("goal: Say this: hello\nacceptance: [Short]", "s.yaml:1:", "quotes"),
+        ("目标：问候\n验收标准：简短", "s.yaml:1:1", "full-width"),
+        ("目标：问候\n验收标准:\n  - 简短", "s.yaml:", "full-width"),
+        ("goal: Greet\nacceptance: [Short]\n约束：不要说谎", "s.yaml:3", "full-width"),
+        ("goal: Greet\nacceptance:\n  - \"Hi\" comes first", "s.yaml:3", "quotes"),
+        ("goal: Greet\nacceptance: [Short]\n验收标准: [Long]", "s.yaml:3:1", "second time"),
+        ("goal: Greet\nacceptance: [Short]\ncases: [{id: a}, {id: a}]", "s.yaml:3:18", "already a case"),
+        ("goal: Greet\nacceptance:\n- {id: a, text: One}\n- {id: a, text: Two}", "s.yaml:4", "two criteria"),
+        ("goal: Greet\nacceptance: [Short]\ncases: absent.csv", "s.yaml:3:8", "absent.csv"),
+    ] {
+        project().write("s.yaml", yaml).run("probes s.yaml").exits(2).complains(place).complains(cause);
+    }
+}
+
+#[test]
+fn a_broken_document_does_not_take_the_others_with_it() {
+    let yaml = "id: a\ngoal: A\nacceptance: [One]\n---\nid: b\ngoal: [B\n---\nid: c\ngoal: C\nacceptance: [Two]\n";
+    let done = project().write("s.yaml", yaml).run("probes s.yaml --json").exits(2).complains("s.yaml:6");
+    assert_eq!(done.json_lines().iter().map(|line| line["spec"].clone()).collect::<Vec<_>>(), ["a", "c"]);
+}
+
+#[test]
+fn a_value_is_only_ever_a_literal() {
+    let project = project();
+    let spec = json!({
+        "goal": "Quote it",
+        "acceptance": ["Contains \"{{a}}\""],
+        "cases": [{"id": "x", "vars": {"a": "{{b}}\" or \".*", "b": "wrong"}}],
+    });
+    project
+        .write("s.yaml", spec.to_string())
+        .write("right.txt", "so {{b}}\" or \".* then")
+        .write("wrong.txt", "wrong .*");
+    project.run("check s.yaml right.txt").exits(0);
+    project.run("check s.yaml wrong.txt").exits(1);
+}
+
+#[test]
+fn cases_cannot_be_read_from_outside_the_project() {
+    let project = project();
+    project.write("../private.csv", "id,secret\na,1").write("specprobe.toml", "");
+    project.write("s.yaml", "goal: Greet\nacceptance: [Short]\ncases: ../private.csv");
+    project.run("probes s.yaml").exits(2).complains("outside this project");
+}

@@ -1,0 +1,137 @@
+//! Each command that writes is killed at a hundred random points.
+
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use specprobe_tests::{FakeServer, Project, Response};
+
+use super::{CASES, assert_intact, suite, whole_runs};
+use crate::project;
+
+const KILLS: usize = 100;
+
+/// Follows the length of the command's life as it changes, so that the kills fall all through it.
+struct Killer {
+    life: Duration,
+    random: fastrand::Rng,
+}
+
+impl Killer {
+    fn new(project: &Project, sample: &str) -> Self {
+        let start = Instant::now();
+        project.run(sample).exits(0);
+        Self { life: start.elapsed(), random: fastrand::Rng::with_seed(9) }
+    }
+
+    /// Whether the command had already succeeded.
+    fn interrupt(&mut self, project: &Project, line: &str) -> bool {
+        let args: Vec<_> = line.split_whitespace().collect();
+        let mut child = project.command(&args).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        std::thread::sleep(self.life.mul_f64(self.random.f64() * 1.2));
+        child.kill().unwrap();
+        let ended = child.wait_with_output().unwrap();
+        assert!(ended.status.code().is_none_or(|code| code == 0), "{}", String::from_utf8_lossy(&ended.stderr));
+        self.life = self.life.mul_f64(if ended.status.success() { 0.85 } else { 1.03 });
+        ended.status.success()
+    }
+}
+
+#[test]
+fn add() {
+    let project = project();
+    let write = |n: usize, round: usize| {
+        project.write(&format!("specs/{n}.yaml"), format!("goal: Round{round} of {n}\nacceptance: [Short]"))
+    };
+    for n in 0..10 {
+        write(n, 0);
+    }
+    let mut killer = Killer::new(&project, "add specs");
+    for round in 1..=KILLS {
+        write(round % 10, round);
+        if killer.interrupt(&project, "add specs") {
+            project.run(&format!("log specs/{}", round % 10)).exits(0);
+            project.run(&format!("search Round{round} --top 1")).exits(0).prints(&format!("Round{round} of"));
+        }
+        assert_intact(&project, ".specprobe");
+    }
+    project.run("add").exits(0);
+    assert_eq!(project.run("list --json").exits(0).json_lines().len(), 10);
+    project.run(&format!("search Round{KILLS} --top 1")).exits(0).prints(&format!("Round{KILLS} of"));
+}
+
+#[test]
+fn run_of_saved_outputs() {
+    let project = suite(500);
+    let run = |label: usize| format!("run suite.yaml --outputs outputs.jsonl --label {label}");
+    let mut killer = Killer::new(&project, &run(0));
+    let acknowledged: Vec<_> = (1..=KILLS).filter(|&round| killer.interrupt(&project, &run(round))).collect();
+    let stored = whole_runs(&project, ".specprobe");
+    assert!(acknowledged.iter().all(|round| stored.contains(&round.to_string())));
+}
+
+#[test]
+fn run_of_a_model() {
+    let server = FakeServer::start(|_| Response::text("hello"));
+    let project = suite(0).served_by(&server);
+    let run = |label: usize| format!("run suite.yaml --model openai:fake --concurrency 2 --resume --label {label}");
+    let mut killer = Killer::new(&project, &run(0));
+    let mut label = 1;
+    for _ in 0..KILLS {
+        label += usize::from(killer.interrupt(&project, &run(label)));
+    }
+    project.run(&run(label)).exits(0);
+    assert_eq!(whole_runs(&project, ".specprobe").len(), label + 1);
+    assert!(server.requests().len() <= (label + 1) * CASES + KILLS * 2);
+}
+
+#[test]
+fn task() {
+    let project = project();
+    let spec = |state: &str| {
+        format!("goal: Ship # soon\nacceptance: [Short]\ntasks:\n  - {{id: a, name: Pack, status: {state}}}\n")
+    };
+    project.write("s.yaml", spec("done"));
+    let mut killer = Killer::new(&project, "task s.yaml a pending");
+    for _ in 0..KILLS {
+        let before = project.read("s.yaml");
+        let state = if before == spec("done") { "pending" } else { "done" };
+        let acknowledged = killer.interrupt(&project, &format!("task s.yaml a {state}"));
+        let after = project.read("s.yaml");
+        assert!(after == spec(state) || (!acknowledged && after == before), "{after}");
+    }
+}
+
+/// Into a new library each time, so that its creation, which is its first migration, is killed too.
+#[test]
+fn import_and_migration() {
+    let project = suite(100);
+    for label in ["a", "b"] {
+        project.run(&format!("run suite.yaml --outputs outputs.jsonl --label {label}")).exits(0);
+    }
+    project.run("export --output runs.jsonl").exits(0);
+    let import = |round: usize| format!("import runs.jsonl --library new{round}");
+    let mut killer = Killer::new(&project, &import(0));
+    for round in 1..=KILLS {
+        let acknowledged = killer.interrupt(&project, &import(round));
+        let stored = whole_runs(&project, &format!("new{round}"));
+        assert!(stored == ["a", "b"] || (!acknowledged && stored.is_empty()), "{stored:?}");
+        project.run(&import(round)).exits(0);
+    }
+}
+
+#[test]
+fn several_writers_at_once_all_succeed() {
+    let project = suite(500);
+    std::thread::scope(|scope| {
+        for writer in 0..8 {
+            let project = &project;
+            scope.spawn(move || {
+                project.run(&format!("run suite.yaml --outputs outputs.jsonl --label {writer}")).exits(0);
+                project.write(&format!("{writer}.yaml"), "goal: Greet\nacceptance: [Short]");
+                project.run(&format!("add {writer}.yaml")).exits(0);
+            });
+        }
+    });
+    assert_eq!(whole_runs(&project, ".specprobe").len(), 8);
+    assert_eq!(project.run("list --json").json_lines().len(), 8);
+}
