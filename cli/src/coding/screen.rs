@@ -73,9 +73,13 @@ pub fn checkpoint(progress: &Progress, patch: &str) {
     }
 }
 
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
 /// Nothing if there is nobody to ask, or they leave it for later.
 pub fn ask() -> Result<Option<Decision>> {
-    if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+    if !can_ask() {
         return Ok(None);
     }
     let choices = [
@@ -84,6 +88,6 @@ pub fn ask() -> Result<Option<Decision>> {
         ("Give up", Some(Decision::GiveUp)),
         ("Decide later", None),
     ];
-    let menu = dialoguer::Select::new().with_prompt("What now?").items(choices.map(|(label, _)| label)).default(0);
+    let menu = dialoguer::Select::new().with_prompt("Your choice").items(choices.map(|(label, _)| label)).default(0);
     Ok(menu.interact_opt()?.and_then(|chosen| choices[chosen].1))
 }

@@ -168,7 +168,8 @@ impl Args {
         if typed.is_some() && !session.is_at_checkpoint() {
             return Err(Stop::bad_input("the run did not stop at a checkpoint", "go on with --resume alone"));
         }
-        let mut on_resuming = session.is_at_checkpoint().then(|| typed.unwrap_or(Decision::GoOn));
+        // With nobody to ask again, to resume is to go on.
+        let mut on_resuming = typed.or((session.is_at_checkpoint() && !screen::can_ask()).then_some(Decision::GoOn));
         let mut exit = Exit::Done;
         while session.tries.len() < self.repeats as usize {
             if self.repeats > 1 {
