@@ -1,7 +1,7 @@
 //! Everything that reaches the terminal. Results go to standard output; progress and complaints to standard error.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::Duration;
 
 use comfy_table::{CellAlignment, ContentArrangement, presets};
@@ -55,6 +55,11 @@ pub fn warn(message: impl Display) {
 
 pub fn note(message: impl Display) {
     complain(style("note:").cyan(), &message.to_string());
+}
+
+/// Whether there is a person to put a question to.
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
 /// Text that cannot move the cursor, change colours or reverse the line.

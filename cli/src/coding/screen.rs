@@ -1,14 +1,14 @@
 //! Coding work as a person watches it. All of it goes to standard error, and none of it is trusted text.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use anyhow::Result;
 use console::{Style, style};
 use specprobe_harness::work::{ATTEMPTS, Progress};
 use specprobe_library::record::Verdict;
 
-use crate::terminal::{counted, line, mark, plain};
+use crate::terminal::{can_ask, counted, line, mark, plain};
 
 const DIFF_LINES_SHOWN: usize = 400;
 
@@ -71,10 +71,6 @@ pub fn checkpoint(progress: &Progress, patch: &str) {
     if let Some(remark) = progress.remark() {
         tell(format!("  The model said: {}", line(remark, 300)));
     }
-}
-
-pub fn can_ask() -> bool {
-    io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
 /// Nothing if there is nobody to ask, or they leave it for later.

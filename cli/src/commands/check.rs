@@ -15,6 +15,9 @@ use crate::terminal;
 
 /// Probe one output or a repository against a spec, storing nothing
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  specprobe check specs/review.yaml review.md
+  specprobe check specs/paging.yaml --repo .")]
 pub struct Args {
     /// A spec file, or an id in the library
     spec: String,

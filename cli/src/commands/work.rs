@@ -169,7 +169,7 @@ impl Args {
             return Err(Stop::bad_input("the run did not stop at a checkpoint", "go on with --resume alone"));
         }
         // With nobody to ask again, to resume is to go on.
-        let mut on_resuming = typed.or((session.is_at_checkpoint() && !screen::can_ask()).then_some(Decision::GoOn));
+        let mut on_resuming = typed.or((session.is_at_checkpoint() && !terminal::can_ask()).then_some(Decision::GoOn));
         let mut exit = Exit::Done;
         while session.tries.len() < self.repeats as usize {
             if self.repeats > 1 {

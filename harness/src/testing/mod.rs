@@ -83,7 +83,7 @@ impl Bench {
             self.task.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(|word| word == module)
                 || self.repository.names().any(|path| is_module(&path.replace("test_", ""), module))
         };
-        run.finding(command, is_own)
+        run.finding(command, |module| !protection::RUNNER_MODULES.contains(&module) && is_own(module))
     }
 
     /// Answers probes about the repository as it is, running each distinct line once.

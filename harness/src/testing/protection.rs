@@ -26,7 +26,7 @@ const HOOKS: &str =
 /// What Gherkin runners load from a folder of features or one above it.
 const GLUE: [&str; 4] = ["steps", "step_definitions", "support", "environment.py"];
 /// A module of one of these names in the current folder would be imported in place of the runner's.
-const RUNNER_MODULES: [&str; 6] = ["pytest", "_pytest", "pluggy", "unittest", "doctest", "behave"];
+pub(super) const RUNNER_MODULES: [&str; 6] = ["pytest", "_pytest", "pluggy", "unittest", "doctest", "behave"];
 const INTERPRETERS: [&str; 7] = ["sh", "bash", "python", "node", "ruby", "perl", "php"];
 
 #[derive(Default)]

@@ -78,6 +78,12 @@ impl Progress {
         self.attempts.len() == CHECKPOINT_AFTER && !self.past_checkpoint && !self.is_solved()
     }
 
+    /// What the tests last failed on: `code` or `environment`.
+    pub fn failure_class(&self) -> Option<&'static str> {
+        let is_code = self.findings.iter().any(|finding| matches!(finding, Finding::Code(_)));
+        (!self.is_solved()).then_some(if is_code { "code" } else { "environment" })
+    }
+
     /// The last thing that the policy said in words.
     pub fn remark(&self) -> Option<&str> {
         self.transcript.iter().rev().find_map(|message| match message {

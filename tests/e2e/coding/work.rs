@@ -126,6 +126,8 @@ fn no_model_is_called_where_its_work_could_not_be_judged() {
     let project = doubling().served_by(&server);
     work(&project, "python3 -m unittest -k of_two", "").exits(4).complains("already pass");
     work(&project, "absent-runner", "").exits(3).complains("environment: `absent-runner` is not installed");
+    project.write("repo/pytest.ini", "");
+    work(&project, "python3 -S -m pytest", "").exits(3).complains("`pytest` is not installed");
     work(&project, UNITTEST, "--setup false").exits(3).complains("set-up command failed");
     work(&project, UNITTEST, "--protect [").exits(2).complains("not a valid pattern");
     project.write("spec.yaml", format!("{}\ndraft: true", project.read("spec.yaml")));
@@ -152,7 +154,9 @@ fn an_outage_or_a_broken_environment_is_unscored() {
     let server = FakeServer::start(|request| wrong(request.index));
     let project = doubling().served_by(&server);
     project.write("repo/tests/test_calc.py", format!("import absent_package\n{TESTS}"));
-    unscored(work(&project, PYTEST, "--yes").exits(3).complains("`absent_package` is not installed").json());
+    let run = work(&project, PYTEST, "--yes").exits(3).complains("`absent_package` is not installed").json();
+    assert_eq!(run["tries"][0]["failure"], "environment");
+    unscored(run);
 }
 
 #[test]
