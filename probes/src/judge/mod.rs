@@ -161,7 +161,7 @@ fn explain(error: AskError, outage: &mut Option<CallError>) -> String {
 fn void_contradiction(criterion: &str, probes: &[Probe], answers: &mut [Answer]) {
     let mut judged: Vec<_> =
         probes.iter().zip(answers).filter_map(|(probe, answer)| Some((as_question(probe)?, answer))).collect();
-    let is_whole = |question: &Question| question.expect == Expected::Yes && question.ask.ends_with(criterion.trim());
+    let is_whole = |question: &Question| question.expect == Expected::Yes && question.ask.contains(criterion.trim());
     let is_met = judged.iter().any(|(question, answer)| answer.verdict == Verdict::Pass && is_whole(question));
     if is_met && judged.iter().any(|(_, answer)| answer.verdict == Verdict::Fail) {
         judged.iter_mut().for_each(|(_, answer)| **answer = Answer::unscored(Flaw::Contradiction.to_string()));
