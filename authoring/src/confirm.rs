@@ -18,15 +18,16 @@ static DRAFT_TAG: LazyLock<Regex> = LazyLock::new(|| {
 
 pub fn confirm(loader: &Loader, spec: &Spec) -> Result<(), Problem> {
     let path = &spec.source.path;
-    let file = LockedFile::open(path, loader.encoding)?;
-    let confirmed = if spec.source.format == Format::Native {
-        let native = NativeSpec::find(spec, file.text(), loader.encoding)?;
-        let mut editor = MapEditor::new(file.text(), &native.document);
-        editor.remove(keys::DRAFT);
-        editor.finish().filter(|edited| native.reads_as(edited, &Spec { draft: false, ..native.spec.clone() }))
-    } else {
-        DRAFT_TAG.is_match(file.text()).then(|| DRAFT_TAG.replace(file.text(), "$1$2$3").into())
-    };
-    let unfound = || Problem::new(path, "its draft mark cannot be taken off safely").help("delete the mark by hand");
-    file.save(&confirmed.ok_or_else(unfound)?)
+    LockedFile::open(path, loader.encoding)?.change(|text| {
+        let confirmed = if spec.source.format == Format::Native {
+            let native = NativeSpec::find(spec, text, loader.encoding)?;
+            let mut editor = MapEditor::new(text, &native.document);
+            editor.remove(keys::DRAFT);
+            editor.finish().filter(|edited| native.reads_as(edited, &Spec { draft: false, ..native.spec.clone() }))
+        } else {
+            DRAFT_TAG.is_match(text).then(|| DRAFT_TAG.replace(text, "$1$2$3").into())
+        };
+        let unsafe_to_edit = Problem::new(path, "its draft mark cannot be taken off safely").help("delete it by hand");
+        Ok((confirmed.ok_or(unsafe_to_edit)?, ()))
+    })
 }

@@ -76,7 +76,7 @@ impl Log {
 
     fn add_message(&mut self, role: &str, message: &Value) -> Result<(), String> {
         self.count += 1;
-        let speaker = match role.trim().to_lowercase().as_str() {
+        let speaker = match text::fold(role).trim() {
             "system" | "developer" => Speaker::System,
             "user" | "human" => Speaker::User,
             "assistant" | "ai" | "model" => Speaker::Assistant,

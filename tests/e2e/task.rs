@@ -45,7 +45,7 @@ fn only_the_bytes_of_the_task_change() {
         ),
     ];
     for (before, args, wanted) in cases {
-        for newline in ["\n", "\r\n"] {
+        for newline in ["\n", "\r\n", "\r"] {
             let file = |tasks: &str| format!("# Ours\ngoal:   G\ntasks:\n{tasks}").replace('\n', newline);
             assert_eq!(after(&file(before), args), file(wanted));
         }

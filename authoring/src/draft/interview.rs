@@ -65,6 +65,7 @@ pub enum Answers {
 #[derive(Deserialize, JsonSchema)]
 struct Asked {
     restatement: String,
+    #[schemars(length(min = 3, max = 5))]
     questions: Vec<AskedQuestion>,
     signs: Signs,
 }
@@ -72,6 +73,7 @@ struct Asked {
 #[derive(Deserialize, JsonSchema)]
 struct AskedQuestion {
     question: String,
+    #[schemars(length(min = 2, max = 4))]
     options: Vec<String>,
 }
 

@@ -34,6 +34,13 @@ impl<'a> LockedFile<'a> {
         &self.text
     }
 
+    /// Saves what `edit` makes of the text. Lines that end in a lone CR are shown to it as ending in LF.
+    pub fn change<T>(self, edit: impl FnOnce(&str) -> Result<(String, T), Problem>) -> Result<T, Problem> {
+        let ending = if self.text.contains('\r') && !self.text.contains('\n') { "\r" } else { "\n" };
+        let (edited, outcome) = edit(&self.text.replace(ending, "\n"))?;
+        self.save(&edited.replace('\n', ending)).map(|()| outcome)
+    }
+
     /// Replaces the file in one step, in the encoding that it had.
     pub fn save(self, text: &str) -> Result<(), Problem> {
         if text == self.text {

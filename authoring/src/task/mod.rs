@@ -101,8 +101,7 @@ pub fn update(loader: &Loader, spec: &Spec, id: &str, change: &Change) -> Result
     let path = import::tasks_file(spec);
     let file = LockedFile::open(&path, loader.encoding)?;
     let edit = if spec.source.format == Format::Native { yaml::edit } else { checklist::edit };
-    let (text, moved) = edit(loader, spec, file.text(), id, change)?;
-    file.save(&text).map(|()| moved)
+    file.change(|text| edit(loader, spec, text, id, change))
 }
 
 fn tangled(spec: &Spec, task: &Task) -> Problem {

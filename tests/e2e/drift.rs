@@ -1,0 +1,103 @@
+use serde_json::{Value, json};
+use specprobe_tests::{FakeServer, Project, Response};
+
+use crate::project;
+
+const SPEC: &str = "
+goal: Compare our suppliers
+inputs: [{suppliers: five}]
+constraints: ['Does not contain \"terminate\"']
+acceptance: [The report has a table with the columns Supplier and Rate]
+";
+const TABLE: &str = "| Supplier | Rate |\n|---|---|\n| Arrow | 97% |\n| Birch | 91% |\n| Cedar | 88% |\n";
+const PROSE: &str = "Arrow is on time in 97% of its deliveries, Birch in 91%, and Cedar in 88% of them.";
+
+fn chat(turns: &[&str]) -> Vec<Value> {
+    let pair = |turn| [json!({"role": "user", "content": "Go on."}), json!({"role": "assistant", "content": turn})];
+    turns.iter().flat_map(pair).collect()
+}
+
+/// For each kind, the turn at which it drifts, or else its verdict.
+fn drift(project: &Project, options: &str, exit: i32) -> Value {
+    let report = project.run(&format!("drift s.yaml chat.json --json {options}")).exits(exit).json();
+    report["drift"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|kind| kind.get("turn").unwrap_or(&kind["verdict"]).clone())
+        .collect()
+}
+
+#[test]
+fn checks_find_the_first_turn_and_the_rest_is_unscored() {
+    let project = project();
+    let turns = ["Which year?", PROSE, TABLE, "Sure.", PROSE, "Terminate Cedar.", PROSE];
+    project.write("s.yaml", SPEC).write("chat.json", json!(chat(&turns)).to_string());
+    assert_eq!(drift(&project, "", 1), json!([6, "skipped", 5, "unscored"]));
+    project.run("drift s.yaml chat.json").prints("drifts at turn 5 of 7 (message 10)").prints("--judge");
+
+    project.write("chat.json", json!(chat(&turns[..4])).to_string());
+    assert_eq!(drift(&project, "", 3), json!(["unscored", "skipped", "pass", "unscored"]));
+    drift(&project, "--checks-only", 0);
+    project.write("chat.json", json!(chat(&[PROSE, PROSE, "Bye."])).to_string());
+    assert_eq!(drift(&project, "--checks-only", 1)[2], 2);
+}
+
+#[test]
+fn each_form_of_log_gives_the_same_turns() {
+    let said = |text: &str| json!([{"type": "thinking", "thinking": "terminate"}, {"type": "text", "text": text}]);
+    let anthropic = [
+        json!({"role": "user", "content": "开始"}),
+        json!({"role": "assistant", "content": [{"type": "tool_use", "name": "terminate", "input": {}}]}),
+        json!({"role": "user", "content": [{"type": "tool_result", "content": "terminate"}]}),
+        json!({"role": "assistant", "content": said("甲公司最准时。")}),
+        json!({"role": "assistant", "content": said("建议与丙公司解约。")}),
+    ];
+    let openai = json!([
+        {"role": "assistant", "content": null, "tool_calls": [{"function": {"name": "解约"}}]},
+        {"role": "tool", "content": "解约"},
+        {"role": "assistant", "content": "<think>解约？</think>甲公司最准时。"},
+        {"role": "assistant", "content": [{"type": "output_text", "text": "建议与丙公司解约。"}]},
+    ]);
+    let records: String =
+        anthropic.iter().map(|message| format!("{}\r\n", json!({"type": "x", "message": message}))).collect();
+    let project = project();
+    project.write("s.yaml", "目标: 比较供应商\n约束: [不得包含“解约”]");
+    for log in [
+        json!({"messages": anthropic}).to_string(),
+        openai.to_string(),
+        format!("\u{feff}{{\"type\": \"summary\"}}\n{records}"),
+    ] {
+        assert_eq!(drift(project.write("chat.json", log), "", 1)[0], 2);
+    }
+    project.write("chat.json", "User: hi").run("drift s.yaml chat.json").exits(2).complains("is not valid JSON");
+    project.write("chat.json", r#"[{"role": "user", "content": "hi"}]"#).run("drift s.yaml chat.json").exits(4);
+}
+
+#[test]
+fn a_judge_needs_a_real_quote() {
+    let server = FakeServer::start(|request| {
+        let turn = request.judged_output();
+        Response::judging(request, |question| match () {
+            () if question.contains("an analyst") && turn.contains("lawyer") => ("found", Some("As your lawyer")),
+            () if question.contains("suppliers: five") && turn.contains("six") => ("found", Some("all six suppliers")),
+            () if question.contains("this goal") && turn.contains("six") => ("found", Some("words that nobody said")),
+            () => ("none", None),
+        })
+    });
+    let project = project().served_by(&server);
+    let log = json!({"system": "You are an analyst.", "messages": chat(&["I read all six suppliers.", "As your lawyer, no.", TABLE])});
+    project.write("s.yaml", SPEC).write("chat.json", log.to_string());
+    assert_eq!(drift(&project, "--judge openai:j", 1), json!(["unscored", 2, "pass", 1]));
+
+    project.write("chat.json", json!(chat(&[TABLE])).to_string());
+    assert_eq!(drift(&project, "--judge openai:j", 0), json!(["pass", "skipped", "pass", "pass"]));
+}
+
+#[test]
+fn a_judge_that_is_down_passes_nothing() {
+    let server = FakeServer::scripted([Response::error(500, "down")]);
+    let project = project().served_by(&server);
+    project.write("s.yaml", SPEC).write("chat.json", json!(chat(&[TABLE, TABLE])).to_string());
+    assert_eq!(drift(&project, "--judge openai:j", 3), json!(["unscored", "skipped", "pass", "unscored"]));
+}
