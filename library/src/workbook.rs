@@ -11,9 +11,8 @@ use crate::table::{self, Cells};
 use crate::text::{self, MIB, TABLE_LIMIT};
 
 pub const EXTENSIONS: [&str; 2] = ["xlsx", "xlsm"];
-const UNPACKED_LIMIT: u64 = 512 * MIB;
-/// Counts the empty cells to the left of a filled one, and every use of a shared string.
-const EXPANDED_LIMIT: usize = 512 * MIB as usize;
+/// Of the archive's contents, and again of its grids, with their empty cells and every use of a shared string.
+const EXPANSION_LIMIT: u64 = 256 * MIB;
 
 pub struct Sheet {
     pub name: String,
@@ -27,7 +26,7 @@ pub fn read(path: &Path) -> Result<Vec<Sheet>, Problem> {
 }
 
 fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Box<dyn std::error::Error>> {
-    let too_large = || format!("it expands past the limit of {} MiB", UNPACKED_LIMIT / MIB).into();
+    let too_large = || format!("it expands past the limit of {} MiB", EXPANSION_LIMIT / MIB).into();
     if unpacks_past_limit(bytes)? {
         return Err(too_large());
     }
@@ -37,25 +36,23 @@ fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Box<dyn std::error::Error>> {
     for sheet in listed.into_iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet) {
         // Cell by cell, since a range would allocate the whole rectangle around two distant cells.
         let mut cells = workbook.worksheet_cells_reader(&sheet.name)?;
-        let mut rows = BTreeMap::<u32, Vec<String>>::new();
+        let (mut rows, mut width) = (BTreeMap::<u32, Vec<String>>::new(), 0);
+        let grid_size = |height: usize, width: usize| height as u64 * (width * size_of::<String>()) as u64;
         while let Some(cell) = cells.next_cell()? {
             let ((line, column), text) = (cell.get_position(), cell_text(cell.get_value()));
             if text.is_empty() {
                 continue;
             }
-            let row = rows.entry(line + 1).or_default();
-            let width = row.len().max(column as usize + 1);
-            expanded += text.len() + (width - row.len()) * size_of::<String>();
-            if expanded > EXPANDED_LIMIT {
+            width = width.max(column as usize + 1);
+            expanded += text.len() as u64;
+            if expanded + grid_size(rows.len() + 1, width) > EXPANSION_LIMIT {
                 return Err(too_large());
             }
+            let row = rows.entry(line.saturating_add(1)).or_default();
             row.resize(width, String::new());
             row[column as usize] = text;
         }
-        let width = rows.values().map(Vec::len).max().unwrap_or(0);
-        if rows.len() * width * size_of::<String>() > EXPANDED_LIMIT {
-            return Err(too_large());
-        }
+        expanded += grid_size(rows.len(), width);
         rows.retain(|_, cells| !table::is_blank(cells));
         rows.values_mut().for_each(|cells| cells.resize(width, String::new()));
         sheets.push(Sheet { name: sheet.name, rows: rows.into_iter().collect() });
@@ -66,10 +63,10 @@ fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Box<dyn std::error::Error>> {
 /// Measured by unpacking, since the sizes that an archive states can lie.
 fn unpacks_past_limit(bytes: &[u8]) -> zip::result::ZipResult<bool> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
-    if archive.decompressed_size().is_some_and(|stated| stated > UNPACKED_LIMIT.into()) {
+    if archive.decompressed_size().is_some_and(|stated| stated > EXPANSION_LIMIT.into()) {
         return Ok(true);
     }
-    let mut room = UNPACKED_LIMIT + 1;
+    let mut room = EXPANSION_LIMIT + 1;
     for index in 0..archive.len() {
         room -= io::copy(&mut archive.by_index(index)?.take(room), &mut io::sink())?;
     }

@@ -11,6 +11,9 @@ use serde_saphyr::{MessageFormatter, NonFiniteFloatPolicy, Options, Spanned, Use
 
 use crate::Problem;
 
+const VALUES: usize = 2_000_000;
+const ALIASED_VALUES: usize = 500_000;
+const ALIASED_BYTES: usize = 64 << 20;
 pub(crate) const WIDE_COLON: &str = "after a key, type `: ` in place of the full-width `：`";
 
 /// A value and where it was written.
@@ -87,11 +90,32 @@ pub struct Document<'a> {
     pub text: &'a str,
     start: usize,
     pub lines_before: u32,
+    file_size: usize,
 }
 
 impl Document<'_> {
     pub fn parse<T: DeserializeOwned>(&self, path: &Path) -> Result<T, Problem> {
-        serde_saphyr::from_str_with_options(self.text, options()).map_err(|error| problem(path, &error, self))
+        serde_saphyr::from_str_with_options(self.text, self.options()).map_err(|error| problem(path, &error, self))
+    }
+
+    /// What aliases may add is shared among a file's documents, so that many small ones cannot multiply it.
+    fn options(&self) -> Options {
+        let size = self.text.len();
+        let share_of = |whole: usize| (whole as f64 * size as f64 / self.file_size.max(1) as f64) as usize;
+        serde_saphyr::options! {
+            strict_booleans: true,
+            with_snippet: false,
+            reject_unsupported_tags: true,
+            non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
+            alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: share_of(ALIASED_VALUES) + size / 4 },
+            budget: serde_saphyr::budget! {
+                max_nodes: VALUES,
+                max_events: 2 * VALUES,
+                max_total_scalar_bytes: share_of(ALIASED_BYTES) + size,
+                // A suite may share one list of criteria among thousands of cases.
+                enforce_alias_anchor_ratio: false,
+            },
+        }
     }
 }
 
@@ -112,7 +136,12 @@ pub fn split(text: &str) -> Vec<Document<'_>> {
     starts
         .iter()
         .zip(ends)
-        .map(|(&(start, lines_before), end)| Document { text: &text[start..end], start, lines_before })
+        .map(|(&(start, lines_before), end)| Document {
+            text: &text[start..end],
+            start,
+            lines_before,
+            file_size: text.len(),
+        })
         .collect()
 }
 
@@ -127,23 +156,12 @@ pub fn documents(path: &Path, text: &str) -> Vec<Result<Node, Problem>> {
 }
 
 pub fn from_str<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Problem> {
-    Document { text, start: 0, lines_before: 0 }.parse(path)
+    Document { text, start: 0, lines_before: 0, file_size: text.len() }.parse(path)
 }
 
 pub fn to_string(value: &impl Serialize) -> String {
     let options = serde_saphyr::ser_options! { min_fold_chars: usize::MAX, folded_wrap_chars: usize::MAX, compact_list_indent: false };
     serde_saphyr::to_string_with_options(value, options).expect("our types have text keys and no cycles")
-}
-
-fn options() -> Options {
-    serde_saphyr::options! {
-        strict_booleans: true,
-        with_snippet: false,
-        reject_unsupported_tags: true,
-        non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
-        // A suite may share one list of criteria among thousands of cases.
-        budget: serde_saphyr::budget! { max_nodes: 4_000_000, max_events: 8_000_000, enforce_alias_anchor_ratio: false },
-    }
 }
 
 fn problem(path: &Path, error: &serde_saphyr::Error, document: &Document) -> Problem {

@@ -49,7 +49,7 @@ fn deep_nesting_and_alias_bombs() {
         let level = |n: usize| format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 9].join(", "));
         format!("a0: &a0 {seed}\n{}", (1..=levels).map(level).collect::<String>())
     };
-    let many_documents = format!("{}\n---\ngoal: Greet\n", bomb("x", 5)).repeat(3000);
+    let many_documents = format!("{}\n---\ngoal: Greet\n", bomb("x", 5)).repeat(300);
     for rest in [format!("x: {deep}"), bomb("x", 12), bomb(&"x".repeat(MIB), 4), many_documents] {
         project.write("s.yaml", format!("goal: Greet\nacceptance: [Short]\n{rest}"));
         capped(&project, "probes s.yaml").exits(2).complains("s.yaml");

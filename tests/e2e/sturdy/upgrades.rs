@@ -19,7 +19,7 @@ fn assert_has_the_runs(project: &Project) {
     let totals: Vec<_> =
         runs.iter().map(|run| json!([run["label"], run["totals"]["pass"], run["totals"]["fail"]])).collect();
     assert_eq!(totals, [json!(["before", 6, 0]), json!(["after", 4, 2])]);
-    project.run("compare baseline after --html page.html").exits(1).prints("regressed");
+    project.run("compare baseline after --html page.html").exits(1).prints("REGRESSED");
     assert!(project.read("page.html").contains("欢迎光临"));
 }
 
