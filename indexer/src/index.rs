@@ -11,7 +11,7 @@ use specprobe_library::{Format, Library};
 use crate::embedder::Embedder;
 use crate::keywords::Keywords;
 use crate::meaning::{Cards, IfBusy, Meaning};
-use crate::passage::{Passage, opening, passages};
+use crate::passage::{PASSAGE_BYTES, Passage, opening, passages};
 use crate::rank::{Field, Wording};
 use crate::vectors::Vector;
 use crate::{Progress, Result};
@@ -212,7 +212,10 @@ impl Index {
         } else {
             let weighed = passages.map(|passage| (wording.weigh(&passage.text), passage));
             let best = weighed.filter(|(weight, _)| *weight > 0.0).min_by(|a, b| b.0.total_cmp(&a.0));
-            let goal = || Passage { text: opening(&document.spec.goal, 400).into(), line: document.spec.source.line };
+            let goal = || Passage {
+                text: opening(&document.spec.goal, PASSAGE_BYTES).into(),
+                line: document.spec.source.line,
+            };
             Some(best.map_or_else(goal, |(_, passage)| passage))
         };
         let close = score >= if self.meaning.is_some() { CLOSE } else { CLOSE_BY_WORDS };

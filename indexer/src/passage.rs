@@ -5,7 +5,7 @@ use specprobe_library::store::Document;
 use specprobe_library::{Format, Spec};
 
 /// About a hundred tokens, in English as in Chinese.
-const PASSAGE_BYTES: usize = 400;
+pub const PASSAGE_BYTES: usize = 400;
 /// A passage that is shorter takes in the next paragraph too.
 const SHORT_BYTES: usize = 100;
 

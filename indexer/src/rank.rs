@@ -8,7 +8,7 @@ use specprobe_encoder::Translation;
 
 use crate::Result;
 use crate::keywords::Keywords;
-use crate::terms::{phrases, terms, terms_where};
+use crate::terms::{is_character, phrases, terms, terms_where};
 
 /// BM25's k1. It is high because a spec repeats the words that it is about.
 const SATURATION: f32 = 6.0;
@@ -17,6 +17,7 @@ const LENGTH_EFFECT: f32 = 0.9;
 const WORDS_WEIGHT: f32 = 2.0;
 const TRANSLATIONS_WEIGHT: f32 = 2.5;
 const TRANSLATIONS_A_WORD: usize = 2;
+const STARTS: usize = 4096;
 
 /// The cards that a search compares, and over which a word's rarity is counted.
 pub struct Field {
@@ -70,11 +71,14 @@ pub struct Wording {
     pub scores: Vec<f32>,
     /// The terms that occur in the field, each with what it can add.
     weights: Vec<(String, f32)>,
+    /// Which [`start`]s those terms have.
+    starts: Vec<bool>,
 }
 
 impl Wording {
     pub fn of(query: &str, translations: &[Vec<Translation>], keywords: &Keywords, field: &Field) -> Result<Self> {
-        let mut wording = Self { scores: vec![0.0; keywords.cards.len()], weights: Vec::new() };
+        let mut wording =
+            Self { scores: vec![0.0; keywords.cards.len()], weights: Vec::new(), starts: vec![false; STARTS] };
         let words = terms(query);
         for terms in [phrases(&words).collect(), words] {
             let mut seen = HashSet::new();
@@ -110,18 +114,20 @@ impl Wording {
         let weight = share * matches.rarity;
         matches.cards.iter().for_each(|&(card, fullness)| self.scores[card as usize] += weight * fullness);
         if !matches.cards.is_empty() && !term.contains('_') {
+            self.starts[start(&term)] = true;
             self.weights.push((term, weight));
         }
     }
 
     /// How much of the query a text holds.
     pub fn weigh(&self, text: &str) -> f32 {
-        // Stemming leaves at least the first three letters of nearly every word.
-        let starts_alike = |word: &str| {
-            self.weights.iter().any(|(term, _)| word.bytes().zip(term.bytes()).take(3).all(|(a, b)| a == b))
-        };
-        let held = terms_where(text, starts_alike);
-        let holds = |term: &String| held.contains(term) || crate::terms::is_character(term) && text.contains(term);
+        let held = terms_where(text, |word| self.starts[start(word)]);
+        let holds = |term: &String| held.contains(term) || is_character(term) && text.contains(term);
         self.weights.iter().filter(|(term, _)| holds(term)).map(|(_, weight)| weight).sum()
     }
+}
+
+/// A hash of a word's first two characters, which stemming nearly always leaves alone.
+fn start(word: &str) -> usize {
+    word.chars().take(2).fold(0, |hash, c| hash * 127 + c as usize) % STARTS
 }

@@ -83,12 +83,13 @@ impl Hub {
             return Err(unavailable("the embedding model has not been downloaded, and HF_HUB_OFFLINE is set"));
         }
         let unsaved = |error: io::Error| unavailable(format!("cannot write {}: {error}", path.display()));
-        let _lock = Lock::take(&path.with_added_extension("lock"), progress).map_err(unsaved)?;
+        let _lock = Lock::take(&self.own_cache.join("download.lock"), progress).map_err(unsaved)?;
         if is_right(path) {
             return Ok(());
         }
         let (url, draft) = (format!("{}/{address}", self.endpoint), path.with_added_extension("incomplete"));
         let download = || {
+            path.parent().map_or(Ok(()), fs::create_dir_all).map_err(unsaved)?;
             let mut file = BufWriter::with_capacity(MIB as usize, File::create(&draft).map_err(unsaved)?);
             let tell = |done, total: Option<_>| progress(Step::Download, done, total.unwrap_or(0));
             http::download(&url, self.token.as_deref(), FILE_LIMIT, &mut file, tell)
