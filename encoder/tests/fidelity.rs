@@ -60,7 +60,6 @@ fn vectors_are_those_of_the_f32_network() {
     texts.par_iter().zip(tokens).zip(vectors).for_each(|((text, tokens), vector)| {
         let expected = network.embed(&tokens);
         let cosine = dot(&vector, &expected) / dot(&expected, &expected).sqrt();
-        eprintln!("{cosine}");
         assert!((0.98..1.001).contains(&cosine), "{cosine} for {text:?}");
         assert_eq!(MODEL.encoder.embed(&[text]).unwrap(), [vector], "a vector depends on its batch");
     });
