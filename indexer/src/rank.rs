@@ -54,13 +54,16 @@ impl Field {
                 cards.push((card as u32, count as f32 / (count as f32 + self.halves[card])));
             }
         })?;
-        let rarity = ((self.size + 1) as f32 / (cards.len() as f32 + 0.5)).ln();
-        Ok(Matches { rarity, cards })
+        Ok(Matches { rarity: self.rarity(cards.len()), cards })
+    }
+
+    /// BM25's idf, for a term that so many cards hold.
+    fn rarity(&self, holders: usize) -> f32 {
+        ((self.size + 1) as f32 / (holders as f32 + 0.5)).ln()
     }
 }
 
 struct Matches {
-    /// BM25's idf.
     rarity: f32,
     /// Each with how fully it matches, from 0 to 1.
     cards: Vec<(u32, f32)>,
@@ -89,7 +92,7 @@ impl Wording {
         }
 
         let mut found = Vec::new();
-        let mut translated = 0;
+        let mut possible = 0.0;
         for word in translations {
             let mut known = Vec::<(String, Matches, f32)>::new();
             for Translation { word, confidence } in word {
@@ -99,11 +102,10 @@ impl Wording {
                     known.extend((!matches.cards.is_empty()).then_some((term, matches, *confidence)));
                 }
             }
-            translated += usize::from(!known.is_empty());
+            // A translation's own rarity would make one wrong guess look like a full match; a middling one stands in.
+            possible += field.rarity(if known.is_empty() { 0 } else { field.size.isqrt() });
             found.extend(known);
         }
-        // Their own rarities would make one wrong translation look like a full match; a middling one stands in.
-        let possible = translated as f32 * ((field.size + 1) as f32).sqrt().ln();
         for (term, matches, confidence) in found {
             wording.add(term, &matches, TRANSLATIONS_WEIGHT * confidence / possible);
         }

@@ -30,6 +30,13 @@ fn the_built_in_model_finds_paraphrases_and_the_other_language() {
 }
 
 #[test]
+fn one_translated_word_does_not_outrank_the_meaning_in_a_small_library() {
+    let project = Project::with_embeddings(BINARY);
+    project.copy_in("examples/specs", "specs").run("add specs").exits(0);
+    assert_eq!(hits(&project, "a customer wants their money back")[0]["id"], "refund-reply");
+}
+
+#[test]
 fn vectors_are_filled_in_once_there_is_a_model() {
     let project = stocked(Project::with_embeddings(BINARY).env("SPECPROBE_EMBEDDER", "none"));
     assert!(paths(&project, "someone asks money back").is_empty());
