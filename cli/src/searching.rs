@@ -29,6 +29,10 @@ pub fn update(context: &Context, library: &Library, entries: Vec<Entry>, if_busy
     if index.entries().is_empty() {
         return Ok((index, 0));
     }
+    if index.left_out() > 0 {
+        let changed = terminal::counted(index.left_out(), "changed spec");
+        terminal::warn(format!("leaving out {changed} that the library could not store; is it read-only?"));
+    }
     let embedded = match embedder(context, &progress)? {
         Some(embedder) => {
             embedder.map_err(IndexError::from).and_then(|it| index.use_embedder(library, it, if_busy, &progress))

@@ -19,8 +19,10 @@ use crate::{Progress, Result};
 const FOLDER: &str = "index";
 /// The rest of a longer query is ignored.
 const QUERY_BYTES: usize = 4096;
-/// The score from which a hit is close, with vectors and without.
-const CLOSE: f32 = 0.85;
+/// The score from which a lone spec is close. The best of many scores higher by chance, so the bar rises with their log.
+const CLOSE: f32 = 0.55;
+const CLOSE_RISE: f32 = 0.04;
+/// Without vectors.
 const CLOSE_BY_WORDS: f32 = 0.4;
 /// What a card counts as until it has a vector: typical of the hits for a query.
 const UNKNOWN_SIMILARITY: f32 = 0.4;
@@ -113,6 +115,11 @@ impl Index {
 
     pub fn embedder(&self) -> Option<&dyn Embedder> {
         self.meaning.as_ref().map(|meaning| &*meaning.embedder)
+    }
+
+    /// How many specs cannot be found, because the library does not hold them as they are now.
+    pub fn left_out(&self) -> usize {
+        self.entries.iter().filter(|entry| !entry.reference).count() - self.specs.size
     }
 
     /// How many specs and passages can be found only by keyword.
@@ -218,7 +225,10 @@ impl Index {
             };
             Some(best.map_or_else(goal, |(_, passage)| passage))
         };
-        let close = score >= if self.meaning.is_some() { CLOSE } else { CLOSE_BY_WORDS };
-        Some(Hit { passage: passage?, entry: document.entry, score, close })
+        Some(Hit { passage: passage?, entry: document.entry, score, close: score >= self.least_close() })
+    }
+
+    fn least_close(&self) -> f32 {
+        if self.meaning.is_some() { CLOSE + CLOSE_RISE * (self.entries.len() as f32).ln() } else { CLOSE_BY_WORDS }
     }
 }

@@ -23,7 +23,7 @@ const STARTS: usize = 4096;
 pub struct Field {
     /// For each card, the count at which a term earns half its weight; infinite for cards outside the field.
     halves: Vec<f32>,
-    size: usize,
+    pub size: usize,
 }
 
 impl Field {
