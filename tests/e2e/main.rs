@@ -1,6 +1,7 @@
 //! Tests through the binary, a module a command or promise. They share one executable to link once.
 
 mod calibrate;
+mod checks;
 #[cfg(target_os = "linux")]
 mod coding;
 mod consent;

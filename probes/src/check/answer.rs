@@ -10,7 +10,7 @@ use super::document::{Piece, Shape};
 use super::finding::{Finding, Found, Truth, excerpt};
 use super::fold::{fold, is_edge};
 use super::json::{self, Field};
-use super::name::Likeness;
+use super::name::{Likeness, Name};
 use super::prose::{self, Kind};
 use super::{Check, Count, Document, Form, Step, Test, Text, Unit, scope, values};
 
@@ -221,8 +221,9 @@ impl Count {
 /// Emphasis, quotation marks and a last full stop around the text do not matter.
 fn edge(piece: Piece, text: &Text, at_start: bool, language: Language) -> Found {
     let (needle, readable) = (&text.filled(language)?.needle, piece.readable());
-    let mut lines =
-        prose::lines(&readable).filter(|line| line.kind != Kind::Gap || needle.is_markup && !line.whole.is_empty());
+    let mut lines = prose::lines(&readable).filter(|line| {
+        line.kind != Kind::Gap || line.whole.starts_with("```") || needle.is_markup && !line.whole.is_empty()
+    });
     let line = if at_start { lines.next() } else { lines.last() };
     let Some((line, range)) = line.and_then(|line| Some((line, prose::range_in(&readable, line.whole)?))) else {
         return Ok(Finding::new(false, say!(language, "is empty", "为空")));
@@ -236,7 +237,7 @@ fn edge(piece: Piece, text: &Text, at_start: bool, language: Language) -> Found 
         let folded = if needle.is_markup { near.into() } else { fold(near) };
         let is_trim = |c: char| {
             " \"'_「」『』《》".contains(c)
-                || !at_start && needle.text.ends_with(char::is_alphanumeric) && ".。!".contains(c)
+                || !at_start && needle.text.ends_with(char::is_alphanumeric) && ".。!?".contains(c)
         };
         let ends = if at_start {
             [folded.as_str(), folded.trim_start_matches(is_trim)]
@@ -261,14 +262,17 @@ fn edge(piece: Piece, text: &Text, at_start: bool, language: Language) -> Found 
 }
 
 fn one_of(piece: Piece, options: &[Text], language: Language) -> Found {
-    let bare = |folded: &str| folded.trim_matches([' ', '"', '\'', '.', '。']).to_owned();
+    let bare = |folded: &str| folded.trim_matches([' ', '"', '\'', '.', ',', '#', '。']).to_owned();
     let value = bare(&fold(&piece.readable()));
+    let is_section = matches!(piece.shape, Shape::Text) && !piece.is_whole() && !piece.label.is_empty();
     let mut holds = false;
     for option in options {
+        // A section is known by its heading.
+        holds |= is_section && option.filled(language)?.name.likeness(&Name::new(piece.label)).is_some();
         let option = bare(&option.filled(language)?.needle.text);
         holds |= option == value || option.parse::<f64>().is_ok_and(|number| value.parse() == Ok(number));
     }
-    let shown = excerpt(&piece.readable());
+    let shown = if is_section { excerpt(piece.label) } else { excerpt(&piece.readable()) };
     Ok(Finding::new(holds, say!(language, "is {shown}", "值为{shown}")).quoting(piece.passage()))
 }
 

@@ -131,8 +131,8 @@ impl Bounds {
             return format!("{min}–{max}");
         }
         let words = language.pick(
-            ["at least", "more than", "at most", "less than", "exactly", "about"],
-            ["至少", "多于", "至多", "少于", "恰好", "约"],
+            ["at least", "more than", "at most", if whole { "fewer than" } else { "less than" }, "exactly", "about"],
+            ["至少", if whole { "多于" } else { "大于" }, "至多", if whole { "少于" } else { "小于" }, "恰好", "约"],
         );
         let given =
             words.iter().zip(self.numbers()).filter_map(|(word, number)| Some(format!("{word} {}", number.as_ref()?)));

@@ -206,7 +206,9 @@ impl<'d> Piece<'d> {
         }
         self.with_folded(|text, folded| {
             let mut found = needle.find_in(&folded.text, whole_words).take(limit);
-            let first = found.next().map(|range| (range.start, folded.passage(text, range).to_owned()));
+            let first = found.next().map(|range| folded.passage(text, range));
+            let first =
+                first.map(|passage| (range_in(text, passage).map_or(0, |range| range.start), passage.to_owned()));
             (usize::from(first.is_some()) + found.count(), first)
         })
     }

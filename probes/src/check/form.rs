@@ -30,6 +30,8 @@ pub enum Form {
     Csv,
     /// Uses some Markdown.
     Markdown,
+    /// Without headings, fences, tables, bold, links or HTML.
+    Plain,
     Lowercase,
     Uppercase,
     /// Inside double quotation marks.
@@ -59,6 +61,7 @@ impl Form {
             Self::WithJson => ("or holds valid JSON", "（或含有）有效的 JSON"),
             Self::Csv => ("valid CSV", "有效的 CSV"),
             Self::Markdown => ("formatted with Markdown", "带 Markdown 格式的"),
+            Self::Plain => ("plain text", "纯文本"),
             Self::Lowercase => ("all in lower case", "全小写的"),
             Self::Uppercase => ("all in capitals", "全大写的"),
             Self::Quoted => ("inside double quotation marks", "用双引号括起来的"),
@@ -105,7 +108,12 @@ impl Form {
             },
             Self::Csv => piece.tables().iter().any(|(_, table)| !table.is_markdown && table.rows.iter().all(|row| row.cells.len() == table.header.len())),
             Self::Markdown => pattern!(r"(?m)^ {0,3}(?:#{1,6} |[-*+] |> |```|\|.*\|)|\*\*[^*\n]+\*\*|\*[^\s*][^*\n]*\*|`[^`\n]+`|\]\([^()\n]+\)").is_match(text),
-            Self::Lowercase | Self::Uppercase => {
+            Self::Plain => {
+ let markup = pattern!(r"(?m)^#{1,6} .*|^```.*|^\|.*\||\*\*[^*\n]+\*\*|\]\([^()\n]+\)|</[[:alpha:]]+>").find(text);
+ shown = markup.map_or(text, |found| found.as_str());
+ markup.is_none()
+}
+Self::Lowercase | Self::Uppercase => {
                 let is_wrong = |c: char| if self == Self::Lowercase { c.is_uppercase() } else { c.is_lowercase() };
                 let wrong = text.split_whitespace().find(|word| word.contains(is_wrong));
                 shown = wrong.unwrap_or(text);

@@ -136,7 +136,7 @@ impl Outline {
         for line in prose::lines(&text[within]).filter(|line| matches!(line.kind, Kind::Plain | Kind::Numbered)) {
             let Some(range) = prose::range_in(text, line.whole) else { continue };
             if self.sections[..marked].binary_search_by_key(&range.start, |section| section.start).is_err()
-                && let Some((level, title, rest)) = plain_heading(line.content, line.kind)
+                && let Some((level, title, rest)) = plain_heading(line.content, line.kind, has_body(&text[range.end..]))
             {
                 self.sections.push(Section::new(text, level, range.start, title, range.end - rest.len()));
             }
@@ -163,8 +163,15 @@ impl Outline {
     }
 }
 
+/// Tells a numbered heading from an item of a list, which the next item follows.
+fn has_body(rest: &str) -> bool {
+    prose::lines(rest)
+        .find(|line| line.kind != Kind::Gap)
+        .is_some_and(|line| !matches!(line.kind, Kind::Numbered | Kind::Heading))
+}
+
 /// The level, the title, and what follows the title on its line.
-fn plain_heading(line: &str, kind: Kind) -> Option<(u8, &str, &str)> {
+fn plain_heading(line: &str, kind: Kind, has_body: bool) -> Option<(u8, &str, &str)> {
     let is_short = |title: &str| {
         title.len() <= LONGEST_LABEL && !title.contains(['。', '，', '"', '{']) && !title.ends_with(['.', '!', ','])
     };
@@ -187,7 +194,7 @@ fn plain_heading(line: &str, kind: Kind) -> Option<(u8, &str, &str)> {
         && !title.contains('*')
     {
         BOLD_LEVEL
-    } else if kind == Kind::Plain && prose::word_count(title) <= 8 && !title.contains(',')
+    } else if (kind == Kind::Plain || has_body) && prose::word_count(title) <= 8 && !title.contains(',')
         || line.ends_with([':', '：'])
     {
         LABEL_LEVEL

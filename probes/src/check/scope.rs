@@ -33,7 +33,7 @@ pub enum Step {
     Part(Text),
     /// The same, or the whole output where the output itself is that thing.
     PartOrWhole(Text),
-    /// The first occurrence of a text.
+    /// The heading that is this text, or else its first occurrence.
     Text(Text),
     Each(Unit),
     First(Unit),
@@ -112,7 +112,9 @@ impl Step {
             },
             Self::Text(text) => {
                 let (_, first) = piece.search(&text.filled(language)?.needle, true, 1);
-                one(first.map(|(position, _)| Piece { position, ..piece }))
+                let occurrence =
+                    first.map(|(offset, _)| Piece { position: piece.slice(piece.text).position + offset, ..piece });
+                one(section(piece, &text.filled(language)?.name, Likeness::Same).or(occurrence))
             }
             Self::Each(of) => of.pieces(piece, language)?,
             Self::First(of) => one(of.pieces(piece, language)?.first().copied()),
@@ -229,6 +231,17 @@ fn part<'d>(piece: Piece<'d>, name: &Text, worst: Likeness, language: Language) 
     if found.is_empty() && spelling.is(&["title", "headline", "标题", "题目"]) {
         found.extend(title(piece));
     }
+    // An essay without headings still opens and closes.
+    if found.is_empty()
+        && piece.is_whole()
+        && piece.headings().iter().filter(|section| section.level < LABEL_LEVEL).count() < 2
+    {
+        let paragraphs =
+            Some(prose::paragraphs(piece.text)).filter(|paragraphs| paragraphs.len() > 2).unwrap_or_default();
+        let first = paragraphs.first().filter(|_| spelling.is(&["introduction", "intro", "引言", "导语"]));
+        let last = paragraphs.last().filter(|_| spelling.is(&["conclusion", "结论", "结语"]));
+        found.extend(first.or(last).map(|paragraph| piece.slice(paragraph)));
+    }
     Ok(found)
 }
 
@@ -261,5 +274,8 @@ fn title(piece: Piece) -> Option<Piece> {
 fn is_itself(piece: Piece, name: &Filled, context: &Context) -> bool {
     let goal = context.prompt.trim_start().lines().next().unwrap_or_default().to_lowercase();
     let stem: String = name.needle.text.chars().take(6).collect();
-    piece.headings().iter().filter(|section| section.level <= 6).count() < 2 || goal.contains(&stem)
+    piece.headings().iter().filter(|section| section.level <= 6).count() < 2
+        || goal.contains(&stem)
+        || unit::title(piece)
+            .is_some_and(|title| name.name.likeness(&title.name).is_some_and(|likeness| likeness <= Likeness::Ending))
 }

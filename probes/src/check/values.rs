@@ -102,8 +102,11 @@ fn strftime(layout: &str) -> String {
 }
 
 pub(super) fn date_format(piece: Piece, layout: &Text, language: Language) -> Found {
-    let format = strftime(&layout.filled(language)?.text);
+    let written = &layout.filled(language)?.text;
+    let is_iso = written.to_lowercase().starts_with("iso");
+    let format = strftime(if is_iso { "YYYY-MM-DD" } else { written });
     let fits = |text: &str| {
+        let text = text.split_once('T').filter(|(_, time)| is_iso && time.contains(':')).map_or(text, |(day, _)| day);
         // Parsing forgives a missing zero, so the date is written out again. 年月日 needs none.
         let Ok(parsed) = jiff::fmt::strtime::parse(&format, text) else { return false };
         let exists = parsed.year().is_none() || parsed.day().is_none() || parsed.to_date().is_ok();

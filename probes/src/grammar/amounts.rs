@@ -1,7 +1,7 @@
 //! Numbers and the words that bound them, joined into amounts.
 
 use super::token::{Amount, Relation, Tag, Token, Wording, skip, tag_at};
-use crate::check::{Bounds, Number};
+use crate::check::{Bounds, Number, Unit};
 
 pub(super) fn bounds(relation: Relation, number: Number) -> Bounds {
     let (mut bounds, number) = (Bounds::default(), Some(number));
@@ -50,6 +50,15 @@ pub(super) fn mark_bounds(tokens: &mut [Token]) {
             && !matches!(tag_at(tokens, index + 1), Tag::A | Tag::Repeats(_))
         {
             tokens[index].tag = Tag::In;
+        } else if tokens[index].text == "for"
+            && matches!(tag_at(tokens, index + 1), Tag::Bound(_))
+            && *tag_at(tokens, index + 3) == Tag::Times
+        {
+            tokens[index].tag = Tag::Filler;
+        } else if let Tag::Number(Number::Variable(text)) = &tokens[index].tag
+            && !is_numeric(tokens, index)
+        {
+            tokens[index].tag = Tag::Quote(text.clone());
         } else if tokens[index].text == "以下" && (1..=3).any(|back| is_number(index.wrapping_sub(back))) {
             tokens[index].tag = Tag::AfterBound(Relation::AtMost);
         }
@@ -69,11 +78,6 @@ pub(super) fn join<'s>(tokens: &mut Vec<Token<'s>>, wording: Wording<'s>) {
                 tokens.insert(index + 1, Token { tag: Tag::Times, ..tokens[index].clone() });
                 index = amount(tokens, index, Number::Fixed(count.into()), wording);
             }
-            Tag::Number(Number::Variable(text))
-                if !is_bounded && !is_counted(tag_at(tokens, index + 1)) && !opens_range(tokens, index) =>
-            {
-                tokens[index].tag = Tag::Quote(text);
-            }
             Tag::Number(number) => index = amount(tokens, index, number, wording),
             Tag::Sign(relation) => {
                 tokens[index].tag =
@@ -88,8 +92,16 @@ pub(super) fn join<'s>(tokens: &mut Vec<Token<'s>>, wording: Wording<'s>) {
     }
 }
 
-fn opens_range(tokens: &[Token], index: usize) -> bool {
-    *tag_at(tokens, index + 1) == Tag::To && matches!(tag_at(tokens, index + 2), Tag::Number(_))
+/// Whether the variable at `index` stands where a number would.
+fn is_numeric(tokens: &[Token], index: usize) -> bool {
+    let is_bounded = |at: usize| matches!(tag_at(tokens, at.wrapping_sub(1)), Tag::Bound(_));
+    let opens_range = *tag_at(tokens, index + 1) == Tag::To && matches!(tag_at(tokens, index + 2), Tag::Number(_));
+    let closes_range = matches!(tag_at(tokens, index.wrapping_sub(2)), Tag::Number(_))
+        && matches!(tokens[index - 1].tag, Tag::To | Tag::And);
+    is_bounded(index)
+        || opens_range
+        || closes_range
+        || is_counted(tag_at(tokens, index + 1)) && *tag_at(tokens, index + 1) != Tag::Unit(Unit::Sections)
 }
 
 /// Joins the amount around the number at `index`, and returns where it now is.

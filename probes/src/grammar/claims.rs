@@ -2,7 +2,7 @@
 
 use super::clause::Clause;
 use super::subject::Places;
-use super::token::{Literal, Named, Tag, Texts, Wording};
+use super::token::{Literal, Named, Relation, Tag, Texts, Wording};
 use crate::check::{Bounds, Check, Count, Form, Order, Pattern, Step, Test, Text, Tongue, Unit};
 
 pub(super) struct Claims<'c, 's> {
@@ -21,6 +21,8 @@ pub(super) struct Claims<'c, 's> {
     pub checks: Vec<Check>,
     /// A place that the clause requires to exist, which "with" or "that" may go on about.
     pub object: Option<Vec<Step>>,
+    /// A place is a bare name, which might as well be a program or a person.
+    pub has_guessed: bool,
 }
 
 pub(super) fn matches(pattern: &str) -> Option<Check> {
@@ -42,6 +44,7 @@ pub(super) fn some(of: Unit, filter: Check) -> Check {
 
 impl Claims<'_, '_> {
     pub fn read(&mut self) {
+        self.position();
         self.take_names();
         let rules = [
             Self::request,
@@ -87,9 +90,14 @@ impl Claims<'_, '_> {
         let ends_walk = |tag: &Tag| {
             tag.is_verb()
                 || matches!(tag, Tag::In | Tag::With)
-                || !tag.is_glue() && !matches!(tag, Tag::Only | Tag::Each | Tag::OneOf | Tag::Amount(_))
+                || !tag.is_glue()
+                    && !matches!(
+                        tag,
+                        Tag::Only | Tag::Each | Tag::OneOf | Tag::Amount(_) | Tag::Bound(Relation::Exactly)
+                    )
         };
-        let before = self.clause.tokens[..index].iter().rfind(|token| ends_walk(&token.tag));
+        let subject = usize::from(*self.clause.tag(0) == Tag::Unit(Unit::Tables)).min(index);
+        let before = self.clause.tokens[subject..index].iter().rfind(|token| ends_walk(&token.tag));
         before.is_none_or(|token| token.tag.is_verb() || token.tag.is_glue())
     }
 
@@ -132,11 +140,14 @@ impl Claims<'_, '_> {
             token.tag = Tag::Used;
         }
         self.clause.take_all(|tag| matches!(tag, Tag::Postscript | Tag::Start | Tag::End | Tag::After));
-        self.claim(matches(if is_second {
-            r"(?i)(?-u:\b)p\.? ?p\.? ?s(?-u:\b)"
+        let markers: &[&str] = if is_second {
+            &["P.P.S"]
+        } else if self.wording.is_chinese {
+            &["P.S", "PS", "附言"]
         } else {
-            r"(?i:(?-u:\b)p\. ?s(?-u:\b))|(?-u:\b)PS[.:：]|附言"
-        })?);
+            &["P.S", "PS:", "PS."]
+        };
+        self.claim(any(markers.iter().map(|marker| Test::Contains(Text::literal(marker)).into()).collect()));
         None
     }
 
@@ -194,7 +205,7 @@ impl Claims<'_, '_> {
         } else if is_title && open != "\"" {
             self.clause.take(&Tag::Title);
             self.places.remove(|step| matches!(step, Step::Part(_)));
-            self.claim(matches(&format!(r"{}[^\n]*[^\s>][^\n]*{}", regex::escape(open), regex::escape(close)))?);
+            self.claim(matches(&format!(r"{}.*\S.*{}", regex::escape(open), regex::escape(close)))?);
         } else if let Some(Tag::Texts(texts)) = text.filter(|_| is_wrapped).map(|at| self.clause.take_at(at)) {
             self.claim(Test::Contains(self.wording.literal(&[open, texts.items[0].as_str(), close].concat())));
         } else if is_wrapped && open == "\"" {
@@ -224,6 +235,44 @@ impl Claims<'_, '_> {
         None
     }
 
+    /// "The last section is References", "ends with a Sources section", 结论放在最后一节.
+    fn position(&mut self) -> Option<()> {
+        let is_placed = |step: &Step| {
+            matches!(
+                step,
+                Step::First(Unit::Sections | Unit::Columns | Unit::Headings)
+                    | Step::Last(Unit::Sections | Unit::Columns | Unit::Headings)
+                    | Step::Nth { of: Unit::Sections | Unit::Columns | Unit::Headings, .. }
+            )
+        };
+        let mut rest = self.clause.tokens.iter().filter(|token| !token.tag.is_glue() && token.tag != Tag::Called);
+        let is_edge = |tag: &Tag| matches!(tag, Tag::Start | Tag::End | Tag::Last | Tag::Ordinal(1));
+        let named = rest.clone().find(|token| !is_edge(&token.tag))?;
+        let is_equated = self.has_verb(|tag| *tag == Tag::Be)
+            || self.clause.has(&Tag::Called)
+            || self.wording.is_chinese && !self.has_verb(|tag| *tag == Tag::Contain);
+        let (kind, names) = match &named.tag {
+            Tag::Named(named) if matches!(named.kind, Unit::Sections | Unit::Columns) => {
+                (Some(named.kind.clone()), named.names.clone())
+            }
+            Tag::Texts(texts) if texts.kind == Literal::Quoted => (None, texts.items.clone()),
+            Tag::Part | Tag::Either => (None, vec![self.wording.literal(named.text)]),
+            Tag::Unknown | Tag::Key if named.is_capitalised() => (None, vec![self.wording.literal(named.text)]),
+            _ => return None,
+        };
+        match (rest.clone().count(), rest.find(|token| is_edge(&token.tag)), kind) {
+            (1, None, _) if is_equated && self.places.any(is_placed) => {}
+            (2, Some(edge), Some(kind)) if self.places.is_empty() && names.len() == 1 => {
+                let step = if matches!(edge.tag, Tag::End | Tag::Last) { Step::Last } else { Step::First };
+                self.places.add(vec![step(kind)]);
+            }
+            _ => return None,
+        }
+        self.clause.take_all(|tag| !tag.is_glue());
+        self.claim(Test::OneOf(names));
+        None
+    }
+
     /// "A, B and C in that order", "A comes before B".
     fn order(&mut self) -> Option<()> {
         let kind = self.clause.tokens.iter().find_map(|token| match &token.tag {
@@ -232,6 +281,9 @@ impl Claims<'_, '_> {
             Tag::Header => Some(Unit::Columns),
             _ => None,
         });
+        let is_of_sections =
+            self.places.any(|step| *step == Step::Each(Unit::Sections)) && self.clause.has(&Tag::Order);
+        let kind = kind.or(is_of_sections.then_some(Unit::Sections));
         let steps = |index: usize| -> Option<Vec<Step>> {
             let token = &self.clause.tokens[index];
             match (&token.tag, &kind) {
@@ -239,7 +291,7 @@ impl Claims<'_, '_> {
                 (Tag::Texts(texts), Some(kind)) => {
                     Some(Named { kind: kind.clone(), names: texts.items.clone(), is_choice: false }.steps())
                 }
-                (Tag::Texts(texts), None) if texts.kind != Literal::Values => {
+                (Tag::Texts(texts), None) if texts.kind != Literal::Values && !token.text.starts_with('`') => {
                     Some(texts.items.iter().cloned().map(Step::Text).collect())
                 }
                 (Tag::Texts(texts), None)
@@ -248,6 +300,12 @@ impl Claims<'_, '_> {
                         && token.text.contains(['→', '>']) =>
                 {
                     Some(texts.items.iter().cloned().map(Step::Section).collect())
+                }
+                (Tag::Unknown, _)
+                    if token.is_capitalised()
+                        && self.clause.find(|tag| matches!(tag, Tag::Part | Tag::Either | Tag::Named(_))).is_some() =>
+                {
+                    Some(vec![Step::Section(self.wording.literal(token.text))])
                 }
                 (Tag::Part | Tag::Either, _) => Some(vec![Step::Section(self.wording.literal(token.text))]),
                 _ => None,
@@ -276,6 +334,7 @@ impl Claims<'_, '_> {
                     | Tag::Unit(Unit::Sections | Unit::Headings | Unit::Columns | Unit::Fields)
             )
         });
+        self.places.remove(|step| is_of_sections && *step == Step::Each(Unit::Sections));
         self.claim(Test::InOrder(sequence));
         None
     }
@@ -298,7 +357,7 @@ impl Claims<'_, '_> {
     /// JSON, CSV, Markdown, letter case.
     fn formats(&mut self) -> Option<()> {
         if self.clause.take(&Tag::Plain) {
-            self.claim(matches(r"(?m)^#{1,6} |^```|^\|.*\||\*\*[^*\n]+\*\*|\]\([^()\n]+\)|</[[:alpha:]]+>")?.negated());
+            self.claim(Test::Is(Form::Plain));
             self.clause.take(&Tag::Only);
         }
         for index in 0..self.clause.tokens.len() {
@@ -336,6 +395,13 @@ impl Claims<'_, '_> {
                     self.claim(Test::Is(form));
                 }
                 Form::Json | Form::Csv | Form::Markdown | Form::Array | Form::Object => self.claim(Test::Is(form)),
+                Form::Uppercase if self.clause.has(&Tag::Start) && self.checks.is_empty() => {
+                    self.clause.take(&Tag::Start);
+                    self.claim(matches(r"^\P{L}*\p{Lu}")?);
+                }
+                Form::Lowercase | Form::Uppercase if self.clause.has(&Tag::Start) || self.clause.has(&Tag::End) => {
+                    continue;
+                }
                 Form::Lowercase | Form::Uppercase => {
                     let is_total =
                         written.contains("all ") || self.clause.has(&Tag::Each) || self.clause.has(&Tag::Only);
@@ -406,17 +472,15 @@ impl Claims<'_, '_> {
         }
         let index = self.clause.find(|tag| matches!(tag, Tag::Named(_))).filter(|&index| self.is_direct(index))?;
         let is_stated = self.has_verb(|tag| tag.is_verb())
-            || self
-                .clause
-                .tokens
-                .iter()
-                .all(|token| token.tag.is_glue() || matches!(token.tag, Tag::Named(_) | Tag::Only));
+            || self.clause.tokens.iter().all(|token| {
+                token.tag.is_glue() || matches!(token.tag, Tag::Named(_) | Tag::Only | Tag::Unit(Unit::Tables))
+            });
         let is_described = index < self.head
             && self.clause.tokens[self.head..]
                 .iter()
                 .any(|token| !token.tag.is_glue() && token.tag != Tag::Only && token.tag != Tag::Unit(Unit::Tables));
         let Tag::Named(named) = self.clause.tag(index).clone() else { return None };
-        if !is_stated || is_described {
+        if !is_stated || named.kind == Unit::Tables && !self.has_verb(Tag::is_verb) || is_described {
             return None;
         }
         self.clause.take_at(index);

@@ -2,7 +2,7 @@
 
 use super::token::{Tag, Token, Wording, skip, tag_at};
 use super::{amounts, names};
-use crate::check::Unit;
+use crate::check::{Bounds, Unit};
 
 /// How a clause is tied to the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +81,9 @@ fn drop_examples(tokens: &mut Vec<Token>) {
         // "Sounds like a pirate" and "words such as X" are requirements all the same.
         let is_open =
             before.is_none_or(|token| token.tag.is_verb() || matches!(token.tag, Tag::Cue | Tag::Unit(Unit::Words)));
+        let is_banned = tokens[..start].iter().any(|token| token.tag == Tag::Not)
+            && tokens[start..end].iter().any(|token| matches!(token.tag, Tag::Quote(_) | Tag::Marker));
+        let is_open = is_open || is_banned;
         let is_comparison = ["like", "像"].contains(&tokens[start].text)
             && !matches!(tag_at(tokens, start.wrapping_sub(1)), Tag::Comma | Tag::Open);
         tokens.drain(start + 1..end);
@@ -88,20 +91,85 @@ fn drop_examples(tokens: &mut Vec<Token>) {
     }
 }
 
+/// "paragraphs and only paragraphs", "the exact, entire text".
+fn drop_emphasis(tokens: &mut [Token]) {
+    for index in 0..tokens.len().saturating_sub(3) {
+        let [first, second, third, fourth] = &mut tokens[index..index + 4] else { continue };
+        if second.tag == Tag::And && third.tag == Tag::Only && first.text.eq_ignore_ascii_case(fourth.text) {
+            [second.tag, third.tag, fourth.tag] = [Tag::Filler, Tag::Filler, Tag::Filler];
+        } else if first.tag == Tag::The
+            && second.tag == Tag::Filler
+            && third.tag == Tag::Comma
+            && fourth.tag == Tag::Filler
+        {
+            third.tag = Tag::Filler;
+        }
+    }
+}
+
+/// "each" with no noun of its own.
+pub(super) fn is_floating_each(tokens: &[Token], index: usize) -> bool {
+    let next = tag_at(tokens, index + 1);
+    tokens.get(index).is_some_and(|token| token.text.eq_ignore_ascii_case("each"))
+        && (next.is_verb() || matches!(next, Tag::Stop | Tag::Comma | Tag::Close | Tag::With | Tag::Amount(_)))
+}
+
+/// In "at least one table and two links" the bound covers both.
+fn share_bounds(clauses: &mut [Clause]) {
+    for index in 1..clauses.len() {
+        let amounts = clauses[index - 1]
+            .tokens
+            .iter()
+            .filter_map(|token| if let Tag::Amount(amount) = &token.tag { Some(amount.bounds.clone()) } else { None });
+        let Some(Bounds { min, max, .. }) =
+            amounts.last().filter(|bounds| bounds.min.is_some() != bounds.max.is_some())
+        else {
+            continue;
+        };
+        let clause = &mut clauses[index];
+        if let (Joint::And | Joint::Comma, Tag::Amount(amount)) = (clause.joint, &mut clause.tokens[0].tag)
+            && amount.is_bare
+        {
+            let number = amount.bounds.exactly.take();
+            (amount.bounds.min, amount.bounds.max, amount.is_bare) = (min.and(number.clone()), max.and(number), false);
+        }
+    }
+}
+
 /// Joins the tokens of a sentence into phrases, and those into clauses.
 pub(super) fn clauses<'s>(mut tokens: Vec<Token<'s>>, wording: Wording<'s>) -> Vec<Clause<'s>> {
     drop_examples(&mut tokens);
+    drop_emphasis(&mut tokens);
     amounts::mark_bounds(&mut tokens);
     names::join(&mut tokens, wording);
     for index in 0..tokens.len() {
         // "final" is the last of several, or else says nothing.
         let is_final = tokens[index].text.eq_ignore_ascii_case("final");
-        if is_final && matches!(tag_at(&tokens, index + 1), Tag::Unit(_)) {
+        if tokens[index].tag == Tag::Repeat
+            && matches!(tag_at(&tokens, index + 1), Tag::Stop | Tag::Comma)
+            && !wording.is_chinese
+        {
+            tokens[index].tag = Tag::Duplicate;
+        } else if is_final && matches!(tag_at(&tokens, index + 1), Tag::Unit(_)) {
             tokens[index].tag = Tag::Last;
         }
     }
     tokens.retain(|token| !matches!(token.tag, Tag::Filler | Tag::Stop));
     amounts::join(&mut tokens, wording);
+    for index in 0..tokens.len().saturating_sub(2) {
+        // Before anything but a unit, 一个 is the article.
+        let is_one = matches!(&tokens[index].tag, Tag::Amount(amount) if amount.is_bare)
+            && tokens[index].text == "一"
+            && tokens[index + 1].tag == Tag::Classifier;
+        if is_one
+            && matches!(
+                tokens[index + 2].tag,
+                Tag::Form(_) | Tag::Amount(_) | Tag::Genre | Tag::Listing(_) | Tag::Named(_) | Tag::Unknown
+            )
+        {
+            tokens[index].tag = Tag::A;
+        }
+    }
 
     let mut clauses = vec![Clause { joint: Joint::None, tokens: Vec::new() }];
     for (index, token) in tokens.iter().enumerate() {
@@ -112,19 +180,32 @@ pub(super) fn clauses<'s>(mut tokens: Vec<Token<'s>>, wording: Wording<'s>) -> V
             && (*next != Tag::Wrap || tokens[index + 1].text.ends_with("ed"));
         let holds = |test: fn(&Tag) -> bool| clause.tokens.iter().any(|token| test(&token.tag));
         let takes_with = holds(|tag| {
-            matches!(tag, Tag::Start | Tag::End | Tag::Wrap | Tag::Separate | Tag::Marked | Tag::Postscript)
+            matches!(
+                tag,
+                Tag::Start | Tag::End | Tag::Wrap | Tag::Separate | Tag::Marked | Tag::Postscript | Tag::Listing(_)
+            )
         });
-        let has_thing =
-            holds(|tag| !tag.is_glue() && !matches!(tag, Tag::Not | Tag::Only | Tag::May | Tag::Limit | Tag::Tell));
+        let has_thing = holds(|tag| {
+            !tag.is_glue() && !matches!(tag, Tag::Not | Tag::Only | Tag::May | Tag::Limit | Tag::Tell | Tag::Each)
+        });
         let joint = match token.tag {
             Tag::Comma | Tag::Open | Tag::Close | Tag::And if completes => continue,
+            // "3 bullets, each under 9 words", "3 paragraphs of 50 words each".
+            Tag::Comma | Tag::Open if is_floating_each(&tokens, index + 1) => Joint::Relative,
+            Tag::Of
+                if matches!(next, Tag::Amount(_))
+                    && is_floating_each(&tokens, index + 3)
+                    && holds(|tag| matches!(tag, Tag::Amount(_))) =>
+            {
+                Joint::Relative
+            }
             Tag::Comma | Tag::ListComma | Tag::Open | Tag::Close => Joint::Comma,
             Tag::And => Joint::And,
             Tag::Or => Joint::Or,
             Tag::To if token.text.starts_with(['—', '–', '-']) => Joint::Comma,
             Tag::Without if has_thing => Joint::Relative,
             Tag::With | Tag::Which if has_thing && !takes_with => Joint::Relative,
-            Tag::Imperative if has_thing => Joint::Comma,
+            Tag::Imperative if has_thing && !wording.is_chinese => Joint::Comma,
             _ => Joint::None,
         };
         if joint != Joint::None && clause.tokens.is_empty() {
@@ -145,6 +226,7 @@ pub(super) fn clauses<'s>(mut tokens: Vec<Token<'s>>, wording: Wording<'s>) -> V
             .for_each(|clause| clause.tokens.push(Token { tag: kept.clone(), ..token.clone() }));
     }
     clauses.retain(|clause| !clause.tokens.is_empty());
+    share_bounds(&mut clauses);
     clauses
 }
 
@@ -155,6 +237,11 @@ impl<'s> Clause<'s> {
 
     pub fn find(&self, test: impl Fn(&Tag) -> bool) -> Option<usize> {
         self.tokens.iter().position(|token| test(&token.tag))
+    }
+
+    /// The tokens that mean something and that no rule has taken.
+    pub fn leftovers(&self) -> impl Iterator<Item = &Token<'s>> {
+        self.tokens.iter().filter(|token| !token.tag.is_glue())
     }
 
     pub fn has(&self, tag: &Tag) -> bool {

@@ -84,7 +84,10 @@ impl Claims<'_, '_> {
                 Tag::Unit(Unit::Sections | Unit::Words) | Tag::Piece | Tag::Cue | Tag::Output | Tag::Times | Tag::In
             ) || is_emphasis(tag)
         };
-        if let Some(emphasis) = clause.find(is_emphasis).filter(|_| is_span(clause.tag(noun))) {
+        if let Some(emphasis) = clause
+            .find(is_emphasis)
+            .filter(|&at| is_span(clause.tag(noun)) && (*clause.tag(noun) != Tag::Times || at < index))
+        {
             let spans = (0..clause.tokens.len())
                 .filter(|&at| is_span(clause.tag(at)) && (at >= index || is_emphasis(clause.tag(at))));
             return Some((clause.unit_at(emphasis, false)?, spans.collect()));
@@ -95,7 +98,8 @@ impl Claims<'_, '_> {
         }
         // The thing counted may be the subject: "word count: 50", "links appear twice", 要点不少于三条.
         let is_unnamed = matches!(clause.tag(noun), Tag::Stop | Tag::Times | Tag::Tally | Tag::In)
-            && clause.tokens[noun.min(clause.tokens.len())..].iter().skip(1).all(|token| token.tag.is_glue());
+            && (*clause.tag(noun) == Tag::Times
+                || clause.tokens.iter().skip(noun + 1).all(|token| token.tag.is_glue()));
         if is_unnamed {
             let is_spelt_out = clause.has(&Tag::NumberOf)
                 || clause.has(&Tag::Limit)
@@ -116,7 +120,8 @@ impl Claims<'_, '_> {
             if let Some((unit, at)) = subject {
                 return Some((unit, [used, vec![at]].concat()));
             }
-            if noun > index + 1 && noun >= clause.tokens.len() && self.places.is_value() {
+            if (noun > index + 1 || clause.has(&Tag::NumberOf)) && noun >= clause.tokens.len() && self.places.is_value()
+            {
                 return Some((Unit::Items, used));
             }
         }
@@ -136,6 +141,7 @@ impl Claims<'_, '_> {
                 return Some((division.clone(), used));
             }
             (Some(Unit::Items), _) if listing.is_some() => listing?,
+            (None, _) if listing.is_some() && *clause.tag(noun) == Tag::Piece => listing?,
             (unit, _) => unit?,
         };
         let is_in_topic = matches!(clause.tag(index.wrapping_sub(1)), Tag::Preposition | Tag::Bound(_));
@@ -168,6 +174,17 @@ impl Claims<'_, '_> {
                 && !(self.wording.is_chinese && *self.clause.tag(index + 1) == Tag::In && !self.checks.is_empty());
             let is_always_there = unit.is_length() && unit != Unit::HanCharacters
                 || matches!(unit, Unit::Fields | Unit::Files | Unit::Cells | Unit::Columns | Unit::Rows);
+            // Titles and cells are read without their markup, and in "no empty sections" the unit is a place.
+            let is_unmarked = is_emphasis(self.clause.tag(index))
+                && self.places.any(|step| {
+                    !matches!(
+                        step,
+                        Step::Section(_) | Step::Each(Unit::Bullets | Unit::Items | Unit::Paragraphs | Unit::Sections)
+                    )
+                });
+            if is_unmarked || !self.places.is_value() && self.checks.iter().any(|check| check.family() == "values") {
+                continue;
+            }
             if unit == Unit::Paragraphs
                 && *self.clause.tag(index.wrapping_sub(1)) == Tag::A
                 && self.has_verb(|tag| *tag == Tag::Be)
@@ -193,10 +210,11 @@ impl Claims<'_, '_> {
         let is_of_values = self.checks.iter().any(|check| check.family() == "values");
         for index in 0..self.clause.tokens.len() {
             let is_located = matches!(self.clause.tag(index.wrapping_sub(1)), Tag::In | Tag::The | Tag::Of);
-            let unit = self
-                .clause
-                .unit_at(index, self.in_table)
-                .filter(|_| (index < self.head || is_of_values || is_located) && *self.clause.tag(index) != Tag::Title);
+            let unit = self.clause.unit_at(index, self.in_table).filter(|_| {
+                (index < self.head || is_of_values || is_located)
+                    && !is_emphasis(self.clause.tag(index))
+                    && *self.clause.tag(index) != Tag::Title
+            });
             let Some(unit) = unit else { continue };
             let is_the_one =
                 *self.clause.tag(index.wrapping_sub(1)) == Tag::The && !self.clause.tokens[index].is_plural();
@@ -224,6 +242,7 @@ impl Claims<'_, '_> {
                     }
                 }
                 Unit::Files => {}
+                _ if matches!(&self.checks[0].test, Test::Count(count) if count.of == unit) => {}
                 Unit::Sentences | Unit::Paragraphs if is_the_one => {}
                 Unit::Dates if matches!(self.checks[0].test, Test::DateFormat(_)) => {}
                 Unit::Sections if is_the_one => continue,

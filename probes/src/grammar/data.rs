@@ -6,7 +6,7 @@ use super::amounts::opposite;
 use super::claims::Claims;
 use super::subject::BareName;
 use super::token::{Literal, Tag};
-use crate::check::{Check, Form, Step, Test, Text, Unit};
+use crate::check::{Bounds, Check, Form, Step, Test, Text, Unit};
 
 /// Said only of a value, so that whatever it is said of is likely a column or field.
 fn is_typing(tag: &Tag) -> bool {
@@ -86,10 +86,16 @@ impl Claims<'_, '_> {
                 self.take_each_before(index);
             }
         }
-        for name in self.clause.bare_names(self.wording) {
-            let Some(step) = self.place_of(&name).filter(|_| !is_ordering) else { continue };
+        let names = self.clause.bare_names(self.wording);
+        // Several guesses in one clause are more likely a sentence about something else.
+        let is_guesswork = names.iter().filter(|name| !name.is_marked && self.place_of(name).is_some()).count() > 1
+            && names.len() > 2
+            || names.windows(2).any(|pair| pair[0].run.end == pair[1].run.start && pair[1].run.end <= self.head);
+        for name in names {
+            let Some(step) = self.place_of(&name).filter(|_| !is_ordering && !is_guesswork) else { continue };
             self.places.add(vec![step]);
             self.take_each_before(name.run.start);
+            self.has_guessed = true;
             name.run.for_each(|index| drop(self.clause.take_at(index)));
         }
     }
@@ -119,7 +125,10 @@ impl Claims<'_, '_> {
         if is_sorting && matches!(before_tag, Tag::By | Tag::Of | Tag::Direction(_)) {
             let is_of_items = self.places.is_empty()
                 && clause.find(|tag| matches!(tag, Tag::Unit(Unit::Items) | Tag::Record | Tag::Data)).is_some();
-            return (is_sure || is_in_rows || name.is_usual && is_of_items).then(|| Step::Column(name.text.clone()));
+            return (is_sure
+                || is_in_rows
+                || name.is_usual && (is_of_items || self.places.is_empty() && self.head == 0))
+                .then(|| Step::Column(name.text.clone()));
         }
         let is_subject = name.run.end <= self.head
             && (before_tag.is_glue() || matches!(before_tag, Tag::Each | Tag::Unit(Unit::Tables) | Tag::Form(_)));
@@ -127,17 +136,18 @@ impl Claims<'_, '_> {
             || is_valuing(after) && *after != Tag::Sorted
             || *before_tag == Tag::Of && clause.has(&Tag::Sum);
         let is_valued = clause.find(is_valuing).is_some();
-        let is_prose_total = clause.tokens.iter().any(|token| {
-            token.tag == Tag::Sum
-                && ["total", "合计", "总计", "总额", "累计"].contains(&token.text.to_lowercase().as_str())
-        });
+        let is_prose_total = !clause.has(&Tag::Percent)
+            && clause.tokens.iter().any(|token| {
+                token.tag == Tag::Sum
+                    && ["total", "合计", "总计", "总额", "累计"].contains(&token.text.to_lowercase().as_str())
+            });
         if is_valued
             && (is_subject || is_attached)
             && !(is_a_unit && clause.tokens[name.run.start].is_plural() && !is_in_rows)
         {
             let is_likely = is_sure
                 || is_in_rows
-                || !self.places.is_empty() && is_attached
+                || !self.places.is_empty() && !self.has_guessed && is_attached
                 || name.is_usual && !is_prose_total && !is_sorting;
             let step = if self.places.any(|step| matches!(step, Step::Each(Unit::Rows | Unit::Items)))
                 || clause.has(&Tag::Unit(Unit::Rows))
@@ -165,6 +175,7 @@ impl Claims<'_, '_> {
             && !is_quoted
             && name.text.as_str() != "SKU";
         if !is_subject
+            || *after == Tag::NumberOf && !name.is_marked
             || is_acronym
             || says(&|tag| matches!(tag, Tag::Make | Tag::Compose | Tag::Times))
                 && !says(&|tag| matches!(tag, Tag::Unit(Unit::Items | Unit::Bullets)))
@@ -218,6 +229,9 @@ impl Claims<'_, '_> {
                     && (is_in_rows
                         || *after == Tag::Value
                         || name.is_usual && name.run.len() == 1 && !clause.has(&Tag::Percent))
+                || *before_tag != Tag::The
+                    && (is_listed && says(&|tag| matches!(tag, Tag::Only | Tag::OneOf))
+                        || says(&|tag| matches!(tag, Tag::Form(Form::Integer | Form::Boolean))))
                 || name.is_proper && counts_writing
                 || counts_points
         };
@@ -245,8 +259,9 @@ impl Claims<'_, '_> {
                 || self.clause.tokens[name.run.start].text.starts_with('`');
             let is_word =
                 name.run.len() == 1 && !self.clause.tokens[name.run.start].is_han() || name.is_usual || name.is_proper;
-            let is_alone = self.clause.tokens[name.run.end..].iter().all(|token| token.tag.is_glue());
-            name.run.start >= self.head
+            let is_alone = self.clause.tokens[name.run.end..].iter().all(|token| token.tag.is_glue())
+                && !self.places.any(|step| matches!(step, Step::Column(_)));
+            (name.run.start >= self.head || self.inherited_verb.is_some())
                 && self.is_direct(name.run.start)
                 && is_alone
                 && (is_identifier && (is_of_items || is_of_json || is_of_records) || is_word && is_of_records)
@@ -258,6 +273,13 @@ impl Claims<'_, '_> {
             .collect()
     }
 
+    fn claim_bounds(&mut self, test: fn(Box<Bounds>) -> Test, bounds: Bounds) {
+        match opposite(&bounds).filter(|_| self.is_negated) {
+            Some(opposite) => self.checks.push(test(Box::new(opposite)).into()),
+            None => self.claim(test(Box::new(bounds))),
+        }
+    }
+
     pub fn totals(&mut self) -> Option<()> {
         let sums = self.clause.tokens.iter().filter(|token| token.tag == Tag::Sum).count();
         if sums == 0 || !self.places.is_value() {
@@ -266,11 +288,10 @@ impl Claims<'_, '_> {
         match self.plain_amount().map(|at| self.clause.take_at(at)) {
             Some(Tag::Amount(amount)) => {
                 let bounds = self.limits(&amount, &Unit::Numbers);
-                self.claim(Test::Sum(Box::new(if amount.is_bare && bounds.min.is_some() {
-                    amount.bounds
-                } else {
-                    bounds
-                })));
+                self.claim_bounds(
+                    Test::Sum,
+                    if amount.is_bare && bounds.min.is_some() { amount.bounds } else { bounds },
+                );
             }
             _ if sums > 1 => {
                 self.clause.take_all(|tag| matches!(tag, Tag::Matches | Tag::Unit(Unit::Rows | Unit::Lines)));
@@ -288,17 +309,17 @@ impl Claims<'_, '_> {
         let has_members = is_value
             || self.places.any(|step| matches!(step, Step::Each(_)))
             || self.clause.find(|tag| matches!(tag, Tag::Unit(_) | Tag::Record | Tag::Data)).is_some();
-        if let Some(Tag::Amount(amount)) = self.plain_amount().filter(|_| is_value).map(|at| self.clause.take_at(at)) {
+        if let Some(Tag::Amount(amount)) =
+            self.plain_amount().filter(|_| is_value && !self.clause.has(&Tag::Aspect)).map(|at| self.clause.take_at(at))
+        {
             self.clause.take_all(|tag| matches!(tag, Tag::Percent | Tag::Only));
-            match opposite(&amount.bounds).filter(|_| self.is_negated) {
-                Some(opposite) => self.checks.push(Test::Value(Box::new(opposite)).into()),
-                None => self.claim(Test::Value(Box::new(amount.bounds))),
-            }
+            self.claim_bounds(Test::Value, amount.bounds);
         }
         let is_about_emptiness = self.clause.has(&Tag::Empty);
         for index in 0..self.clause.tokens.len() {
-            let is_equated = index >= self.head && is_value && !self.has_verb(|tag| *tag == Tag::Contain)
-                || self.clause.has(&Tag::Only) && is_value;
+            let is_equated =
+                index >= self.head && is_value && !self.has_verb(|tag| matches!(tag, Tag::Contain | Tag::Have))
+                    || self.clause.has(&Tag::Only) && is_value;
             let check: Check = match self.clause.tag(index).clone() {
                 Tag::DateLayout(layout) => Test::DateFormat(Text::literal(&layout)).into(),
                 Tag::Texts(texts)
@@ -306,7 +327,7 @@ impl Claims<'_, '_> {
                 {
                     Test::DateFormat(texts.items[0].clone()).into()
                 }
-                Tag::Empty => Check::from(Test::Is(Form::Filled)).negated(),
+                Tag::Empty if has_members || self.is_negated => Check::from(Test::Is(Form::Filled)).negated(),
                 Tag::Duplicate if has_members && self.is_negated => Check::from(Test::Is(Form::Unique)).negated(),
                 Tag::Form(Form::Unique)
                     if has_members
@@ -315,14 +336,16 @@ impl Claims<'_, '_> {
                 {
                     Test::Is(Form::Unique).into()
                 }
-                Tag::Form(Form::Filled) => Test::Is(Form::Filled).into(),
+                Tag::Form(Form::Filled) if has_members || self.clause.has(&Tag::Output) || index == self.head => {
+                    Test::Is(Form::Filled).into()
+                }
                 // "an empty array" is one idea.
                 Tag::Form(Form::Array | Form::Object | Form::String) if is_about_emptiness => {
                     self.clause.take_at(index);
                     continue;
                 }
                 Tag::Form(form @ (Form::String | Form::Number | Form::Integer | Form::Boolean | Form::Null))
-                    if is_value =>
+                    if is_value || self.clause.has(&Tag::Unit(Unit::Fields)) =>
                 {
                     Test::Is(form).into()
                 }

@@ -82,7 +82,10 @@ fn atom_length(text: &str, first: char) -> usize {
         run(&|c, after| c.is_ascii_graphic() && (!".,;)\"".contains(c) || after.starts_with(is_letter)))
     } else if is_letter(first) || text.starts_with("$.") {
         let joins = |c: char, after: &str| match c {
-            '.' | '@' | '\'' | '’' => after.starts_with(is_letter),
+            '.' | '@' => after.starts_with(is_letter),
+            '\'' | '’' => {
+                after.starts_with(is_letter) && (!after.starts_with('s') || after[1..].starts_with(is_letter))
+            }
             '-' => digits(after) > 0,
             '[' | '*' | ']' => text.split(' ').next().is_some_and(|word| word.contains("].") || word.contains("[]")),
             _ => c == '$',
@@ -252,11 +255,17 @@ fn doubt_lone_characters(tokens: &mut [Token]) {
         let is_unknown = |at: usize| tokens.get(at).is_some_and(|token| token.tag == Tag::Unknown && token.is_han());
         let (token, before) = (&tokens[index], tag_at(tokens, index.wrapping_sub(1)));
         let is_counted = matches!(before, Tag::Number(_) | Tag::Classifier);
+        // The ends of 支付方式 and 客户类型.
+        if ["方式", "类型"].contains(&token.text) && is_unknown(index.wrapping_sub(1)) {
+            tokens[index].tag = Tag::Key;
+            continue;
+        }
         let is_doubtful = match token.tag {
             Tag::Unit(crate::check::Unit::VisibleCharacters) if is_counted => false,
             Tag::Unit(_) | Tag::Empty | Tag::Ordinal(_) | Tag::Last | Tag::Genre | Tag::Sorted | Tag::Example => {
                 is_unknown(index + 1)
             }
+            Tag::Sign(_) => !matches!(tag_at(tokens, index + 1), Tag::Form(_)),
             Tag::Tally | Tag::Classifier => {
                 !is_counted && !matches!(before, Tag::Each | Tag::Ordinal(_) | Tag::Last | Tag::Quote(_))
             }

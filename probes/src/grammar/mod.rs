@@ -5,6 +5,7 @@
 //! Whatever no rule accounts for goes to a judge.
 
 mod amounts;
+mod caution;
 mod claims;
 mod clause;
 mod counts;
@@ -13,8 +14,12 @@ mod lexer;
 mod names;
 mod questions;
 mod reading;
+mod relations;
 mod subject;
+#[cfg(test)]
+mod tests;
 mod token;
+mod topic;
 mod vocabulary;
 mod wording;
 
@@ -39,8 +44,7 @@ pub fn derive(sentence: &str, variables: &[&str]) -> Vec<Probe> {
     }
     let (wording, mut tokens) = lexer::lex(text, variables);
     let language = if wording.is_chinese { Language::Chinese } else { Language::English };
-    let mut reader = Reader::default();
-    reader.division = division(&mut tokens, wording);
+    let mut reader = Reader::new(division(&mut tokens, wording));
     let sentences = clause::sentences(tokens);
     if let Some(questions) = conditional(&sentences, wording) {
         return questions.into_iter().map(Probe::Question).collect();
@@ -128,7 +132,8 @@ fn condition_in(sentence: &[Token]) -> Option<usize> {
     let is_condition = |(index, token): (usize, &Token)| match token.tag {
         // "the given text" and "when" inside a theme set no condition.
         Tag::If if token.text.eq_ignore_ascii_case("given") => index == 0,
-        Tag::If | Tag::Unless | Tag::Else => true,
+        Tag::Else => token.text != "else" || matches!(tag_at(sentence, index.wrapping_sub(1)), Tag::Stop | Tag::Comma),
+        Tag::If | Tag::Unless => true,
         _ => false,
     };
     sentence.iter().enumerate().position(is_condition)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::token::{Literal, Named, Tag, Texts, Token, Wording, skip, tag_at};
+use super::token::{Literal, Named, Relation, Tag, Texts, Token, Wording, skip, tag_at};
 use crate::check::{Form, Number, Text, Unit};
 
 /// Items in a row, each a run of tokens.
@@ -77,7 +77,8 @@ impl Sentence<'_, '_> {
         let Some(token) = self.tokens.get(index) else { return false };
         let is_lone_character = token.is_han() && token.text.chars().count() == 1 && !is_separator(&token.tag);
         self.in_name(index)
-            || is_lone_character && !matches!(token.tag, Tag::Of | Tag::Etc | Tag::Number(_) | Tag::Not | Tag::Modal)
+            || is_lone_character
+                && !matches!(token.tag, Tag::Be | Tag::Of | Tag::Etc | Tag::Number(_) | Tag::Not | Tag::Modal)
             || matches!(
                 token.tag,
                 Tag::Quality
@@ -191,7 +192,13 @@ impl Sentence<'_, '_> {
         if token.tag == Tag::File {
             let list =
                 self.list_from(index, |at| *self.tag(at) == Tag::File && *self.tag(at.wrapping_sub(1)) != Tag::File);
-            return self.join_named(index..list.items.last()?.end, &list, Unit::Files);
+            // "a file named a.md", a.md 和 b.md 两个文件
+            let is_files = |at: usize| *self.tag(at) == Tag::Unit(Unit::Files);
+            let called = index - usize::from(matches!(self.tag(index.wrapping_sub(1)), Tag::Called | Tag::Colon));
+            let (start, end) =
+                (if is_files(called.wrapping_sub(1)) { called - 1 } else { index }, list.items.last()?.end);
+            let noun = skip(self.tokens, end, |tag| matches!(tag, Tag::Number(_) | Tag::Classifier | Tag::The));
+            return self.join_named(start..if is_files(noun) { noun + 1 } else { end }, &list, Unit::Files);
         }
         if token.tag == Tag::Letter || token.text.eq_ignore_ascii_case("letter") || token.text == "字母" {
             let is_letter = |text: &str| text.len() == 1 && text.starts_with(char::is_alphabetic);
@@ -234,13 +241,24 @@ impl Sentence<'_, '_> {
                 .contains(&token.text)
                 .then(|| self.join_texts(start, &list, Literal::Cued))?;
         }
+        // In "`min` keyword", the text has come already.
+        if matches!(self.tag(index.wrapping_sub(1)), Tag::Quote(_)) {
+            return None;
+        }
         let is_word = |at: usize| {
             self.in_listed_name(at)
                 || matches!(self.tag(at), Tag::Unit(_) | Tag::Hedge | Tag::Filler | Tag::Form(_) | Tag::Record)
                     && !self.tokens[at].text.contains(' ')
         };
-        let list =
-            self.list_from(start, |at| is_word(at) && (has_colon || at == start || is_separator(self.tag(at - 1))));
+        let is_subject = |at: usize| {
+            token.text.ends_with(" word")
+                && matches!(self.tag(at + 1), Tag::Modal | Tag::Contain)
+                && !self.tokens[at].text.contains(' ')
+        };
+        let list = self.list_from(start, |at| {
+            (is_word(at) || at == start && is_subject(at))
+                && (has_colon || at == start || is_separator(self.tag(at - 1)))
+        });
         let names_words = token.text.to_lowercase().contains("word") || token.text.to_lowercase().contains("term");
         let is_whole =
             list.items.last().is_some_and(|last| *self.tag(last.end) != Tag::Unknown || token.text.ends_with(" word"));
@@ -314,10 +332,12 @@ impl Sentence<'_, '_> {
         let is_several = token.is_plural() || token.tag == Tag::Header || self.wording.is_chinese;
         let leads_on = |tag: &Tag| match tag {
             Tag::Called | Tag::Colon | Tag::Open | Tag::Filler => true,
+            Tag::Preposition => is_several && self.tokens[index + 1].text == "for",
             Tag::Modal
             | Tag::Be
             | Tag::Have
             | Tag::Contain
+            | Tag::With
             | Tag::Order
             | Tag::Comma
             | Tag::Bound(_)
@@ -351,7 +371,10 @@ impl Sentence<'_, '_> {
             {
                 false
             }
+            [only] if only.tag == Tag::Preposition => stand_out && kind != Unit::Tables,
             [.., last] if last.tag == Tag::Comma || last.tag == Tag::In => false,
+            _ if lead.iter().any(|token| token.tag == Tag::With) && token.tag != Tag::Header => false,
+            _ if token.tag == Tag::Header && is_announced => true,
             _ if has_verb && list.items.len() == 1 && token.tag != Tag::Header => {
                 lead.iter().any(|token| token.tag == Tag::Called)
             }
@@ -366,13 +389,12 @@ impl Sentence<'_, '_> {
         }
         end += usize::from(*self.tag(end) == Tag::Close && lead.iter().any(|token| token.tag == Tag::Open));
         let is_ordered = self.tokens[index..end].iter().any(|token| matches!(token.tag, Tag::Order | Tag::Arrow));
-        let is_exact = lead.iter().any(|token| token.tag == Tag::Bound(super::token::Relation::Exactly));
+        let is_exact = lead.iter().any(|token| token.tag == Tag::Bound(Relation::Exactly));
         let states_number = |at: usize| *self.tag(at) == Tag::Number(Number::Fixed(list.items.len() as f64));
         let from = (index.saturating_sub(2)..index)
             .find(|&at| states_number(at) && (at + 1 == index || *self.tag(at + 1) == Tag::Classifier));
-        let is_exact = is_exact
-            || from
-                .is_some_and(|at| matches!(self.tag(at.wrapping_sub(1)), Tag::Bound(super::token::Relation::Exactly)));
+        let is_exact =
+            is_exact || from.is_some_and(|at| matches!(self.tag(at.wrapping_sub(1)), Tag::Bound(Relation::Exactly)));
         let from = from.map_or(index, |at| at - usize::from(matches!(self.tag(at.wrapping_sub(1)), Tag::Bound(_))));
         let at = self.join_named(from..end, &list, kind)?;
         for (_, tag) in [(is_ordered, Tag::Order), (is_exact, Tag::Only)].into_iter().filter(|(applies, _)| *applies) {
@@ -383,8 +405,10 @@ impl Sentence<'_, '_> {
 
     /// "is one of: new, open", 只能是P0、P1或P2, "order: Summary → Risks".
     fn values(&mut self, index: usize) -> Option<usize> {
-        let is_exclusive =
-            self.tokens[..=index].iter().any(|token| matches!(token.tag, Tag::Only | Tag::OneOf | Tag::Limit));
+        let is_exclusive = self.tokens[..=index].iter().any(|token| {
+            matches!(token.tag, Tag::Only | Tag::OneOf | Tag::Limit)
+                || token.tag == Tag::Value && *self.tag(index) == Tag::Colon
+        });
         if !matches!(self.tag(index), Tag::OneOf | Tag::Be | Tag::Only | Tag::Colon | Tag::Order)
             && !(is_exclusive && matches!(self.tag(index), Tag::Contain | Tag::Have | Tag::To))
         {
@@ -397,7 +421,10 @@ impl Sentence<'_, '_> {
             self.in_listed_name(at)
                 || matches!(self.tag(at), Tag::Number(_))
                 || is_exclusive
-                    && matches!(self.tag(at), Tag::Start | Tag::End | Tag::Sign(_) | Tag::Form(Form::Null) | Tag::Not)
+                    && matches!(
+                        self.tag(at),
+                        Tag::May | Tag::Hedge | Tag::Start | Tag::End | Tag::Sign(_) | Tag::Form(Form::Null) | Tag::Not
+                    )
         };
         let list = self.list_from(start, is_value);
         let end = list.items.last()?.end;
@@ -464,7 +491,8 @@ impl Sentence<'_, '_> {
             skip(self.tokens, end, |tag| matches!(tag, Tag::The | Tag::Number(Number::Fixed(_)) | Tag::Classifier));
         let describing =
             if *self.tag(end) == Tag::The { skip(self.tokens, counting, |tag| *tag == Tag::Unknown) } else { counting };
-        let cue_after = is_cue(self.tag(describing)) && (self.wording.is_chinese || describing == end);
+        let cue_after = (is_cue(self.tag(describing)) || *self.tag(end) == Tag::Tally && describing == end)
+            && (self.wording.is_chinese || describing == end);
         let kind = match self.tag(index) {
             _ if is_marks => Literal::Marks,
             Tag::Quote(_) if !cue_before && !cue_after => Literal::Quoted,

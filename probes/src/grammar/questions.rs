@@ -70,7 +70,8 @@ impl Matter<'_, '_> {
         }
         let word = |(at, token): (usize, &Token)| if at == index { " N ".to_owned() } else { token.text.to_owned() };
         let words: Vec<_> = clause.tokens.iter().enumerate().map(word).collect();
-        let statement = words.join(language.pick(" ", "")).split_whitespace().collect::<Vec<_>>().join(" ");
+        let statement =
+            words.join(language.pick(" ", "")).split_whitespace().collect::<Vec<_>>().join(" ").replace(" 's", "'s");
         let ask = match (clause.tokens[..index].iter().any(|token| token.tag == Tag::Each), language) {
             (false, Language::English) => format!("Count in the output: what is N in “{statement}”?"),
             (false, Language::Chinese) => format!("请按输出的实际内容计数：“{statement}”中的 N 是多少？"),

@@ -112,7 +112,9 @@ impl<'s> Clause<'s> {
         let opening = self.skip(0, |tag| *tag == Tag::Imperative);
         let is_inverted = is_question && matches!(self.tag(opening), Tag::Modal | Tag::Be | Tag::Have);
         let denies_subject = *self.tag(opening) == Tag::Not
-            && self.tokens[opening + 1..].iter().any(|token| token.tag.is_verb())
+            && self.tokens[opening + 1..].iter().skip(1).any(|token| {
+                token.tag.is_verb() || matches!(token.tag, Tag::Amount(_)) && self.unit_at(opening + 1, false).is_some()
+            })
             && !self.tag(opening + 1).is_verb();
         let is_said = |tag: &Tag| {
             tag.is_verb()
@@ -138,7 +140,14 @@ impl<'s> Clause<'s> {
     /// The unit that the token at `index` stands for when it is counted or gone through.
     pub fn unit_at(&self, index: usize, in_table: bool) -> Option<Unit> {
         Some(match self.tag(index) {
-            Tag::Unit(Unit::Lines) if in_table && self.tokens[index].is_han() => Unit::Rows,
+            Tag::Unit(Unit::Lines)
+                if (in_table
+                    || self.find(|tag| matches!(tag, Tag::Key | Tag::Sum | Tag::Direction(_))).is_some()
+                    || *self.tag(index + 1) == Tag::Of && matches!(self.tag(index + 2), Tag::Texts(_)))
+                    && self.tokens[index].is_han() =>
+            {
+                Unit::Rows
+            }
             Tag::Unit(unit) => unit.clone(),
             Tag::Level(level) => Unit::HeadingLevel(*level),
             Tag::Title => Unit::Headings,
@@ -174,6 +183,14 @@ impl<'s> Clause<'s> {
                 {
                     None
                 }
+                // "under each heading" is each section, and 各项权重 is just 权重.
+                (Tag::Each, Some(Unit::Headings | Unit::HeadingLevel(..=2))) if self.is_under(index, noun) => {
+                    Some(Step::Each(Unit::Sections))
+                }
+                (Tag::Each, Some(Unit::HeadingLevel(_))) if self.is_under(index, noun) => {
+                    Some(Step::Each(Unit::Subsections))
+                }
+                (Tag::Each, None) if *self.tag(noun) == Tag::Tally && *self.tag(noun + 1) == Tag::Key => None,
                 (Tag::Each, Some(of)) => Some(Step::Each(of)),
                 (Tag::Ordinal(1), Some(of)) => Some(Step::First(of)),
                 (Tag::Ordinal(number), Some(of)) => Some(Step::Nth { of, number: *number as usize }),
@@ -199,6 +216,11 @@ impl<'s> Clause<'s> {
             places.add(step.into_iter().collect());
             (index..=noun).for_each(|at| drop(self.take_at(at)));
         }
+    }
+
+    fn is_under(&self, start: usize, end: usize) -> bool {
+        let text = |index: usize| self.tokens.get(index).map_or("", |token| token.text);
+        text(start.wrapping_sub(1)).eq_ignore_ascii_case("under") || text(end + 1).starts_with('下')
     }
 
     /// "your itinerary", "the poem", "the generated cover letter": all the output.
@@ -268,7 +290,9 @@ impl<'s> Clause<'s> {
             };
             let mut end = (start..self.tokens.len()).find(|at| !in_name(at)).unwrap_or(self.tokens.len());
             let next = end.max(start + 1);
-            while end > start && matches!(self.tag(end - 1), Tag::Value | Tag::Aspect | Tag::NumberOf) {
+            while end > start + usize::from(*self.tag(start) == Tag::NumberOf && wording.is_chinese)
+                && matches!(self.tag(end - 1), Tag::Value | Tag::Aspect | Tag::NumberOf)
+            {
                 end -= 1;
             }
             let (run, first) = (&self.tokens[start..end], &self.tokens[start]);
@@ -278,20 +302,22 @@ impl<'s> Clause<'s> {
             if let Tag::Texts(Texts { items, kind: Literal::Quoted, .. }) = &first.tag
                 && let [text] = items.as_slice()
             {
-                names.push(BareName {
-                    run: start..next,
-                    text: text.clone(),
-                    is_marked: true,
-                    is_usual: true,
-                    is_proper: true,
-                });
+                // In backticks, a command or a type is no field.
+                let is_field_like = !first.text.starts_with('`')
+                    || text.as_str().starts_with(|c: char| !c.is_uppercase() && c != '-')
+                        && !text.as_str().contains([' ', '(', '/', '=', ':']);
+                let name =
+                    BareName { run: start..next, text: text.clone(), is_marked: true, is_usual: true, is_proper: true };
+                names.extend(is_field_like.then_some(name));
             } else if is_short
-                && run.iter().any(|token| !token.tag.is_glue())
+                && run.iter().any(|token| !token.tag.is_glue() && token.tag != Tag::Piece)
                 && *self.tag(start.wrapping_sub(1)) != Tag::Quality
             {
-                let is_marked = run.len() == 1 && (first.tag == Tag::Code || wording.is_chinese && written.is_ascii());
-                let is_usual =
-                    matches!(self.tag(end - 1), Tag::Key | Tag::Title | Tag::Unit(_)) || *self.tag(end) == Tag::Value;
+                let is_marked = run.len() == 1
+                    && (first.tag == Tag::Code && !first.is_capitalised()
+                        || wording.is_chinese && written.is_ascii() && first.tag != Tag::Code);
+                let is_usual = matches!(self.tag(end - 1), Tag::Key | Tag::Title | Tag::NumberOf | Tag::Unit(_))
+                    || *self.tag(end) == Tag::Value;
                 let is_proper = first.is_capitalised()
                     && written.contains(char::is_lowercase)
                     && (start > 0

@@ -165,6 +165,8 @@ pub(super) enum Tag {
     Duplicate,
     Form(Form),
     Plain,
+    /// Text beside the JSON that was asked for.
+    Surroundings,
     DateLayout(String),
     Tongue(Tongue),
 
@@ -311,6 +313,9 @@ impl Tag {
                 | Lack
                 | Matches
                 | Sorted
+                | Separate
+                | Marked
+                | Repeat
         )
     }
 }

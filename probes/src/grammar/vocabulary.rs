@@ -20,20 +20,19 @@ pub(super) struct Vocabulary {
 impl Vocabulary {
     fn read(file: &str) -> Self {
         let mut vocabulary = Self { tags: Vec::new(), phrases: HashMap::with_capacity(4096) };
-        for (name, phrases) in
-            file.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(" = "))
-        {
-            for phrase in phrases.split(" | ").flat_map(choices) {
-                let mut key = String::new();
-                for atom in atoms(&phrase) {
-                    if !vocabulary.phrases.contains_key(&key) {
-                        vocabulary.phrases.insert(key.clone(), None);
-                    }
-                    key.extend([&atom.folded, " "]);
-                }
-                vocabulary.phrases.insert(key, Some(vocabulary.tags.len()));
+        let mut last_name = "";
+        for (name, phrase) in entries(file) {
+            if std::mem::replace(&mut last_name, name) != name {
+                vocabulary.tags.push(tag(name));
             }
-            vocabulary.tags.push(tag(name));
+            let mut key = String::new();
+            for atom in atoms(&phrase) {
+                if !vocabulary.phrases.contains_key(&key) {
+                    vocabulary.phrases.insert(key.clone(), None);
+                }
+                key.extend([&atom.folded, " "]);
+            }
+            vocabulary.phrases.insert(key, Some(vocabulary.tags.len() - 1));
         }
         vocabulary
     }
@@ -47,6 +46,12 @@ impl Vocabulary {
         });
         entries.zip(1..).filter_map(|(entry, length)| Some((length, &self.tags[(*entry)?]))).last()
     }
+}
+
+/// Each phrase of a file, after its tag as written.
+pub(super) fn entries(file: &str) -> impl Iterator<Item = (&str, String)> {
+    let lines = file.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(" = "));
+    lines.flat_map(|(name, phrases)| phrases.split(" | ").flat_map(choices).map(move |phrase| (name, phrase)))
 }
 
 fn tag(name: &str) -> Tag {

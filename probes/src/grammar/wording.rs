@@ -1,7 +1,7 @@
 //! Claims about literal text: present, absent, repeated, at an edge, or one of several.
 
 use super::claims::Claims;
-use super::token::{Literal, Tag, Texts};
+use super::token::{Literal, Relation, Tag, Texts};
 use crate::check::{Bounds, Check, Step, Test, Text, Unit};
 
 impl Claims<'_, '_> {
@@ -12,7 +12,11 @@ impl Claims<'_, '_> {
         let is_modifier = texts.kind == Literal::Quoted
             && (matches!(self.clause.tag(index + 1), Tag::Unknown | Tag::Key | Tag::Part | Tag::Either | Tag::Genre)
                 || self.wording.is_chinese && *self.clause.tag(index + 1) == Tag::Of);
-        if is_open || is_modifier || !self.is_direct(index) && !self.take_label_of(index, &texts) {
+        if is_open
+            || is_modifier
+            || !self.bare_fields().is_empty()
+            || !self.is_direct(index) && !self.take_label_of(index, &texts)
+        {
             return None;
         }
         let rules = [Self::frequency, Self::edge, Self::allowed_marks, Self::choice, Self::occurrence];
@@ -35,7 +39,7 @@ impl Claims<'_, '_> {
         let is_labelled = start < index
             && self.is_direct(start)
             && ends_clause
-            && self.has_verb(|tag| *tag == Tag::Contain)
+            && self.has_verb(|tag| *tag == Tag::Contain || *tag == Tag::Have && is_identifier)
             && (is_identifier || matches!(self.clause.tag(index - 1), Tag::Key));
         if is_labelled {
             (start..index).for_each(|at| drop(self.clause.take_at(at)));
@@ -55,7 +59,12 @@ impl Claims<'_, '_> {
             let is_stated = matches!(self.clause.tag(*at), Tag::Amount(amount) if !amount.is_bare || !self.wording.is_chinese && amount.bounds != Bounds::exactly(texts.items.len() as f64) || amount.bounds != Bounds::exactly(1.0) && texts.items.len() == 1);
             matches!(self.clause.tag(*at), Tag::Amount(_))
                 && (*self.clause.tag(noun) == Tag::Times
-                    || is_stated && (counts_marks || noun == index && texts.items.len() == 1))
+                    || is_stated
+                        && (counts_marks
+                            || noun == index
+                                && texts.items.len() == 1
+                                && (texts.kind != Literal::Quoted || !self.wording.is_chinese)
+                                && self.clause.tokens[*at].range.end < self.clause.tokens[index].range.start))
         };
         let at = (0..self.clause.tokens.len()).find(counts).filter(|_| !texts.is_choice || texts.items.len() == 1)?;
         let Tag::Amount(amount) = self.clause.take_at(at) else { return None };
@@ -91,12 +100,7 @@ impl Claims<'_, '_> {
         self.clause.take_all(|tag| {
             matches!(
                 tag,
-                Tag::Start
-                    | Tag::End
-                    | Tag::Repeat
-                    | Tag::Ordinal(1)
-                    | Tag::OneOf
-                    | Tag::Bound(super::token::Relation::Exactly)
+                Tag::Start | Tag::End | Tag::Repeat | Tag::Ordinal(1) | Tag::OneOf | Tag::Bound(Relation::Exactly)
             )
         });
         if at_start {
@@ -125,13 +129,21 @@ impl Claims<'_, '_> {
 
     /// "is one of", "may only be", "equals".
     fn choice(&mut self, index: usize, texts: &Texts) -> Option<()> {
+        // "Uses only public tools" lists no values.
+        if self.has_guessed && self.has_verb(|tag| *tag == Tag::Have) && texts.kind == Literal::Values {
+            return None;
+        }
         let is_exclusive = self.clause.has(&Tag::Only) || self.clause.has(&Tag::Limit);
         let is_contained = self.has_verb(|tag| matches!(tag, Tag::Contain | Tag::Have));
         let is_equated = self.has_verb(|tag| matches!(tag, Tag::Be | Tag::Colon))
             || self.places.is_value() && self.clause.has(&Tag::OneOf);
         let is_located =
             self.clause.tokens[index..].iter().any(|token| token.tag == Tag::In) && !self.wording.is_chinese;
-        let has_subject = self.places.is_value()
+        let is_line = self.places.any(|step| {
+            matches!(step, Step::First(Unit::Lines) | Step::Last(Unit::Lines) | Step::Nth { of: Unit::Lines, .. })
+        });
+        let has_subject = is_line
+            || self.places.is_value()
             || texts.kind != Literal::Values
                 && (is_exclusive
                     || self.clause.tokens[..self.head.min(index)].iter().any(|token| token.tag == Tag::Output)
@@ -140,14 +152,13 @@ impl Claims<'_, '_> {
             || !has_subject
             || index < self.head
             || is_located
+            || self.clause.tokens[index].text.contains(['→', '>'])
             || texts.kind == Literal::Marks
             || texts.kind == Literal::Letters
         {
             return None;
         }
-        self.clause.take_all(|tag| {
-            matches!(tag, Tag::Only | Tag::OneOf | Tag::Limit | Tag::Bound(super::token::Relation::Exactly))
-        });
+        self.clause.take_all(|tag| matches!(tag, Tag::Only | Tag::OneOf | Tag::Limit | Tag::Bound(Relation::Exactly)));
         self.claim(Test::OneOf(texts.items.clone()));
         Some(())
     }
@@ -157,8 +168,20 @@ impl Claims<'_, '_> {
             .has_verb(|tag| matches!(tag, Tag::Contain | Tag::Have | Tag::Make | Tag::OneOf | Tag::Lack))
             || self.is_negated
             || texts.kind == Literal::Cued && !self.has_verb(|tag| matches!(tag, Tag::Compose | Tag::Tell))
-            || self.clause.tokens[0].tag == Tag::Output && index <= 2 && self.clause.find(Tag::is_verb).is_none();
-        if !is_asked || texts.kind == Literal::Values && !self.clause.has(&Tag::Cue) {
+            || self.clause.tokens[0].tag == Tag::Output
+                && index <= 2
+                && self.clause.find(|tag| tag.is_verb() || *tag == Tag::Colon).is_none();
+        // Before the verb, a text is what the clause is about; it has to be said to appear.
+        let is_acting = index < self.head
+            && self.inherited_verb.is_none()
+            && !self.is_negated
+            && (self.has_verb(|tag| *tag == Tag::Make)
+                || self.clause.tokens[index + 1..].iter().any(|token| !token.tag.is_glue() && token.tag != Tag::Lack));
+        // `{"id": N}` is a shape to follow, not a text to copy.
+        let is_template = texts.kind == Literal::Quoted
+            && self.clause.tokens[index].text.starts_with("`{")
+            && !self.clause.tokens[index].text.starts_with("`{{");
+        if is_template || !is_asked || is_acting || texts.kind == Literal::Values && !self.clause.has(&Tag::Cue) {
             return None;
         }
         let present = |text: &Text| match texts.kind {
@@ -181,7 +204,7 @@ impl Claims<'_, '_> {
             }
             _ => self.claim_list(checks, is_choice),
         }
-        self.clause.take_all(|tag| matches!(tag, Tag::Each | Tag::Bound(super::token::Relation::Exactly)));
+        self.clause.take_all(|tag| matches!(tag, Tag::Each | Tag::Bound(Relation::Exactly)));
         Some(())
     }
 
@@ -198,6 +221,7 @@ impl Claims<'_, '_> {
         let is_lower_bound = amount.is_bare || most >= listed as f64;
         (is_lower_bound && (1.0..=listed as f64).contains(&least)).then(|| {
             self.clause.take_at(at);
+            self.clause.take(&Tag::Bound(Relation::AtLeast));
             least as usize
         })
     }

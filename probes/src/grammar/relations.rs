@@ -1,0 +1,130 @@
+//! What the clauses of a sentence do to each other's checks.
+
+use super::caution::weakened;
+use super::claims::{all, any};
+use super::clause::Joint;
+use super::reading::Reading;
+use super::token::Tag;
+use crate::check::{Bounds, Check, Form, Step, Test, Unit};
+
+/// Once all of a sentence is read.
+pub(super) fn reconcile(readings: &mut [Reading]) {
+    // A guess or a fragment does not outlive an aside that is not understood.
+    for index in 1..readings.len() {
+        if readings[index - 1].is_guess
+            && !readings[index].is_understood
+            && readings[index].clause.joint == Joint::Comma
+        {
+            readings[index - 1].give_up();
+        }
+    }
+    join_alternatives(readings);
+    if readings.iter().any(|reading| reading.qualifies) {
+        let is_of_each = |check: &Check| check.scope.iter().any(|step| matches!(step, Step::Each(_) | Step::Column(_)));
+        for reading in readings {
+            reading.checks = reading.checks.iter().filter(|check| !is_of_each(check)).filter_map(weakened).collect();
+        }
+    }
+}
+
+/// "3 bullets that start with X", "no table with more than 5 columns". Returns whether the scope is settled.
+pub(super) fn attach(previous: &mut Reading, reading: &mut Reading, says_each: bool) -> bool {
+    let is_container = |unit: &Unit| {
+        use Unit::*;
+        matches!(
+            unit,
+            Sentences
+                | Lines
+                | Paragraphs
+                | Sections
+                | Subsections
+                | Headings
+                | HeadingLevel(_)
+                | Items
+                | Bullets
+                | NumberedItems
+                | Tables
+                | MarkdownTables
+                | Rows
+                | CodeBlocks
+                | SplitBy(_)
+        )
+    };
+
+    let counted = previous.checks.last().and_then(|check| {
+        if let Test::Count(count) = &check.test { Some((check.scope.clone(), count.clone())) } else { None }
+    });
+    if !reading.is_understood {
+        // What is not understood may single out some of the things that the first clause forbids or limits.
+        if !previous.is_task && (previous.is_negated || counted.is_some()) {
+            previous.checks = previous.checks.iter().filter_map(weakened).collect();
+        }
+        if says_each || previous.is_negated || counted.is_some_and(|(_, count)| !count.of.is_length()) {
+            reading.checks.clear();
+        }
+        return false;
+    }
+    let says_again = |check: &Check| matches!((&check.test, &counted), (Test::Count(inner), Some((_, outer))) if inner.of == outer.of && inner.filter.is_none() && inner.bounds == Bounds::at_least(1.0));
+    reading.checks.retain(|check| check.test != Test::Is(Form::Markdown) && !says_again(check));
+    if counted.as_ref().is_some_and(|(_, count)| !is_container(&count.of) && !count.of.is_length())
+        && !reading.checks.is_empty()
+        && !previous.is_task
+    {
+        reading.give_up();
+        previous.checks = previous.checks.iter().filter_map(weakened).collect();
+    }
+    let Some((scope, mut count)) = counted.filter(|(_, count)| is_container(&count.of) && !reading.checks.is_empty())
+    else {
+        if says_each {
+            reading.give_up();
+        } else if previous.is_negated
+            && !reading.checks.is_empty()
+            && previous.checks.iter().all(|check| check.family() != "length")
+        {
+            previous.give_up();
+            reading.give_up();
+        }
+        return false;
+    };
+    let (least, most) = count.bounds.range(true);
+    if says_each || least > 0.0 && most.is_finite() {
+        let each = [scope, vec![Step::Each(count.of.clone())]].concat();
+        reading.checks = reading.checks.drain(..).map(|check| check.within(&each)).collect();
+    } else if matches!(reading.checks.as_slice(), [Check { test: Test::Count(inner), .. }] if inner.filter.is_some() && inner.of == Unit::Tables)
+        && least == 1.0
+    {
+        reading.checks = reading.checks.drain(..).map(|check| check.within(&scope)).collect();
+        previous.checks.pop_if(|_| count.of == Unit::Tables);
+    } else {
+        count.filter = Some(all(count.filter.take().into_iter().chain(reading.checks.drain(..)).collect()));
+        previous.checks.pop();
+        reading.checks.push(Check { scope, test: Test::Count(count) });
+    }
+    true
+}
+
+/// "A or B" is one check if both are understood, and otherwise none.
+fn join_alternatives(readings: &mut [Reading]) {
+    for index in 1..readings.len() {
+        if readings[index].clause.joint != Joint::Or || readings[index].is_negated && readings[index - 1].is_negated {
+            continue;
+        }
+        let is_listed = |at: &usize| {
+            matches!(readings[*at].clause.joint, Joint::Comma | Joint::Or)
+                && readings[*at].clause.find(Tag::is_verb).is_none()
+                || readings[*at].clause.joint == Joint::Relative
+        };
+        let start = (1..index).rev().find(|at| !is_listed(at)).unwrap_or(0);
+        let alternatives = &mut readings[start..=index];
+        if alternatives.iter().all(|reading| reading.is_understood) {
+            let checks: Vec<_> = alternatives
+                .iter_mut()
+                .filter(|reading| !reading.checks.is_empty())
+                .map(|reading| all(std::mem::take(&mut reading.checks)))
+                .collect();
+            readings[index].checks.extend((!checks.is_empty()).then(|| any(checks)));
+        } else if !alternatives.iter().all(|reading| reading.is_task) || !readings[index].checks.is_empty() {
+            readings[start..=index].iter_mut().for_each(Reading::give_up);
+        }
+    }
+}
