@@ -102,6 +102,29 @@ fn criteria_that_exclude_each_other() {
 }
 
 #[test]
+fn bounds_contradict_or_repeat_in_any_wording() {
+    expect(
+        "E003",
+        "acceptance",
+        [
+            ["At least 500 words", "At most 300 words"],
+            ["不少于500字", "不超过300字"],
+            ["Write a funny ad of at least 500 words", "Under 300 words"],
+        ],
+    );
+    expect("W003", "acceptance", [["At most 300 words", "No more than 300 words"], ["不超过300字", "300字以内"]]);
+    expect("", "acceptance", [["At least 300 words", "At most 500 words"]]);
+}
+
+#[test]
+fn scenarios_do_not_contradict_each_other() {
+    let scenario =
+        |size: &str, bound: &str| format!("Scenario: {size}\nGiven a {size} order\nThen the reply has {bound} words\n");
+    let feature = format!("Feature: Replies\n{}{}", scenario("small", "at most 20"), scenario("large", "at least 50"));
+    project().write("a.feature", feature).run("lint a.feature").exits(0);
+}
+
+#[test]
 fn duplicates() {
     expect("E004", "acceptance", [json!([{"id": "a", "text": "Is polite"}, {"id": "a", "text": "Is funny"}])]);
     expect("E004", "tasks", [json!([{"id": "t2", "name": "Read"}, "Write"])]);

@@ -68,6 +68,11 @@ impl<'a> Subject<'a> {
         &self.probes[criterion.text.as_str()].0
     }
 
+    /// Whether checks alone settle it.
+    fn is_checked(&self, criterion: &Criterion) -> bool {
+        self.probes(criterion).iter().all(|probe| matches!(probe, Probe::Check(_)))
+    }
+
     fn is_saved(&self, criterion: &Criterion) -> bool {
         self.probes[criterion.text.as_str()].1
     }

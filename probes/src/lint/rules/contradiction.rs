@@ -1,4 +1,4 @@
-use specprobe_library::Criterion;
+use specprobe_library::{Criterion, Format};
 
 use super::{Finding, Rule, Severity, Subject};
 use crate::Probe;
@@ -43,7 +43,7 @@ fn exclusive_checks<'a>(subject: &'a Subject) -> Vec<[&'a Criterion; 2]> {
     let (mut earlier, mut pairs) = (Vec::<(&Criterion, &Check)>::new(), Vec::new());
     for (index, criteria) in subject.groups().enumerate() {
         let common = earlier.len();
-        for criterion in criteria {
+        for criterion in criteria.iter().filter(|criterion| always_applies(subject, criterion)) {
             let checks = subject
                 .probes(criterion)
                 .iter()
@@ -58,6 +58,11 @@ fn exclusive_checks<'a>(subject: &'a Subject) -> Vec<[&'a Criterion; 2]> {
         }
     }
     pairs
+}
+
+/// An imported criterion is often a scenario, and the part that code did not understand says when it applies.
+fn always_applies(subject: &Subject, criterion: &Criterion) -> bool {
+    subject.spec.source.format == Format::Native || subject.is_checked(criterion)
 }
 
 /// What a plain sentence claims, and whether it denies that. With a condition, "not" may belong to the condition.

@@ -1,7 +1,6 @@
 use specprobe_library::{Criterion, text};
 
 use super::{Finding, Rule, Severity, Subject};
-use crate::Probe;
 
 pub const RULE: Rule = Rule {
     code: "W003",
@@ -26,9 +25,8 @@ One fault in an output may then count twice, and an edit to one misses the other
 
 fn find(subject: &Subject) -> Vec<Finding> {
     let meaning = |criterion: &Criterion| {
-        let probes = subject.probes(criterion);
-        if probes.iter().all(|probe| matches!(probe, Probe::Check(_))) {
-            return serde_json::to_string(probes).ok();
+        if subject.is_checked(criterion) {
+            return serde_json::to_string(subject.probes(criterion)).ok();
         }
         Some(text::fold(&criterion.text).trim_end_matches(['.', '。']).split_whitespace().collect::<Vec<_>>().join(" "))
     };
