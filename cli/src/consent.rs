@@ -1,6 +1,5 @@
 //! The user's consent to what a project's files ask for, since those may come from a stranger.
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
@@ -34,7 +33,7 @@ impl Consent {
             return Ok(());
         }
         let request = format!("this project's files ask to {what}");
-        if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+        if !terminal::can_ask() {
             return Err(Stop::bad_input(request, "run this once in a terminal to approve it, or pass --trust"));
         }
         terminal::warn(&request);

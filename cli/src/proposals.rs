@@ -1,7 +1,6 @@
 //! Probes that a model proposes, and a person's decision on them.
 
 use std::collections::HashMap;
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 
@@ -80,7 +79,7 @@ impl ProposalArgs {
     }
 
     pub fn apply(&self, context: &Context, plans: &[Plan]) -> Result<Exit> {
-        if self.review && !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+        if self.review && !terminal::can_ask() {
             return Err(Stop::bad_input(
                 "--review needs a terminal",
                 "use --accept or --reject, with --criterion for one",

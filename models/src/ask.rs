@@ -15,7 +15,7 @@ const MORE_ROOM: u32 = 4;
 /// How many opening braces of a reply are tried, which bounds the work on one that is nothing else.
 const STARTS_TRIED: usize = 32;
 /// What strict modes reject.
-const UNSUPPORTED: [&str; 8] = ["$schema", "title", "format", "default", "minimum", "maximum", "minItems", "maxItems"];
+const UNSUPPORTED: [&str; 6] = ["$schema", "title", "format", "default", "minimum", "maximum"];
 
 pub struct Asked<T> {
     pub value: Result<T, AskError>,

@@ -18,7 +18,7 @@ fn served() -> Project {
     let models = [("openai", "openai", &server), ("anthropic", "anthropic", &server), ("upgrade", "openai", &upgrade)];
     let table = |(label, provider, address)| {
         format!(
-            "[models.{label}]\nmodel = '{provider}:{name}'\nendpoint = '{address}'\ntemperature = 0\nmax_tokens = 160\n"
+            "[models.{label}]\nmodel = '{provider}:{name}'\nendpoint = '{address}'\ntemperature = 0\nmax_tokens = 120\n"
         )
     };
     let project = project();

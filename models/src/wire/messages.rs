@@ -1,5 +1,7 @@
 //! Anthropic's Messages.
 
+use schemars::Schema;
+use schemars::transform::{RecursiveTransform, Transform};
 use serde_json::{Value, json};
 use specprobe_library::record::Call;
 
@@ -32,9 +34,21 @@ pub fn write(outgoing: &Outgoing) -> Value {
         body["tools"] = request.tools.iter().map(tool).collect();
     }
     if let (Some(reply), Structure::Schema) = (&request.schema, outgoing.structure) {
-        body["output_config"] = json!({"format": {"type": "json_schema", "schema": reply.schema}});
+        body["output_config"] =
+            json!({"format": {"type": "json_schema", "schema": without_list_bounds(&reply.schema)}});
     }
     body
+}
+
+/// This format's strict mode rejects them.
+fn without_list_bounds(schema: &Value) -> Schema {
+    let mut schema = Schema::try_from(schema.clone()).unwrap_or_default();
+    let mut unbound = RecursiveTransform(|schema: &mut Schema| {
+        schema.remove("minItems");
+        schema.remove("maxItems");
+    });
+    unbound.transform(&mut schema);
+    schema
 }
 
 fn blocks(message: &Message) -> Vec<Value> {
