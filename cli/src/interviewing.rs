@@ -1,7 +1,7 @@
 //! Putting a model's questions to the user, and keeping the answers safe until there is a draft.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, IsTerminal};
+use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -60,7 +60,7 @@ pub fn converse(interview: &mut Interview, notes: &Notes) -> Result<bool> {
             let Some(answer) = read_answer()? else { return Ok(false) };
             question.answer = Some(answer);
             match question.chosen() {
-                Err(unknown) if io::stdin().is_terminal() => terminal::warn(unknown),
+                Err(unknown) if terminal::can_ask() => terminal::warn(unknown),
                 _ => break,
             }
         }
@@ -75,10 +75,9 @@ pub fn restate(interview: &Interview) {
 }
 
 fn read_answer() -> Result<Option<String>> {
-    if io::stdin().is_terminal() && Term::stderr().is_term() {
+    if terminal::can_ask() {
         // The terminal's own line editing erases half of a Chinese character.
-        let theme = Prompt;
-        return Ok(Some(dialoguer::Input::with_theme(&theme).allow_empty(true).interact_text()?));
+        return Ok(Some(dialoguer::Input::with_theme(&Prompt).allow_empty(true).interact_text()?));
     }
     Ok(io::stdin().lock().lines().next().transpose()?)
 }

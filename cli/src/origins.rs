@@ -17,7 +17,7 @@ struct Marked<'a> {
 }
 
 fn marked(spec: &Spec) -> Vec<Marked<'_>> {
-    fn items<'a>(field: Key, items: &'a [Item]) -> Vec<(Key, String, &'a Option<Origin>)> {
+    fn items(field: Key, items: &[Item]) -> Vec<(Key, String, &Option<Origin>)> {
         items.iter().map(|item| (field, item.to_string(), &item.origin)).collect()
     }
     let all = [

@@ -65,7 +65,6 @@ pub enum Answers {
 #[derive(Deserialize, JsonSchema)]
 struct Asked {
     restatement: String,
-    #[schemars(length(min = 3, max = 5))]
     questions: Vec<AskedQuestion>,
     signs: Signs,
 }
@@ -73,7 +72,6 @@ struct Asked {
 #[derive(Deserialize, JsonSchema)]
 struct AskedQuestion {
     question: String,
-    #[schemars(length(min = 2, max = 4))]
     options: Vec<String>,
 }
 

@@ -22,17 +22,11 @@ const REPAIRS: usize = 2;
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Drafted {
     goal: String,
-    #[schemars(length(max = 20))]
     inputs: Vec<Claimed>,
-    #[schemars(length(min = 1, max = 20))]
     outputs: Vec<Claimed>,
-    #[schemars(length(max = 20))]
     constraints: Vec<Claimed>,
-    #[schemars(length(min = 1, max = 30))]
     acceptance: Vec<Claimed>,
-    #[schemars(length(max = 20))]
     risks: Vec<Claimed>,
-    #[schemars(length(min = 1, max = 20))]
     tasks: Vec<Claimed>,
 }
 

@@ -30,15 +30,12 @@ pub struct Background<'a> {
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub struct Story {
     pub story: String,
-    #[schemars(length(min = 1, max = 12))]
     pub rules: Vec<String>,
-    #[schemars(length(min = 1, max = 4))]
     pub features: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Scenarios {
-    #[schemars(length(min = 1, max = 4))]
     pub(super) features: Vec<Feature>,
 }
 
@@ -46,27 +43,21 @@ pub struct Scenarios {
 pub(super) struct Feature {
     pub name: String,
     pub happy: Scenario,
-    #[schemars(length(min = 2, max = 6))]
     pub failing: Vec<Scenario>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(super) struct Scenario {
     pub name: String,
-    #[schemars(length(min = 1, max = 8))]
     pub given: Vec<String>,
-    #[schemars(length(min = 1, max = 4))]
     pub when: Vec<String>,
-    #[schemars(length(min = 1, max = 8))]
     pub then: Vec<String>,
     pub verify: String,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct Reviewed {
-    #[schemars(length(max = 12))]
     findings: Vec<String>,
-    #[schemars(length(min = 1, max = 6))]
     features: Vec<Feature>,
 }
 

@@ -5,7 +5,7 @@ use specprobe_authoring::confirm::confirm;
 use crate::context::Context;
 use crate::exit::Exit;
 use crate::origins;
-use crate::terminal::{self, plain, say};
+use crate::terminal::{self, counted, plain, say};
 
 /// Accept a draft that you have read, and keep it in the library
 #[derive(clap::Args)]
@@ -23,8 +23,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     }
     library.track(&context.loader, &spec.source.path)?.problems.iter().for_each(|problem| context.report(problem));
     let version = library.latest_version(&spec.id)?.map(|version| version.number);
-    if spec.criteria().next().is_none() {
-        terminal::warn("it has no acceptance criteria, so nothing can be checked against it");
+    let errors = super::lint::report(context, std::slice::from_ref(&spec), &[]).errors;
+    if errors > 0 {
+        terminal::warn(format_args!("`specprobe lint {}` finds {}", args.spec, counted(errors, "error")));
     }
     if context.json {
         let items = origins::to_json(&spec);

@@ -58,8 +58,12 @@ fn locate(context: &Context, library: &Library, name: &str) -> Result<(PathBuf, 
         return Ok((file, None));
     }
     // Looked at before the entry is brought up to date, whose errors quote its file.
-    let known = library.versioned_ids()?;
-    let last = shelf::id_among(&known, name).ok().flatten().map(|id| library.latest_version(id)).transpose()?.flatten();
+    let mut last = library.latest_version(name)?;
+    if last.is_none()
+        && let Ok(Some(id)) = shelf::id_among(&library.versioned_ids()?, name)
+    {
+        last = library.latest_version(id)?;
+    }
     if last.is_some_and(|version| !is_inside(context, &version.path)) {
         return Err(outside(name));
     }

@@ -17,7 +17,7 @@ use self::tools::{CheckArgs, ContextArgs, SearchArgs, SpecArgs, TaskArgs, Tools}
 use crate::context::Context;
 use crate::exit;
 
-type Job = Box<dyn FnOnce(&Tools) + Send>;
+type Job = Box<dyn FnOnce(&mut Tools) + Send>;
 
 pub fn serve(context: &Context) -> Result<()> {
     let (sender, jobs) = mpsc::channel::<Job>();
@@ -28,8 +28,8 @@ pub fn serve(context: &Context) -> Result<()> {
         runtime.shutdown_background();
         served
     });
-    let tools = Tools::new(context);
-    jobs.into_iter().for_each(|job| job(&tools));
+    let mut tools = Tools::new(context);
+    jobs.into_iter().for_each(|job| job(&mut tools));
     protocol.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
@@ -93,7 +93,7 @@ impl Server {
     }
 
     /// A failure is a result, so that the agent reads it and can mend its call.
-    async fn call(&self, tool: impl FnOnce(&Tools) -> Result<Value> + Send + 'static) -> CallToolResult {
+    async fn call(&self, tool: impl FnOnce(&mut Tools) -> Result<Value> + Send + 'static) -> CallToolResult {
         let (reply, replied) = oneshot::channel();
         self.jobs.send(Box::new(|tools| drop(reply.send(tool(tools))))).ok();
         match replied.await.map_err(anyhow::Error::from).flatten() {

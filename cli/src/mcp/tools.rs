@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use specprobe_authoring::context::{View, Wanted, brief};
 use specprobe_authoring::task::{self, Change};
-use specprobe_indexer::Filter;
+use specprobe_indexer::{Filter, IfBusy, Index};
 use specprobe_library::TaskStatus;
 use specprobe_library::output::Output;
 use specprobe_library::record::{Run, Setup};
@@ -18,7 +18,7 @@ use crate::commands;
 use crate::context::Context;
 use crate::exit::Stop;
 use crate::results::RunJson;
-use crate::searching;
+use crate::{searching, shelf};
 
 const MOST_HITS: usize = 50;
 
@@ -81,24 +81,32 @@ pub struct CheckArgs {
 
 pub struct Tools<'a> {
     context: &'a Context,
+    /// Kept between searches, which saves loading the embedding model for each.
+    index: Option<Index>,
 }
 
 impl<'a> Tools<'a> {
     pub fn new(context: &'a Context) -> Self {
-        Self { context }
+        Self { context, index: None }
     }
 
-    pub fn search(&self, args: &SearchArgs) -> Result<Value> {
+    pub fn search(&mut self, args: &SearchArgs) -> Result<Value> {
         let (context, query) = (self.context, args.query.trim());
         if query.is_empty() {
             return Err(Stop::nothing_to_do("there is nothing to search for", "say what the spec is about"));
         }
         let library = context.library_to_read()?;
-        let index = searching::open(context, &library)?;
+        let entries = shelf::current_entries(context, &library)?;
+        let is_whole = |index: &Index| index.embedder().is_none() || index.without_vectors() == 0;
+        let index = match self.index.take().filter(|index| index.entries() == entries && is_whole(index)) {
+            Some(current) => current,
+            None => searching::update(context, &library, entries, IfBusy::GoOn)?.0,
+        };
+        let index = self.index.insert(index);
         let filter = Filter { folders: vec![context.loader.root.clone()], ..Filter::default() };
         let mut found = index.search(&library, &[query], &filter, args.top.unwrap_or(5).clamp(1, MOST_HITS))?.remove(0);
         found.hits.retain(|hit| confine::is_inside(context, &hit.entry.path));
-        searching::to_json(context, &library, &index, query, &found)
+        searching::to_json(context, &library, index, query, &found)
     }
 
     pub fn show(&self, args: &SpecArgs) -> Result<Value> {
