@@ -104,7 +104,7 @@ impl Form {
                 Some(Value::Null) => false,
                 Some(Value::Array(items)) => !items.is_empty(),
                 Some(Value::Object(fields)) => !fields.is_empty(),
-                _ => !text.trim_matches(['-', '—', '–', ' ', '\n']).is_empty(),
+                _ => !matches!(text.trim_matches(['-', '—', '–', ' ', '\n']), "" | "[]" | "{}"),
             },
             Self::Csv => piece.tables().iter().any(|(_, table)| !table.is_markdown && table.rows.iter().all(|row| row.cells.len() == table.header.len())),
             Self::Markdown => pattern!(r"(?m)^ {0,3}(?:#{1,6} |[-*+] |> |```|\|.*\|)|\*\*[^*\n]+\*\*|\*[^\s*][^*\n]*\*|`[^`\n]+`|\]\([^()\n]+\)").is_match(text),

@@ -228,6 +228,13 @@ fn part<'d>(piece: Piece<'d>, name: &Text, worst: Likeness, language: Language) 
     if found.is_empty() {
         found = labelled_items(piece, spelling);
     }
+    // "Due dates" for the column Due.
+    if found.is_empty() {
+        let tables = piece.tables();
+        let shorter =
+            tables.iter().flat_map(|(_, table)| &table.names).find(|column| column.likeness(spelling).is_some());
+        found = shorter.map_or(Ok(Vec::new()), |shorter| column(piece, shorter, Likeness::Same, language))?;
+    }
     if found.is_empty() && spelling.is(&["title", "headline", "标题", "题目"]) {
         found.extend(title(piece));
     }

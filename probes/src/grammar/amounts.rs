@@ -59,6 +59,11 @@ pub(super) fn mark_bounds(tokens: &mut [Token]) {
             && !is_numeric(tokens, index)
         {
             tokens[index].tag = Tag::Quote(text.clone());
+        } else if tokens[index].text == "列"
+            && is_number(index + 1)
+            && matches!(tag_at(tokens, index.wrapping_sub(1)), Tag::Bound(_) | Tag::Modal)
+        {
+            tokens[index].tag = Tag::Make;
         } else if tokens[index].text == "以下" && (1..=3).any(|back| is_number(index.wrapping_sub(back))) {
             tokens[index].tag = Tag::AfterBound(Relation::AtMost);
         }

@@ -407,6 +407,13 @@ impl Claims<'_, '_> {
                         written.contains("all ") || self.clause.has(&Tag::Each) || self.clause.has(&Tag::Only);
                     let other = if form == Form::Lowercase { r"\p{Ll}" } else { r"\p{Lu}" };
                     match (self.is_negated, is_total) {
+                        // A capitalised heading is not in capitals.
+                        _ if written.ends_with("ed")
+                            && written.starts_with("cap")
+                            && !self.wording.text.contains("letter") =>
+                        {
+                            continue;
+                        }
                         (true, false) => self.claim(matches(other)?),
                         (false, false) if self.has_verb(|tag| *tag == Tag::Contain) || written.contains("ation") => {
                             continue;
@@ -414,6 +421,11 @@ impl Claims<'_, '_> {
                         _ => self.claim(Test::Is(form)),
                     }
                     self.clause.take_all(|tag| matches!(tag, Tag::Each | Tag::Unit(Unit::Words | Unit::Characters)));
+                    if let Some(words) =
+                        self.clause.tokens.iter().position(|token| token.text.eq_ignore_ascii_case("the words"))
+                    {
+                        self.clause.take_at(words);
+                    }
                 }
                 _ => continue,
             }

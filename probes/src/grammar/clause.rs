@@ -2,7 +2,7 @@
 
 use super::token::{Tag, Token, Wording, skip, tag_at};
 use super::{amounts, names};
-use crate::check::{Bounds, Unit};
+use crate::check::{Bounds, Form, Unit};
 
 /// How a clause is tied to the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +71,7 @@ fn drop_numbering(sentence: &mut Vec<Token>) {
 fn drop_examples(tokens: &mut Vec<Token>) {
     while let Some(start) = tokens.iter().position(|token| token.tag == Tag::Example) {
         let resumes = |at: usize| {
-            let next = skip(tokens, at + 1, |tag| matches!(tag, Tag::And | Tag::Imperative));
+            let next = skip(tokens, at + 1, |tag| matches!(tag, Tag::And | Tag::Imperative | Tag::Filler));
             let is_clause = tag_at(tokens, next).is_verb() || matches!(tag_at(tokens, next), Tag::Not | Tag::Your);
             matches!(tokens[at].tag, Tag::Comma | Tag::And) && is_clause
                 || tokens[at].tag == Tag::Close && !tokens[start..at].iter().any(|token| token.tag == Tag::Open)
@@ -83,7 +83,11 @@ fn drop_examples(tokens: &mut Vec<Token>) {
             before.is_none_or(|token| token.tag.is_verb() || matches!(token.tag, Tag::Cue | Tag::Unit(Unit::Words)));
         let is_banned = tokens[..start].iter().any(|token| token.tag == Tag::Not)
             && tokens[start..end].iter().any(|token| matches!(token.tag, Tag::Quote(_) | Tag::Marker));
-        let is_open = is_open || is_banned;
+        // Nor may a requirement be lost among the examples.
+        let hides_more = tokens[start..end].iter().any(|token| {
+            matches!(token.tag, Tag::Modal | Tag::Not | Tag::Bound(_) | Tag::Imperative) && token.text.len() > 1
+        });
+        let is_open = is_open || is_banned || hides_more;
         let is_comparison = ["like", "像"].contains(&tokens[start].text)
             && !matches!(tag_at(tokens, start.wrapping_sub(1)), Tag::Comma | Tag::Open);
         tokens.drain(start + 1..end);
@@ -103,6 +107,34 @@ fn drop_emphasis(tokens: &mut [Token]) {
             && fourth.tag == Tag::Filler
         {
             third.tag = Tag::Filler;
+        }
+    }
+}
+
+/// Before anything but a unit, 一个, 一段 and "a single" are the article.
+fn mark_articles(tokens: &mut [Token]) {
+    for index in 0..tokens.len() {
+        let has_measure = tokens[index].text == "一"
+            && matches!(tag_at(tokens, index + 1), Tag::Classifier | Tag::Unit(Unit::Paragraphs));
+        let noun = tag_at(tokens, index + 1 + usize::from(has_measure));
+        let is_one = matches!(&tokens[index].tag, Tag::Amount(amount) if amount.is_bare && amount.bounds == Bounds::exactly(1.0));
+        let is_article = matches!(noun, Tag::Form(Form::Json | Form::Object | Form::Array))
+            || has_measure
+                && matches!(
+                    noun,
+                    Tag::Form(_)
+                        | Tag::Amount(_)
+                        | Tag::Genre
+                        | Tag::Either
+                        | Tag::Listing(_)
+                        | Tag::Named(_)
+                        | Tag::Unknown
+                        | Tag::Quality
+                        | Tag::Preposition
+                );
+        if is_one && is_article {
+            tokens[index + usize::from(has_measure)].tag = Tag::Classifier;
+            tokens[index].tag = Tag::A;
         }
     }
 }
@@ -156,20 +188,7 @@ pub(super) fn clauses<'s>(mut tokens: Vec<Token<'s>>, wording: Wording<'s>) -> V
     }
     tokens.retain(|token| !matches!(token.tag, Tag::Filler | Tag::Stop));
     amounts::join(&mut tokens, wording);
-    for index in 0..tokens.len().saturating_sub(2) {
-        // Before anything but a unit, 一个 is the article.
-        let is_one = matches!(&tokens[index].tag, Tag::Amount(amount) if amount.is_bare)
-            && tokens[index].text == "一"
-            && tokens[index + 1].tag == Tag::Classifier;
-        if is_one
-            && matches!(
-                tokens[index + 2].tag,
-                Tag::Form(_) | Tag::Amount(_) | Tag::Genre | Tag::Listing(_) | Tag::Named(_) | Tag::Unknown
-            )
-        {
-            tokens[index].tag = Tag::A;
-        }
-    }
+    mark_articles(&mut tokens);
 
     let mut clauses = vec![Clause { joint: Joint::None, tokens: Vec::new() }];
     for (index, token) in tokens.iter().enumerate() {
@@ -203,6 +222,11 @@ pub(super) fn clauses<'s>(mut tokens: Vec<Token<'s>>, wording: Wording<'s>) -> V
             Tag::And => Joint::And,
             Tag::Or => Joint::Or,
             Tag::To if token.text.starts_with(['—', '–', '-']) => Joint::Comma,
+            Tag::Colon
+                if holds(|tag| *tag == Tag::Quality) && holds(Tag::is_verb) && matches!(next, Tag::Amount(_)) =>
+            {
+                Joint::Comma
+            }
             Tag::Without if has_thing => Joint::Relative,
             Tag::With | Tag::Which if has_thing && !takes_with => Joint::Relative,
             Tag::Imperative if has_thing && !wording.is_chinese => Joint::Comma,

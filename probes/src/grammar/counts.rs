@@ -182,7 +182,12 @@ impl Claims<'_, '_> {
                         Step::Section(_) | Step::Each(Unit::Bullets | Unit::Items | Unit::Paragraphs | Unit::Sections)
                     )
                 });
-            if is_unmarked || !self.places.is_value() && self.checks.iter().any(|check| check.family() == "values") {
+            let is_own_heading = unit == Unit::Headings
+                && self.places.any(|step| matches!(step, Step::Each(Unit::Sections | Unit::Subsections)));
+            if is_unmarked
+                || is_own_heading
+                || !self.places.is_value() && self.checks.iter().any(|check| check.family() == "values")
+            {
                 continue;
             }
             if unit == Unit::Paragraphs

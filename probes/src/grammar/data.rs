@@ -117,7 +117,12 @@ impl Claims<'_, '_> {
         let (before_tag, after) = (before.map_or(&Tag::Stop, |token| &token.tag), clause.tag(name.run.end));
         let said = &clause.tokens[self.head.max(name.run.end).min(clause.tokens.len())..];
         let says = |test: &dyn Fn(&Tag) -> bool| said.iter().any(|token| test(&token.tag));
-        let is_in_rows = self.in_table || self.places.any(|step| matches!(step, Step::Each(Unit::Rows)));
+        let is_of_rows = self.places.any(|step| matches!(step, Step::Each(Unit::Rows) | Step::Table(_)));
+        let is_in_rows = self.in_table || is_of_rows;
+        let is_column = is_of_rows
+            || self.places.any(|step| *step == Step::Each(Unit::Items))
+            || clause.has(&Tag::Unit(Unit::Rows));
+        let step = if is_column { Step::Column } else { Step::Part };
         let is_sure = name.is_marked || name.is_proper && name.run.start > 0;
         let is_a_unit = name.run.len() == 1 && matches!(clause.tag(name.run.start), Tag::Unit(_));
 
@@ -149,13 +154,6 @@ impl Claims<'_, '_> {
                 || is_in_rows
                 || !self.places.is_empty() && !self.has_guessed && is_attached
                 || name.is_usual && !is_prose_total && !is_sorting;
-            let step = if self.places.any(|step| matches!(step, Step::Each(Unit::Rows | Unit::Items)))
-                || clause.has(&Tag::Unit(Unit::Rows))
-            {
-                Step::Column
-            } else {
-                Step::Part
-            };
             return is_likely.then(|| step(name.text.clone()));
         }
         let is_under = before.is_some_and(|token| token.text.eq_ignore_ascii_case("under"));
@@ -232,13 +230,9 @@ impl Claims<'_, '_> {
                 || *before_tag != Tag::The
                     && (is_listed && says(&|tag| matches!(tag, Tag::Only | Tag::OneOf))
                         || says(&|tag| matches!(tag, Tag::Form(Form::Integer | Form::Boolean))))
+                || is_of_rows && *before_tag == Tag::Of && says(&|tag| matches!(tag, Tag::Amount(_) | Tag::Texts(_)))
                 || name.is_proper && counts_writing
                 || counts_points
-        };
-        let step = if self.places.any(|step| matches!(step, Step::Each(Unit::Rows | Unit::Items))) {
-            Step::Column
-        } else {
-            Step::Part
         };
         is_place.then(|| step(name.text.clone()))
     }
@@ -309,8 +303,10 @@ impl Claims<'_, '_> {
         let has_members = is_value
             || self.places.any(|step| matches!(step, Step::Each(_)))
             || self.clause.find(|tag| matches!(tag, Tag::Unit(_) | Tag::Record | Tag::Data)).is_some();
-        if let Some(Tag::Amount(amount)) =
-            self.plain_amount().filter(|_| is_value && !self.clause.has(&Tag::Aspect)).map(|at| self.clause.take_at(at))
+        if let Some(Tag::Amount(amount)) = self
+            .plain_amount()
+            .filter(|_| is_value && !self.clause.has(&Tag::Aspect) && !self.clause.has(&Tag::Form(Form::Array)))
+            .map(|at| self.clause.take_at(at))
         {
             self.clause.take_all(|tag| matches!(tag, Tag::Percent | Tag::Only));
             self.claim_bounds(Test::Value, amount.bounds);

@@ -67,6 +67,11 @@ pub fn derive(sentence: &str, variables: &[&str]) -> Vec<Probe> {
         }
     }
     let checks = without_repeats(checks);
+    // "Keep it short: at most 50 words" says what short is.
+    let is_capped = checks.iter().any(|check| matches!(&check.test, Test::Count(count) if check.scope.is_empty() && count.of.is_length() && count.bounds.range(true).1.is_finite()));
+    open.retain(|clause| {
+        !is_capped || !matches!(clause.leftovers().map(|token| token.text).collect::<Vec<_>>()[..], ["short" | "brief"])
+    });
     let settled: Vec<_> = checks.iter().map(|check| check.describe(language)).collect();
     let matter = Matter { wording, requirement: text, open: &open, settled: &settled };
     let questions = if checks.is_empty() || !open.is_empty() { matter.questions() } else { Vec::new() };

@@ -473,7 +473,9 @@ impl Sentence<'_, '_> {
             matches!(
                 tag,
                 Tag::Cue
-                    | Tag::Unit(Unit::Words | Unit::VisibleCharacters | Unit::Sentences | Unit::Characters)
+                    | Tag::Unit(
+                        Unit::Words | Unit::Lines | Unit::VisibleCharacters | Unit::Sentences | Unit::Characters
+                    )
                     | Tag::Form(Form::String)
             )
         };

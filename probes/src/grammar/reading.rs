@@ -252,7 +252,15 @@ fn take_lead_ins(clauses: &mut [Clause]) {
     for clause in clauses {
         if repeats && !clause.has(&Tag::Repeat) {
             clause.take_all(|tag| {
-                matches!(tag, Tag::Request | Tag::Before | Tag::Ordinal(1) | Tag::Preposition | Tag::Unit(Unit::Words))
+                matches!(
+                    tag,
+                    Tag::Start
+                        | Tag::Request
+                        | Tag::Before
+                        | Tag::Ordinal(1)
+                        | Tag::Preposition
+                        | Tag::Unit(Unit::Words)
+                )
             });
         }
         if has_postscript && !clause.has(&Tag::Postscript) {

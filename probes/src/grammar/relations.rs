@@ -87,6 +87,10 @@ pub(super) fn attach(previous: &mut Reading, reading: &mut Reading, says_each: b
         return false;
     };
     let (least, most) = count.bounds.range(true);
+    // "3 paragraphs with the words X and Y" need not have them in each.
+    if !says_each && least > 1.0 && reading.checks.iter().all(|check| matches!(check.test, Test::Contains(_))) {
+        return false;
+    }
     if says_each || least > 0.0 && most.is_finite() {
         let each = [scope, vec![Step::Each(count.of.clone())]].concat();
         reading.checks = reading.checks.drain(..).map(|check| check.within(&each)).collect();

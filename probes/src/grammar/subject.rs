@@ -113,7 +113,9 @@ impl<'s> Clause<'s> {
         let is_inverted = is_question && matches!(self.tag(opening), Tag::Modal | Tag::Be | Tag::Have);
         let denies_subject = *self.tag(opening) == Tag::Not
             && self.tokens[opening + 1..].iter().skip(1).any(|token| {
-                token.tag.is_verb() || matches!(token.tag, Tag::Amount(_)) && self.unit_at(opening + 1, false).is_some()
+                token.tag.is_verb()
+                    || matches!(token.tag, Tag::Amount(_))
+                        && (self.unit_at(opening + 1, false).is_some() || *self.tag(opening + 1) == Tag::Key)
             })
             && !self.tag(opening + 1).is_verb();
         let is_said = |tag: &Tag| {
@@ -143,7 +145,10 @@ impl<'s> Clause<'s> {
             Tag::Unit(Unit::Lines)
                 if (in_table
                     || self.find(|tag| matches!(tag, Tag::Key | Tag::Sum | Tag::Direction(_))).is_some()
-                    || *self.tag(index + 1) == Tag::Of && matches!(self.tag(index + 2), Tag::Texts(_)))
+                    || *self.tag(index + 1) == Tag::Of
+                        && self
+                            .find(|tag| matches!(tag, Tag::Texts(_) | Tag::Title | Tag::Unit(Unit::Dates)))
+                            .is_some_and(|name| name > index && name <= index + 4))
                     && self.tokens[index].is_han() =>
             {
                 Unit::Rows
@@ -190,6 +195,7 @@ impl<'s> Clause<'s> {
                 (Tag::Each, Some(Unit::HeadingLevel(_))) if self.is_under(index, noun) => {
                     Some(Step::Each(Unit::Subsections))
                 }
+                (Tag::Each, None) if *self.tag(noun) == Tag::Value => None,
                 (Tag::Each, None) if *self.tag(noun) == Tag::Tally && *self.tag(noun + 1) == Tag::Key => None,
                 (Tag::Each, Some(of)) => Some(Step::Each(of)),
                 (Tag::Ordinal(1), Some(of)) => Some(Step::First(of)),
@@ -262,7 +268,9 @@ impl<'s> Clause<'s> {
             let (before, after) = (self.tag(index.wrapping_sub(1)), self.tag(index + 1));
             let is_alone = (!before.is_nominal() || *before == Tag::Output)
                 && (!after.is_nominal() || matches!(after, Tag::Output | Tag::Aspect));
-            let is_place = index < head && *before != Tag::A
+            let is_place = index < head
+                && *before != Tag::A
+                && !self.tokens[..index].iter().any(|token| token.tag == Tag::Preposition)
                 || matches!(before, Tag::The | Tag::Your)
                 || *before == Tag::In && !wording.is_chinese
                 || *after == Tag::In && wording.is_chinese;

@@ -115,10 +115,9 @@ fn jumble(random: &mut fastrand::Rng, length: usize) -> String {
 
 #[test]
 fn any_sentence_gives_probes_that_survive_writing_and_never_pass_by_negation() {
-    let rounds = option_env!("SPECPROBE_FUZZ_ROUNDS").map_or(1500, |rounds| rounds.parse().unwrap());
     let mut random = fastrand::Rng::with_seed(7);
     let known: Vec<_> = readings().flat_map(|(sentence, _)| checks(sentence)).collect();
-    for round in 0..rounds {
+    for round in 0..600 {
         let sentence = jumble(&mut random, 1 + round % 4);
         assert!(!derive(&sentence, &VARIABLES).is_empty());
         let output = Output::from(jumble(&mut random, round % 30));

@@ -259,7 +259,6 @@ impl Tag {
                 | Data
                 | Aspect
                 | Value
-                | Cue
         )
     }
 

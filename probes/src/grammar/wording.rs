@@ -15,12 +15,15 @@ impl Claims<'_, '_> {
         if is_open
             || is_modifier
             || !self.bare_fields().is_empty()
-            || !self.is_direct(index) && !self.take_label_of(index, &texts)
+            || !self.is_direct(index)
+                && !(texts.kind == Literal::Marks && self.clause.has(&Tag::Except))
+                && !self.take_label_of(index, &texts)
         {
             return None;
         }
-        let rules = [Self::frequency, Self::edge, Self::allowed_marks, Self::choice, Self::occurrence];
+        let rules = [Self::keys, Self::frequency, Self::edge, Self::allowed_marks, Self::choice, Self::occurrence];
         rules.iter().find_map(|rule| rule(self, index, &texts))?;
+        self.clause.take(&Tag::Cue);
         self.clause.take_at(index);
         None
     }
@@ -49,6 +52,16 @@ impl Claims<'_, '_> {
 
     fn unit_of(text: &Text, texts: &Texts) -> Unit {
         if texts.kind == Literal::Letters { Unit::Letters(text.clone()) } else { Unit::Text(text.clone()) }
+    }
+
+    /// In "every item has `id` and `name`", the texts are fields.
+    fn keys(&mut self, index: usize, texts: &Texts) -> Option<()> {
+        let is_of_items = self.places.any(|step| *step == Step::Each(Unit::Items))
+            && self.has_verb(|tag| matches!(tag, Tag::Have | Tag::Contain));
+        (is_of_items && self.clause.tokens[index].text.starts_with('`')).then(|| {
+            let has = |name: &Text| Test::Has(vec![Step::Field(name.clone())]).into();
+            self.claim_list(texts.items.iter().map(has).collect(), texts.is_choice);
+        })
     }
 
     /// "at least twice", "no more than two commas".
