@@ -1,0 +1,47 @@
+//! The first line is an output, and the rest a judge's reply. Any quote that is kept must be in the output.
+#![no_main]
+
+use specprobe_library::output::Output;
+use specprobe_library::record::Call;
+use specprobe_models::{CallError, Finish, Model, Reply, Request};
+use specprobe_probes::judge::{Material, Panel};
+use specprobe_probes::question::{Expected, Question};
+
+struct Parrot(String);
+
+impl Model for Parrot {
+    fn name(&self) -> &str {
+        "parrot"
+    }
+
+    fn identity(&self) -> String {
+        self.name().into()
+    }
+
+    fn chat(&self, _: &Request) -> Result<Reply, CallError> {
+        Ok(Reply { text: self.0.clone(), tool_calls: Vec::new(), finish: Finish::Complete, call: Call::default() })
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let (judged, reply) = text.split_once('\n').unwrap_or((text, text));
+    let number = Expected::Number { min: Some(2.0), max: None };
+    let question = |(expect, when): (Expected, Option<&str>)| Question {
+        ask: format!("{expect:?}?"),
+        expect,
+        when: when.map(Into::into),
+    };
+    let questions = [
+        (Expected::Yes, None),
+        (Expected::Quote, None),
+        (Expected::Nothing, None),
+        (number, None),
+        (Expected::No, Some("it rains")),
+    ]
+    .map(question);
+    let panel = Panel::new(vec![Box::new(Parrot(reply.into()))]).expect("there is a judge");
+    let ruling =
+        panel.ask(&Material { goal: "", prompt: "", output: &Output::from(judged.to_owned()) }, &questions.each_ref());
+    assert_eq!(ruling.answers.len(), questions.len());
+    assert!(ruling.answers.iter().filter_map(|answer| answer.quote.as_ref()).all(|quote| judged.contains(quote)));
+});
