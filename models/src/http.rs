@@ -2,14 +2,16 @@
 
 use std::io::{self, Read, Write};
 use std::net::IpAddr;
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use specprobe_library::text::MIB;
-use ureq::config::ConfigBuilder;
+use ureq::config::{Config, ConfigBuilder};
 use ureq::http::{HeaderMap, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::typestate::AgentScope;
+use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
+use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
 use ureq::{Agent, Timeout};
 
 /// On one reply from a model, after decompression.
@@ -17,6 +19,7 @@ pub const REPLY_LIMIT: u64 = 32 * MIB;
 /// The most calls that may be in flight at once; as many connections are kept open.
 pub const MAX_CONCURRENCY: usize = 512;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const LOOKUP_KEPT: Duration = Duration::from_secs(30);
 const DOWNLOAD_CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const DOWNLOAD_STALL_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -87,7 +90,7 @@ impl Client {
             .max_idle_connections_per_host(MAX_CONCURRENCY)
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_global(Some(timeout));
-        Self { agent: config.build().into(), url }
+        Self { agent: Agent::with_parts(config.build(), DefaultConnector::default(), LastLookup::default()), url }
     }
 
     pub fn post(&self, headers: &[(&'static str, String)], json: &[u8]) -> Result<Response, HttpError> {
@@ -97,6 +100,22 @@ impl Client {
         let mut bytes = Vec::new();
         copy(body, &mut bytes, REPLY_LIMIT, |_| ())?;
         Ok(Response { status: head.status.as_u16(), body: bytes, headers: head.headers })
+    }
+}
+
+/// Left to itself, ureq looks the host up on a new thread for every request, also when a connection is open.
+#[derive(Debug, Default)]
+struct LastLookup(Mutex<Option<(Uri, Instant, ResolvedSocketAddrs)>>);
+
+impl Resolver for LastLookup {
+    fn resolve(&self, uri: &Uri, config: &Config, timeout: NextTimeout) -> Result<ResolvedSocketAddrs, ureq::Error> {
+        let last = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, _, addresses)) = last().as_ref().filter(|(of, at, _)| of == uri && at.elapsed() < LOOKUP_KEPT) {
+            return Ok(addresses.clone());
+        }
+        let addresses = DefaultResolver::default().resolve(uri, config, timeout)?;
+        *last() = Some((uri.clone(), Instant::now(), addresses.clone()));
+        Ok(addresses)
     }
 }
 
