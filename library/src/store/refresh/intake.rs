@@ -33,7 +33,13 @@ impl<'a> Reread<'a> {
         let (file, started) = (home.real(path), SystemTime::now());
         let contents = loader.contents(&file, role);
         let stamps = Stamps::after_reading([&file].into_iter().chain(&contents.companions), started, home);
-        let with_json = |piece: Piece| serde_json::to_string(&piece.spec).map(|json| (piece, json));
+        let with_json = |mut piece: Piece| {
+            // The path has a column of its own, where it is relative to the project.
+            let source = std::mem::take(&mut piece.spec.source.path);
+            let json = serde_json::to_string(&piece.spec);
+            piece.spec.source.path = source;
+            json.map(|json| (piece, json))
+        };
         let pieces = contents.pieces.into_iter().map(with_json).collect::<Result<_, _>>()?;
         Ok(Self { path, role, stamps: serde_json::to_string(&stamps)?, pieces, problems: contents.problems })
     }
