@@ -159,7 +159,10 @@ impl Index {
         let texts: Vec<_> = texts.iter().map(|text| opening(text.trim(), QUERY_BYTES)).collect();
         let said: Vec<_> = texts.iter().copied().filter(|text| !text.is_empty()).collect();
         let (vectors, translations) = match self.embedder() {
-            Some(embedder) => (embedder.embed(&said)?, embedder.translate(&said)?),
+            Some(embedder) => {
+                let (vectors, translations) = rayon::join(|| embedder.embed(&said), || embedder.translate(&said));
+                (vectors?, translations?)
+            }
             None => Default::default(),
         };
         let (mut vectors, mut translations) =
