@@ -45,7 +45,8 @@ pub fn merge(mut parts: Vec<PackedRun>) -> Result<PackedRun, MergeError> {
     let runs: Vec<_> = parts.iter().map(|part| &part.run).collect();
     check(&runs)?;
     let run = Run {
-        started: runs.iter().map(|run| run.started).min().unwrap_or_default(),
+        // The latest start, so that the label goes on to mean this run and not one of its shards.
+        started: runs.iter().map(|run| run.started).max().unwrap_or_default(),
         finished: runs.iter().filter_map(|run| run.finished).max(),
         setup: Setup { shard: None, ..runs[0].setup.clone() },
         ..runs[0].clone()

@@ -17,6 +17,7 @@ mod mcp;
 mod models;
 mod mutate;
 mod new;
+mod nightly;
 mod probes_file;
 mod proposals;
 mod real_server;

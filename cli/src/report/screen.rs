@@ -92,12 +92,14 @@ fn print_changes(comparison: &Comparison, room: Room) {
     say("");
 }
 
-/// Those worth a row: a change that rests on one flipped output is listed with the flips instead.
+/// Those worth a row: the flip of a lone output is listed with the flips instead.
 fn notable<'c, 'a>(changes: &'c [Change<'a>], room: Room) -> Vec<&'c Change<'a>> {
     if room.0 >= changes.len() {
         return changes.iter().collect();
     }
-    let mut notable: Vec<_> = changes.iter().enumerate().filter(|(_, change)| change.p < 1.0).collect();
+    let has_moved =
+        |change: &Change| change.p < 1.0 || (change.estimate.difference != 0.0 && change.estimate.cases > 1);
+    let mut notable: Vec<_> = changes.iter().enumerate().filter(|(_, change)| has_moved(change)).collect();
     notable.sort_by(|(_, a), (_, b)| a.p.total_cmp(&b.p));
     notable.truncate(room.0.max(changes.iter().filter(|change| change.significant.is_some()).count().min(4 * room.0)));
     notable.sort_by_key(|&(position, _)| position);

@@ -166,6 +166,15 @@ pub fn remarks(comparison: &Comparison) -> Vec<String> {
         Some(Confirmation::Incomplete) => Some("The second sample is incomplete, so the alarm stands.".into()),
         Some(Confirmation::NotRepeated) | None => None,
     });
+    let is_unsized = |overall: &Change| {
+        let [low, high] = overall.estimate.interval;
+        overall.significant.is_some() && low < 0.0 && high > 0.0
+    };
+    if changes.overall.as_ref().is_some_and(is_unsized) {
+        remarks.push(
+            "The overall change is clear on these cases. Its interval is for others like them, and spans zero.".into(),
+        );
+    }
     let gained = |change: &&Change| change.significant == Some(Direction::Gain);
     if let Some(gain) = changes.criteria.iter().rfind(gained).filter(|_| *verdict != Conclusion::Improved) {
         remarks.push(format!("Meanwhile {}.", movement(gain)));

@@ -35,7 +35,8 @@ function tableView(body) {
     refresh();
   };
   return (matches) => {
-    const few = Number(body.dataset.rows);
+    const usual = Number(body.dataset.rows);
+    const few = rows.length <= usual + 1 ? rows.length : usual;
     let found = 0;
     for (const { row, text } of rows) row.hidden = !matches(text) || (++found > few && !isOpen);
     body.hidden = found === 0;
