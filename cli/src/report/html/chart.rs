@@ -68,6 +68,12 @@ impl Scale {
 }
 
 impl Chart {
+    /// A label goes under its dot where an earlier one is in the way.
+    pub fn is_crowded(&self, dot: &Dot) -> bool {
+        let mut earlier = self.dots.iter().take_while(|other| !std::ptr::eq(*other, dot));
+        !dot.label.is_empty() && earlier.any(|other| (other.x - dot.x).abs() < 20.0 && (other.y - dot.y).abs() < 10.0)
+    }
+
     /// One for each measure that at least two runs have.
     pub fn against_pass_rate(runs: &[Results], efforts: &[Effort], totals: &[Cell]) -> Vec<Self> {
         let chart = |name: &str, measure: &dyn Fn(&Effort) -> Option<f64>| {
