@@ -254,7 +254,9 @@ impl Table {
             let (start, end) = (record.position()?.byte() as usize, reader.position().byte() as usize);
             let mut rest = data.get(start..end)?;
             let mut cell = |value: &str| {
-                let at = rest.find(value).filter(|_| !value.is_empty());
+                // Near by, since a value with escaped quotes is never found as it stands.
+                let at =
+                    rest[..rest.floor_char_boundary(2 * value.len() + 1024)].find(value).filter(|_| !value.is_empty());
                 let found = at.map_or(&rest[..0], |at| &rest[at..at + value.len()]);
                 rest = &rest[at.map_or(0, |at| at + value.len())..];
                 Cell { range: prose::range_in(text, found).unwrap_or_default(), text: value.trim().into() }

@@ -149,12 +149,12 @@ pub(super) fn is_floating_each(tokens: &[Token], index: usize) -> bool {
 /// In "at least one table and two links" the bound covers both.
 fn share_bounds(clauses: &mut [Clause]) {
     for index in 1..clauses.len() {
-        let amounts = clauses[index - 1]
+        let mut amounts = clauses[index - 1]
             .tokens
             .iter()
             .filter_map(|token| if let Tag::Amount(amount) = &token.tag { Some(amount.bounds.clone()) } else { None });
         let Some(Bounds { min, max, .. }) =
-            amounts.last().filter(|bounds| bounds.min.is_some() != bounds.max.is_some())
+            amounts.next_back().filter(|bounds| bounds.min.is_some() != bounds.max.is_some())
         else {
             continue;
         };

@@ -77,6 +77,11 @@ impl Sentence<'_, '_> {
         let Some(token) = self.tokens.get(index) else { return false };
         let is_lone_character = token.is_han() && token.text.chars().count() == 1 && !is_separator(&token.tag);
         self.in_name(index)
+            || matches!(token.tag, Tag::Ordinal(_)) && token.is_han()
+            || matches!(token.tag, Tag::Number(Number::Fixed(_)))
+                && index > 0
+                && self.is_proper(index - 1)
+                && !is_separator(self.tag(index - 1))
             || is_lone_character
                 && !matches!(token.tag, Tag::Be | Tag::Of | Tag::Etc | Tag::Number(_) | Tag::Not | Tag::Modal)
             || matches!(
@@ -409,9 +414,9 @@ impl Sentence<'_, '_> {
             matches!(token.tag, Tag::Only | Tag::OneOf | Tag::Limit)
                 || token.tag == Tag::Value && *self.tag(index) == Tag::Colon
         });
-        if !matches!(self.tag(index), Tag::OneOf | Tag::Be | Tag::Only | Tag::Colon | Tag::Order)
-            && !(is_exclusive && matches!(self.tag(index), Tag::Contain | Tag::Have | Tag::To))
-        {
+        let leads_to_values = matches!(self.tag(index), Tag::OneOf | Tag::Be | Tag::Only | Tag::Colon | Tag::Order)
+            || is_exclusive && matches!(self.tag(index), Tag::Contain | Tag::Have | Tag::To);
+        if !leads_to_values {
             return None;
         }
         let start = skip(self.tokens, index + 1, |tag| {

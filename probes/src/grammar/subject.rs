@@ -224,6 +224,16 @@ impl<'s> Clause<'s> {
         }
     }
 
+    fn has_document_parts(&self, from: usize) -> bool {
+        let verb = self.skip(from, |tag| *tag == Tag::Modal);
+        let object = self.tag(self.skip(verb + 1, |tag| matches!(tag, Tag::A | Tag::The | Tag::Amount(_))));
+        let is_part = matches!(
+            object,
+            Tag::Unit(Unit::Tables | Unit::MarkdownTables) | Tag::Named(Named { kind: Unit::Sections, .. })
+        );
+        is_part && matches!(self.tag(verb), Tag::Have | Tag::Contain)
+    }
+
     fn is_under(&self, start: usize, end: usize) -> bool {
         let text = |index: usize| self.tokens.get(index).map_or("", |token| token.text);
         text(start.wrapping_sub(1)).eq_ignore_ascii_case("under") || text(end + 1).starts_with('下')
@@ -245,12 +255,15 @@ impl<'s> Clause<'s> {
                 {
                     index + 1..end
                 }
+                // What has tables and sections is a document, whatever it is called.
+                Tag::The if index == 0 && end == 2 && *self.tag(1) == Tag::Unknown && self.has_document_parts(end) => {
+                    1..end
+                }
                 Tag::Genre => {
                     let before = self.tag(index.wrapping_sub(1));
                     let is_known =
                         matches!(before, Tag::The | Tag::In | Tag::Stop | Tag::Imperative | Tag::Used) || index == 0;
-                    if is_known && !self.tag(index + 1).is_nominal() || is_known && *self.tag(index + 1) == Tag::Output
-                    {
+                    if is_known && (!self.tag(index + 1).is_nominal() || *self.tag(index + 1) == Tag::Output) {
                         index..index + 1
                     } else {
                         continue;

@@ -136,6 +136,8 @@ pub(super) enum Tag {
     Key,
     Value,
     Data,
+    /// A program or a part of one, which is not the output even if it has tables and sections.
+    Program,
     /// A side of the output that a requirement is about, such as its tone.
     Aspect,
     Request,
@@ -267,7 +269,8 @@ impl Tag {
         use Tag::*;
         matches!(
             self,
-            Unknown
+            Program
+                | Unknown
                 | Code
                 | Key
                 | Genre

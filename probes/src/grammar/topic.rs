@@ -41,6 +41,11 @@ impl Topic {
         {
             return Self::Task;
         }
+        // "A funny ad of 150 words" says what the output is.
+        let is_kind = |token: &Token| matches!(token.tag, Tag::Genre | Tag::Either | Tag::Output);
+        if *clause.tag(0) == Tag::A && !is_joined && verb.is_none() && subject.iter().take(4).any(is_kind) {
+            return Self::Task;
+        }
         if subject.iter().any(|token| !token.tag.is_glue() && !matches!(token.tag, Tag::Quality | Tag::Ordinal(1))) {
             let sets_scene = matches!(clause.tag(opening), Tag::In | Tag::Preposition | Tag::Ordinal(_) | Tag::Last)
                 || clause.has(&Tag::Each)

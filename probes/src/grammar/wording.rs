@@ -8,6 +8,7 @@ impl Claims<'_, '_> {
     pub fn texts(&mut self) -> Option<()> {
         let index = self.clause.find(|tag| matches!(tag, Tag::Texts(_)))?;
         let Tag::Texts(texts) = self.clause.tag(index).clone() else { return None };
+        let is_exception = texts.kind == Literal::Marks && self.clause.has(&Tag::Except);
         let is_open = self.clause.has(&Tag::Etc) && !self.is_negated;
         let is_modifier = texts.kind == Literal::Quoted
             && (matches!(self.clause.tag(index + 1), Tag::Unknown | Tag::Key | Tag::Part | Tag::Either | Tag::Genre)
@@ -15,9 +16,7 @@ impl Claims<'_, '_> {
         if is_open
             || is_modifier
             || !self.bare_fields().is_empty()
-            || !self.is_direct(index)
-                && !(texts.kind == Literal::Marks && self.clause.has(&Tag::Except))
-                && !self.take_label_of(index, &texts)
+            || !(self.is_direct(index) || is_exception || self.take_label_of(index, &texts))
         {
             return None;
         }
