@@ -43,7 +43,9 @@ pub(super) fn sentences<'s>(tokens: Vec<Token<'s>>) -> Vec<Vec<Token<'s>>> {
         }
     }
     // What follows "such as:" on further lines is all example.
-    let opens_example = |sentence: &Vec<Token>| matches!(sentence.as_slice(), [.., example, colon, _] if example.tag == Tag::Example && colon.tag == Tag::Colon);
+    let opens_example = |sentence: &Vec<Token>| {
+        sentence.iter().rev().skip(1).take(2).map(|token| &token.tag).eq([&Tag::Colon, &Tag::Example])
+    };
     sentences.truncate(sentences.iter().position(opens_example).map_or(usize::MAX, |index| index + 1));
     sentences.iter_mut().for_each(drop_numbering);
     sentences.retain(|sentence| sentence.iter().any(|token| token.tag != Tag::Stop));

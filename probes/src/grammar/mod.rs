@@ -68,7 +68,8 @@ pub fn derive(sentence: &str, variables: &[&str]) -> Vec<Probe> {
     }
     let checks = without_repeats(checks);
     // "Keep it short: at most 50 words" says what short is.
-    let is_capped = checks.iter().any(|check| matches!(&check.test, Test::Count(count) if check.scope.is_empty() && count.of.is_length() && count.bounds.range(true).1.is_finite()));
+    let mut counts = checks.iter().filter(|check| check.scope.is_empty()).filter_map(Check::as_count);
+    let is_capped = counts.any(|count| count.of.is_length() && count.bounds.range(true).1.is_finite());
     open.retain(|clause| {
         !is_capped || !matches!(clause.leftovers().map(|token| token.text).collect::<Vec<_>>()[..], ["short" | "brief"])
     });

@@ -273,7 +273,12 @@ fn take_lead_ins(clauses: &mut [Clause]) {
 fn restates(clause: &Clause, earlier: &[Reading]) -> bool {
     let mut checks = earlier.iter().flat_map(|reading| &reading.checks);
     match clause.leftovers().map(|token| &token.tag).collect::<Vec<_>>()[..] {
-        [Tag::Except | Tag::Not, Tag::Amount(amount)] => amount.is_bare && checks.any(|check| matches!(&check.test, Test::Count(count) if count.bounds.below == amount.bounds.exactly || count.bounds.above == amount.bounds.exactly)),
+        [Tag::Except | Tag::Not, Tag::Amount(amount)] => {
+            amount.is_bare
+                && checks
+                    .filter_map(Check::as_count)
+                    .any(|count| [&count.bounds.below, &count.bounds.above].contains(&&amount.bounds.exactly))
+        }
         [Tag::Not, Tag::Surroundings] => checks.any(|check| *check == Test::Is(Form::Json).into()),
         _ => false,
     }

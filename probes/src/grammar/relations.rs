@@ -64,7 +64,11 @@ pub(super) fn attach(previous: &mut Reading, reading: &mut Reading, says_each: b
         }
         return false;
     }
-    let says_again = |check: &Check| matches!((&check.test, &counted), (Test::Count(inner), Some((_, outer))) if inner.of == outer.of && inner.filter.is_none() && inner.bounds == Bounds::at_least(1.0));
+    let says_again = |check: &Check| {
+        counted
+            .as_ref()
+            .is_some_and(|(_, outer)| check.test == Check::count(outer.of.clone(), Bounds::at_least(1.0)).test)
+    };
     reading.checks.retain(|check| check.test != Test::Is(Form::Markdown) && !says_again(check));
     if counted.as_ref().is_some_and(|(_, count)| !is_container(&count.of) && !count.of.is_length())
         && !reading.checks.is_empty()

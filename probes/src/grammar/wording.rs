@@ -68,15 +68,18 @@ impl Claims<'_, '_> {
         let counts = |at: &usize| {
             let noun = self.clause.noun_after(*at);
             let counts_marks = texts.kind == Literal::Marks && (noun == index || noun >= self.clause.tokens.len());
-            let is_stated = matches!(self.clause.tag(*at), Tag::Amount(amount) if !amount.is_bare || !self.wording.is_chinese && amount.bounds != Bounds::exactly(texts.items.len() as f64) || amount.bounds != Bounds::exactly(1.0) && texts.items.len() == 1);
-            matches!(self.clause.tag(*at), Tag::Amount(_))
-                && (*self.clause.tag(noun) == Tag::Times
-                    || is_stated
-                        && (counts_marks
-                            || noun == index
-                                && texts.items.len() == 1
-                                && (texts.kind != Literal::Quoted || !self.wording.is_chinese)
-                                && self.clause.tokens[*at].range.end < self.clause.tokens[index].range.start))
+            let Tag::Amount(amount) = self.clause.tag(*at) else { return false };
+            // A bare number may only say how many texts are listed.
+            let is_stated = !amount.is_bare
+                || amount.bounds != Bounds::exactly(texts.items.len() as f64)
+                    && (!self.wording.is_chinese || texts.items.len() == 1);
+            *self.clause.tag(noun) == Tag::Times
+                || is_stated
+                    && (counts_marks
+                        || noun == index
+                            && texts.items.len() == 1
+                            && (texts.kind != Literal::Quoted || !self.wording.is_chinese)
+                            && self.clause.tokens[*at].range.end < self.clause.tokens[index].range.start)
         };
         let at = (0..self.clause.tokens.len()).find(counts).filter(|_| !texts.is_choice || texts.items.len() == 1)?;
         let Tag::Amount(amount) = self.clause.take_at(at) else { return None };
