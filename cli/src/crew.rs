@@ -25,7 +25,7 @@ pub struct CrewArgs {
     #[arg(long)]
     rejudge: bool,
     /// The most calls in flight at once
-    #[arg(long, value_name = "N", default_value_t = 8, env = "SPECPROBE_CONCURRENCY",
+    #[arg(long, value_name = "N", default_value_t = 8, env = "SPECPROBE_CONCURRENCY", hide_env_values = true,
         value_parser = clap::value_parser!(u16).range(1..=MAX_CONCURRENCY as i64))]
     concurrency: u16,
     /// The most calls a minute

@@ -23,10 +23,10 @@ use crate::terminal;
 #[serde(default, deny_unknown_fields)]
 pub struct RuleArgs {
     /// How often chance alone may raise an alarm, over all the tests together [default: 0.05]
-    #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_ALPHA")]
+    #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_ALPHA", hide_env_values = true)]
     alpha: Option<f64>,
     /// The difference in pass rate that still counts as equivalent, such as 0.05 or 5% [default: 0.05]
-    #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_MARGIN")]
+    #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_MARGIN", hide_env_values = true)]
     margin: Option<f64>,
     /// Exit 1 on `inconclusive` too, so that only `equivalent` and `improved` pass
     #[arg(long)]

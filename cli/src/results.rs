@@ -23,7 +23,7 @@ pub struct CompletenessArgs {
     #[arg(long)]
     pub checks_only: bool,
     /// The share of results that may be unscored, such as 0.05 or 5% [default: 0]
-    #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_MAX_UNSCORED")]
+    #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_MAX_UNSCORED", hide_env_values = true)]
     max_unscored: Option<f64>,
 }
 
@@ -150,6 +150,8 @@ pub fn print_run(run: &Run, trials: &[Trial]) {
     let mut criteria = Vec::<(&str, Outcome, Tally)>::new();
     let mut positions = HashMap::new();
     let mut failures = Vec::new();
+    // Repeats of a case that fail alike are listed once.
+    let mut repeats = HashMap::new();
     for trial in trials {
         for outcome in trial.outcomes() {
             let position = *positions.entry((&trial.spec, &outcome.criterion.id)).or_insert_with(|| {
@@ -159,7 +161,10 @@ pub fn print_run(run: &Run, trials: &[Trial]) {
             let (tally, verdict) = (&mut criteria[position].2, outcome.verdict());
             tally.count(verdict);
             if verdict == Verdict::Fail {
-                failures.push((tally.fail, trial, outcome));
+                let alike = (position, &trial.case, outcome.deciding().map_or("", |answer| &answer.evidence));
+                if *repeats.entry(alike).and_modify(|count| *count += 1).or_insert(1) == 1 {
+                    failures.push((tally.fail, trial, outcome, alike));
+                }
             }
         }
     }
@@ -180,18 +185,20 @@ pub fn print_run(run: &Run, trials: &[Trial]) {
     }
 
     // A must first; then one failure of each criterion before a second of any.
-    failures.sort_by_key(|(nth, _, outcome)| (!outcome.criterion.must, *nth));
+    failures.sort_by_key(|(nth, _, outcome, _)| (!outcome.criterion.must, *nth));
     if !failures.is_empty() {
         say("");
     }
-    for (_, trial, outcome) in failures.iter().take(FAILURES_SHOWN) {
-        let evidence = outcome.deciding().map_or("", |answer| &answer.evidence);
+    let mut unlisted: usize = repeats.values().sum();
+    for (_, trial, outcome, alike @ (_, _, evidence)) in failures.iter().take(FAILURES_SHOWN) {
+        unlisted -= repeats[alike];
+        let times = if repeats[alike] > 1 { format!("  ({} times)", repeats[alike]) } else { String::new() };
         let place = style(line(&format!("{} / {}", trial.spec, trial.case), 60)).bold();
-        say(format_args!("{} {place}  {}", mark(Verdict::Fail), criterion_text(outcome, 70)));
+        say(format_args!("{} {place}  {}{times}", mark(Verdict::Fail), criterion_text(outcome, 70)));
         say(format_args!("    {}", style(line(evidence, 200)).dim()));
     }
-    if failures.len() > FAILURES_SHOWN {
-        say(style(format!("… and {}", counted(failures.len() - FAILURES_SHOWN, "more failure"))).dim());
+    if unlisted > 0 {
+        say(style(format!("… and {}", counted(unlisted, "more failure"))).dim());
     }
     let outputs = trials.iter().filter(|trial| trial.activity.missing.is_none()).count();
     say(format_args!("\nRun {} (#{}), {}", style(plain(&run.label)).bold(), run.id, counted(outputs, "output")));

@@ -10,9 +10,9 @@ use crate::terminal::{self, line};
 
 const EXAMPLES: &str = "\
 Examples:
-  specprobe baseline release-4          pin the newest run with this label
-  specprobe run specs --model main --label nightly --against baseline
-  specprobe baseline                    show what is pinned";
+  specprobe baseline release-4    # pin the newest run with this label
+  specprobe run specs --model openai:gpt-5-mini --label nightly --against baseline
+  specprobe baseline    # show what is pinned";
 
 /// Pin a run to compare with; later runs do not move it, and `prune` keeps it
 #[derive(clap::Args)]

@@ -13,7 +13,7 @@ use crate::terminal;
 const EXAMPLES: &str = "\
 Examples:
   specprobe compare current candidate --html report.html
-  specprobe compare current small medium large      a grid, and a verdict on each of the three
+  specprobe compare current small medium large    # a grid, and a verdict on each of the three
 
 Exits 1 on a regression, 3 if the new run lacks what the base scored, and 4 if they share no case.";
 

@@ -1,9 +1,10 @@
 use anyhow::Result;
 use clap_complete::Shell;
+use serde_json::json;
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::terminal::say;
+use crate::terminal;
 use crate::usage;
 
 /// Print a shell's completion script
@@ -12,12 +13,18 @@ use crate::usage;
   specprobe completions bash > ~/.local/share/bash-completion/completions/specprobe
   specprobe completions fish > ~/.config/fish/completions/specprobe.fish")]
 pub struct Args {
+    /// The shell that will read it
     shell: Shell,
 }
 
-pub fn run(args: Args, _: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut usage::command(), "specprobe", &mut script);
-    say(String::from_utf8(script)?.trim_end());
+    let script = String::from_utf8(script)?;
+    if context.json {
+        terminal::json(&json!({"script": script}));
+    } else {
+        terminal::say(script.trim_end());
+    }
     Ok(Exit::Done)
 }

@@ -13,7 +13,7 @@ use crate::terminal::{self, counted, plain};
 const EXAMPLES: &str = "\
 Examples:
   specprobe export baseline --output baseline.jsonl
-  specprobe export --no-text --output history.jsonl      every run, without prompts and outputs";
+  specprobe export --no-text --output history.jsonl    # every run, without prompts and outputs";
 
 /// Write runs to one portable file, for `import` or `merge` on another machine
 #[derive(clap::Args)]

@@ -21,6 +21,7 @@ To bring in specs, use `specprobe add`.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// Files that `export` wrote
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Let the files' baselines replace those that the library has under the same names

@@ -17,7 +17,8 @@ const GITLAB_INCLUDE: &str = ".gitlab/specprobe-nightly.yml";
 const EXAMPLES: &str = "\
 Examples:
   specprobe init
-  specprobe init --ci github --model openai:gpt-5 --install-from https://git.example.com/tools/specprobe.git
+  specprobe init --ci github --model openai:gpt-5 \\
+    --install-from https://git.example.com/tools/specprobe.git
 
 A file that exists is never changed.";
 

@@ -1,10 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
+use serde_json::json;
+use specprobe_library::text::slashed;
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::terminal::say;
+use crate::terminal::{self, say};
 use crate::usage;
 
 /// Print the man page, or write one for every command
@@ -17,15 +19,23 @@ pub struct Args {
     folder: Option<PathBuf>,
 }
 
-pub fn run(args: Args, _: &Context) -> Result<Exit> {
-    if let Some(folder) = args.folder {
+pub fn run(args: Args, context: &Context) -> Result<Exit> {
+    let (text, object) = if let Some(folder) = args.folder {
+        let name = slashed(&folder);
         std::fs::create_dir_all(&folder)
             .and_then(|()| clap_mangen::generate_to(usage::command(), &folder))
-            .with_context(|| format!("cannot write to {}", folder.display()))?;
+            .with_context(|| format!("cannot write to {name}"))?;
+        (format!("Wrote the man pages to {}", terminal::plain(&name)), json!({"folder": name}))
     } else {
         let mut page = Vec::new();
         clap_mangen::Man::new(usage::command()).render(&mut page)?;
-        say(String::from_utf8(page)?.trim_end());
+        let page = String::from_utf8(page)?;
+        (page.trim_end().into(), json!({"page": page}))
+    };
+    if context.json {
+        terminal::json(&object);
+    } else {
+        say(text);
     }
     Ok(Exit::Done)
 }

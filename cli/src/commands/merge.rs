@@ -14,7 +14,7 @@ use crate::results::CompletenessArgs;
 const EXAMPLES: &str = "\
 Examples:
   specprobe merge shards/*.jsonl --against baseline --html report.html
-  specprobe merge nightly                  the shards with this label that are in the library";
+  specprobe merge nightly    # the shards with this label that are in the library";
 
 /// Join the shards of `run --shard` into one run, and gate on it as `run` would
 #[derive(clap::Args)]

@@ -20,7 +20,7 @@ use crate::terminal::{self, line, say};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   specprobe probes specs/review.yaml
-  specprobe probes specs/review.yaml --write    saves specs/review.probes.yaml, to edit and commit
+  specprobe probes specs/review.yaml --write    # saves specs/review.probes.yaml, to edit
   specprobe probes specs/review.yaml --model openai:gpt-5 --review")]
 pub struct Args {
     #[command(flatten)]

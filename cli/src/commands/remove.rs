@@ -8,7 +8,7 @@ use crate::exit::Exit;
 use crate::shelf;
 use crate::terminal::{self, line, say};
 
-/// Take specs or reference documents out of the library; their files, versions and runs stay
+/// Take specs or reference documents out of the library; files and runs stay
 #[derive(clap::Args)]
 #[command(after_help = "What is removed stays out until it is added by name again.
 

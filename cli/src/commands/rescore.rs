@@ -11,10 +11,10 @@ use crate::judges::has_questions;
 use crate::results::CompletenessArgs;
 use crate::terminal::{self, counted};
 
-/// Probe a stored run's outputs again, with today's probes or another judge, as a new run
+/// Probe a stored run's outputs again, with today's probes or another judge
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  specprobe rescore nightly                      after editing a criterion or its probes
+  specprobe rescore nightly    # after editing a criterion or its probes
   specprobe rescore nightly specs/ --judge anthropic:claude-sonnet-4-5 --label second-opinion")]
 pub struct Args {
     /// A run's label or id

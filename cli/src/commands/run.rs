@@ -25,8 +25,9 @@ use crate::terminal::{self, counted};
 #[command(group = clap::ArgGroup::new("source").args(["outputs", "model"]).required(true))]
 #[command(after_help = "Examples:
   specprobe run specs/ --outputs outputs.jsonl --label current --checks-only
-  specprobe run specs/ --model openai:gpt-5 --judge anthropic:claude-sonnet-4-5 --repeats 3 --label candidate
-  specprobe run specs/ --model 'exec:python app.py' --label nightly --against baseline --html report.html")]
+  specprobe run specs/ --model openai:gpt-5 --repeats 3 --label candidate \\
+    --judge anthropic:claude-sonnet-4-5
+  specprobe run specs/ --model 'exec:python app.py' --label nightly --against baseline")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,

@@ -21,13 +21,14 @@ const RETRY: &str = "try again or with another model; without --model you get a 
 /// Write Gherkin scenarios for a title, or grade feature files
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  specprobe scenarios \"Refund an order\" --model writer --reviewer checker --output refund.feature
+  specprobe scenarios \"Refund an order\" --output refund.feature \\
+    --model openai:gpt-5 --reviewer anthropic:claude-sonnet-4-5
   specprobe scenarios --grade ours.feature theirs.feature --steps features/steps")]
 pub struct Args {
     /// What the scenarios are about; with --grade, what to retrieve one context for all the files by
     #[arg(required_unless_present = "grade")]
     title: Option<String>,
-    /// The model that writes them [default: none, which gives a skeleton]
+    /// The model that writes them; without one, you get a skeleton
     #[arg(long)]
     model: Option<String>,
     /// A second model, which checks and completes them
@@ -40,7 +41,7 @@ pub struct Args {
     #[arg(long, value_parser = language)]
     language: Option<Language>,
     /// Score these feature files, or folders of them, side by side; uses no model
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["model", "output", "language"])]
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["model", "output", "language"])]
     grade: Vec<PathBuf>,
     /// A file or folder of step definitions to match steps against; may be repeated
     #[arg(long, value_name = "PATH")]

@@ -16,12 +16,12 @@ use crate::terminal::{self, counted, plain, say};
 /// Have a model propose behave step definitions for a feature's undefined steps
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  specprobe steps features/basket.feature --model tester
-  specprobe steps shop/features/basket.feature --repo shop --model tester --implemented")]
+  specprobe steps features/basket.feature --model openai:gpt-5
+  specprobe steps shop/features/basket.feature --repo shop --model openai:gpt-5 --implemented")]
 pub struct Args {
     /// A .feature file in the repository
     feature: PathBuf,
-    /// A name from specprobe.toml, or provider:name
+    /// The model that writes the steps: provider:name, or a name from specprobe.toml
     #[arg(long, value_name = "MODEL")]
     model: String,
     /// The repository [default: the folder above the feature's `features` folder, else the current one]
@@ -29,7 +29,7 @@ pub struct Args {
     repo: Option<PathBuf>,
     /// A new file for the proposal [default: NAME_steps.py.proposed in the steps folder, which behave does not load]
     #[arg(long, short, value_name = "FILE")]
-    out: Option<PathBuf>,
+    output: Option<PathBuf>,
     /// The feature is implemented, so scenarios may pass; they must fail once the code is emptied
     #[arg(long)]
     implemented: bool,
@@ -41,8 +41,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    if let Some(out) = args.out.as_ref().filter(|out| out.is_file()) {
-        return Err(Stop::bad_input(format!("{} exists already", slashed(out)), "name a new file with --out"));
+    if let Some(out) = args.output.as_ref().filter(|out| out.is_file()) {
+        return Err(Stop::bad_input(format!("{} exists already", slashed(out)), "name a new file with --output"));
     }
     let above_features = args.feature.ancestors().find(|folder| folder.ends_with("features")).and_then(Path::parent);
     let repo = args.repo.as_deref().or(above_features.filter(|folder| folder.is_dir())).unwrap_or(Path::new("."));
@@ -65,7 +65,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     }
     let code = writer.propose(&*model).map_err(stop)?;
     let place = bench.repository.root().join(&writer.path);
-    let out = args.out.clone().unwrap_or_else(|| place.with_extension("py.proposed"));
+    let out = args.output.clone().unwrap_or_else(|| place.with_extension("py.proposed"));
     text::write_atomically(&out, code.as_bytes())?;
 
     let (out, place) = (context.display(&out), context.display(&place));
@@ -76,7 +76,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     } else {
         say(plain(&code));
         say(plain(&format!("Wrote {out}, which defines {}.", counted(writer.undefined.len(), "step"))));
-        if args.out.is_none() {
+        if args.output.is_none() {
             terminal::note(format!("a model wrote this code; once you have read it, rename it to {place}"));
         }
     }

@@ -12,7 +12,8 @@ use crate::terminal::{self, line, say};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   specprobe task review.yaml t1 done
-  specprobe task review.yaml t2 blocked --reason \"May is missing\" --lesson \"The ERP export stops at April\"")]
+  specprobe task review.yaml t2 blocked --reason \"May is missing\" \\
+    --lesson \"The ERP export stops at April\"")]
 pub struct Args {
     /// A spec file, or an id in the library
     spec: String,

@@ -26,8 +26,9 @@ use crate::terminal::{self, counted, line, plain, say};
 /// Let a model implement a spec in a sandbox, and get a patch
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  specprobe work paging.yaml --repo . --test 'pytest --junitxml=r.xml' --model coder --patch p.patch
-  specprobe work paging.yaml --repo . --test pytest --model coder --patch p.patch --repeats 5 -y")]
+  specprobe work paging.yaml --repo . --test pytest --model openai:gpt-5 --patch p.patch
+  specprobe work paging.yaml --repo . --test 'pytest --junitxml=report.xml' \\
+    --model openai:gpt-5 --patch p.patch --repeats 5 --yes")]
 pub struct Args {
     /// A confirmed spec: a file, or an id in the library
     spec: String,
@@ -37,7 +38,7 @@ pub struct Args {
     /// The shell line that runs its tests
     #[arg(long, value_name = "CMD", value_parser = NonEmptyStringValueParser::new())]
     test: String,
-    /// A name from specprobe.toml, or provider:name
+    /// The model that writes the code: provider:name, or a name from specprobe.toml
     #[arg(long, value_name = "MODEL", required_unless_present = "self_test")]
     model: Option<String>,
     /// Test the harness with no model, by following the repair rules in this file

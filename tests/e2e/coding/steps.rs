@@ -5,7 +5,7 @@ use super::{git_apply, write_and_test};
 
 const STEPS: &str = "steps repo/features/fees.feature --model openai:both";
 const PROPOSAL: &str = "repo/features/steps/fees_steps.py.proposed";
-const DEFINITIONS: &str = r#"from behave import given, when, then
+pub const DEFINITIONS: &str = r#"from behave import given, when, then
 
 @given("a car that was parked for {minutes:d} minutes")
 def parked(context, minutes):
@@ -20,7 +20,7 @@ def pays(context):
 def charged(context, euros):
     assert context.fee == euros
 "#;
-const FEES: &str =
+pub const FEES: &str =
     "def fee(minutes):\n    if minutes <= 15:\n        return 0\n    return min(-(-minutes // 60) * 2, 12)\n";
 
 fn parking(server: &FakeServer) -> Project {
@@ -29,7 +29,7 @@ fn parking(server: &FakeServer) -> Project {
     project
 }
 
-fn proposing(code: &str) -> Response {
+pub fn proposing(code: &str) -> Response {
     Response::text(json!({"code": code}))
 }
 
@@ -98,10 +98,10 @@ fn steps_for_an_implemented_feature_must_fail_without_its_code() {
     let server = FakeServer::scripted([proposing(&own_sums), proposing(DEFINITIONS)]);
     let project = parking(&server);
     project.write("repo/carpark/fees.py", FEES);
-    let proposal = project.run(&format!("{STEPS} --implemented --out new.py --json")).exits(0).json();
+    let proposal = project.run(&format!("{STEPS} --implemented --output new.py --json")).exits(0).json();
     assert!(server.requests()[1].body.to_string().contains("already passes"));
     assert_eq!(proposal["code"], project.read("new.py"));
-    project.run(&format!("{STEPS} --out new.py")).exits(2).complains("exists already");
+    project.run(&format!("{STEPS} --output new.py")).exits(2).complains("exists already");
 }
 
 #[test]
