@@ -13,6 +13,8 @@ mod formats;
 mod judge;
 mod library;
 mod lint;
+#[cfg(target_os = "linux")]
+mod manual;
 mod mcp;
 mod models;
 mod mutate;
@@ -28,6 +30,7 @@ mod search;
 mod specs;
 mod sturdy;
 mod task;
+mod usage;
 mod versions;
 
 use specprobe_tests::Project;

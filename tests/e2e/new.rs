@@ -16,7 +16,7 @@ acceptance: [{id: sources, text: 'Contains \"Source\"', must: true}]
 tasks: [{name: Collect deliveries, status: blocked, reason: No access, lessons: [Ask early]}]
 ";
 
-fn questions() -> Response {
+pub fn questions() -> Response {
     let question = |words: &str, options: [&str; 2]| json!({"question": words, "options": options});
     Response::text(json!({
         "restatement": "You want five carriers compared.",
@@ -29,7 +29,7 @@ fn questions() -> Response {
     }))
 }
 
-fn draft(more_criteria: &[&str]) -> Response {
+pub fn draft(more_criteria: &[&str]) -> Response {
     let item = |text: &str, quote: &str| json!({"text": text, "quote": quote});
     let criteria = [item("At most 40 words", "at most 40  WORDS"), item("Contains \"Source\"", "")];
     Response::text(json!({

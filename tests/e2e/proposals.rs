@@ -13,7 +13,7 @@ fn joke(server: &FakeServer) -> Project {
     project
 }
 
-fn questions(count: usize) -> Value {
+pub fn questions(count: usize) -> Value {
     (0..count).map(|n| json!({"ask": format!("Is there a twist in line {n}?"), "expect": "yes"})).collect()
 }
 

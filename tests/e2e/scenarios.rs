@@ -5,13 +5,13 @@ use crate::project;
 
 const API: &str = "# Refunds\n\nTo refund an order, POST /api/orders/{id}/refund with a reason_code.\n";
 
-fn story() -> Response {
+pub fn story() -> Response {
     Response::text(
         json!({"story": "Scenario: a shopper\n@wants a refund", "rules": ["30 days"], "features": ["Refund"]}),
     )
 }
 
-fn features(failing: usize, action: &str) -> Value {
+pub fn features(failing: usize, action: &str) -> Value {
     let scenario = |name: &str| json!({"name": name, "given": ["Given a paid order", "a token"], "when": [action], "then": ["it ends"], "verify": "the\nledger"});
     json!([{"name": "Refund", "happy": scenario("Works"), "failing": vec![scenario("Too late"); failing]}])
 }

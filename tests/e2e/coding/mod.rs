@@ -3,7 +3,7 @@
 mod cheats;
 mod check;
 mod sandbox;
-mod steps;
+pub mod steps;
 mod work;
 
 use std::collections::BTreeMap;
@@ -58,7 +58,7 @@ fn write(path: &str, content: &str) -> Response {
     Response::tool_call("write_file", json!({"path": path, "content": content}))
 }
 
-fn write_and_test(path: &str, content: &str) -> Response {
+pub fn write_and_test(path: &str, content: &str) -> Response {
     write(path, content).and_tool_call("run_tests", json!({}))
 }
 
