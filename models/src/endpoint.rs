@@ -43,7 +43,7 @@ pub(crate) struct Endpoint {
     pub place: Place,
     client: Client,
     headers: Vec<(&'static str, String)>,
-    secrets: Secrets,
+    pub secrets: Secrets,
     retries: u32,
     /// A wait that the server asks of one call holds for them all.
     quiet_until: Mutex<Instant>,

@@ -1,12 +1,11 @@
 //! Keeping keys out of what is stored or shown, also when a server or a program repeats them.
 
-use serde_json::Value;
-
-use crate::Environment;
+use serde_json::{Map, Value};
 
 const MASK: &str = "[key]";
 const SECRET_NAMES: [&str; 4] = ["KEY", "TOKEN", "SECRET", "PASSWORD"];
 
+#[derive(Clone)]
 pub(crate) struct Secrets {
     /// Hidden everywhere; longest first, since one may hold another.
     distinctive: Vec<String>,
@@ -15,17 +14,25 @@ pub(crate) struct Secrets {
 }
 
 impl Secrets {
-    /// The model's own key, and whatever else in the environment looks like a key.
-    pub fn new(own: Option<&str>, environment: &Environment) -> Self {
-        let is_key = |(name, value): &(&String, &String)| {
+    /// Those values that look like a key, by their names and their form.
+    pub fn among<'a>(named: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+        let is_key = |(name, value): &(&str, &str)| {
+            let name = name.to_ascii_uppercase();
             SECRET_NAMES.iter().any(|ending| name.ends_with(ending))
                 && value.len() >= 16
                 && value.contains(|c: char| c.is_ascii_digit())
         };
-        let others = environment.iter().filter(is_key).map(|(_, value)| value.trim());
+        Self::of(named.filter(is_key).map(|(_, value)| value.trim().into()), None)
+    }
+
+    /// These and the model's own key.
+    pub fn and_own(&self, own: Option<&str>) -> Self {
+        Self::of(self.distinctive.iter().cloned().chain(own.map(Into::into)), own)
+    }
+
+    fn of(keys: impl Iterator<Item = String>, own: Option<&str>) -> Self {
         let is_word = |key: &str| key.len() < 8 || (key.len() < 16 && key.chars().all(char::is_alphabetic));
-        let mut distinctive: Vec<String> =
-            own.into_iter().chain(others).filter(|key| !is_word(key)).map(Into::into).collect();
+        let mut distinctive: Vec<_> = keys.filter(|key| !is_word(key)).collect();
         distinctive.sort_by_key(|key| std::cmp::Reverse(key.len()));
         Self { distinctive, own: own.filter(|key| key.len() >= 4).map(Into::into) }
     }
@@ -57,4 +64,14 @@ impl Secrets {
         let line = text.split_whitespace().take(LONGEST).collect::<Vec<_>>().join(" ");
         if line.len() > LONGEST { format!("{}…", &line[..line.floor_char_boundary(LONGEST)]) } else { line }
     }
+}
+
+/// Each field that holds text, with its name, also those within other fields.
+pub(crate) fn text_fields(fields: &Map<String, Value>) -> Vec<(&str, &str)> {
+    let mut found = Vec::new();
+    for (name, value) in fields {
+        found.extend(value.as_str().map(|text| (name.as_str(), text)));
+        found.extend(value.as_object().into_iter().flat_map(text_fields));
+    }
+    found
 }

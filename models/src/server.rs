@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use specprobe_library::record::Call;
 
 use crate::complaint::Complaint;
@@ -33,7 +33,30 @@ struct Dialect {
     is_limit_name_settled: bool,
     takes_sampling: bool,
     structure: Structure,
-    needs_thinking_off: bool,
+    thinking_off: Option<ThinkingSwitch>,
+}
+
+/// How a model's thinking is turned off, for a server that will not answer while it is on.
+#[derive(Clone, Copy)]
+enum ThinkingSwitch {
+    /// DashScope's, where some models think only when they stream.
+    Flag,
+    /// DeepSeek's, where a turn after a tool call must repeat the reasoning, which is not kept.
+    Typed,
+}
+
+impl ThinkingSwitch {
+    fn asked_for(complaint: &Complaint) -> Option<Self> {
+        let flag = complaint.objects_to(&["enable_thinking"]).then_some(Self::Flag);
+        flag.or(complaint.objects_to(&["reasoning_content"]).then_some(Self::Typed))
+    }
+
+    fn field(self) -> (&'static str, Value) {
+        match self {
+            Self::Flag => ("enable_thinking", false.into()),
+            Self::Typed => ("thinking", json!({"type": "disabled"})),
+        }
+    }
 }
 
 impl Server {
@@ -45,7 +68,7 @@ impl Server {
             is_limit_name_settled: false,
             takes_sampling: true,
             structure: place.provider.structure,
-            needs_thinking_off: false,
+            thinking_off: None,
         };
         Self { name, identity, settings, endpoint, dialect: Mutex::new(dialect) }
     }
@@ -69,14 +92,15 @@ impl Server {
             ("temperature", settings.temperature.or(wish(request.temperature)).map(Value::from)),
             ("top_p", settings.top_p.or(wish(request.top_p)).map(Value::from)),
             ("seed", settings.seed.map(Value::from)),
-            ("enable_thinking", dialect.needs_thinking_off.then_some(false.into())),
         ];
         for (name, value) in optional.into_iter().filter_map(|(name, value)| Some((name, value?))) {
             body[name] = value;
         }
-        for (name, value) in &settings.extra {
+        // The user's fields come first, so that thinking which they asked for is never turned off.
+        let extra = settings.extra.iter().map(|(name, value)| (name.as_str(), value.clone()));
+        for (name, value) in extra.chain(dialect.thinking_off.map(ThinkingSwitch::field)) {
             if body.get(name).is_none() {
-                body[name] = value.clone();
+                body[name] = value;
             }
         }
         body
@@ -105,6 +129,7 @@ impl Server {
         let incoming = loop {
             let body = self.body(request, limit, dialect);
             call.parameters = parameters(&body);
+            call.parameters.values_mut().for_each(|value| self.endpoint.secrets.hide_within(value));
             let mut complaint =
                 match self.endpoint.post(&body, call, |reply| self.endpoint.place.provider.format.read(reply)) {
                     Ok(incoming) => break incoming,
@@ -167,8 +192,8 @@ impl Dialect {
         } else if wants_json && complaint.objects_to(&["response_format", "output_config", "schema", "json", "grammar"])
         {
             self.structure = if self.structure == Structure::Schema { Structure::Object } else { Structure::Prose };
-        } else if !self.needs_thinking_off && complaint.objects_to(&["enable_thinking"]) {
-            self.needs_thinking_off = true;
+        } else if let (None, Some(switch)) = (self.thinking_off, ThinkingSwitch::asked_for(complaint)) {
+            self.thinking_off = Some(switch);
         } else {
             return false;
         }

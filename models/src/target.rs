@@ -9,7 +9,7 @@ use specprobe_library::text;
 use crate::endpoint::{Endpoint, Place};
 use crate::program::Program;
 use crate::provider::{self, PROVIDERS, Provider};
-use crate::secrets::Secrets;
+use crate::secrets::{Secrets, text_fields};
 use crate::server::Server;
 use crate::wire::Format;
 use crate::{Embedder, Model, ModelSettings, http};
@@ -22,7 +22,7 @@ pub struct Target {
     pub name: String,
     pub settings: ModelSettings,
     route: Route,
-    /// A command line or an extra field may hold a key.
+    /// A command line, an address or an extra field may hold a key.
     secrets: Secrets,
 }
 
@@ -70,7 +70,14 @@ impl Target {
                 return Err(SetupError::new(name, "is not known", help));
             }
         };
-        let (mut name, secrets) = (name.to_owned(), Secrets::new(None, environment));
+        let query = match &route {
+            Route::Server { place, .. } => place.query.as_str(),
+            Route::Program { .. } => "",
+        };
+        let in_query = query.split(['?', '&']).filter_map(|pair| pair.split_once('='));
+        let variables = environment.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let secrets = Secrets::among(variables.chain(in_query).chain(text_fields(&settings.extra)));
+        let mut name = name.to_owned();
         secrets.hide(&mut name);
         Ok(Self { name, settings, route, secrets })
     }
@@ -136,7 +143,7 @@ impl Target {
                 settings,
                 command: command.clone(),
                 folder: folder.clone(),
-                secrets: Secrets::new(None, environment),
+                secrets: self.secrets.clone(),
             }),
         })
     }
@@ -174,7 +181,7 @@ impl Target {
         if key.is_none() && !place.key_variable.is_empty() && (is_hosted || self.settings.key_env.is_some()) {
             return Err(SetupError::new(&self.name, "has no key", format!("set {}", place.key_variable)));
         }
-        Ok(Endpoint::new(place.clone(), path, key, &self.settings, Secrets::new(key, environment)))
+        Ok(Endpoint::new(place.clone(), path, key, &self.settings, self.secrets.and_own(key)))
     }
 }
 

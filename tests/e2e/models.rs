@@ -268,3 +268,43 @@ fn a_program_is_a_model() {
     run("echo hello; sleep 60 & wait").exits(3).prints("no reply in 2 s");
     run("yes hello").exits(3).prints("unscored");
 }
+
+#[test]
+fn a_key_in_the_address_or_in_an_extra_field_is_never_shown_or_stored() {
+    let key = "zq-5b1e77aa90c2d4f3";
+    let server = FakeServer::start(|request| match request.model() {
+        "lost" => Response::error(404, &format!("Cannot POST {}", request.path)),
+        _ => Response::text("hello"),
+    });
+    let project = greeting(1).served_by(&server);
+    let in_address = format!("[models.a]\nmodel = 'openai:lost'\nendpoint = '{}?v=1&api-key={key}'", server.url());
+    let in_field = format!("[models.b]\nmodel = 'openai:m'\nextra = {{ upstream = {{ api_key = '{key}' }} }}");
+    project.write("specprobe.toml", format!("{in_address}\n{in_field}"));
+    let lost = project.run(&format!("{RUN} a --trust")).exits(2).complains("api-key=[key]");
+    let sent = project.run(&format!("{RUN} b --trust")).exits(0);
+    assert_eq!(server.requests()[1].body["upstream"]["api_key"], key);
+    assert!(!format!("{lost:?} {sent:?} {}", stored_bytes(&project)).contains(key));
+}
+
+#[test]
+fn thinking_is_turned_off_for_a_server_that_demands_it_unless_the_user_turned_it_on() {
+    let switches = [
+        ("parameter.enable_thinking must be set to false", "enable_thinking", json!(false), "true"),
+        (
+            "The `reasoning_content` in the thinking mode must be passed back",
+            "thinking",
+            json!({"type": "disabled"}),
+            "{ type = 'enabled' }",
+        ),
+    ];
+    for (objection, field, off, on) in switches {
+        let server = FakeServer::start(move |request| match request.body[field] == off {
+            true => Response::text("hello"),
+            false => Response::error(400, objection),
+        });
+        let project = greeting(1).served_by(&server);
+        project.run(&format!("{RUN} openai:m")).exits(0);
+        project.write("specprobe.toml", format!("[models.own]\nmodel = 'openai:m'\nextra = {{ {field} = {on} }}"));
+        project.run(&format!("{RUN} own --trust")).exits(2).complains(objection);
+    }
+}
