@@ -38,8 +38,8 @@ pub struct Saved {
     pub spec: Option<String>,
     pub case: Option<String>,
     pub output: Output,
-    /// The row says that the reply was stopped at the token limit.
-    pub cut_off: bool,
+    /// Why the reply ended, if the row says.
+    pub finish_reason: Option<String>,
     pub path: PathBuf,
     pub line: Option<u32>,
 }
@@ -128,7 +128,7 @@ pub fn read_saved(path: &Path, encoding: Encoding) -> Result<Vec<Result<Saved, P
             spec: row.take_label(SPEC),
             case: row.take_label(CASE),
             output: output.into(),
-            cut_off: row.take_label(FINISH).is_some_and(|why| why == "length" || why == "max_tokens"),
+            finish_reason: row.take_label(FINISH),
             path: path.into(),
             line: Some(row.line),
         })

@@ -100,6 +100,21 @@ pub enum Finish {
     Aborted,
 }
 
+impl Finish {
+    /// What a finish reason means, if it is known. Servers borrow each other's words.
+    pub fn named(reason: &str) -> Option<Self> {
+        Some(match reason.to_lowercase().as_str() {
+            "stop" | "end_turn" | "stop_sequence" | "eos" | "eos_token" => Self::Complete,
+            "tool_calls" | "tool_use" | "function_call" => Self::Complete,
+            "length" | "max_tokens" | "max_output_tokens" | "model_length" => Self::CutOff,
+            "model_context_window_exceeded" => Self::CutOff,
+            "content_filter" | "refusal" | "safety" | "recitation" | "prohibited_content" => Self::Refused,
+            "error" | "abort" | "aborted" | "repetition" | "insufficient_system_resource" => Self::Aborted,
+            _ => return None,
+        })
+    }
+}
+
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct CallError {

@@ -6,12 +6,12 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use specprobe_library::record::Trial;
 use specprobe_library::store::Exchange;
-use specprobe_models::{Budget, CallError, Failure, Finish, Model, Request};
+use specprobe_models::{Budget, CallError, Failure, Model, Request};
 
 use crate::Probe;
 use crate::judge::Panel;
 use crate::plan::PlannedCase;
-use crate::saved::{CUT_OFF, Scored};
+use crate::saved::Scored;
 
 const NOT_CALLED: &str = "the model has not been called yet";
 const NOT_JUDGED: &str = "the judge has not been called yet";
@@ -159,7 +159,7 @@ impl Engine<'_> {
     }
 }
 
-/// Only a whole reply is scored. Tells of an outage, after which the trial is still pending.
+/// Tells of an outage, after which the trial is still pending.
 fn sample(subject: &dyn Model, scored: &mut Scored) -> Option<CallError> {
     let (case, repeat, prompt) = (scored.case, scored.trial.repeat, scored.case.prompt());
     let mut calls = std::mem::take(&mut scored.trial.activity.calls);
@@ -167,12 +167,7 @@ fn sample(subject: &dyn Model, scored: &mut Scored) -> Option<CallError> {
         Ok(reply) => {
             calls.push(reply.call);
             let exchange = scored.exchange.insert(Exchange { prompt, output: reply.text.into() });
-            scored.trial = match reply.finish {
-                Finish::Complete => case.score(repeat, exchange),
-                Finish::CutOff => case.unanswered(repeat, CUT_OFF),
-                Finish::Refused => case.unanswered(repeat, "the provider's filter stopped the output"),
-                Finish::Aborted => case.unanswered(repeat, "the server gave up partway through the output"),
-            };
+            scored.trial = case.score_if_whole(repeat, exchange, reply.finish);
             None
         }
         Err(error) => {

@@ -8,6 +8,7 @@ use specprobe_library::record::{Activity, Answer, Rubric, RubricCriterion, Trial
 use specprobe_library::store::Exchange;
 use specprobe_library::text::Language;
 use specprobe_library::{Case, Criterion, Problem, Spec};
+use specprobe_models::Finish;
 
 use crate::check::Document;
 use crate::file::{ProbesFile, Saved};
@@ -16,7 +17,7 @@ use crate::{Probe, grammar};
 /// The reason on a question until a judge answers it.
 pub const NO_JUDGE: &str = "needs a judge";
 /// The reason on a command until it is run.
-pub const NO_REPOSITORY: &str = "needs a repository to run in";
+const NO_REPOSITORY: &str = "needs a repository to run in";
 
 /// A criterion with its probes, variables not yet filled in.
 #[derive(Clone, Debug)]
@@ -166,6 +167,16 @@ impl<'a> PlannedCase<'a> {
             Probe::Command(_) => Answer::unscored(NO_REPOSITORY),
         });
         self.trial(repeat, answers, Activity::default())
+    }
+
+    /// A reply that did not come to its own end is neither a pass nor a failure.
+    pub(crate) fn score_if_whole(&self, repeat: u32, exchange: &Exchange, finish: Finish) -> Trial {
+        match finish {
+            Finish::Complete => self.score(repeat, exchange),
+            Finish::CutOff => self.unanswered(repeat, "the output was cut off at the token limit"),
+            Finish::Refused => self.unanswered(repeat, "the provider's filter stopped the output"),
+            Finish::Aborted => self.unanswered(repeat, "the server gave up partway through the output"),
+        }
     }
 
     /// A trial with no complete output, for `reason`.

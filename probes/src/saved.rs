@@ -9,11 +9,11 @@ use specprobe_library::record::Trial;
 use specprobe_library::store::Exchange;
 use specprobe_library::text::Encoding;
 use specprobe_library::{Problem, find_by_id};
+use specprobe_models::Finish;
 
 use crate::plan::{Plan, PlannedCase};
 
-pub const NO_OUTPUT: &str = "there is no output for this case";
-pub(crate) const CUT_OFF: &str = "the output was cut off at the token limit";
+pub(crate) const NO_OUTPUT: &str = "there is no output for this case";
 
 /// The outputs of each case of the plans, in the plans' order.
 pub struct Matched<'a> {
@@ -66,9 +66,8 @@ impl<'a> Matched<'a> {
             let prompt = case.prompt();
             let score = move |(repeat, saved): (usize, Saved)| {
                 let exchange = Exchange { prompt: prompt.clone(), output: saved.output };
-                let repeat = repeat as u32;
-                let trial =
-                    if saved.cut_off { case.unanswered(repeat, CUT_OFF) } else { case.score(repeat, &exchange) };
+                let finish = saved.finish_reason.as_deref().and_then(Finish::named).unwrap_or(Finish::Complete);
+                let trial = case.score_if_whole(repeat as u32, &exchange, finish);
                 tick();
                 Scored { case, trial, exchange: Some(exchange) }
             };
@@ -134,7 +133,7 @@ impl<'a> Directory<'a> {
                 spec: Some(spec),
                 case,
                 output: Output::read(&path, encoding)?,
-                cut_off: false,
+                finish_reason: None,
                 path,
                 line: None,
             })

@@ -80,8 +80,13 @@ fn a_missing_or_cut_off_output_is_incomplete_and_an_empty_one_is_scored() {
     missing.run(&format!("{RUN} --max-unscored 50%")).exits(0);
     missing.run(&format!("{RUN} --max-unscored 0.4")).exits(3);
 
-    let cut = greeting([ann.clone(), json!({"case": "bo", "output": "小波", "finish_reason": "length"})]);
-    assert_eq!(verdicts(&cut.run(RUN).exits(3).json())[2..], ["unscored", "unscored"]);
+    let ended = |why: &str| greeting([ann.clone(), json!({"case": "bo", "output": "小波", "finish_reason": why})]);
+    for why in ["length", "MAX_TOKENS", "content_filter", "SAFETY", "error"] {
+        assert_eq!(verdicts(&ended(why).run(RUN).exits(3).json())[2..], ["unscored", "unscored"], "{why}");
+    }
+    for why in ["stop", "completed"] {
+        ended(why).run(RUN).exits(0);
+    }
 
     let empty = greeting([ann, json!({"case": "bo", "output": ""})]);
     assert_eq!(verdicts(&empty.run(RUN).exits(0).json())[3], "fail");

@@ -94,15 +94,9 @@ fn text_of_blocks(blocks: &Value) -> String {
     items(blocks).filter(|block| block["type"] == "text").filter_map(|block| block["text"].as_str()).collect()
 }
 
-/// Servers borrow each other's words. One that is not known to mean a whole reply never counts as one.
+/// A word that is not known to mean a whole reply never counts as one.
 fn finish(reason: Option<&str>) -> Finish {
-    match reason.map(str::to_lowercase).as_deref() {
-        None | Some("stop" | "end_turn" | "stop_sequence" | "eos" | "eos_token") => Finish::Complete,
-        Some("tool_calls" | "tool_use" | "function_call") => Finish::Complete,
-        Some("length" | "max_tokens" | "model_length" | "model_context_window_exceeded") => Finish::CutOff,
-        Some("content_filter" | "refusal" | "safety" | "recitation" | "prohibited_content") => Finish::Refused,
-        Some(_) => Finish::Aborted,
-    }
+    reason.map_or(Finish::Complete, |reason| Finish::named(reason).unwrap_or(Finish::Aborted))
 }
 
 #[cfg(test)]
