@@ -1,6 +1,6 @@
 //! What is worked out when a run finishes, so that listings and trends never read its trials.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,12 @@ impl Library {
         Ok(read.query_map([], |row| Ok((row.get(0)?, json(row, 1)?)))?.collect::<Result<_, _>>()?)
     }
 
+    /// The runs that are finished and have at least one pass or failure.
+    pub fn scored_runs(&self) -> Result<HashSet<RunId>> {
+        let scored = self.summaries()?.into_iter().filter(|(_, summary)| summary.totals.scored() > 0);
+        Ok(scored.map(|(run, _)| run).collect())
+    }
+
     pub fn for_each_tally(&self, run: RunId, mut visit: impl FnMut(CriterionTally)) -> Result<()> {
         let mut read = self.db.prepare_cached(
             "SELECT pass, fail, unscored, skipped, spec, criterion, text, asked FROM tallies WHERE run = ?",
@@ -48,12 +54,14 @@ impl Library {
         Ok(visited.collect::<Result<_, _>>()?)
     }
 
-    /// How a spec fared in the newest finished run that had it.
+    /// How a spec fared in the newest whole run that had it.
     pub fn latest_tally(&self, spec: &str) -> Result<Tally> {
         let mut read = self.db.prepare_cached(
             "SELECT coalesce(sum(pass), 0), coalesce(sum(fail), 0), coalesce(sum(unscored), 0), coalesce(sum(skipped), 0)
              FROM tallies WHERE spec = ?1 AND run =
-             (SELECT run FROM tallies JOIN runs ON run = id WHERE spec = ?1 ORDER BY started DESC, id DESC LIMIT 1)",
+             (SELECT run FROM tallies JOIN runs ON run = id
+              WHERE spec = ?1 AND setup ->> 'shard' IS NULL AND setup ->> 'confirms' IS NULL
+              ORDER BY started DESC, id DESC LIMIT 1)",
         )?;
         Ok(read.query_row([spec], tally_from)?)
     }

@@ -36,7 +36,8 @@ impl Library {
         let mut news = Vec::new();
         for PackedRun { run, baselines, trials, exchanges } in runs {
             let known = twin(&transaction, run)?;
-            let is_news = known.as_ref().is_none_or(|known| known.finished.is_none() && run.finished.is_some());
+            // A finished run finishes anew when `--resume` makes the calls that had met an outage.
+            let is_news = known.as_ref().is_none_or(|known| known.finished < run.finished);
             match known {
                 Some(known) => run.id = known.id,
                 None => insert_run(&transaction, run)?,

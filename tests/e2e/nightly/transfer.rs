@@ -112,3 +112,27 @@ fn shards_in_the_library_merge_by_label_if_they_are_of_one_suite() {
     run_on(&project, "nightly --shard 2/2", [BOTH; 4]).exits(0);
     project.run("merge nightly").exits(2).complains("specs, cases, probes or repeats");
 }
+
+#[test]
+fn results_that_resuming_added_reach_a_merged_or_imported_copy() {
+    let server = FakeServer::scripted([Response::error(503, "down"), Response::text(BOTH)]);
+    let project = suite(2).served_by(&server);
+    let run = "run suite.yaml --model openai:m --retries 0 --label part --shard 1/1 --resume";
+    for (exit, passed) in [(3, 2), (0, 4)] {
+        project.run(run).exits(exit);
+        project.run("export part -o part.jsonl").exits(0);
+        project.run("import part.jsonl --library far").exits(0);
+        project.run("merge part.jsonl --label whole --library far").exits(exit);
+        let runs = project.run("runs --json --library far").exits(0).json_lines();
+        assert_eq!(Vec::from_iter(runs.iter().map(|run| &run["totals"]["pass"])), [passed, passed]);
+    }
+}
+
+#[test]
+fn search_tells_of_the_latest_whole_run() {
+    let project = suite(2);
+    project.run("add suite.yaml").exits(0);
+    run_on(&project, "whole", ["", BOTH]).exits(0);
+    run_on(&project, "part --shard 2/2", ["", BOTH]).exits(0);
+    assert_eq!(project.run("search words --json").exits(0).json()["hits"][0]["pass_rate"], 0.5);
+}
