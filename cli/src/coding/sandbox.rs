@@ -53,7 +53,7 @@ pub struct SandboxArgs {
 impl SandboxArgs {
     pub fn open(&self, context: &Context) -> Result<Sandbox> {
         let project = &context.settings.sandbox;
-        let host: BTreeMap<_, _> = models::environment().into_iter().collect();
+        let host = models::environment();
         let mut asked = Vec::new();
 
         let confinement = self.confinement().or_else(|| {

@@ -125,6 +125,9 @@ pub fn headline(comparison: &Comparison) -> String {
         }
         (_, Some(drop), _) => movement(drop),
         _ if !comparison.complete => incompleteness(comparison),
+        _ if comparison.has_other_judge() => {
+            "the runs had different judges, so their questions cannot be compared until one run is rescored".into()
+        }
         (.., None) => "the runs scored nothing in common".into(),
         (.., Some(overall)) => match comparison.verdict {
             Conclusion::Improved => format!("{}, and nothing fell by more than chance explains", movement(overall)),
@@ -141,7 +144,7 @@ pub fn headline(comparison: &Comparison) -> String {
     capitalised(&reason) + "."
 }
 
-pub fn incompleteness(comparison: &Comparison) -> String {
+fn incompleteness(comparison: &Comparison) -> String {
     match [comparison.new.run, comparison.base.run].into_iter().find(|run| run.finished.is_none()) {
         Some(run) => format!("the run {} did not finish", run_name(run)),
         None => format!(
@@ -189,7 +192,7 @@ pub fn remarks(comparison: &Comparison) -> Vec<String> {
         let cases = outlook.more_cases.map(|cases| counted(cases as usize, "more case"));
         let repeats = outlook.repeats.map(|repeats| format!("{repeats} repeats of each case"));
         let ways: Vec<_> = cases.into_iter().chain(repeats).collect();
-        if comparison.complete && !ways.is_empty() {
+        if comparison.complete && !comparison.has_other_judge() && !ways.is_empty() {
             remarks.push(format!("About {} would settle it.", ways.join(" or ")));
         }
     }

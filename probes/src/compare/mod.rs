@@ -120,7 +120,7 @@ impl<'a> Comparison<'a> {
         let verdict = match &changes.overall {
             _ if !must_failures.is_empty() || changes.drops().next().is_some() => Conclusion::Regressed,
             // What is missing may be just what got worse.
-            _ if !complete => Conclusion::Inconclusive,
+            _ if !complete || has_other_judge(&left_out) => Conclusion::Inconclusive,
             Some(overall) if overall.significant == Some(Direction::Gain) => Conclusion::Improved,
             Some(overall) if overall.estimate.interval.iter().all(|end| end.abs() < rules.margin) => {
                 Conclusion::Equivalent
@@ -142,6 +142,11 @@ impl<'a> Comparison<'a> {
             left_out,
             changes,
         }
+    }
+
+    /// Whether some questions could not be compared, since the runs had different judges.
+    pub fn has_other_judge(&self) -> bool {
+        has_other_judge(&self.left_out)
     }
 
     /// The spec and id of every case behind a significant drop. Taking only the cases that flipped would not do:
@@ -178,6 +183,10 @@ impl<'a> Comparison<'a> {
             self.verdict = Conclusion::Inconclusive;
         }
     }
+}
+
+fn has_other_judge(left_out: &[LeftOut]) -> bool {
+    left_out.iter().any(|left_out| left_out.reason == Reason::OtherJudge)
 }
 
 pub fn must_failures(trials: &[Trial]) -> Vec<MustFailure<'_>> {
