@@ -146,9 +146,10 @@ impl Gates<'_> {
         Ok(comparisons.iter().map(exit).chain(shortfall.map(|_| Exit::GateFailed)).fold(own, Exit::max))
     }
 
-    /// A label stands for its newest whole run, so that a night that was cut short does not fail the next one too.
+    /// A label stands for its newest whole run, so that a night lost to an outage does not fail the next one too.
     fn base(&self, library: &Library, name: &str, new: Option<&Run>) -> Result<Run> {
-        let is_fit = |run: &Run| run.is_whole() && new.is_none_or(|new| new.id != run.id);
+        let scored = library.scored_runs()?;
+        let is_fit = |run: &Run| run.is_whole() && scored.contains(&run.id) && new.is_none_or(|new| new.id != run.id);
         let found = match library.find_run(name)? {
             Some(run) if is_fit(&run) => Some(run),
             _ => library.runs()?.into_iter().rfind(|run| run.label == name && is_fit(run)),
@@ -158,7 +159,9 @@ impl Gates<'_> {
         } else {
             "see `specprobe runs`"
         };
-        found.ok_or_else(|| Stop::bad_input(format!("there is no finished run `{name}` to compare with"), help))
+        found.ok_or_else(|| {
+            Stop::bad_input(format!("there is no finished run `{name}` with scored results to compare with"), help)
+        })
     }
 
     fn confirm<'a>(
@@ -174,6 +177,9 @@ impl Gates<'_> {
         }
         terminal::note(format!("sampling {} afresh, to confirm a drop", terminal::counted(suspects.len(), "case")));
         let second = resample(&suspects)?;
+        if let Some(halt) = &second.halt {
+            terminal::warn(format!("the second sample stopped early: {halt}"));
+        }
         let is_suspect = |trial: &&Trial| suspects.contains(&(trial.spec.as_str(), trial.case.as_str()));
         let trials: Vec<_> = base.trials.iter().filter(is_suspect).cloned().collect();
         let fresh = Results { run: &second.run, trials: &second.trials };

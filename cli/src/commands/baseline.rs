@@ -41,6 +41,10 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             let message = format!("{} is unfinished, or only part of a suite", run_name(&run));
             return Err(Stop::bad_input(message, "finish it with `run --resume` or `merge`, or pin another"));
         }
+        if !library.scored_runs()?.contains(&run.id) {
+            let message = format!("{} scored nothing, so no run could be compared with it", run_name(&run));
+            return Err(Stop::bad_input(message, "complete it with `run --resume` or `rescore`, or pin another"));
+        }
         library.pin(&args.name, run.id)?;
     } else if args.clear && !library.unpin(&args.name)? {
         return Err(Stop::nothing_to_do(format!("nothing is pinned as `{}`", args.name), "see `specprobe baseline`"));

@@ -84,3 +84,18 @@ fn an_alarm_is_confirmed_on_fresh_outputs() {
     project.run("runs").prints("second sample");
     assert_eq!(project.run("history --json").json()["runs"].as_array().unwrap().len(), 2);
 }
+
+#[test]
+fn a_night_that_scored_nothing_is_no_base() {
+    let server = FakeServer::start(|request| match request.index {
+        2..4 => Response::error(503, "down"),
+        _ => Response::text(BOTH),
+    });
+    let project = suite(2).served_by(&server);
+    let run = "run suite.yaml --model openai:m --retries 0 --label nightly --json";
+    project.run(run).exits(0);
+    project.run(&format!("{run} --against nightly")).exits(3);
+    project.run("baseline nightly").exits(2).complains("scored nothing");
+    project.run(&format!("{run} --against 2")).exits(2).complains("scored results");
+    assert_eq!(project.run(&format!("{run} --against nightly")).exits(0).json()["comparison"]["base"]["id"], 1);
+}
