@@ -1,13 +1,13 @@
 //! What every command starts from: the project, its settings and its library.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context as _, Result};
 use clap::Args;
 use specprobe_library::record::Run;
-use specprobe_library::source::Loader;
+use specprobe_library::source::{Loader, resolved};
 use specprobe_library::text::{self, Encoding};
 use specprobe_library::{Library, Problem, Spec};
 
@@ -81,6 +81,13 @@ impl Context {
     /// A path as the user would type it from here.
     pub fn display(&self, path: &Path) -> String {
         text::slashed(path.strip_prefix(&self.here).unwrap_or(path))
+    }
+
+    /// Whether a path lies in the project's folder once every link is followed.
+    pub fn is_inside(&self, path: &Path) -> bool {
+        let real = resolved(path);
+        // Below a folder that does not exist, `..` cannot be resolved.
+        real.starts_with(&self.loader.root) && !real.components().any(|part| part == Component::ParentDir)
     }
 
     /// Names a bad part of the input. The command goes on with the rest, and exits 2 in the end.

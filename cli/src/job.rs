@@ -6,8 +6,10 @@ use anyhow::Result;
 use console::style;
 use indicatif::ProgressBar;
 use serde_json::json;
+use specprobe_library::effort::calls_for;
 use specprobe_library::record::{Call, Kind, Purpose, Run, Trial};
 use specprobe_library::{Library, StoreError};
+use specprobe_probes::compare::must_failures;
 use specprobe_probes::engine::{Event, Halt, Step};
 use specprobe_probes::saved::Scored;
 use specprobe_probes::stored::{self, ResumeError};
@@ -198,11 +200,12 @@ impl Ended {
         if self.halt.is_none() && postponed > 0 {
             terminal::note(format!("--resume would try {} again", counted(postponed, "failed call")));
         }
-        Ok(stopped.max(results::must_gate(&self.trials)).max(completeness.exit(context, &self.trials)?))
+        let musts = if must_failures(&self.trials).is_empty() { Exit::Done } else { Exit::GateFailed };
+        Ok(stopped.max(musts).max(completeness.exit(context, &self.trials)?))
     }
 
     fn calls(&self, purpose: Purpose) -> impl Iterator<Item = &Call> + Clone {
-        self.trials.iter().flat_map(|trial| &trial.activity.calls).filter(move |call| call.purpose == purpose)
+        self.trials.iter().flat_map(move |trial| calls_for(trial, purpose))
     }
 
     fn print_usage(&self, who: &str, purpose: Purpose) {

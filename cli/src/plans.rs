@@ -3,7 +3,7 @@
 use anyhow::Result;
 use specprobe_library::Spec;
 use specprobe_probes::file::ProbesFile;
-use specprobe_probes::plan::Plan;
+use specprobe_probes::plan::{Plan, PlannedCase};
 
 use crate::context::{Context, only};
 use crate::exit::Stop;
@@ -28,6 +28,12 @@ impl Selection {
 impl Context {
     pub fn plan(&self, name: &str, constraints: bool) -> Result<Plan> {
         only(name, self.plans(vec![self.spec(name)?], constraints)?)
+    }
+
+    /// Unlike [`Self::plan`], it may have no criteria, and a problem is returned rather than printed.
+    pub fn lone_plan(&self, spec: Spec, constraints: bool) -> Result<Plan> {
+        let file = ProbesFile::open(&spec.source.path, self.loader.encoding)?;
+        Ok(Plan::for_file(vec![spec], &file, constraints).remove(0)?)
     }
 
     /// Between them, the plans have at least one criterion.
@@ -69,4 +75,20 @@ impl Context {
             }
         }
     }
+}
+
+/// The named case. Without a name any will do, so long as all are asked the same.
+pub fn choose_case<'a>(plan: &'a Plan, name: Option<&str>) -> Result<PlannedCase<'a>> {
+    let found = match name {
+        Some(name) => plan.cases().find(|case| case.case.id == name),
+        None => plan.cases().next().filter(|first| plan.cases().all(|case| case.sheet.rubric == first.sheet.rubric)),
+    };
+    found.ok_or_else(|| {
+        let ids: Vec<_> = plan.cases().take(10).map(|case| case.case.id.as_str()).collect();
+        let message = match name {
+            Some(name) => format!("the spec `{}` has no case `{name}`", plan.spec.id),
+            None => format!("the cases of `{}` are asked different things", plan.spec.id),
+        };
+        Stop::bad_input(message, format!("choose one with --case: {}", ids.join(", ")))
+    })
 }

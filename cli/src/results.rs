@@ -65,16 +65,6 @@ impl CompletenessArgs {
     }
 }
 
-/// Fails when a `must` criterion did.
-pub fn must_gate(trials: &[Trial]) -> Exit {
-    let mut outcomes = trials.iter().flat_map(Trial::outcomes);
-    if outcomes.any(|outcome| outcome.criterion.must && outcome.verdict() == Verdict::Fail) {
-        Exit::GateFailed
-    } else {
-        Exit::Done
-    }
-}
-
 #[derive(Serialize)]
 pub struct RunJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -223,9 +213,13 @@ fn print_totals(trials: &[Trial]) {
     say(format_args!("{} passed, {} failed, {} unscored{skipped}{rate}", tally.pass, tally.fail, tally.unscored));
 
     for (reason, count) in unscored_reasons(trials) {
-        let hint = if reason == NO_JUDGE { "; name one with --judge MODEL" } else { "" };
-        say(format_args!("  {} {count} unscored: {}{hint}", mark(Verdict::Unscored), line(reason, 200)));
+        say(format_args!("  {} {count} unscored: {}", mark(Verdict::Unscored), with_next_step(reason, 200)));
     }
+}
+
+/// Why something is unscored, in at most `width` columns, and what would mend it.
+pub fn with_next_step(reason: &str, width: usize) -> String {
+    line(reason, width) + if reason == NO_JUDGE { "; name one with --judge MODEL" } else { "" }
 }
 
 /// The commonest, each with its count.

@@ -51,7 +51,7 @@ impl Effort {
     }
 }
 
-pub fn calls_for(trial: &Trial, purpose: Purpose) -> impl Iterator<Item = &Call> {
+pub fn calls_for(trial: &Trial, purpose: Purpose) -> impl Iterator<Item = &Call> + Clone {
     trial.activity.calls.iter().filter(move |call| call.purpose == purpose)
 }
 

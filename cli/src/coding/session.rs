@@ -13,7 +13,8 @@ use specprobe_library::{Library, Problem};
 use specprobe_models::Failure;
 
 use super::screen::{self, Decision};
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
+use crate::models::CHECK_SETUP;
 
 /// How one try ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -159,7 +160,7 @@ impl<'a> Session<'a> {
                     Failure::Unavailable => (Ending::Paused, error.message),
                     Failure::Setup => {
                         self.store(Ending::Paused, error.message.clone())?;
-                        return Err(Stop::error(Exit::BadInput, error, "check the model's name, address and key"));
+                        return Err(Stop::bad_input(error, CHECK_SETUP));
                     }
                 },
                 Some(Halt::Checkpoint) => match self.decide(decided)? {

@@ -4,12 +4,12 @@ use anyhow::Result;
 use specprobe_library::output::Output;
 use specprobe_library::record::{Run, Setup, Tally};
 use specprobe_library::store::Exchange;
-use specprobe_probes::plan::{Plan, PlannedCase};
 
 use crate::coding::check::{RepoArgs, without_output};
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Exit;
 use crate::judges::JudgeArgs;
+use crate::plans::choose_case;
 use crate::results::{self, CompletenessArgs, RunJson};
 use crate::terminal;
 
@@ -54,20 +54,4 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         results::print_trial(&trials[0]);
     }
     if Tally::of(&trials).fail > 0 { Ok(Exit::GateFailed) } else { args.completeness.exit(context, &trials) }
-}
-
-/// The named case. Without a name any will do, so long as all are asked the same.
-pub fn choose_case<'a>(plan: &'a Plan, name: Option<&str>) -> Result<PlannedCase<'a>> {
-    let found = match name {
-        Some(name) => plan.cases().find(|case| case.case.id == name),
-        None => plan.cases().next().filter(|first| plan.cases().all(|case| case.sheet.rubric == first.sheet.rubric)),
-    };
-    found.ok_or_else(|| {
-        let ids: Vec<_> = plan.cases().take(10).map(|case| case.case.id.as_str()).collect();
-        let message = match name {
-            Some(name) => format!("the spec `{}` has no case `{name}`", plan.spec.id),
-            None => format!("the cases of `{}` are asked different things", plan.spec.id),
-        };
-        Stop::bad_input(message, format!("choose one with --case: {}", ids.join(", ")))
-    })
 }

@@ -5,16 +5,14 @@ use console::style;
 use serde_json::json;
 use specprobe_authoring::drift::{Conversation, Finding};
 use specprobe_authoring::transcript;
-use specprobe_library::Spec;
 use specprobe_library::record::Verdict;
-use specprobe_probes::file::ProbesFile;
-use specprobe_probes::plan::{NO_JUDGE, Plan};
 
-use super::check::choose_case;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
 use crate::judges::JudgeArgs;
 use crate::models::CHECK_SETUP;
+use crate::plans::choose_case;
+use crate::results::with_next_step;
 use crate::terminal::{self, counted, line, mark, say};
 
 /// Find where a conversation left its spec, in requirement, role, format or fact
@@ -38,7 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let plan = lone_plan(context, context.spec(&args.spec)?, true)?;
+    let plan = context.lone_plan(context.spec(&args.spec)?, true)?;
     let messages = transcript::read(&args.transcript, context.loader.encoding)?;
     let conversation = Conversation::new(choose_case(&plan, args.case.as_deref())?, &messages);
     if conversation.turns() == 0 {
@@ -67,15 +65,8 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     })
 }
 
-/// Unlike [`Context::plan`], it may have no criteria, and a problem is returned rather than printed.
-pub fn lone_plan(context: &Context, spec: Spec, constraints: bool) -> Result<Plan> {
-    let file = ProbesFile::open(&spec.source.path, context.loader.encoding)?;
-    Ok(Plan::for_file(vec![spec], &file, constraints).remove(0)?)
-}
-
 fn print(Finding { kind, verdict, first, checks, unscored }: &Finding, turns: usize) {
-    let hint = |reason: &str| if reason == NO_JUDGE { "; name one with --judge MODEL" } else { "" };
-    let unscored = unscored.as_ref().map(|reason| format!("{}{}", line(reason, 300), hint(reason)));
+    let unscored = unscored.as_ref().map(|reason| with_next_step(reason, 300));
     let summary = match (first, &unscored) {
         (Some(drift), _) => format!("drifts at turn {} of {turns} (message {})", drift.turn, drift.message),
         (_, Some(reason)) if *checks > 0 => {

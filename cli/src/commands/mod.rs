@@ -3,13 +3,13 @@
 mod add;
 mod baseline;
 mod calibrate;
-pub mod check;
+mod check;
 mod compare;
 mod completions;
 mod confirm;
 mod context;
 mod diff;
-pub mod drift;
+mod drift;
 mod duplicates;
 mod export;
 mod history;
@@ -69,10 +69,10 @@ commands! {
     "Keep and find specs" {
         Add => add,
         Search => search,
-    List => list,
+        List => list,
         Show => show,
         Duplicates => duplicates,
-    Remove => remove,
+        Remove => remove,
     }
     "Write a spec" {
         New => new,

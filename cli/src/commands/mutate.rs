@@ -8,10 +8,10 @@ use specprobe_library::record::Verdict;
 use specprobe_library::store::Exchange;
 use specprobe_probes::mutate::{Mutant, Mutation};
 
-use super::check::choose_case;
 use crate::coding::mutate::RepoArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
+use crate::plans::choose_case;
 use crate::results::share;
 use crate::terminal::{self, counted, line, mark, percent, say};
 

@@ -11,6 +11,7 @@ use specprobe_models::{AskError, Failure};
 use crate::coding::sandbox::SandboxArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
+use crate::models::CHECK_SETUP;
 use crate::terminal::{self, counted, plain, say};
 
 /// Have a model propose behave step definitions for a feature's undefined steps
@@ -91,7 +92,7 @@ fn stop(error: StepsError) -> anyhow::Error {
             "try again or with another model; if the feature is implemented already, pass --implemented",
         ),
         StepsError::Unanswered(AskError::Call(call)) if call.failure == Failure::Setup => {
-            Stop::bad_input(&error, "check the model's name, address and key")
+            Stop::bad_input(&error, CHECK_SETUP)
         }
         StepsError::Unanswered(_) => Stop::error(Exit::Incomplete, error, "try again"),
         _ => Stop::bad_input(error, "behave and python3 must be on PATH; --behave CMD starts behave in another way"),

@@ -12,13 +12,13 @@ use specprobe_library::record::{Run, Setup, Trial};
 use specprobe_library::text::{self, slashed};
 use specprobe_probes::command::Command;
 
-use super::check::choose_case;
 use crate::coding::sandbox::SandboxArgs;
 use crate::coding::screen::{self, Decision};
 use crate::coding::session::{Ending, Session, Try};
 use crate::coding::{self, ProtectionArgs};
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
+use crate::plans::choose_case;
 use crate::report::ReportArgs;
 use crate::results::{self, RunJson};
 use crate::terminal::{self, counted, line, plain, say};

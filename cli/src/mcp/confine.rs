@@ -1,6 +1,6 @@
 //! What an agent may name: only what lies in the project's folder once every link is followed.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use specprobe_library::source::{companions, probes_path, resolved};
@@ -11,16 +11,10 @@ use crate::context::{Context, only};
 use crate::exit::Stop;
 use crate::shelf;
 
-pub fn is_inside(context: &Context, path: &Path) -> bool {
-    let real = resolved(path);
-    // Below a folder that does not exist, `..` cannot be resolved.
-    real.starts_with(&context.loader.root) && !real.components().any(|part| part == std::path::Component::ParentDir)
-}
-
 /// A relative path starts at the project's folder. The answer is the same whether or not a file outside exists.
 pub fn path(context: &Context, name: &str) -> Result<PathBuf> {
     let path = context.loader.root.join(name);
-    if !is_inside(context, &path) {
+    if !context.is_inside(&path) {
         return Err(outside(name));
     }
     // Reading a pipe or a device could hold up the server for ever.
@@ -34,7 +28,7 @@ pub fn path(context: &Context, name: &str) -> Result<PathBuf> {
 pub fn spec(context: &Context, name: &str) -> Result<Spec> {
     let library = context.library_to_read()?;
     let (file, id) = locate(context, &library, name)?;
-    if !is_inside(context, &file) || !is_inside(context, &probes_path(&file)) {
+    if !context.is_inside(&file) || !context.is_inside(&probes_path(&file)) {
         return Err(outside(name));
     }
     let text = text::read(&file, context.loader.encoding, DOCUMENT_LIMIT)?;
@@ -43,7 +37,7 @@ pub fn spec(context: &Context, name: &str) -> Result<Spec> {
         Ok(spec) => companions(spec, &text),
         Err(specprobe_library::Problem { path, .. }) => vec![path.clone()],
     };
-    if !found.iter().flat_map(other_files).all(|other| is_inside(context, &other)) {
+    if !found.iter().flat_map(other_files).all(|other| context.is_inside(&other)) {
         return Err(outside(name));
     }
     match found.iter().flatten().find(|spec| Some(&spec.id) == id.as_ref()) {
@@ -64,7 +58,7 @@ fn locate(context: &Context, library: &Library, name: &str) -> Result<(PathBuf, 
     {
         last = library.latest_version(id)?;
     }
-    if last.is_some_and(|version| !is_inside(context, &version.path)) {
+    if last.is_some_and(|version| !context.is_inside(&version.path)) {
         return Err(outside(name));
     }
     let entry = shelf::entry(context, library, name)?;

@@ -17,6 +17,7 @@ use super::confine;
 use crate::commands;
 use crate::context::Context;
 use crate::exit::Stop;
+use crate::plans::choose_case;
 use crate::results::RunJson;
 use crate::{searching, shelf};
 
@@ -105,7 +106,7 @@ impl<'a> Tools<'a> {
         let index = self.index.insert(index);
         let filter = Filter { folders: vec![context.loader.root.clone()], ..Filter::default() };
         let mut found = index.search(&library, &[query], &filter, args.top.unwrap_or(5).clamp(1, MOST_HITS))?.remove(0);
-        found.hits.retain(|hit| confine::is_inside(context, &hit.entry.path));
+        found.hits.retain(|hit| context.is_inside(&hit.entry.path));
         searching::to_json(context, &library, index, query, &found)
     }
 
@@ -133,7 +134,7 @@ impl<'a> Tools<'a> {
     }
 
     pub fn check(&self, args: CheckArgs) -> Result<Value> {
-        let plan = commands::drift::lone_plan(self.context, confine::spec(self.context, &args.spec)?, false)?;
+        let plan = self.context.lone_plan(confine::spec(self.context, &args.spec)?, false)?;
         if plan.criteria.is_empty() {
             return Err(Stop::nothing_to_do("there are no criteria to probe", "list them under `acceptance`"));
         }
@@ -142,7 +143,7 @@ impl<'a> Tools<'a> {
             (None, Some(name)) => Output::read(&confine::path(self.context, &name)?, self.context.loader.encoding)?,
             _ => return Err(Stop::bad_input("there must be one output", "give either `output` or `path`")),
         };
-        let case = commands::check::choose_case(&plan, args.case.as_deref())?;
+        let case = choose_case(&plan, args.case.as_deref())?;
         let trials = [case.score(0, &Exchange { prompt: case.prompt(), output })];
         Ok(json!(RunJson::new(&Run::starting("check", Setup::default()), &trials)))
     }
