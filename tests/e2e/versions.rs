@@ -75,3 +75,17 @@ fn confirming_takes_off_the_mark_and_nothing_else() {
         project.run("confirm s.yaml").exits(0).prints("not a draft");
     }
 }
+
+#[test]
+fn a_library_alone_cannot_have_a_file_written_outside_the_project() {
+    for path in ["../far.yaml", ".git/far.yaml"] {
+        let project = project();
+        project.write(path, format!("id: far\n{FIRST}")).run(&format!("confirm {path}")).exits(0);
+        for approved in ["restore far 1 --trust".into(), format!("restore {path} 1")] {
+            std::fs::remove_file(project.path(path)).unwrap();
+            project.run("restore far 1").exits(2).complains("ask to write");
+            assert!(!project.path(path).exists());
+            project.run(&approved).exits(0);
+        }
+    }
+}

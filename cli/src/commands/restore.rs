@@ -1,6 +1,7 @@
 use anyhow::Result;
 use serde_json::json;
 use specprobe_authoring::versions::{Replaced, RestoreError, restore};
+use specprobe_library::source::resolved;
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -22,6 +23,12 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let library = context.library_to_read()?;
     let history = History::of(context, &library, &args.spec)?;
     let (latest, wanted) = (history.latest(), history.version(args.version)?);
+    // The library chooses both the path and the text, and it may have come with a stranger's project.
+    let target = resolved(&latest.path);
+    let is_project_file = context.is_inside(&target) && !target.iter().any(|part| part.eq_ignore_ascii_case(".git"));
+    if !is_project_file && target != resolved(args.spec.as_ref()) {
+        context.consent.require(&format!("write a stored version to {target:?}"))?;
+    }
     let replaced = restore(&library, &context.loader, latest, wanted).map_err(|error| match error {
         RestoreError::File(problem) => anyhow::Error::from(problem),
         RestoreError::Store(error) => error.into(),
