@@ -34,6 +34,7 @@ struct Dialect {
     takes_sampling: bool,
     structure: Structure,
     thinking_off: Option<ThinkingSwitch>,
+    wants_signatures: bool,
 }
 
 /// How a model's thinking is turned off, for a server that will not answer while it is on.
@@ -69,6 +70,7 @@ impl Server {
             takes_sampling: true,
             structure: place.provider.structure,
             thinking_off: None,
+            wants_signatures: false,
         };
         Self { name, identity, settings, endpoint, dialect: Mutex::new(dialect) }
     }
@@ -87,6 +89,7 @@ impl Server {
             max_tokens: limit.or(self.max_tokens()),
             has_new_limit_name: dialect.has_new_limit_name,
             structure: dialect.structure,
+            wants_signatures: dialect.wants_signatures,
         });
         let optional = [
             ("temperature", settings.temperature.or(wish(request.temperature)).map(Value::from)),
@@ -194,6 +197,8 @@ impl Dialect {
             self.structure = if self.structure == Structure::Schema { Structure::Object } else { Structure::Prose };
         } else if let (None, Some(switch)) = (self.thinking_off, ThinkingSwitch::asked_for(complaint)) {
             self.thinking_off = Some(switch);
+        } else if !self.wants_signatures && complaint.objects_to(&["thought_signature"]) {
+            self.wants_signatures = true;
         } else {
             return false;
         }

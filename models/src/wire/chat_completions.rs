@@ -6,10 +6,14 @@ use specprobe_library::record::Call;
 use super::{Incoming, Outgoing, Structure, finish, items, string, text_of_blocks};
 use crate::{Finish, Message, Tool, ToolCall};
 
+/// What Gemini takes in place of the signature of reasoning that was not kept.
+const NO_SIGNATURE: &str = "skip_thought_signature_validator";
+
 pub fn write(outgoing: &Outgoing) -> Value {
     let request = outgoing.request;
     let system = outgoing.system.map(|system| json!({"role": "system", "content": system}));
-    let messages: Value = system.into_iter().chain(request.messages.iter().map(message)).collect();
+    let said = request.messages.iter().map(|said| message(said, outgoing.wants_signatures));
+    let messages: Value = system.into_iter().chain(said).collect();
     let mut body = json!({"model": outgoing.model});
     body["messages"] = messages;
     if let Some(limit) = outgoing.max_tokens {
@@ -29,14 +33,21 @@ pub fn write(outgoing: &Outgoing) -> Value {
     body
 }
 
-fn message(message: &Message) -> Value {
+fn message(message: &Message, wants_signatures: bool) -> Value {
     match message {
         Message::User(text) => json!({"role": "user", "content": text}),
         Message::Assistant { text, tool_calls } if tool_calls.is_empty() => {
             json!({"role": "assistant", "content": text})
         }
         Message::Assistant { text, tool_calls } => {
-            let call = |call: &ToolCall| json!({"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}});
+            let call = |ToolCall { id, name, arguments }: &ToolCall| {
+                let mut call =
+                    json!({"id": id, "type": "function", "function": {"name": name, "arguments": arguments}});
+                if wants_signatures {
+                    call["extra_content"] = json!({"google": {"thought_signature": NO_SIGNATURE}});
+                }
+                call
+            };
             json!({"role": "assistant", "content": text, "tool_calls": tool_calls.iter().map(call).collect::<Value>()})
         }
         Message::ToolResult { call_id, text } => json!({"role": "tool", "tool_call_id": call_id, "content": text}),

@@ -32,6 +32,8 @@ pub(crate) struct Outgoing<'a> {
     pub max_tokens: Option<u32>,
     pub has_new_limit_name: bool,
     pub structure: Structure,
+    /// Whether each earlier tool call must bear a thought signature, as at Gemini.
+    pub wants_signatures: bool,
 }
 
 pub(crate) struct Incoming {
@@ -124,6 +126,7 @@ mod tests {
             max_tokens: None,
             has_new_limit_name: false,
             structure,
+            wants_signatures: false,
         };
         format.write(&outgoing)["messages"].take()
     }

@@ -251,3 +251,18 @@ fn a_failing_hand_over_fails_the_command() {
         .exits(1)
         .complains("--on-success command failed");
 }
+
+#[test]
+fn a_server_that_wants_its_tool_calls_signed_gets_its_way() {
+    let server = FakeServer::start(|request| {
+        let messages = request.body["messages"].as_array().unwrap();
+        match messages.iter().find_map(|message| message["tool_calls"].get(0)) {
+            None => wrong(0),
+            Some(call) if call["extra_content"]["google"]["thought_signature"].is_string() => {
+                write_and_test("calc.py", FIXED)
+            }
+            Some(_) => Response::error(400, "Function call is missing a thought_signature in functionCall parts."),
+        }
+    });
+    work(&doubling().served_by(&server), UNITTEST, "").exits(0);
+}
