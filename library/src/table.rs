@@ -123,8 +123,10 @@ fn delimited(path: &Path, text: &str, expected: &[Key]) -> Result<Vec<Cells>, Pr
     };
     let delimiter = DELIMITERS.into_iter().rev().max_by_key(quality).unwrap_or(b',');
     let mut last_start = 0;
-    let rows: Vec<_> =
+    let mut rows: Vec<_> =
         records(text, delimiter).inspect(|&(start, _)| last_start = start).map(|(_, cells)| cells).collect();
+    // Pasted from a chat, the opening fence passes as a title, and the closing one would be a row.
+    rows.pop_if(|(_, cells)| text.starts_with("```") && cells == &["```"]);
     // A quote that never closes swallows the rest of the file, and with it a further line.
     let with_further_line = format!("{}\nend", &text[last_start..]);
     match rows.last() {

@@ -169,11 +169,15 @@ fn problem(path: &Path, error: &serde_saphyr::Error, document: &Document) -> Pro
     let Some(place) = error.location() else { return Problem::new(path, message) };
     let (line, column) = (place.line() as u32, place.column() as u32);
     // A key without its colon is noticed only on the next line.
-    let mut nearby = document.text.lines().skip((line as usize).saturating_sub(2)).take(2);
-    let has_wide_colon = nearby.any(|line| line.split_once('：').is_some_and(|(key, _)| !key.contains([':', '-'])));
+    let nearby = || document.text.lines().skip((line as usize).saturating_sub(2)).take(2);
+    let has_wide_colon = nearby().any(|line| line.split_once('：').is_some_and(|(key, _)| !key.contains([':', '-'])));
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
     let help = if has_wide_colon && says(&["mapping values", "simple key", "did not find"]) {
         Some(WIDE_COLON)
+    } else if nearby().any(has_odd_space) {
+        Some("a no-break or full-width space stands here or on the line above; type an ordinary one in its place")
+    } else if nearby().any(|line| line.starts_with("```")) {
+        Some("remove the ``` lines around the YAML")
     } else if says(&["mapping values"]) {
         Some("YAML reads `: ` as the end of a key; put quotes around text that holds a colon")
     } else if says(&["did not find", "trailing content", "unexpected character", "unknown value", "simple key", " tag"])
@@ -185,6 +189,12 @@ fn problem(path: &Path, error: &serde_saphyr::Error, document: &Document) -> Pro
         None
     };
     Problem { help: help.map(Into::into), ..Problem::new(path, message).at(line + document.lines_before, column) }
+}
+
+/// Whether a space that YAML does not know indents the line or follows its key.
+fn has_odd_space(line: &str) -> bool {
+    let after_key = line.split_once(':').map_or("", |(_, rest)| rest);
+    [line.trim_start_matches([' ', '-']), after_key].iter().any(|text| text.starts_with(['\u{a0}', '\u{3000}']))
 }
 
 impl<'de> Deserialize<'de> for Node {

@@ -58,6 +58,21 @@ fn spreadsheet_habits_change_nothing() {
 }
 
 #[test]
+fn a_column_of_cases_fills_its_variable_however_it_is_headed() {
+    for cases in [
+        "ID, Name \n01,Ann\nno,小波\n",
+        "Guests\n\nId;ＮＡＭＥ\n01;Ann\nno;小波\n",
+        "```csv\nid,name\n01,Ann\nno,小波\n```\n",
+    ] {
+        assert_clean_result(run(guests().write("客人 名单.csv", cases), "out.csv"));
+    }
+    let project = guests();
+    project.write("客人 名单.csv", "Name,City,Prompt\nAnn,Porto,Greet {{Name}} in {{city}}\n").write("ann.txt", "Ann");
+    project.run("run s.yaml --model exec:cat --dry-run").exits(0).prints("Greet Ann in Porto");
+    project.run("check s.yaml ann.txt").exits(0);
+}
+
+#[test]
 fn json_and_workbooks_give_the_same_result() {
     let rows = json!([{"Case": "01", "Output": "Ann"}, {"case": "no", "output": {"text": "你好"}}]);
     assert_clean_result(run(guests().write("out.json", format!("{rows:#}")), "out.json"));

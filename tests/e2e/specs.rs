@@ -55,11 +55,24 @@ fn a_colon_names_a_criterion_or_belongs_to_its_sentence() {
 }
 
 #[test]
-fn a_block_of_bullets_is_a_list() {
-    assert_eq!(
-        criteria("goal: Greet\nacceptance: |\n  - One\n  - Two\n"),
-        criteria("goal: Greet\nacceptance: [One, Two]")
-    );
+fn text_that_was_typed_as_a_list_is_one() {
+    let expected = criteria("goal: Greet\nacceptance: [One more, 不超过10字]");
+    for [first, second] in [
+        ["- ", "- "],
+        ["-", "-"],
+        ["-\u{a0}", "-\u{a0}"],
+        ["1. ", "2. "],
+        ["1、", "2、"],
+        ["（1）", "（2）"],
+        ["• ", "• "],
+    ] {
+        for (style, end) in [("", "\n"), ("", "\r\n"), (" |", "\n"), (" >", "\n")] {
+            let yaml = format!("goal: Greet\nacceptance:{style}\n  {first}One\n    more\n\n  {second}不超过10字\n");
+            assert_eq!(criteria(&yaml.replace('\n', end)), expected, "{yaml}");
+        }
+    }
+    assert_eq!(criteria("goal: Greet\nacceptance:\n  1.5 is the most and\n  -2 the least").len(), 1);
+    assert_eq!(criteria("goal: Greet\nacceptance:\n  - |\n    1. Open it\n    2. It is empty").len(), 1);
 }
 
 #[test]
@@ -77,6 +90,9 @@ fn mistakes_are_located_and_explained() {
         ("goal: Greet\nacceptance: [Short]\n验收标准: [Long]", "s.yaml:3:1", "second time"),
         ("goal: Greet\nacceptance: [Short]\ncases: [{id: a}, {id: a}]", "s.yaml:3:18", "already a case"),
         ("goal: Greet\nacceptance:\n- {id: a, text: One}\n- {id: a, text: Two}", "s.yaml:4", "two criteria"),
+        ("goal:\u{a0}Greet\nacceptance: [Short]", "s.yaml:2", "no-break"),
+        ("目标: 问候\n验收标准:\n\u{3000}- 简短\n\u{3000}- 礼貌", "s.yaml:3", "full-width space"),
+        ("```yaml\ngoal: Greet\n```", "s.yaml:1", "remove the ```"),
         ("goal: Greet\nacceptance: [Short]\ncases: absent.csv", "s.yaml:3:8", "absent.csv"),
     ] {
         project().write("s.yaml", yaml).run("probes s.yaml").exits(2).complains(place).complains(cause);

@@ -163,7 +163,7 @@ impl Answers {
         let mut lines: Vec<_> = match yaml::documents(path, &text).pop() {
             Some(Ok(Node { value: Value::List(items), .. })) => items.iter().map(Node::to_text).collect(),
             _ => text
-                .lines()
+                .split(['\r', '\n'])
                 .map(str::trim)
                 .filter(|line| !line.is_empty() && !line.starts_with('#'))
                 .map(Into::into)

@@ -1,6 +1,6 @@
 //! A spec's cases, written in place or kept in a table beside it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use super::keys::{self, Key};
@@ -35,10 +35,11 @@ impl Reader<'_> {
         if rows.is_empty() {
             return Err(Problem::new(&path, "holds no cases"));
         }
+        let used: BTreeSet<_> = placeholders(self.text).collect();
         let case = |row: Result<Row, Problem>| {
             let row = row?;
             let place = Problem::new(&path, "").on_line(row.line);
-            identified(case_from(row), place)
+            identified(spelled_as_used(case_from(row), &used), place)
         };
         rows.into_iter().map(case).collect()
     }
@@ -82,6 +83,28 @@ impl Reader<'_> {
             acceptance: self.each(fields.get(keys::ACCEPTANCE), Self::criterion)?,
         })
     }
+}
+
+fn placeholders(text: &str) -> impl Iterator<Item = &str> {
+    text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0.trim()))
+}
+
+/// A column `Name` fills `{{name}}`: headers are capitalised without a thought for the spec.
+fn spelled_as_used(mut case: Case, in_spec: &BTreeSet<&str>) -> Case {
+    let own = case.prompt.iter().chain(case.acceptance.iter().map(|criterion| &criterion.text));
+    let used: BTreeSet<_> = own.flat_map(|text| placeholders(text)).chain(in_spec.iter().copied()).collect();
+    for &name in &used {
+        if !case.vars.contains_key(name)
+            && let Some((column, value)) = case.vars.iter().find(|(column, _)| text::fold(column) == text::fold(name))
+        {
+            let (column, value) = (column.clone(), value.clone());
+            if !used.contains(column.as_str()) {
+                case.vars.remove(&column);
+            }
+            case.vars.insert(name.into(), value);
+        }
+    }
+    case
 }
 
 fn case_from(row: Row) -> Case {

@@ -1,6 +1,9 @@
 //! YAML documents → specs.
 
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::keys::{self, Key};
 use crate::text::Encoding;
@@ -8,6 +11,9 @@ use crate::yaml::{self, Node, Value};
 use crate::{Criterion, Format, Item, Origin, Problem, Source, Spec, Task};
 
 const TITLE_LENGTH: usize = 100;
+/// A line with a bullet or a number, but not `-5` or `1.5`.
+static LISTED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\s*(?:(?:[•·]|[(（]?\d{1,2}[、)）])(.+)|(?:[-*]|\d{1,2}[.．])([^\d*].*))").unwrap());
 
 /// The specs of a file, each good or not on its own. An id is left empty where the file gives none.
 pub fn parse(path: &Path, text: &str, encoding: Encoding) -> Vec<Result<Spec, Problem>> {
@@ -28,7 +34,7 @@ pub fn is_spec(text: &str) -> bool {
 
 pub(super) struct Reader<'a> {
     pub path: &'a Path,
-    text: &'a str,
+    pub text: &'a str,
     pub encoding: Encoding,
 }
 
@@ -52,8 +58,10 @@ impl Reader<'_> {
 
     fn spec(&self, document: &Node) -> Result<Spec, Problem> {
         let fields = self.fields(document, keys::SPEC, "a spec")?;
-        let goal =
-            self.each(fields.get(keys::GOAL), Self::item)?.iter().map(Item::to_string).collect::<Vec<_>>().join("\n");
+        let goal = match fields.get(keys::GOAL) {
+            Some(text) if text.as_str().is_some() => self.text(text)?,
+            other => self.each(other, Self::item)?.iter().map(Item::to_string).collect::<Vec<_>>().join("\n"),
+        };
         let title = self.optional_text(fields.get(keys::TITLE))?;
         if goal.is_empty()
             && title.is_none()
@@ -119,7 +127,7 @@ impl Reader<'_> {
         )))
     }
 
-    /// Reads a list, a lone item, a map of `name: text` pairs, or a block of text that is all bullets.
+    /// Reads a list, a lone item, a map of `name: text` pairs, or text that was typed as a list.
     pub fn each<T>(
         &self,
         node: Option<&Node>,
@@ -130,17 +138,29 @@ impl Reader<'_> {
                 .iter()
                 .map(|pair| read(self, &Node { value: Value::Map(vec![pair.clone()]), ..pair.0.clone() }))
                 .collect(),
-            Value::Text(text) if text.lines().count() > 1 && text.lines().all(|line| line.starts_with("- ")) => text
-                .lines()
-                .zip(item.line..)
-                .map(|(text, line)| {
-                    read(self, &Node { value: Value::Text(text[2..].into()), line, span: 0..0, column: item.column })
-                })
-                .collect(),
             Value::Null => Vec::new(),
             _ => vec![read(self, item)],
         };
-        list(node).iter().flat_map(entries).collect()
+        let typed = node.and_then(|node| self.typed_list(node));
+        typed.as_deref().unwrap_or(list(node)).iter().flat_map(entries).collect()
+    }
+
+    /// To YAML, lines that start with `1.`, `•` or a dash without its space are one text.
+    fn typed_list(&self, node: &Node) -> Option<Vec<Node>> {
+        let value = node.as_str()?;
+        // YAML joins the lines of unquoted text, so they are taken from the file.
+        let written =
+            self.text.get(node.span.clone()).filter(|written| written.split_whitespace().eq(value.split_whitespace()));
+        let mut items = Vec::<(String, u32)>::new();
+        for (text, line) in written.unwrap_or(value).lines().zip(node.line..) {
+            match LISTED.captures(text).map(|found| found.extract()) {
+                Some((_, [item])) => items.push((item.trim().into(), line)),
+                None if text.trim().is_empty() => {}
+                None => items.last_mut()?.0.extend([" ", text.trim()]),
+            }
+        }
+        let item = |(text, line)| Node { value: Value::Text(text), line, column: node.column, span: 0..0 };
+        (items.len() > 1).then(|| items.into_iter().map(item).collect())
     }
 
     pub fn text(&self, node: &Node) -> Result<String, Problem> {
