@@ -51,6 +51,7 @@ pub use values::Order;
 pub struct Check {
     /// Narrows the whole output, a step at a time. All that is selected must pass; a missing place fails.
     #[serde(rename = "in", default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(schema_with = "written::steps_schema")]
     pub scope: Vec<Step>,
     #[serde(flatten)]
     pub test: Test,

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::{Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{DeserializeSeed, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -76,6 +77,10 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entry<'_, A> {
 
 /// A list of steps, or one alone.
 struct Steps;
+
+pub(super) fn steps_schema(generator: &mut SchemaGenerator) -> Schema {
+    json_schema!({"anyOf": [generator.subschema_for::<Vec<Step>>(), generator.subschema_for::<Step>()]})
+}
 
 impl<'de> DeserializeSeed<'de> for Steps {
     type Value = Vec<Step>;

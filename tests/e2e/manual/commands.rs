@@ -12,8 +12,9 @@ const RUNNABLE: [&str; 5] = ["specprobe ", "suite=", "cd ", "cp ", "mv "];
 /// A gate may say no, and a result may be unscored. Questions get the answer A.
 const PREAMBLE: &str = r#"set -e
 specprobe() {
-  local code=0
-  "$0" "$@" $JSON <<< $'A\nA\nA' || code=$?
+  local code=0 flag=$JSON
+  [[ $* != *--yaml* ]] || flag=
+  "$0" "$@" $flag <<< $'A\nA\nA' || code=$?
   [[ $code == [013] ]] || { echo "exit $code from: specprobe $*" >&2; exit 1; }
 }
 "#;
