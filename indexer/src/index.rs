@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use specprobe_encoder::Translation;
 use specprobe_library::store::{Document, Entry};
 use specprobe_library::text::Language;
 use specprobe_library::{Format, Library};
@@ -19,6 +18,9 @@ use crate::{Progress, Result};
 const FOLDER: &str = "index";
 /// The rest of a longer query is ignored.
 const QUERY_BYTES: usize = 4096;
+/// Each holds a score for every card until it is ranked.
+const QUERIES_AT_ONCE: usize = 64;
+const CARDS_A_THREAD: usize = 8192;
 /// The score from which a lone spec is close. The best of many scores higher by chance, so the bar rises with their log.
 const CLOSE: f32 = 0.55;
 const CLOSE_RISE: f32 = 0.04;
@@ -76,13 +78,6 @@ pub struct Index {
     specs: Field,
     everything: Field,
     meaning: Option<Meaning>,
-}
-
-/// A query with what the embedder made of it.
-struct Query<'a> {
-    text: &'a str,
-    vector: Option<Vector>,
-    translations: Vec<Vec<Translation>>,
 }
 
 impl Index {
@@ -145,45 +140,49 @@ impl Index {
         filter: &Filter,
         top: usize,
     ) -> Result<Vec<Found>> {
-        let answer = |query: &Query| {
-            let (ranked, wording) = self.rank(query, field, filter, top)?;
-            let read = |&(card, _): &(usize, f32)| library.document(self.entry(card).key);
-            let documents = ranked.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-            let hit = |((card, score), document): (_, Option<_>)| self.hit(card, score, document?, &wording);
-            Ok(Found { hits: ranked.into_par_iter().zip(documents).filter_map(hit).collect() })
-        };
-        self.prepare(texts)?.iter().map(answer).collect()
+        let mut found = Vec::new();
+        for texts in texts.chunks(QUERIES_AT_ONCE) {
+            let texts: Vec<_> = texts.iter().map(|text| opening(text.trim(), QUERY_BYTES)).collect();
+            let (vectors, wordings) = rayon::join(|| self.vectors(&texts), || self.wordings(&texts, field));
+            for (vector, wording) in vectors?.iter().zip(&wordings?) {
+                let ranked = self.rank(vector.as_ref(), wording, field, filter, top);
+                let read = |&(card, _): &(usize, f32)| library.document(self.entry(card).key);
+                let documents = ranked.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+                let hit = |((card, score), document): (_, Option<_>)| self.hit(card, score, document?, wording);
+                found.push(Found { hits: ranked.into_par_iter().zip(documents).filter_map(hit).collect() });
+            }
+        }
+        Ok(found)
     }
 
-    fn prepare<'a>(&self, texts: &[&'a str]) -> Result<Vec<Query<'a>>> {
-        let texts: Vec<_> = texts.iter().map(|text| opening(text.trim(), QUERY_BYTES)).collect();
+    /// An empty text has none.
+    fn vectors(&self, texts: &[&str]) -> Result<Vec<Option<Vector>>> {
         let said: Vec<_> = texts.iter().copied().filter(|text| !text.is_empty()).collect();
-        let (vectors, translations) = match self.embedder() {
-            Some(embedder) => {
-                let (vectors, translations) = rayon::join(|| embedder.embed(&said), || embedder.translate(&said));
-                (vectors?, translations?)
-            }
-            None => Default::default(),
+        let embedded = self.embedder().map(|embedder| embedder.embed(&said)).transpose()?.unwrap_or_default();
+        let mut vectors = embedded.iter().map(|values| Vector::new(values));
+        Ok(texts.iter().map(|text| if text.is_empty() { None } else { vectors.next() }).collect())
+    }
+
+    fn wordings(&self, texts: &[&str], field: &Field) -> Result<Vec<Wording>> {
+        let translations = self.embedder().map(|embedder| embedder.translate(texts)).transpose()?.unwrap_or_default();
+        let wording = |(position, text): (usize, &&str)| {
+            Wording::of(text, translations.get(position).map_or(&[], Vec::as_slice), &self.keywords, field)
         };
-        let (mut vectors, mut translations) =
-            (vectors.iter().map(|values| Vector::new(values)), translations.into_iter());
-        let query = |text: &'a str| match text {
-            "" => Query { text, vector: None, translations: Vec::new() },
-            _ => Query { text, vector: vectors.next(), translations: translations.next().unwrap_or_default() },
-        };
-        Ok(texts.into_iter().map(query).collect())
+        texts.par_iter().enumerate().map(wording).collect()
     }
 
     /// The best cards with their scores.
-    fn rank(&self, query: &Query, field: &Field, filter: &Filter, top: usize) -> Result<(Vec<(usize, f32)>, Wording)> {
-        let (wording, similarities) = rayon::join(
-            || Wording::of(query.text, &query.translations, &self.keywords, field),
-            || Some(self.meaning.as_ref()?.similarities(query.vector.as_ref()?)),
-        );
-        let wording = wording?;
+    fn rank(
+        &self,
+        vector: Option<&Vector>,
+        wording: &Wording,
+        field: &Field,
+        filter: &Filter,
+        top: usize,
+    ) -> Vec<(usize, f32)> {
         let score = |card: usize| {
             let words = wording.scores[card];
-            match similarities.as_ref().map(|similarities| similarities[card]) {
+            match self.meaning.as_ref().zip(vector).map(|(meaning, vector)| meaning.similarity(vector, card)) {
                 Some(Some(similarity)) => Some(similarity + words),
                 Some(None) => (words > 0.0).then_some(UNKNOWN_SIMILARITY + words),
                 None => (words > 0.0).then_some(words),
@@ -191,20 +190,23 @@ impl Index {
         };
         let place = |card: usize| (self.keywords.cards[card].entry, self.keywords.cards[card].number);
         let better = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then_with(|| place(a.0).cmp(&place(b.0)));
-        let (mut best, mut bar) = (Vec::new(), f32::NEG_INFINITY);
-        for card in (0..self.keywords.cards.len()).filter(|&card| field.holds(card)) {
-            let Some(score) = score(card).filter(|&score| score >= bar && filter.allows(self.entry(card))) else {
-                continue;
-            };
-            best.push((card, score));
+        let keep = |(mut best, mut bar): (Vec<_>, f32), card: usize| {
+            let score = field.holds(card).then(|| score(card)).flatten();
+            best.extend(
+                score.filter(|&score| score >= bar && filter.allows(self.entry(card))).map(|score| (card, score)),
+            );
             if best.len() / 2 > top {
                 bar = best.select_nth_unstable_by(top, better).1.1;
                 best.truncate(top);
             }
-        }
+            (best, bar)
+        };
+        let cards = (0..self.keywords.cards.len()).into_par_iter().with_min_len(CARDS_A_THREAD);
+        let mut best: Vec<_> =
+            cards.fold(|| (Vec::new(), f32::NEG_INFINITY), keep).flat_map_iter(|(best, _)| best).collect();
         best.sort_unstable_by(better);
         best.truncate(top);
-        Ok((best, wording))
+        best
     }
 
     fn entry(&self, card: usize) -> &Entry {

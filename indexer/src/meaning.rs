@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use rayon::prelude::*;
 use specprobe_library::Library;
 use specprobe_library::store::Entry;
 use specprobe_library::text::fingerprint;
@@ -82,10 +81,9 @@ impl Meaning {
         self.rows.iter().filter(|row| row.is_none()).count()
     }
 
-    /// For each card: 1 if it means the same as the query, about 0 if it is unrelated.
-    pub fn similarities(&self, query: &Vector) -> Vec<Option<f32>> {
-        let similarity = |row| (query.view().cosine(self.vectors.get(row)) - self.floor) / (1.0 - self.floor);
-        self.rows.par_iter().with_min_len(4096).map(|row| row.map(similarity)).collect()
+    /// 1 if the card means the same as the query, about 0 if it is unrelated.
+    pub fn similarity(&self, query: &Vector, card: usize) -> Option<f32> {
+        Some((query.view().cosine(self.vectors.get(self.rows[card]?)) - self.floor) / (1.0 - self.floor))
     }
 }
 
