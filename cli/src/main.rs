@@ -36,6 +36,10 @@ use crate::context::Context;
 use crate::exit::Exit;
 use crate::usage::Cli;
 
+/// Runs make millions of small values on several threads, where the system's allocator is slow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&usage::command().get_matches()).unwrap_or_else(|error| error.exit());
     let run = |context: Context| match (cli.command.run(&context), context.exit_for_problems()) {

@@ -121,22 +121,27 @@ pub(super) fn insert_trials<'a>(
     trials: impl IntoIterator<Item = (&'a Trial, Option<&'a Exchange>)>,
 ) -> Result<()> {
     let mut rubric_ids = HashMap::new();
+    // RETURNING or OR REPLACE would make SQLite keep a journal for each statement, which doubles the time.
     let mut put_trial = db.prepare_cached(
         "INSERT INTO trials (run, spec, case_id, repeat, rubric, answers, activity) VALUES (?, ?, ?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET rubric = excluded.rubric, answers = excluded.answers, activity = excluded.activity
-         RETURNING id",
+         ON CONFLICT DO UPDATE SET rubric = excluded.rubric, answers = excluded.answers, activity = excluded.activity",
     )?;
-    let mut put_exchange = db.prepare_cached("INSERT OR REPLACE INTO exchanges VALUES (?, ?, ?, ?)")?;
+    let mut put_exchange = db.prepare_cached(
+        "INSERT INTO exchanges
+         VALUES ((SELECT id FROM trials WHERE run = ? AND spec = ? AND case_id = ? AND repeat = ?), ?, ?, ?)
+         ON CONFLICT DO UPDATE SET prompt = excluded.prompt, output = excluded.output, files = excluded.files",
+    )?;
     for (trial, exchange) in trials {
         let rubric = match rubric_ids.entry(Arc::as_ptr(&trial.rubric)) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(new) => *new.insert(rubric_id(db, &trial.rubric)?),
         };
         let (answers, activity) = (serde_json::to_string(&trial.answers)?, serde_json::to_string(&trial.activity)?);
-        let values = params![run, trial.spec, trial.case, trial.repeat, rubric, answers, activity];
-        let id: i64 = put_trial.query_row(values, |row| row.get(0))?;
+        let Trial { spec, case, repeat, .. } = trial;
+        put_trial.execute(params![run, spec, case, repeat, rubric, answers, activity])?;
         if let Some(Exchange { prompt, output }) = exchange {
-            put_exchange.execute(params![id, prompt, output.text, serde_json::to_string(&output.files)?])?;
+            let files = serde_json::to_string(&output.files)?;
+            put_exchange.execute(params![run, spec, case, repeat, prompt, output.text, files])?;
         }
     }
     Ok(())
