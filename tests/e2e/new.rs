@@ -175,7 +175,7 @@ fn the_draft_is_repaired_against_lint() {
     let vague = "The report is good and appropriate";
     let server = FakeServer::scripted([questions(), draft(&[vague]), draft(&["Contains \"Price\""])]);
     let project = project().served_by(&server);
-    new(project.write("a.txt", "A\nB\nA"), "--model openai:m --answers a.txt").exits(0);
+    new(project.write("a.txt", "A\rB\r\nA"), "--model openai:m --answers a.txt").exits(0);
     assert!(server.requests()[2].prompt().contains(vague));
     assert!(project.read("c.yaml").contains("Price") && !project.read("c.yaml").contains(vague));
 

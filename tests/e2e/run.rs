@@ -142,3 +142,12 @@ fn text_cannot_drive_the_terminal() {
         assert!(!done.stdout.is_empty() && !format!("{}{}", done.stdout, done.stderr).contains('\u{1b}'), "{done:?}");
     }
 }
+
+#[test]
+fn repeats_that_fail_alike_are_listed_once() {
+    let project = project();
+    project.write("s.yaml", "goal: Greet\nacceptance: [At most 1 word]");
+    project.write("out.csv", "output\nHi there\nHi there\nHi there again\nHi you\n");
+    let listed = project.run("run s.yaml --outputs out.csv --label a").exits(0).prints("(3 times)").stdout;
+    assert_eq!(listed.matches("limit 1").count(), 2, "{listed}");
+}

@@ -54,9 +54,14 @@ fn reply(request: &Received) -> Response {
 /// What each page printed, with `flag` added to every command.
 fn run_pages(flag: &str) -> Vec<(String, String)> {
     let server = FakeServer::start(reply);
+    // Every provider that the manual lists, so that no example can reach a real one.
+    let providers = Page::read("docs/models.md").text;
+    let addresses: Vec<_> =
+        providers.split('`').filter(|name| name.ends_with("_BASE_URL") || name.ends_with("_ENDPOINT")).collect();
     let (mut printed, mut failures) = (Vec::new(), String::new());
     for page in pages() {
-        let project = project().served_by(&server).env("JSON", flag);
+        let project = addresses.iter().fold(project(), |project, variable| project.env(variable, &server.url()));
+        let project = project.served_by(&server).env("JSON", flag);
         let finished = project.copy_in("examples", "examples").shell(&[], &(PREAMBLE.to_owned() + &script(&page)));
         if finished.code != 0 {
             failures += &format!("\n{}:\n{}", page.name, finished.stderr);
