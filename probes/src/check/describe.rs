@@ -89,6 +89,9 @@ impl Test {
                     false => say!(language, "has {bounds} {unit}", "有{bounds} {unit}"),
                 };
                 match count.filter.as_ref().map(|filter| filter.phrase(false, language)) {
+                    Some(filter) if count.filter.as_ref().is_some_and(|filter| !filter.scope.is_empty()) => {
+                        say!(language, "{counted} with {filter}", "{counted}满足：{filter}")
+                    }
                     Some(filter) => say!(language, "{counted} where it {filter}", "{counted}满足：{filter}"),
                     None => counted,
                 }

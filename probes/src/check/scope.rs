@@ -11,7 +11,7 @@ use super::finding::{Finding, Found, Truth};
 use super::json::{self, Field};
 use super::literal::Filled;
 use super::name::{Likeness, Name};
-use super::outline::LABEL_LEVEL;
+use super::outline::{LABEL_LEVEL, fenced};
 use super::prose::{self, Kind};
 use super::unit::{self, pattern};
 use super::{Text, Unit};
@@ -235,6 +235,11 @@ fn part<'d>(piece: Piece<'d>, name: &Text, worst: Likeness, language: Language) 
             tables.iter().flat_map(|(_, table)| &table.names).find(|column| column.likeness(spelling).is_some());
         found = shorter.map_or(Ok(Vec::new()), |shorter| column(piece, shorter, Likeness::Same, language))?;
     }
+    if found.is_empty() && spelling.is(&["subject line", "邮件主题", "主题行"]) {
+        found.extend(
+            ["subject", "主题"].into_iter().find_map(|label| section(piece, &Name::new(label), Likeness::Same)),
+        );
+    }
     if found.is_empty() && spelling.is(&["title", "headline", "标题", "题目"]) {
         found.extend(title(piece));
     }
@@ -263,6 +268,9 @@ fn labelled_items<'d>(piece: Piece<'d>, name: &Name) -> Pieces<'d> {
 fn title(piece: Piece) -> Option<Piece> {
     if let Some(marked) = pattern!(r"<<([^<>\n]+)>>").captures(piece.text).and_then(|found| found.get(1)) {
         return Some(piece.slice(marked.as_str()));
+    }
+    if fenced(piece.text).is_some() {
+        return unit::title(piece).map(|title| piece.at(&title.heading));
     }
     let mut lines = prose::lines(piece.text).filter(|line| line.kind != Kind::Gap);
     let first = lines.next()?;

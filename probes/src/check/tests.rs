@@ -58,6 +58,18 @@ const EXAMPLES: &[(&str, &str, Verdict)] = &[
     ("starts_with: dear", "# **Dear** Ana", Pass),
     ("ends_with: 谢谢", "好的，**谢谢**。\n", Pass),
     ("ends_with: thanks", "Thanks. Bye", Fail),
+    (
+        "{in: [{part: subject line}], count: {of: words, exactly: 2}}",
+        "Subject: Hello you\n\nDear Ana, all is well.",
+        Pass,
+    ),
+    (
+        "{in: [{part: title}], count: {of: words, exactly: 2}}",
+        "```markdown\n# Depot review\n\n## Costs\nLow.\n```",
+        Pass,
+    ),
+    ("sorted: ascending", "- Jan\n- Feb\n- April", Pass),
+    ("sorted: ascending", "- March 2026\n- May 2025", Fail),
     ("is: json", "```json\n[1]\n```", Pass),
     ("is: json", ORDER, Fail),
     ("is: with_json", ORDER, Pass),

@@ -176,6 +176,29 @@ impl Unit {
         }))
     }
 
+    /// Whether one of them can be said to have things in it.
+    pub(crate) fn is_container(&self) -> bool {
+        use Unit::*;
+        matches!(
+            self,
+            Sentences
+                | Lines
+                | Paragraphs
+                | Sections
+                | Subsections
+                | Headings
+                | HeadingLevel(_)
+                | Items
+                | Bullets
+                | NumberedItems
+                | Tables
+                | MarkdownTables
+                | Rows
+                | CodeBlocks
+                | SplitBy(_)
+        )
+    }
+
     fn counts(&self, c: char) -> bool {
         match self {
             Self::VisibleCharacters => !c.is_whitespace(),

@@ -181,6 +181,10 @@ fn sort_keys(values: &[String]) -> Option<Vec<(f64, String)>> {
     let all =
         |key: &dyn Fn(&str) -> Option<(f64, String)>| values.iter().map(|value| key(value)).collect::<Option<Vec<_>>>();
     let by_date = |value: &str| date(value).map(|(day, time)| (0.0, format!("{day}{time}")));
+    // "March 2026", "Mar 5" or "March", within one year where none is given.
+    let by_month = |value: &str| {
+        [format!("1 {value}"), format!("{value}, 2000"), format!("1 {value} 2000")].iter().find_map(|day| by_date(day))
+    };
     let by_number = |value: &str| Some((number(value)?, String::new()));
     let by_rank = |value: &str| Some((RANKS.iter().position(|words| words.contains(&value))? as f64, String::new()));
     // P0 is the highest priority.
@@ -196,6 +200,7 @@ fn sort_keys(values: &[String]) -> Option<Vec<(f64, String)>> {
     };
     all(&by_date)
         .or_else(|| all(&by_number))
+        .or_else(|| all(&by_month))
         .or_else(|| all(&by_rank))
         .or_else(|| all(&by_priority))
         .or_else(|| all(&by_text))

@@ -30,11 +30,11 @@ pub(super) fn opposite(given: &Bounds) -> Option<Bounds> {
     })
 }
 
-/// "above" and "below" also mean "earlier in the text", so they bound only a number.
+/// "above" also means "earlier in the text" and 不足 a flaw, so they bound only a number.
 fn positional(token: &Token) -> Option<Relation> {
     match token.text.to_lowercase().as_str() {
         "above" => Some(Relation::More),
-        "below" => Some(Relation::Less),
+        "below" | "不足" => Some(Relation::Less),
         _ => None,
     }
 }
@@ -85,6 +85,9 @@ pub(super) fn join<'s>(tokens: &mut Vec<Token<'s>>, wording: Wording<'s>) {
             }
             Tag::Number(number) => index = amount(tokens, index, number, wording),
             Tag::Sign(relation) => {
+                if *tag_at(tokens, index + 1) == Tag::Unit(Unit::Numbers) {
+                    tokens[index + 1].tag = Tag::Value;
+                }
                 tokens[index].tag =
                     Tag::Amount(Box::new(Amount { bounds: bounds(relation, Number::Fixed(0.0)), is_bare: false }));
             }
@@ -107,6 +110,33 @@ fn is_numeric(tokens: &[Token], index: usize) -> bool {
         || opens_range
         || closes_range
         || is_counted(tag_at(tokens, index + 1)) && *tag_at(tokens, index + 1) != Tag::Unit(Unit::Sections)
+}
+
+/// The 1,000 that the 3 of "3-5k" or 3到5千 leaves unsaid.
+fn shared_scale(low: f64, high: &Token) -> f64 {
+    let scales = [("k", 1e3), ("thousand", 1e3), ("hundred", 1e2), ("百", 1e2), ("千", 1e3), ("万", 1e4)];
+    let scale = scales.into_iter().find(|(word, _)| high.text.ends_with(word)).map_or(1.0, |(_, scale)| scale);
+    if matches!(high.tag, Tag::Number(Number::Fixed(high)) if low * scale < high) { scale } else { 1.0 }
+}
+
+/// Removes the "± 10%" or ，误差不超过20字 after the number at `index`, and gives the range that it allows.
+fn take_tolerance(tokens: &mut Vec<Token>, index: usize, middle: f64) -> Option<Bounds> {
+    let start = skip(tokens, index + 1, is_counted);
+    let word = skip(tokens, start, |tag| matches!(tag, Tag::Open | Tag::Comma | Tag::With));
+    let at = skip(tokens, word, |tag| matches!(tag, Tag::Tolerance | Tag::Bound(Relation::AtMost) | Tag::Be | Tag::In));
+    let (Tag::Tolerance, Tag::Number(Number::Fixed(margin))) = (tag_at(tokens, word), tag_at(tokens, at)) else {
+        return None;
+    };
+    let is_share = *tag_at(tokens, at + 1) == Tag::Percent && *tag_at(tokens, index + 1) != Tag::Percent;
+    let margin = if is_share { middle * margin / 100.0 } else { *margin };
+    let end =
+        skip(tokens, at + 1, |tag| is_counted(tag) || matches!(tag, Tag::Close | Tag::AfterBound(Relation::AtMost)));
+    tokens.drain(start..end);
+    Some(Bounds {
+        min: Some(Number::Fixed(middle - margin)),
+        max: Some(Number::Fixed(middle + margin)),
+        ..Bounds::default()
+    })
 }
 
 /// Joins the amount around the number at `index`, and returns where it now is.
@@ -149,6 +179,15 @@ fn amount<'s>(tokens: &mut Vec<Token<'s>>, mut index: usize, mut number: Number,
         }
         index -= 1;
     }
+    if matches!(relation, None | Some(Relation::About))
+        && let Some(bounds) = number.fixed().and_then(|middle| take_tolerance(tokens, index, middle))
+    {
+        tokens[index].tag = Tag::Amount(Box::new(Amount { bounds, is_bare: false }));
+        return index;
+    }
+    if let (Tag::To, Number::Fixed(low), Some(high)) = (tag_at(tokens, index + 1), &mut number, tokens.get(index + 2)) {
+        *low *= shared_scale(*low, high);
+    }
     let mut given = relation.map(|relation| bounds(relation, number.clone()));
 
     // "3-5", "between 3 and 5", "5 or 6", 400字到500字, "at least 3 and at most 5".
@@ -157,7 +196,9 @@ fn amount<'s>(tokens: &mut Vec<Token<'s>>, mut index: usize, mut number: Number,
     let upper = match (tag_at(tokens, joint), tag_at(tokens, joint + 1), tag_at(tokens, joint + 2)) {
         (Tag::To, Tag::Number(high), _) => Some((Relation::AtMost, high.clone(), 2)),
         (Tag::And, Tag::Number(high), _)
-            if relation == Some(Relation::Between) || wording.is_chinese && joint == index + 1 =>
+            if relation == Some(Relation::Between)
+                || wording.is_chinese
+                    && (joint == index + 1 || ["之间", "介于"].iter().any(|word| wording.text.contains(word))) =>
         {
             Some((Relation::AtMost, high.clone(), 2))
         }

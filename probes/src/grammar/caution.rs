@@ -81,7 +81,7 @@ impl Caution<'_, '_> {
     /// Whether a clause that gave no check may narrow the others: "except ...", "per section", "numbers are fine".
     pub fn qualifies(&self) -> bool {
         let is_qualifier = |token: &Token| {
-            matches!(token.tag, Tag::Except | Tag::May | Tag::Hedge | Tag::Each)
+            matches!(token.tag, Tag::Except | Tag::May | Tag::Hedge | Tag::Each | Tag::Tolerance)
                 && !["能", "can", "could"].contains(&token.text)
         };
         self.original.has(&Tag::Except)
@@ -106,10 +106,13 @@ pub(super) fn weakened(check: &Check) -> Option<Check> {
                 ..Bounds::default()
             };
             let mut count = count.clone();
+            count.filter = count.filter.as_ref().and_then(weakened);
             count.bounds = Some(bounds).filter(|bounds| !bounds.is_open())?;
             Test::Count(count)
         }
-        Test::Any(parts) if parts.iter().all(|part| weakened(part).as_ref() == Some(part)) => check.test.clone(),
+        Test::Any(parts) | Test::All(parts) if parts.iter().all(|part| weakened(part).as_ref() == Some(part)) => {
+            check.test.clone()
+        }
         Test::Contains(_) | Test::Has(_) | Test::Matches(_) | Test::AtLeast { .. } | Test::Is(Form::RequestFirst) => {
             check.test.clone()
         }

@@ -15,6 +15,8 @@ pub(super) struct Claims<'c, 's> {
     pub inherited_verb: Option<Tag>,
     /// The sentence speaks of a table or of JSON.
     pub in_table: bool,
+    /// The clause has "each" or "all" in it.
+    pub says_each: bool,
     /// What the criterion says that its parts are divided or marked by.
     pub division: Option<Unit>,
     pub places: Places,
@@ -245,7 +247,12 @@ impl Claims<'_, '_> {
                     | Step::Nth { of: Unit::Sections | Unit::Columns | Unit::Headings, .. }
             )
         };
-        let mut rest = self.clause.tokens.iter().filter(|token| !token.tag.is_glue() && token.tag != Tag::Called);
+        let is_of_columns = self.places.any(|step| {
+            matches!(step, Step::First(Unit::Columns) | Step::Last(Unit::Columns) | Step::Nth { of: Unit::Columns, .. })
+        });
+        let mut rest = self.clause.tokens.iter().filter(|token| {
+            !token.tag.is_glue() && token.tag != Tag::Called && !(is_of_columns && token.tag == Tag::Unit(Unit::Tables))
+        });
         let is_edge = |tag: &Tag| matches!(tag, Tag::Start | Tag::End | Tag::Last | Tag::Ordinal(1));
         let named = rest.clone().find(|token| !is_edge(&token.tag))?;
         let is_equated = self.has_verb(|tag| *tag == Tag::Be)
@@ -257,7 +264,9 @@ impl Claims<'_, '_> {
             }
             Tag::Texts(texts) if texts.kind == Literal::Quoted => (None, texts.items.clone()),
             Tag::Part | Tag::Either => (None, vec![self.wording.literal(named.text)]),
-            Tag::Unknown | Tag::Key if named.is_capitalised() => (None, vec![self.wording.literal(named.text)]),
+            Tag::Unknown | Tag::Key if named.is_capitalised() || is_of_columns && named.is_han() => {
+                (None, vec![self.wording.literal(named.text)])
+            }
             _ => return None,
         };
         match (rest.clone().count(), rest.find(|token| is_edge(&token.tag)), kind) {
@@ -399,6 +408,13 @@ impl Claims<'_, '_> {
                     self.clause.take(&Tag::Start);
                     self.claim(matches(r"^\P{L}*\p{Lu}")?);
                 }
+                // The case of keys is not that of their values.
+                Form::Lowercase | Form::Uppercase
+                    if self.clause.has(&Tag::Unit(Unit::Fields))
+                        || self.places.any(|step| *step == Step::Each(Unit::Fields)) =>
+                {
+                    continue;
+                }
                 Form::Lowercase | Form::Uppercase if self.clause.has(&Tag::Start) || self.clause.has(&Tag::End) => {
                     continue;
                 }
@@ -491,12 +507,27 @@ impl Claims<'_, '_> {
             && self.clause.tokens[self.head..]
                 .iter()
                 .any(|token| !token.tag.is_glue() && token.tag != Tag::Only && token.tag != Tag::Unit(Unit::Tables));
+        // "The Risks section is a list" asks for more than that it is there.
+        let is_described = is_described
+            || index < self.head
+                && self.clause.tokens[self.head..].windows(2).any(|pair| {
+                    matches!(pair[0].tag, Tag::A | Tag::Be)
+                        && matches!(pair[1].tag, Tag::Data | Tag::Output | Tag::Value)
+                });
         let Tag::Named(named) = self.clause.tag(index).clone() else { return None };
         if !is_stated || named.kind == Unit::Tables && !self.has_verb(Tag::is_verb) || is_described {
             return None;
         }
         self.clause.take_at(index);
         self.clause.take_all(|tag| matches!(tag, Tag::Header | Tag::Called));
+        if let Some(each) = self.clause.find(|tag| *tag == Tag::Each).filter(|&at| {
+            at > index
+                && named.names.len() > 1
+                && !self.is_negated
+                && self.clause.tokens[at + 1..].iter().all(|token| token.tag.is_glue())
+        }) {
+            self.clause.take_at(each);
+        }
         let has = |steps: Vec<Step>| Check::from(Test::Has(steps));
         let is_one_table = named.kind == Unit::Columns
             && named.names.len() > 1

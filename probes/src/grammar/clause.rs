@@ -1,7 +1,7 @@
 //! Cutting a criterion into sentences, and those into clauses.
 
 use super::token::{Tag, Token, Wording, skip, tag_at};
-use super::{amounts, names};
+use super::{amounts, names, senses};
 use crate::check::{Bounds, Form, Unit};
 
 /// How a clause is tied to the one before.
@@ -19,6 +19,8 @@ pub(super) enum Joint {
 pub(super) struct Clause<'s> {
     pub joint: Joint,
     pub tokens: Vec<Token<'s>>,
+    /// It says "in total".
+    pub is_total: bool,
 }
 
 pub(super) fn sentences<'s>(tokens: Vec<Token<'s>>) -> Vec<Vec<Token<'s>>> {
@@ -148,6 +150,13 @@ pub(super) fn is_floating_each(tokens: &[Token], index: usize) -> bool {
         && (next.is_verb() || matches!(next, Tag::Stop | Tag::Comma | Tag::Close | Tag::With | Tag::Amount(_)))
 }
 
+fn gives_length_of_each(tokens: &[Token], of: usize) -> bool {
+    matches!(
+        tokens.get(of.saturating_sub(2)..of + 3).map(|run| [0, 1, 3, 4].map(|at| tag_at(run, at))),
+        Some([Tag::Amount(_), Tag::Unit(outer), Tag::Amount(_), Tag::Unit(inner)]) if outer.is_container() && inner.is_length()
+    ) && tokens[of - 1].is_plural()
+}
+
 /// In "at least one table and two links" the bound covers both.
 fn share_bounds(clauses: &mut [Clause]) {
     for index in 1..clauses.len() {
@@ -163,6 +172,7 @@ fn share_bounds(clauses: &mut [Clause]) {
         let clause = &mut clauses[index];
         if let (Joint::And | Joint::Comma, Tag::Amount(amount)) = (clause.joint, &mut clause.tokens[0].tag)
             && amount.is_bare
+            && !clause.is_total
         {
             let number = amount.bounds.exactly.take();
             (amount.bounds.min, amount.bounds.max, amount.is_bare) = (min.and(number.clone()), max.and(number), false);
@@ -172,6 +182,11 @@ fn share_bounds(clauses: &mut [Clause]) {
 
 /// Joins the tokens of a sentence into phrases, and those into clauses.
 pub(super) fn clauses<'s>(mut tokens: Vec<Token<'s>>, wording: Wording<'s>) -> Vec<Clause<'s>> {
+    let totals = tokens.iter_mut().filter(|token| token.tag == Tag::Together).map(|token| {
+        token.tag = Tag::Filler;
+        token.range.start
+    });
+    let totals: Vec<_> = totals.collect();
     drop_examples(&mut tokens);
     drop_emphasis(&mut tokens);
     amounts::mark_bounds(&mut tokens);
@@ -191,8 +206,9 @@ pub(super) fn clauses<'s>(mut tokens: Vec<Token<'s>>, wording: Wording<'s>) -> V
     tokens.retain(|token| !matches!(token.tag, Tag::Filler | Tag::Stop));
     amounts::join(&mut tokens, wording);
     mark_articles(&mut tokens);
+    senses::choose_for_phrases(&mut tokens, wording);
 
-    let mut clauses = vec![Clause { joint: Joint::None, tokens: Vec::new() }];
+    let mut clauses = vec![Clause { joint: Joint::None, tokens: Vec::new(), is_total: false }];
     for (index, token) in tokens.iter().enumerate() {
         let Some(clause) = clauses.last_mut() else { break };
         let next = tag_at(&tokens, skip(&tokens, index + 1, |tag| matches!(tag, Tag::In | Tag::With | Tag::The)));
@@ -220,6 +236,8 @@ pub(super) fn clauses<'s>(mut tokens: Vec<Token<'s>>, wording: Wording<'s>) -> V
             {
                 Joint::Relative
             }
+            // "5 bullets of at most 10 words"
+            Tag::Of if totals.is_empty() && gives_length_of_each(&tokens, index) => Joint::Relative,
             Tag::Comma | Tag::ListComma | Tag::Open | Tag::Close => Joint::Comma,
             Tag::And => Joint::And,
             Tag::Or => Joint::Or,
@@ -237,7 +255,7 @@ pub(super) fn clauses<'s>(mut tokens: Vec<Token<'s>>, wording: Wording<'s>) -> V
         if joint != Joint::None && clause.tokens.is_empty() {
             clause.joint = if clause.joint == Joint::None { Joint::None } else { joint };
         } else if joint != Joint::None {
-            clauses.push(Clause { joint, tokens: Vec::new() });
+            clauses.push(Clause { joint, tokens: Vec::new(), is_total: false });
         }
         let kept = match token.tag {
             Tag::Without => Tag::Not,
@@ -252,6 +270,14 @@ pub(super) fn clauses<'s>(mut tokens: Vec<Token<'s>>, wording: Wording<'s>) -> V
             .for_each(|clause| clause.tokens.push(Token { tag: kept.clone(), ..token.clone() }));
     }
     clauses.retain(|clause| !clause.tokens.is_empty());
+    for total in totals {
+        // Chinese says it before the amount, English after.
+        let index = match wording.is_chinese {
+            true => clauses.iter().position(|clause| clause.tokens.iter().any(|token| token.range.start > total)),
+            false => clauses.iter().rposition(|clause| clause.tokens[0].range.start < total),
+        };
+        clauses.get_mut(index.unwrap_or(0)).into_iter().for_each(|clause| clause.is_total = true);
+    }
     share_bounds(&mut clauses);
     clauses
 }

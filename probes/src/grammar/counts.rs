@@ -8,6 +8,8 @@ use crate::check::{Bounds, Check, Form, Pattern, Step, Test, Unit};
 /// Up to this, "12 words" means exactly that; beyond it, about that.
 const SMALL_LENGTH: f64 = 20.0;
 
+const LARGEST_CAST: f64 = 9.0;
+
 fn is_emphasis(tag: &Tag) -> bool {
     matches!(tag, Tag::Unit(Unit::Highlights | Unit::BoldSpans | Unit::ItalicSpans))
 }
@@ -56,6 +58,7 @@ impl Claims<'_, '_> {
                     self.clause.pick(|tag| if let Tag::Recount(unit) = tag { Some(unit.clone()) } else { None });
                 unit = recount.or(is_verse.then_some(Unit::Alphanumerics)).unwrap_or(unit);
             }
+            let owner = self.owner(index, &used).filter(|steps| unit.is_length() || !matches!(steps[0], Step::Each(_)));
             let bounds = self.limits(&amount, &unit);
             used.into_iter().chain([index]).for_each(|at| drop(self.clause.take_at(at)));
             self.clause
@@ -64,8 +67,27 @@ impl Claims<'_, '_> {
                 self.clause.take(&Tag::Unit(Unit::Lines));
             }
             self.claim_count(unit, bounds);
+            if let Some(owner) = owner {
+                let counted = self.checks.pop()?;
+                self.checks.extend(owner.into_iter().map(|step| counted.clone().within(&[step])));
+            }
         }
         None
+    }
+
+    /// The part whose length the amount at `index` gives: "a title of 9 words", 不超过50字的摘要章节.
+    fn owner(&self, index: usize, used: &[usize]) -> Option<Vec<Step>> {
+        let clause = &self.clause;
+        let after = clause.skip(used.iter().max()? + 1, |tag| *tag == Tag::Of && self.wording.is_chinese);
+        let before = index.checked_sub(2).filter(|at| *clause.tag(at + 1) == Tag::Of && !self.wording.is_chinese);
+        [Some(after), before].into_iter().flatten().find_map(|at| match clause.tag(at) {
+            Tag::Title => Some(vec![Step::Part(self.wording.literal(clause.tokens[at].text))]),
+            Tag::Named(named) => Some(named.steps()),
+            Tag::Unit(unit) if unit.is_container() && (clause.tokens[at].is_plural() || !unit.is_length()) => {
+                Some(vec![Step::Each(unit.clone())])
+            }
+            _ => None,
+        })
     }
 
     /// What the amount at `index` counts, and the tokens that say so.
@@ -118,9 +140,17 @@ impl Claims<'_, '_> {
                 _ => None,
             });
             if let Some((unit, at)) = subject {
+                // "No word appears more than twice" counts no words.
+                if unit.is_length() && *clause.tag(noun) == Tag::Times {
+                    return None;
+                }
                 return Some((unit, [used, vec![at]].concat()));
             }
-            if (noun > index + 1 || clause.has(&Tag::NumberOf)) && noun >= clause.tokens.len() && self.places.is_value()
+            let is_array_length = clause.has(&Tag::Aspect)
+                && clause.tokens.iter().any(|token| token.text.ends_with("array") || token.text.ends_with("数组"));
+            if (noun > index + 1 || clause.has(&Tag::NumberOf) || is_array_length)
+                && noun >= clause.tokens.len()
+                && self.places.is_value()
             {
                 return Some((Unit::Items, used));
             }
@@ -144,7 +174,27 @@ impl Claims<'_, '_> {
             (None, _) if listing.is_some() && *clause.tag(noun) == Tag::Piece => listing?,
             (unit, _) => unit?,
         };
-        let is_in_topic = matches!(clause.tag(index.wrapping_sub(1)), Tag::Preposition | Tag::Bound(_));
+        // "The 500-word article" and "the first three bullets" are there already.
+        let is_in_topic = match clause.tag(index.wrapping_sub(1)) {
+            Tag::Preposition | Tag::Bound(_) => true,
+            Tag::The => clause.has(&Tag::Tell),
+            _ => {
+                index > 0
+                    && ["first", "last", "final"].contains(&clause.tokens[index - 1].text)
+                    && clause.tokens[..index].iter().any(|token| token.text.eq_ignore_ascii_case("the"))
+            }
+        };
+        // A few characters are people, and the digits of one value are not so many numbers.
+        let is_few = |limit: f64| (1.0..=LARGEST_CAST).contains(&limit);
+        let is_small = matches!(clause.tag(index), Tag::Amount(amount) if <[f64; 2]>::from(amount.bounds.range(true)).into_iter().any(is_few));
+        let is_cast = unit == Unit::Characters
+            && is_small
+            && clause.tokens[noun].is_plural()
+            && self.places.is_empty()
+            && self.head > 0;
+        if is_cast || unit == Unit::Numbers && clause.tokens[noun].text.starts_with("digit") && self.places.is_value() {
+            return None;
+        }
         // "3 word games", though "a 300-word advert" and 300字广告 are lengths.
         let is_modifier = (clause.tag(noun + 1).is_nominal() && *clause.tag(noun + 1) != Tag::Output)
             && !clause.tokens[noun].is_plural()
@@ -184,7 +234,11 @@ impl Claims<'_, '_> {
                 });
             let is_own_heading = unit == Unit::Headings
                 && self.places.any(|step| matches!(step, Step::Each(Unit::Sections | Unit::Subsections)));
+            // "Headings are numbered" asks for no list.
+            let is_numbering = is_listing && (self.places.any(|step| matches!(step, Step::Each(unit) if *unit != Unit::Sections || self.has_verb(|tag| *tag == Tag::Be)))
+    || self.clause.tokens[..self.head.min(index)].iter().any(|token| matches!(token.tag, Tag::Unit(_) | Tag::Level(_))));
             if is_unmarked
+                || is_numbering
                 || is_own_heading
                 || !self.places.is_value() && self.checks.iter().any(|check| check.family() == "values")
             {
@@ -247,10 +301,15 @@ impl Claims<'_, '_> {
                     }
                 }
                 Unit::Files => {}
+                Unit::Headings if self.places.remove(|step| *step == Step::Each(Unit::Sections)) => {
+                    self.places.add(vec![Step::Each(unit)])
+                }
                 _ if matches!(&self.checks[0].test, Test::Count(count) if count.of == unit) => {}
                 Unit::Sentences | Unit::Paragraphs if is_the_one => {}
                 Unit::Dates if matches!(self.checks[0].test, Test::DateFormat(_)) => {}
                 Unit::Sections if is_the_one => continue,
+                // What is left of "the Rating (1-5) column".
+                Unit::Columns | Unit::Fields if index == 0 && !self.clause.tokens[0].is_plural() => continue,
                 _ if is_fine_length(&unit) && !is_of_values => continue,
                 _ => self.places.add(vec![Step::Each(unit)]),
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::amounts::opposite;
 use super::claims::Claims;
 use super::subject::BareName;
-use super::token::{Literal, Tag};
+use super::token::{Literal, Tag, Token};
 use crate::check::{Bounds, Check, Form, Step, Test, Text, Unit};
 
 /// Said only of a value, so that whatever it is said of is likely a column or field.
@@ -53,7 +53,7 @@ impl Claims<'_, '_> {
         }
         for index in 0..self.clause.tokens.len() {
             let Tag::Named(named) = self.clause.tag(index).clone() else { continue };
-            let is_claim = |(at, token): (usize, &super::token::Token)| {
+            let is_claim = |(at, token): (usize, &Token)| {
                 at != index
                     && (is_typing(&token.tag) && at >= self.head
                         || is_valuing(&token.tag)
@@ -96,6 +96,12 @@ impl Claims<'_, '_> {
             self.places.add(vec![step]);
             self.take_each_before(name.run.start);
             self.has_guessed = true;
+            // In `has Status "Open"`, the status is that.
+            if *self.clause.tag(name.run.start.wrapping_sub(1)) == Tag::Have
+                && matches!(self.clause.tag(name.run.end), Tag::Texts(_))
+            {
+                self.clause.tokens[name.run.start - 1].tag = Tag::Be;
+            }
             name.run.for_each(|index| drop(self.clause.take_at(index)));
         }
     }
@@ -155,6 +161,9 @@ impl Claims<'_, '_> {
                 || !self.places.is_empty() && !self.has_guessed && is_attached
                 || name.is_usual && !is_prose_total && !is_sorting;
             return is_likely.then(|| step(name.text.clone()));
+        }
+        if is_of_rows && *before_tag == Tag::Have && matches!(after, Tag::Texts(_)) && name.is_proper {
+            return Some(Step::Column(name.text.clone()));
         }
         let is_under = before.is_some_and(|token| token.text.eq_ignore_ascii_case("under"));
         let is_quoted = matches!(clause.tag(name.run.start), Tag::Texts(_));
@@ -255,9 +264,23 @@ impl Claims<'_, '_> {
                 name.run.len() == 1 && !self.clause.tokens[name.run.start].is_han() || name.is_usual || name.is_proper;
             let is_alone = self.clause.tokens[name.run.end..].iter().all(|token| token.tag.is_glue())
                 && !self.places.any(|step| matches!(step, Step::Column(_)));
+            let is_in_any_column = matches!(self.clause.tag(name.run.start), Tag::Unit(Unit::Urls | Unit::Emails))
+                && name.run.len() == 1
+                && !name.is_proper
+                && !is_of_items
+                && !self.clause.tokens[name.run.start].is_capitalised();
+            // What a field holds may be a date or a quoted text, and no further field.
+            let is_content = !is_of_items
+                && self.places.is_value()
+                && match self.clause.tag(name.run.start) {
+                    Tag::Texts(_) => !is_identifier && self.has_verb(|tag| *tag == Tag::Contain),
+                    tag => matches!(tag, Tag::Unit(_)),
+                };
             (name.run.start >= self.head || self.inherited_verb.is_some())
                 && self.is_direct(name.run.start)
+                && !is_content
                 && is_alone
+                && !is_in_any_column
                 && (is_identifier && (is_of_items || is_of_json || is_of_records) || is_word && is_of_records)
         };
         let names = self.clause.bare_names(self.wording).into_iter().filter(is_field);
@@ -305,7 +328,9 @@ impl Claims<'_, '_> {
             || self.clause.find(|tag| matches!(tag, Tag::Unit(_) | Tag::Record | Tag::Data)).is_some();
         if let Some(Tag::Amount(amount)) = self
             .plain_amount()
-            .filter(|_| is_value && !self.clause.has(&Tag::Aspect) && !self.clause.has(&Tag::Form(Form::Array)))
+            // "is in 2026"
+.filter(|&at| !matches!(&self.clause.tokens[..=at], [.., before, Token { tag: Tag::Amount(amount), .. }] if before.text == "in" && amount.is_bare))
+.filter(|_| is_value && !self.clause.has(&Tag::Aspect) && !self.clause.has(&Tag::Form(Form::Array)))
             .map(|at| self.clause.take_at(at))
         {
             self.clause.take_all(|tag| matches!(tag, Tag::Percent | Tag::Only));

@@ -72,6 +72,10 @@ fn atom_length(text: &str, first: char) -> usize {
         && let Some(end) = text.find("}}")
     {
         end + 2
+    } else if first == '^'
+        && let Some(end) = text[..run(&|c, _| !c.is_whitespace())].rfind('$')
+    {
+        end + 1
     } else if digits(text) > 0 {
         run(&|c, after| {
             c.is_numeric() && !is_han(c) || ".．".contains(c) && digits(after) > 0 || c == ',' && digits(after) == 3
@@ -177,6 +181,7 @@ fn tag_by_look(atom: &Atom, wording: Wording) -> Tag {
         ")" | "]" | "}" => Tag::Close,
         "." | "。" | "!" | "?" | ";" | "\n" => Tag::Stop,
         "*" | "#" | "•" => Tag::Filler,
+        _ if written.starts_with('^') && written.ends_with('$') => Tag::Quote(wording.literal(written)),
         _ if variable.is_some_and(|name| wording.variables.contains(&name.trim())) => {
             Tag::Number(Number::Variable(wording.literal(written)))
         }
@@ -270,6 +275,7 @@ fn doubt_lone_characters(tokens: &mut [Token]) {
                 !is_counted && !matches!(before, Tag::Each | Tag::Ordinal(_) | Tag::Last | Tag::Quote(_))
             }
             Tag::Filler
+            | Tag::Together
             | Tag::The
             | Tag::Before
             | Tag::After

@@ -10,11 +10,14 @@ mod claims;
 mod clause;
 mod counts;
 mod data;
+mod labels;
 mod lexer;
 mod names;
 mod questions;
+mod quota;
 mod reading;
 mod relations;
+mod senses;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -43,6 +46,8 @@ pub fn derive(sentence: &str, variables: &[&str]) -> Vec<Probe> {
         return vec![Probe::Question(Question::direct(text, Language::of(text)))];
     }
     let (wording, mut tokens) = lexer::lex(text, variables);
+    labels::protect(&mut tokens, wording);
+    senses::choose_for_words(&mut tokens);
     let language = if wording.is_chinese { Language::Chinese } else { Language::English };
     let mut reader = Reader::new(division(&mut tokens, wording));
     let sentences = clause::sentences(tokens);

@@ -68,7 +68,12 @@ impl Sentence<'_, '_> {
 
     fn in_name(&self, index: usize) -> bool {
         let Some(token) = self.tokens.get(index) else { return false };
-        token.tag.is_nominal()
+        // "the items array"
+        let is_key = matches!(token.tag, Tag::Unit(_) | Tag::Record)
+            && token.is_plural()
+            && self.tokens.get(index + 1).is_some_and(|next| ["array", "field", "column"].contains(&next.text));
+        is_key
+            || token.tag.is_nominal()
             || self.is_proper(index) && !is_separator(&token.tag) && !matches!(token.tag, Tag::Texts(_) | Tag::Named(_))
     }
 
@@ -306,6 +311,7 @@ impl Sentence<'_, '_> {
         let is_name = match kind {
             _ if count.is_some_and(|count| count != list.items.len() as f64) => false,
             _ if list.items.iter().all(|item| self.is_quoted(item)) => true,
+            _ if list.items.iter().any(|item| matches!(self.tag(item.start), Tag::Level(_))) => false,
             _ if token.tag == Tag::Title
                 || is_counted
                 || is_plain_word && (kind != Unit::Fields || token.is_plural()) && !stand_out =>
@@ -415,12 +421,12 @@ impl Sentence<'_, '_> {
                 || token.tag == Tag::Value && *self.tag(index) == Tag::Colon
         });
         let leads_to_values = matches!(self.tag(index), Tag::OneOf | Tag::Be | Tag::Only | Tag::Colon | Tag::Order)
-            || is_exclusive && matches!(self.tag(index), Tag::Contain | Tag::Have | Tag::To);
+            || is_exclusive && matches!(self.tag(index), Tag::Contain | Tag::Have | Tag::To | Tag::Limit);
         if !leads_to_values {
             return None;
         }
         let start = skip(self.tokens, index + 1, |tag| {
-            matches!(tag, Tag::Colon | Tag::Open) || *tag == Tag::Filler && is_exclusive
+            matches!(tag, Tag::Colon | Tag::Open) || matches!(tag, Tag::Filler | Tag::The | Tag::Value) && is_exclusive
         });
         let is_value = |at: usize| {
             self.in_listed_name(at)

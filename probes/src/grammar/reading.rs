@@ -3,6 +3,7 @@
 use super::caution::{Caution, weakened};
 use super::claims::Claims;
 use super::clause::{Clause, Joint, is_floating_each};
+use super::quota::Quota;
 use super::relations;
 use super::subject::Places;
 use super::token::{Tag, Token, Wording};
@@ -62,6 +63,14 @@ pub(super) struct Reading<'s> {
 }
 
 impl Reading<'_> {
+    /// Asks its checks of only so many.
+    fn count(&mut self, quota: Quota) {
+        match quota.check(std::mem::take(&mut self.checks)).filter(|_| self.is_understood) {
+            Some(check) => self.checks.push(check),
+            None => self.give_up(),
+        }
+    }
+
     /// Leaves the clause to a judge.
     pub fn give_up(&mut self) {
         (self.checks, self.is_understood) = (Vec::new(), false);
@@ -97,12 +106,14 @@ impl Reader {
 
     fn clause<'s>(
         &mut self,
-        original: Clause<'s>,
+        written: Clause<'s>,
         wording: Wording<'s>,
         in_table: bool,
         is_question: bool,
         previous: Option<&mut Reading<'s>>,
     ) -> Reading<'s> {
+        let mut original = written.clone();
+        let quota = Quota::take(&mut original, in_table);
         let mut rest = original.clone();
         let frame = self.frame(&mut rest, is_question);
         let floating_each = (0..rest.tokens.len()).find(|&index| is_floating_each(&rest.tokens, index));
@@ -116,6 +127,7 @@ impl Reader {
             head: frame.head,
             is_negated: frame.is_negated,
             in_table,
+            says_each: original.has(&Tag::Each),
             division: self.division.clone(),
             places: setting.places.clone(),
             checks: Vec::new(),
@@ -123,7 +135,7 @@ impl Reader {
             has_guessed: false,
         };
         claims.read();
-        let Claims { places, checks, object, has_guessed, .. } = claims;
+        let Claims { mut places, checks, object, has_guessed, .. } = claims;
         if !checks.is_empty() {
             let is_binding = frame.is_negated || original.has(&Tag::Only) || checks.iter().all(is_ceiling);
             rest.take_all(|tag| *tag == Tag::Lack || *tag == Tag::May && is_binding);
@@ -132,7 +144,10 @@ impl Reader {
         let (claimed, is_clean) = (checks.len(), rest.leftovers().next().is_none());
         let is_named = places != setting.places || !places.is_empty() && !setting.inherits;
         let is_guess = has_guessed || self.are_places_guessed && setting.inherits;
-        let topic = match is_guess && !is_clean || has_guessed && self.has_doubts {
+        let topic = match is_beyond_checks(&original, &places, &checks)
+            || is_guess && !is_clean
+            || has_guessed && self.has_doubts
+        {
             true => Topic::Foreign,
             false => self.topic.then(&rest, &frame, setting.names_output || is_named && !self.are_places_pending),
         };
@@ -145,7 +160,11 @@ impl Reader {
             has_doubts: self.has_doubts,
         };
         let checks = caution.keep(checks);
-        let says_nothing = claimed == 0 && (frame.denials > 0 || frame.verb.is_some() && is_named);
+        let asks_for_content =
+            frame.verb == Some(Tag::Contain) && rest.tokens[frame.head..].iter().any(|token| token.tag == Tag::Output);
+        let asks_for_list = rest.tokens.windows(2).any(|pair| pair[0].tag == Tag::A && pair[1].tag == Tag::Data);
+        let says_nothing = claimed == 0
+            && (asks_for_content || asks_for_list || frame.denials > 0 || frame.verb.is_some() && is_named);
         let drops_places = self.are_places_pending && rest.joint != Joint::Comma;
         let is_understood = is_clean && !says_nothing && !drops_places && checks.len() == claimed;
         let qualifies = checks.is_empty() && !is_understood && caution.qualifies();
@@ -157,7 +176,7 @@ impl Reader {
         let is_relative = rest.joint == Joint::Relative && setting.object.is_none();
         let (is_negated, is_task) = (frame.is_negated, topic == Topic::Task);
         let mut reading = Reading {
-            clause: original,
+            clause: written,
             checks,
             is_understood,
             qualifies,
@@ -174,6 +193,16 @@ impl Reader {
                 .iter()
                 .flat_map(|scope| reading.checks.iter().map(|check| check.clone().within(scope)))
                 .collect();
+        }
+
+        // "The Summary section is there and has ..." goes on about that section.
+        if original.find(|tag| matches!(tag, Tag::Named(_))).is_some_and(|at| at < frame.head) && frame.verb.is_some() {
+            places.add(object.clone().unwrap_or_default());
+        }
+        // What follows a quota may be about the same few, or about all.
+        let topic = if quota.is_some() { Topic::Foreign } else { topic };
+        if let Some(quota) = quota {
+            reading.count(quota);
         }
 
         let takes_object = matches!(frame.verb, Some(Tag::Have | Tag::Contain | Tag::Make | Tag::Tell | Tag::Compose));
@@ -222,8 +251,12 @@ impl Reader {
         let is_introduced = self.are_places_pending && joint == Joint::Comma;
         let inherits = joint != Joint::None && has_no_subject || says_it || is_introduced;
         let names_other = subject.iter().any(|token| !token.tag.is_glue()) && frame.head < clause.tokens.len();
-        if inherits && (is_introduced || !names_other || joint == Joint::Relative) {
-            places.extend(&self.places);
+        let starts_anew = names_other || clause.tokens[0].text == "there";
+        if inherits && (is_introduced || !starts_anew || joint == Joint::Relative) {
+            let mut inherited = self.places.clone();
+            // In "each bullet is short, with at most 5 bullets", the count is of them all.
+            inherited.remove(|step| matches!(step, Step::Each(unit) if clause.is_total || clause.has(&Tag::Unit(unit.clone())) && clause.find(|tag| matches!(tag, Tag::Amount(_))).is_some()));
+            places.extend(&inherited);
         }
         Setting { places, names_output, inherits, object }
     }
@@ -237,6 +270,21 @@ fn is_tabular(tag: &Tag) -> bool {
         Tag::Named(named) => named.kind != Unit::Sections,
         _ => matches!(tag, Tag::Header | Tag::Record | Tag::Form(Form::Json | Form::Csv | Form::Array | Form::Object)),
     }
+}
+
+/// A check is of one place at a time, so it can neither add several up nor tie one column to another.
+fn is_beyond_checks(clause: &Clause, places: &Places, checks: &[Check]) -> bool {
+    let scopes = places.scopes();
+    let is_several = scopes.len() > 1;
+    let is_total = clause.is_total || clause.has(&Tag::Sum);
+    let spans_places = |check: &Check| match check.test {
+        Test::Count(_) => is_total && (is_several || places.any(|step| matches!(step, Step::Each(_)))),
+        Test::Sum(_) => is_several,
+        Test::Is(Form::Unique) => is_several && (is_total || scopes[0].len() > 1),
+        _ => false,
+    };
+    checks.iter().any(spans_places)
+        || scopes.iter().any(|scope| scope.iter().filter(|step| matches!(step, Step::Column(_))).count() > 1)
 }
 
 /// "May have at most 3" binds, though "may have 3" does not.

@@ -29,28 +29,6 @@ pub(super) fn reconcile(readings: &mut [Reading]) {
 
 /// "3 bullets that start with X", "no table with more than 5 columns". Returns whether the scope is settled.
 pub(super) fn attach(previous: &mut Reading, reading: &mut Reading, says_each: bool) -> bool {
-    let is_container = |unit: &Unit| {
-        use Unit::*;
-        matches!(
-            unit,
-            Sentences
-                | Lines
-                | Paragraphs
-                | Sections
-                | Subsections
-                | Headings
-                | HeadingLevel(_)
-                | Items
-                | Bullets
-                | NumberedItems
-                | Tables
-                | MarkdownTables
-                | Rows
-                | CodeBlocks
-                | SplitBy(_)
-        )
-    };
-
     let counted = previous.checks.last().and_then(|check| {
         if let Test::Count(count) = &check.test { Some((check.scope.clone(), count.clone())) } else { None }
     });
@@ -70,14 +48,14 @@ pub(super) fn attach(previous: &mut Reading, reading: &mut Reading, says_each: b
             .is_some_and(|(_, outer)| check.test == Check::count(outer.of.clone(), Bounds::at_least(1.0)).test)
     };
     reading.checks.retain(|check| check.test != Test::Is(Form::Markdown) && !says_again(check));
-    if counted.as_ref().is_some_and(|(_, count)| !is_container(&count.of) && !count.of.is_length())
+    if counted.as_ref().is_some_and(|(_, count)| !count.of.is_container() && !count.of.is_length())
         && !reading.checks.is_empty()
         && !previous.is_task
     {
         reading.give_up();
         previous.checks = previous.checks.iter().filter_map(weakened).collect();
     }
-    let Some((scope, mut count)) = counted.filter(|(_, count)| is_container(&count.of) && !reading.checks.is_empty())
+    let Some((scope, mut count)) = counted.filter(|(_, count)| count.of.is_container() && !reading.checks.is_empty())
     else {
         if says_each {
             reading.give_up();
@@ -130,9 +108,18 @@ fn join_alternatives(readings: &mut [Reading]) {
                 .filter(|reading| !reading.checks.is_empty())
                 .map(|reading| all(std::mem::take(&mut reading.checks)))
                 .collect();
-            readings[index].checks.extend((!checks.is_empty()).then(|| any(checks)));
+            readings[index].checks.extend((!checks.is_empty()).then(|| any_for_each(checks)));
         } else if !alternatives.iter().all(|reading| reading.is_task) || !readings[index].checks.is_empty() {
             readings[start..=index].iter_mut().for_each(Reading::give_up);
         }
     }
+}
+
+/// In "every row has an Owner or a Team", each row makes its own choice.
+fn any_for_each(mut checks: Vec<Check>) -> Check {
+    let is_shared = |depth: &usize| checks.iter().all(|check| check.scope.get(*depth) == checks[0].scope.get(*depth));
+    let depth = (0..checks[0].scope.len()).take_while(is_shared).count();
+    let scope = checks[0].scope[..depth].to_vec();
+    checks.iter_mut().for_each(|check| drop(check.scope.drain(..depth)));
+    any(checks).within(&scope)
 }

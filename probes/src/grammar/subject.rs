@@ -182,6 +182,8 @@ impl<'s> Clause<'s> {
         for index in 0..self.tokens.len() {
             let noun = self.noun_after(index);
             let step = match (self.tag(index), self.unit_at(noun, in_table)) {
+                // "links to all sections" is not said of each.
+                (Tag::Each, _) if *self.tag(index.wrapping_sub(1)) == Tag::To => continue,
                 (Tag::Each, Some(Unit::Dates)) if self.find(|tag| matches!(tag, Tag::DateLayout(_))).is_some() => None,
                 (Tag::Each, Some(Unit::Words | Unit::Characters))
                     if self.find(|tag| matches!(tag, Tag::Form(_) | Tag::Tongue(_))).is_some() =>
@@ -281,6 +283,10 @@ impl<'s> Clause<'s> {
             let (before, after) = (self.tag(index.wrapping_sub(1)), self.tag(index + 1));
             let is_alone = (!before.is_nominal() || *before == Tag::Output)
                 && (!after.is_nominal() || matches!(after, Tag::Output | Tag::Aspect));
+            // The last name of 甲、乙、建议三个部分.
+            let is_listed = matches!(after, Tag::Amount(amount) if amount.is_bare)
+                && *self.tag(self.noun_after(index + 1)) == Tag::Unit(Unit::Sections);
+            let is_alone = is_alone && !is_listed;
             let is_place = index < head
                 && *before != Tag::A
                 && !self.tokens[..index].iter().any(|token| token.tag == Tag::Preposition)
@@ -331,6 +337,7 @@ impl<'s> Clause<'s> {
                     BareName { run: start..next, text: text.clone(), is_marked: true, is_usual: true, is_proper: true };
                 names.extend(is_field_like.then_some(name));
             } else if is_short
+                && written.contains(char::is_alphanumeric)
                 && run.iter().any(|token| !token.tag.is_glue() && token.tag != Tag::Piece)
                 && *self.tag(start.wrapping_sub(1)) != Tag::Quality
             {

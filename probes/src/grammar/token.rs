@@ -35,6 +35,10 @@ pub(super) enum Tag {
     Quality,
     /// Adds nothing to what is required.
     Filler,
+    /// A filler in "valid JSON", but a quality in "the answer is valid".
+    Praise,
+    /// A filler that makes a count one of several things at once: "in total".
+    Together,
     /// Accounted for by a rule.
     Used,
 
@@ -97,6 +101,8 @@ pub(super) enum Tag {
     Repeats(u32),
     Times,
     Percent,
+    /// "±"
+    Tolerance,
     Nth,
     Ordinal(u32),
     Last,
@@ -143,6 +149,8 @@ pub(super) enum Tag {
     Request,
     /// Announces literal text.
     Cue,
+    /// Announces text that must not appear.
+    Ban,
     Letter,
 
     // What is said of things.

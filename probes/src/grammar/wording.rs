@@ -1,6 +1,6 @@
 //! Claims about literal text: present, absent, repeated, at an edge, or one of several.
 
-use super::claims::Claims;
+use super::claims::{Claims, some};
 use super::token::{Literal, Relation, Tag, Texts};
 use crate::check::{Bounds, Check, Step, Test, Text, Unit};
 
@@ -8,7 +8,9 @@ impl Claims<'_, '_> {
     pub fn texts(&mut self) -> Option<()> {
         let index = self.clause.find(|tag| matches!(tag, Tag::Texts(_)))?;
         let Tag::Texts(texts) = self.clause.tag(index).clone() else { return None };
-        let is_exception = texts.kind == Literal::Marks && self.clause.has(&Tag::Except);
+        let is_exception = texts.kind == Literal::Marks
+            && (self.clause.has(&Tag::Except)
+                || self.clause.has(&Tag::Only) && self.clause.has(&Tag::Unit(Unit::PunctuationMarks)));
         let is_open = self.clause.has(&Tag::Etc) && !self.is_negated;
         let is_modifier = texts.kind == Literal::Quoted
             && (matches!(self.clause.tag(index + 1), Tag::Unknown | Tag::Key | Tag::Part | Tag::Either | Tag::Genre)
@@ -213,6 +215,25 @@ impl Claims<'_, '_> {
         let checks: Vec<_> = texts.items.iter().map(present).collect();
         let share = self.share(checks.len());
         let is_choice = self.clause.take(&Tag::OneOf) || texts.is_choice;
+        let is_single =
+            is_choice && self.clause.has(&Tag::Bound(Relation::Exactly)) && self.has_verb(|tag| *tag == Tag::Contain);
+        if is_single && checks.len() > 1 && !self.is_negated {
+            self.checks.push(Check::from(Test::AtLeast { count: 2, of: checks.clone() }).negated());
+        }
+        // A column that includes a text has it in some row.
+        if let [scope] = self.places.scopes().as_slice()
+            && let Some(column @ Step::Column(_)) = scope.last()
+            && (checks.len() > 1 || !self.says_each && self.has_verb(|tag| *tag == Tag::Contain))
+            && share.is_none()
+            && !is_choice
+            && !self.is_negated
+            && !self.places.any(|step| matches!(step, Step::Each(_)))
+        {
+            self.places.remove(|step| step == column);
+            self.checks
+                .extend(checks.into_iter().map(|check| some(Unit::Rows, check.within(std::slice::from_ref(column)))));
+            return Some(());
+        }
         match share {
             Some(count) if count < checks.len() && !self.is_negated => {
                 self.claim(if count == 1 { Test::Any(checks) } else { Test::AtLeast { count, of: checks } })
