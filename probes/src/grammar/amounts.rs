@@ -122,7 +122,8 @@ fn shared_scale(low: f64, high: &Token) -> f64 {
 /// Removes the "± 10%" or ，误差不超过20字 after the number at `index`, and gives the range that it allows.
 fn take_tolerance(tokens: &mut Vec<Token>, index: usize, middle: f64) -> Option<Bounds> {
     let start = skip(tokens, index + 1, is_counted);
-    let word = skip(tokens, start, |tag| matches!(tag, Tag::Open | Tag::Comma | Tag::With));
+    let word =
+        skip(tokens, start, |tag| matches!(tag, Tag::Open | Tag::Comma | Tag::With | Tag::AfterBound(Relation::About)));
     let at = skip(tokens, word, |tag| matches!(tag, Tag::Tolerance | Tag::Bound(Relation::AtMost) | Tag::Be | Tag::In));
     let (Tag::Tolerance, Tag::Number(Number::Fixed(margin))) = (tag_at(tokens, word), tag_at(tokens, at)) else {
         return None;

@@ -446,7 +446,9 @@ impl Claims<'_, '_> {
                 _ => continue,
             }
             self.clause.take_at(index);
-            self.clause.take_all(|tag| matches!(tag, Tag::Only | Tag::Wrap | Tag::Each));
+            // In "the JSON has only the keys a and b", "only" is said of the keys.
+            let limits_names = is_subject && self.clause.find(|tag| matches!(tag, Tag::Named(_))).is_some();
+            self.clause.take_all(|tag| matches!(tag, Tag::Wrap | Tag::Each) || *tag == Tag::Only && !limits_names);
         }
         None
     }

@@ -146,7 +146,7 @@ fn mark_articles(tokens: &mut [Token]) {
 /// "each" with no noun of its own.
 pub(super) fn is_floating_each(tokens: &[Token], index: usize) -> bool {
     let next = tag_at(tokens, index + 1);
-    tokens.get(index).is_some_and(|token| token.text.eq_ignore_ascii_case("each"))
+    tokens.get(index).is_some_and(|token| token.text.eq_ignore_ascii_case("each") || token.text == "每个")
         && (next.is_verb() || matches!(next, Tag::Stop | Tag::Comma | Tag::Close | Tag::With | Tag::Amount(_)))
 }
 

@@ -308,6 +308,13 @@ impl Claims<'_, '_> {
                 Unit::Sentences | Unit::Paragraphs if is_the_one => {}
                 Unit::Dates if matches!(self.checks[0].test, Test::DateFormat(_)) => {}
                 Unit::Sections if is_the_one => continue,
+                // 方案章节 may be one section or all of them.
+                Unit::Sections | Unit::Columns
+                    if self.wording.is_chinese
+                        && matches!(self.clause.tag(index.wrapping_sub(1)), Tag::Output | Tag::Value) =>
+                {
+                    continue;
+                }
                 // What is left of "the Rating (1-5) column".
                 Unit::Columns | Unit::Fields if index == 0 && !self.clause.tokens[0].is_plural() => continue,
                 _ if is_fine_length(&unit) && !is_of_values => continue,

@@ -144,7 +144,7 @@ impl Claims<'_, '_> {
         let is_subject = name.run.end <= self.head
             && (before_tag.is_glue() || matches!(before_tag, Tag::Each | Tag::Unit(Unit::Tables) | Tag::Form(_)));
         let is_attached = is_valuing(before_tag)
-            || is_valuing(after) && *after != Tag::Sorted
+            || is_valuing(after) && *after != Tag::Sorted && !(is_sorting && clause.tag(name.run.end + 1).is_nominal())
             || *before_tag == Tag::Of && clause.has(&Tag::Sum);
         let is_valued = clause.find(is_valuing).is_some();
         let is_prose_total = !clause.has(&Tag::Percent)
@@ -156,6 +156,9 @@ impl Claims<'_, '_> {
             && (is_subject || is_attached)
             && !(is_a_unit && clause.tokens[name.run.start].is_plural() && !is_in_rows)
         {
+            if !is_sure && !is_subject && self.places.any(|step| matches!(step, Step::Column(_))) {
+                return None;
+            }
             let is_likely = is_sure
                 || is_in_rows
                 || !self.places.is_empty() && !self.has_guessed && is_attached

@@ -285,6 +285,13 @@ impl Sentence<'_, '_> {
             .filter(|_| token.tag != Tag::Header)
             .or((token.tag == Tag::Title && token.is_han()).then_some(Unit::Sections))
             .or(is_container.then_some(Unit::Fields))?;
+        // 名为“占比”的列
+        if let (Tag::Called, Tag::Quote(_), Tag::Of) =
+            (self.tag(index.wrapping_sub(3)), self.tag(index.wrapping_sub(2)), self.tag(index.wrapping_sub(1)))
+        {
+            let list = self.list_to(index - 1, false);
+            return self.join_named(index - 3..index + 1, &list, kind);
+        }
         let is_counting = |tag: &Tag| matches!(tag, Tag::Number(Number::Fixed(_)) | Tag::Classifier | Tag::The);
         let end = (0..index)
             .rev()
@@ -304,6 +311,13 @@ impl Sentence<'_, '_> {
                 self.tag(first.start),
                 Tag::Output | Tag::Genre | Tag::Value | Tag::Aspect | Tag::Request | Tag::Piece
             );
+        // 结果列 and 在方案章节中 are names, though 报告章节 is any of the report's.
+        let is_singled_out = self.wording.is_chinese
+            && (kind == Unit::Columns && *self.tag(first.start) != Tag::Value
+                || kind == Unit::Sections && *self.tag(index + 1) == Tag::In
+                || *before == Tag::Contain)
+            && token.text != "部分";
+        let is_plain_word = is_plain_word && !is_singled_out;
         let is_counted =
             matches!(before, Tag::Each | Tag::Number(_) | Tag::Classifier | Tag::Quality | Tag::Ordinal(_))
                 && kind != Unit::Fields

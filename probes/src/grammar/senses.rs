@@ -109,7 +109,7 @@ pub(super) fn choose_for_phrases<'s>(tokens: &mut Vec<Token<'s>>, wording: Wordi
         && !tokens.iter().any(|token| matches!(token.tag, Tag::Texts(_) | Tag::Not));
     let Some(times) = tokens.iter().position(|token| token.tag == Tag::Times).filter(|_| is_of_names) else { return };
     let Tag::Amount(amount) = tag_at(tokens, times.wrapping_sub(1)) else { return };
-    let leads = |at: &usize| matches!(tokens[*at].tag, Tag::Contain | Tag::Only);
+    let leads = |at: &usize| matches!(tokens[*at].tag, Tag::Contain | Tag::Only) || tokens[*at].text == "listed";
     let Some(start) = (0..times - 1).rev().take_while(leads).last() else { return };
     let (least, most) = amount.bounds.range(true);
     if most == 1.0 && (least <= 0.0 || tokens[start..times].iter().any(|token| token.tag == Tag::Only)) {

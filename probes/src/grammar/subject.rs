@@ -265,7 +265,10 @@ impl<'s> Clause<'s> {
                     let before = self.tag(index.wrapping_sub(1));
                     let is_known =
                         matches!(before, Tag::The | Tag::In | Tag::Stop | Tag::Imperative | Tag::Used) || index == 0;
-                    if is_known && (!self.tag(index + 1).is_nominal() || *self.tag(index + 1) == Tag::Output) {
+                    if is_known
+                        && (!self.tag(index + 1).is_nominal()
+                            || matches!(self.tag(index + 1), Tag::Output | Tag::Title))
+                    {
                         index..index + 1
                     } else {
                         continue;

@@ -188,12 +188,15 @@ impl Claims<'_, '_> {
             || self.clause.tokens[0].tag == Tag::Output
                 && index <= 2
                 && self.clause.find(|tag| tag.is_verb() || *tag == Tag::Colon).is_none();
+        let is_share = |tag: &Tag| matches!(tag, Tag::Amount(_)) && texts.items.len() > 1;
         // Before the verb, a text is what the clause is about; it has to be said to appear.
         let is_acting = index < self.head
             && self.inherited_verb.is_none()
             && !self.is_negated
             && (self.has_verb(|tag| *tag == Tag::Make)
-                || self.clause.tokens[index + 1..].iter().any(|token| !token.tag.is_glue() && token.tag != Tag::Lack));
+                || self.clause.tokens[index + 1..]
+                    .iter()
+                    .any(|token| !token.tag.is_glue() && token.tag != Tag::Lack && !is_share(&token.tag)));
         // `{"id": N}` is a shape to follow, not a text to copy.
         let is_template = texts.kind == Literal::Quoted
             && self.clause.tokens[index].text.starts_with("`{")
