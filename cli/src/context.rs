@@ -14,7 +14,8 @@ use specprobe_library::{Library, Problem, Spec};
 use crate::consent::Consent;
 use crate::exit::{Exit, Stop};
 use crate::settings::{self, Settings};
-use crate::{shelf, terminal};
+use crate::specs::shelf;
+use crate::terminal;
 
 const LIBRARY: &str = ".specprobe";
 const PROBLEMS_WITH_HELP: usize = 5;

@@ -1,32 +1,18 @@
 //! The `specprobe` command: arguments, settings, the terminal and reports.
 
-mod asking;
 mod coding;
 mod commands;
 mod consent;
 mod context;
-mod crew;
 mod exit;
-mod gate;
-mod grades;
-mod interviewing;
-mod job;
-mod judges;
 mod mcp;
-mod models;
-mod origins;
-mod plans;
-mod proposals;
 mod report;
-mod results;
-mod retrieval;
-mod searching;
+mod running;
 mod settings;
-mod shelf;
-mod snippet;
+mod specs;
 mod terminal;
 mod usage;
-mod versions;
+mod writing;
 
 use std::process::ExitCode;
 

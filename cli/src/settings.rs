@@ -18,7 +18,7 @@ pub struct Settings {
     /// The share of results, from 0 to 1, that may be unscored before a run counts as incomplete.
     pub max_unscored: Option<f64>,
     /// The rules of `compare` and `run --against`.
-    pub compare: crate::gate::RuleArgs,
+    pub compare: crate::running::gate::RuleArgs,
     /// The models that answer questions, where `--judge` names none.
     pub judges: Vec<String>,
     /// What gives search its vectors: `builtin`, `none`, `fastembed:MODEL`, or a model with an embeddings endpoint.

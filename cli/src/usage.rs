@@ -2,6 +2,7 @@
 
 use clap::builder::Styles;
 use clap::{CommandFactory, Parser};
+use specprobe_library::text::Language;
 
 use crate::commands::{Command, JOBS};
 use crate::context::GlobalArgs;
@@ -40,4 +41,13 @@ pub fn command() -> clap::Command {
     }
     let options = format!("{heading}Options:{heading:#}\n{{options}}");
     command.help_template(format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{jobs}{options}{{after-help}}"))
+}
+
+/// Reads the value of `--language`.
+pub fn language(name: &str) -> Result<Language, &'static str> {
+    match name.to_lowercase().as_str() {
+        "en" => Ok(Language::English),
+        "zh" | "zh-cn" => Ok(Language::Chinese),
+        _ => Err("expected en or zh"),
+    }
 }

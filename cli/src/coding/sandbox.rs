@@ -14,7 +14,8 @@ use specprobe_harness::sandbox::{Config, Confinement, Limits, Sandbox};
 
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::{models, terminal};
+use crate::running::models;
+use crate::terminal;
 
 /// Both the flags and the `[sandbox]` table.
 #[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -14,7 +14,7 @@ use specprobe_models::Failure;
 
 use super::screen::{self, Decision};
 use crate::exit::Stop;
-use crate::models::CHECK_SETUP;
+use crate::running::models::CHECK_SETUP;
 
 /// How one try ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use specprobe_library::store::Changes;
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::searching;
+use crate::specs::searching;
 use crate::terminal::{self, counted, say};
 
 /// Add specs to the library, or refresh those that it holds

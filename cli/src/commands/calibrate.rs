@@ -9,9 +9,9 @@ use specprobe_library::text::slashed;
 use specprobe_probes::calibrate::{Calibration, Counts, Labels};
 
 use crate::context::Context;
-use crate::crew::CrewArgs;
 use crate::exit::{Exit, Stop};
-use crate::job::{Progress, report_halt};
+use crate::running::crew::CrewArgs;
+use crate::running::job::{Progress, report_halt};
 use crate::terminal::{self, counted, line, mark, percent, say};
 
 const SHOWN: usize = 10;

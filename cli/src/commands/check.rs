@@ -8,9 +8,9 @@ use specprobe_library::store::Exchange;
 use crate::coding::check::{RepoArgs, without_output};
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::judges::JudgeArgs;
-use crate::plans::choose_case;
-use crate::results::{self, CompletenessArgs, RunJson};
+use crate::running::judges::JudgeArgs;
+use crate::running::results::{self, CompletenessArgs, RunJson};
+use crate::specs::plans::choose_case;
 use crate::terminal;
 
 /// Probe one output or a repository against a spec, storing nothing

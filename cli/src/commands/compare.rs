@@ -3,11 +3,11 @@ use specprobe_probes::compare::{Comparison, Results};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::gate::{self, RuleArgs};
 use crate::report::screen::{self, Room};
 use crate::report::wording::run_name;
 use crate::report::{Report, ReportArgs, Topic};
-use crate::results::CompletenessArgs;
+use crate::running::gate::{self, RuleArgs};
+use crate::running::results::CompletenessArgs;
 use crate::terminal;
 
 const EXAMPLES: &str = "\

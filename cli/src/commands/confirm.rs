@@ -4,8 +4,8 @@ use specprobe_authoring::confirm::confirm;
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::origins;
 use crate::terminal::{self, counted, plain, say};
+use crate::writing::origins;
 
 /// Accept a draft that you have read, and keep it in the library
 #[derive(clap::Args)]

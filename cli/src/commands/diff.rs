@@ -8,8 +8,8 @@ use specprobe_authoring::versions::changes;
 
 use crate::context::Context;
 use crate::exit::Exit;
+use crate::specs::versions::{self, History};
 use crate::terminal::{self, plain, say};
-use crate::versions::{self, History};
 
 /// After this long the diff is still right, though perhaps not the shortest.
 const PATIENCE: Duration = Duration::from_secs(2);

@@ -9,10 +9,10 @@ use specprobe_library::record::Verdict;
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::judges::JudgeArgs;
-use crate::models::CHECK_SETUP;
-use crate::plans::choose_case;
-use crate::results::with_next_step;
+use crate::running::judges::JudgeArgs;
+use crate::running::models::CHECK_SETUP;
+use crate::running::results::with_next_step;
+use crate::specs::plans::choose_case;
 use crate::terminal::{self, counted, line, mark, say};
 
 /// Find where a conversation left its spec, in requirement, role, format or fact

@@ -4,8 +4,8 @@ use specprobe_indexer::{Duplicate, LEAST_THRESHOLD, duplicates};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
+use crate::specs::{searching, shelf};
 use crate::terminal::{self, counted, line, percent, say};
-use crate::{searching, shelf};
 
 /// List the specs that are nearly identical
 #[derive(clap::Args)]

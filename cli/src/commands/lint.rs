@@ -9,8 +9,8 @@ use specprobe_probes::lint::{self, Coverage, Diagnostic, RULES, Rule, Severity, 
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::snippet;
 use crate::terminal::{self, counted, say};
+use crate::writing::snippet;
 
 /// Find faults in specs, and count the criteria that code can settle
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@ use specprobe_library::store::Entry;
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::shelf;
+use crate::specs::shelf;
 use crate::terminal::{self, counted, line};
 
 /// List the specs in the library

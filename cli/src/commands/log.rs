@@ -4,8 +4,8 @@ use specprobe_authoring::versions::{FieldChange, changes};
 
 use crate::context::Context;
 use crate::exit::Exit;
+use crate::specs::versions::History;
 use crate::terminal;
-use crate::versions::History;
 
 /// List a spec's stored versions, newest first
 #[derive(clap::Args)]

@@ -7,9 +7,9 @@ use specprobe_probes::shard::{self, MergeError};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::gate::GateArgs;
-use crate::job::Ended;
-use crate::results::CompletenessArgs;
+use crate::running::gate::GateArgs;
+use crate::running::job::Ended;
+use crate::running::results::CompletenessArgs;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -11,8 +11,8 @@ use specprobe_probes::mutate::{Mutant, Mutation};
 use crate::coding::mutate::RepoArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::plans::choose_case;
-use crate::results::share;
+use crate::running::results::share;
+use crate::specs::plans::choose_case;
 use crate::terminal::{self, counted, line, mark, percent, say};
 
 /// Test the probes: damage a passing output or patch, and see what they miss

@@ -7,12 +7,13 @@ use specprobe_authoring::draft::{self, Answers, Draft, Interview, Signs};
 use specprobe_library::{Spec, text};
 use specprobe_models::Model;
 
-use crate::asking::wait_for;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::interviewing::{self, Notes};
+use crate::specs::retrieval;
 use crate::terminal::{self, line, plain, say};
-use crate::{origins, retrieval};
+use crate::writing::asking::wait_for;
+use crate::writing::interviewing::{self, Notes};
+use crate::writing::origins;
 
 /// Draft a spec for a request, starting from the nearest past spec
 #[derive(clap::Args)]

@@ -12,9 +12,9 @@ use specprobe_probes::plan::{Plan, Probed};
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::plans::Selection;
-use crate::proposals::{ProposalArgs, Waiting};
+use crate::specs::plans::Selection;
 use crate::terminal::{self, line, say};
+use crate::writing::proposals::{ProposalArgs, Waiting};
 
 /// Show how each acceptance criterion is understood
 #[derive(clap::Args)]

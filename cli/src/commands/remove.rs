@@ -5,7 +5,7 @@ use specprobe_library::source::resolved;
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::shelf;
+use crate::specs::shelf;
 use crate::terminal::{self, line, say};
 
 /// Take specs or reference documents out of the library; files and runs stay

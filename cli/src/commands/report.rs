@@ -2,9 +2,9 @@ use anyhow::Result;
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::job::Ended;
 use crate::report::ReportArgs;
 use crate::report::wording::run_name;
+use crate::running::job::Ended;
 use crate::terminal;
 
 const EXAMPLES: &str = "\

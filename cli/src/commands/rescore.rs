@@ -3,12 +3,12 @@ use specprobe_library::record::{Run, Setup};
 use specprobe_probes::stored::{self, Rescored};
 
 use crate::context::Context;
-use crate::crew::CrewArgs;
 use crate::exit::{Exit, Stop};
-use crate::gate::GateArgs;
-use crate::job::Job;
-use crate::judges::has_questions;
-use crate::results::CompletenessArgs;
+use crate::running::crew::CrewArgs;
+use crate::running::gate::GateArgs;
+use crate::running::job::Job;
+use crate::running::judges::has_questions;
+use crate::running::results::CompletenessArgs;
 use crate::terminal::{self, counted};
 
 /// Probe a stored run's outputs again, with today's probes or another judge

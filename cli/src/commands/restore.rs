@@ -5,8 +5,8 @@ use specprobe_library::source::resolved;
 
 use crate::context::Context;
 use crate::exit::Exit;
+use crate::specs::versions::{self, History};
 use crate::terminal::{self, plain, say};
-use crate::versions::{self, History};
 
 /// Put an earlier version of a spec back, keeping the present one
 #[derive(clap::Args)]

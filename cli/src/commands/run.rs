@@ -10,14 +10,14 @@ use specprobe_probes::saved::{Matched, Scored};
 use specprobe_probes::shard::{self, CaseNames};
 
 use crate::context::Context;
-use crate::crew::{CrewArgs, amount};
 use crate::exit::{Exit, Stop};
-use crate::gate::GateArgs;
-use crate::job::Job;
-use crate::judges::has_questions;
-use crate::models::{Chosen, NamedBy};
-use crate::plans::Selection;
-use crate::results::CompletenessArgs;
+use crate::running::crew::{CrewArgs, amount};
+use crate::running::gate::GateArgs;
+use crate::running::job::Job;
+use crate::running::judges::has_questions;
+use crate::running::models::{Chosen, NamedBy};
+use crate::running::results::CompletenessArgs;
+use crate::specs::plans::Selection;
 use crate::terminal::{self, counted};
 
 /// Probe a model's outputs for every case, and store the results

@@ -9,12 +9,12 @@ use specprobe_library::import;
 use specprobe_library::text::{self, Language};
 
 use super::new::refuse_existing;
-use crate::asking::wait_for;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::grades;
-use crate::retrieval::Passages;
+use crate::specs::retrieval::Passages;
 use crate::terminal::{self, counted, line, plain, say};
+use crate::writing::asking::wait_for;
+use crate::writing::grades;
 
 const RETRY: &str = "try again or with another model; without --model you get a skeleton to fill in";
 
@@ -37,8 +37,8 @@ pub struct Args {
     /// The .feature file to create; one that exists is never replaced [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// en or zh-CN [default: the title's]
-    #[arg(long, value_parser = language)]
+    /// en or zh [default: the title's]
+    #[arg(long, value_parser = crate::usage::language)]
     language: Option<Language>,
     /// Score these feature files, or folders of them, side by side; uses no model
     #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["model", "output", "language"])]
@@ -141,12 +141,4 @@ fn write(args: &Args, title: &str, definitions: &StepDefinitions, context: &Cont
     };
     say(plain(path.map_or(gherkin, written).trim_end()));
     Ok(exit)
-}
-
-fn language(name: &str) -> Result<Language, &'static str> {
-    match name.to_lowercase().as_str() {
-        "en" => Ok(Language::English),
-        "zh" | "zh-cn" => Ok(Language::Chinese),
-        _ => Err("expected en or zh-CN"),
-    }
 }

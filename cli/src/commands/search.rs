@@ -10,7 +10,7 @@ use specprobe_library::{Format, Library, Problem};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::searching;
+use crate::specs::searching;
 use crate::terminal::{self, line, percent, say};
 
 const FORMATS: [Format; 6] =
@@ -42,8 +42,8 @@ pub struct Args {
     /// Only specs in this format; may be repeated
     #[arg(long, ignore_case = true, value_delimiter = ',', value_parser = PossibleValuesParser::new(FORMATS.map(Format::name)).map(format_named))]
     format: Vec<Format>,
-    /// Only specs in this language
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(["en", "zh"]).map(language_named))]
+    /// Only specs in this language: en or zh
+    #[arg(long, value_parser = crate::usage::language)]
     language: Option<Language>,
     /// Only specs below this folder; may be repeated
     #[arg(long, value_name = "DIR")]
@@ -55,10 +55,6 @@ pub struct Args {
 
 fn format_named(name: String) -> Format {
     FORMATS.into_iter().find(|format| format.name().eq_ignore_ascii_case(&name)).unwrap_or_default()
-}
-
-fn language_named(name: String) -> Language {
-    if name.eq_ignore_ascii_case("zh") { Language::Chinese } else { Language::English }
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {

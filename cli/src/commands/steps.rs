@@ -11,7 +11,7 @@ use specprobe_models::{AskError, Failure};
 use crate::coding::sandbox::SandboxArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::models::CHECK_SETUP;
+use crate::running::models::CHECK_SETUP;
 use crate::terminal::{self, counted, plain, say};
 
 /// Have a model propose behave step definitions for a feature's undefined steps

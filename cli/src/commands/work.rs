@@ -18,9 +18,9 @@ use crate::coding::session::{Ending, Session, Try};
 use crate::coding::{self, ProtectionArgs};
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::plans::choose_case;
 use crate::report::ReportArgs;
-use crate::results::{self, RunJson};
+use crate::running::results::{self, RunJson};
+use crate::specs::plans::choose_case;
 use crate::terminal::{self, counted, line, plain, say};
 
 /// Let a model implement a spec in a sandbox, and get a patch

@@ -9,7 +9,7 @@ use specprobe_library::{Library, Spec};
 
 use crate::context::{Context, only};
 use crate::exit::Stop;
-use crate::shelf;
+use crate::specs::shelf;
 
 /// A relative path starts at the project's folder. The answer is the same whether or not a file outside exists.
 pub fn path(context: &Context, name: &str) -> Result<PathBuf> {

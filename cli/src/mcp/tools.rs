@@ -17,9 +17,9 @@ use super::confine;
 use crate::commands;
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::plans::choose_case;
-use crate::results::RunJson;
-use crate::{searching, shelf};
+use crate::running::results::RunJson;
+use crate::specs::plans::choose_case;
+use crate::specs::{searching, shelf};
 
 const MOST_HITS: usize = 50;
 

@@ -13,7 +13,7 @@ use specprobe_probes::history::History;
 use super::wording::{self, interval, p_value, run_name};
 use super::{Report, Topic, trends};
 use crate::exit::Exit;
-use crate::gate;
+use crate::running::gate;
 use crate::terminal::{line, plain};
 
 const GATES: &str = "specprobe";

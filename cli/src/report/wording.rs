@@ -10,7 +10,7 @@ use specprobe_probes::compare::{
 };
 
 use super::trends::listed;
-use crate::results::unscored_reasons;
+use crate::running::results::unscored_reasons;
 use crate::terminal::{counted, line, percent};
 
 pub fn run_name(run: &Run) -> String {

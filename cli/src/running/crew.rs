@@ -12,8 +12,8 @@ use specprobe_probes::judge::Panel;
 
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::judges::{self, JudgeArgs};
-use crate::models::Chosen;
+use crate::running::judges::{self, JudgeArgs};
+use crate::running::models::Chosen;
 use crate::terminal;
 
 #[derive(clap::Args)]

@@ -13,8 +13,9 @@ use specprobe_library::store::Entry;
 
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::models::NamedBy;
-use crate::{shelf, terminal};
+use crate::running::models::NamedBy;
+use crate::specs::shelf;
+use crate::terminal;
 
 /// The index of the library's files as they are now. Without a model it goes by keyword, and says so.
 pub fn open(context: &Context, library: &Library) -> Result<Index> {

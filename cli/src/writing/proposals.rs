@@ -15,7 +15,7 @@ use specprobe_probes::propose;
 use crate::commands::probes::print_criterion;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::models::CHECK_SETUP;
+use crate::running::models::CHECK_SETUP;
 use crate::terminal::{self, counted, line};
 
 const CALLS_AT_ONCE: usize = 4;

@@ -9,7 +9,7 @@ use specprobe_probes::plan::{Plan, PlannedCase};
 
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::models::{Chosen, NamedBy};
+use crate::running::models::{Chosen, NamedBy};
 
 #[derive(clap::Args)]
 pub struct JudgeArgs {
@@ -41,7 +41,9 @@ impl JudgeArgs {
             return Ok(());
         }
         match self.panel(context)?.and_then(|panel| panel.judge(case, exchange, trial)) {
-            Some(error) if error.failure == Failure::Setup => Err(Stop::bad_input(error, crate::models::CHECK_SETUP)),
+            Some(error) if error.failure == Failure::Setup => {
+                Err(Stop::bad_input(error, crate::running::models::CHECK_SETUP))
+            }
             _ => Ok(()),
         }
     }

@@ -15,10 +15,10 @@ use specprobe_probes::saved::Scored;
 use specprobe_probes::stored::{self, ResumeError};
 
 use crate::context::Context;
-use crate::crew::Crew;
 use crate::exit::{Exit, Stop};
-use crate::models;
-use crate::results::{self, CompletenessArgs, RunJson};
+use crate::running::crew::Crew;
+use crate::running::models;
+use crate::running::results::{self, CompletenessArgs, RunJson};
 use crate::terminal::{self, counted, line, say};
 
 const HOW_TO_RESUME: &str = "what is done is stored; add --resume to the same command to go on";

@@ -8,7 +8,7 @@ use specprobe_library::store::Version;
 
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::shelf;
+use crate::specs::shelf;
 
 /// Never empty, and oldest first. The last is the file as it is now, unless that is gone or broken.
 pub struct History(pub Vec<Version>);

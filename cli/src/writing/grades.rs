@@ -11,7 +11,7 @@ use specprobe_library::text::{self, DOCUMENT_LIMIT};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::retrieval::Passages;
+use crate::specs::retrieval::Passages;
 use crate::terminal::{self, line, percent, say};
 
 /// With more files than this, only the table is printed.

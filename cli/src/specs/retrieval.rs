@@ -10,7 +10,7 @@ use specprobe_library::source::resolved;
 use specprobe_library::{Library, Spec};
 
 use crate::context::Context;
-use crate::searching;
+use crate::specs::searching;
 
 const PASSAGES: usize = 5;
 /// How many hits are looked through, since some will be passed over.

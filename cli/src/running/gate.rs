@@ -11,11 +11,11 @@ use specprobe_probes::shard::CaseNames;
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::job::Ended;
 use crate::report::screen::{self, Room};
 use crate::report::wording::{self, hundredths, rate, run_name};
 use crate::report::{Report, ReportArgs, Topic};
-use crate::results::{CompletenessArgs, RunJson, share};
+use crate::running::job::Ended;
+use crate::running::results::{CompletenessArgs, RunJson, share};
 use crate::terminal;
 
 #[derive(clap::Args, Clone, Copy, Debug, Default, Deserialize, JsonSchema)]

@@ -1,0 +1,8 @@
+//! From the models that are named to a stored run and the exit code that it earns.
+
+pub mod crew;
+pub mod gate;
+pub mod job;
+pub mod judges;
+pub mod models;
+pub mod results;

@@ -1,0 +1,7 @@
+//! From what the user names or describes to specs, their probes and their versions.
+
+pub mod plans;
+pub mod retrieval;
+pub mod searching;
+pub mod shelf;
+pub mod versions;
