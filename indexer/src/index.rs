@@ -20,7 +20,6 @@ const FOLDER: &str = "index";
 const QUERY_BYTES: usize = 4096;
 /// Each holds a score for every card until it is ranked.
 const QUERIES_AT_ONCE: usize = 64;
-const CARDS_A_THREAD: usize = 8192;
 /// The score from which a lone spec is close. The best of many scores higher by chance, so the bar rises with their log.
 const CLOSE: f32 = 0.55;
 const CLOSE_RISE: f32 = 0.04;
@@ -180,9 +179,10 @@ impl Index {
         filter: &Filter,
         top: usize,
     ) -> Vec<(usize, f32)> {
+        let similarities = self.meaning.as_ref().zip(vector).map(|(meaning, vector)| meaning.similarities(vector));
         let score = |card: usize| {
             let words = wording.scores[card];
-            match self.meaning.as_ref().zip(vector).map(|(meaning, vector)| meaning.similarity(vector, card)) {
+            match similarities.as_ref().map(|similarity| similarity(card)) {
                 Some(Some(similarity)) => Some(similarity + words),
                 Some(None) => (words > 0.0).then_some(UNKNOWN_SIMILARITY + words),
                 None => (words > 0.0).then_some(words),
@@ -190,20 +190,17 @@ impl Index {
         };
         let place = |card: usize| (self.keywords.cards[card].entry, self.keywords.cards[card].number);
         let better = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then_with(|| place(a.0).cmp(&place(b.0)));
-        let keep = |(mut best, mut bar): (Vec<_>, f32), card: usize| {
-            let score = field.holds(card).then(|| score(card)).flatten();
-            best.extend(
-                score.filter(|&score| score >= bar && filter.allows(self.entry(card))).map(|score| (card, score)),
-            );
+        let (mut best, mut bar) = (Vec::new(), f32::NEG_INFINITY);
+        for card in (0..self.keywords.cards.len()).filter(|&card| field.holds(card)) {
+            let Some(score) = score(card).filter(|&score| score >= bar && filter.allows(self.entry(card))) else {
+                continue;
+            };
+            best.push((card, score));
             if best.len() / 2 > top {
                 bar = best.select_nth_unstable_by(top, better).1.1;
                 best.truncate(top);
             }
-            (best, bar)
-        };
-        let cards = (0..self.keywords.cards.len()).into_par_iter().with_min_len(CARDS_A_THREAD);
-        let mut best: Vec<_> =
-            cards.fold(|| (Vec::new(), f32::NEG_INFINITY), keep).flat_map_iter(|(best, _)| best).collect();
+        }
         best.sort_unstable_by(better);
         best.truncate(top);
         best

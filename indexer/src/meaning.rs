@@ -81,9 +81,10 @@ impl Meaning {
         self.rows.iter().filter(|row| row.is_none()).count()
     }
 
-    /// 1 if the card means the same as the query, about 0 if it is unrelated.
-    pub fn similarity(&self, query: &Vector, card: usize) -> Option<f32> {
-        Some((query.view().cosine(self.vectors.get(self.rows[card]?)) - self.floor) / (1.0 - self.floor))
+    /// For a card: 1 if it means the same as the query, about 0 if it is unrelated.
+    pub fn similarities(&self, query: &Vector) -> impl Fn(usize) -> Option<f32> {
+        let (cosines, scale) = (self.vectors.cosines(query.view()), (1.0 - self.floor).recip());
+        move |card| Some((cosines[self.rows[card]? as usize] - self.floor) * scale)
     }
 }
 

@@ -16,6 +16,7 @@ use specprobe_encoder::{dot, quantize, unit};
 const HEADER: usize = size_of::<u64>();
 const KEY: usize = size_of::<u64>();
 const SCALE: usize = size_of::<f32>();
+const ROWS_A_THREAD: usize = 4096;
 const WIDEST: u64 = 1 << 16;
 /// Unused records are kept up to this number, or as many as are in use, for when a file or a branch comes back.
 const SPARE_RECORDS: usize = 2000;
@@ -86,6 +87,13 @@ impl Vectors {
     pub fn get(&self, row: u32) -> View<'_> {
         let start = HEADER + row as usize * self.record;
         View(&self.map.as_deref().unwrap_or_default()[start + KEY..start + self.record])
+    }
+
+    /// With every row. Read in the file's order, they come from memory several times as fast as one by one.
+    pub fn cosines(&self, query: View) -> Vec<f32> {
+        let records = self.map.as_deref().and_then(|map| map.get(HEADER..)).filter(|_| self.record > 0);
+        let rows = records.unwrap_or_default().par_chunks_exact(self.record.max(1)).with_min_len(ROWS_A_THREAD);
+        rows.map(|record| query.cosine(View(&record[KEY..]))).collect()
     }
 
     /// Adds to the file; open it again to see them.
