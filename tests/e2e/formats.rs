@@ -397,3 +397,11 @@ fn damaged_files_never_crash_and_always_convert() {
     }
     assert!(!project.run("lint in").stderr.contains("panicked"));
 }
+
+#[test]
+fn a_fault_elsewhere_in_the_front_matter_does_not_lose_the_title() {
+    for fault in ["owner: @ann", "labels: [open", "note: a: b"] {
+        let story = format!("---\ntitle: 'Cart: keep items'\n{fault}\n---\n\n## Acceptance Criteria\n\n- Items stay\n");
+        assert_eq!(project().write("story.md", story).run("show story.md --json").json()["title"], "Cart: keep items");
+    }
+}

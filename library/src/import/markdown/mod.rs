@@ -84,10 +84,13 @@ pub fn document_title(path: &Path, text: &str) -> String {
 
 /// Its title and description. Other tools own the front matter, so a fault in it is not ours to refuse.
 fn front_matter(path: &Path, text: &str) -> [Option<String>; 2] {
-    let matter =
-        yaml::documents(path, blocks::front_matter(text).0).into_iter().flatten().next().map(|node| node.to_json());
-    ["title", "description"]
-        .map(|key| Some(matter.as_ref()?.get(key)?.as_str()?.trim().to_owned()).filter(|text| !text.is_empty()))
+    let matter = blocks::front_matter(text).0;
+    let value = |yaml: &str, key: &str| {
+        let fields = yaml::documents(path, yaml).into_iter().flatten().next()?.to_json();
+        Some(fields.get(key)?.as_str()?.trim().to_owned()).filter(|text| !text.is_empty())
+    };
+    let on_its_line = |key: &str| value(matter.lines().find(|line| line.starts_with(&format!("{key}:")))?, key);
+    ["title", "description"].map(|key| value(matter, key).or_else(|| on_its_line(key)))
 }
 
 /// By the headings that only one tool writes, or else by the path.
