@@ -15,6 +15,23 @@ use crate::plan::{Plan, PlannedCase};
 
 pub(crate) const NO_OUTPUT: &str = "there is no output for this case";
 
+/// Saved outputs, read as far as they can be without the specs, so that both can be read at once.
+pub enum Outputs<'a> {
+    Rows(Vec<Result<Saved, Problem>>),
+    /// Laid out as `[SPEC/]CASE`.
+    Folder(&'a Path, Encoding),
+}
+
+impl<'a> Outputs<'a> {
+    pub fn open(path: &'a Path, encoding: Encoding) -> Result<Self, Problem> {
+        if path.is_dir() {
+            Ok(Self::Folder(path, encoding))
+        } else {
+            output::read_saved(path, encoding).map(Self::Rows)
+        }
+    }
+}
+
 /// The outputs of each case of the plans, in the plans' order.
 pub struct Matched<'a> {
     pub cases: Vec<(PlannedCase<'a>, Vec<Saved>)>,
@@ -33,15 +50,16 @@ pub struct Scored<'a> {
 struct Directory<'a>(HashMap<&'a str, HashMap<&'a str, usize>>);
 
 impl<'a> Matched<'a> {
-    /// Reads a table of outputs, or a folder laid out as `[SPEC/]CASE`.
-    pub fn read(plans: &'a [Plan], path: &Path, encoding: Encoding) -> Result<Self, Problem> {
+    pub fn new(plans: &'a [Plan], outputs: Outputs) -> Result<Self, Problem> {
         let mut cases: Vec<_> = plans.iter().flat_map(Plan::cases).map(|case| (case, Vec::new())).collect();
         let mut directory = Directory(plans.iter().map(|plan| (plan.spec.id.as_str(), HashMap::new())).collect());
         for (position, (case, _)) in cases.iter().enumerate() {
             directory.0.entry(&case.spec.id).or_default().insert(&case.case.id, position);
         }
-        let rows =
-            if path.is_dir() { directory.read_folder(path, encoding)? } else { output::read_saved(path, encoding)? };
+        let rows = match outputs {
+            Outputs::Rows(rows) => rows,
+            Outputs::Folder(folder, encoding) => directory.read_folder(folder, encoding)?,
+        };
         let mut problems = Vec::new();
         for row in rows {
             match row.and_then(|saved| Ok((directory.position(&saved)?, saved))) {

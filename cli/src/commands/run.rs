@@ -6,7 +6,7 @@ use specprobe_library::record::{Run, Setup};
 use specprobe_library::text::slashed;
 use specprobe_probes::engine;
 use specprobe_probes::plan::{Plan, PlannedCase};
-use specprobe_probes::saved::{Matched, Scored};
+use specprobe_probes::saved::{Matched, Outputs, Scored};
 use specprobe_probes::shard::{self, CaseNames};
 
 use crate::context::Context;
@@ -78,7 +78,9 @@ fn shard_number(text: &str) -> Result<[u32; 2], &'static str> {
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let gates = args.gates.checked(context, &args.completeness)?;
-    let plans = args.selection.plans(context)?;
+    let open_saved = || args.outputs.as_deref().map(|path| (path, Outputs::open(path, context.loader.encoding)));
+    let (plans, saved) = rayon::join(|| args.selection.plans(context), open_saved);
+    let plans = plans?;
     let needs_judges = !args.completeness.checks_only && has_questions(&plans);
     let crew = args.crew.crew(context, args.subject(context)?, needs_judges.then_some(&context.settings.judges))?;
     let label = args.label.as_deref().unwrap_or_default();
@@ -86,8 +88,8 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let unsampled = |names: Option<&CaseNames>| {
         engine::unsampled(plans.iter().flat_map(Plan::cases).filter(|case| is_among(case, names)), args.repeats)
     };
-    let work = match &args.outputs {
-        Some(path) => check_saved(context, &plans, path, dealt.as_ref())?,
+    let work = match saved {
+        Some((path, outputs)) => check_saved(context, Matched::new(&plans, outputs?)?, path, dealt.as_ref())?,
         None => unsampled(dealt.as_ref()),
     };
     let run = Run::starting(label, Setup { shard, ..args.setup() });
@@ -133,11 +135,10 @@ impl Args {
 
 fn check_saved<'a>(
     context: &Context,
-    plans: &'a [Plan],
+    mut matched: Matched<'a>,
     path: &Path,
     only: Option<&CaseNames>,
 ) -> Result<Vec<Scored<'a>>> {
-    let mut matched = Matched::read(plans, path, context.loader.encoding)?;
     matched.problems.iter().for_each(|problem| context.report(problem));
     if matched.output_count() == 0 {
         let message = format!("{} has no outputs for these specs", slashed(path));

@@ -31,6 +31,7 @@ const MIGRATIONS: &[&str] = &[concat!(
     include_str!("format-1/judgments.sql")
 )];
 pub const FORMAT: u32 = MIGRATIONS.len() as u32;
+const BULK_BYTES: usize = 2 << 20;
 const LOCK_WAIT: Duration = Duration::from_secs(120);
 
 #[derive(Debug, thiserror::Error)]
@@ -103,6 +104,24 @@ impl Library {
     /// Takes the write lock at once, so that writers queue instead of failing halfway.
     fn write(&self) -> rusqlite::Result<Transaction<'_>> {
         Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)
+    }
+
+    /// One transaction that adds about `size` bytes. A write-ahead log would write them twice and a rollback journal
+    /// once, so a large one uses that, if SQLite allows the change: it does while nobody else has the library open.
+    fn write_in_bulk(&self, size: usize, change: impl FnOnce(&Transaction) -> Result<()>) -> Result<()> {
+        let is_bulk = size >= BULK_BYTES;
+        if is_bulk && self.db.pragma_update(None, "journal_mode", "delete").is_ok() {
+            self.db.pragma_update(None, "synchronous", "full")?;
+        }
+        let written = self.write().map_err(StoreError::from).and_then(|transaction| {
+            change(&transaction)?;
+            Ok(transaction.commit()?)
+        });
+        if is_bulk {
+            // Either mode is sound, and the next large run tries again.
+            let _ = self.enter_wal_mode().and_then(|()| self.db.pragma_update(None, "synchronous", "normal"));
+        }
+        written
     }
 
     fn migrate(&self) -> rusqlite::Result<()> {

@@ -51,11 +51,12 @@ impl Library {
 
     /// Stores a complete run, wholly or not at all. `exchanges` are in the order of `trials`.
     pub fn add_run(&self, run: &mut Run, trials: &[Trial], exchanges: &[Option<Exchange>]) -> Result<()> {
-        let transaction = self.write()?;
-        insert_run(&transaction, run)?;
-        insert_trials(&transaction, run.id, trials.iter().zip(exchanges.iter().map(Option::as_ref)))?;
-        finish(&transaction, run, trials)?;
-        Ok(transaction.commit()?)
+        let size = exchanges.iter().flatten().map(|exchange| exchange.output.text.len()).sum();
+        self.write_in_bulk(size, |transaction| {
+            insert_run(transaction, run)?;
+            insert_trials(transaction, run.id, trials.iter().zip(exchanges.iter().map(Option::as_ref)))?;
+            finish(transaction, run, trials)
+        })
     }
 
     /// Oldest first.

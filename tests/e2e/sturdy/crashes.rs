@@ -61,11 +61,27 @@ fn add() {
 
 #[test]
 fn run_of_saved_outputs() {
-    let project = suite(500);
+    kill_runs(&suite(500));
+}
+
+/// A large run is stored another way.
+#[test]
+fn run_of_large_outputs() {
+    kill_runs(&large_suite());
+}
+
+fn large_suite() -> Project {
+    let project = suite(60_000);
+    // With a check that is answered at once, most of the time goes to storing.
+    project.write("suite.probes.yaml", "criterion: Contains \"hello\"\nprobes: [check: {matches: ^hello}]");
+    project
+}
+
+fn kill_runs(project: &Project) {
     let run = |label: usize| format!("run suite.yaml --outputs outputs.jsonl --label {label}");
-    let mut killer = Killer::new(&project, &run(0));
-    let acknowledged: Vec<_> = (1..=KILLS).filter(|&round| killer.interrupt(&project, &run(round))).collect();
-    let stored = whole_runs(&project, ".specprobe");
+    let mut killer = Killer::new(project, &run(0));
+    let acknowledged: Vec<_> = (1..=KILLS).filter(|&round| killer.interrupt(project, &run(round))).collect();
+    let stored = whole_runs(project, ".specprobe");
     assert!(acknowledged.iter().all(|round| stored.contains(&round.to_string())));
 }
 
@@ -121,7 +137,7 @@ fn import_and_migration() {
 
 #[test]
 fn several_writers_at_once_all_succeed() {
-    let project = suite(500);
+    let project = large_suite();
     std::thread::scope(|scope| {
         for writer in 0..8 {
             let project = &project;
