@@ -83,7 +83,11 @@ pub fn rescore<'a>(library: &Library, run: &Run, plans: &'a [Plan]) -> Result<Re
 
 /// Keeps what it took to make the output, and what commands said of it, since they cannot be run again.
 fn score_again<'a>(case: PlannedCase<'a>, stored: Trial, exchange: Option<Exchange>) -> Scored<'a> {
+    let was_called = stored.activity.calls.iter().any(|call| call.purpose == Purpose::Subject);
     let mut trial = match (&stored.activity.missing, &exchange) {
+        (None, Some(exchange)) if was_called && asks_about_other_values(case, exchange) => {
+            case.unanswered(stored.repeat, "the case's variables have changed since the model answered it")
+        }
         (None, Some(exchange)) => case.score(stored.repeat, exchange),
         (reason, _) => case.unanswered(stored.repeat, reason.as_deref().unwrap_or(NO_OUTPUT)),
     };
@@ -100,4 +104,10 @@ fn score_again<'a>(case: PlannedCase<'a>, stored: Trial, exchange: Option<Exchan
     trial.activity.calls = stored.activity.calls.into_iter().filter(|call| call.purpose == Purpose::Subject).collect();
     trial.activity.steps = stored.activity.steps;
     Scored { case, trial, exchange }
+}
+
+/// Whether today's prompt holds a value that the model never saw. Other changes, such as to criteria, are fair to score.
+fn asks_about_other_values(case: PlannedCase, exchange: &Exchange) -> bool {
+    let prompt = case.prompt();
+    case.case.vars.values().any(|value| prompt.contains(value) && !exchange.prompt.contains(value))
 }

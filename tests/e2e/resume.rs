@@ -158,3 +158,18 @@ fn rescoring_makes_a_new_run_without_calling_the_model() {
     let runs = project.run("runs --json").json_lines();
     assert_eq!((&runs[0]["totals"], &runs[2]["setup"]["model"]), (&totals(2, 1, 1), &"openai:m".into()));
 }
+
+#[test]
+fn rescoring_does_not_hold_an_output_to_values_that_the_model_never_saw() {
+    let server = FakeServer::start(|request| Response::text(request.prompt()));
+    for prompt in ["prompt: Greet {{name}}", ""] {
+        let spec = |name: &str| {
+            let cases = format!("[{{id: a, name: Ann}}, {{id: b, name: {name}}}]");
+            format!("goal: Greet\n{prompt}\nacceptance: ['Contains \"{{{{name}}}}\"']\ncases: {cases}")
+        };
+        let project = project().served_by(&server);
+        project.write("s.yaml", spec("Bo")).run("run s.yaml --model openai:fake --label a").exits(0);
+        let rescored = project.write("s.yaml", spec("Cyril")).run("rescore a --json").exits(3).json();
+        assert_eq!(rescored["totals"], serde_json::json!({"pass": 1, "fail": 0, "unscored": 1, "skipped": 0}));
+    }
+}
