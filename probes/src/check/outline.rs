@@ -68,7 +68,10 @@ impl Outline {
             Some(("markdown" | "md", inside)) => prose::range_in(text, inside).unwrap_or_default(),
             _ => 0..text.len(),
         };
-        outline.read_markdown(text, start.clone());
+        let mut from = start.start;
+        for to in crowded_tables(text, start.clone()).into_iter().chain([start.end]) {
+            outline.read_markdown(text, std::mem::replace(&mut from, to)..to);
+        }
         outline.read_plain_headings(text, start);
         outline.close_sections(text);
         if outline.tables.is_empty() {
@@ -161,6 +164,21 @@ impl Outline {
             }
         }
     }
+}
+
+/// Where tables start straight under a line of text, which Markdown would take them to go on from.
+fn crowded_tables(text: &str, within: Range<usize>) -> Vec<usize> {
+    let text_within = &text[within];
+    let lines: Vec<_> = if text_within.contains('|') { prose::lines(text_within).collect() } else { Vec::new() };
+    let start = |lines: &[prose::Line]| {
+        let [above, header, rule] = lines else { return None };
+        let is_crowded = matches!(above.kind, Kind::Plain | Kind::Numbered | Kind::Bullet)
+            && matches!(header.kind, Kind::Row | Kind::Plain)
+            && header.indent < 4;
+        let is_rule = rule.kind == Kind::Gap && rule.whole.contains('|') && rule.whole.contains('-');
+        prose::range_in(text, header.whole).filter(|_| is_crowded && is_rule && !header.whole.starts_with('>'))
+    };
+    lines.windows(3).filter_map(start).map(|header| header.start).collect()
 }
 
 /// Tells a numbered heading from an item of a list, which the next item follows.

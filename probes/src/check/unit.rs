@@ -57,6 +57,7 @@ pub enum Unit {
     PhoneNumbers,
     Dates,
     Numbers,
+    Percentages,
     Emoji,
     Hashtags,
     Images,
@@ -131,6 +132,9 @@ impl Unit {
                   | (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?\ [0-9]{1,2}(?:st|nd|rd|th)?)\b(?:,?\ [0-9]{4})?))|(?:[0-9]{4} ?年 ?)?[0-9]{1,2} ?月 ?[0-9]{1,2} ?[日号]"
             ),
             Self::Numbers => pattern!(r"[0-9０-９]+(?:[.,][0-9]+)*"),
+            Self::Percentages => pattern!(
+                r"[0-9０-９]+(?:[.,][0-9]+)* ?[%％]|[0-9A-Za-z]+ per ?cent(?-u:\b)|百分之[0-9零一二两三四五六七八九十百]+"
+            ),
             Self::Emoji => pattern!(
                 r"\p{Regional_Indicator}{2}|(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}\x{fe0f}|[\x{2600}-\x{2604}\x{263a}\x{2764}])(?:\p{Emoji_Modifier}|\x{fe0f}|\x{200d}\p{Extended_Pictographic})*"
             ),
@@ -340,6 +344,7 @@ impl Unit {
             Self::CapitalWords => ("word~ in capitals", "个全大写单词"),
             Self::Urls => ("URL~", "个网址"),
             Self::Emails => (if is_plural { "e-mail addresses" } else { "e-mail address" }, "个邮箱地址"),
+            Self::Percentages => ("percentage~", "个百分数"),
             Self::PhoneNumbers => ("phone number~", "个电话号码"),
             Self::Dates => ("date~", "个日期"),
             Self::Numbers => ("number~ in digits", "个阿拉伯数字"),

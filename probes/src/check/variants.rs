@@ -85,6 +85,7 @@ fn sample(unit: &Unit) -> Option<&str> {
         Unit::Text(text) | Unit::Letters(text) => text.as_str(),
         Unit::Urls => "https://example.com/page",
         Unit::Emails => "someone@example.com",
+        Unit::Percentages => "12%",
         Unit::PhoneNumbers => "+1 202 555 0100",
         Unit::Numbers => "42",
         Unit::Emoji => "🙂",

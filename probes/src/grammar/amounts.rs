@@ -163,6 +163,7 @@ fn amount<'s>(tokens: &mut Vec<Token<'s>>, mut index: usize, mut number: Number,
                 | Tag::Colon
                 | Tag::Aspect
                 | Tag::Size(_)
+                | Tag::Depth
                 | Tag::Of
                 | Tag::In
         )

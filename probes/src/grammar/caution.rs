@@ -69,7 +69,9 @@ impl Caution<'_, '_> {
     fn is_loosely_said(&self) -> bool {
         let verb = self.frame.verb.as_ref();
         self.original.tokens.iter().any(|token| match &token.tag {
-            Tag::Texts(texts) => texts.kind == Literal::Quoted && verb != Some(&Tag::Contain),
+            Tag::Texts(texts) => {
+                texts.kind == Literal::Quoted && (verb != Some(&Tag::Contain) || token.text.starts_with('`'))
+            }
             Tag::Named(named) => {
                 matches!(named.kind, Unit::Fields | Unit::Files)
                     || !matches!(verb, Some(Tag::Have | Tag::Contain)) && !self.has_places

@@ -46,6 +46,9 @@ pub(super) fn some(of: Unit, filter: Check) -> Check {
 
 impl Claims<'_, '_> {
     pub fn read(&mut self) {
+        self.depth();
+        self.element();
+        self.total_row();
         self.position();
         self.take_names();
         let rules = [
@@ -57,6 +60,7 @@ impl Claims<'_, '_> {
             Self::order,
             Self::sorting,
             Self::texts,
+            Self::members,
             Self::counts,
             Self::totals,
             Self::values,

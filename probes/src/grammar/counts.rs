@@ -114,6 +114,10 @@ impl Claims<'_, '_> {
                 .filter(|&at| is_span(clause.tag(at)) && (at >= index || is_emphasis(clause.tag(at))));
             return Some((clause.unit_at(emphasis, false)?, spans.collect()));
         }
+        // "a 150-word limit"
+        if let Tag::Cap(unit) = clause.tag(noun) {
+            return Some((unit.clone(), used));
+        }
         if let Tag::Form(case @ (Form::Lowercase | Form::Uppercase)) = clause.tag(noun) {
             let letters = if *case == Form::Lowercase { r"\p{Ll}" } else { r"\p{Lu}" };
             return Some((Unit::Pattern(Pattern::try_from(letters.to_owned()).ok()?), used));

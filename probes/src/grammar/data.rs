@@ -6,7 +6,7 @@ use super::amounts::opposite;
 use super::claims::Claims;
 use super::subject::BareName;
 use super::token::{Literal, Tag, Token};
-use crate::check::{Bounds, Check, Form, Step, Test, Text, Unit};
+use crate::check::{Bounds, Check, Count, Form, Step, Test, Text, Unit};
 
 /// Said only of a value, so that whatever it is said of is likely a column or field.
 fn is_typing(tag: &Tag) -> bool {
@@ -33,8 +33,13 @@ fn is_valuing(tag: &Tag) -> bool {
 impl Claims<'_, '_> {
     /// An amount with no unit, as in "between 0 and 1".
     fn plain_amount(&self) -> Option<usize> {
+        let counts_values = |at: usize| {
+            self.clause.tokens[at].text.ends_with(char::is_numeric)
+                && self.clause.tokens.get(at + 1).is_some_and(|next| next.text == "values")
+        };
         let is_plain = |at: &usize| {
             matches!(self.clause.tag(*at), Tag::Amount(_))
+                && !counts_values(*at)
                 && self.clause.tokens[at + 1..].iter().all(|token| {
                     token.tag.is_glue() && token.tag != Tag::Classifier
                         || is_typing(&token.tag)
@@ -69,7 +74,8 @@ impl Claims<'_, '_> {
                 self.clause
                     .tag(index.wrapping_sub(1 + usize::from(*self.clause.tag(index.wrapping_sub(1)) == Tag::The))),
                 Tag::In | Tag::Of
-            ) && !self.wording.is_chinese;
+            ) && !self.wording.is_chinese
+                && self.clause.tokens[index - 1].text != "'s";
             let says_more = self.clause.tokens.iter().enumerate().any(is_claim)
                 || index < self.head && named.kind == Unit::Fields && !self.bare_fields().is_empty();
             if (says_more
@@ -128,7 +134,11 @@ impl Claims<'_, '_> {
         let is_column = is_of_rows
             || self.places.any(|step| *step == Step::Each(Unit::Items))
             || clause.has(&Tag::Unit(Unit::Rows));
-        let step = if is_column { Step::Column } else { Step::Part };
+        // In "each element of `items`", the name is that of the list.
+        let is_list = before.is_some_and(|token| token.text == "of")
+            && *clause.tag(name.run.start.wrapping_sub(2)) == Tag::Used
+            && !is_of_rows;
+        let step = if is_column && !is_list { Step::Column } else { Step::Part };
         let is_sure = name.is_marked || name.is_proper && name.run.start > 0;
         let is_a_unit = name.run.len() == 1 && matches!(clause.tag(name.run.start), Tag::Unit(_));
 
@@ -220,6 +230,11 @@ impl Claims<'_, '_> {
             && name.text.as_str().chars().count() <= 5
             && matches!(clause.tag(name.run.end - 1), Tag::Part)
             && says(&|tag| *tag == Tag::Tally);
+        // A capital at the start may be that of a verb: "Pick three sentences".
+        let is_order = name.run.start == 0
+            && !self.wording.is_chinese
+            && (matches!(after, Tag::To | Tag::In | Tag::With | Tag::A | Tag::The | Tag::Amount(_))
+                || clause.tokens.get(name.run.end).is_some_and(|next| next.text == "as"));
         let is_place = if is_a_unit && is_dated {
             is_in_rows && !clause.tokens[name.run.start].is_plural()
         } else if name.is_marked {
@@ -243,7 +258,7 @@ impl Claims<'_, '_> {
                     && (is_listed && says(&|tag| matches!(tag, Tag::Only | Tag::OneOf))
                         || says(&|tag| matches!(tag, Tag::Form(Form::Integer | Form::Boolean))))
                 || is_of_rows && *before_tag == Tag::Of && says(&|tag| matches!(tag, Tag::Amount(_) | Tag::Texts(_)))
-                || name.is_proper && counts_writing
+                || name.is_proper && counts_writing && !is_order
                 || counts_points
         };
         is_place.then(|| step(name.text.clone()))
@@ -300,9 +315,42 @@ impl Claims<'_, '_> {
         }
     }
 
+    /// "an array of strings", 字符串数组.
+    pub fn members(&mut self) -> Option<()> {
+        let array = self
+            .clause
+            .find(|tag| *tag == Tag::Form(Form::Array))
+            .filter(|_| self.places.is_value() && !self.is_negated)?;
+        let index = match self.wording.is_chinese {
+            true => array.checked_sub(1)?,
+            false => Some(array + 2).filter(|_| *self.clause.tag(array + 1) == Tag::Of)?,
+        };
+        let form = match (self.clause.tag(index), self.clause.tokens.get(index)?.text) {
+            (Tag::Form(form), _) if is_typing(self.clause.tag(index)) => *form,
+            (_, "strings") => Form::String,
+            (_, "objects") => Form::Object,
+            (Tag::Unit(Unit::Numbers), _) => Form::Number,
+            _ => return None,
+        };
+        // In "an array of objects with an id", more is said of the members than their type.
+        let rest = &self.wording.text[self.clause.tokens[index.max(array)].range.end..];
+        if rest.trim_start().starts_with(char::is_alphanumeric) {
+            [self.clause.tokens[array].tag, self.clause.tokens[index].tag] = [Tag::Hedge, Tag::Hedge];
+            return None;
+        }
+        // An empty array has nothing of the wrong type.
+        let filter = Some(Check::from(Test::Is(form)).negated());
+        self.claim(Test::Is(Form::Array));
+        self.claim(Test::Count(Box::new(Count { of: Unit::Items, filter, bounds: Bounds::at_most(0.0) })));
+        self.clause.take_at(array);
+        self.clause.take_at(index);
+        None
+    }
+
     pub fn totals(&mut self) -> Option<()> {
         let sums = self.clause.tokens.iter().filter(|token| token.tag == Tag::Sum).count();
-        if sums == 0 || !self.places.is_value() {
+        let is_added = sums > 0 || self.clause.is_total && self.places.any(|step| matches!(step, Step::Column(_)));
+        if !is_added || !self.places.is_value() {
             return None;
         }
         match self.plain_amount().map(|at| self.clause.take_at(at)) {

@@ -8,10 +8,12 @@ mod amounts;
 mod caution;
 mod claims;
 mod clause;
+mod context;
 mod counts;
 mod data;
 mod labels;
 mod lexer;
+mod markup;
 mod names;
 mod questions;
 mod quota;
@@ -47,6 +49,8 @@ pub fn derive(sentence: &str, variables: &[&str]) -> Vec<Probe> {
     }
     let (wording, mut tokens) = lexer::lex(text, variables);
     labels::protect(&mut tokens, wording);
+    markup::join_elements(&mut tokens, wording);
+    context::choose(&mut tokens);
     senses::choose_for_words(&mut tokens);
     let language = if wording.is_chinese { Language::Chinese } else { Language::English };
     let mut reader = Reader::new(division(&mut tokens, wording));

@@ -5,6 +5,8 @@ use std::ops::Range;
 use super::token::{Literal, Named, Relation, Tag, Texts, Token, Wording, skip, tag_at};
 use crate::check::{Form, Number, Text, Unit};
 
+const NAMING_COLUMNS: [&str; 7] = ["地区", "区域", "城市", "省份", "国家", "部门", "月份"];
+
 /// Items in a row, each a run of tokens.
 #[derive(Default)]
 struct List {
@@ -19,7 +21,14 @@ struct Sentence<'t, 's> {
 
 pub(super) fn join<'s>(tokens: &mut Vec<Token<'s>>, wording: Wording<'s>) {
     let mut sentence = Sentence { tokens, wording };
-    let rules = [Sentence::cued, Sentence::named_before, Sentence::named_after, Sentence::values, Sentence::quoted];
+    let rules = [
+        Sentence::cued,
+        Sentence::named_before,
+        Sentence::named_after,
+        Sentence::values,
+        Sentence::members,
+        Sentence::quoted,
+    ];
     for rule in rules {
         let mut index = 0;
         while index < sentence.tokens.len() {
@@ -357,7 +366,7 @@ impl Sentence<'_, '_> {
         let is_several = token.is_plural() || token.tag == Tag::Header || self.wording.is_chinese;
         let leads_on = |tag: &Tag| match tag {
             Tag::Called | Tag::Colon | Tag::Open | Tag::Filler => true,
-            Tag::Preposition => is_several && self.tokens[index + 1].text == "for",
+            Tag::Preposition => (is_several || kind == Unit::Columns) && self.tokens[index + 1].text == "for",
             Tag::Modal
             | Tag::Be
             | Tag::Have
@@ -389,6 +398,7 @@ impl Sentence<'_, '_> {
                 || self.wording.is_chinese && self.tokens[start..end].iter().any(|token| token.tag == Tag::ListComma)
                 || token.tag == Tag::Header);
         let is_name = match lead {
+            _ if matches!(self.tag(start), Tag::Level(_)) => false,
             _ if is_quantified && (has_verb || !token.is_plural())
                 || kind == Unit::Tables
                     && !lead.iter().any(|token| token.tag == Tag::Called)
@@ -440,7 +450,9 @@ impl Sentence<'_, '_> {
             return None;
         }
         let start = skip(self.tokens, index + 1, |tag| {
-            matches!(tag, Tag::Colon | Tag::Open) || matches!(tag, Tag::Filler | Tag::The | Tag::Value) && is_exclusive
+            matches!(tag, Tag::Colon | Tag::Open)
+                || matches!(tag, Tag::Filler | Tag::The | Tag::Value) && is_exclusive
+                || *tag == Tag::Have && is_exclusive && self.wording.is_chinese
         });
         let is_value = |at: usize| {
             self.in_listed_name(at)
@@ -461,6 +473,7 @@ impl Sentence<'_, '_> {
             matches!(self.tag(end), Tag::Stop | Tag::Comma | Tag::Close | Tag::OneOf | Tag::And | Tag::Order);
         let is_ordered = self.tokens[..end].iter().any(|token| matches!(token.tag, Tag::Order | Tag::Arrow));
         let is_enumeration = is_exclusive
+            || index > 0 && self.tokens[index - 1].text == "取值范围" && *self.tag(list.items[0].end) == Tag::ListComma
             || is_ordered
             || *self.tag(end) == Tag::OneOf
             || list.is_choice && (follows_name || list.items.iter().all(|item| self.stands_out(item)));
@@ -468,6 +481,27 @@ impl Sentence<'_, '_> {
         let start = start - usize::from(*self.tag(start - 1) == Tag::Open);
         (list.items.len() > 1 && ends_clause && is_enumeration && is_unquoted)
             .then(|| self.join_texts(start, &list, Literal::Values))?
+    }
+
+    /// "the Region column includes North and South". Chinese has no capitals, so the column has to be one of names.
+    fn members(&mut self, index: usize) -> Option<usize> {
+        let subject = self.tokens[..index].iter().rfind(|token| !matches!(token.tag, Tag::Modal | Tag::Filler))?;
+        if *self.tag(index) != Tag::Contain || !matches!(&subject.tag, Tag::Named(named) if named.kind == Unit::Columns)
+        {
+            return None;
+        }
+        let holds_names = NAMING_COLUMNS.iter().any(|name| subject.text.contains(name));
+        let list = self.list_from(index + 1, |at| {
+            if holds_names {
+                *self.tag(at) == Tag::Unknown || self.tokens[at].text.chars().count() == 1 && self.in_listed_name(at)
+            } else {
+                self.in_name(at) && self.is_proper(at)
+            }
+        });
+        let is_whole =
+            *self.tag(list.items.last()?.end) == Tag::Stop && !list.items.iter().any(|item| self.is_quoted(item));
+        (list.items.len() > 1 && is_whole && !list.is_choice)
+            .then(|| self.join_texts(index + 1, &list, Literal::Cued))?
     }
 
     /// Quotations, names of punctuation marks and markers such as TODO, with the words that announce them.

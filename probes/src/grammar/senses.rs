@@ -104,6 +104,16 @@ pub(super) fn choose_for_phrases<'s>(tokens: &mut Vec<Token<'s>>, wording: Wordi
         tokens[0].tag = Tag::Hedge;
     }
 
+    // "No id appears more than once" denies a duplicate.
+    if let [first, subject, .., verb, amount, times] = tokens.as_slice()
+        && [&first.tag, &verb.tag, &times.tag] == [&Tag::Not, &Tag::Contain, &Tag::Times]
+        && (subject.tag == Tag::Key || subject.is_capitalised() && subject.tag == Tag::Unknown)
+        && amount.text.ends_with("more than once")
+    {
+        let run = tokens.len() - 2..tokens.len();
+        wording.merge(tokens, run, Tag::Duplicate);
+    }
+
     // "Each id appears only once" says that ids are unique.
     let is_of_names = tokens.iter().any(|token| token.tag == Tag::Each)
         && !tokens.iter().any(|token| matches!(token.tag, Tag::Texts(_) | Tag::Not));

@@ -115,6 +115,8 @@ pub(super) enum Tag {
     /// A list of such items.
     Listing(Unit),
     Level(u8),
+    /// How far headings are nested.
+    Depth,
     /// "word count"
     Size(Unit),
     /// "word limit"
@@ -198,6 +200,9 @@ pub(super) enum Tag {
     Texts(Texts),
     #[serde(skip)]
     Named(Named),
+    /// `<answer>` tags, by their name.
+    #[serde(skip)]
+    Element(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
