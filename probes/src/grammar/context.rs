@@ -1,7 +1,7 @@
 //! Words that belong to the grammar only in certain company.
 
 use super::token::{Tag, Token, skip, tag_at};
-use crate::check::{Number, Unit};
+use crate::check::{Form, Number, Unit};
 
 /// These mean "has" where fields or sections are spoken of, and otherwise take understanding.
 const HOLDING: [&str; 5] = ["define", "defines", "expose", "exposes", "涵盖"];
@@ -35,7 +35,7 @@ pub(super) fn choose(tokens: &mut Vec<Token>) {
             ("no", Tag::Unknown | Tag::Key, _)
                 if tokens[index].text == "No"
                     && tokens[index - 1].is_capitalised()
-                    && (next.is_verb() || *next == Tag::Unit(Unit::Columns)) =>
+                    && (next.is_verb() || matches!(next, Tag::Unit(Unit::Columns) | Tag::Form(Form::Unique))) =>
             {
                 Tag::Key
             }
