@@ -56,7 +56,9 @@ fn deep_nesting_and_alias_bombs() {
     }
     project.write("deep.jsonl", format!("{{\"output\": {deep}}}"));
     capped(&project, "run suite.yaml --outputs deep.jsonl --label a").exits(2).complains("deep.jsonl:1");
-    project.write("json.yaml", "goal: Extract\nacceptance: [The JSON has the field name]").write("deep.txt", deep);
+    project
+        .write("json.yaml", "goal: Extract\nacceptance: [The JSON has the fields id and total]")
+        .write("deep.txt", deep);
     capped(&project, "check json.yaml deep.txt").exits(3).prints("nested");
 }
 
