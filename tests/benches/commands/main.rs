@@ -207,6 +207,8 @@ fn programs(size: &Size) {
     for n in 0..size.repository_files {
         project.write(&format!("repo/modules/{}/{n}.py", n / 100), format!("VALUE = {n}\n").repeat(200));
     }
+    // A long listing leaves out the files in folders, so the rule names its file.
+    project.write("repo/repairs.yaml", project.read("repo/repairs.yaml").replace("*.py", "pages.py"));
     let repository = "repo/paging.yaml|--repo|repo|--trust";
     let tests = "--test|python3 -m unittest|--patch|fix.patch";
     repeated(&project, &format!("check|{repository}"));
