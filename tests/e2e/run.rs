@@ -103,6 +103,18 @@ fn questions_are_incomplete_unless_only_checks_are_asked_for() {
 }
 
 #[test]
+fn with_nothing_for_code_to_answer_a_run_is_stored_but_no_gate_passes() {
+    let project = project();
+    project
+        .write("ad.yaml", "goal: Write an ad\nacceptance: [It is funny]")
+        .write_rows("out.jsonl", [json!({"output": "Ha."})]);
+    let run = "run ad.yaml --outputs out.jsonl --label a --checks-only";
+    project.run(run).exits(0).complains("code alone");
+    project.run(&format!("{run} --min-pass 0.5")).exits(4);
+    project.write("ad.yaml", "goal: Write an ad\nacceptance: [{text: It is funny, must: true}]").run(run).exits(4);
+}
+
+#[test]
 fn a_failed_must_wins_over_incomplete() {
     let project = project();
     project.write("ad.yaml", "goal: Write an ad\nacceptance: [It is funny, {text: At most 2 words, must: true}]");

@@ -137,6 +137,7 @@ impl Gates<'_> {
         let own = match ended.exit(self.context, self.completeness)? {
             // With more shards than cases, some have nothing to do, and the others still need them for the merge.
             Exit::NothingToDo if new.run.setup.shard.is_some() => Exit::Done,
+            Exit::NothingToDo if self.only_collects(new.trials) => Exit::Done,
             exit => exit,
         };
         let shortfall = self.shortfall(new.trials, own == Exit::Done);
@@ -144,6 +145,13 @@ impl Gates<'_> {
         let (comparisons, shortfall) = (comparison.as_slice(), shortfall.as_deref());
         self.args.reports.write(Report { comparisons, shortfall, ..Report::new(&library, Topic::Run, &runs) })?;
         Ok(comparisons.iter().map(exit).chain(shortfall.map(|_| Exit::GateFailed)).fold(own, Exit::max))
+    }
+
+    /// Outputs stored to be judged later are work done, so long as no gate would pass with nothing scored.
+    fn only_collects(&self, trials: &[Trial]) -> bool {
+        let is_plain =
+            |trial: &Trial| trial.activity.missing.is_none() && !trial.outcomes().any(|outcome| outcome.criterion.must);
+        self.args.against.is_none() && self.args.min_pass.is_none() && !trials.is_empty() && trials.iter().all(is_plain)
     }
 
     /// A label stands for its newest whole run, so that a night lost to an outage does not fail the next one too.
