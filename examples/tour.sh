@@ -21,7 +21,7 @@ export SPECPROBE_LIBRARY=$PWD/.specprobe
 suite=(refund-reply delivery-reply invoice-fields supplier-review)
 
 specprobe add specs
-specprobe search "a shopper wants their money back" --top 3
+specprobe search "a customer wants their money back" --top 3
 specprobe probes refund-reply
 specprobe run "${suite[@]}" --outputs outputs/current.jsonl --label current --checks-only
 specprobe run "${suite[@]}" --outputs outputs/candidate.jsonl --label candidate --checks-only
