@@ -20,6 +20,8 @@ const FOLDER: &str = "index";
 const QUERY_BYTES: usize = 4096;
 /// Each holds a score for every card until it is ranked.
 const QUERIES_AT_ONCE: usize = 64;
+/// How many more cards are ranked where drafts will be passed over.
+const SPARE_FOR_DRAFTS: usize = 20;
 /// The score from which a lone spec is close. The best of many scores higher by chance, so the bar rises with their log.
 const CLOSE: f32 = 0.55;
 const CLOSE_RISE: f32 = 0.04;
@@ -37,6 +39,8 @@ pub struct Filter {
     pub folders: Vec<PathBuf>,
     /// The id of an entry to leave out.
     pub except: Option<String>,
+    /// Leaves out drafts, which nobody has vouched for.
+    pub confirmed: bool,
 }
 
 impl Filter {
@@ -143,15 +147,33 @@ impl Index {
         for texts in texts.chunks(QUERIES_AT_ONCE) {
             let texts: Vec<_> = texts.iter().map(|text| opening(text.trim(), QUERY_BYTES)).collect();
             let (vectors, wordings) = rayon::join(|| self.vectors(&texts), || self.wordings(&texts, field));
-            for (vector, wording) in vectors?.iter().zip(&wordings?) {
-                let ranked = self.rank(vector.as_ref(), wording, field, filter, top);
-                let read = |&(card, _): &(usize, f32)| library.document(self.entry(card).key);
-                let documents = ranked.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-                let hit = |((card, score), document): (_, Option<_>)| self.hit(card, score, document?, wording);
-                found.push(Found { hits: ranked.into_par_iter().zip(documents).filter_map(hit).collect() });
+            let (vectors, wordings) = (vectors?, wordings?);
+            let depth = top.saturating_add(if filter.confirmed { SPARE_FOR_DRAFTS } else { 0 });
+            let rank = |(vector, wording): (&Option<_>, _)| self.rank(vector.as_ref(), wording, field, filter, depth);
+            let rankings: Vec<_> = vectors.par_iter().zip(&wordings).map(rank).collect();
+            for (ranked, wording) in rankings.into_iter().zip(&wordings) {
+                let hit = |(card, score, document)| self.hit(card, score, document, wording);
+                let hits = self.read(library, ranked, filter, top)?.into_par_iter().filter_map(hit).collect();
+                found.push(Found { hits });
             }
         }
         Ok(found)
+    }
+
+    /// The first cards with their documents, less those that have changed since the index was opened.
+    fn read(
+        &self,
+        library: &Library,
+        ranked: Vec<(usize, f32)>,
+        filter: &Filter,
+        top: usize,
+    ) -> Result<Vec<(usize, f32, Document)>> {
+        let read = |(card, score)| {
+            let is_wanted =
+                |found: &Document| found.entry == *self.entry(card) && !(filter.confirmed && found.spec.draft);
+            Ok(library.document(self.entry(card).key)?.filter(is_wanted).map(|document| (card, score, document)))
+        };
+        ranked.into_iter().map(read).filter_map(Result::transpose).take(top).collect()
     }
 
     /// An empty text has none.
@@ -210,11 +232,7 @@ impl Index {
         &self.entries[self.keywords.cards[card].entry]
     }
 
-    /// Nothing if the entry has changed since the index was opened.
     fn hit(&self, card: usize, score: f32, document: Document, wording: &Wording) -> Option<Hit> {
-        if document.entry != *self.entry(card) {
-            return None;
-        }
         let mut passages = passages(&document).into_iter();
         let passage = if document.entry.reference {
             passages.nth(self.keywords.cards[card].number)

@@ -60,10 +60,13 @@ pub struct Grade {
     pub negative_paths: Share,
     /// Steps that a definition matches; nothing if there are no definitions to match.
     pub defined_steps: Option<Share>,
-    /// APIs and fields that the context holds; nothing if there is no context.
+    /// APIs and fields that the context holds; nothing until they have been looked up.
     pub grounded_names: Option<Share>,
     pub ungrounded: Vec<String>,
     pub findings: Vec<Finding>,
+    /// Each API and field, with the line that first uses it.
+    #[serde(skip)]
+    names: Vec<(String, usize)>,
 }
 
 /// What to retrieve a feature's context by.
@@ -72,7 +75,8 @@ pub fn topic(feature: &Feature) -> String {
     [feature.name.as_str()].into_iter().chain(names.take(5)).collect::<Vec<_>>().join("\n")
 }
 
-pub fn grade(feature: &Feature, definitions: &StepDefinitions, context: &str) -> Grade {
+/// All but [`Grade::ground`], which needs a context.
+pub fn grade(feature: &Feature, definitions: &StepDefinitions) -> Grade {
     let mut grade = Grade::default();
     let mut steps: Vec<_> = feature.background.iter().flat_map(written).collect();
     for group in groups(feature) {
@@ -94,9 +98,11 @@ pub fn grade(feature: &Feature, definitions: &StepDefinitions, context: &str) ->
     if !definitions.is_empty() {
         grade.match_steps(&steps, definitions);
     }
-    if !context.trim().is_empty() {
-        grade.ground_names(&steps, &Known::new(context));
-    }
+    let used =
+        steps.iter().flat_map(|(step, text)| names::used(text).into_iter().map(|name| (name, step.position.line)));
+    let mut seen = HashSet::new();
+    grade.names = used.filter(|(name, _)| seen.insert(name.clone())).collect();
+    grade.grounded_names = grade.names.is_empty().then(Share::default);
     grade.findings.sort_by_key(|finding| finding.line);
     grade
 }
@@ -113,6 +119,21 @@ impl Share {
 }
 
 impl Grade {
+    /// Looks up the APIs and fields in a context, if there is one.
+    pub fn ground(&mut self, context: &str) {
+        if context.trim().is_empty() {
+            return;
+        }
+        let known = Known::new(context);
+        for (name, line) in std::mem::take(&mut self.names) {
+            let is_known = known.holds(&name);
+            self.grounded_names.get_or_insert_default().count(is_known);
+            self.note(line, (!is_known).then(|| format!("`{name}` is not in the retrieved context")));
+            self.ungrounded.extend((!is_known).then_some(name));
+        }
+        self.findings.sort_by_key(|finding| finding.line);
+    }
+
     fn note(&mut self, line: usize, message: Option<String>) {
         self.findings.extend(message.map(|message| Finding { line, message }));
     }
@@ -123,19 +144,6 @@ impl Grade {
             self.defined_steps.get_or_insert_default().count(is_defined);
             self.note(step.position.line, (!is_defined).then(|| format!("no step definition matches: {text}")));
         }
-    }
-
-    fn ground_names(&mut self, steps: &[(&Step, String)], known: &Known) {
-        let (mut share, mut seen) = (Share::default(), HashSet::new());
-        for (step, text) in steps {
-            for name in names::used(text).into_iter().filter(|name| seen.insert(name.clone())) {
-                let is_known = known.holds(&name);
-                share.count(is_known);
-                self.note(step.position.line, (!is_known).then(|| format!("`{name}` is not in the retrieved context")));
-                self.ungrounded.extend((!is_known).then_some(name));
-            }
-        }
-        self.grounded_names = Some(share);
     }
 }
 

@@ -11,7 +11,7 @@ use specprobe_library::text::{self, Language};
 use super::new::refuse_existing;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::specs::retrieval::Passages;
+use crate::specs::retrieval::{Passages, Topic};
 use crate::terminal::{self, counted, line, plain, say};
 use crate::writing::asking::wait_for;
 use crate::writing::grades;
@@ -88,7 +88,7 @@ fn write(args: &Args, title: &str, definitions: &StepDefinitions, context: &Cont
     }
     let connect = |name: &Option<String>| name.as_deref().map(|name| context.model(name)).transpose();
     let (model, reviewer) = (connect(&args.model)?, connect(&args.reviewer)?);
-    let passages = Passages::open(context)?.nearest(title, &[])?;
+    let passages = Passages::open(context)?.nearest(&[Topic { text: title, except: &[] }])?.remove(0);
     let language = args.language.unwrap_or_else(|| Language::of(title));
     let background =
         Background { title, language, passages: &passages, conventions: &context.settings.scenarios.conventions };
@@ -111,7 +111,8 @@ fn write(args: &Args, title: &str, definitions: &StepDefinitions, context: &Cont
     }
     let gherkin = background.render(&story, &scenarios);
     let feature = import::feature(args.output.as_deref().unwrap_or(Path::new("the scenarios")), &gherkin)?;
-    let grade = grade(&feature, definitions, &background.text());
+    let mut grade = grade(&feature, definitions);
+    grade.ground(&background.text());
     if let Some(output) = &args.output {
         // What was paid for is not lost to a file that cannot be made.
         text::create_atomically(output, gherkin.as_bytes()).inspect_err(|_| say(plain(&gherkin)))?;

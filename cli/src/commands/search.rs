@@ -73,7 +73,8 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let real =
         |folder: &PathBuf| folder.canonicalize().map_err(|why| Problem::new(folder, format!("cannot be read: {why}")));
     let folders = args.folder.iter().map(real).collect::<Result<_, _>>()?;
-    let filter = Filter { formats: args.format, language: args.language, folders, except: like.map(|spec| spec.id) };
+    let except = like.map(|spec| spec.id);
+    let filter = Filter { formats: args.format, language: args.language, folders, except, confirmed: false };
 
     let library = context.library_to_read()?;
     let index = searching::open(context, &library)?;

@@ -13,19 +13,23 @@ use crate::context::Context;
 use crate::specs::searching;
 
 const PASSAGES: usize = 5;
-/// How many hits are looked through, since some will be passed over.
-const CANDIDATES: usize = 20;
 
 /// The nearest spec that is close and is not itself a draft.
 pub fn template(context: &Context, request: &str) -> Result<Option<Spec>> {
     let library = context.library_to_read()?;
-    let found = searching::open(context, &library)?.search(&library, &[request], &Filter::default(), CANDIDATES)?;
-    for hit in found.iter().flat_map(|found| &found.hits).filter(|hit| hit.close) {
-        if let Some(document) = library.document(hit.entry.key)?.filter(|document| !document.spec.draft) {
-            return Ok(Some(document.spec));
-        }
-    }
-    Ok(None)
+    let found = searching::open(context, &library)?.search(&library, &[request], &confirmed(), 1)?;
+    let Some(hit) = found.iter().flat_map(|found| &found.hits).find(|hit| hit.close) else { return Ok(None) };
+    Ok(library.document(hit.entry.key)?.map(|document| document.spec))
+}
+
+fn confirmed() -> Filter {
+    Filter { confirmed: true, ..Filter::default() }
+}
+
+pub struct Topic<'a> {
+    pub text: &'a str,
+    /// Files whose passages are not wanted.
+    pub except: &'a [PathBuf],
 }
 
 pub struct Passages {
@@ -39,17 +43,16 @@ impl Passages {
         Ok(Self { index: searching::open(context, &library)?, library })
     }
 
-    /// The five nearest that come neither from these files nor from a draft, whose names nobody has vouched for.
-    pub fn nearest(&self, topic: &str, except: &[PathBuf]) -> Result<Vec<Passage>> {
-        let except: HashSet<_> = except.iter().map(|path| resolved(path)).collect();
-        let found = self.index.passages(&self.library, &[topic], &Filter::default(), CANDIDATES + except.len())?;
-        let mut passages = Vec::new();
-        for hit in found.into_iter().flat_map(|Found { hits }| hits).filter(|hit| !except.contains(&hit.entry.path)) {
-            if passages.len() < PASSAGES && self.library.document(hit.entry.key)?.is_some_and(|found| !found.spec.draft)
-            {
-                passages.push(Passage { source: hit.entry.id, text: hit.passage.text });
-            }
-        }
-        Ok(passages)
+    /// For each topic, the five nearest that do not come from a draft.
+    pub fn nearest(&self, topics: &[Topic]) -> Result<Vec<Vec<Passage>>> {
+        let texts: Vec<_> = topics.iter().map(|topic| topic.text).collect();
+        let spare = topics.iter().map(|topic| topic.except.len()).max().unwrap_or(0);
+        let found = self.index.passages(&self.library, &texts, &confirmed(), PASSAGES + spare)?;
+        let passages = |(Found { hits }, topic): (_, &Topic)| {
+            let except: HashSet<_> = topic.except.iter().map(|path| resolved(path)).collect();
+            let wanted = hits.into_iter().filter(|hit| !except.contains(&hit.entry.path)).take(PASSAGES);
+            wanted.map(|hit| Passage { source: hit.entry.id, text: hit.passage.text }).collect()
+        };
+        Ok(found.into_iter().zip(topics).map(passages).collect())
     }
 }

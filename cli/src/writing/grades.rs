@@ -4,25 +4,31 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use console::style;
+use rayon::prelude::*;
 use serde::Serialize;
-use specprobe_authoring::scenarios::{Grade, Share, StepDefinitions, feature_files, grade, topic};
+use specprobe_authoring::scenarios::{Grade, Passage, Share, StepDefinitions, feature_files, grade, topic};
 use specprobe_library::import;
 use specprobe_library::text::{self, DOCUMENT_LIMIT};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::specs::retrieval::Passages;
+use crate::specs::retrieval::{Passages, Topic};
 use crate::terminal::{self, line, percent, say};
 
 /// With more files than this, only the table is printed.
 const FILES_EXPLAINED: usize = 5;
 const FINDINGS_SHOWN: usize = 12;
+const SEARCHES_AT_ONCE: usize = 64;
 
 #[derive(Serialize)]
-struct Row<'a> {
-    path: &'a str,
+struct Row {
+    #[serde(skip)]
+    file: PathBuf,
+    #[serde(skip)]
+    topic: String,
+    path: String,
     #[serde(flatten)]
-    grade: &'a Grade,
+    grade: Grade,
 }
 
 pub fn compare(
@@ -32,39 +38,64 @@ pub fn compare(
     definitions: &StepDefinitions,
 ) -> Result<Exit> {
     let files = context.keep_good(feature_files(paths));
-    let read = |path: &PathBuf| import::feature(path, &text::read(path, context.loader.encoding, DOCUMENT_LIMIT)?);
-    let features = context.keep_good(files.iter().map(|path| Ok((path, read(path)?))));
-    if features.is_empty() {
+    let encoding = context.loader.encoding;
+    let row = |path: &PathBuf| {
+        let feature = import::feature(path, &text::read(path, encoding, DOCUMENT_LIMIT)?)?;
+        Ok(Row {
+            file: path.clone(),
+            path: context.display(path),
+            topic: topic(&feature),
+            grade: grade(&feature, definitions),
+        })
+    };
+    let mut rows = context.keep_good(files.par_iter().map(row).collect::<Vec<_>>());
+    if rows.is_empty() {
         return Err(Stop::nothing_to_do(
             "there is no feature file to grade",
             "name .feature files, or a folder of them",
         ));
     }
-    let passages = Passages::open(context)?;
     // A file is no evidence for its own names, nor for those of a rival.
-    let shared = title.map(|title| passages.nearest(title, &files)).transpose()?;
-    let progress = terminal::progress("Grading", features.len() as u64);
-    let mut grades = Vec::new();
-    for (path, feature) in progress.wrap_iter(features.iter()) {
-        let found = shared.clone().map_or_else(|| passages.nearest(&topic(feature), std::slice::from_ref(path)), Ok)?;
-        let texts = found.iter().map(|passage| passage.text.as_str());
-        let known: Vec<_> = texts.chain(context.settings.scenarios.conventions.iter().map(String::as_str)).collect();
-        grades.push((context.display(path), grade(feature, definitions, &known.join("\n"))));
-    }
-    drop(progress);
+    let shared = title.map(|text| Topic { text, except: &files });
+    ground(context, rows.iter_mut().filter(|row| row.grade.grounded_names.is_none()).collect(), shared)?;
     if context.json {
-        terminal::json_lines(grades.iter().map(|(path, grade)| Row { path, grade }));
+        terminal::json_lines(&rows);
     } else {
-        print(&grades);
+        print(&rows);
     }
     Ok(Exit::Done)
+}
+
+/// Looks up each file's names in the passages nearest to the `shared` topic, or else to its own.
+fn ground(context: &Context, mut rows: Vec<&mut Row>, shared: Option<Topic>) -> Result<()> {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let passages = Passages::open(context)?;
+    let known = |found: &[Passage]| {
+        let conventions = context.settings.scenarios.conventions.iter().map(String::as_str);
+        found.iter().map(|passage| passage.text.as_str()).chain(conventions).collect::<Vec<_>>().join("\n")
+    };
+    if let Some(topic) = shared {
+        let known = known(&passages.nearest(&[topic])?[0]);
+        rows.iter_mut().for_each(|row| row.grade.ground(&known));
+        return Ok(());
+    }
+    let progress = terminal::progress("Looking up names", rows.len() as u64);
+    for batch in rows.chunks_mut(SEARCHES_AT_ONCE) {
+        let topics = batch.iter().map(|row| Topic { text: &row.topic, except: std::slice::from_ref(&row.file) });
+        let found = passages.nearest(&topics.collect::<Vec<_>>())?;
+        batch.iter_mut().zip(found).for_each(|(row, found)| row.grade.ground(&known(&found)));
+        progress.inc(batch.len() as u64);
+    }
+    Ok(())
 }
 
 fn shares(grade: &Grade) -> [Option<Share>; 4] {
     [Some(grade.preconditions), Some(grade.negative_paths), grade.defined_steps, grade.grounded_names]
 }
 
-fn print(grades: &[(String, Grade)]) {
+fn print(grades: &[Row]) {
     let cell = |share: Option<Share>| match share {
         Some(share) if share.of > 0 => format!("{}/{} {:>6}", share.good, share.of, percent(share.rate())),
         _ => "–".into(),
@@ -74,19 +105,19 @@ fn print(grades: &[(String, Grade)]) {
     };
     let total = |column: usize| {
         let add = |sum: Share, share: Share| Share { good: sum.good + share.good, of: sum.of + share.of };
-        grades.iter().filter_map(|(_, grade)| shares(grade)[column]).reduce(add)
+        grades.iter().filter_map(|row| shares(&row.grade)[column]).reduce(add)
     };
     let totals = [0, 1, 2, 3].map(total);
     let all = (grades.len() > FILES_EXPLAINED)
-        .then(|| row("all", grades.iter().map(|(_, grade)| grade.scenarios).sum(), totals));
-    let rows = grades.iter().map(|(path, grade)| row(path, grade.scenarios, shares(grade))).chain(all);
+        .then(|| row("all", grades.iter().map(|row| row.grade.scenarios).sum(), totals));
+    let rows = grades.iter().map(|Row { path, grade, .. }| row(path, grade.scenarios, shares(grade))).chain(all);
     terminal::table(
         &["file", ">scenarios", ">preconditions", ">failing paths", ">defined steps", ">known names"],
         rows,
     );
 
-    for (path, grade) in
-        grades.iter().filter(|(_, grade)| grades.len() <= FILES_EXPLAINED && !grade.findings.is_empty())
+    for Row { path, grade, .. } in
+        grades.iter().filter(|row| grades.len() <= FILES_EXPLAINED && !row.grade.findings.is_empty())
     {
         say("");
         for finding in grade.findings.iter().take(FINDINGS_SHOWN) {
@@ -103,7 +134,7 @@ fn print(grades: &[(String, Grade)]) {
     if totals[2].is_none() {
         terminal::note("steps were not matched; name your step definitions with --steps");
     }
-    if totals[3].is_none() {
+    if grades.iter().any(|row| row.grade.grounded_names.is_none()) {
         terminal::note("names were not looked up; `specprobe add` your specs, and your API documents with --reference");
     }
 }
