@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -18,6 +18,7 @@ use crate::text::{self, Encoding, TABLE_LIMIT};
 const FORMAT: u32 = 1;
 const KIND: &str = "runs";
 const MAKE_ONE: &str = "make the file with `specprobe export`";
+const LINES_AT_ONCE: usize = 4096;
 
 /// A run with everything that belongs to it.
 #[derive(Clone, Debug)]
@@ -107,36 +108,59 @@ impl Archive {
     }
 }
 
-/// All of a file's runs, or the first thing that is wrong with it.
-pub fn read(path: &Path, encoding: Encoding) -> Result<Vec<PackedRun>, Problem> {
-    let text = text::read(path, encoding, TABLE_LIMIT)?;
-    let mut lines = (1u32..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    let header = lines.next().and_then(|(_, line)| serde_json::from_str::<Header>(line).ok());
-    let Some(header) = header.filter(|header| header.specprobe == KIND) else {
-        return Err(Problem::new(path, "is not a file of runs").help(MAKE_ONE));
-    };
-    if header.format != FORMAT {
-        let message = format!("has format {}, and this specprobe reads format {FORMAT}", header.format);
-        return Err(Problem::new(path, message).help("upgrade specprobe"));
+/// A file whose header is sound. Its runs take several times its size in memory, so they are read one at a time.
+pub struct Opened {
+    path: PathBuf,
+    text: String,
+    runs: usize,
+}
+
+impl Opened {
+    pub fn read(path: &Path, encoding: Encoding) -> Result<Self, Problem> {
+        let text = text::read(path, encoding, TABLE_LIMIT)?;
+        let header = lines(&text).next().and_then(|(_, line)| serde_json::from_str::<Header>(line).ok());
+        let Some(Header { format, runs, .. }) = header.filter(|header| header.specprobe == KIND) else {
+            return Err(Problem::new(path, "is not a file of runs").help(MAKE_ONE));
+        };
+        if format != FORMAT {
+            let message = format!("has format {format}, and this specprobe reads format {FORMAT}");
+            return Err(Problem::new(path, message).help("upgrade specprobe"));
+        }
+        Ok(Self { path: path.into(), text, runs })
     }
-    let parse = |(number, line)| (number, serde_json::from_str::<Line>(line));
-    let mut reader = Reader::default();
-    for (number, line) in lines.collect::<Vec<_>>().into_par_iter().map(parse).collect::<Vec<_>>() {
-        let taken = line.map_err(|error| error.to_string().replace("at line 1 column", "at column"));
-        let damaged = |why| Problem::new(path, format!("is damaged: {why}")).on_line(number).help(MAKE_ONE);
-        taken.and_then(|line| reader.take(line)).map_err(damaged)?;
+
+    /// Stops at the first thing that is wrong, so keep nothing of a file until this has succeeded.
+    pub fn for_each_run<E: From<Problem>>(&self, mut visit: impl FnMut(PackedRun) -> Result<(), E>) -> Result<(), E> {
+        let problem = |message: String| Problem::new(&self.path, message).help(MAKE_ONE);
+        let (mut reader, mut runs) = (Reader::default(), 0);
+        for batch in lines(&self.text).skip(1).collect::<Vec<_>>().chunks(LINES_AT_ONCE) {
+            let parsed: Vec<_> = batch.par_iter().map(|&(number, line)| (number, serde_json::from_str(line))).collect();
+            for (number, line) in parsed {
+                let line = line.map_err(|error| error.to_string().replace("at line 1 column", "at column"));
+                let damaged = |why| problem(format!("is damaged: {why}")).on_line(number);
+                line.and_then(|line| reader.take(line)).map_err(damaged)?;
+                if let Some(whole) = reader.run.take_if(|_| reader.owed == 0) {
+                    visit(whole)?;
+                    runs += 1;
+                }
+            }
+        }
+        if reader.owed > 0 || runs != self.runs {
+            return Err(problem("is cut short, or has had runs added".into()).into());
+        }
+        Ok(())
     }
-    if reader.owed > 0 || reader.runs.len() != header.runs {
-        return Err(Problem::new(path, "is cut short, or has had runs added").help(MAKE_ONE));
-    }
-    Ok(reader.runs)
+}
+
+fn lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
+    (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty())
 }
 
 #[derive(Default)]
 struct Reader {
-    runs: Vec<PackedRun>,
+    run: Option<PackedRun>,
     rubrics: Vec<Arc<Rubric>>,
-    /// How many trials of the last run are still to come.
+    /// How many trials of the run are still to come.
     owed: usize,
     seen: HashSet<(String, String, u32)>,
 }
@@ -151,7 +175,7 @@ impl Reader {
                 require(baselines.is_empty() || run.finished.is_some(), "this baseline is unfinished")?;
                 (self.owed, self.seen) = (trials, HashSet::new());
                 let (run, baselines) = (run.into_owned(), baselines.into_owned());
-                self.runs.push(PackedRun { run, baselines, trials: Vec::new(), exchanges: Vec::new() });
+                self.run = Some(PackedRun { run, baselines, trials: Vec::new(), exchanges: Vec::new() });
             }
             Line::Rubric(rubric) => {
                 let ids: HashSet<_> = rubric.criteria.iter().map(|criterion| &criterion.id).collect();
@@ -159,7 +183,7 @@ impl Reader {
                 self.rubrics.push(rubric);
             }
             Line::Trial(TrialLine { spec, case, repeat, rubric, answers, activity, exchange }) => {
-                let packed = self.runs.last_mut().filter(|_| self.owed > 0).ok_or("this trial belongs to no run")?;
+                let packed = self.run.as_mut().ok_or("this trial belongs to no run")?;
                 let rubric = self.rubrics.get(rubric).ok_or("this trial's rubric is missing")?.clone();
                 let shape = rubric.criteria.iter().map(|criterion| criterion.probes.len());
                 require(shape.eq(answers.iter().map(Vec::len)), "the answers do not match the probes")?;

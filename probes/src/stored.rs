@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use rayon::prelude::*;
+use specprobe_library::archive::PackedRun;
 use specprobe_library::record::{Kind, Purpose, Run, Setup, Trial};
 use specprobe_library::store::Exchange;
 use specprobe_library::{Library, StoreError};
@@ -71,9 +72,10 @@ pub fn rescore<'a>(library: &Library, run: &Run, plans: &'a [Plan]) -> Result<Re
     let cases = plans.iter().flat_map(Plan::cases).filter(|case| !case.sheet.probes.is_empty());
     let cases: HashMap<_, _> = cases.map(|case| ((case.spec.id.as_str(), case.case.id.as_str()), case)).collect();
     let (mut found, mut left_out) = (Vec::new(), 0);
-    for stored in library.trials(run.id)? {
+    let PackedRun { trials, exchanges, .. } = library.pack(run.id, true)?;
+    for (stored, exchange) in trials.into_iter().zip(exchanges) {
         match cases.get(&(stored.spec.as_str(), stored.case.as_str())).copied() {
-            Some(case) => found.push((case, library.exchange(run.id, &stored)?, stored)),
+            Some(case) => found.push((case, exchange, stored)),
             None => left_out += 1,
         }
     }

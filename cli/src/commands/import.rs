@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use specprobe_library::archive;
+use specprobe_library::archive::Opened;
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -30,15 +30,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let mut runs = Vec::new();
-    for file in &args.files {
-        runs.extend(archive::read(file, context.loader.encoding)?);
-    }
+    let read = |file: &PathBuf| Opened::read(file, context.loader.encoding);
+    let files = args.files.iter().map(read).collect::<Result<Vec<_>, _>>()?;
     let library = context.library()?;
-    let news = library.unpack(&mut runs, args.pin)?;
-    let added = news.iter().filter(|&&is_news| is_news).count();
+    let (delivery, mut runs, mut added) = (library.delivery(args.pin)?, Vec::new(), 0);
+    for file in &files {
+        file.for_each_run(|mut packed| {
+            added += usize::from(delivery.unpack(&mut packed)?);
+            runs.push((packed.run, packed.baselines));
+            anyhow::Ok(())
+        })?;
+    }
+    delivery.commit()?;
     if context.json {
-        let listed: Vec<_> = runs.iter().map(|packed| &packed.run).collect();
+        let listed: Vec<_> = runs.iter().map(|(run, _)| run).collect();
         terminal::json(&json!({"imported": added, "known": runs.len() - added, "runs": listed}));
     } else {
         let known = if added < runs.len() {
@@ -49,7 +54,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         terminal::say(format_args!("Imported {}{known}", counted(added, "run")));
     }
     let baselines = library.baselines()?;
-    for (run, name) in runs.iter().flat_map(|packed| packed.baselines.iter().map(|name| (&packed.run, name))) {
+    for (run, name) in runs.iter().flat_map(|(run, names)| names.iter().map(move |name| (run, name))) {
         let (shown, run_name) = (line(name, 60), line(&run_name(run), 60));
         if !baselines.contains(&(name.clone(), run.id)) {
             terminal::note(format!("`{shown}` stays where it was; --pin would move it to {run_name}"));

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use specprobe_library::archive::{self, PackedRun};
+use specprobe_library::archive::{Opened, PackedRun};
 use specprobe_library::record::Run;
 use specprobe_probes::shard::{self, MergeError};
 
@@ -45,13 +45,20 @@ pub fn run(mut args: Args, context: &Context) -> Result<Exit> {
     merged.run.label = args.label.take().unwrap_or(merged.run.label);
     args.completeness.checks_only |= merged.run.setup.checks_only;
     let gates = args.gates.checked(context, &args.completeness)?;
-    context.library()?.unpack(std::slice::from_mut(&mut merged), false)?;
+    let library = context.library()?;
+    let delivery = library.delivery(false)?;
+    delivery.unpack(&mut merged)?;
+    delivery.commit()?;
     gates.conclude(&Ended { run: merged.run, trials: merged.trials, halt: None }, None)
 }
 
 fn parts(context: &Context, name: &str) -> Result<Vec<PackedRun>> {
     if Path::new(name).is_file() {
-        let mut runs = archive::read(Path::new(name), context.loader.encoding)?;
+        let mut runs = Vec::new();
+        Opened::read(Path::new(name), context.loader.encoding)?.for_each_run(|packed| {
+            runs.push(packed);
+            anyhow::Ok(())
+        })?;
         // A whole library may have been exported, with the baseline beside the shard.
         if runs.iter().any(|packed| is_shard(&packed.run)) {
             runs.retain(|packed| is_shard(&packed.run));

@@ -20,6 +20,7 @@ pub use refresh::Changes;
 pub use runs::Exchange;
 pub use specs::{Document, Entry, Version};
 pub use summaries::{CriterionTally, Summary};
+pub use transfer::Delivery;
 
 use crate::text::slashed;
 

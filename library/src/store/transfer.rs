@@ -1,6 +1,6 @@
 //! Taking whole runs out of the library, and putting them in.
 
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Transaction, params};
 
 use super::runs::{RUN, exchange_from, finish, insert_run, insert_trials, run_from, stamp};
 use super::{Library, Result};
@@ -28,33 +28,44 @@ impl Library {
         Ok(PackedRun { run, baselines, trials, exchanges })
     }
 
-    /// Stores all of the runs or none, gives each its id here, and says which ones were news to the library.
-    /// A baseline that the library has already stays where it is, unless `repin`.
-    pub fn unpack(&self, runs: &mut [PackedRun], repin: bool) -> Result<Vec<bool>> {
-        let transaction = self.write()?;
-        let pin = format!("INSERT OR {} INTO baselines VALUES (?, ?)", if repin { "REPLACE" } else { "IGNORE" });
-        let mut news = Vec::new();
-        for PackedRun { run, baselines, trials, exchanges } in runs {
-            let known = twin(&transaction, run)?;
-            // A finished run finishes anew when `--resume` makes the calls that had met an outage.
-            let is_news = known.as_ref().is_none_or(|known| known.finished < run.finished);
-            match known {
-                Some(known) => run.id = known.id,
-                None => insert_run(&transaction, run)?,
-            }
-            if is_news {
-                insert_trials(&transaction, run.id, trials.iter().zip(exchanges.iter().map(Option::as_ref)))?;
-                if run.finished.is_some() {
-                    finish(&transaction, run, trials)?;
-                }
-            }
-            for name in baselines.iter() {
-                transaction.execute(&pin, params![name, run.id])?;
-            }
-            news.push(is_news);
+    /// A baseline that the library has already will stay where it is, unless `repin`.
+    pub fn delivery(&self, repin: bool) -> Result<Delivery<'_>> {
+        Ok(Delivery { transaction: self.write()?, repin })
+    }
+}
+
+/// Runs on their way in. None is stored until [`Self::commit`].
+pub struct Delivery<'a> {
+    transaction: Transaction<'a>,
+    repin: bool,
+}
+
+impl Delivery<'_> {
+    /// Gives the run its id here, and says whether it was news to the library.
+    pub fn unpack(&self, PackedRun { run, baselines, trials, exchanges }: &mut PackedRun) -> Result<bool> {
+        let db = &self.transaction;
+        let known = twin(db, run)?;
+        // A finished run finishes anew when `--resume` makes the calls that had met an outage.
+        let is_news = known.as_ref().is_none_or(|known| known.finished < run.finished);
+        match known {
+            Some(known) => run.id = known.id,
+            None => insert_run(db, run)?,
         }
-        transaction.commit()?;
-        Ok(news)
+        if is_news {
+            insert_trials(db, run.id, trials.iter().zip(exchanges.iter().map(Option::as_ref)))?;
+            if run.finished.is_some() {
+                finish(db, run, trials)?;
+            }
+        }
+        let pin = format!("INSERT OR {} INTO baselines VALUES (?, ?)", if self.repin { "REPLACE" } else { "IGNORE" });
+        for name in baselines.iter() {
+            db.execute(&pin, params![name, run.id])?;
+        }
+        Ok(is_news)
+    }
+
+    pub fn commit(self) -> Result<()> {
+        Ok(self.transaction.commit()?)
     }
 }
 

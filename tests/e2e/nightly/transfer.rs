@@ -57,7 +57,7 @@ fn a_damaged_file_imports_nothing() {
             .exits(2)
             .complains("damaged.jsonl");
     }
-    assert!(!project.path("far").exists());
+    project.run("export --library far --output far.jsonl").exits(4).complains("no runs");
     project
         .write("newer.jsonl", text.replace("\"format\":1", "\"format\":2"))
         .run("import newer.jsonl")
