@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
+use std::sync::mpsc::{self, Receiver};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -112,17 +113,14 @@ impl ProposalArgs {
             return Ok(Exit::Done);
         }
         let model = context.model(name)?;
-        let (progress, outage, saving) =
-            (terminal::progress("Proposing", wanted.len() as u64), OnceLock::new(), Mutex::new(()));
-        let propose_one = |&(plan, probed): &(&Plan, &Probed)| {
+        let (progress, outage) = (terminal::progress("Proposing", wanted.len() as u64), OnceLock::new());
+        let propose_one = |plan: &Plan, probed: &Probed| {
             let answer = outage.get().is_none().then(|| propose::propose(&*model, &plan.spec, probed));
             progress.inc(1);
             match answer {
                 Some(Ok(probes)) => {
-                    let _turn = saving.lock();
                     let (criterion, origin) = (probed.criterion.text.clone(), Some(model.name().into()));
-                    return save(context, plan, Entry { spec: None, criterion, origin, pending: true, probes })
-                        .map(|()| 1);
+                    return Some(Entry { spec: None, criterion, origin, pending: true, probes });
                 }
                 Some(Err(AskError::Call(error @ CallError { failure: Failure::Setup | Failure::Unavailable, .. }))) => {
                     outage.get_or_init(|| error);
@@ -134,11 +132,18 @@ impl ProposalArgs {
                 }
                 None => {}
             }
-            Ok(0)
+            None
         };
-        let callers = rayon::ThreadPoolBuilder::new().num_threads(CALLS_AT_ONCE).build()?;
-        let made: usize =
-            callers.install(|| wanted.par_iter().with_max_len(1).map(propose_one).sum::<Result<_, Problem>>())?;
+        let (send, arrivals) = mpsc::channel();
+        let made = rayon::ThreadPoolBuilder::new().num_threads(CALLS_AT_ONCE).build()?.in_place_scope(|callers| {
+            callers.spawn(|_| {
+                // Sending fails once saving has, which ends the calls.
+                wanted.par_iter().with_max_len(1).try_for_each_with(send, |send, &(plan, probed)| {
+                    propose_one(plan, probed).map_or(Some(()), |entry| send.send((&plan.spec, entry)).ok())
+                });
+            });
+            save(context, arrivals)
+        })?;
         drop(progress);
         if made > 0 && !self.is_deciding() {
             terminal::note(format!(
@@ -155,7 +160,7 @@ impl ProposalArgs {
 
     fn decide(&self, context: &Context, plans: &[Plan]) -> Result<Exit> {
         let (mut seen, mut accepted, mut rejected) = (0, 0, 0);
-        let mut waiting = Waiting::default();
+        let (mut waiting, mut decided) = (Waiting::default(), Vec::new());
         'plans: for plan in plans {
             waiting.turn_to(context, &plan.spec)?;
             for (probed, proposal) in
@@ -176,17 +181,14 @@ impl ProposalArgs {
                 } else {
                     self.accept
                 };
-                // Read again, since the file may have been edited while the question was open.
-                let mut file = open(context, &plan.spec)?;
-                if is_accepted {
-                    file.accept(proposal)
-                } else {
-                    file.reject(proposal)
+                decided.push((&plan.spec, proposal.clone()));
+                if self.review {
+                    carry_out(context, &std::mem::take(&mut decided), is_accepted)?;
                 }
-                file.save()?;
                 *(if is_accepted { &mut accepted } else { &mut rejected }) += 1;
             }
         }
+        carry_out(context, &decided, self.accept)?;
         if seen == 0 {
             terminal::note("no proposal is waiting; `specprobe probes --model MODEL` makes some");
             return Ok(Exit::NothingToDo);
@@ -196,10 +198,37 @@ impl ProposalArgs {
     }
 }
 
-/// Each proposal is saved as it arrives, since it has been paid for.
-fn save(context: &Context, plan: &Plan, proposal: Entry) -> Result<(), Problem> {
-    let shares_its_file = context.loader.load(&plan.spec.source.path).len() > 1;
-    let mut file = open(context, &plan.spec)?;
-    file.propose(Entry { spec: shares_its_file.then(|| plan.spec.id.clone()), ..proposal });
-    file.save()
+/// Proposals are saved as they arrive, since they have been paid for. Says how many there were.
+fn save(context: &Context, arrivals: Receiver<(&Spec, Entry)>) -> Result<usize, Problem> {
+    let mut saved = 0;
+    while let Ok(first) = arrivals.recv() {
+        let mut batch: Vec<_> = std::iter::once(first).chain(arrivals.try_iter()).collect();
+        batch.sort_by_key(|&(spec, _)| &spec.source.path);
+        change_files(context, &batch, |file, proposals| {
+            let shares_its_file = context.loader.load(&proposals[0].0.source.path).len() > 1;
+            for (spec, proposal) in proposals {
+                file.propose(Entry { spec: shares_its_file.then(|| spec.id.clone()), ..proposal.clone() });
+            }
+        })?;
+        saved += batch.len();
+    }
+    Ok(saved)
+}
+
+fn carry_out(context: &Context, proposals: &[(&Spec, Entry)], is_accepted: bool) -> Result<(), Problem> {
+    let decide = if is_accepted { ProbesFile::accept } else { ProbesFile::reject };
+    change_files(context, proposals, |file, proposals| proposals.iter().for_each(|(_, entry)| decide(file, entry)))
+}
+
+/// Each file is read again, since it may have been edited meanwhile, and is written once for all of its proposals.
+fn change_files(
+    context: &Context,
+    proposals: &[(&Spec, Entry)],
+    change: impl Fn(&mut ProbesFile, &[(&Spec, Entry)]),
+) -> Result<(), Problem> {
+    proposals.chunk_by(|a, b| a.0.source.path == b.0.source.path).try_for_each(|of_file| {
+        let mut file = open(context, of_file[0].0)?;
+        change(&mut file, of_file);
+        file.save()
+    })
 }
