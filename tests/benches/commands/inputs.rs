@@ -33,11 +33,11 @@ impl Writer {
         if is_chinese { words.concat() + "。" } else { words.join(" ") + "." }
     }
 
-    fn sentences(&mut self, n: usize, count: usize) -> Vec<String> {
+    pub fn sentences(&mut self, n: usize, count: usize) -> Vec<String> {
         (0..count).map(|_| self.sentence(n, 14)).collect()
     }
 
-    /// Native, Markdown and Gherkin specs in turn, below `specs/`.
+    /// Native, Markdown and Gherkin specs in turn, below `specs/`. Every other feature names an API and a field.
     pub fn specs(&mut self, project: &Project, count: usize) {
         for n in 0..count {
             let (title, goal, criteria) = (self.sentence(n, 5), self.sentences(n, 2).join(" "), self.sentences(n, 8));
@@ -51,9 +51,11 @@ impl Writer {
                     ),
                 ),
                 _ => {
+                    let call =
+                        if n % 2 == 0 { format!(" POST /api/orders/{n} with an order_id") } else { String::new() };
                     let scenario = |steps: &[String]| {
                         format!(
-                            "\n  Scenario: {}\n    Given {}\n    When {}\n    Then {}\n",
+                            "\n  Scenario: {}\n    Given {}\n    When {}{call}\n    Then {}\n",
                             steps[0], steps[1], steps[2], steps[3]
                         )
                     };

@@ -2,10 +2,11 @@
 //!
 //! `cargo bench --bench commands -- [small|usual|large] [specs|outputs|document|nights|models|programs]`
 //!
-//! Peak memory comes from GNU time, which must be on the PATH.
+//! Peak memory comes from GNU time. It must be on the PATH, and for `programs` so must behave.
 
 mod clock;
 mod inputs;
+mod replies;
 
 use serde_json::json;
 use specprobe_tests::{FakeServer, Project, Response};
@@ -77,8 +78,11 @@ fn with_suite(project: Project, cases: usize) -> Project {
 }
 
 fn specs(size: &Size) {
-    let project = with_suite(Project::with_embeddings(BINARY), 1);
+    let mut writer = Writer::new(6);
+    let server = FakeServer::scripted(replies::spec(&mut writer).into_iter().chain(replies::scenarios(&mut writer)));
+    let project = with_suite(Project::with_embeddings(BINARY).served_by(&server), 1);
     project.run("add suite.yaml").exits(0);
+    project.write("answers.txt", "a\nb\nc\n");
     Writer::new(1).specs(&project, size.specs);
     once(&project, "add specs");
     project.write("suite.yaml", suite(2).to_string());
@@ -101,12 +105,17 @@ fn specs(size: &Size) {
         "context suite.yaml --task collect",
         "task suite.yaml collect done",
         "scenarios --grade specs",
+        "schema spec",
+        "completions bash",
     ] {
         repeated(&project, line);
     }
     for line in [
         "new|a report on late parcels|--output|new.yaml|--from|suite",
+        "new|a report on late parcels|--output|drafted.yaml|--model|openai:fake|--answers|answers.txt",
+        "scenarios refunds --model openai:fake --reviewer openai:other",
         "confirm new.yaml",
+        "man manual",
         "restore suite 1",
         "remove specs/0/2",
         "init",
@@ -191,6 +200,7 @@ fn models(size: &Size) {
     let reply = Writer::new(5).report(0, 2000, false);
     let server = FakeServer::start(move |request| match request.is_for_judge() {
         true => Response::judging(request, |_| ("yes", Some("Summary"))),
+        false if request.model() == "proposer" => replies::proposal(),
         false => Response::text(&reply),
     });
     let project = with_suite(Project::new(BINARY).served_by(&server), size.calls);
@@ -199,14 +209,25 @@ fn models(size: &Size) {
     let label = |n: usize| json!({"criterion": "The tone is neutral", "output": format!("Summary {n}"), "expected": n.is_multiple_of(2)});
     project.write_rows("labels.jsonl", (0..size.calls).map(label));
     once(&project, "calibrate labels.jsonl --judge openai:judge --concurrency 32");
+    let mut writer = Writer::new(7);
+    let spec = |n| {
+        let spec =
+            json!({"id": format!("s{n}"), "goal": writer.sentence(n, 10), "acceptance": writer.sentences(n, 10)});
+        format!("---\n{spec}\n")
+    };
+    project.write("open.yaml", (0..size.calls / 10).map(spec).collect::<String>());
+    once(&project, "probes open.yaml --model openai:proposer");
+    once(&project, "probes open.yaml --accept");
 }
 
 fn programs(size: &Size) {
-    let project = Project::new(BINARY);
-    project.copy_in("examples/coding/paging", "repo");
-    for n in 0..size.repository_files {
-        project.write(&format!("repo/modules/{}/{n}.py", n / 100), format!("VALUE = {n}\n").repeat(200));
+    let server = FakeServer::start(|_| replies::steps());
+    let project = Project::new(BINARY).served_by(&server);
+    project.copy_in("examples/coding/paging", "repo").copy_in("examples/coding/parking", "garage");
+    for (n, repository) in (0..size.repository_files).flat_map(|n| [(n, "repo"), (n, "garage")]) {
+        project.write(&format!("{repository}/modules/{}/{n}.py", n / 100), format!("VALUE = {n}\n").repeat(200));
     }
+    once(&project, "steps garage/features/fees.feature --model openai:fake");
     // A long listing leaves out the files in folders, so the rule names its file.
     project.write("repo/repairs.yaml", project.read("repo/repairs.yaml").replace("*.py", "pages.py"));
     let repository = "repo/paging.yaml|--repo|repo|--trust";

@@ -1,0 +1,60 @@
+//! What a model says to the commands that write something.
+
+use serde_json::{Value, json};
+use specprobe_tests::Response;
+
+use crate::inputs::Writer;
+
+/// For `new`: its questions, then its draft.
+pub fn spec(writer: &mut Writer) -> [Response; 2] {
+    let mut question = || json!({"question": writer.sentence(0, 8), "options": writer.sentences(0, 3)});
+    let signs = ["more_than_five_turns", "three_or_more_subtasks", "fixed_output_format", "errors_cascade"];
+    let interview = json!({
+        "restatement": "A report on late parcels.",
+        "questions": [question(), question(), question()],
+        "signs": Value::from_iter(signs.map(|sign| (sign, true))),
+    });
+    let lists = ["inputs", "outputs", "constraints", "acceptance", "risks", "tasks"].map(|list| {
+        (list, Value::from_iter(writer.sentences(0, 4).iter().map(|text| json!({"text": text, "quote": ""}))))
+    });
+    let mut draft = Value::from_iter(lists);
+    draft["goal"] = "Report on the parcels that were late last month".into();
+    [interview, draft].map(Response::text)
+}
+
+/// For `scenarios`: the story, the scenarios, then the review.
+pub fn scenarios(writer: &mut Writer) -> [Response; 3] {
+    let story = json!({"story": writer.sentence(0, 30), "rules": writer.sentences(0, 3), "features": ["Refund"]});
+    let mut path = || {
+        let [name, given, when, then, verify] = std::array::from_fn(|_| writer.sentence(0, 8));
+        json!({"name": name, "given": [given], "when": [when], "then": [then], "verify": verify})
+    };
+    let features = json!([{"name": "Refund", "happy": path(), "failing": [path(), path()]}]);
+    [story, json!({"features": features}), json!({"findings": [], "features": features})].map(Response::text)
+}
+
+/// For `probes --model`.
+pub fn proposal() -> Response {
+    let question = |n| json!({"ask": format!("Does paragraph {n} keep to the subject?"), "expect": "yes"});
+    Response::text(json!({"checks": [], "questions": Value::from_iter((1..=5).map(question))}))
+}
+
+/// For `steps`, on the parking example.
+pub fn steps() -> Response {
+    let code = "import behave
+from carpark import fees
+
+@behave.given('a car that was parked for {stay:d} minutes')
+def arrive(context, stay):
+    context.stay = stay
+
+@behave.when('the driver pays')
+def pay(context):
+    context.paid = fees.fee(context.stay)
+
+@behave.then('the fee is {due:d} euros')
+def compare(context, due):
+    assert context.paid == due
+";
+    Response::text(json!({"code": code}))
+}
