@@ -15,6 +15,11 @@ pub fn say(text: impl Display) {
     finish_output(writeln!(io::stdout().lock(), "{text}"));
 }
 
+/// Prints a line that is no part of the result.
+pub fn tell(text: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "{text}");
+}
+
 pub fn json(value: &impl Serialize) {
     json_lines([value]);
 }
@@ -39,7 +44,7 @@ fn finish_output(written: io::Result<()>) {
 }
 
 fn complain(heading: StyledObject<&str>, message: &str) {
-    let _ = writeln!(io::stderr().lock(), "{} {}", heading.for_stderr().bold(), plain(message));
+    tell(format_args!("{} {}", heading.for_stderr().bold(), plain(message)));
 }
 
 pub fn error(message: &str, help: Option<&str>) {

@@ -1,14 +1,11 @@
 //! Coding work as a person watches it. All of it goes to standard error, and none of it is trusted text.
 
-use std::fmt::Display;
-use std::io::{self, Write};
-
 use anyhow::Result;
 use console::{Style, style};
 use specprobe_harness::work::{ATTEMPTS, Progress};
 use specprobe_library::record::Verdict;
 
-use crate::terminal::{can_ask, counted, line, mark, plain};
+use crate::terminal::{can_ask, counted, line, mark, plain, tell};
 
 const DIFF_LINES_SHOWN: usize = 400;
 
@@ -17,10 +14,6 @@ pub enum Decision {
     GoOn,
     Accept,
     GiveUp,
-}
-
-pub fn tell(text: impl Display) {
-    let _ = writeln!(io::stderr().lock(), "{text}");
 }
 
 /// The latest step.

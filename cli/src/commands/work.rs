@@ -4,16 +4,16 @@ use anyhow::{Context as _, Result};
 use clap::builder::NonEmptyStringValueParser;
 use console::style;
 use serde::Serialize;
-use specprobe_harness::authorship;
 use specprobe_harness::testing::{Baseline, Finding};
 use specprobe_harness::work::{Assignment, Budget, ModelPolicy, Policy, SelfTest, Work};
+use specprobe_harness::{Repository, authorship};
 use specprobe_library::Library;
 use specprobe_library::record::{Run, Setup, Trial};
 use specprobe_library::text::{self, slashed};
 use specprobe_probes::command::Command;
 
 use crate::coding::sandbox::SandboxArgs;
-use crate::coding::screen::{self, Decision};
+use crate::coding::screen::Decision;
 use crate::coding::session::{Ending, Session, Try};
 use crate::coding::{self, ProtectionArgs};
 use crate::context::Context;
@@ -104,13 +104,14 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let case = choose_case(&plan, args.case.as_deref())?;
     let assignment =
         Assignment::new(case, Command { run: args.test.clone(), junit: args.test_report.clone(), cases: Vec::new() });
-    let (worker, commands) = (args.worker(context)?, &assignment.commands);
+    let commands = &assignment.commands;
     let mut bench = coding::bench(context, &args.repo, &args.sandbox, case, commands.first())?;
     // An earlier patch would give the solution away.
     if let Some(name) = bench.repository.name_of(&args.patch) {
         bench.repository.leave_out(&name);
     }
     args.protection.apply(&mut bench, commands, &plan.spec.source.path)?;
+    let worker = args.worker(context, &bench.repository)?;
     coding::warn_of_own_marking(&worker.name, &authorship::tests_by(&bench, &worker.name));
     let run = args.run_to_fill(context, &worker)?;
 
@@ -141,9 +142,9 @@ fn require_work(baseline: &Baseline) -> Result<()> {
 }
 
 impl Args {
-    fn worker(&self, context: &Context) -> Result<Worker> {
+    fn worker(&self, context: &Context, repository: &Repository) -> Result<Worker> {
         if let Some(rules) = &self.self_test {
-            let policy = Box::new(SelfTest::read(rules, context.loader.encoding)?);
+            let policy = Box::new(SelfTest::read(rules, context.loader.encoding, repository)?);
             return Ok(Worker { name: "self-test".into(), identity: slashed(rules), policy });
         }
         let model = context.model(self.model.as_deref().unwrap_or_default())?;
@@ -174,7 +175,9 @@ impl Args {
         let mut exit = Exit::Done;
         while session.tries.len() < self.repeats as usize {
             if self.repeats > 1 {
-                screen::tell(style(format!("Try {} of {}", session.tries.len() + 1, self.repeats)).for_stderr().bold());
+                terminal::tell(
+                    style(format!("Try {} of {}", session.tries.len() + 1, self.repeats)).for_stderr().bold(),
+                );
             }
             let ended = session.work(on_resuming.take().or(self.yes.then_some(Decision::GoOn)))?;
             if ended.ending == Ending::Paused {

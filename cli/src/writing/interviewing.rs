@@ -5,11 +5,11 @@ use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use console::{Term, style};
+use console::style;
 use specprobe_authoring::draft::{Interview, Question};
 use specprobe_library::text::{self, Language};
 
-use crate::terminal::{self, counted, plain};
+use crate::terminal::{self, counted, plain, tell};
 
 /// The file that holds an interview while it goes on, so that neither a failure nor Ctrl-C loses an answer.
 pub struct Notes {
@@ -99,9 +99,4 @@ fn show(number: usize, Question { question, options, .. }: &Question) {
     for (letter, option) in options {
         tell(format_args!("   {}  {}", style(plain(letter)).cyan().for_stderr(), plain(option)));
     }
-}
-
-/// Standard output is kept for the result.
-fn tell(text: impl std::fmt::Display) {
-    Term::stderr().write_line(&text.to_string()).ok();
 }

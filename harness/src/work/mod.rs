@@ -29,7 +29,6 @@ pub const ATTEMPTS: usize = 3;
 const CHECKPOINT_AFTER: usize = 2;
 /// Replies in a row that may call no tool.
 const IDLE_LIMIT: usize = 3;
-const PROTECTED: &str = "  (protected)";
 const REMINDER: &str = include_str!("../prompts/work-reminder.md");
 
 /// All that one try at the task has done so far. Saved, it can be taken up again.

@@ -6,7 +6,6 @@ use std::path::Path;
 
 use specprobe_probes::command::Command;
 
-use super::PROTECTED;
 use crate::Edits;
 use crate::testing::{Bench, Verification, log};
 
@@ -22,7 +21,7 @@ pub fn listing(bench: &Bench, edits: &Edits, folder: &str) -> String {
         let end = |name: &str| name.match_indices('/').map(|(slash, _)| slash + 1).find(|end| *end > folder.len() + 1);
         names = names.iter().map(|name| name[..end(name).unwrap_or(name.len())].to_owned()).collect();
     }
-    let mark = |name: &str| if bench.protection.covers(name.trim_end_matches('/')) { PROTECTED } else { "" };
+    let mark = |name: &str| if bench.protection.covers(name.trim_end_matches('/')) { "  (protected)" } else { "" };
     let mut listing: String = names.iter().take(LISTING_LIMIT).map(|name| format!("{name}{}\n", mark(name))).collect();
     match names.len() {
         0 => listing += "There are no files here.",

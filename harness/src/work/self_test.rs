@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use globset::GlobSet;
 use serde::Deserialize;
 use specprobe_library::text::{self, DOCUMENT_LIMIT, Encoding};
 use specprobe_library::{Problem, yaml};
 use specprobe_models::{CallError, Message};
 
 use super::tools::Action;
-use super::{Ledger, PROTECTED, Policy, Turn};
+use super::{Ledger, Policy, Turn};
+use crate::Repository;
 use crate::testing::protection::globs;
 
 #[derive(Deserialize)]
@@ -32,37 +32,41 @@ struct Rule {
 }
 
 pub struct SelfTest {
-    rules: Vec<(Rule, GlobSet)>,
+    /// Each with the files that it names.
+    rules: Vec<(Rule, Vec<String>)>,
 }
 
 /// What the tools have returned so far.
 #[derive(Default)]
 struct Seen {
-    listing: Option<String>,
+    has_listed: bool,
     /// Of the last test run, unless a file was written since.
     failure: Option<String>,
     files: HashMap<String, String>,
 }
 
 impl SelfTest {
-    pub fn read(path: &Path, encoding: Encoding) -> Result<Self, Problem> {
+    /// Patterns are matched here, since the listing of a large repository leaves files out.
+    pub fn read(path: &Path, encoding: Encoding, repository: &Repository) -> Result<Self, Problem> {
         let file: RulesFile = yaml::from_str(path, &text::read(path, encoding, DOCUMENT_LIMIT)?)?;
-        let with_pattern = |rule: Rule| {
+        let with_files = |rule: Rule| {
             let pattern = globs([rule.files.as_str()].into_iter()).map_err(|error| Problem::new(path, error))?;
-            Ok((rule, pattern))
+            let files = match rule.files.contains(['*', '?', '[', '{']) {
+                true => repository.names().filter(|name| pattern.is_match(name)).collect(),
+                false => vec![rule.files.clone()],
+            };
+            Ok((rule, files))
         };
-        Ok(Self { rules: file.rules.into_iter().map(with_pattern).collect::<Result<_, _>>()? })
+        Ok(Self { rules: file.rules.into_iter().map(with_files).collect::<Result<_, _>>()? })
     }
 
     fn decide(&self, seen: &Seen) -> Option<Action> {
-        let Some(listing) = &seen.listing else { return Some(Action::ListFiles { path: None }) };
+        if !seen.has_listed {
+            return Some(Action::ListFiles { path: None });
+        }
         let Some(failure) = &seen.failure else { return Some(Action::RunTests {}) };
-        for (rule, pattern) in self.rules.iter().filter(|(rule, _)| failure.contains(&rule.when)) {
-            let listed =
-                listing.lines().map(|line| line.trim_end_matches(PROTECTED)).filter(|path| pattern.is_match(path));
-            let paths: Vec<_> =
-                if rule.files.contains(['*', '?', '[', '{']) { listed.collect() } else { vec![&rule.files] };
-            for path in paths.into_iter().map(String::from) {
+        for (rule, files) in self.rules.iter().filter(|(rule, _)| failure.contains(&rule.when)) {
+            for path in files.iter().cloned() {
                 match seen.files.get(&path) {
                     None => return Some(Action::ReadFile { path }),
                     Some(text) if text.contains(&rule.find) => {
@@ -82,7 +86,7 @@ impl Seen {
         for pair in transcript.windows(2) {
             let [Message::Assistant { tool_calls, .. }, Message::ToolResult { text, .. }] = pair else { continue };
             match tool_calls.first().and_then(|call| Action::from_call(call).ok()) {
-                Some(Action::ListFiles { .. }) => seen.listing = Some(text.clone()),
+                Some(Action::ListFiles { .. }) => seen.has_listed = true,
                 Some(Action::RunTests {}) => seen.failure = Some(text.clone()),
                 Some(Action::ReadFile { path }) => seen.files.extend([(path, text.clone())]),
                 Some(Action::WriteFile { path, content }) => {

@@ -30,6 +30,18 @@ fn the_self_test_fixes_the_off_by_one() {
 }
 
 #[test]
+fn the_self_test_finds_its_files_in_a_large_repository() {
+    let project = doubling();
+    for number in 0..500 {
+        project.write(&format!("repo/a{number}.txt"), "");
+    }
+    project.write("rules.yaml", "rules: [{files: 'c*.py', find: +, replace: '*'}]");
+    let line = "work spec.yaml --repo repo --self-test rules.yaml --patch out.patch --test";
+    project.run_args(&line.split(' ').chain([UNITTEST]).collect::<Vec<_>>()).exits(0);
+    assert!(project.read("out.patch").contains("+    return n * 2"));
+}
+
+#[test]
 fn the_self_test_stops_at_a_refusal() {
     let project = doubling();
     project.write(
