@@ -102,7 +102,10 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 /// Said before any work is done; creating the file checks again.
 pub fn refuse_existing(output: &Path) -> Result<()> {
     match output.symlink_metadata() {
-        Ok(_) => Err(Stop::bad_input(format!("{} already exists", text::slashed(output)), "choose another --output")),
+        Ok(_) => Err(Stop::bad_input(
+            format!("{} already exists", text::slashed(output)),
+            "delete it, or name another file with --output",
+        )),
         Err(_) => Ok(()),
     }
 }

@@ -8,6 +8,7 @@ use specprobe_harness::testing::{Bench, Protection};
 use specprobe_library::text::{self, slashed};
 use specprobe_models::{AskError, Failure};
 
+use super::new::refuse_existing;
 use crate::coding::sandbox::SandboxArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
@@ -42,9 +43,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    if let Some(out) = args.output.as_ref().filter(|out| out.is_file()) {
-        return Err(Stop::bad_input(format!("{} exists already", slashed(out)), "name a new file with --output"));
-    }
     let above_features = args.feature.ancestors().find(|folder| folder.ends_with("features")).and_then(Path::parent);
     let repo = args.repo.as_deref().or(above_features.filter(|folder| folder.is_dir())).unwrap_or(Path::new("."));
     let repository = Repository::read(repo)?;
@@ -64,10 +62,11 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             "run it with behave, or with `specprobe work`",
         ));
     }
-    let code = writer.propose(&*model).map_err(stop)?;
     let place = bench.repository.root().join(&writer.path);
     let out = args.output.clone().unwrap_or_else(|| place.with_extension("py.proposed"));
-    text::write_atomically(&out, code.as_bytes())?;
+    refuse_existing(&out)?;
+    let code = writer.propose(&*model).map_err(stop)?;
+    text::create_atomically(&out, code.as_bytes())?;
 
     let (out, place) = (context.display(&out), context.display(&place));
     if context.json {

@@ -42,6 +42,9 @@ fn a_feature_goes_through_behave_to_a_green_patch() {
     project.run(STEPS).exits(0).prints("def charged").complains("rename it");
     assert!(server.requests()[0].prompt().contains("then the fee is 12 euros"));
     assert!(server.requests()[1].body.to_string().contains("asserts nothing"));
+    let edited = project.read(PROPOSAL) + "# Read and found sound\n";
+    project.write(PROPOSAL, &edited).run(STEPS).exits(2).complains("already exists");
+    assert_eq!((project.read(PROPOSAL), server.requests().len()), (edited, 2));
     std::fs::rename(project.path(PROPOSAL), project.path(PROPOSAL).with_extension("")).unwrap();
     project.run(STEPS).exits(4).complains("every step");
 
