@@ -184,3 +184,15 @@ fn the_draft_is_repaired_against_lint() {
     new(project.write("a.txt", "A\nB\nA"), "--model openai:m --answers a.txt").exits(0).complains("[E002]");
     assert!(stubborn.requests().len() <= 4);
 }
+
+#[test]
+fn an_option_that_is_named_among_other_words_reaches_the_model() {
+    let server = FakeServer::scripted([questions(), draft(&[])]);
+    let project = project().served_by(&server);
+    project.write("answers.txt", "选B\nb but shorter\nNobody");
+    new(&project, "--blank --model openai:m --answers answers.txt").exits(0);
+    let prompt = server.requests()[1].prompt();
+    for line in ["B: The last quarter) → 选B", "B: At most 40 words) → b but shorter", "For whom? → Nobody"] {
+        assert!(prompt.contains(line), "{prompt}");
+    }
+}

@@ -108,12 +108,22 @@ impl Interview {
     }
 
     /// Each answered question, with the answer in words.
-    pub(super) fn answered(&self) -> impl Iterator<Item = (&str, String)> {
-        self.questions.iter().filter_map(|asked| Some((asked.question.as_str(), asked.chosen().ok()??)))
+    pub(super) fn answered(&self) -> impl Iterator<Item = (String, String)> {
+        self.questions.iter().filter_map(|asked| asked.chosen().ok()?.map(|said| (asked.in_full(&said), said)))
     }
 }
 
 impl Question {
+    /// With its options, where the answer may name one among words of its own, as in "B but shorter" or 选B.
+    fn in_full(&self, said: &str) -> String {
+        if !said.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| self.options.contains_key(&word.to_uppercase()))
+        {
+            return self.question.clone();
+        }
+        let options: Vec<_> = self.options.iter().map(|(letter, option)| format!("{letter}: {option}")).collect();
+        format!("{} ({})", self.question, options.join("; "))
+    }
+
     /// The chosen options in words, and any words of the user's own; nothing if it was left open.
     pub fn chosen(&self) -> Result<Option<String>, AnswerError> {
         let Some(typed) = self.answer.as_deref().map(one_line).filter(|typed| !typed.is_empty()) else {
