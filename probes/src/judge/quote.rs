@@ -55,8 +55,9 @@ impl<'a> Quotable<'a> {
     /// The quoted words, exactly as they stand in the text.
     pub fn find(&self, quote: &str) -> Option<&'a str> {
         let quote = quote.trim();
-        // A letter or a full stop is in any text, and shows nothing.
-        let weight: usize = quote.chars().filter(|c| c.is_alphanumeric() || !c.is_ascii()).map(char::len_utf8).sum();
+        // A letter or a punctuation mark is in any text, and shows nothing.
+        let is_telling = |c: &char| c.is_alphanumeric() || !(c.is_ascii() || "《》〈〉【】〔〕·".contains(*c));
+        let weight: usize = Essence::of(quote).text.chars().filter(is_telling).map(char::len_utf8).sum();
         if weight < 2 && quote != self.text.trim() && !quote.contains(|c: char| c.is_ascii_digit()) {
             return None;
         }
@@ -110,6 +111,15 @@ mod tests {
         {
             assert_eq!(text.find(quote), None, "{quote}");
         }
+    }
+
+    #[test]
+    fn chinese_punctuation_shows_nothing_either() {
+        let text = Quotable::new("您好，《须知》已寄出——请查收……“好”！还有、吗？没了。");
+        for quote in ["，", "。", "！", "？", "、", "《", "——", "……", "“", "”！"] {
+            assert_eq!(text.find(quote), None, "{quote}");
+        }
+        assert_eq!(text.find("寄出"), Some("寄出"));
     }
 
     #[test]
