@@ -262,8 +262,8 @@ impl<'a> Conversation<'a> {
             }
             match ruling.outage {
                 Some(error) if error.failure == Failure::Setup => return Err(error),
-                Some(_) => break,
-                None => {}
+                Some(error) if error.failure == Failure::Unavailable => break,
+                _ => {}
             }
         }
         Ok(Sighting { first: None, unscored })

@@ -100,6 +100,9 @@ pub enum Finish {
     Aborted,
 }
 
+/// Finish reasons that tell of trouble in the server, and nothing of the model.
+pub(crate) const SERVER_FAULTS: [&str; 4] = ["error", "abort", "aborted", "insufficient_system_resource"];
+
 impl Finish {
     /// What a finish reason means, if it is known. Servers borrow each other's words.
     pub fn named(reason: &str) -> Option<Self> {
@@ -109,7 +112,8 @@ impl Finish {
             "length" | "max_tokens" | "max_output_tokens" | "model_length" => Self::CutOff,
             "model_context_window_exceeded" => Self::CutOff,
             "content_filter" | "refusal" | "safety" | "recitation" | "prohibited_content" => Self::Refused,
-            "error" | "abort" | "aborted" | "repetition" | "insufficient_system_resource" => Self::Aborted,
+            "repetition" => Self::Aborted,
+            reason if SERVER_FAULTS.contains(&reason) => Self::Aborted,
             _ => return None,
         })
     }
@@ -130,10 +134,19 @@ pub enum Failure {
     Setup,
     /// The server stayed down or busy, or the quota is spent; a later try may work.
     Unavailable,
+    /// A program failed on this request; it may not on another, or on a later try.
+    Crashed,
     /// This request does not fit the model's context.
     TooLong,
     /// Only this request was rejected.
     Rejected,
+}
+
+impl Failure {
+    /// Whether the same request is worth making again when a run is resumed.
+    pub fn may_pass(self) -> bool {
+        matches!(self, Self::Setup | Self::Unavailable | Self::Crashed)
+    }
 }
 
 impl CallError {
@@ -141,6 +154,7 @@ impl CallError {
         let class = match failure {
             Failure::Setup => "setup",
             Failure::Unavailable => "unavailable",
+            Failure::Crashed => "crashed",
             Failure::TooLong => "too_long",
             Failure::Rejected => "rejected",
         };

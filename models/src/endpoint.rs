@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 use specprobe_library::record::Call;
 
+use crate::chat::SERVER_FAULTS;
 use crate::complaint::Complaint;
 use crate::http::Client;
 use crate::provider::Provider;
@@ -114,6 +115,10 @@ impl Endpoint {
         self.secrets.hide_within(&mut reply);
         if !(200..300).contains(&response.status) || !reply["error"].is_null() {
             return Err(Complaint::of_response(&response, &reply, self.place.provider.name, &self.secrets));
+        }
+        if let Some(fault) = SERVER_FAULTS.iter().find(|fault| reply["choices"][0]["finish_reason"] == **fault) {
+            let words = format!("the server gave up partway through the reply ({fault})").into();
+            return Err(Complaint::of_response(&response, &words, self.place.provider.name, &self.secrets));
         }
         read(&reply).ok_or_else(|| {
             let message = format!("the reply is not in this API's format: {}", self.secrets.quote(reply.to_string()));

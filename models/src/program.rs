@@ -32,9 +32,12 @@ pub(crate) struct Program {
 
 type Fault = (Failure, String);
 
-/// Ends the programs that are running. Each has a process group of its own, which Ctrl-C does not reach.
+/// Ends the programs that are running, before an exit. Each has a process group of its own, which Ctrl-C does not reach.
 pub fn stop_programs() {
-    running().iter().copied().for_each(kill_group);
+    let programs = running();
+    programs.iter().copied().for_each(kill_group);
+    // The lock stays held, so that no other starts, and none of these is recorded as having failed.
+    std::mem::forget(programs);
 }
 
 fn running() -> MutexGuard<'static, Vec<u32>> {
@@ -71,9 +74,11 @@ impl Program {
         let input = request.texts(self.settings.system.as_deref()).collect::<Vec<_>>().join("\n\n");
         let mut command = shell(&self.command);
         command.current_dir(&self.folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut programs = running();
         let child = command.spawn().map_err(|error| (Failure::Setup, format!("cannot be started: {error}")))?;
         let id = child.id();
-        running().push(id);
+        programs.push(id);
+        drop(programs);
         let outcome = self.attend(child, input);
         running().retain(|&other| other != id);
         outcome
@@ -116,8 +121,7 @@ impl Program {
         let failure = match status.code() {
             // The shell could not find or start it.
             Some(126 | 127 | 9009) => Failure::Setup,
-            Some(_) => Failure::Rejected,
-            None => Failure::Unavailable,
+            _ => Failure::Crashed,
         };
         let mut log = String::from_utf8_lossy(log).into_owned();
         self.secrets.hide(&mut log);

@@ -64,7 +64,7 @@ impl Server {
     pub fn new(name: String, identity: String, settings: ModelSettings, endpoint: Endpoint) -> Self {
         let place = &endpoint.place;
         let dialect = Dialect {
-            // Elsewhere the old name comes first: a server that wants the new one says so, whereas Ollama ignores it.
+            // Elsewhere the old name comes first: a server that wants the new one says so, but Ollama and DeepSeek ignore it.
             has_new_limit_name: place.provider.name == "azure" || place.is_at("https://api.openai.com"),
             is_limit_name_settled: false,
             takes_sampling: true,

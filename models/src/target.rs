@@ -104,6 +104,10 @@ impl Target {
         Some(words)
     }
 
+    pub fn is_program(&self) -> bool {
+        matches!(self.route, Route::Program { .. })
+    }
+
     /// Whether both are the same model in the same place, whatever their settings.
     pub fn is_same_model(&self, other: &Self) -> bool {
         self.whereabouts() == other.whereabouts()

@@ -8,8 +8,7 @@ use specprobe_library::record::Trial;
 use specprobe_library::store::Exchange;
 use specprobe_models::{Budget, CallError, Failure, Model, Request};
 
-use crate::Probe;
-use crate::judge::Panel;
+use crate::judge::{Panel, open_questions};
 use crate::plan::PlannedCase;
 use crate::saved::Scored;
 
@@ -84,12 +83,9 @@ impl Scored<'_> {
         if self.trial.activity.missing.is_some() {
             return;
         }
-        let mut is_owed = false;
-        for (_, _, answer) in
-            self.case.open(&mut self.trial).into_iter().filter(|(_, probe, _)| matches!(probe, Probe::Question(_)))
-        {
-            (answer.evidence, is_owed) = (NOT_JUDGED.into(), true);
-        }
+        let open = open_questions(self.case, &mut self.trial);
+        let is_owed = !open.is_empty();
+        open.into_iter().for_each(|(_, answer)| answer.evidence = NOT_JUDGED.into());
         self.trial.activity.pending = is_owed;
     }
 }
@@ -103,8 +99,9 @@ impl Engine<'_> {
         mut record: impl FnMut(&[Event]) -> Result<(), E>,
     ) -> Result<Option<Halt>, E> {
         let mut queue: Vec<_> = work.iter_mut().filter(|scored| scored.trial.activity.pending).collect();
-        // Those that failed before go last, so that they cannot keep the others from being tried.
-        queue.sort_by_key(|scored| scored.trial.activity.calls.iter().filter(|call| call.error.is_some()).count());
+        // Those that failed before go last, so that they cannot keep the others from being tried. A case's repeats
+        // are spread out, so that one case which always fails does not look like an outage.
+        queue.sort_by_key(|scored| (failures(&scored.trial), scored.trial.repeat));
         let (workers, queue, brake) =
             (self.concurrency.min(queue.len()), Mutex::new(queue.into_iter()), Brake::default());
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -139,24 +136,31 @@ impl Engine<'_> {
             lend.send(Loan { step, scored, back }).ok()?;
             returned.recv().ok()
         };
+        // That a call fails again shows nothing of the server, and must not keep a resumed run from finishing.
+        let is_fresh = failures(&scored.trial) == 0;
+        let note = |outage, in_a_row| brake.note(outage, is_fresh, in_a_row);
         if let Some(subject) = self.subject.filter(|_| scored.exchange.is_none()) {
             brake.allows(self.budget)?;
             let outage = sample(subject, scored);
             if self.panel.is_some() {
                 scored.await_judge();
             }
-            scored = report(scored, brake.note(outage, &brake.subject_outages).unwrap_or(Step::Sampled))?;
+            scored = report(scored, note(outage, &brake.subject_outages).unwrap_or(Step::Sampled))?;
         }
         if let (Some(panel), Some(exchange), true) = (self.panel, &scored.exchange, scored.trial.activity.pending) {
             brake.allows(self.budget)?;
             let outage = panel.judge(scored.case, exchange, &mut scored.trial);
             scored.trial.activity.pending = outage.is_some();
-            scored = report(scored, brake.note(outage, &brake.judge_outages).unwrap_or(Step::Judged))?;
+            scored = report(scored, note(outage, &brake.judge_outages).unwrap_or(Step::Judged))?;
         }
         // It is stored by now, and a long run should not hold every output.
         scored.exchange = None;
         Some(())
     }
+}
+
+fn failures(trial: &Trial) -> usize {
+    trial.activity.calls.iter().filter(|call| call.error.is_some()).count()
 }
 
 /// Tells of an outage, after which the trial is still pending.
@@ -173,7 +177,7 @@ fn sample(subject: &dyn Model, scored: &mut Scored) -> Option<CallError> {
         Err(error) => {
             calls.push(*error.call.clone());
             scored.trial = case.unanswered(repeat, &format!("the call failed: {error}"));
-            Some(error).filter(|error| matches!(error.failure, Failure::Setup | Failure::Unavailable))
+            Some(error).filter(|error| error.failure.may_pass())
         }
     };
     scored.trial.activity.calls = calls;
@@ -197,14 +201,17 @@ impl Brake {
     }
 
     /// Counts a call's outage, or that it had none.
-    fn note(&self, outage: Option<CallError>, in_a_row: &AtomicU32) -> Option<Step> {
+    fn note(&self, outage: Option<CallError>, is_fresh: bool, in_a_row: &AtomicU32) -> Option<Step> {
         let Some(error) = outage else {
             in_a_row.store(0, Ordering::Relaxed);
             return None;
         };
         if error.failure == Failure::Setup {
             self.halt.get_or_init(|| Halt::Setup(error));
-        } else if in_a_row.fetch_add(1, Ordering::Relaxed) + 1 >= OUTAGES_IN_A_ROW {
+        } else if is_fresh
+            && error.failure == Failure::Unavailable
+            && in_a_row.fetch_add(1, Ordering::Relaxed) + 1 >= OUTAGES_IN_A_ROW
+        {
             self.halt.get_or_init(|| Halt::Outage(error));
         }
         Some(Step::Postponed)

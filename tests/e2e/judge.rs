@@ -321,3 +321,27 @@ fn five_judged_criteria_take_one_call_an_output() {
     assert_eq!(run.json()["totals"], totals(0, 0, 20));
     assert_eq!(server.requests().iter().filter(|request| request.is_for_judge()).count(), 4);
 }
+
+#[test]
+fn an_order_that_code_cannot_tell_goes_to_the_judge_and_no_other_check_does() {
+    let server = FakeServer::start(|request| {
+        let is_sorted = request.judged_output().starts_with("- 壬");
+        Response::judging(request, move |_| (if is_sorted { "yes" } else { "no" }, Some("壬班")))
+    });
+    let project = project().served_by(&server);
+    let probes = |check: Value| json!({"criterion": "按天干排列", "probes": [{"check": check}]}).to_string();
+    project.write("reply.yaml", "goal: 列出班级\nacceptance: [按天干排列]");
+    project.write("reply.probes.yaml", probes(json!({"in": {"each": "bullets"}, "sorted": "ascending"})));
+    let outputs = ["- 壬班\n- 鑫班", "- 鑫班\n- 壬班", "- 1\n- 2"];
+    project.write_rows("out.jsonl", outputs.map(|output| json!({"output": output})));
+    assert_eq!(project.run(RUN).exits(0).json()["totals"], totals(2, 1, 0));
+    assert_eq!(server.requests().len(), 2);
+    assert!(server.requests()[0].prompt().contains("按天干排列"));
+    project.write("out.md", outputs[1]).run("check reply.yaml out.md --judge openai:j").exits(1);
+    assert_eq!(project.run(&format!("{RUN} --checks-only")).exits(3).json()["totals"], totals(1, 0, 2));
+
+    let lacking = json!({"all": [{"in": {"each": "bullets"}, "sorted": "ascending"}, {"contains": "{{name}}"}]});
+    project.write("reply.probes.yaml", probes(lacking));
+    assert_eq!(project.run(RUN).exits(3).json()["totals"], totals(0, 0, 3));
+    assert_eq!(server.requests().len(), 3);
+}

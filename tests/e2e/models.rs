@@ -130,7 +130,7 @@ fn only_a_whole_reply_is_scored() {
     let server = FakeServer::start(|request| match request.prompt().as_str() {
         "Greet 0" => Response::text("hello").finish("length"),
         "Greet 1" => Response::text("hello").finish("content_filter"),
-        "Greet 2" => Response::text("hello").finish("abort"),
+        "Greet 2" => Response::text("hello").finish("repetition"),
         "Greet 3" => error(400, json!({"code": "content_filter", "message": "Filtered"})),
         "Greet 4" => Response::error(400, "This model's maximum context length is 8 tokens"),
         "Greet 5" => Response::raw(200, "<html>hello</html>").header("retry-after-ms", "1"),
@@ -163,6 +163,17 @@ fn a_passing_fault_is_retried() {
             greeting(1).served_by(&server).run(&format!("{RUN} openai:m")).exits(0).json()["totals"],
             totals(1, 0, 0)
         );
+    }
+}
+
+#[test]
+fn a_reply_that_the_server_gave_up_on_is_retried_and_then_left_for_resuming() {
+    for reason in ["error", "abort", "insufficient_system_resource"] {
+        let broken = Response::text("hello").finish(reason).header("retry-after-ms", "1");
+        let server = FakeServer::scripted([broken.clone(), broken, Response::text("bye")]);
+        let (project, run) = (greeting(1).served_by(&server), format!("{RUN} openai:m --retries 1"));
+        assert_eq!(project.run(&run).exits(3).prints(reason).json()["totals"], totals(0, 0, 1));
+        assert_eq!(project.run(&format!("{run} --resume")).exits(0).json()["totals"], totals(0, 1, 0));
     }
 }
 

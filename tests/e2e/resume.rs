@@ -90,10 +90,39 @@ fn one_case_that_always_fails_does_not_hold_up_the_rest() {
         _ => greet(request),
     });
     let project = greeting(10).served_by(&server);
-    let run = format!("{RUN} --retries 0 --max-unscored 10%");
-    project.run(&run).exits(0).complains("1 failed call");
+    let run = format!("{RUN} --retries 0 --max-unscored 10% --repeats 4 --concurrency 1");
+    project.run(&run).exits(0).complains("4 failed calls");
+    assert_eq!(project.run("runs --json").json()["totals"], totals(32, 4, 4));
     project.run(&format!("{run} --resume")).exits(0);
-    assert_eq!((project.run("runs --json").json()["totals"].clone(), server.requests().len()), (totals(8, 1, 1), 11));
+    assert_eq!(server.requests().len(), 44);
+    assert_eq!(project.run("runs --json").json()["totals"], totals(32, 4, 4));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_that_fails_is_left_for_resuming_and_does_not_stop_the_run() {
+    let project = greeting(6);
+    project.write("app", "read -r _ n; echo $n >> calls; [ $n = 5 ] || [ -e mended ] || exit 1; echo hello");
+    let run = |more: &str| {
+        let line = format!("run greet.yaml --label a --json --concurrency 1{more} --model");
+        project.run_args(&[words(&line), vec!["exec:sh app"]].concat())
+    };
+    assert_eq!(run("").exits(3).complains("5 failed calls").json()["totals"], totals(1, 0, 5));
+    project.write("mended", "");
+    assert_eq!(run(" --resume").exits(0).json()["totals"], totals(6, 0, 0));
+    assert_eq!(project.read("calls").replace('\n', ""), "01234501234");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_program_outside_a_run_too() {
+    let project = project();
+    project.write("joke.yaml", "goal: Tell one\nacceptance: [It is funny]").write("joke.md", "Ha");
+    // `cat` ends only once the program, which holds the pipe open, is gone.
+    let script = r#"mkfifo pipe; set -m
+        "$0" check joke.yaml joke.md --judge 'exec:exec 9>pipe; sleep 600' &
+        exec 8<pipe; kill -INT $!; timeout 100 cat <&8 && wait $!"#;
+    project.shell(&[], script).exits(3).complains("interrupted");
 }
 
 #[test]

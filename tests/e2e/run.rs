@@ -111,6 +111,11 @@ fn with_nothing_for_code_to_answer_a_run_is_stored_but_no_gate_passes() {
     let run = "run ad.yaml --outputs out.jsonl --label a --checks-only";
     project.run(run).exits(0).complains("code alone");
     project.run(&format!("{run} --min-pass 0.5")).exits(4);
+    project.write("ad.md", "Ha.").run("check ad.yaml ad.md --checks-only").exits(4);
+    assert!(project.run(&format!("{run} --shard 2/2")).exits(0).stderr.is_empty());
+    for shard in ["", "--shard 1/2"] {
+        project.run(&format!("run ad.yaml --model exec:false --label b --checks-only {shard}")).exits(3);
+    }
     project.write("ad.yaml", "goal: Write an ad\nacceptance: [{text: It is funny, must: true}]").run(run).exits(4);
 }
 

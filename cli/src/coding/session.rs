@@ -157,7 +157,7 @@ impl<'a> Session<'a> {
                 Some(Halt::Incomplete(reason)) => (Ending::Unscored, reason.into()),
                 Some(Halt::Outage(error)) => match error.failure {
                     Failure::TooLong | Failure::Rejected => (Ending::Unscored, error.message),
-                    Failure::Unavailable => (Ending::Paused, error.message),
+                    Failure::Unavailable | Failure::Crashed => (Ending::Paused, error.message),
                     Failure::Setup => {
                         self.store(Ending::Paused, error.message.clone())?;
                         return Err(Stop::bad_input(error, CHECK_SETUP));

@@ -25,8 +25,8 @@ pub fn render(report: Report) -> Result<String> {
         (_, []) => tests.add_run(report.runs[0]),
         (_, comparisons) => comparisons.iter().for_each(|each| tests.add_comparison(each, comparisons.len() > 1)),
     }
-    if let Some(shortfall) = report.shortfall {
-        tests.add(GATES, "the pass rate reaches its floor", Verdict::Fail, shortfall);
+    for shortfall in report.shortfalls {
+        tests.add(GATES, shortfall.demand, verdict(shortfall.exit), &shortfall.sentence);
     }
     let mut xml = quick_junit::Report::new(GATES);
     xml.add_test_suites(tests.suites);
@@ -51,8 +51,7 @@ impl Tests {
         for trial in trials {
             let seconds: f64 = calls_for(trial, Purpose::Subject).map(|call| call.seconds).sum();
             self.time = Duration::try_from_secs_f64(seconds / trial.answers.len() as f64).ok();
-            let repeat =
-                if trial.repeat > 0 { format!(", repeat {}", u64::from(trial.repeat) + 1) } else { String::new() };
+            let repeat = wording::repeat(trial);
             for outcome in trial.outcomes() {
                 let verdict = match outcome.verdict() {
                     Verdict::Unscored if outcome.as_asked(run.setup.checks_only) != Some(Verdict::Unscored) => {
@@ -68,13 +67,8 @@ impl Tests {
 
     fn add_comparison(&mut self, comparison: &Comparison, named: bool) {
         let suite = |name: &str| if named { format!("{}: {name}", comparison.new.run.label) } else { name.into() };
-        let verdict = match gate::exit(comparison) {
-            Exit::Done => Verdict::Pass,
-            Exit::GateFailed => Verdict::Fail,
-            _ => Verdict::Unscored,
-        };
         let said = format!("{}: {}", comparison.verdict.name(), wording::headline(comparison));
-        self.add(&suite(GATES), "nothing got worse", verdict, &said);
+        self.add(&suite(GATES), "nothing got worse", verdict(gate::exit(comparison)), &said);
         for failure in &comparison.must_failures {
             let name = format!("{}: {} (must)", failure.case, failure.text);
             self.add(&suite(failure.spec), &name, Verdict::Fail, &failure.answer.evidence);
@@ -121,6 +115,14 @@ impl Tests {
         let mut test = TestCase::new(if *uses > 1 { format!("{name} ({uses})") } else { name }, status);
         test.set_classname(suite).time = self.time;
         self.suites[position].add_test_case(test);
+    }
+}
+
+fn verdict(gate: Exit) -> Verdict {
+    match gate {
+        Exit::Done => Verdict::Pass,
+        Exit::GateFailed => Verdict::Fail,
+        _ => Verdict::Unscored,
     }
 }
 

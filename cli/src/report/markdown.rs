@@ -8,7 +8,7 @@ use specprobe_probes::history::History;
 
 use super::grid::{Cell, Grid, arrow};
 use super::wording::{self, capitalised, interval, p_value, points, rate, run_name};
-use super::{Report, Topic, trends};
+use super::{Report, Shortfall, Topic, trends};
 use crate::terminal::{counted, line, percent};
 
 const ROWS: usize = 20;
@@ -17,13 +17,13 @@ pub fn render(report: Report) -> Result<String> {
     let mut page = Page::default();
     match (report.topic, report.comparisons) {
         (Topic::History(history), _) => page.history(history),
-        (_, []) => page.run(report.runs[0], report.shortfall),
+        (_, []) => page.run(report.runs[0], report.shortfalls),
         (_, [only]) => {
-            page.verdict(only, report.shortfall);
+            page.verdict(only, report.shortfalls);
             page.changes(only);
         }
         (_, comparisons) => {
-            comparisons.iter().for_each(|comparison| page.verdict(comparison, None));
+            comparisons.iter().for_each(|comparison| page.verdict(comparison, &[]));
             page.grid(report.runs, Grid::of_comparisons(comparisons));
         }
     }
@@ -81,10 +81,10 @@ impl Page {
         }
     }
 
-    fn run(&mut self, results: Results, shortfall: Option<&str>) {
+    fn run(&mut self, results: Results, shortfalls: &[Shortfall]) {
         self.heading(2, &format!("Run {}", run_name(results.run)));
         self.sentences("", [wording::run_headline(results)]);
-        self.sentences("- ", shortfall.map(String::from).into_iter().chain(wording::run_remarks(results)));
+        self.sentences("- ", shortfalls.iter().map(|it| it.sentence.clone()).chain(wording::run_remarks(results)));
         self.grid(&[results], Grid::of_run(results.trials));
         let outcomes = results.trials.iter().flat_map(|trial| trial.outcomes().map(move |outcome| (trial, outcome)));
         let mut failures: Vec<_> = outcomes.filter(|(_, outcome)| outcome.verdict() == Verdict::Fail).collect();
@@ -96,14 +96,14 @@ impl Page {
         self.table("Failures", &["Spec", "Case", "Criterion", "Evidence"], rows);
     }
 
-    fn verdict(&mut self, comparison: &Comparison, shortfall: Option<&str>) {
+    fn verdict(&mut self, comparison: &Comparison, shortfalls: &[Shortfall]) {
         let (base, new) = (run_name(comparison.base.run), run_name(comparison.new.run));
         self.heading(2, &format!("{}: {new} against {base}", capitalised(comparison.verdict.name())));
         self.sentences("", [wording::headline(comparison)]);
         let left_out = comparison.left_out.iter().map(|left_out| format!("Left out: {}", wording::left_out(left_out)));
         self.sentences(
             "- ",
-            shortfall.map(String::from).into_iter().chain(wording::remarks(comparison)).chain(left_out),
+            shortfalls.iter().map(|it| it.sentence.clone()).chain(wording::remarks(comparison)).chain(left_out),
         );
     }
 

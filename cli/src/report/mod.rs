@@ -20,6 +20,8 @@ use specprobe_library::text::write_atomically;
 use specprobe_probes::compare::{Comparison, Results};
 use specprobe_probes::history::History;
 
+use crate::exit::Exit;
+
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Reports")]
 pub struct ReportArgs {
@@ -55,8 +57,16 @@ pub struct Report<'a> {
     pub runs: &'a [Results<'a>],
     /// Of each later run with the first.
     pub comparisons: &'a [Comparison<'a>],
-    /// How the run fell short of `--min-pass`, if it did.
-    pub shortfall: Option<&'a str>,
+    pub shortfalls: &'a [Shortfall],
+}
+
+/// A gate other than a comparison that the run did not get through.
+pub struct Shortfall {
+    pub exit: Exit,
+    pub title: &'static str,
+    /// What should have held, as the name of a test.
+    pub demand: &'static str,
+    pub sentence: String,
 }
 
 #[derive(Clone, Copy)]
@@ -69,7 +79,7 @@ pub enum Topic<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(library: &'a Library, topic: Topic<'a>, runs: &'a [Results<'a>]) -> Self {
-        Self { library, topic, runs, comparisons: &[], shortfall: None }
+        Self { library, topic, runs, comparisons: &[], shortfalls: &[] }
     }
 
     /// The runs that are being judged, as against the base.

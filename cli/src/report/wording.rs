@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use specprobe_library::effort::Effort;
-use specprobe_library::record::{Run, Tally};
+use specprobe_library::record::{Run, Tally, Trial};
 use specprobe_probes::compare::{
     Change, Comparison, Conclusion, Confirmation, Direction, LeftOut, MustFailure, Reason, Results, Subject, Witness,
     must_failures,
@@ -20,6 +20,11 @@ pub fn run_name(run: &Run) -> String {
 /// The model, or else the file of saved outputs.
 pub fn run_subject(run: &Run) -> &str {
     run.setup.model.as_deref().or(run.setup.outputs.as_deref()).unwrap_or_default()
+}
+
+/// What follows a case's name, for any output but its first.
+pub fn repeat(trial: &Trial) -> String {
+    if trial.repeat > 0 { format!(", repeat {}", u64::from(trial.repeat) + 1) } else { String::new() }
 }
 
 pub fn local_time(time: Timestamp) -> String {

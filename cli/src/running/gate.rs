@@ -13,9 +13,9 @@ use crate::context::Context;
 use crate::exit::{Exit, Stop};
 use crate::report::screen::{self, Room};
 use crate::report::wording::{self, hundredths, rate, run_name};
-use crate::report::{Report, ReportArgs, Topic};
+use crate::report::{Report, ReportArgs, Shortfall, Topic};
 use crate::running::job::Ended;
-use crate::running::results::{CompletenessArgs, RunJson, share};
+use crate::running::results::{Completeness, CompletenessArgs, RunJson, share, unscored_reasons, with_next_step};
 use crate::terminal;
 
 #[derive(clap::Args, Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
@@ -134,24 +134,20 @@ impl Gates<'_> {
             Some(comparison) => self.print(&runs, comparison),
             None => ended.print(self.context),
         }
-        let own = match ended.exit(self.context, self.completeness)? {
-            // With more shards than cases, some have nothing to do, and the others still need them for the merge.
-            Exit::NothingToDo if new.run.setup.shard.is_some() => Exit::Done,
-            Exit::NothingToDo if self.only_collects(new.trials) => Exit::Done,
-            exit => exit,
-        };
-        let shortfall = self.shortfall(new.trials, own == Exit::Done);
-        shortfall.iter().for_each(|shortfall| terminal::error(shortfall, None));
-        let (comparisons, shortfall) = (comparison.as_slice(), shortfall.as_deref());
-        self.args.reports.write(Report { comparisons, shortfall, ..Report::new(&library, Topic::Run, &runs) })?;
-        Ok(comparisons.iter().map(exit).chain(shortfall.map(|_| Exit::GateFailed)).fold(own, Exit::max))
-    }
+        let completeness = self.completeness.of(self.context, new.trials)?;
+        // Outputs stored to be judged later are work done, unless a `must` would seem to have held.
+        let has_must = new.trials.iter().flat_map(Trial::outcomes).any(|outcome| outcome.criterion.must);
+        let own = ended.exit().max(completeness.exit(if has_must { Exit::NothingToDo } else { Exit::Done }));
 
-    /// Outputs stored to be judged later are work done, so long as no gate would pass with nothing scored.
-    fn only_collects(&self, trials: &[Trial]) -> bool {
-        let is_plain =
-            |trial: &Trial| trial.activity.missing.is_none() && !trial.outcomes().any(|outcome| outcome.criterion.must);
-        self.args.against.is_none() && self.args.min_pass.is_none() && !trials.is_empty() && trials.iter().all(is_plain)
+        // Where it is complete, a comparison does not tell that the run itself is not.
+        let is_untold = completeness == Completeness::Incomplete && comparison.as_ref().is_some_and(|it| it.complete);
+        let unscored = is_untold.then(|| self.unscored(new.trials));
+        let is_complete = completeness != Completeness::Incomplete && ended.halt.is_none();
+        let shortfalls: Vec<_> = self.floor(new.trials, is_complete).into_iter().chain(unscored).collect();
+        shortfalls.iter().for_each(|shortfall| terminal::error(&shortfall.sentence, None));
+        let (comparisons, shortfalls) = (comparison.as_slice(), shortfalls.as_slice());
+        self.args.reports.write(Report { comparisons, shortfalls, ..Report::new(&library, Topic::Run, &runs) })?;
+        Ok(comparisons.iter().map(exit).chain(shortfalls.iter().map(|shortfall| shortfall.exit)).fold(own, Exit::max))
     }
 
     /// A label stands for its newest whole run, so that a night lost to an outage does not fail the next one too.
@@ -205,13 +201,25 @@ impl Gates<'_> {
     }
 
     /// An incomplete run falls short only if it would even with every unscored result passing.
-    fn shortfall(&self, trials: &[Trial], is_complete: bool) -> Option<String> {
+    fn floor(&self, trials: &[Trial], is_complete: bool) -> Option<Shortfall> {
         let (floor, mut tally) = (self.args.min_pass?, self.completeness.tally(trials));
-        let scored = tally.pass_rate()?;
+        let shortfall =
+            |exit, title, sentence| Shortfall { exit, title, demand: "the pass rate reaches its floor", sentence };
+        let Some(scored) = tally.pass_rate() else {
+            let sentence = "Nothing was scored, so there is no pass rate to hold to the floor.".into();
+            return is_complete.then(|| shortfall(Exit::NothingToDo, "No pass rate", sentence));
+        };
         if !is_complete {
             tally.pass += tally.unscored;
         }
-        let is_short = tally.pass_rate()? < floor - 1e-12;
-        is_short.then(|| format!("The pass rate of {} is below the floor of {}%.", rate(scored), hundredths(floor)))
+        let sentence = format!("The pass rate of {} is below the floor of {}%.", rate(scored), hundredths(floor));
+        (tally.pass_rate()? < floor - 1e-12).then(|| shortfall(Exit::GateFailed, "Below the floor", sentence))
+    }
+
+    fn unscored(&self, trials: &[Trial]) -> Shortfall {
+        let results = terminal::counted(self.completeness.tally(trials).unscored as usize, "result");
+        let reason = unscored_reasons(trials).first().map(|(reason, _)| with_next_step(reason, 200));
+        let sentence = format!("The run left {results} unscored: {}", reason.unwrap_or_default());
+        Shortfall { exit: Exit::Incomplete, title: "Not all scored", demand: "every result is scored", sentence }
     }
 }

@@ -7,18 +7,19 @@ use console::style;
 use indicatif::ProgressBar;
 use serde_json::json;
 use specprobe_library::effort::calls_for;
-use specprobe_library::record::{Call, Kind, Purpose, Run, Trial};
+use specprobe_library::record::{Call, Purpose, Run, Trial};
 use specprobe_library::{Library, StoreError};
 use specprobe_probes::compare::must_failures;
 use specprobe_probes::engine::{Event, Halt, Step};
+use specprobe_probes::judge::may_need_judge;
 use specprobe_probes::saved::Scored;
 use specprobe_probes::stored::{self, ResumeError};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
 use crate::running::crew::Crew;
-use crate::running::models;
-use crate::running::results::{self, CompletenessArgs, RunJson};
+use crate::running::results::{self, RunJson};
+use crate::running::{interrupt, models};
 use crate::terminal::{self, counted, line, say};
 
 const HOW_TO_RESUME: &str = "what is done is stored; add --resume to the same command to go on";
@@ -76,8 +77,7 @@ impl<'a> Job<'a> {
 
     /// Prints the calls that [`Self::complete`] would make.
     pub fn rehearse(&self, context: &Context) {
-        let has_questions =
-            |scored: &&Scored| scored.case.sheet.probes.iter().flatten().any(|probe| probe.kind() == Kind::Question);
+        let has_questions = |scored: &&Scored| scored.case.sheet.probes.iter().flatten().any(may_need_judge);
         let judge_calls = self.pending().filter(has_questions).count() * self.crew.judges.len();
         let unsampled: Vec<_> = self.pending().filter(|scored| scored.exchange.is_none()).collect();
         let setup = &self.run.setup;
@@ -96,7 +96,7 @@ impl<'a> Job<'a> {
             say(format_args!("{}  {}", style(line(name, 80)).bold(), line(&definition.to_string(), 400)));
         }
         let (calls, judge_calls) = (counted(unsampled.len(), "call"), counted(judge_calls, "call"));
-        say(format_args!("Would make {calls} to the model and, less those cached, {judge_calls} to judges."));
+        say(format_args!("Would make {calls} to the model and at most {judge_calls} to judges."));
     }
 
     /// Makes the calls, storing each result as it arrives.
@@ -114,7 +114,7 @@ impl<'a> Job<'a> {
         let connected = crew.connect(context)?;
         let library = context.library()?;
         begin(&library, &mut run, &work)?;
-        stop_at_interrupt();
+        interrupt::watch(Some(HOW_TO_RESUME));
         let mut progress = Progress::new("Calling", owed);
         let halt = connected.engine().complete(&mut work, |events| {
             library.put_trials(run.id, events.iter().map(|event| (event.trial, event.exchange)))?;
@@ -139,20 +139,6 @@ fn begin(library: &Library, run: &mut Run, work: &[Scored]) -> Result<(), StoreE
     }
     library.put_trials(run.id, work.iter().map(|scored| (&scored.trial, scored.exchange.as_ref())))?;
     if is_new { Ok(()) } else { library.reopen_run(run) }
-}
-
-/// Results are stored as they arrive, so there is nothing to wait for.
-fn stop_at_interrupt() {
-    // It fails only if a handler is set already, by an earlier job.
-    let _ = ctrlc::set_handler(|| {
-        specprobe_models::stop_programs();
-        let screen = console::Term::stderr();
-        if screen.is_term() {
-            let _ = screen.write_line("");
-        }
-        terminal::error("interrupted", Some(HOW_TO_RESUME));
-        std::process::exit(Exit::Incomplete.code().into());
-    });
 }
 
 pub struct Progress {
@@ -193,15 +179,15 @@ impl Ended {
         }
     }
 
-    /// Also says why the run stopped early, if it did.
-    pub fn exit(&self, context: &Context, completeness: &CompletenessArgs) -> Result<Exit> {
+    /// What stopping early or failing a `must` earns. Also says why the run stopped, if it did.
+    pub fn exit(&self) -> Exit {
         let stopped = self.halt.as_ref().map_or(Exit::Done, |halt| report_halt(halt, HOW_TO_RESUME));
         let postponed = self.trials.iter().filter(|trial| trial.activity.pending).count();
         if self.halt.is_none() && postponed > 0 {
             terminal::note(format!("--resume would try {} again", counted(postponed, "failed call")));
         }
         let musts = if must_failures(&self.trials).is_empty() { Exit::Done } else { Exit::GateFailed };
-        Ok(stopped.max(musts).max(completeness.exit(context, &self.trials)?))
+        stopped.max(musts)
     }
 
     fn calls(&self, purpose: Purpose) -> impl Iterator<Item = &Call> + Clone {

@@ -1,15 +1,15 @@
 //! Choosing who answers the questions.
 
 use anyhow::Result;
-use specprobe_library::record::{Kind, Trial};
+use specprobe_library::record::Trial;
 use specprobe_library::store::Exchange;
 use specprobe_models::{Budget, Failure, Limits};
-use specprobe_probes::judge::Panel;
+use specprobe_probes::judge::{Panel, may_need_judge, open_questions};
 use specprobe_probes::plan::{Plan, PlannedCase};
 
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::running::models::{Chosen, NamedBy};
+use crate::running::models::{CHECK_SETUP, Chosen, NamedBy};
 
 #[derive(clap::Args)]
 pub struct JudgeArgs {
@@ -37,13 +37,11 @@ impl JudgeArgs {
 
     /// Has the open questions of one trial answered, if there are any and a judge is named.
     pub fn judge(&self, context: &Context, case: PlannedCase, exchange: &Exchange, trial: &mut Trial) -> Result<()> {
-        if !case.open(trial).iter().any(|(_, probe, _)| probe.kind() == Kind::Question) {
+        if open_questions(case, trial).is_empty() {
             return Ok(());
         }
         match self.panel(context)?.and_then(|panel| panel.judge(case, exchange, trial)) {
-            Some(error) if error.failure == Failure::Setup => {
-                Err(Stop::bad_input(error, crate::running::models::CHECK_SETUP))
-            }
+            Some(error) if error.failure == Failure::Setup => Err(Stop::bad_input(error, CHECK_SETUP)),
             _ => Ok(()),
         }
     }
@@ -55,5 +53,5 @@ pub fn panel(context: &Context, judges: &[Chosen], budget: &Budget) -> Result<Op
 
 pub fn has_questions(plans: &[Plan]) -> bool {
     let mut probes = plans.iter().flat_map(|plan| &plan.criteria).flat_map(|probed| &probed.probes);
-    probes.any(|probe| probe.kind() == Kind::Question)
+    probes.any(may_need_judge)
 }

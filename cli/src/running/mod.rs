@@ -2,6 +2,7 @@
 
 pub mod crew;
 pub mod gate;
+mod interrupt;
 pub mod job;
 pub mod judges;
 pub mod models;

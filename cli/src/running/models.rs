@@ -7,6 +7,7 @@ use specprobe_models::{Budget, Embedder, Environment, Model, ModelSettings, Setu
 
 use crate::context::Context;
 use crate::exit::Stop;
+use crate::running::interrupt;
 use crate::settings;
 
 /// The next step after a call that no retry can mend.
@@ -56,6 +57,9 @@ impl Context {
 impl Chosen {
     pub fn connect(&self, context: &Context) -> Result<Box<dyn Model>> {
         self.approve(context)?;
+        if self.target.is_program() {
+            interrupt::watch(None);
+        }
         self.target.connect(&environment()).map_err(stop)
     }
 

@@ -19,7 +19,7 @@ const REASONS_SHOWN: usize = 5;
 
 #[derive(Args, Clone)]
 pub struct CompletenessArgs {
-    /// Answer only what code can; questions stay unscored and do not affect the exit code
+    /// Go only by what code answers; questions do not affect the exit code
     #[arg(long)]
     pub checks_only: bool,
     /// The share of results that may be unscored, such as 0.05 or 5% [default: 0]
@@ -50,18 +50,44 @@ impl CompletenessArgs {
         trials.iter().flat_map(Trial::outcomes).filter_map(|outcome| outcome.as_asked(self.checks_only)).collect()
     }
 
-    /// Whether enough of what was asked for is scored. With nothing scored at all, it never is.
-    pub fn exit(&self, context: &Context, trials: &[Trial]) -> Result<Exit> {
+    /// With nothing scored at all, or an output missing where nothing else is asked, it is never complete.
+    pub fn of(&self, context: &Context, trials: &[Trial]) -> Result<Completeness> {
         let tally = self.tally(trials);
         let allowed = self.max_unscored(context)? * (tally.scored() + tally.unscored) as f64;
-        Ok(if tally == Tally::default() {
-            terminal::warn("nothing here can be answered by code alone");
-            Exit::NothingToDo
-        } else if tally.unscored as f64 > allowed + 1e-9 || (tally.scored() == 0 && tally.unscored > 0) {
-            Exit::Incomplete
+        Ok(if tally.unscored as f64 > allowed + 1e-9 || (tally.scored() == 0 && tally.unscored > 0) {
+            Completeness::Incomplete
+        } else if tally != Tally::default() || trials.is_empty() {
+            Completeness::Complete
+        } else if trials.iter().any(|trial| trial.activity.missing.is_some()) {
+            Completeness::Incomplete
         } else {
-            Exit::Done
+            terminal::warn("nothing here can be answered by code alone");
+            Completeness::NothingAsked
         })
+    }
+
+    /// For a command whose only job is to give verdicts.
+    pub fn exit(&self, context: &Context, trials: &[Trial]) -> Result<Exit> {
+        Ok(self.of(context, trials)?.exit(Exit::NothingToDo))
+    }
+}
+
+/// Whether enough of what was asked for is scored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Completeness {
+    Complete,
+    Incomplete,
+    /// `--checks-only` left no criterion to answer.
+    NothingAsked,
+}
+
+impl Completeness {
+    pub fn exit(self, if_nothing_asked: Exit) -> Exit {
+        match self {
+            Self::Complete => Exit::Done,
+            Self::Incomplete => Exit::Incomplete,
+            Self::NothingAsked => if_nothing_asked,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod form;
 mod quote;
+mod referral;
 mod verify;
 
 use std::sync::{Mutex, PoisonError};
@@ -14,6 +15,7 @@ use specprobe_library::{Library, substitute, text};
 use specprobe_models::{AskError, CallError, Failure, Model, ask_json};
 
 use self::form::{Filled, Form};
+pub use self::referral::{may_need_judge, open_questions};
 use self::verify::{Flaw, verify};
 use crate::Probe;
 use crate::plan::PlannedCase;
@@ -42,7 +44,7 @@ pub struct Ruling {
     /// One for each question.
     pub answers: Vec<Answer>,
     pub calls: Vec<Call>,
-    /// A judge could not be reached or is set up wrongly, so asking again later may give verdicts.
+    /// A judge crashed, could not be reached or is set up wrongly, so asking again later may give verdicts.
     pub outage: Option<CallError>,
 }
 
@@ -73,8 +75,8 @@ impl Panel {
 
     /// Answers a trial's open questions in place, and tells of an outage.
     pub fn judge(&self, case: PlannedCase, exchange: &Exchange, trial: &mut Trial) -> Option<CallError> {
-        let open = case.open(trial).into_iter().filter_map(|(_, probe, answer)| Some((as_question(probe)?, answer)));
-        let (questions, places): (Vec<_>, Vec<_>) = open.unzip();
+        let (questions, places): (Vec<_>, Vec<_>) = open_questions(case, trial).into_iter().unzip();
+        let questions: Vec<_> = questions.iter().map(AsRef::as_ref).collect();
         let goal = substitute(&case.spec.goal, &case.case.vars);
         let ruling =
             self.ask(&Material { goal: &goal, prompt: &exchange.prompt, output: &exchange.output }, &questions);
@@ -151,7 +153,9 @@ fn explain(error: AskError, outage: &mut Option<CallError>) -> String {
         }
         _ => format!("the judge gave no answer: {error}"),
     };
-    if let AskError::Call(call @ CallError { failure: Failure::Setup | Failure::Unavailable, .. }) = error {
+    if let AskError::Call(call) = error
+        && call.failure.may_pass()
+    {
         *outage = Some(call);
     }
     reason

@@ -99,3 +99,23 @@ fn a_night_that_scored_nothing_is_no_base() {
     project.run(&format!("{run} --against 2")).exits(2).complains("scored results");
     assert_eq!(project.run(&format!("{run} --against nightly")).exits(0).json()["comparison"]["base"]["id"], 1);
 }
+
+#[test]
+fn every_report_tells_why_a_run_that_matches_its_base_is_incomplete() {
+    let project = suite(2);
+    run_on(&project, "a", [BOTH; 2]).exits(0);
+    write_suite(&project, 2, json!([CRITERIA[0], CRITERIA[1], "It is funny"]));
+    let why = "left 2 results unscored: needs a judge";
+    run_on(&project, "b --against a --html b.html --markdown b.md --junit b.xml", [BOTH; 2]).exits(3).complains(why);
+    assert!(["b.html", "b.md", "b.xml"].iter().all(|name| project.read(name).contains(why)));
+    assert!(project.read("b.xml").contains("<error"));
+}
+
+#[test]
+fn a_floor_is_not_reached_by_skipping_everything() {
+    let server = FakeServer::start(|request| Response::judging(request, |_| ("no", None)));
+    let project = suite(2).served_by(&server);
+    write_suite(&project, 2, json!(["If the customer is angry, the reply apologises"]));
+    run_on(&project, "a --judge openai:j", [BOTH; 2]).exits(0).prints("2 skipped");
+    run_on(&project, "a --judge openai:j --min-pass 90%", [BOTH; 2]).exits(4).complains("no pass rate");
+}

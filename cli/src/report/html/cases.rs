@@ -107,15 +107,11 @@ fn whole(output: Output) -> String {
 
 impl<'a> Card<'a> {
     fn new(sources: &[(&'a Run, &'a Trial)]) -> Self {
-        let pane = |&(run, trial): &(&'a Run, &'a Trial)| {
-            let repeat =
-                if trial.repeat > 0 { format!(", repeat {}", u64::from(trial.repeat) + 1) } else { String::new() };
-            Pane {
-                source: (run, trial),
-                title: wording::run_name(run) + &repeat,
-                text: None,
-                note: trial.activity.missing.as_deref(),
-            }
+        let pane = |&(run, trial): &(&'a Run, &'a Trial)| Pane {
+            source: (run, trial),
+            title: wording::run_name(run) + &wording::repeat(trial),
+            text: None,
+            note: trial.activity.missing.as_deref(),
         };
         let trial = sources[0].1;
         Self {

@@ -15,7 +15,8 @@ use self::chart::Chart;
 use self::forest::Forest;
 use super::grid::{Grid, arrow};
 use super::wording::{self, capitalised, interval, local_time, points, rate, run_name, run_subject};
-use super::{Report, Topic, trends};
+use super::{Report, Shortfall, Topic, trends};
+use crate::exit::Exit;
 use crate::terminal::{counted, percent};
 
 /// The most rows in a table. They are sorted with the worst first.
@@ -64,9 +65,7 @@ pub fn render(report: Report) -> Result<String> {
         (_, [only]) => (title(runs), vec![Banner::of_comparison(only, false)], Tile::of_comparison(only)),
         (_, several) => (title(runs), several.iter().map(|each| Banner::of_comparison(each, true)).collect(), vec![]),
     };
-    if let Some(shortfall) = report.shortfall {
-        banners.insert(0, Banner::new("drop", "Below the floor", shortfall.into(), vec![]));
-    }
+    banners.splice(..0, report.shortfalls.iter().map(Banner::of_shortfall));
     let mut page = Page { title, banners, tiles, ..Page::default() };
     if let Topic::History(history) = report.topic {
         page.history = Some(history);
@@ -110,6 +109,10 @@ fn tone(direction: Option<Direction>) -> &'static str {
 impl Banner {
     fn new(tone: &'static str, word: &str, sentence: String, remarks: Vec<String>) -> Self {
         Self { tone, word: capitalised(word), sentence, remarks, left_out: Vec::new() }
+    }
+
+    fn of_shortfall(Shortfall { exit, title, sentence, .. }: &Shortfall) -> Self {
+        Self::new(if *exit == Exit::GateFailed { "drop" } else { "open" }, title, sentence.clone(), vec![])
     }
 
     fn of_comparison(comparison: &Comparison, named: bool) -> Self {
