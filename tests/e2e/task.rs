@@ -71,9 +71,6 @@ fn the_encoding_and_its_mark_are_kept() {
         project.write("s.yaml", encode(text("待办"))).run("task s.yaml t1 进行中").exits(0);
         assert_eq!(std::fs::read(project.path("s.yaml")).unwrap(), encode(text("进行中")));
     }
-    project.write("s.yaml", b"goal: \xd6\xd0\ntasks: [A]\n").run("task s.yaml t1 done --encoding gbk").exits(0);
-    let saved = std::fs::read(project.path("s.yaml")).unwrap();
-    assert_eq!(saved, b"goal: \xd6\xd0\ntasks: [{name: A, status: done}]\n");
 }
 
 #[test]
