@@ -1,3 +1,4 @@
+use std::num::NonZeroU16;
 use std::path::Path;
 
 use anyhow::Result;
@@ -17,7 +18,7 @@ const GITLAB_INCLUDE: &str = ".gitlab/specprobe-nightly.yml";
 const EXAMPLES: &str = "\
 Examples:
   specprobe init
-  specprobe init --ci github --model openai:gpt-5 \\
+  specprobe init --ci github --model openai:gpt-5-mini --judge openai:gpt-5 --repeats 3 \\
     --install-from https://git.example.com/tools/specprobe.git
 
 A file that exists is never changed.";
@@ -32,6 +33,12 @@ pub struct Args {
     /// The model that the job tests
     #[arg(long, requires = "ci", value_parser = literal)]
     model: Option<String>,
+    /// The model that answers the job's questions [default: `judges` in specprobe.toml]
+    #[arg(long, value_name = "MODEL", requires = "ci", value_parser = literal)]
+    judge: Option<String>,
+    /// How many outputs the job asks for, for each case
+    #[arg(long, value_name = "N", default_value = "1", requires = "ci")]
+    repeats: NonZeroU16,
     /// The Git repository from which the job builds specprobe
     #[arg(long, value_name = "URL", requires = "ci", value_parser = literal)]
     install_from: Option<String>,
@@ -53,7 +60,7 @@ fn literal(text: &str) -> Result<String, &'static str> {
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let mut files = vec![(settings::FILE, SETTINGS.to_owned())];
-    let keys = key_variables(context, args.model.as_deref());
+    let keys = key_variables(context, args.model.iter().chain(args.judges(context)));
     let has_other_pipeline =
         std::fs::read_to_string(GITLAB_FILE).is_ok_and(|text| !text.contains("specprobe-nightly:"));
     files.extend(args.ci.map(|service| match service {
@@ -81,26 +88,35 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     if args.ci.is_some() && !keys.is_empty() {
         terminal::note(format!("give the job {} among the project's secrets", keys.join(" and ")));
     }
+    if args.ci.is_some() && args.judges(context).is_empty() {
+        terminal::note("the job has no judge; if a criterion needs one, set its SPECPROBE_JUDGE, or it will exit 3");
+    }
+    if args.ci.is_some() && !Path::new(&args.specs).exists() {
+        terminal::warn(format!("the job's SPECS is `{}`, which does not exist here", args.specs));
+    }
     Ok(Exit::Done)
 }
 
-/// The variables that hold the keys of the model and of the project's judges.
-fn key_variables(context: &Context, model: Option<&str>) -> Vec<String> {
+/// The variables that hold these models' keys.
+fn key_variables<'a>(context: &Context, models: impl Iterator<Item = &'a String>) -> Vec<String> {
     let settings = &context.settings;
-    let variable = |name: &str| {
+    let variable = |name: &String| {
         let named = settings.models.get(name);
         let usual = || specprobe_models::key_variable(named.map_or(name, |named| &named.model)).map(String::from);
         named.and_then(|named| named.key_env.clone()).or_else(usual)
     };
     let is_name = |name: &String| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let names = model.into_iter().chain(settings.judges.iter().map(String::as_str));
-    let mut variables: Vec<_> = names.filter_map(variable).filter(is_name).collect();
+    let mut variables: Vec<_> = models.filter_map(variable).filter(is_name).collect();
     variables.sort();
     variables.dedup();
     variables
 }
 
 impl Args {
+    fn judges<'a>(&'a self, context: &'a Context) -> &'a [String] {
+        self.judge.as_ref().map_or(&context.settings.judges, std::slice::from_ref)
+    }
+
     /// A line that ends with a placeholder for several lines is repeated for each of them.
     fn job(&self, template: &str, keys: &[String]) -> String {
         let mut secrets: Vec<_> = keys.iter().map(|key| format!("{key}: ${{{{ secrets.{key} }}}}")).collect();
@@ -111,6 +127,8 @@ impl Args {
             ("@VERSION@", env!("CARGO_PKG_VERSION").into()),
             ("@SPECS@", json!(self.specs).to_string()),
             ("@MODEL@", json!(self.model).to_string()),
+            ("@JUDGE@", json!(self.judge.as_deref().unwrap_or_default()).to_string()),
+            ("@REPEATS@", json!(self.repeats.to_string()).to_string()),
             ("@SOURCE@", json!(self.install_from).to_string()),
         ];
         let fill = |line: &str| match values.iter().find(|(placeholder, _)| line.contains(placeholder)) {

@@ -13,6 +13,8 @@ concurrency: specprobe-nightly
 env:
   SPECS: @SPECS@
   MODEL: @MODEL@
+  SPECPROBE_JUDGE: @JUDGE@
+  REPEATS: @REPEATS@
   SOURCE: @SOURCE@
 
 jobs:

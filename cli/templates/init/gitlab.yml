@@ -7,6 +7,8 @@ specprobe-nightly:
   variables:
     SPECS: @SPECS@
     MODEL: @MODEL@
+    SPECPROBE_JUDGE: @JUDGE@
+    REPEATS: @REPEATS@
     SOURCE: @SOURCE@
   cache:
     # Change the key to build a newer specprobe.

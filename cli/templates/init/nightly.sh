@@ -2,7 +2,7 @@
 if [ -f baseline.jsonl ]; then specprobe import --pin baseline.jsonl; fi
 specprobe prune --keep 120
 nightly() {
-  specprobe run "$SPECS" --model "$MODEL" --label nightly --trust "$@" \
+  specprobe run "$SPECS" --model "$MODEL" --repeats "$REPEATS" --label nightly --trust "$@" \
     --html reports/report.html --markdown reports/summary.md --junit reports/junit.xml
 }
 if [ -n "$(specprobe baseline --json)" ]; then

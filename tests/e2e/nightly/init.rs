@@ -43,14 +43,26 @@ fn nothing_is_overwritten() {
 }
 
 #[test]
+fn the_job_gets_its_judge_and_that_judges_key() {
+    let project = project();
+    project
+        .run(&format!("init --ci github {JOB} --judge deepseek:j"))
+        .exits(0)
+        .complains("`suite.yaml`, which does not");
+    let workflow = project.read(".github/workflows/specprobe-nightly.yml");
+    assert!(workflow.contains(r#"SPECPROBE_JUDGE: "deepseek:j""#) && workflow.contains("secrets.DEEPSEEK_API_KEY"));
+}
+
+#[test]
 fn the_job_keeps_its_baseline_from_night_to_night() {
-    let server = FakeServer::start(|request| Response::text(if request.index < 20 { BOTH } else { "bravo" }));
+    let server = FakeServer::start(|request| Response::text(if request.index < 40 { BOTH } else { "bravo" }));
     let project = suite(10).served_by(&server);
-    project.run(&format!("init --ci gitlab {JOB}")).exits(0);
+    project.run(&format!("init --ci gitlab {JOB} --repeats 2")).exits(0).complains("no judge");
     let pipeline = project.read(".gitlab-ci.yml");
     let script = pipeline.split_once("- |\n").unwrap().1.split_once("  artifacts:").unwrap().0;
+    let variables = pipeline.split_once("variables:\n").unwrap().1.split_once("  cache:").unwrap().0.replace(": ", "=");
     let night = || -> Finished {
-        let script = format!("SPECS=suite.yaml MODEL=openai:m; specprobe() {{ \"$0\" \"$@\"; }}\n{script}");
+        let script = format!("set -a\n{variables}\nspecprobe() {{ \"$0\" \"$@\"; }}\n{script}");
         let environment = project.command(&[]);
         let mut shell = std::process::Command::new("sh");
         shell.env_clear().envs(environment.get_envs().filter_map(|(name, value)| Some((name, value?))));
@@ -58,6 +70,7 @@ fn the_job_keeps_its_baseline_from_night_to_night() {
     };
     night().exits(3).prints("There was no baseline");
     night().exits(0);
+    assert_eq!(server.requests().len(), 40);
     night().exits(1).prints("REGRESSED");
     night().exits(1);
 
