@@ -8,6 +8,7 @@ use anyhow::{Context as _, Result};
 use clap::Args;
 use specprobe_library::record::Run;
 use specprobe_library::source::{Loader, resolved};
+use specprobe_library::store::BASELINE;
 use specprobe_library::text::{self, Encoding};
 use specprobe_library::{Library, Problem, Spec};
 
@@ -123,12 +124,15 @@ impl Context {
         only(name, self.specs(&[name.into()])?)
     }
 
-    /// The newest run with this label, or the run with this id.
+    /// The baseline of this name, or the newest run with this label, or the run with this id.
     pub fn run(&self, library: &Library, name: &str) -> Result<Run> {
-        library
-            .find_run(name)?
-            .ok_or_else(|| Stop::bad_input(format!("no run has the label or id `{name}`"), "see `specprobe runs`"))
+        library.find_run(name)?.ok_or_else(|| no_run(format!("no run has the label or id `{name}`"), name))
     }
+}
+
+pub fn no_run(message: String, name: &str) -> anyhow::Error {
+    let pin = "pin a run with `specprobe baseline RUN`, or import one";
+    Stop::bad_input(message, if name == BASELINE { pin } else { "see `specprobe runs`" })
 }
 
 pub fn only<T>(name: &str, found: Vec<T>) -> Result<T> {

@@ -5,6 +5,7 @@ mod commands;
 mod consent;
 mod context;
 mod exit;
+mod layout;
 mod mcp;
 mod report;
 mod running;

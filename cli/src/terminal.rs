@@ -4,15 +4,26 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::Duration;
 
-use comfy_table::{CellAlignment, ContentArrangement, presets};
 use console::{StyledObject, style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use specprobe_library::record::Verdict;
 
+use crate::layout;
+
 /// Prints a line. Text from a spec or a model goes through [`plain`] or [`line`] first.
 pub fn say(text: impl Display) {
     finish_output(writeln!(io::stdout().lock(), "{text}"));
+}
+
+/// As [`say`], broken between words to fit the terminal.
+pub fn say_wrapped(text: impl Display) {
+    text.to_string().split('\n').flat_map(|line| layout::wrap(line, columns())).for_each(say);
+}
+
+/// What goes to a file or a pipe is never wrapped.
+fn columns() -> usize {
+    console::Term::stdout().size_checked().map_or(usize::MAX, |(_, columns)| columns.into())
 }
 
 /// Prints a line that is no part of the result.
@@ -85,6 +96,11 @@ pub fn line(text: &str, width: usize) -> String {
     console::truncate_str(&plain(&words.join(" ")), width, "…").into()
 }
 
+/// A case of a spec. Each is cut by itself, so that a long spec id cannot hide the case.
+pub fn place(spec: &str, case: &str) -> String {
+    format!("{} / {}", line(spec, 40), line(case, 40))
+}
+
 pub fn mark(verdict: Verdict) -> StyledObject<&'static str> {
     match verdict {
         Verdict::Pass => style("✓").green(),
@@ -114,19 +130,10 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// Aligns by display width, and wraps to the terminal. A heading that starts with `>` is for a column of numbers.
 pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
-    let mut table = comfy_table::Table::new();
-    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
-    if headings.iter().any(|heading| !heading.is_empty()) {
-        table.set_header(headings.iter().map(|heading| style(heading.trim_start_matches('>')).dim().to_string()));
-    }
-    table.add_rows(rows);
-    for (column, heading) in table.column_iter_mut().zip(headings) {
-        column.set_padding((0, 2));
-        if heading.starts_with('>') {
-            column.set_cell_alignment(CellAlignment::Right);
-        }
-    }
-    say(table.trim_fmt());
+    let heading = |heading: &&str| style(heading.trim_start_matches('>')).dim().to_string();
+    let head = headings.iter().any(|heading| !heading.is_empty()).then(|| headings.iter().map(heading).collect());
+    let is_numeric: Vec<_> = headings.iter().map(|heading| heading.starts_with('>')).collect();
+    say(layout::table(&head.into_iter().chain(rows).collect::<Vec<_>>(), &is_numeric, columns()).join("\n"));
 }
 
 /// Drawn only on a terminal, and gone when dropped.

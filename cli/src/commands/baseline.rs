@@ -64,7 +64,7 @@ fn print(library: &Library, context: &Context) -> Result<()> {
         let rows = pinned.iter().map(|(name, run)| {
             vec![line(name, 40), line(&run_name(run), 50), local_time(run.started), line(run_subject(run), 50)]
         });
-        terminal::table(&["name", "run", "started", "of"], rows);
+        terminal::table(&["name", "run", "started", "source"], rows);
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::exit::{Exit, Stop};
 use crate::running::crew::CrewArgs;
 use crate::running::job::{Progress, report_halt};
-use crate::terminal::{self, counted, line, mark, percent, say};
+use crate::terminal::{self, counted, line, mark, percent, say, say_wrapped};
 
 const SHOWN: usize = 10;
 
@@ -77,7 +77,7 @@ fn print_json(calibration: &Calibration) {
 fn print(calibration: &Calibration) {
     for row in calibration.disagreements.iter().take(SHOWN) {
         let place = style(format!("line {}, judged {}", row.line, row.answer.verdict.name())).bold();
-        say(format_args!(
+        say_wrapped(format_args!(
             "{place}  {}\n    {}",
             line(&row.criterion, 80),
             style(line(&row.answer.evidence, 200)).dim()
@@ -111,7 +111,7 @@ fn print(calibration: &Calibration) {
     let mut reasons: Vec<_> = calibration.unscored_reasons.iter().collect();
     reasons.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
     for (reason, count) in reasons.into_iter().take(SHOWN) {
-        say(format_args!("  {} {count}: {}", mark(Verdict::Unscored), line(reason, 200)));
+        say_wrapped(format_args!("  {} {count}: {}", mark(Verdict::Unscored), line(reason, 200)));
     }
     if calibration.left_out > 0 {
         let rows = counted(calibration.left_out as usize, "row");

@@ -13,7 +13,7 @@ use crate::running::judges::JudgeArgs;
 use crate::running::models::CHECK_SETUP;
 use crate::running::results::with_next_step;
 use crate::specs::plans::choose_case;
-use crate::terminal::{self, counted, line, mark, say};
+use crate::terminal::{self, counted, line, mark, say, say_wrapped};
 
 /// Find where a conversation left its spec, in requirement, role, format or fact
 #[derive(clap::Args)]
@@ -84,8 +84,8 @@ fn print(Finding { kind, verdict, first, checks, unscored }: &Finding, turns: us
         .iter()
         .chain([&drift.evidence])
         .chain(&quote)
-        .for_each(|text| say(format_args!("    {}", line(text, 400))));
+        .for_each(|text| say_wrapped(format_args!("    {}", line(text, 400))));
     if let Some(reason) = unscored {
-        say(style(format!("    it may have begun earlier, where some is unscored: {reason}")).dim());
+        say_wrapped(style(format!("    it may have begun earlier, where some is unscored: {reason}")).dim());
     }
 }

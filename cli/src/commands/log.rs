@@ -4,6 +4,7 @@ use specprobe_authoring::versions::{FieldChange, changes};
 
 use crate::context::Context;
 use crate::exit::Exit;
+use crate::report::wording::local_time;
 use crate::specs::versions::History;
 use crate::terminal;
 
@@ -36,7 +37,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         let rows = logged.map(|(version, changes)| {
             vec![
                 version.number.to_string(),
-                version.saved.strftime("%Y-%m-%d %H:%M UTC").to_string(),
+                local_time(version.saved),
                 specprobe_authoring::context::version(&version.spec),
                 changes.map_or("first stored".into(), |changes| summary(&changes)),
             ]

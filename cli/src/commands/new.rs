@@ -10,7 +10,7 @@ use specprobe_models::Model;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
 use crate::specs::retrieval;
-use crate::terminal::{self, line, plain, say};
+use crate::terminal::{self, line, plain, say, say_wrapped};
 use crate::writing::asking::wait_for;
 use crate::writing::interviewing::{self, Notes};
 use crate::writing::origins;
@@ -162,6 +162,11 @@ fn print(draft: &Draft, path: &str) {
         line(&draft.spec.goal, 400)
     ));
     origins::print(&draft.spec);
+    let cases: Vec<_> = draft.spec.cases.iter().map(|case| case.id.as_str()).collect();
+    if !cases.is_empty() {
+        let why = "They give its variables their values.";
+        say_wrapped(format_args!("\nThe template's cases came too: {}. {why}", line(&cases.join(", "), 60)));
+    }
     let next = if draft.spec.acceptance.is_empty() { "Fill it in" } else { "Read and edit it" };
     say(plain(&format!("\nWrote the draft {path}. {next}, then run `specprobe confirm {path}`.")));
 }

@@ -68,7 +68,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     } else if runs.is_empty() {
         terminal::note("there are no such runs yet; make one with `specprobe run`");
     } else {
-        let headings = [">id", "label", "started", "of", ">pass", ">fail", ">unscored", ">rate", ""];
+        let headings = [">id", "label", "started", "source", ">pass", ">fail", ">unscored", ">rate", ""];
         terminal::table(&headings, runs.iter().map(row));
     }
     Ok(Exit::Done)

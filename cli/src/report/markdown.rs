@@ -179,10 +179,8 @@ impl Page {
             ]
         });
         self.table("Criteria", &["Spec", "Criterion", "Trend", ">Latest", "Decline"], rows);
-        let rows = history
-            .flaky
-            .iter()
-            .map(|flaky| vec![flaky.spec.clone(), flaky.case.clone(), flaky.question.clone(), trends::marks(flaky)]);
+        let row = |flake: trends::Flake| [flake.spec, flake.case, flake.text, &flake.marks].map(String::from).into();
+        let rows = trends::flakes(history).into_iter().map(row);
         self.table("Flaky probes", &["Spec", "Case", "Probe", "Recent runs"], rows);
         self.table("Runs, newest first", &trends::RUN_HEADINGS, history.runs.iter().rev().map(trends::run_row));
     }

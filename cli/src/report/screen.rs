@@ -7,7 +7,7 @@ use specprobe_probes::statistics::Estimate;
 
 use super::grid::{Cell, Grid, arrow};
 use super::wording::{self, interval, p_value, points, rate, run_name};
-use crate::terminal::{self, counted, line, mark, plain, say};
+use crate::terminal::{self, counted, line, mark, plain, say, say_wrapped};
 
 /// How many rows of each kind to show.
 #[derive(Clone, Copy)]
@@ -113,9 +113,9 @@ fn shown_of(shown: usize, all: usize, noun: &str) -> String {
 fn print_cases(comparison: &Comparison, room: Room) {
     let room = Room(room.0 / 2 + 1);
     let print = |verdict, spec: &str, case: &str, text: &str, note: &str, evidence: &str| {
-        let place = style(line(&format!("{spec} / {case}"), 50)).bold();
-        say(format_args!("{} {place}  {}  {note}", mark(verdict), line(text, 60)));
-        say(format_args!("    {}", style(line(evidence, 200)).dim()));
+        let place = style(terminal::place(spec, case)).bold();
+        say_wrapped(format_args!("{} {place}  {}  {note}", mark(verdict), line(text, 60)));
+        say_wrapped(format_args!("    {}", style(line(evidence, 200)).dim()));
     };
     for failure in comparison.must_failures.iter().take(room.0) {
         print(Verdict::Fail, failure.spec, failure.case, failure.text, "(must)", &failure.answer.evidence);
@@ -181,11 +181,11 @@ fn print_verdict(comparison: &Comparison, named: bool) {
     };
     let name = if named { format!("{}: ", line(&run_name(comparison.new.run), 60)) } else { String::new() };
     let verdict = look.bold().apply_to(comparison.verdict.name().to_uppercase());
-    say(format_args!("{}{verdict}  {}", style(name).bold(), plain(&wording::headline(comparison))));
+    say_wrapped(format_args!("{}{verdict}  {}", style(name).bold(), plain(&wording::headline(comparison))));
     for remark in wording::remarks(comparison) {
-        say(format_args!("  {}", plain(&remark)));
+        say_wrapped(format_args!("  {}", plain(&remark)));
     }
     for left_out in &comparison.left_out {
-        say(style(format!("  Left out: {}", plain(&wording::left_out(left_out)))).dim());
+        say_wrapped(style(format!("  Left out: {}", plain(&wording::left_out(left_out)))).dim());
     }
 }

@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 
 use console::style;
 use specprobe_library::record::{RunId, Tally};
-use specprobe_probes::history::{Decline, Flaky, History, ModelChange, Point, RECENT_RUNS};
+use specprobe_probes::history::{Decline, Flaky, History, ModelChange, Point};
 
 use super::screen::Room;
 use super::wording::{self, figure, local_time, rate, run_name, run_subject};
-use crate::terminal::{self, counted, line, percent, plain, say};
+use crate::terminal::{self, counted, line, percent, place, plain, say, say_wrapped};
 
 const SPARKLINE_WIDTH: usize = 24;
-pub const RUN_HEADINGS: [&str; 7] = ["Run", "Started", "Of", ">Pass rate", ">Unscored", ">Cost", ">Latency"];
+pub const MARKS_NOTE: &str = "Oldest first. ± is a run whose repeats disagreed.";
+pub const RUN_HEADINGS: [&str; 7] = ["Run", "Started", "Source", ">Pass rate", ">Unscored", ">Cost", ">Latency"];
 
 pub fn headline(history: &History) -> String {
     let mut declines = history.criteria.iter().filter_map(|trend| Some((trend, trend.decline.as_ref()?)));
@@ -21,7 +22,7 @@ pub fn headline(history: &History) -> String {
                 0 => String::new(),
                 more => format!(" {} declined too.", wording::more(more, "criterion")),
             };
-            format!("“{}” in {} {}.{others}", line(&trend.text, 100), trend.spec, decline(history, first))
+            format!("{} in {} {}.{others}", wording::quoted(&trend.text, 100), trend.spec, decline(history, first))
         }
         None if history.runs.len() == 1 => "There is only one run so far, so there is no trend yet.".into(),
         None => format!("No criterion has fallen and stayed down over these {} runs.", history.runs.len()),
@@ -69,14 +70,34 @@ pub fn sparkline(rates: &[Option<f64>]) -> String {
     condensed(rates, SPARKLINE_WIDTH).into_iter().map(|rate| rate.map_or('·', block)).collect()
 }
 
-/// A mark for each run; `±` is one whose repeats disagreed.
-pub fn marks(flaky: &Flaky) -> String {
+pub struct Flake<'a> {
+    pub spec: &'a str,
+    pub case: &'a str,
+    pub text: &'a str,
+    /// One for each run.
+    pub marks: String,
+}
+
+/// The probes of one criterion that come and go together are one flake, under the criterion's words.
+pub fn flakes(history: &History) -> Vec<Flake<'_>> {
     let mark = |tally: &Tally| match (tally.pass, tally.fail) {
         (_, 0) => '✓',
         (0, _) => '✗',
         _ => '±',
     };
-    flaky.tallies.iter().map(mark).collect()
+    let is_alike = |a: &Flaky, b: &Flaky| {
+        (&a.spec, &a.case, &a.criterion, &a.tallies) == (&b.spec, &b.case, &b.criterion, &b.tallies)
+    };
+    let flakes = history.flaky.chunk_by(is_alike).map(|alike| {
+        let Flaky { spec, case, text, question, tallies, .. } = &alike[0];
+        Flake {
+            spec,
+            case,
+            text: if alike.len() > 1 { text } else { question },
+            marks: tallies.iter().map(mark).collect(),
+        }
+    });
+    flakes.collect()
 }
 
 pub fn run_row(Point { run, summary }: &Point) -> Vec<String> {
@@ -114,17 +135,17 @@ pub fn print(history: &History, room: Room) {
     terminal::table(&["spec", "criterion", "trend", ">latest", ">first bad"], rows);
     room.mention_rest(history.criteria.len(), "criterion");
 
-    if !history.flaky.is_empty() {
-        let place = |flaky: &Flaky| line(&format!("{} / {}", flaky.spec, flaky.case), 36);
-        let rows =
-            history.flaky.iter().take(room.0).map(|flaky| vec![place(flaky), line(&flaky.question, 54), marks(flaky)]);
+    let flakes = flakes(history);
+    if !flakes.is_empty() {
+        let row = |flake: &Flake| vec![place(flake.spec, flake.case), line(flake.text, 54), flake.marks.clone()];
         say("");
-        terminal::table(&["flaky in", "probe", &format!("last {} runs", RECENT_RUNS.min(history.runs.len()))], rows);
-        room.mention_rest(history.flaky.len(), "flaky probe");
+        terminal::table(&["flaky in", "probe", "recent runs"], flakes.iter().take(room.0).map(row));
+        room.mention_rest(flakes.len(), "flaky probe");
+        say(style(MARKS_NOTE).dim());
     }
     say("");
     for change in model_changes(history).skip(history.model_changes.len().saturating_sub(room.0)) {
-        say(plain(&change));
+        say_wrapped(plain(&change));
     }
-    say(style(plain(&headline(history))).bold());
+    say_wrapped(style(plain(&headline(history))).bold());
 }

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use specprobe_library::effort::Effort;
 use specprobe_library::record::{Run, Tally, Trial};
+use specprobe_library::text::is_han;
 use specprobe_probes::compare::{
     Change, Comparison, Conclusion, Confirmation, Direction, LeftOut, MustFailure, Reason, Results, Subject, Witness,
     must_failures,
@@ -29,6 +30,12 @@ pub fn repeat(trial: &Trial) -> String {
 
 pub fn local_time(time: Timestamp) -> String {
     time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+}
+
+/// A criterion within a sentence. Chinese ones often have quotation marks of their own.
+pub fn quoted(text: &str, width: usize) -> String {
+    let text = line(text, width);
+    if text.contains('“') && text.contains(is_han) { format!("「{text}」") } else { format!("“{text}”") }
 }
 
 pub fn rate(rate: f64) -> String {
@@ -100,12 +107,12 @@ fn must_failure(failures: &[MustFailure]) -> Option<String> {
     let (MustFailure { text, spec, case, .. }, others) = failures.split_first()?;
     let others =
         if others.is_empty() { String::new() } else { format!(", with {}", more(others.len(), "such failure")) };
-    Some(format!("the must criterion “{}” failed in {spec} / {case}{others}", line(text, 100)))
+    Some(format!("the must criterion {} failed in {spec} / {case}{others}", quoted(text, 100)))
 }
 
 fn subject(subject: &Subject) -> String {
     match (subject.spec, subject.text) {
-        (Some(spec), Some(text)) => format!("“{}” in {spec}", line(text, 100)),
+        (Some(spec), Some(text)) => format!("{} in {spec}", quoted(text, 100)),
         (Some(spec), None) => format!("the spec {spec}"),
         (None, _) => "the pass rate".into(),
     }
@@ -224,7 +231,7 @@ pub fn left_out(left_out: &LeftOut) -> String {
     let evidence = left_out.evidence.map_or(String::new(), |evidence| format!(" ({})", line(evidence, 100)));
     let LeftOut { spec, case, text, probes, .. } = left_out;
     let lead = if *probes > 1 { ", such as" } else { ":" };
-    format!("{} {why}{lead} “{}” in {spec} / {case}{evidence}", counted(*probes, "probe"), line(text, 60))
+    format!("{} {why}{lead} {} in {spec} / {case}{evidence}", counted(*probes, "probe"), quoted(text, 60))
 }
 
 /// One side of a flip: `pass`, `fail`, or with repeats `3/5`.

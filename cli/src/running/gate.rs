@@ -5,11 +5,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specprobe_library::Library;
 use specprobe_library::record::{Run, Trial};
-use specprobe_library::store::BASELINE;
 use specprobe_probes::compare::{Comparison, Conclusion, Results, Rules};
 use specprobe_probes::shard::CaseNames;
 
-use crate::context::Context;
+use crate::context::{Context, no_run};
 use crate::exit::{Exit, Stop};
 use crate::report::screen::{self, Room};
 use crate::report::wording::{self, hundredths, rate, run_name};
@@ -158,13 +157,8 @@ impl Gates<'_> {
             Some(run) if is_fit(&run) => Some(run),
             _ => library.runs()?.into_iter().rfind(|run| run.label == name && is_fit(run)),
         };
-        let help = if name == BASELINE {
-            "pin a run with `specprobe baseline RUN`, or import one"
-        } else {
-            "see `specprobe runs`"
-        };
         found.ok_or_else(|| {
-            Stop::bad_input(format!("there is no finished run `{name}` with scored results to compare with"), help)
+            no_run(format!("there is no finished run `{name}` with scored results to compare with"), name)
         })
     }
 

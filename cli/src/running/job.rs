@@ -88,7 +88,7 @@ impl<'a> Job<'a> {
         }
         for repeats in unsampled.chunk_by(|a, b| (&a.trial.spec, &a.trial.case) == (&b.trial.spec, &b.trial.case)) {
             let Scored { case, trial, .. } = repeats[0];
-            let place = style(line(&format!("{} / {}", trial.spec, trial.case), 80)).bold();
+            let place = style(terminal::place(&trial.spec, &trial.case)).bold();
             say(format_args!("{place}  {}", style(counted(repeats.len(), "call")).dim()));
             say(format_args!("    {}\n", terminal::plain(&case.prompt()).replace('\n', "\n    ")));
         }

@@ -11,7 +11,7 @@ use specprobe_probes::plan::NO_JUDGE;
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
-use crate::terminal::{self, counted, line, mark, percent, plain, say};
+use crate::terminal::{self, counted, line, mark, percent, plain, say, say_wrapped};
 
 const CRITERIA_SHOWN: usize = 40;
 const FAILURES_SHOWN: usize = 10;
@@ -147,12 +147,12 @@ fn results<S: Serializer>(trials: &[Trial], serializer: S) -> Result<S::Ok, S::E
 pub fn print_trial(trial: &Trial) {
     for outcome in trial.outcomes() {
         let verdict = outcome.verdict();
-        say(format_args!("{} {}", mark(verdict), criterion_text(&outcome, 200)));
+        say_wrapped(format_args!("{} {}", mark(verdict), criterion_text(&outcome, 200)));
         let mut shown = Vec::new();
         for answer in outcome.answers.iter().filter(|answer| answer.verdict == verdict || verdict == Verdict::Unscored)
         {
             if !shown.contains(&&answer.evidence) {
-                say(format_args!("    {}", style(line(&answer.evidence, 400)).dim()));
+                say_wrapped(format_args!("    {}", style(line(&answer.evidence, 400)).dim()));
                 shown.push(&answer.evidence);
             }
         }
@@ -209,9 +209,9 @@ pub fn print_run(run: &Run, trials: &[Trial]) {
     for (_, trial, outcome, alike @ (_, _, evidence)) in failures.iter().take(FAILURES_SHOWN) {
         unlisted -= repeats[alike];
         let times = if repeats[alike] > 1 { format!("  ({} times)", repeats[alike]) } else { String::new() };
-        let place = style(line(&format!("{} / {}", trial.spec, trial.case), 60)).bold();
-        say(format_args!("{} {place}  {}{times}", mark(Verdict::Fail), criterion_text(outcome, 70)));
-        say(format_args!("    {}", style(line(evidence, 200)).dim()));
+        let place = style(terminal::place(&trial.spec, &trial.case)).bold();
+        say_wrapped(format_args!("{} {place}  {}{times}", mark(Verdict::Fail), criterion_text(outcome, 70)));
+        say_wrapped(format_args!("    {}", style(line(evidence, 200)).dim()));
     }
     if unlisted > 0 {
         say(style(format!("… and {}", counted(unlisted, "more failure"))).dim());
@@ -239,7 +239,7 @@ fn print_totals(trials: &[Trial]) {
     say(format_args!("{} passed, {} failed, {} unscored{skipped}{rate}", tally.pass, tally.fail, tally.unscored));
 
     for (reason, count) in unscored_reasons(trials) {
-        say(format_args!("  {} {count} unscored: {}", mark(Verdict::Unscored), with_next_step(reason, 200)));
+        say_wrapped(format_args!("  {} {count} unscored: {}", mark(Verdict::Unscored), with_next_step(reason, 200)));
     }
 }
 

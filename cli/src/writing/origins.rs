@@ -8,7 +8,7 @@ use specprobe_library::{Item, Origin, Spec};
 use crate::terminal::{self, line, say};
 
 /// Of what was inherited, which can be a hundred criteria. The user's and the model's are all shown.
-const INHERITED_SHOWN: usize = 12;
+const INHERITED_SHOWN: usize = 30;
 
 struct Marked<'a> {
     field: Key,
@@ -56,7 +56,7 @@ pub fn print(spec: &Spec) {
         ("user", heading("From your words", "来自你的原话").green(), usize::MAX),
         (
             "template",
-            heading("From the template: check that each still applies", "来自模板：请确认是否仍然适用").cyan(),
+            heading("From the template, which was written for another task", "来自模板：原为另一项任务而写").cyan(),
             INHERITED_SHOWN,
         ),
         (
@@ -80,7 +80,7 @@ pub fn print(spec: &Spec) {
         };
         terminal::table(&["", ""], items.iter().take(most).map(row));
         if items.len() > most {
-            say(style(format!("  … and {} more", items.len() - most)).dim());
+            say(style(format!("  … and {} more in the file", items.len() - most)).dim());
         }
     }
 }

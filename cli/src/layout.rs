@@ -1,0 +1,186 @@
+//! Fitting styled text into columns, by display width.
+
+use console::{AnsiCodeIterator, measure_text_width as width_of};
+
+const GAP: &str = "  ";
+const RESET: &str = "\x1b[0m";
+/// A column is narrowed to less than this, or than its longest word, only as a last resort.
+const NARROW: usize = 8;
+const LONGEST_WORD: usize = 24;
+const OPENING: &str = "“‘（《〈「『【〔([{";
+const CLOSING: &str = "”’）》〉」』】〕，。、；：！？…)]},.;:!?%";
+
+#[derive(Clone)]
+struct Glyph {
+    character: char,
+    width: usize,
+    /// The escape codes that are in force at it.
+    look: String,
+}
+
+/// Lines of at most `room` columns. Later ones stand under the first one's text, past its indent and its mark.
+pub fn wrap(text: &str, room: usize) -> Vec<String> {
+    if width_of(text) <= room {
+        return vec![text.into()];
+    }
+    let glyphs = glyphs(text);
+    let hang = glyphs.iter().take_while(|glyph| " ✓✗?".contains(glyph.character)).count().min(room / 2);
+    let (mut lines, mut line, mut used) = (Vec::new(), Vec::new(), 0);
+    for word in words(&glyphs) {
+        let parts = if span(trimmed(word)) + hang > room { word.chunks(1) } else { word.chunks(word.len()) };
+        for part in parts {
+            if used + span(trimmed(part)) > room && used > hang && !trimmed(part).is_empty() {
+                lines.push(painted(trimmed(&line)));
+                (line, used) = (vec![Glyph { character: ' ', width: 1, look: String::new() }; hang], hang);
+            }
+            line.extend_from_slice(part);
+            used += span(part);
+        }
+    }
+    lines.push(painted(trimmed(&line)));
+    lines
+}
+
+/// Columns side by side. Where they do not fit in `room`, those of text are wrapped; those of numbers never are.
+pub fn table(rows: &[Vec<String>], is_numeric: &[bool], room: usize) -> Vec<String> {
+    let wrapped = |widths: &[usize]| -> Vec<Vec<_>> {
+        rows.iter().map(|row| row.iter().zip(widths).map(|(cell, &width)| wrap(cell, width)).collect()).collect()
+    };
+    let rows = wrapped(&widths(rows, is_numeric, room));
+    let widest =
+        |column| rows.iter().filter_map(|row| row.get(column)).flatten().map(|part: &String| width_of(part)).max();
+    let widths: Vec<_> = (0..is_numeric.len()).map(|column| widest(column).unwrap_or(0)).collect();
+    let line = |row: &[Vec<String>], depth: usize| {
+        let cell = |((parts, width), is_numeric): ((&Vec<String>, &usize), &bool)| {
+            let part = parts.get(depth).map_or("", String::as_str);
+            let padding = " ".repeat(width - width_of(part));
+            if *is_numeric { padding + part } else { format!("{part}{padding}") }
+        };
+        row.iter().zip(&widths).zip(is_numeric).map(cell).collect::<Vec<_>>().join(GAP).trim_end().to_owned()
+    };
+    let depth = |row: &[Vec<String>]| row.iter().map(Vec::len).max().unwrap_or(0);
+    rows.iter().flat_map(|row| (0..depth(row)).map(move |at| line(row, at))).collect()
+}
+
+/// The widest column gives way first, and none breaks a word while another can give way without.
+fn widths(rows: &[Vec<String>], is_numeric: &[bool], room: usize) -> Vec<usize> {
+    let widest = |measure: fn(&str) -> usize| -> Vec<_> {
+        let of = |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| measure(cell)).max();
+        (0..is_numeric.len()).map(|column| of(column).unwrap_or(0)).collect()
+    };
+    let mut widths = widest(width_of);
+    let excess = (widths.iter().sum::<usize>() + GAP.len() * widths.len().saturating_sub(1)).saturating_sub(room);
+    if excess == 0 {
+        return widths;
+    }
+    let longest_words = widest(|cell| words(&glyphs(cell)).map(|word| span(trimmed(word))).max().unwrap_or(0));
+    for _ in 0..excess {
+        let can_give = (0..widths.len()).filter(|&column| !is_numeric[column] && widths[column] > NARROW);
+        let ease = |&column: &usize| (widths[column] > longest_words[column].min(LONGEST_WORD), widths[column]);
+        let Some(column) = can_give.max_by_key(ease) else { break };
+        widths[column] -= 1;
+    }
+    widths
+}
+
+fn glyphs(text: &str) -> Vec<Glyph> {
+    let (mut glyphs, mut look) = (Vec::new(), String::new());
+    for (part, is_code) in AnsiCodeIterator::new(text) {
+        if is_code {
+            look = if part == RESET { String::new() } else { look + part };
+        } else {
+            let width = |character: char| width_of(character.encode_utf8(&mut [0; 4]));
+            glyphs.extend(part.chars().map(|character| Glyph {
+                character,
+                width: width(character),
+                look: look.clone(),
+            }));
+        }
+    }
+    glyphs
+}
+
+/// What a line may not be broken within, each with the spaces after it. Chinese breaks between any two characters,
+/// but punctuation stays with what it opens or closes.
+fn words(glyphs: &[Glyph]) -> impl Iterator<Item = &[Glyph]> {
+    glyphs.chunk_by(|before, after| {
+        let is_held = OPENING.contains(before.character) || CLOSING.contains(after.character) || after.width == 0;
+        let is_between_quotes = before.character == '”' && after.character == '“';
+        let may_break = (before.width > 1 || after.width > 1 || is_between_quotes) && !is_held;
+        after.character == ' ' || !(before.character == ' ' || may_break)
+    })
+}
+
+fn trimmed(glyphs: &[Glyph]) -> &[Glyph] {
+    &glyphs[..glyphs.iter().rposition(|glyph| glyph.character != ' ').map_or(0, |last| last + 1)]
+}
+
+fn span(glyphs: &[Glyph]) -> usize {
+    glyphs.iter().map(|glyph| glyph.width).sum()
+}
+
+/// Each look is ended within the line, so that it cannot run on into the next column.
+fn painted(glyphs: &[Glyph]) -> String {
+    let paint = |alike: &[Glyph]| {
+        let (look, text) = (&alike[0].look, String::from_iter(alike.iter().map(|glyph| glyph.character)));
+        if look.is_empty() { text } else { format!("{look}{text}{RESET}") }
+    };
+    glyphs.chunk_by(|before, after| before.look == after.look).map(paint).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_break_between_words_and_hang_under_the_text() {
+        assert_eq!(wrap("✗ The reply names gpt-5-mini", 14), ["✗ The reply", "  names", "  gpt-5-mini"]);
+        assert_eq!(
+            wrap("  不得出现“保证”“肯定”，也不超过20字", 12),
+            ["  不得出现", "  “保证”“肯", "  定”，也不", "  超过20字"]
+        );
+        assert_eq!(wrap("\x1b[1mone two\x1b[0m six", 7), ["\x1b[1mone two\x1b[0m", "six"]);
+    }
+
+    #[test]
+    fn a_table_wraps_its_sentences_before_its_dates_and_names() {
+        let row =
+            ["现行", "2027-01-02 10:59", "openai:gpt-5-mini", "回复说明了接下来由谁做什么", "99.1%"].map(String::from);
+        assert_eq!(
+            table(&[row.into()], &[false, false, false, false, true], 66),
+            [
+                "现行  2027-01-02 10:59  openai:gpt-5-mini  回复说明了接下来  99.1%",
+                "                                           由谁做什么"
+            ]
+        );
+    }
+
+    #[test]
+    fn any_text_fits_and_loses_only_spaces() {
+        let pieces = [
+            "word",
+            " ",
+            " ",
+            "中",
+            "文",
+            "，",
+            "“",
+            "”",
+            "✗ ",
+            "e\u{301}",
+            "😀",
+            "\x1b[31m",
+            RESET,
+            "a-very-long-name",
+        ];
+        let mut random = fastrand::Rng::with_seed(9);
+        let bare = |text: &str| console::strip_ansi_codes(text).replace(' ', "");
+        for _ in 0..2000 {
+            let text: String = (0..random.usize(..30)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let room = random.usize(NARROW..40);
+            let lines = wrap(&text, room);
+            assert!(lines.iter().all(|line| width_of(line) <= room), "{lines:?} in {room}");
+            assert_eq!(bare(&lines.concat()), bare(&text));
+        }
+    }
+}
