@@ -26,7 +26,7 @@ const SPARE_FOR_DRAFTS: usize = 20;
 const CLOSE: f32 = 0.55;
 const CLOSE_RISE: f32 = 0.04;
 /// Without vectors.
-const CLOSE_BY_WORDS: f32 = 0.4;
+const CLOSE_BY_WORDS: f32 = 0.35;
 /// What a card counts as until it has a vector: typical of the hits for a query.
 const UNKNOWN_SIMILARITY: f32 = 0.4;
 

@@ -1,6 +1,7 @@
 //! The score of a card for a query: likeness of meaning, plus matching words, plus matching translations.
 //!
 //! Each part is on a fixed scale, not relative to the best hit, so a weak match stays weak and scores can be added.
+//! The scale allows for one more word, which nothing matches, since matching all of a short query proves less.
 
 use std::collections::HashSet;
 
@@ -15,8 +16,8 @@ const SATURATION: f32 = 6.0;
 /// BM25's b.
 const LENGTH_EFFECT: f32 = 0.9;
 const WORDS_WEIGHT: f32 = 2.0;
-const TRANSLATIONS_WEIGHT: f32 = 2.5;
-const TRANSLATIONS_A_WORD: usize = 2;
+const TRANSLATIONS_WEIGHT: f32 = 3.0;
+const TRANSLATIONS_A_WORD: usize = 3;
 const STARTS: usize = 4096;
 
 /// The cards that a search compares, and over which a word's rarity is counted.
@@ -47,23 +48,41 @@ impl Field {
         self.halves[card].is_finite()
     }
 
-    fn matches(&self, keywords: &Keywords, term: &str) -> Result<Matches> {
+    fn matches(&self, keywords: &Keywords, term: String) -> Result<Matches> {
         let mut cards = Vec::new();
-        keywords.for_each_match(term, |card, count| {
+        keywords.for_each_match(&term, |card, count| {
             if self.holds(card) {
                 cards.push((card as u32, count as f32 / (count as f32 + self.halves[card])));
             }
         })?;
-        Ok(Matches { rarity: self.rarity(cards.len()), cards })
+        Ok(Matches { term, rarity: self.rarity(cards.len()), cards })
+    }
+
+    /// The likeliest translations of one word that occur in the field, each with its confidence.
+    fn translated(&self, keywords: &Keywords, word: &[Translation]) -> Result<Vec<(Matches, f32)>> {
+        let mut known = Vec::<(Matches, f32)>::new();
+        for Translation { word, confidence } in word {
+            let Some(term) = terms(word).into_iter().next() else { continue };
+            if known.len() < TRANSLATIONS_A_WORD && known.iter().all(|(other, _)| other.term != term) {
+                let matches = self.matches(keywords, term)?;
+                known.extend((!matches.cards.is_empty()).then_some((matches, *confidence)));
+            }
+        }
+        Ok(known)
     }
 
     /// BM25's idf, for a term that so many cards hold.
     fn rarity(&self, holders: usize) -> f32 {
         ((self.size + 1) as f32 / (holders as f32 + 0.5)).ln()
     }
+
+    fn middling_rarity(&self) -> f32 {
+        self.rarity(self.size.isqrt())
+    }
 }
 
 struct Matches {
+    term: String,
     rarity: f32,
     /// Each with how fully it matches, from 0 to 1.
     cards: Vec<(u32, f32)>,
@@ -83,39 +102,51 @@ impl Wording {
         let mut wording =
             Self { scores: vec![0.0; keywords.cards.len()], weights: Vec::new(), starts: vec![false; STARTS] };
         let words = terms(query);
-        for terms in [phrases(&words).collect(), words] {
-            let mut seen = HashSet::new();
-            let distinct = terms.into_iter().filter(|term| seen.insert(term.clone()));
-            let found = distinct.map(|term| Ok((field.matches(keywords, &term)?, term))).collect::<Result<Vec<_>>>()?;
-            let possible: f32 = found.iter().map(|(matches, _)| matches.rarity).sum();
-            found.into_iter().for_each(|(matches, term)| wording.add(term, &matches, WORDS_WEIGHT / possible));
-        }
-
-        let mut found = Vec::new();
-        let mut possible = 0.0;
-        for word in translations {
-            let mut known = Vec::<(String, Matches, f32)>::new();
-            for Translation { word, confidence } in word {
-                let Some(term) = terms(word).into_iter().next() else { continue };
-                if known.len() < TRANSLATIONS_A_WORD && known.iter().all(|(other, ..)| *other != term) {
-                    let matches = field.matches(keywords, &term)?;
-                    known.extend((!matches.cards.is_empty()).then_some((term, matches, *confidence)));
-                }
-            }
-            // A translation's own rarity would make one wrong guess look like a full match; a middling one stands in.
-            possible += field.rarity(if known.is_empty() { 0 } else { field.size.isqrt() });
-            found.extend(known);
-        }
-        for (term, matches, confidence) in found {
-            wording.add(term, &matches, TRANSLATIONS_WEIGHT * confidence / possible);
-        }
+        wording.add_terms(phrases(&words).collect(), keywords, field)?;
+        wording.add_terms(words, keywords, field)?;
+        wording.add_translations(translations, keywords, field)?;
         Ok(wording)
     }
 
-    fn add(&mut self, term: String, matches: &Matches, share: f32) {
-        let weight = share * matches.rarity;
-        matches.cards.iter().for_each(|&(card, fullness)| self.scores[card as usize] += weight * fullness);
-        if !matches.cards.is_empty() && !term.contains('_') {
+    fn add_terms(&mut self, terms: Vec<String>, keywords: &Keywords, field: &Field) -> Result<()> {
+        let mut seen = HashSet::new();
+        let distinct = terms.into_iter().filter(|term| seen.insert(term.clone()));
+        let found = distinct.map(|term| field.matches(keywords, term)).collect::<Result<Vec<_>>>()?;
+        let possible = field.middling_rarity() + found.iter().map(|matches| matches.rarity).sum::<f32>();
+        for Matches { term, rarity, cards } in found.into_iter().filter(|matches| !matches.cards.is_empty()) {
+            let weight = WORDS_WEIGHT * rarity / possible;
+            cards.iter().for_each(|&(card, fullness)| self.scores[card as usize] += weight * fullness);
+            self.remember(term, weight);
+        }
+        Ok(())
+    }
+
+    /// A word counts once for a card, by the best of its translations there.
+    fn add_translations(&mut self, words: &[Vec<Translation>], keywords: &Keywords, field: &Field) -> Result<()> {
+        // A translation's own rarity would make one wrong guess look like a full match.
+        let middling = field.middling_rarity();
+        let words = words.iter().map(|word| field.translated(keywords, word)).collect::<Result<Vec<_>>>()?;
+        let worth = |known: &Vec<_>| if known.is_empty() { field.rarity(0) } else { middling };
+        let possible = middling + words.iter().map(worth).sum::<f32>();
+        let mut best = vec![0.0; self.scores.len()];
+        for known in words {
+            for (Matches { term, rarity, cards }, confidence) in &known {
+                let weight = TRANSLATIONS_WEIGHT * confidence * rarity.min(middling) / possible;
+                for &(card, fullness) in cards {
+                    best[card as usize] = f32::max(best[card as usize], weight * fullness);
+                }
+                self.remember(term.clone(), weight);
+            }
+            for &(card, _) in known.iter().flat_map(|(matches, _)| &matches.cards) {
+                self.scores[card as usize] += std::mem::take(&mut best[card as usize]);
+            }
+        }
+        Ok(())
+    }
+
+    /// For [`Self::weigh`], which does without pairs of terms.
+    fn remember(&mut self, term: String, weight: f32) {
+        if !term.contains('_') {
             self.starts[start(&term)] = true;
             self.weights.push((term, weight));
         }

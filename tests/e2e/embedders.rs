@@ -34,6 +34,8 @@ fn one_translated_word_does_not_outrank_the_meaning_in_a_small_library() {
     let project = Project::with_embeddings(BINARY);
     project.copy_in("examples/specs", "specs").run("add specs").exits(0);
     assert_eq!(hits(&project, "a customer wants their money back")[0]["id"], "refund-reply");
+    // One spec has both 版本 and 版, which translate one word, not two.
+    assert_eq!(project.run("search --json version control tutorial").json()["close"], false);
 }
 
 #[test]
@@ -88,7 +90,7 @@ fn an_embedder_that_cannot_work_is_an_error_with_the_next_step() {
 fn embeddings(request: &Received, seed: usize) -> Response {
     Response::embeddings(request.inputs().into_iter().map(|text| {
         let mut vector = vec![0.0; 200];
-        for word in text.split_whitespace() {
+        for word in text.split([' ', '.']).filter(|word| !word.is_empty()) {
             vector[BuildHasherDefault::<DefaultHasher>::default().hash_one((seed, word)) as usize % 200] += 1.0;
         }
         vector
