@@ -115,33 +115,32 @@ fn print_json(plan: &Plan, waiting: &Waiting) {
 }
 
 fn print(plan: &Plan, waiting: &Waiting) {
-    say(format_args!("{}  {}", style(line(&plan.spec.id, 100)).bold(), style(line(&plan.spec.title, 100)).dim()));
-    for probed in &plan.criteria {
-        print_criterion(probed, waiting.of(&probed.criterion), plan.spec.language());
-    }
-    say("");
+    let (id, title) = (style(line(&plan.spec.id, 100)).bold(), style(line(&plan.spec.title, 100)).dim());
+    let language = plan.spec.language();
+    let criteria = plan.criteria.iter().map(|probed| describe(probed, waiting.of(&probed.criterion), language));
+    say(format!("{id}  {title}\n{}", criteria.map(|lines| lines + "\n").collect::<String>()));
 }
 
-pub fn print_criterion(probed: &Probed, proposal: Option<&Entry>, language: Language) {
+/// A criterion with its probes, after an empty line.
+pub fn describe(probed: &Probed, proposal: Option<&Entry>, language: Language) -> String {
     let source = if probed.saved { language.pick(" (from the probes file)", "（来自探针文件）") } else { "" };
-    say(format_args!("\n  {}{}", line(&probed.criterion.text, 400), style(source).dim()));
-    print_probes(&probed.probes, language);
+    let mut lines = vec![format!("\n  {}{}", line(&probed.criterion.text, 400), style(source).dim())];
+    lines.extend(probed.probes.iter().map(|probe| describe_probe(probe, language)));
     if let Some(Entry { origin, probes, .. }) = proposal {
         let origin = line(origin.as_deref().unwrap_or("?"), 80);
         let heading =
             language.pick(format!("proposed by {origin}, not yet in use:"), format!("{origin} 的建议，尚未采用："));
-        say(format_args!("    {}", style(heading).magenta()));
-        print_probes(probes, language);
+        lines.push(format!("    {}", style(heading).magenta()));
+        lines.extend(probes.iter().map(|probe| describe_probe(probe, language)));
     }
+    lines.join("\n")
 }
 
-fn print_probes(probes: &[Probe], language: Language) {
-    for probe in probes {
-        let kind = match probe.kind() {
-            Kind::Check => style("check   ").green(),
-            Kind::Question => style("question").yellow(),
-            Kind::Command => style("command ").cyan(),
-        };
-        say(format_args!("    {kind}  {}", line(&probe.describe(language), 600)));
-    }
+fn describe_probe(probe: &Probe, language: Language) -> String {
+    let kind = match probe.kind() {
+        Kind::Check => style("check   ").green(),
+        Kind::Question => style("question").yellow(),
+        Kind::Command => style("command ").cyan(),
+    };
+    format!("    {kind}  {}", line(&probe.describe(language), 600))
 }

@@ -13,7 +13,7 @@ use specprobe_probes::file::{Entry, ProbesFile};
 use specprobe_probes::plan::{Plan, Probed};
 use specprobe_probes::propose;
 
-use crate::commands::probes::print_criterion;
+use crate::commands::probes::describe;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
 use crate::running::models::CHECK_SETUP;
@@ -168,7 +168,7 @@ impl ProposalArgs {
             {
                 seen += 1;
                 let is_accepted = if self.review {
-                    print_criterion(probed, Some(proposal), plan.spec.language());
+                    terminal::say(describe(probed, Some(proposal), plan.spec.language()));
                     match dialoguer::Select::new()
                         .items(["Decide later", "Accept", "Reject"])
                         .default(0)
