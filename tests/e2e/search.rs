@@ -104,6 +104,17 @@ fn an_empty_library_or_query_is_nothing_to_do() {
 }
 
 #[test]
+fn a_spec_that_turns_unreadable_is_not_left_out_in_silence() {
+    let project = stocked(project());
+    project.write("specs/refund.yaml", "goal: Answer a customer who wants a refund\ncases: regions.csv");
+    project.write("specs/regions.csv", b"id,region\nnorth,\xbb\xaa\xb1\xb1\n");
+    for command in ["search refund", "list", "duplicates"] {
+        project.run(command).exits(0).complains("1 file could not be read");
+    }
+    project.run("show refund --encoding gbk").exits(0).prints("华北");
+}
+
+#[test]
 fn like_finds_neighbours_but_not_the_spec_itself() {
     let project = stocked(project());
     project.write("specs/return.yaml", "goal: Tell a customer when the refund will come");

@@ -4,7 +4,7 @@ use specprobe_library::store::Entry;
 use crate::context::Context;
 use crate::exit::Exit;
 use crate::specs::shelf;
-use crate::terminal::{self, counted, line};
+use crate::terminal::{self, line};
 
 /// List the specs in the library
 #[derive(clap::Args)]
@@ -34,10 +34,6 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             vec![line(&entry.id, 400), entry.format.name().into(), entry.criteria.to_string(), line(&entry.title, 70)]
         };
         terminal::table(&["id", "format", ">criteria", "title"], entries.iter().map(row));
-    }
-    let broken = library.broken_files()?.len();
-    if broken > 0 {
-        terminal::warn(format!("{} could not be read in full; `specprobe add` says why", counted(broken, "file")));
     }
     Ok(Exit::Done)
 }

@@ -9,15 +9,20 @@ use specprobe_library::{Library, Spec, find_by_id};
 
 use crate::context::Context;
 use crate::exit::Stop;
+use crate::terminal::{self, counted};
 
 const IDS_SHOWN: usize = 8;
 
-/// The entries as their files are now.
+/// The entries as their files are now, with a warning if some files' specs are not among them.
 pub fn current_entries(context: &Context, library: &Library) -> Result<Vec<Entry>> {
-    Ok(match library.refresh(&context.loader) {
-        Ok(_) => library.entries()?,
-        Err(_) => library.refreshed_copy(&context.loader)?.entries()?,
-    })
+    let copy =
+        library.refresh(&context.loader).is_err().then(|| library.refreshed_copy(&context.loader)).transpose()?;
+    let current = copy.as_ref().unwrap_or(library);
+    let broken = current.broken_files()?.len();
+    if broken > 0 {
+        terminal::warn(format!("{} could not be read in full; `specprobe add` says why", counted(broken, "file")));
+    }
+    Ok(current.entries()?)
 }
 
 /// The entry that an id, or a part of one, names.
@@ -32,6 +37,8 @@ pub fn entry(context: &Context, library: &Library, name: &str) -> Result<Entry> 
             return Ok(entry);
         }
     }
+    // What failed once may be readable now, as with another --encoding. A read-only library cannot try.
+    let _ = library.refresh_files(&context.loader, &library.broken_files()?);
     let entries = current_entries(context, library)?;
     let ids: Vec<_> = entries.iter().map(|entry| entry.id.clone()).collect();
     let id = id_among(&ids, name)?;

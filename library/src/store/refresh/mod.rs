@@ -107,7 +107,8 @@ impl Library {
         Ok(query.query_map([], |row| Ok(home.real(row.get_ref(0)?.as_str()?)))?.collect::<Result<_, _>>()?)
     }
 
-    pub(super) fn refresh_files(&self, loader: &Loader, files: &[PathBuf]) -> Result<Changes> {
+    /// Reads again, or drops, those of these files that have changed or were broken.
+    pub fn refresh_files(&self, loader: &Loader, files: &[PathBuf]) -> Result<Changes> {
         let (home, mut changes) = (self.home()?, Changes::default());
         let (mut changed, mut gone) = (BTreeMap::new(), Vec::new());
         let mut query = self.db.prepare_cached("SELECT role, stamps, broken FROM files WHERE path = ?1")?;
