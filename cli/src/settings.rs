@@ -45,7 +45,13 @@ impl Settings {
             let problem = Problem::new(&path, error.message());
             let Some(before) = error.span().and_then(|span| text.get(..span.start)) else { return problem };
             let column = before.chars().rev().take_while(|&c| c != '\n').count();
-            problem.at(before.matches('\n').count() as u32 + 1, column as u32 + 1)
+            let problem = problem.at(before.matches('\n').count() as u32 + 1, column as u32 + 1);
+            let line = text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
+            match line.matches(['“', '”', '‘', '’', '，', '＝', '：', '【', '】', '\u{a0}', '\u{3000}']).next()
+            {
+                Some(mark) => problem.help(format!("type the plain ASCII form in place of `{mark}`")),
+                None => problem,
+            }
         })?;
         if let Some(name) = settings.models.keys().find(|name| name.contains(':')) {
             let problem = Problem::new(&path, format!("the model name `{name}` has a colon"));

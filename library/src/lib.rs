@@ -12,7 +12,8 @@ mod spec;
 pub mod store;
 pub mod table;
 pub mod text;
-pub mod workbook;
+mod typed;
+mod workbook;
 pub mod yaml;
 
 pub use problem::Problem;

@@ -11,8 +11,8 @@ use crate::text::{self, DOCUMENT_LIMIT, Encoding, MIB};
 use crate::{Problem, workbook};
 
 const SPEC: Key = &["spec", "spec id", "规格"];
-const CASE: Key = &["case", "case id", "用例"];
-const OUTPUT: Key = &["output", "response", "输出"];
+const CASE: Key = &["case", "case id", "用例", "用例编号"];
+const OUTPUT: Key = &["output", "response", "输出", "模型输出"];
 const FINISH: Key = &["finish reason", "stop reason"];
 
 /// A reply, or a folder of named files.
@@ -56,16 +56,20 @@ impl Output {
         if !path.is_dir() {
             return file_text(path, encoding).map(Self::from);
         }
+        Self::of_files(path, &entries(path)?, encoding)
+    }
+
+    /// Some of the files and folders in `folder`.
+    pub fn of_files(folder: &Path, entries: &[PathBuf], encoding: Encoding) -> Result<Self, Problem> {
         let mut files = Vec::new();
         let mut size = 0;
-        for file in files_below(path)? {
-            let is_opaque = OPAQUE.contains(&text::extension(&file).as_str());
-            let text = if is_opaque { None } else { Some(file_text(&file, encoding)?) };
+        for file in files_below(entries)? {
+            let text = if is_opaque(&file) { None } else { Some(file_text(&file, encoding)?) };
             size += text.as_ref().map_or(0, String::len) as u64;
             if size > DOCUMENT_LIMIT {
-                return Err(too_large(path));
+                return Err(too_large(folder));
             }
-            files.push(OutputFile { name: text::slashed(file.strip_prefix(path).unwrap_or(&file)), text });
+            files.push(OutputFile { name: text::slashed(file.strip_prefix(folder).unwrap_or(&file)), text });
         }
         Ok(Self { text: String::new(), files })
     }
@@ -81,13 +85,22 @@ impl Output {
     }
 }
 
-const OPAQUE: [&str; 12] = ["png", "jpg", "jpeg", "gif", "webp", "pdf", "docx", "pptx", "xls", "zip", "mp3", "mp4"];
+fn is_opaque(file: &Path) -> bool {
+    const OPAQUE: &str = "png jpg jpeg gif webp bmp ico tif tiff heic pdf doc docx ppt pptx xls wps et dps odt ods \
+        zip gz 7z mp3 mp4 wav mov ttf otf woff woff2 parquet sqlite db pyc";
+    let extension = text::extension(file);
+    OPAQUE.split(' ').any(|opaque| opaque == extension)
+}
 
 fn too_large(path: &Path) -> Problem {
     Problem::new(path, format!("this output is larger than the limit of {} MiB", DOCUMENT_LIMIT / MIB))
 }
 
 fn file_text(path: &Path, encoding: Encoding) -> Result<String, Problem> {
+    if is_opaque(path) {
+        return Err(Problem::new(path, "is a kind of file whose text cannot be read")
+            .help("save it as Markdown, plain text or .xlsx"));
+    }
     if !workbook::EXTENSIONS.contains(&text::extension(path).as_str()) {
         return text::read(path, encoding, DOCUMENT_LIMIT);
     }
@@ -108,18 +121,27 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     Ok(listed.iter().map(std::fs::DirEntry::path).collect())
 }
 
-fn files_below(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
-    let below = |entry: PathBuf| if entry.is_dir() { files_below(&entry) } else { Ok(vec![entry]) };
-    Ok(entries(folder)?.into_iter().map(below).collect::<Result<Vec<_>, _>>()?.concat())
+fn files_below(listed: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
+    let below = |entry: &PathBuf| if entry.is_dir() { files_below(&entries(entry)?) } else { Ok(vec![entry.clone()]) };
+    Ok(listed.iter().map(below).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 /// The rows of a table of saved outputs, each good or not on its own.
 pub fn read_saved(path: &Path, encoding: Encoding) -> Result<Vec<Result<Saved, Problem>>, Problem> {
+    let no_output = |row: &Row, what: &str| {
+        let others: Vec<_> = row.cells.iter().map(|(name, _)| name.as_str()).collect();
+        Problem::new(path, format!("{what} has no `output`"))
+            .help(format!("a row has `spec`, `case` and `output`; this one has: {}", others.join(", ")))
+    };
+    let rows = table::read(path, encoding, &[OUTPUT, CASE, SPEC])?;
+    if let Some(first) = rows.iter().flatten().next()
+        && rows.iter().flatten().all(|row| row.position(OUTPUT).is_none())
+    {
+        return Err(no_output(first, "this table"));
+    }
     let saved = |mut row: Row| {
         let Some(output) = row.take(OUTPUT).map(table::cell_text) else {
-            let others: Vec<_> = row.cells.iter().map(|(name, _)| name.as_str()).collect();
-            let help = format!("a row has `spec`, `case` and `output`; this one has: {}", others.join(", "));
-            return Err(Problem::new(path, "this row has no `output`").on_line(row.line).help(help));
+            return Err(no_output(&row, "this row").on_line(row.line));
         };
         if output.len() as u64 > DOCUMENT_LIMIT {
             return Err(too_large(path).on_line(row.line));
@@ -133,5 +155,5 @@ pub fn read_saved(path: &Path, encoding: Encoding) -> Result<Vec<Result<Saved, P
             line: Some(row.line),
         })
     };
-    Ok(table::read(path, encoding, &[OUTPUT, CASE, SPEC])?.into_iter().map(|row| saved(row?)).collect())
+    Ok(rows.into_iter().map(|row| saved(row?)).collect())
 }

@@ -22,9 +22,10 @@ pub struct Loader {
     pub encoding: Encoding,
 }
 
-/// `report.yaml` keeps its probes in `report.probes.yaml`.
+/// `report.yaml` keeps its probes in `report.probes.yaml`, unless someone has made a `report.probes.yml`.
 pub fn probes_path(spec: &Path) -> PathBuf {
-    spec.with_extension("probes.yaml")
+    let [usual, short] = ["probes.yaml", "probes.yml"].map(|extension| spec.with_extension(extension));
+    if short.exists() && !usual.exists() { short } else { usual }
 }
 
 /// Absolute and without links, as far as the path exists.
@@ -215,7 +216,11 @@ impl Loader {
 
 fn is_candidate(path: &Path) -> bool {
     let is_probes = path.file_stem().is_some_and(|stem| text::extension(Path::new(stem)) == "probes");
-    is_markdown(path) || is_feature(path) || (["yaml", "yml"].contains(&text::extension(path).as_str()) && !is_probes)
+    let is_yaml = ["yaml", "yml"].contains(&text::extension(path).as_str());
+    // What macOS, Word and WPS leave beside a file.
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_litter = name.starts_with("._") || name.starts_with("~$");
+    (is_markdown(path) || is_feature(path) || (is_yaml && !is_probes)) && !is_litter
 }
 
 /// The YAML document that starts on this line.

@@ -81,8 +81,10 @@ pub fn encode_like(path: &Path, original: &[u8], text: &str, encoding: Encoding)
     Ok(bytes)
 }
 
+/// Lines that all end in a lone CR, as some Mac programs save them, come to end in LF.
 pub fn read(path: &Path, encoding: Encoding, limit: u64) -> Result<String, Problem> {
-    decode(path, &read_bytes(path, limit)?, encoding)
+    let text = decode(path, &read_bytes(path, limit)?, encoding)?;
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
 }
 
 /// Replaces a file in one step, so that a crash leaves the old contents or the new.

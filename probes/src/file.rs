@@ -50,6 +50,8 @@ struct Header {
 struct Block {
     /// Nothing for the header, or a block of comments.
     entry: Option<Entry>,
+    /// The entry's, which takes a hash to work out.
+    key: Option<Key>,
     text: String,
     line: u32,
 }
@@ -70,7 +72,13 @@ impl Entry {
 
 impl From<Entry> for Block {
     fn from(entry: Entry) -> Self {
-        Self { text: format!("---\n{}", yaml::to_string(&entry)), entry: Some(entry), line: 0 }
+        Self::new(format!("---\n{}", yaml::to_string(&entry)), Some(entry), 0)
+    }
+}
+
+impl Block {
+    fn new(text: String, entry: Option<Entry>, line: u32) -> Self {
+        Self { key: entry.as_ref().map(Entry::key), entry, text, line }
     }
 }
 
@@ -91,7 +99,7 @@ impl ProbesFile {
                 checksum = Some(read_header(path, &document)?.checksum);
                 None
             } else {
-                document.parse::<Option<Entry>>(path)?
+                document.parse_whole::<Option<Entry>>(path, &text)?
             };
             match &entry {
                 Some(entry) if entry.probes.is_empty() => {
@@ -104,7 +112,7 @@ impl ProbesFile {
                         .on_line(line)
                         .help("merge the two"));
                 }
-                _ => file.blocks.push(Block { entry, text: document.text.into(), line }),
+                _ => file.blocks.push(Block::new(document.text.into(), entry, line)),
             }
         }
         file.edited = checksum.is_none_or(|checksum| checksum != checksum_of(&text));
@@ -138,7 +146,7 @@ impl ProbesFile {
 
     /// The entries whose criterion is no longer in `specs`, which are all those of the spec's file.
     pub fn stale(&self, specs: &[Spec]) -> Vec<Problem> {
-        let current = current_keys(specs);
+        let current = if self.blocks.is_empty() { HashSet::new() } else { current_keys(specs) };
         let stale = |block: &Block| {
             let entry = block.entry.as_ref().filter(|entry| !current.contains(&entry.key()))?;
             let message = format!("stale, and not used: the spec no longer says \"{}\"", entry.criterion);
@@ -153,22 +161,21 @@ impl ProbesFile {
 
     /// Holds an entry for each criterion of `plans`, which are all those of the spec's file, and drops stale ones.
     pub fn renew(&mut self, plans: &[Plan]) {
-        let mut earlier = HashMap::<Key, Vec<Block>>::new();
-        for block in self.blocks.drain(..) {
-            earlier.entry(block.entry.as_ref().map(Entry::key).unwrap_or_default()).or_default().push(block);
+        let mut earlier = HashMap::<Key, Vec<Entry>>::new();
+        for entry in self.blocks.drain(..).filter_map(|block| block.entry) {
+            earlier.entry(entry.key()).or_default().push(entry);
         }
         let mut written = HashSet::new();
         for (plan, probed) in plans.iter().flat_map(|plan| plan.criteria.iter().map(move |probed| (plan, probed))) {
+            let (criterion, probes) = (probed.criterion.text.clone(), probed.probes.clone());
             let spec = (plans.len() > 1).then(|| plan.spec.id.clone());
-            let criterion = probed.criterion.text.clone();
-            let entry = Entry { spec, criterion, origin: None, pending: false, probes: probed.probes.clone() };
-            let kept = earlier.remove(&entry.key()).unwrap_or_default();
-            if written.insert(entry.key())
-                && kept.iter().filter_map(|block| block.entry.as_ref()).all(|kept| kept.pending)
-            {
-                self.blocks.push(entry.into());
+            let fresh = Entry { spec: spec.clone(), criterion, origin: None, pending: false, probes };
+            if written.insert(fresh.key()) {
+                let kept = look_up(&earlier, &plan.spec, &fresh.criterion).cloned().unwrap_or_default();
+                let fresh = kept.iter().all(|kept| kept.pending).then_some(fresh);
+                let entries = fresh.into_iter().chain(kept).map(|entry| Entry { spec: spec.clone(), ..entry });
+                self.blocks.extend(entries.map(Block::from));
             }
-            self.blocks.extend(kept);
         }
     }
 
@@ -191,9 +198,9 @@ impl ProbesFile {
 
     /// Takes an entry out and tells where it stood. One that a person may have worked on stays, as a comment.
     fn retire(&mut self, like: &Entry, pending: bool) -> Option<usize> {
-        let key = like.key();
-        let matches = |entry: &Entry| entry.pending == pending && entry.key() == key;
-        let position = self.blocks.iter().position(|block| block.entry.as_ref().is_some_and(matches))?;
+        let key = Some(like.key());
+        let matches = |block: &Block| block.key == key && block.entry.as_ref().is_some_and(|it| it.pending == pending);
+        let position = self.blocks.iter().position(matches)?;
         let block = self.blocks.remove(position);
         let is_as_written = pending && block.entry.clone().is_some_and(|entry| Block::from(entry).text == block.text);
         if !self.edited || is_as_written {
@@ -201,7 +208,7 @@ impl ProbesFile {
         }
         let comments: String =
             block.text.lines().filter(|line| *line != "---").map(|line| format!("# {line}\n")).collect();
-        self.blocks.insert(position, Block { entry: None, text: format!("---\n{comments}"), line: block.line });
+        self.blocks.insert(position, Block::new(format!("---\n{comments}"), None, block.line));
         Some(position + 1)
     }
 
@@ -226,12 +233,17 @@ pub(crate) struct Saved<'a>(HashMap<Key, &'a [Probe]>);
 
 impl Saved<'_> {
     pub(crate) fn get(&self, spec: &Spec, wording: &str) -> Option<&[Probe]> {
-        if self.0.is_empty() {
-            return None;
-        }
-        let id = Criterion::id_for(wording);
-        self.0.get(&(Some(spec.id.clone()), id.clone())).or_else(|| self.0.get(&(None, id))).copied()
+        look_up(&self.0, spec, wording).copied()
     }
+}
+
+/// An entry that names no spec serves each spec of its file.
+fn look_up<'a, T>(entries: &'a HashMap<Key, T>, spec: &Spec, wording: &str) -> Option<&'a T> {
+    if entries.is_empty() {
+        return None;
+    }
+    let id = Criterion::id_for(wording);
+    entries.get(&(Some(spec.id.clone()), id.clone())).or_else(|| entries.get(&(None, id)))
 }
 
 /// Describes any one document of a probes file.

@@ -1,13 +1,14 @@
 //! Matching saved outputs to the cases that they answer.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use specprobe_library::output::{self, Output, Saved};
 use specprobe_library::record::Trial;
 use specprobe_library::store::Exchange;
-use specprobe_library::text::Encoding;
+use specprobe_library::text::{self, Encoding};
 use specprobe_library::{Problem, find_by_id};
 use specprobe_models::Finish;
 
@@ -46,23 +47,45 @@ pub struct Scored<'a> {
     pub exchange: Option<Exchange>,
 }
 
-/// Where each spec's cases stand in [`Matched::cases`].
-struct Directory<'a>(HashMap<&'a str, HashMap<&'a str, usize>>);
+/// Each spec's cases, by its id.
+struct Directory<'a>(HashMap<&'a str, Cases<'a>>);
+
+/// Where cases stand in [`Matched::cases`].
+#[derive(Default)]
+struct Cases<'a> {
+    by_id: HashMap<&'a str, usize>,
+    /// Nothing where several ids come to the same.
+    by_loose_id: OnceLock<HashMap<String, Option<usize>>>,
+}
+
+/// The entries of a folder that make one output: `emea.md` with `emea.xlsx`, or the repeat `emea.2.md`.
+struct Named {
+    name: String,
+    entries: Vec<PathBuf>,
+}
 
 impl<'a> Matched<'a> {
     pub fn new(plans: &'a [Plan], outputs: Outputs) -> Result<Self, Problem> {
         let mut cases: Vec<_> = plans.iter().flat_map(Plan::cases).map(|case| (case, Vec::new())).collect();
-        let mut directory = Directory(plans.iter().map(|plan| (plan.spec.id.as_str(), HashMap::new())).collect());
+        let mut directory = Directory(plans.iter().map(|plan| (plan.spec.id.as_str(), Cases::default())).collect());
         for (position, (case, _)) in cases.iter().enumerate() {
-            directory.0.entry(&case.spec.id).or_default().insert(&case.case.id, position);
+            directory.0.entry(&case.spec.id).or_default().by_id.insert(&case.case.id, position);
         }
         let rows = match outputs {
             Outputs::Rows(rows) => rows,
             Outputs::Folder(folder, encoding) => directory.read_folder(folder, encoding)?,
         };
-        let mut problems = Vec::new();
+        // A part of an id is sought among all the specs, so each name is looked up once.
+        let (mut specs, mut problems) = (HashMap::new(), Vec::new());
+        let mut place = |saved: Saved| {
+            let spec = specs.entry(saved.spec.clone()).or_insert_with(|| directory.spec(saved.spec.as_deref()));
+            match spec.clone().and_then(|spec| directory.position(spec, saved.case.as_deref())) {
+                Ok(position) => Ok((position, saved)),
+                Err(message) => Err(Problem { line: saved.line, ..Problem::new(&saved.path, message) }),
+            }
+        };
         for row in rows {
-            match row.and_then(|saved| Ok((directory.position(&saved)?, saved))) {
+            match row.and_then(&mut place) {
                 Ok((position, saved)) => cases[position].1.push(saved),
                 Err(problem) => problems.push(problem),
             }
@@ -112,80 +135,91 @@ impl<'a> Directory<'a> {
         }
     }
 
-    fn position(&self, saved: &Saved) -> Result<usize, Problem> {
-        let problem = |message: String| Problem { line: saved.line, ..Problem::new(&saved.path, message) };
-        let spec = self.spec(saved.spec.as_deref()).map_err(problem)?;
+    fn position(&self, spec: &str, case: Option<&str>) -> Result<usize, String> {
         let cases = &self.0[spec];
-        match &saved.case {
-            Some(case) => {
-                cases.get(case.as_str()).ok_or_else(|| problem(format!("the spec `{spec}` has no case `{case}`")))
+        match case {
+            Some(case) => cases.find(case).ok_or_else(|| format!("the spec `{spec}` has no case `{case}`")),
+            None => {
+                cases.only().ok_or_else(|| format!("this output names no `case`, and the spec `{spec}` has several"))
             }
-            None => cases
-                .values()
-                .next()
-                .filter(|_| cases.len() == 1)
-                .ok_or_else(|| problem(format!("this output names no `case`, and the spec `{spec}` has several"))),
         }
-        .copied()
     }
 
     /// Each level of folders is left out where it would hold only one entry.
     fn read_folder(&self, folder: &Path, encoding: Encoding) -> Result<Vec<Result<Saved, Problem>>, Problem> {
-        let entries = output::entries(folder)?;
-        let is_spec = |entry: &Path| self.spec(Some(&label(entry))).is_ok();
+        let is_spec = |name: &str| self.spec(Some(name)).is_ok();
+        let of_specs = Named::in_folder(folder, is_spec)?;
         let mut places = Vec::new();
         if let Ok(only) = self.spec(None)
-            && !entries.iter().all(|entry| is_spec(entry))
+            && !of_specs.iter().all(|named| is_spec(&named.name))
         {
-            self.place_cases(folder, only, &mut places)?;
+            places = self.cases_in(folder, only)?;
         } else {
-            for entry in entries {
-                match self.spec(Some(&label(&entry))) {
-                    Ok(spec) if entry.is_dir() => self.place_cases(&entry, spec, &mut places)?,
-                    _ => places.push((label(&entry), None, entry)),
+            for Named { name, entries } in of_specs {
+                match (self.spec(Some(&name)), entries.as_slice()) {
+                    (Ok(spec), [only]) if only.is_dir() => places.extend(self.cases_in(only, spec)?),
+                    _ => places.push((name, None, entries)),
                 }
             }
         }
-        let read = |(spec, case, path): (String, Option<String>, std::path::PathBuf)| {
-            Ok(Saved {
-                spec: Some(spec),
-                case,
-                output: Output::read(&path, encoding)?,
-                finish_reason: None,
-                path,
-                line: None,
-            })
+        let read = |(spec, case, entries): Place| {
+            let path = entries[0].clone();
+            let output = match entries.len() {
+                1 => Output::read(&path, encoding)?,
+                _ => Output::of_files(path.parent().unwrap_or(folder), &entries, encoding)?,
+            };
+            Ok(Saved { spec: Some(spec), case, output, finish_reason: None, path, line: None })
         };
         Ok(places.into_par_iter().map(read).collect())
     }
 
-    fn place_cases(
-        &self,
-        folder: &Path,
-        spec: &str,
-        places: &mut Vec<(String, Option<String>, std::path::PathBuf)>,
-    ) -> Result<(), Problem> {
-        let (cases, entries) = (&self.0[spec], output::entries(folder)?);
-        // `emea.2.md` is a repeat of `emea`.
-        let case_of = |entry: &Path| {
-            let name = label(entry);
-            match name.rsplit_once('.') {
-                Some((case, number)) if !cases.contains_key(name.as_str()) && number.parse::<u32>().is_ok() => {
-                    case.into()
-                }
-                _ => name,
-            }
-        };
-        if cases.len() == 1 && !entries.iter().all(|entry| cases.contains_key(case_of(entry).as_str())) {
-            places.push((spec.into(), None, folder.into()));
-        } else {
-            places.extend(entries.into_iter().map(|entry| (spec.into(), Some(case_of(&entry)), entry)));
+    fn cases_in(&self, folder: &Path, spec: &str) -> Result<Vec<Place>, Problem> {
+        let cases = &self.0[spec];
+        let of_cases = Named::in_folder(folder, |name| cases.find(name).is_some())?;
+        if cases.only().is_some() && !of_cases.iter().all(|named| cases.find(&named.name).is_some()) {
+            return Ok(vec![(spec.into(), None, vec![folder.into()])]);
         }
-        Ok(())
+        Ok(of_cases.into_iter().map(|Named { name, entries }| (spec.into(), Some(name), entries)).collect())
     }
 }
 
-fn label(entry: &Path) -> String {
-    let name = if entry.is_dir() { entry.file_name() } else { entry.file_stem() };
-    name.unwrap_or_default().to_string_lossy().into()
+/// A spec, a case, and what holds their output.
+type Place = (String, Option<String>, Vec<PathBuf>);
+
+impl Cases<'_> {
+    fn only(&self) -> Option<usize> {
+        self.by_id.values().next().copied().filter(|_| self.by_id.len() == 1)
+    }
+
+    fn find(&self, id: &str) -> Option<usize> {
+        let index = || {
+            let mut index = HashMap::new();
+            for (id, &position) in &self.by_id {
+                index.entry(loose(id)).and_modify(|taken| *taken = None).or_insert(Some(position));
+            }
+            index
+        };
+        self.by_id.get(id).copied().or_else(|| *self.by_loose_id.get_or_init(index).get(&loose(id))?)
+    }
+}
+
+/// A spreadsheet turns `01` into `1` and `true` into `TRUE`, and a Chinese keyboard into `０１`.
+fn loose(id: &str) -> String {
+    let id = text::fold(id);
+    id.parse::<u64>().map_or(id, |number| number.to_string())
+}
+
+impl Named {
+    /// In order of name, then of repeat.
+    fn in_folder(folder: &Path, is_known: impl Fn(&str) -> bool) -> Result<Vec<Self>, Problem> {
+        let mut groups = BTreeMap::<(String, Option<u32>), Vec<PathBuf>>::new();
+        for entry in output::entries(folder)? {
+            let name = if entry.is_dir() { entry.file_name() } else { entry.file_stem() };
+            let name = name.unwrap_or_default().to_string_lossy().into_owned();
+            let repeat =
+                name.rsplit_once('.').and_then(|(name, number)| Some((name.into(), Some(number.parse().ok()?))));
+            groups.entry(repeat.filter(|_| !is_known(&name)).unwrap_or((name, None))).or_default().push(entry);
+        }
+        Ok(groups.into_iter().map(|((name, _), entries)| Self { name, entries }).collect())
+    }
 }

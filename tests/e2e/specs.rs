@@ -31,12 +31,11 @@ fn keys_work_in_any_case_number_and_language() {
 #[test]
 fn values_stay_as_typed() {
     let spec = shown(
-        "id: 007\ngoal: Greet\nowner: ops\ncases:\n- {id: 01, vars: {a: 1.10, b: no, c: 0x1F}}\n- {id: 1, d: TRUE}",
+        "id: 007\ngoal: Greet\nowner: ops\ncases:\n- {id: 01, vars: {a: 1.10, b: no, c: 0x1F}}\n- {id: 1, cash: TRUE, e: 12345678901234567890123}",
     );
     assert_eq!(spec["id"], "007");
     assert_eq!(spec["extra"]["owner"], "ops");
-    let cases =
-        json!([{"id": "01", "vars": {"a": "1.10", "b": "no", "c": "0x1F"}}, {"id": "1", "vars": {"d": "TRUE"}}]);
+    let cases = json!([{"id": "01", "vars": {"a": "1.10", "b": "no", "c": "0x1F"}}, {"id": "1", "vars": {"cash": "TRUE", "e": "12345678901234567890123"}}]);
     assert_eq!(spec["cases"], cases);
 }
 
@@ -52,6 +51,9 @@ fn a_colon_names_a_criterion_or_belongs_to_its_sentence() {
     let found = criteria("goal: Greet\nacceptance:\n- length: At most 9 words\n- Ends with: \"Bye\"\n- 不得包含: 价格");
     assert_eq!(found[0], ("length".into(), "At most 9 words".into()));
     assert_eq!([&found[1].1, &found[2].1], ["Ends with: \"Bye\"", "不得包含: 价格"]);
+    for sentence in ["format: JSON", "max_words: 100", "内容: 包含表格", "Must: be short", "ID: is a number"] {
+        assert_eq!(criteria(&format!("goal: Greet\nacceptance:\n- {sentence}"))[0].1, sentence);
+    }
 }
 
 #[test]
@@ -65,6 +67,9 @@ fn text_that_was_typed_as_a_list_is_one() {
         ["1、", "2、"],
         ["（1）", "（2）"],
         ["• ", "• "],
+        ["－ ", "– "],
+        ["①", "② "],
+        ["一、", "二、"],
     ] {
         for (style, end) in [("", "\n"), ("", "\r\n"), (" |", "\n"), (" >", "\n")] {
             let yaml = format!("goal: Greet\nacceptance:{style}\n  {first}One\n    more\n\n  {second}不超过10字\n");
@@ -82,6 +87,21 @@ fn mistakes_are_located_and_explained() {
         ("goal: Greet\nasserts: [Short]", "s.yaml:2:1", "`asserts`"),
         ("goal: Greet\nacceptance:\n  - {text: Short, mustt: true}", "s.yaml:3:19", "did you mean `must`"),
         ("goal: Greet\nacceptance:\n  - Contains the tag #launch", "s.yaml:3:5", "comment"),
+        ("goal: Greet\nacceptance:\n  - #1 comes first\n  - Short", "s.yaml:3", "comment"),
+        ("goal: Greet\ncases:\n  - colour: #fff", "s.yaml:3", "comment"),
+        ("goal: Greet\nacceptance: [At most 1,000 words]", "s.yaml:2:14", "comma"),
+        ("goal: Greet\nacceptance: [Contains \"Hi, Ann\"]", "s.yaml:2:14", "comma"),
+        ("goal: Greet\nacceptance:\n  - Short\n   - Kind", "s.yaml:3:5", "indent every item"),
+        ("goal: Greet\nacceptance:\n  - text：简短\n    must：true", "s.yaml:3:5", "full-width"),
+        ("goal: Greet\nacceptance:\n  - {text: 简短，must: true}", "s.yaml:3", "full-width"),
+        ("goal: Greet\nacceptance:\n- Short\nmust: true", "s.yaml:4:1", "belongs to a criterion"),
+        ("goal: Greet\ncases:\n- id：ann", "s.yaml:3:3", "full-width"),
+        ("goal: Greet\ncases:\n  ann: {name: Ann}\n  bo: {name: Bo}", "s.yaml:3:3", "is a list"),
+        ("goal: Greet\ncases: [guests.csv]", "s.yaml:2:9", "`cases: guests.csv`"),
+        ("目标:问候\n验收标准:\n  - 简短", "s.yaml:2", "a space after the colon"),
+        ("goal: Greet\nacceptance:\n\t- Short", "s.yaml:3", "indent with spaces"),
+        ("goal: Greet\ngoal: Wave", "s.yaml:2", "`---`"),
+        ("- goal: Greet\n- goal: Wave", "s.yaml:1", "`---`"),
         ("goal: Say this: hello\nacceptance: [Short]", "s.yaml:1:", "quotes"),
         ("目标：问候\n验收标准：简短", "s.yaml:1:1", "full-width"),
         ("目标：问候\n验收标准:\n  - 简短", "s.yaml:", "full-width"),

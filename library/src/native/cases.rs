@@ -3,13 +3,15 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
+use serde::Deserialize;
+
 use super::keys::{self, Key};
 use super::read::{Reader, list};
 use crate::table::{self, Row};
 use crate::yaml::{Node, Value};
-use crate::{Case, Criterion, Problem, Vars, text};
+use crate::{Case, Criterion, Problem, text, typed};
 
-const ID: Key = &["id", "case", "case id", "编号", "用例"];
+const ID: Key = &["id", "case", "case id", "编号", "用例", "用例编号"];
 const FIELDS: &[Key] = &[ID, keys::VARS, keys::PROMPT, keys::ACCEPTANCE];
 
 impl Reader<'_> {
@@ -27,19 +29,29 @@ impl Reader<'_> {
                     .help("give each case an `id` of its own")),
             }
         };
+        if let Value::Map(pairs) = &node.value
+            && pairs.len() > 1
+            && pairs.iter().all(|(_, case)| matches!(case.value, Value::Map(_)))
+        {
+            return Err(self.problem(node, "`cases` is a list").help("start each case with `- id: `"));
+        }
         let Some(file) = node.as_str() else {
             return list(Some(node)).iter().map(|case| identified(self.case(case)?, self.problem(case, ""))).collect();
         };
         let path = self.table_path(node, file)?;
-        let rows = table::read(&path, self.encoding, &[ID, keys::PROMPT])?;
+        let used: BTreeSet<_> = placeholders(self.text).collect();
+        let folded: HashSet<_> = used.iter().map(|name| text::fold(name)).collect();
+        let is_known =
+            |name: &str| keys::recognise(name, FIELDS).is_some() || folded.contains(&text::fold(name.trim()));
+        let rows = table::read_knowing(&path, self.encoding, &is_known)?;
         if rows.is_empty() {
             return Err(Problem::new(&path, "holds no cases"));
         }
-        let used: BTreeSet<_> = placeholders(self.text).collect();
         let case = |row: Result<Row, Problem>| {
             let row = row?;
             let place = Problem::new(&path, "").on_line(row.line);
-            identified(spelled_as_used(case_from(row), &used), place)
+            let case = case_from(row, node.line).map_err(|message| Problem { message, ..place.clone() })?;
+            identified(spelled_as_used(case, &used), place)
         };
         rows.into_iter().map(case).collect()
     }
@@ -63,19 +75,24 @@ impl Reader<'_> {
     }
 
     fn case(&self, node: &Node) -> Result<Case, Problem> {
-        if node.as_str().is_some() {
+        if let Some(prompt) = node.as_str() {
+            if !prompt.contains(' ') && table::EXTENSIONS.contains(&text::extension(Path::new(prompt)).as_str()) {
+                return Err(self
+                    .problem(node, "in a list of cases, this would be a prompt")
+                    .help(format!("to read the table, write `cases: {prompt}`")));
+            }
+            if prompt.starts_with("id：") {
+                return Err(self.not_a_map(node, "a case with an id"));
+            }
             return Ok(Case { prompt: Some(self.text(node)?), ..Case::default() });
         }
         let fields = self.fields(node, FIELDS, "a case")?;
         let listed = match fields.get(keys::VARS) {
             Some(Node { value: Value::Map(pairs), .. }) => pairs.as_slice(),
-            Some(other) => return Err(self.problem(other, "`vars` is written as `name: value` pairs")),
+            Some(other) => return Err(self.not_a_map(other, "`vars`")),
             None => &[],
         };
-        let var = |(name, value): &(Node, Node)| {
-            let text = if value.as_str().is_some() { self.text(value)? } else { value.to_text() };
-            Ok((self.text(name)?, text))
-        };
+        let var = |(name, value): &(Node, Node)| Ok((self.text(name)?, self.value(value)?));
         Ok(Case {
             id: self.optional_text(fields.get(ID))?.unwrap_or_default(),
             vars: fields.others.iter().copied().chain(listed).map(var).collect::<Result<_, Problem>>()?,
@@ -107,27 +124,50 @@ fn spelled_as_used(mut case: Case, in_spec: &BTreeSet<&str>) -> Case {
     case
 }
 
-fn case_from(row: Row) -> Case {
+/// Its criteria are placed on the spec's `line` that names the table.
+fn case_from(mut row: Row, line: u32) -> Result<Case, String> {
     use serde_json::Value::{Array, Object};
-    let mut case = Case::default();
-    let var = |(name, value): (String, serde_json::Value)| (name, table::cell_text(value).trim().to_owned());
-    for (name, value) in row.cells {
-        match (keys::recognise(&name, FIELDS).map(|key| key[0]), value) {
-            (Some("id"), value) => case.id = table::cell_text(value).trim().into(),
-            (Some("prompt"), value) => {
-                case.prompt = Some(table::cell_text(value)).filter(|text| !text.trim().is_empty())
+    let id = row.take(ID).unwrap_or_default();
+    if id.is_array() || id.is_object() {
+        return Err("a case's id is text or a number; a JSON table is a list of cases, with nothing around it".into());
+    }
+    let prompt = row.take(keys::PROMPT).map(table::cell_text).filter(|text| !text.trim().is_empty());
+    let mut acceptance = Vec::new();
+    while row.position(keys::ACCEPTANCE).is_some() {
+        match row.take(keys::ACCEPTANCE).unwrap_or_default() {
+            Array(items) => acceptance.extend(items),
+            long_form @ Object(_) => acceptance.push(long_form),
+            cell => {
+                let cell = table::cell_text(cell);
+                acceptance.extend(cell.lines().map(|text| typed::list_item(text).unwrap_or(text).into()));
             }
-            (Some("vars"), Object(vars)) => case.vars.extend(vars.into_iter().map(var).collect::<Vars>()),
-            (Some("acceptance"), value) => {
-                let texts = match value {
-                    Array(items) => items.into_iter().map(table::cell_text).collect(),
-                    cell => table::cell_text(cell).lines().map(String::from).collect::<Vec<_>>(),
-                };
-                let texts = texts.iter().map(|text| text.trim()).filter(|text| !text.is_empty());
-                case.acceptance = texts.map(|text| Criterion::new(text, 0)).collect();
-            }
-            (_, value) => case.vars.extend([var((name, value))]),
         }
     }
-    case
+    let mut acceptance =
+        acceptance.into_iter().map(|item| criterion_from(item, line)).collect::<Result<Vec<_>, _>>()?;
+    acceptance.retain(|criterion| !criterion.text.is_empty());
+    let vars = row.cells.into_iter().flat_map(|(name, value)| match value {
+        Object(vars) if keys::recognise(&name, &[keys::VARS]).is_some() => vars.into_iter().collect(),
+        value => vec![(name, value)],
+    });
+    let trimmed = |value| table::cell_text(value).trim().to_owned();
+    Ok(Case { id: trimmed(id), vars: vars.map(|(name, value)| (name, trimmed(value))).collect(), prompt, acceptance })
+}
+
+fn criterion_from(item: serde_json::Value, line: u32) -> Result<Criterion, String> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct LongForm {
+        id: Option<String>,
+        text: String,
+        #[serde(default)]
+        must: bool,
+    }
+    if !item.is_object() {
+        return Ok(Criterion::new(table::cell_text(item).trim(), line));
+    }
+    let LongForm { id, text, must } =
+        serde_json::from_value(item).map_err(|error| format!("in a criterion: {error}"))?;
+    let plain = Criterion::new(text.trim(), line);
+    Ok(Criterion { id: id.unwrap_or(plain.id), must, ..plain })
 }

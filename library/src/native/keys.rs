@@ -7,10 +7,10 @@ pub type Key = &'static [&'static str];
 
 pub const ID: Key = &["id", "编号"];
 pub const TITLE: Key = &["title", "标题"];
-pub const GOAL: Key = &["goal", "目标"];
-pub const INPUTS: Key = &["inputs", "输入"];
-pub const OUTPUTS: Key = &["outputs", "输出"];
-pub const CONSTRAINTS: Key = &["constraints", "约束", "约束条件"];
+pub const GOAL: Key = &["goal", "目标", "目標"];
+pub const INPUTS: Key = &["inputs", "输入", "輸入"];
+pub const OUTPUTS: Key = &["outputs", "输出", "輸出"];
+pub const CONSTRAINTS: Key = &["constraints", "约束", "约束条件", "約束"];
 pub const ACCEPTANCE: Key = &[
     "acceptance",
     "acceptance criteria",
@@ -20,9 +20,11 @@ pub const ACCEPTANCE: Key = &[
     "验收标准",
     "验收",
     "验收条件",
+    "验收准则",
+    "驗收標準",
 ];
-pub const RISKS: Key = &["risks", "风险"];
-pub const TASKS: Key = &["tasks", "任务"];
+pub const RISKS: Key = &["risks", "风险", "風險"];
+pub const TASKS: Key = &["tasks", "任务", "任務"];
 pub const CASES: Key = &["cases", "用例"];
 pub const PROMPT: Key = &["prompt", "提示词"];
 pub const DRAFT: Key = &["draft", "草稿"];
@@ -80,5 +82,6 @@ pub fn near_miss(written: &str, known: &[Key]) -> Option<Key> {
         };
         spelling.chars().next() == written.chars().next() && strsim::osa_distance(&spelling, &written) <= allowed
     };
-    known.iter().find(|key| key.iter().any(is_near)).copied()
+    // An id is also spelled `case`, which `cash` and `cause` are not meant to be.
+    known.iter().find(|key| key[0] != ID[0] && key.iter().any(is_near)).copied()
 }

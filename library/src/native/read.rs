@@ -1,19 +1,14 @@
 //! YAML documents → specs.
 
 use std::path::Path;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::keys::{self, Key};
-use crate::text::Encoding;
+use crate::text::{Encoding, is_han};
 use crate::yaml::{self, Node, Value};
-use crate::{Criterion, Format, Item, Origin, Problem, Source, Spec, Task};
+use crate::{Criterion, Format, Item, Origin, Problem, Source, Spec, Task, typed};
 
 const TITLE_LENGTH: usize = 100;
-/// A line with a bullet or a number, but not `-5` or `1.5`.
-static LISTED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^\s*(?:(?:[•·]|[(（]?\d{1,2}[、)）])(.+)|(?:[-*]|\d{1,2}[.．])([^\d*].*))").unwrap());
+const LONG_FORM: &str = "write the criterion as `- {text: ..., must: true}`";
 
 /// The specs of a file, each good or not on its own. An id is left empty where the file gives none.
 pub fn parse(path: &Path, text: &str, encoding: Encoding) -> Vec<Result<Spec, Problem>> {
@@ -23,7 +18,12 @@ pub fn parse(path: &Path, text: &str, encoding: Encoding) -> Vec<Result<Spec, Pr
 
 /// Whether a YAML file met in a folder is meant as a spec. Judged by its lines, since it may not parse.
 pub fn is_spec(text: &str) -> bool {
-    let line_keys = text.lines().filter(|line| !line.starts_with(char::is_whitespace)).flat_map(|line| {
+    let is_margin = |c: char| c == ' ' || c == '\t';
+    let first_key = text.lines().find(|line| line.contains([':', '：']) && !line.trim_start().starts_with('#'));
+    let margin = first_key.map_or("", |line| &line[..line.len() - line.trim_start_matches(is_margin).len()]);
+    let outermost =
+        text.lines().filter_map(|line| line.strip_prefix(margin)).filter(|line| !line.starts_with(is_margin));
+    let line_keys = outermost.flat_map(|line| {
         let flow_keys = if line.starts_with('{') { usize::MAX } else { 1 };
         line.split(['{', ',']).filter_map(|part| part.split_once([':', '：'])).take(flow_keys)
     });
@@ -58,6 +58,9 @@ impl Reader<'_> {
 
     fn spec(&self, document: &Node) -> Result<Spec, Problem> {
         let fields = self.fields(document, keys::SPEC, "a spec")?;
+        if let Some((key, _)) = fields.others.iter().find(|(key, _)| key.as_str() == Some(keys::MUST[0])) {
+            return Err(self.problem(key, "`must` belongs to a criterion, not to a spec").help(LONG_FORM));
+        }
         let goal = match fields.get(keys::GOAL) {
             Some(text) if text.as_str().is_some() => self.text(text)?,
             other => self.each(other, Self::item)?.iter().map(Item::to_string).collect::<Vec<_>>().join("\n"),
@@ -92,11 +95,7 @@ impl Reader<'_> {
     }
 
     pub fn fields<'n>(&self, node: &'n Node, known: &[Key], what: &str) -> Result<Fields<'n>, Problem> {
-        let Value::Map(pairs) = &node.value else {
-            let problem = self.problem(node, format!("{what} is written as `key: value` lines"));
-            let is_wide = node.as_str().is_some_and(|text| text.contains('：'));
-            return Err(if is_wide { problem.help(yaml::WIDE_COLON) } else { problem });
-        };
+        let Value::Map(pairs) = &node.value else { return Err(self.not_a_map(node, what)) };
         let mut fields = Fields { known: Vec::new(), others: Vec::new() };
         for pair @ (key, value) in pairs {
             let written = key.as_str().unwrap_or_default();
@@ -114,6 +113,15 @@ impl Reader<'_> {
             }
         }
         Ok(fields)
+    }
+
+    pub fn not_a_map(&self, node: &Node, what: &str) -> Problem {
+        let problem = self.problem(node, format!("{what} is written as `key: value` lines"));
+        match &node.value {
+            Value::Text(text) if text.contains('：') => problem.help(yaml::WIDE_COLON),
+            Value::List(_) if what == "a spec" => problem.help("part several specs with `---` lines"),
+            _ => problem,
+        }
     }
 
     /// As [`Self::fields`], where a key of the user's own has nowhere to be kept.
@@ -138,23 +146,46 @@ impl Reader<'_> {
                 .iter()
                 .map(|pair| read(self, &Node { value: Value::Map(vec![pair.clone()]), ..pair.0.clone() }))
                 .collect(),
-            Value::Null => Vec::new(),
-            _ => vec![read(self, item)],
+            Value::Null => self.whole(item).err().map(Err).into_iter().collect(),
+            _ => vec![self.one_item(item).and_then(|()| read(self, item))],
         };
         let typed = node.and_then(|node| self.typed_list(node));
         typed.as_deref().unwrap_or(list(node)).iter().flat_map(entries).collect()
     }
 
+    /// YAML joins the lines of unquoted text, whatever they were meant to be.
+    fn one_item(&self, node: &Node) -> Result<(), Problem> {
+        let is_key = |key: &str| [keys::ID, keys::TEXT, keys::MUST].iter().any(|known| known[0] == key);
+        let is_block = node.as_str().is_some_and(|text| text.contains('\n'));
+        for line in self.unquoted(node).filter(|_| !is_block).unwrap_or_default().lines().skip(1).map(str::trim_start) {
+            if line.starts_with("- ") {
+                return Err(self
+                    .problem(node, "YAML would join the `- ` line below to this item")
+                    .help("indent every item of the list alike, or put quotes around the text"));
+            } else if line.split_once('：').is_some_and(|(key, _)| is_key(key)) {
+                return Err(self.not_a_map(node, "an item with keys"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Text that has no quotes, with the line breaks that it has in the file.
+    fn unquoted(&self, node: &Node) -> Option<&str> {
+        let (written, value) = (self.text.get(node.span.clone())?, node.as_str()?);
+        written.split_whitespace().eq(value.split_whitespace()).then_some(written)
+    }
+
+    fn whole(&self, node: &Node) -> Result<(), Problem> {
+        node.ensure_whole(self.path, self.text)
+    }
+
     /// To YAML, lines that start with `1.`, `•` or a dash without its space are one text.
     fn typed_list(&self, node: &Node) -> Option<Vec<Node>> {
-        let value = node.as_str()?;
-        // YAML joins the lines of unquoted text, so they are taken from the file.
-        let written =
-            self.text.get(node.span.clone()).filter(|written| written.split_whitespace().eq(value.split_whitespace()));
+        let written = self.unquoted(node).or(node.as_str())?;
         let mut items = Vec::<(String, u32)>::new();
-        for (text, line) in written.unwrap_or(value).lines().zip(node.line..) {
-            match LISTED.captures(text).map(|found| found.extract()) {
-                Some((_, [item])) => items.push((item.trim().into(), line)),
+        for (text, line) in written.lines().zip(node.line..) {
+            match typed::list_item(text) {
+                Some(item) => items.push((item.into(), line)),
                 None if text.trim().is_empty() => {}
                 None => items.last_mut()?.0.extend([" ", text.trim()]),
             }
@@ -169,15 +200,13 @@ impl Reader<'_> {
                 .problem(node, "expected text")
                 .help("put quotes around text that holds `: ` or starts with [ or {"));
         };
-        let written = self.text.get(node.span.clone()).unwrap_or_default();
-        let after = self.text.get(node.span.end..).unwrap_or_default();
-        let hashtag = after.strip_prefix(" #").is_some_and(|comment| comment.starts_with(char::is_alphanumeric));
-        if hashtag && written == text {
-            return Err(self
-                .problem(node, "YAML would drop the end of this text, from ` #`, as a comment")
-                .help("put quotes around the text, or a space after the `#` of a comment"));
-        }
+        self.whole(node)?;
         Ok(text.trim().into())
+    }
+
+    /// Text, or anything nested as JSON.
+    pub fn value(&self, node: &Node) -> Result<String, Problem> {
+        self.whole(node).map(|()| node.to_text().trim().into())
     }
 
     pub fn optional_text(&self, node: Option<&Node>) -> Result<Option<String>, Problem> {
@@ -216,8 +245,7 @@ impl Reader<'_> {
             }
             Value::Map(pairs) if pairs.len() == 1 => {
                 let (name, value) = &pairs[0];
-                let text = if value.as_str().is_some() { self.text(value)? } else { value.to_text() };
-                Ok(Item { name: Some(self.text(name)?), ..Item::new(text, node.line) })
+                Ok(Item { name: Some(self.text(name)?), ..Item::new(self.value(value)?, node.line) })
             }
             _ => Ok(Item::new(self.text(node)?, node.line)),
         }
@@ -225,7 +253,7 @@ impl Reader<'_> {
 
     pub fn criterion(&self, node: &Node) -> Result<Criterion, Problem> {
         let criterion = match &node.value {
-            Value::Map(pairs) if is_long_form(pairs) || has_key(pairs, &[keys::ID, keys::MUST]) => {
+            Value::Map(pairs) if is_long_form(pairs) || has_field(pairs, &[keys::ID, keys::MUST]) => {
                 let known = [keys::ID, keys::TEXT, keys::MUST, keys::ORIGIN, keys::QUOTE];
                 let fields = self.only_fields(node, &known, "a criterion")?;
                 let plain = Criterion::new(self.required_text(node, &fields)?, node.line);
@@ -253,7 +281,9 @@ impl Reader<'_> {
         let text = self.text(value)?;
         let is_slug = label.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_.".contains(&b));
         let is_capitalised_word = label.starts_with(char::is_uppercase) && label.chars().all(char::is_alphabetic);
-        if is_slug && !is_capitalised_word {
+        // `format: JSON` says nothing without its label.
+        let is_sentence = text.contains(|c: char| c.is_whitespace() || is_han(c));
+        if is_slug && is_sentence && !is_capitalised_word {
             return Ok(Criterion { id: label, ..Criterion::new(text, name.line) });
         }
         let quoted = self.text.get(value.span.clone()).filter(|written| written.starts_with(['"', '\'']));
@@ -296,8 +326,16 @@ fn has_key(pairs: &[(Node, Node)], known: &[Key]) -> bool {
     pairs.iter().any(|(key, _)| key.as_str().is_some_and(|key| keys::recognise(key, known).is_some()))
 }
 
+/// A lone `内容: 包含表格` or `Must: be short` is a sentence with a colon in it.
+fn has_field(pairs: &[(Node, Node)], known: &[Key]) -> bool {
+    match pairs {
+        [(only, _)] => known.iter().any(|key| only.as_str() == Some(key[0])),
+        _ => has_key(pairs, known),
+    }
+}
+
 fn is_long_form(pairs: &[(Node, Node)]) -> bool {
-    has_key(pairs, &[keys::TEXT]) || (pairs.len() > 1 && has_key(pairs, &[keys::MUST]))
+    has_field(pairs, &[keys::TEXT]) || (pairs.len() > 1 && has_key(pairs, &[keys::MUST]))
 }
 
 pub(super) fn title_from(goal: &str) -> String {

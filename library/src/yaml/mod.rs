@@ -1,5 +1,7 @@
 //! The only module that knows the YAML library.
 
+mod advice;
+
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
@@ -9,12 +11,12 @@ use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_saphyr::{MessageFormatter, NonFiniteFloatPolicy, Options, Spanned, UserMessageFormatter};
 
+pub(crate) use self::advice::WIDE_COLON;
 use crate::Problem;
 
 const VALUES: usize = 2_000_000;
 const ALIASED_VALUES: usize = 500_000;
 const ALIASED_BYTES: usize = 64 << 20;
-pub(crate) const WIDE_COLON: &str = "after a key, type `: ` in place of the full-width `：`";
 
 /// A value and where it was written.
 #[derive(Clone, Debug)]
@@ -65,6 +67,22 @@ impl Node {
         }
     }
 
+    /// Refuses text that YAML cuts in two without a word, unless it has quotes around it.
+    pub(crate) fn ensure_whole(&self, path: &Path, file: &str) -> Result<(), Problem> {
+        match advice::for_cut(self, file) {
+            Some((message, help)) => Err(Problem::new(path, message).at(self.line, self.column).help(help)),
+            None => Ok(()),
+        }
+    }
+
+    fn ensure_all_whole(&self, path: &Path, file: &str) -> Result<(), Problem> {
+        match &self.value {
+            Value::List(items) => items.iter().try_for_each(|item| item.ensure_all_whole(path, file)),
+            Value::Map(pairs) => pairs.iter().try_for_each(|(_, value)| value.ensure_all_whole(path, file)),
+            _ => self.ensure_whole(path, file),
+        }
+    }
+
     /// Moves positions from the document's frame to the file's, and recovers spellings.
     fn settle(&mut self, file: &str, start: usize, lines_before: u32) {
         self.line += lines_before;
@@ -96,6 +114,20 @@ pub struct Document<'a> {
 impl Document<'_> {
     pub fn parse<T: DeserializeOwned>(&self, path: &Path) -> Result<T, Problem> {
         serde_saphyr::from_str_with_options(self.text, self.options()).map_err(|error| problem(path, &error, self))
+    }
+
+    /// As [`Self::parse`], for a document that people edit, in which no text may be cut short.
+    pub fn parse_whole<T: DeserializeOwned>(&self, path: &Path, file: &str) -> Result<T, Problem> {
+        if self.text.contains(['#', ',']) {
+            self.node(path, file)?.ensure_all_whole(path, file)?;
+        }
+        self.parse(path)
+    }
+
+    fn node(&self, path: &Path, file: &str) -> Result<Node, Problem> {
+        let mut node: Node = self.parse(path)?;
+        node.settle(file, self.start, self.lines_before);
+        Ok(node)
     }
 
     /// What aliases may add is shared among a file's documents, so that many small ones cannot multiply it.
@@ -147,12 +179,8 @@ pub fn split(text: &str) -> Vec<Document<'_>> {
 
 /// The documents of a file that are not empty, each good or not on its own.
 pub fn documents(path: &Path, text: &str) -> Vec<Result<Node, Problem>> {
-    let parse = |document: Document| {
-        let mut node: Node = document.parse(path)?;
-        node.settle(text, document.start, document.lines_before);
-        Ok(node)
-    };
-    split(text).into_par_iter().map(parse).filter(|node| !matches!(node, Ok(Node { value: Value::Null, .. }))).collect()
+    let nodes = split(text).into_par_iter().map(|document| document.node(path, text));
+    nodes.filter(|node| !matches!(node, Ok(Node { value: Value::Null, .. }))).collect()
 }
 
 pub fn from_str<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Problem> {
@@ -169,32 +197,9 @@ fn problem(path: &Path, error: &serde_saphyr::Error, document: &Document) -> Pro
     let Some(place) = error.location() else { return Problem::new(path, message) };
     let (line, column) = (place.line() as u32, place.column() as u32);
     // A key without its colon is noticed only on the next line.
-    let nearby = || document.text.lines().skip((line as usize).saturating_sub(2)).take(2);
-    let has_wide_colon = nearby().any(|line| line.split_once('：').is_some_and(|(key, _)| !key.contains([':', '-'])));
-    let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
-    let help = if has_wide_colon && says(&["mapping values", "simple key", "did not find"]) {
-        Some(WIDE_COLON)
-    } else if nearby().any(has_odd_space) {
-        Some("a no-break or full-width space stands here or on the line above; type an ordinary one in its place")
-    } else if nearby().any(|line| line.starts_with("```")) {
-        Some("remove the ``` lines around the YAML")
-    } else if says(&["mapping values"]) {
-        Some("YAML reads `: ` as the end of a key; put quotes around text that holds a colon")
-    } else if says(&["did not find", "trailing content", "unexpected character", "unknown value", "simple key", " tag"])
-    {
-        Some(
-            "check the indentation, and put single quotes around text that starts with a symbol such as \" [ { * ! or `",
-        )
-    } else {
-        None
-    };
+    let nearby: Vec<_> = document.text.lines().skip((line as usize).saturating_sub(2)).take(2).collect();
+    let help = advice::for_error(&message, &nearby);
     Problem { help: help.map(Into::into), ..Problem::new(path, message).at(line + document.lines_before, column) }
-}
-
-/// Whether a space that YAML does not know indents the line or follows its key.
-fn has_odd_space(line: &str) -> bool {
-    let after_key = line.split_once(':').map_or("", |(_, rest)| rest);
-    [line.trim_start_matches([' ', '-']), after_key].iter().any(|text| text.starts_with(['\u{a0}', '\u{3000}']))
 }
 
 impl<'de> Deserialize<'de> for Node {
@@ -243,6 +248,14 @@ impl<'de> de::Visitor<'de> for ValueVisitor {
 
     fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
         typed(value)
+    }
+
+    fn visit_i128<E>(self, value: i128) -> Result<Value, E> {
+        typed(value as f64)
+    }
+
+    fn visit_u128<E>(self, value: u128) -> Result<Value, E> {
+        typed(value as f64)
     }
 
     fn visit_f64<E>(self, value: f64) -> Result<Value, E> {

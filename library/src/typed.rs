@@ -1,0 +1,29 @@
+//! Lists as people type them, or paste them from a word processor, where Markdown or YAML would want `- `.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+static MARKED: LazyLock<Regex> = LazyLock::new(|| {
+    let forms = [
+        r"[•·●◦▪■◆①-⑳](.*)",
+        r"[-*－–—]\s(.*)",
+        r"[(（]?(?:[0-9０-９]{1,3}|[一二三四五六七八九十]{1,3})[、)）](.*)",
+        // Not `-5`, `--all`, `**bold**` or `1.5`.
+        r"(?:[-－]|[0-9０-９]{1,3}[.．])([^0-9０-９*-].*)",
+    ];
+    Regex::new(&format!("^(?:{})$", forms.join("|"))).expect("the pattern is valid")
+});
+
+/// What follows a line's bullet or number.
+pub(crate) fn list_item(line: &str) -> Option<&str> {
+    let line = line.trim();
+    // Most lines start with a letter, and are spared the search.
+    if line.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return None;
+    }
+    let (_, [item]) = MARKED.captures(line)?.extract();
+    // `1、2、3月` counts things off.
+    let is_series = item.trim_start_matches(char::is_numeric).starts_with('、');
+    Some(item.trim()).filter(|item| !item.is_empty() && !is_series)
+}
