@@ -372,6 +372,17 @@ fn step_keywords_may_be_in_any_case() {
 }
 
 #[test]
+fn a_loosely_headed_scenario_is_not_taken_for_the_description() {
+    for (feature, criterion) in [
+        ("Feature: F\nscenario 1: S\nGiven a", "S\nGiven a"),
+        ("功能：F\n场景一：S\n假如：甲", "S\n假如 甲"),
+        ("功能：F\n场景大纲：S\n假如<名>\n例子：\n｜名｜\n｜甲｜", "S\n假如 甲"),
+    ] {
+        assert_eq!(each(&shown(("a.feature", feature))["acceptance"], "text"), [criterion]);
+    }
+}
+
+#[test]
 fn damaged_files_never_crash_and_always_convert() {
     let mut random = fastrand::Rng::with_seed(3);
     let marks = [

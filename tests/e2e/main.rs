@@ -15,6 +15,7 @@ mod library;
 mod lint;
 #[cfg(target_os = "linux")]
 mod manual;
+mod markdown;
 mod mcp;
 mod models;
 mod mutate;

@@ -38,7 +38,10 @@ impl Keywords {
 
     /// What a line that starts with `keyword` and a colon opens.
     pub fn heading(&mut self, keyword: &str) -> Option<Heading> {
-        let keyword = if keyword.eq_ignore_ascii_case("scenario outline") { "Scenario Outline" } else { keyword };
+        // Otherwise the first `scenario 1:` would pass, with its steps, for the feature's description.
+        let unnumbered = keyword.trim_end_matches(|c: char| c.is_numeric() || " .一二三四五六七八九十".contains(c));
+        let usual = ["Scenario", "Scenario Outline", "场景", "场景大纲"];
+        let keyword = usual.into_iter().find(|usual| usual.eq_ignore_ascii_case(unnumbered)).unwrap_or(keyword);
         let heading = match keyword {
             // The crate lacks these Chinese keywords.
             "规则" | "規則" if self.language.starts_with("zh") => Heading::Rule,
@@ -75,7 +78,8 @@ impl Keywords {
         let feature = self.parse(&format!("{}: s\n{}x\n{line}", self.container.as_ref()?, self.leading.1))?;
         let background = feature.background.into_iter().flat_map(|background| background.steps);
         let mut steps = background.chain(feature.scenarios.into_iter().flat_map(|scenario| scenario.steps));
-        let step = steps.find(|step| step.position.line == 4)?;
+        let mut step = steps.find(|step| step.position.line == 4)?;
+        step.value = step.value.trim_start_matches(['：', '\u{3000}']).into();
         if step.ty != self.leading.0 {
             self.leading = (step.ty, step.keyword.clone());
         }

@@ -67,6 +67,7 @@ impl<'a> Lines<'a> {
                     Content::Tags(tags(text).ok_or_else(|| line.problem(self.path, "a tag cannot hold a space"))?)
                 }
                 (Some('|'), _) => Content::Row(cells(text)),
+                (Some('｜'), _) => Content::Row(cells(&text.replace('｜', "|"))),
                 (_, Some(fence)) => Content::DocString(
                     self.doc_string(fence, column - 1)
                         .ok_or_else(|| line.problem(self.path, "this doc string is never closed"))?,

@@ -4,9 +4,14 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use super::topics::{self, Topic};
+use super::wording::Step;
 use super::{typed, wording};
 use crate::import::unix_lines;
 use crate::text::is_han;
+
+/// In columns.
+const SHORT_LINE: usize = 60;
 
 #[derive(Clone, Debug)]
 pub struct Block {
@@ -45,9 +50,10 @@ pub fn front_matter(text: &str) -> (&str, usize) {
 pub fn parse(text: &str) -> Vec<Block> {
     let text = unix_lines(text);
     let (before, source) = text.split_at(front_matter(&text).1);
-    let source = &*typed::to_markdown(source);
+    let source = &typed::to_markdown(source);
     let line = before.matches('\n').count() as u32 + 1;
-    let mut reader = Reader { source, blocks: Vec::new(), items: Vec::new(), open: None, counted: (0, line) };
+    let mut reader =
+        Reader { source, blocks: Vec::new(), items: Vec::new(), open: None, counted: (0, line), in_criteria: false };
     for (event, range) in Parser::new_ext(source, Options::ENABLE_TABLES).into_offset_iter() {
         reader.read(event, range);
     }
@@ -66,6 +72,8 @@ struct Reader<'a> {
     open: Option<usize>,
     /// An offset, and its line.
     counted: (usize, u32),
+    /// Whether the latest heading or label is that of acceptance criteria.
+    in_criteria: bool,
 }
 
 impl Reader<'_> {
@@ -131,7 +139,8 @@ impl Reader<'_> {
         let follows_label =
             open.kind == Kind::Paragraph && wording::label(&open.text).is_some_and(|(_, rest)| rest.is_empty());
         let next_line = next_line.trim_start_matches([' ', '>']);
-        if follows_label || (is_free && wording::stands_alone(next_line)) {
+        let is_another = open.kind == Kind::Paragraph && self.in_criteria && self.is_another_criterion(next, next_line);
+        if follows_label || is_another || (is_free && wording::stands_alone(next_line)) {
             return self.start(Kind::Paragraph, next);
         }
         let is_wide = |c: char| is_han(c) || "，。；：、）".contains(c);
@@ -140,7 +149,33 @@ impl Reader<'_> {
         }
     }
 
+    /// Criteria are often typed a line each. A wrapped sentence fills its line, and seldom goes on with a capital.
+    fn is_another_criterion(&self, next: usize, next_line: &str) -> bool {
+        let above = self.source[..next].trim_end_matches([' ', '>', '\n']).rsplit('\n').next().unwrap_or_default();
+        let [above, next_line] = [above, next_line].map(|line| wording::plain(line.trim_start_matches([' ', '>'])));
+        let width: usize = above.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum();
+        match wording::step(&next_line) {
+            Some(Step::Given) => wording::has_outcome(&above) || wording::step(&above) == Some(Step::And),
+            Some(Step::When) => wording::has_outcome(&above),
+            Some(Step::Then | Step::And) => false,
+            None => {
+                width < SHORT_LINE
+                    && wording::step(&above).is_none()
+                    && !above.ends_with([',', '，', '、', ':', '：'])
+                    && next_line.starts_with(|c: char| c.is_uppercase() || is_han(c))
+            }
+        }
+    }
+
     fn start(&mut self, kind: Kind, offset: usize) {
+        let name = self.blocks.last().and_then(|last| match last.kind {
+            Kind::Heading(_) => Some(last.text.as_str()),
+            Kind::Paragraph => Some(wording::label(&last.text)?.0),
+            _ => None,
+        });
+        if let Some(name) = name {
+            self.in_criteria = topics::mentions_acceptance(name) && topics::of_heading(name) == Some(Topic::Acceptance);
+        }
         let (from, line) = self.counted;
         let passed = self.source.as_bytes().get(from..offset).unwrap_or_default();
         self.counted = (from.max(offset), line + passed.iter().filter(|&&b| b == b'\n').count() as u32);

@@ -57,11 +57,35 @@ pub fn read(outline: &Outline) -> Spec {
 }
 
 fn stated_criteria(outline: &Outline) -> Vec<Criterion> {
-    let criteria = |section: &Section| match section.topic {
+    let nexts = outline.sections.iter().skip(1).map(Some).chain([None]);
+    let criteria = |(section, next): (&Section, Option<&Section>)| match section.topic {
         Some(Topic::Scenario) => scenario(section).into_iter().collect(),
-        _ => listed_criteria(section),
+        Some(Topic::Acceptance) if is_bare_heading(section, next) => {
+            vec![Criterion::new(topics::own_name(&section.heading), section.line)]
+        }
+        Some(Topic::Acceptance) => listed_criteria(section),
+        _ => Vec::new(),
     };
-    outline.about(&[Topic::Acceptance, Topic::Scenario]).flat_map(criteria).collect()
+    let mut stated: Vec<_> = outline.sections.iter().zip(nexts).flat_map(criteria).collect();
+    // Among requirements that label their criteria, one may simply list its own.
+    if !stated.is_empty() {
+        let listed = outline.about(&[Topic::Requirement]).flat_map(|section| statements::all(&section.blocks));
+        stated.extend(listed.filter(|it| !it.is_prose && it.is_scenario()).map(criterion));
+        stated.sort_by_key(|criterion| criterion.line);
+    }
+    stated
+}
+
+/// Whether it is a heading among the criteria with nothing below it, and so a criterion itself.
+fn is_bare_heading(section: &Section, next: Option<&Section>) -> bool {
+    let is_last_word = next.is_none_or(|next| next.level.is_some() && next.level <= section.level);
+    let names_nothing =
+        topics::of_heading(&section.heading).is_none() && !topics::own_name(&section.heading).is_empty();
+    section.parent == Some(Topic::Acceptance)
+        && section.level.is_some()
+        && section.blocks.is_empty()
+        && is_last_word
+        && names_nothing
 }
 
 /// A scenario that only tells a story, away from requirements and criteria, is not one.
@@ -73,7 +97,7 @@ fn scenario(section: &Section) -> Option<Criterion> {
 }
 
 fn listed_criteria(section: &Section) -> Vec<Criterion> {
-    statements::listed(&section.blocks).into_iter().map(criterion).collect()
+    statements::listed(section).into_iter().map(criterion).collect()
 }
 
 fn criterion(statement: Statement) -> Criterion {
@@ -81,7 +105,7 @@ fn criterion(statement: Statement) -> Criterion {
 }
 
 fn items(section: &Section) -> Vec<Item> {
-    statements::listed(&section.blocks).into_iter().map(item).collect()
+    statements::listed(section).into_iter().map(item).collect()
 }
 
 fn item(statement: Statement) -> Item {
@@ -115,7 +139,7 @@ fn constraints(section: &Section) -> Vec<Item> {
 fn requirements(section: &Section) -> Vec<Item> {
     let is_name = |name: &String| section.topic == Some(Topic::Requirement) && (1..=LONGEST_NAME).contains(&name.len());
     let name = Some(topics::own_name(&section.heading)).filter(is_name);
-    let counts = |it: &Statement| !it.is_prose || it.number.is_some() || it.is_scenario() || obliges(&it.text);
+    let counts = |it: &Statement| !it.is_prose || it.number.is_some() || it.is_scenario() || wording::obliges(&it.text);
     let named = |item: Item| Item { name: item.name.or_else(|| name.clone()), ..item };
     let mut required = Vec::<Item>::new();
     // Whether the last sentence ended in "shall:", which the list below it completes.
@@ -132,13 +156,6 @@ fn requirements(section: &Section) -> Vec<Item> {
         }
     }
     required
-}
-
-fn obliges(text: &str) -> bool {
-    let is_modal =
-        |word: &str| ["shall", "must", "should"].iter().any(|modal| word.eq_ignore_ascii_case(modal)) || word == "MAY";
-    text.split(|c: char| !c.is_ascii_alphabetic()).any(is_modal)
-        || ["必须", "应", "不得", "禁止", "需要"].iter().any(|word| text.contains(word))
 }
 
 fn own_tasks(outline: &Outline) -> Vec<Task> {

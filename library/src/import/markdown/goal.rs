@@ -81,7 +81,7 @@ fn passage(statements: Vec<Statement>) -> Option<String> {
 
 fn join(texts: impl Iterator<Item = String>) -> Option<String> {
     let mut joined = String::new();
-    for text in texts {
+    for text in texts.filter(|text| !text.is_empty()) {
         // A text that ends in a colon is only the start of something.
         if joined.len() >= ENOUGH && !joined.ends_with(":\n") {
             break;

@@ -61,8 +61,7 @@ pub fn spec(path: &Path, text: &str, encoding: Encoding, met: bool) -> Result<Op
     {
         let stated = plan.about(&[Topic::Constraints]).filter(|section| section.heading == "Constraints");
         // Line 0, since they are on no line of the spec's own file.
-        spec.constraints
-            .extend(stated.flat_map(|section| statements::listed(&section.blocks)).map(|it| Item::new(it.text, 0)));
+        spec.constraints.extend(stated.flat_map(statements::listed).map(|it| Item::new(it.text, 0)));
     }
     spec.source = Source { path: path.into(), format, line: 1 };
     Ok(Some(spec))

@@ -98,7 +98,13 @@ impl Builder {
 
     fn heading(&mut self, level: u8, block: Block) {
         self.headings.retain(|&(outer, _)| outer < level);
-        let own = topics::of_heading(&block.text);
+        // Below `## Acceptance criteria`, `### Summary` and `### Risks` are about those parts of the work.
+        let groups_criteria = |own: &Topic| {
+            use Topic::*;
+            matches!(self.headings.last(), Some((2.., Some(Acceptance))))
+                && matches!(own, Summary | Goal | Background | Risks | Tasks | Requirement | UserStory)
+        };
+        let own = topics::of_heading(&block.text).filter(|own| !groups_criteria(own));
         self.headings.push((level, within(self.enclosing(), own)));
         let parent = self.headings.iter().rev().nth(1).and_then(|&(_, topic)| topic);
         self.open(block.text, block.line, Some(level), parent, own);

@@ -2,12 +2,18 @@
 
 use super::blocks::{Block, Kind};
 use super::outline::Section;
-use super::topics;
+use super::topics::{self, Topic};
 use super::wording::{self, Step};
+use crate::text::Language;
+use crate::typed::list_item;
 
 /// Columns that number or track a row, and so change while its meaning does not.
 const BOOKKEEPING: [&str; 14] =
     ["", "#", "id", "no", "no.", "ac", "status", "done", "priority", "编号", "序号", "状态", "优先级", "完成"];
+/// In bytes. A longer lead is not repeated on each of its items.
+const LONGEST_LEAD: usize = 100;
+/// In bytes, since it too is repeated.
+const LONGEST_BACKGROUND: usize = 1000;
 /// Deeper items are indented no further.
 const DEEPEST: usize = 8;
 
@@ -23,21 +29,22 @@ pub struct Statement {
 impl Statement {
     fn new(text: &str, line: u32, is_prose: bool) -> Self {
         let text = wording::plain(wording::checkbox(text).map_or(text, |(_, rest)| rest));
-        let text = text.trim_start_matches(['✅', '☑', '✔', '☐', '⬜', '\u{fe0f}', ' ']);
-        Self { number: None, text: text.into(), line, is_prose }.unnumbered(false)
+        let text = text.trim_start_matches(wording::TICKS).trim_start_matches(['\u{fe0f}', ' ']);
+        Self { number: None, text: wording::unstruck(text), line, is_prose }.unnumbered(false)
     }
 
     fn unnumbered(self, bare: bool) -> Self {
-        match wording::number(&self.text, bare).filter(|_| self.number.is_none()) {
-            // In "FR-1 passes" the number is the subject.
-            Some((number, rest))
-                if rest.len() <= 2 * number.len() && self.text.len() == number.len() + 1 + rest.len() =>
-            {
-                self
-            }
-            Some((number, rest)) => Self { number: Some(number.into()), text: rest.into(), ..self },
-            None => self,
+        let Some((number, rest)) = wording::number(&self.text, bare).filter(|_| self.number.is_none()) else {
+            return self;
+        };
+        // In "FR-1 passes" and "US 50 states are listed", the number is a part of the sentence.
+        let runs_on = self.text.len() == number.len() + 1 + rest.len();
+        let is_plain = !bare && !number.contains(['-', '#']) && !number.starts_with("AC");
+        let is_subject = rest.len() <= 2 * number.len() || (is_plain && rest.starts_with(char::is_lowercase));
+        if (runs_on && is_subject) || !wording::is_positional(number) {
+            return self;
         }
+        Self { number: Some(number.into()), text: rest.into(), ..self }
     }
 
     /// What is struck out no longer applies.
@@ -60,9 +67,15 @@ pub fn all(blocks: &[Block]) -> Vec<Statement> {
             .iter()
             .filter(|statement| !statement.is_prose || statement.text.starts_with(|c: char| c.is_ascii_digit()))
     };
-    let is_dotted =
-        |statement: &Statement| wording::number(&statement.text, true).is_some_and(|(number, _)| number.contains('.'));
-    if listed().count() > 1 && listed().all(is_dotted) {
+    fn dotted(statement: &Statement) -> Option<(&str, &str)> {
+        wording::number(&statement.text, true)?.0.rsplit_once('.')
+    }
+    // `2.1` and `2.2` count; `1.5 seconds` and `2.5 MB` do not.
+    let counts = |(first, second): (&Statement, &Statement)| match (dotted(first), dotted(second)) {
+        (Some((group, last)), Some((next_group, _))) => group == next_group || last == "1",
+        _ => false,
+    };
+    if listed().zip(listed().skip(1)).next().is_some_and(counts) && listed().all(|it| dotted(it).is_some()) {
         statements = statements.into_iter().map(|statement| statement.unnumbered(true)).collect();
     }
     statements.iter_mut().for_each(|statement| statement.text = statement.text.trim().into());
@@ -70,16 +83,32 @@ pub fn all(blocks: &[Block]) -> Vec<Statement> {
     join_steps(statements)
 }
 
-/// The statements of a list, without the prose around it; where there is no list, the prose.
-pub fn listed(blocks: &[Block]) -> Vec<Statement> {
-    let mut statements = all(blocks);
+/// The statements of a list, without the remarks around it; where there is no list, the prose.
+pub fn listed(section: &Section) -> Vec<Statement> {
+    let statements = all(&section.blocks);
     let is_listed =
         |statement: &Statement| !statement.is_prose || statement.number.is_some() || statement.is_scenario();
-    if statements.iter().any(is_listed) {
-        statements.retain(is_listed);
+    let has_list = statements.iter().any(is_listed);
+    let binding = |lead: &str| {
+        let lead = wording::plain(lead).trim_end_matches([':', '：']).to_owned();
+        (lead.len() <= LONGEST_LEAD && wording::binds(&lead)).then_some(lead)
+    };
+    let mut lead = Some(&section.heading).filter(|heading| topics::forbids(heading)).cloned();
+    let mut kept = Vec::new();
+    for mut statement in statements {
+        if statement.is_prose && statement.text.ends_with([':', '：']) {
+            lead = binding(&statement.text);
+        } else if is_listed(&statement) || !has_list {
+            if let Some(lead) = lead.as_ref().filter(|_| statement.number.is_none() && !statement.is_scenario()) {
+                statement.text = [lead.as_str(), Language::of(lead).pick(": ", "："), &statement.text].concat();
+            }
+            kept.push(statement);
+        } else {
+            lead = None;
+            kept.extend(Some(statement).filter(|it| wording::demands(&it.text) && !wording::is_preamble(&it.text)));
+        }
     }
-    statements.retain(|statement| !statement.is_prose || !statement.text.ends_with([':', '：']));
-    statements
+    kept
 }
 
 /// A section as one text, under its name.
@@ -121,6 +150,11 @@ fn pieces(blocks: &[Block]) -> Vec<Statement> {
                     && cells[1..].iter().all(|cell| matches!(wording::checkbox(cell), Some((_, "")))) => {}
             (Kind::Row(cells), _) => pieces.push(row(header, cells, block.line)),
             (Kind::Code, _) if is_gherkin(&block.text) => pieces.extend(fenced_scenarios(block)),
+            // A list that was indented too far, or pasted between fences.
+            (Kind::Code, _) if blocks.len() == 1 && block.text.lines().all(|line| list_item(line).is_some()) => {
+                let items = block.text.lines().filter_map(list_item);
+                pieces.extend(items.map(|item| Statement::new(item, block.line, false)));
+            }
             (Kind::Code, Some(lead)) if lead.text.ends_with([':', '：']) => lead.text.extend(["\n", &block.text]),
             _ => {}
         }
@@ -141,7 +175,10 @@ fn row(header: &[String], cells: &[String], line: u32) -> Statement {
     for (name, cell) in header.iter().zip(cells) {
         let name = wording::plain(&name[..name.floor_char_boundary(100)]);
         let cell = wording::plain(wording::checkbox(cell).map_or(cell, |(_, rest)| rest));
-        let is_bookkeeping = BOOKKEEPING.contains(&name.to_lowercase().as_str()) && cell.chars().count() <= 12;
+        let column = name.to_lowercase();
+        let is_http_status =
+            ["status", "状态"].contains(&column.as_str()) && cell.starts_with(|c: char| c.is_ascii_digit());
+        let is_bookkeeping = BOOKKEEPING.contains(&column.as_str()) && cell.chars().count() <= 12 && !is_http_status;
         match wording::number(&cell, false) {
             Some((found, "")) => number = number.or(Some(found.to_owned())),
             _ if is_bookkeeping || !cell.contains(char::is_alphanumeric) => {}
@@ -163,26 +200,26 @@ fn is_gherkin(code: &str) -> bool {
         && !code.lines().any(|line| ["fi", "end"].contains(&line.trim()))
 }
 
+/// A scenario starts at its heading, or where the code has none, at the first step after an outcome.
 fn fenced_scenarios(code: &Block) -> Vec<Statement> {
-    let mut scenarios = Vec::<Statement>::new();
+    let is_heading = |text: &str| topics::of_heading(text) == Some(Topic::Scenario) || text.starts_with("Scenario");
+    let lines = code.text.lines().map(str::trim).zip(code.line + 1..);
+    let lines = lines.filter(|(text, _)| !text.is_empty() && !text.starts_with(['#', '@']));
+    let has_headings = lines.clone().any(|(text, _)| is_heading(text));
+    let (mut scenarios, mut background) = (Vec::<Statement>::new(), String::new());
     let mut is_concluded = true;
-    for (text, line) in code
-        .text
-        .lines()
-        .map(str::trim)
-        .zip(code.line + 1..)
-        .filter(|(text, _)| !text.is_empty() && !text.starts_with(['#', '@']))
-    {
-        let (step, is_heading) = (
-            wording::step(text),
-            topics::of_heading(text) == Some(topics::Topic::Scenario) || text.starts_with("Scenario"),
-        );
-        if is_heading || (is_concluded && matches!(step, Some(Step::Given | Step::When))) {
-            scenarios.push(Statement::new(&if is_heading { topics::own_name(text) } else { text.into() }, line, false));
+    for (text, line) in lines {
+        let step = wording::step(text);
+        if is_heading(text) {
+            scenarios.push(Statement::new(&(topics::own_name(text) + &background), line, false));
+        } else if !has_headings && is_concluded && matches!(step, Some(Step::Given | Step::When)) {
+            scenarios.push(Statement::new(text, line, false));
             is_concluded = false;
         } else if let Some(scenario) = scenarios.last_mut() {
             scenario.text.extend(["\n", text]);
             is_concluded |= step == Some(Step::Then);
+        } else if step.is_some() && background.len() + text.len() < LONGEST_BACKGROUND {
+            background.extend(["\n", text]);
         }
     }
     scenarios

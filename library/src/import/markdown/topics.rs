@@ -49,16 +49,16 @@ const SINGLE: &[(Topic, &[&str])] = &[
 #[rustfmt::skip]
 const VOCABULARY: &[(Topic, &[&str])] = &[
     (Topic::Log, &[
-        "removed requirements", "renamed requirements", "removed", "移除的需求", "已移除需求", "删除的需求", "移除需求",
+        "removed requirements", "renamed requirements", "removed", "removed 需求", "移除的需求", "已移除需求", "删除的需求", "移除需求",
         "implementation notes", "implementation summary", "implementation result", "final summary", "dev notes", "dev agent record",
         "qa results", "*developer review", "*review notes", "completion notes", "change log", "changelog", "commit message*",
         "review & acceptance checklist", "execution flow", "execution status", "quick guidelines",
         "*validation report", "进展记录", "变更记录", "变更历史", "修订记录", "实现记录",
     ]),
-    (Topic::Aside, &["*traceability*", "*criteria mapping", "*criteria coverage", "acceptance evidence", "验收记录", "验收结果", "验收证据"]),
+    (Topic::Aside, &["*traceability*", "*criteria mapping", "*criteria coverage", "acceptance evidence", "验收记录", "验收结果", "验收证据", "验收人*", "验收时间", "验收日期"]),
     (Topic::Acceptance, &[
         "*acceptance criteri*", "acceptance", "acceptance scenario*", "acceptance test*", "acceptance check*", "acs", "ac",
-        "*success criteria", "measurable outcomes", "*验收*", "*驗收*", "成功标准", "成功准则", "可衡量*", "可度量*",
+        "*success criteria", "measurable outcomes", "*验收*", "*驗收*", "成功标准", "成功准则", "接受标准", "接受条件", "通过标准", "可衡量*", "可度量*",
     ]),
     (Topic::Verification, &[
         "definition of done", "dod", "done when", "*exit criteria", "completion criteria", "expected behavio*", "unchanged behavio*",
@@ -91,6 +91,9 @@ const LONGEST_NAME: usize = 48;
 
 pub fn of_heading(heading: &str) -> Option<Topic> {
     let heading = wording::plain(&heading[..heading.floor_char_boundary(4 * LONGEST_NAME)]).to_lowercase();
+    if is_withdrawn(&heading) {
+        return Some(Topic::Log);
+    }
     let heading = without_numbering(&heading);
     if names_criteria(&own_name(heading)) || heading.starts_with("acceptance criteria for") {
         return Some(Topic::Acceptance);
@@ -110,6 +113,26 @@ pub fn of_heading(heading: &str) -> Option<Topic> {
     VOCABULARY.iter().find(|(_, patterns)| patterns.iter().any(matches)).map(|&(topic, _)| topic)
 }
 
+/// Struck out, or ending in a remark such as `(removed)`.
+fn is_withdrawn(heading: &str) -> bool {
+    const REMARKS: [&str; 9] =
+        ["removed", "withdrawn", "dropped", "cancelled", "obsolete", "已废弃", "已删除", "已移除", "已取消"];
+    let remark = heading.strip_suffix([')', '）', ']', '】']).and_then(|rest| rest.rsplit_once(['(', '（', '[', '【']));
+    heading.starts_with("~~") || remark.is_some_and(|(_, remark)| REMARKS.contains(&remark))
+}
+
+/// Whether a heading turns the items below it round, as `Must not` does.
+pub fn forbids(heading: &str) -> bool {
+    ["must not", "shall not", "should not", "do not", "never", "禁止", "禁止事项", "禁止项", "不得", "不允许"]
+        .iter()
+        .any(|words| heading.eq_ignore_ascii_case(words))
+}
+
+/// A quick test, for lines that [`names_criteria`] could not hold for.
+pub fn mentions_acceptance(line: &str) -> bool {
+    ["cceptance", "CCEPTANCE", "验收"].iter().any(|word| line.contains(word))
+}
+
 /// Stricter than [`of_heading`], since a list item may well mention acceptance in passing.
 pub fn names_criteria(label: &str) -> bool {
     ["acceptance", "acceptance criteria", "验收", "验收标准", "验收条件"]
@@ -127,8 +150,8 @@ pub fn own_name(heading: &str) -> String {
 
 fn without_numbering(heading: &str) -> &str {
     let heading = heading.trim_start_matches(|c: char| !c.is_alphabetic());
-    match heading.split_once('、') {
-        Some((numeral, rest)) if numeral.chars().all(|c| "一二三四五六七八九十".contains(c)) => {
+    match heading.split_once(['、', '.']) {
+        Some((numeral, rest)) if numeral.chars().all(|c| "一二三四五六七八九十IVXivx".contains(c)) => {
             rest.trim_start()
         }
         _ => heading,
@@ -137,11 +160,12 @@ fn without_numbering(heading: &str) -> &str {
 
 /// The name, where `heading` is the keyword, then a number or a colon, then the name.
 fn after_keyword<'a>(heading: &'a str, keyword: &str) -> Option<&'a str> {
-    let (start, rest) = heading.split_at_checked(keyword.len())?;
-    let rest = start.eq_ignore_ascii_case(keyword).then_some(rest)?.trim_start_matches([' ', '-', '#']);
+    let (start, written) = heading.split_at_checked(keyword.len())?;
+    let rest = start.eq_ignore_ascii_case(keyword).then_some(written)?.trim_start_matches([' ', '-', '#']);
     let is_digit = |c: char| c.is_ascii_digit() || "一二三四五六七八九十".contains(c);
     let name = match rest.starts_with(is_digit) {
         true => rest.trim_start_matches(|c: char| is_digit(c) || c == '.'),
+        false if [" - ", " – ", " — "].iter().any(|dash| written.starts_with(dash)) => rest,
         false => rest.strip_prefix([':', '：']).filter(|name| !name.trim().is_empty())?,
     };
     Some(name.trim_start_matches([' ', ':', '：', '-', '–', '—', '、']))

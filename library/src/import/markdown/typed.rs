@@ -1,42 +1,83 @@
 //! Markdown as it is typed with a Chinese keyboard, or pasted from a page or a word processor.
 
-use std::borrow::Cow;
+use std::sync::LazyLock;
 
+use regex::Regex;
+
+use super::{topics, wording};
 use crate::text::is_han;
+use crate::typed::list_item;
+
+/// A heading that Markdown takes for text: its name, and what follows on its line. Only the last form has no marks.
+static TYPED_HEADING: LazyLock<Regex> = LazyLock::new(|| {
+    let forms = [
+        r"(?:<details>)?<(?:h[1-6]|summary)[^>]*>(?:<b>)?([^<]+)(?:</b>)?</(?:h[1-6]|summary)>()",
+        r"【([^】]+)】[:：]?(.*)",
+        r"[一二三四五六七八九十]+、([^:：]+)[:：]?(.*)",
+        r"#*([^#*|>:：`\-\[][^:：]*)[:：]?(.*)",
+    ];
+    Regex::new(&format!("^(?:{})$", forms.join("|"))).expect("the pattern is valid")
+});
+/// In bytes.
+const LONGEST_HEADING: usize = 40;
 
 /// Rewrites the list and heading marks that Markdown would take for text. Every line stays where it is.
-pub fn to_markdown(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() {
-        return text.into();
-    }
-    let mut tidied = String::with_capacity(text.len());
+pub fn to_markdown(text: &str) -> String {
+    let text = text.replace('\u{a0}', " ");
     let mut is_code = false;
-    for line in text.replace('\u{a0}', " ").split_inclusive('\n') {
+    let is_text = |line: &str| {
+        is_code ^= line.trim_start().starts_with("```");
+        !is_code
+    };
+    let lines: Vec<_> = text.lines().zip(text.lines().map(is_text)).collect();
+    // Elsewhere, a line such as `一、背景` or `Tasks` is as likely an item as a heading.
+    let heads_criteria = |line: &str| {
+        topics::mentions_acceptance(line)
+            && !line.trim_end().ends_with([':', '：'])
+            && typed_heading(line).is_some_and(|(name, _)| topics::names_criteria(name))
+    };
+    let has_typed_headings = lines.iter().any(|&(line, is_text)| is_text && heads_criteria(line));
+    let mut tidied = String::with_capacity(text.len() + 1);
+    for (line, is_text) in lines {
         let start = line.trim_start_matches([' ', '\t', '\u{3000}']);
-        is_code ^= start.starts_with("```");
-        match mark(start).filter(|_| !is_code) {
-            Some((mark, rest)) => {
-                let indent = line[..line.len() - start.len()].replace('\u{3000}', " ");
-                tidied.extend([&indent, mark, " ", rest.trim_start_matches([' ', '\u{3000}'])]);
-            }
-            None => tidied.push_str(line),
+        if let Some((name, rest)) = (is_text && has_typed_headings).then(|| typed_heading(line)).flatten() {
+            tidied.extend(["**", name, "**: ", rest]);
+        } else if let Some((mark, rest)) = is_text.then(|| mark(start)).flatten() {
+            let indent = line[..line.len() - start.len()].replace('\u{3000}', " ");
+            tidied.extend([&indent, mark, " ", rest.trim_start_matches([' ', '\u{3000}'])]);
+        } else {
+            tidied.push_str(line);
         }
+        tidied.push('\n');
     }
-    tidied.into()
+    tidied
+}
+
+fn typed_heading(line: &str) -> Option<(&str, &str)> {
+    let is_markdown = line.starts_with([' ', '\t']) || line.starts_with('#') && line.trim_matches('#').starts_with(' ');
+    let (_, [name, rest]) = TYPED_HEADING.captures(line.trim_end()).filter(|_| !is_markdown)?.extract();
+    let is_marked = !line.trim_start_matches('#').starts_with(name);
+    let is_named = || list_item(line).is_none() && topics::of_heading(name).is_some();
+    (name.len() <= LONGEST_HEADING && (is_marked || is_named())).then_some((name.trim(), rest.trim()))
 }
 
 /// The mark that a line should have, and the text after the one that it has.
 fn mark(line: &str) -> Option<(&str, &str)> {
-    let is_unspaced = |rest: &&str| rest.starts_with(|c: char| is_han(c) || c == '\u{3000}');
     let heading = line.trim_start_matches('#');
     if heading.len() < line.len() {
-        return Some(heading).filter(is_unspaced).map(|rest| (&line[..line.len() - rest.len()], rest));
+        let is_unspaced = heading.starts_with(|c: char| is_han(c) || c == '\u{3000}');
+        return is_unspaced.then(|| (&line[..line.len() - heading.len()], heading));
     }
-    let bullet = line.strip_prefix(['•', '·', '●', '◦', '▪']).or_else(|| line.strip_prefix('-').filter(is_unspaced));
-    let opened = line.strip_prefix(['（', '(']).unwrap_or(line);
-    let after = opened.trim_start_matches(|c: char| c.is_ascii_digit() || ('０'..='９').contains(&c));
-    let number = after.strip_prefix(['、', '．', '）']).or_else(|| after.strip_prefix(['.', ')']).filter(is_unspaced));
-    let number =
-        number.filter(|rest| (1..=6).contains(&(opened.len() - after.len())) && !rest.starts_with(char::is_numeric));
-    bullet.map(|rest| ("-", rest)).or(number.map(|rest| ("1.", rest)))
+    if wording::checkbox(line).is_some_and(|(_, rest)| !rest.starts_with(['(', ':']))
+        || line.starts_with(wording::TICKS)
+    {
+        return Some(("-", line));
+    }
+    let item = list_item(line)?;
+    let mark = &line[..line.trim_end().len() - item.len()];
+    let is_markdown = mark.is_ascii() && !mark.starts_with('(') && mark.ends_with([' ', '\t']);
+    // A wrapped line may well start with `-v`, or with a dash between two thoughts.
+    let is_prose = mark.starts_with('—') || (mark.is_ascii() && item.starts_with(|c: char| c.is_ascii_lowercase()));
+    let has_words = item.starts_with(|c: char| c.is_alphanumeric() || c == '[') || !mark.is_ascii();
+    (!is_markdown && !is_prose && has_words).then_some((if mark.contains(char::is_numeric) { "1." } else { "-" }, item))
 }

@@ -9,6 +9,9 @@ use crate::TaskStatus;
 /// In bytes.
 const LONGEST_LABEL: usize = 160;
 
+/// What people tick a line off with, in place of a checkbox.
+pub const TICKS: [char; 6] = ['✅', '☑', '✔', '☐', '⬜', '□'];
+
 /// `**Goal**: text`, `**Goal:** text`, `**Goal**` or `Goal:` → the label and the text after it.
 pub fn label(text: &str) -> Option<(&str, &str)> {
     let Some(bold) = text.strip_prefix("**") else {
@@ -51,6 +54,9 @@ pub fn plain(text: &str) -> String {
 
 /// A checkbox's state, and the text after it.
 pub fn checkbox(text: &str) -> Option<(TaskStatus, &str)> {
+    if let Some(rest) = text.strip_prefix("[] ") {
+        return Some((TaskStatus::Pending, rest.trim_start()));
+    }
     let mut inside = text.strip_prefix('[')?.chars();
     let status = match inside.next()? {
         ' ' => TaskStatus::Pending,
@@ -78,6 +84,12 @@ pub fn number(text: &str, bare: bool) -> Option<(&str, &str)> {
     let found = NUMBER.captures(text)?;
     let number = found.get(1).or(found.get(2)).or(found.get(3).filter(|_| bare))?;
     Some((number.as_str(), text[found.get(0)?.end()..].trim_start()))
+}
+
+/// Whether a label only counts its statement, as `SC-001` does. `P95` and `Q1` say what the statement is about.
+pub fn is_positional(number: &str) -> bool {
+    let letters = number.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').trim_end_matches('-');
+    !["P", "Q", "H", "V", "FY", "UTF", "ISO", "RFC", "HTTP", "SHA", "TLS", "GPT", "TOP"].contains(&letters)
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -111,9 +123,40 @@ pub fn step(text: &str) -> Option<Step> {
 
 /// Whether text says what follows from its condition.
 pub fn has_outcome(text: &str) -> bool {
-    let is_outcome = |word: &str| ["then", "shall"].iter().any(|outcome| word.eq_ignore_ascii_case(outcome));
-    text.split(|c: char| !c.is_ascii_alphabetic()).any(is_outcome)
-        || text.contains("那么")
-        || text.contains("则 ")
-        || text.contains("，则")
+    has_word(text, &["then", "shall"], &["那么", "则 ", "，则"])
+}
+
+fn has_word(text: &str, english: &[&str], chinese: &[&str]) -> bool {
+    let is_listed = |word: &str| english.iter().any(|listed| word.eq_ignore_ascii_case(listed));
+    text.split(|c: char| !c.is_ascii_alphabetic()).any(is_listed) || chinese.iter().any(|word| text.contains(word))
+}
+
+/// Whether it demands something, or allows it in so many words.
+pub fn obliges(text: &str) -> bool {
+    demands(text) || has_word(text, &["should"], &["应", "需要"]) || text.contains("MAY")
+}
+
+pub fn demands(text: &str) -> bool {
+    has_word(text, &["shall", "must"], &["必须", "不得", "禁止"])
+}
+
+/// Whether it speaks of the criteria themselves: "All of these must hold".
+pub fn is_preamble(text: &str) -> bool {
+    let english = ["criteria", "conditions", "true", "hold", "met", "meet", "pass", "satisfy", "satisfied", "complete"];
+    has_word(text, &english, &["满足", "通过", "验收", "标准"])
+}
+
+/// Whether the items below mean something else without this lead, as those below "The report must not:" do.
+pub fn binds(lead: &str) -> bool {
+    let lead = lead.trim_end_matches([':', '：']);
+    let last_clause = lead.rsplit(['.', ',', ';', '。', '，', '；']).next().unwrap_or_default();
+    let forbids =
+        has_word(last_clause, &["not", "never", "cannot", "none", "avoid"], &["不得", "不能", "不要", "禁止", "避免"]);
+    (forbids || obliges(last_clause)) && !is_preamble(lead)
+}
+
+/// Without the words that are struck out in its midst.
+pub fn unstruck(text: &str) -> String {
+    static STRUCK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r" ?~~[^~`\n]+~~").expect("the pattern is valid"));
+    if text.starts_with("~~") || !text.contains("~~") { text.into() } else { STRUCK.replace_all(text, "").into() }
 }

@@ -1,0 +1,95 @@
+//! The shapes in which people write criteria in Markdown.
+
+use crate::project;
+
+/// Each document, below a title, gives exactly these criteria.
+#[track_caller]
+fn expect(documents: &[(String, &[&str])]) {
+    let project = project();
+    for (number, (document, _)) in documents.iter().enumerate() {
+        project.write(&format!("in/{number:02}.md"), format!("# Report\n\n{document}"));
+    }
+    let specs = project.run("show in --json").exits(0).json_lines();
+    assert_eq!(specs.len(), documents.len(), "{specs:?}");
+    for (spec, (document, expected)) in specs.iter().zip(documents) {
+        let texts: Vec<_> = spec["acceptance"].as_array().unwrap().iter().map(|it| &it["text"]).collect();
+        assert_eq!(&texts, expected, "{document}");
+    }
+}
+
+fn section(body: &str) -> String {
+    format!("## Acceptance criteria\n\n{body}")
+}
+
+#[test]
+fn lists_as_people_type_them() {
+    let marks = [["1、", "2、"], ["①", "② "], ["一、", "二、"], ["✅ ", "☐ "], ["[ ] ", "[x] "], ["- [] ", "-[ ] "]];
+    let marks = marks.into_iter().chain([["(1) ", "(2) "], ["    - ", "    - "]]);
+    let lists = marks
+        .map(|[first, second]| (section(&format!("{first}300字以内\n{second}Is kind")), &["300字以内", "Is kind"][..]));
+    expect(&lists.collect::<Vec<_>>());
+    expect(&[
+        (section("-Is short\n-Is kind"), &["Is short", "Is kind"]),
+        (section("不超过500字\n包含表格"), &["不超过500字", "包含表格"]),
+        (
+            section("Given a\nThen b\nGiven c\nAnd d\nWhen e\nThen f"),
+            &["Given a Then b", "Given c And d When e Then f"],
+        ),
+        (section("Takes the flag\n-v as well"), &["Takes the flag -v as well"]),
+    ]);
+}
+
+#[test]
+fn headings_as_people_type_them() {
+    let headings = [
+        ["一、验收标准", "二、附录"],
+        ["【验收标准】", "【附录】"],
+        ["Acceptance Criteria", "Notes"],
+        ["##Acceptance criteria", "##Risks"],
+        ["<h2>Acceptance criteria</h2>", "<h2>Appendix</h2>"],
+        ["<details><summary>Acceptance criteria</summary>", "</details>\n\nTasks"],
+    ];
+    expect(&headings.map(|[first, next]| (format!("{first}\n\n- Is kind\n\n{next}\n\n- Other"), &["Is kind"][..])));
+    expect(&[("目标：写周报\n验收标准：不超过500字\n风险：数据晚到".into(), &["不超过500字"])]);
+}
+
+#[test]
+fn no_criterion_is_lost() {
+    let kiro = "### Requirement 1\n#### Acceptance Criteria\n1. WHEN a THEN b\n### Requirement 2\n1. WHEN c THEN d";
+    expect(&[
+        (
+            section("### Summary\n- Is short\n### Risks\n- Names three\n### Notes\n- Other"),
+            &["Is short", "Names three"],
+        ),
+        (section("### Logs in\n### Export\n- Is CSV\n### Logs out"), &["Logs in", "Is CSV", "Logs out"]),
+        (
+            section("All must hold.\n\n- Is short\n\nIt must also be in French."),
+            &["Is short", "It must also be in French."],
+        ),
+        (kiro.into(), &["WHEN a THEN b", "WHEN c THEN d"]),
+        ("### Requirement: A\n#### Scenario - Late\n- WHEN a\n- THEN b".into(), &["Late\nWHEN a\nTHEN b"]),
+    ]);
+}
+
+#[test]
+fn no_criterion_changes_its_meaning() {
+    let scenario = "```\nBackground:\n Given a\nScenario: S\n When b\n Then c\n When d\n Then e\n```";
+    expect(&[
+        (section("The report must not:\n- name people"), &["The report must not: name people"]),
+        (section("报告不得包含：\n- 人名\n\n以下均须满足：\n- 简短"), &["报告不得包含：人名", "简短"]),
+        (section("### Must not\n- Guess"), &["Must not: Guess"]),
+        (section("- 1.5 seconds at most\n- 2.5 MB at most"), &["1.5 seconds at most", "2.5 MB at most"]),
+        (section("- 2.1 Is short\n- 2.2 Is kind"), &["Is short", "Is kind"]),
+        (section("- US 50 states are listed\n- P95: under 2 s"), &["US 50 states are listed", "P95: under 2 s"]),
+        (section("- At most ~~5~~ 10 words"), &["At most 10 words"]),
+        (section("| Input | Status |\n|-|-|\n| bad | 400 |"), &["Input: bad; Status: 400"]),
+        (section(scenario), &["S\nGiven a\nWhen b\nThen c\nWhen d\nThen e"]),
+    ]);
+}
+
+#[test]
+fn a_withdrawn_requirement_gives_none() {
+    let requirement = |heading: &str, text: &str| format!("### {heading}\n#### Acceptance Criteria\n1. {text}\n");
+    let beside = |heading| (requirement(heading, "Old") + &requirement("Requirement 2", "New"), &["New"][..]);
+    expect(&["~~Requirement 1~~", "Requirement 1 (REMOVED)", "需求 1：导出（已废弃）"].map(beside));
+}
