@@ -57,6 +57,7 @@ fn praise_alone_cannot_be_judged() {
         "Write a good report",
         "尽量详细",
         "质量要高",
+        "质量不错",
         "供应商分析尽量详细",
         "内容专业、全面",
         "界面美观",
@@ -77,6 +78,10 @@ fn praise_alone_cannot_be_judged() {
         "指出表现最好的供应商",
         "详细说明退款流程",
         "包含“高质量”",
+        "Says the weather is nice",
+        "The grade is Excellent",
+        "推荐最佳方案",
+        "询问是否满意",
     ];
     expect("", "acceptance", judgeable);
 }
@@ -94,6 +99,9 @@ fn criteria_that_exclude_each_other() {
         [
             ["If it is late, apologises", "If it is not late, apologises"],
             ["Mentions the price", "Does not mention the cost"],
+            ["Says what is included", "Says what is not included"],
+            ["Accepts orders with stock", "Accepts orders with no stock"],
+            ["列出合格的供应商", "列出不合格的供应商"],
         ],
     );
     let own = |text: &str| json!({"id": text, "acceptance": [text]});
@@ -165,7 +173,12 @@ fn three_constraints_prohibit_something() {
     expect(
         "W002",
         "constraints",
-        [json!([]), json!(["No jargon", "Avoid slang", "Use a table"]), json!(["不少于三段", "不要夸大", "禁止编造"])],
+        [
+            json!([]),
+            json!(["No jargon", "Avoid slang", "Use a table"]),
+            json!(["Find out why", "不论语言", "No slang", "No jargon"]),
+            json!(["不少于三段", "不要夸大", "禁止编造"]),
+        ],
     );
     expect("", "constraints", [["No jargon", "Avoid slang", "Don’t guess"], ["不承诺退款", "不要夸大", "避免术语"]]);
 }
@@ -178,6 +191,8 @@ fn placeholders_are_told_from_mentions_of_them() {
         [
             "Covers TBD regions",
             "TODO",
+            "No more than TBD words",
+            "Shows the piano TBD",
             "Covers [describe the market]",
             "Names {{region}}",
             "字数上限待定",
@@ -192,9 +207,18 @@ fn placeholders_are_told_from_mentions_of_them() {
             "No cell says TBD",
             "Lists the TODO comments",
             "不得出现待补充",
+            "状态为待定",
             "Has a slot such as [address]",
         ],
     );
+}
+
+#[test]
+fn a_case_that_lacks_a_variable_is_named() {
+    let spec = "goal: Greet {{name}} by letter\nacceptance: [Is warm]\ncases: [{id: a, name: Ann}, {id: b, nme: Bo}]";
+    project().write("a.yaml", spec).run("lint a.yaml").exits(0).prints("the case `b` does not define `name`");
+    let own_prompt = spec.replace("nme:", "prompt:");
+    project().write("a.yaml", own_prompt).run("lint a.yaml --allow W002").exits(0).prints("No faults");
 }
 
 #[test]

@@ -37,11 +37,11 @@ const VOCABULARY: &[(Class, &str)] = &[
         high quality|top quality|good quality|highest quality|best quality|high standard|top notch|world class|first rate|state of the art|best in class|\
         satisfactory|satisfying|acceptable|adequate|sufficient|well written|well done|well made|well designed|polished|beautiful|elegant|\
         user friendly|easy to use|intuitive|robust|performant|scalable|seamless|as possible|as you can|production ready|\
-        高质量|优质|高品质|高水平|高标准|质量高|质量好|质量要高|质量要好|优秀|出色|完美|精彩|一流|良好|最好|最佳|更好|满意|令人满意|到位|像样|过关|\
+        高质量|优质|高品质|高水平|高标准|质量高|质量好|质量要高|质量要好|优秀|出色|完美|精彩|一流|良好|最好|最佳|更好|满意|令人满意|不错|到位|像样|过关|\
         尽量|尽可能|尽力|越好|高大上|美观|好看|好用|易用|用户友好|健壮|完善"),
     (Class::Weak, "detailed|detail|thorough|comprehensive|in depth|deep|insightful|useful|helpful|valuable|meaningful|clear|clean|professional|\
         reasonable|appropriate|proper|properly|correctly|well|as expected|fast|quick|quickly|efficient|effective|reliable|smooth|smoothly|strong|solid|high|\
-        详细|详尽|详实|全面|深入|深刻|深度|充分|充实|丰富|专业|清晰|清楚|合理|合适|恰当|适当|有用|有价值|有深度|正常|流畅|高效|稳定|可靠|好|高|快|佳"),
+        详细|详尽|详实|全面|深入|深刻|深度|充分|充实|丰富|专业|清晰|清楚|合理|合适|恰当|适当|有用|有价值|有深度|正常|流畅|高效|稳定|可靠|符合要求|好|高|快|佳"),
     (Class::Wish, "improve|optimize|optimise|enhance|boost|polish|handle|help|do|make|deal with|work on|look into|look at|sort out|take care of|fix|\
         优化|提升|提高|改进|改善|加强|处理|帮忙|帮|做|搞|弄|看看|搞定"),
     (Class::Action, "write|draft|create|generate|produce|build|add|remove|compare|summarise|summarize|analyse|analyze|extract|translate|classify|list|rank|\

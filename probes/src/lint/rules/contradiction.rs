@@ -65,18 +65,22 @@ fn always_applies(subject: &Subject, criterion: &Criterion) -> bool {
     subject.spec.source.format == Format::Native || subject.is_checked(criterion)
 }
 
-/// What a plain sentence claims, and whether it denies that. With a condition, "not" may belong to the condition.
+/// After one of these, "not" may belong to a condition or a clause, so that both sentences can hold.
+const QUALIFIERS: &str =
+    "if when while where unless given that which what who whose whether why how some may with 如 若 当 时";
+
+/// What a plain sentence claims, and whether it denies that.
 fn claim(criterion: &Criterion) -> Option<(String, bool)> {
     let words = words::words(&criterion.text);
-    let is_conditional = words.iter().any(|word| {
-        ["if", "when", "while", "where", "unless", "given", "如", "若", "当", "时"].contains(&word.text.as_str())
-    });
+    // So may a bare 不, as in 列出不合格的供应商.
+    let is_qualified = words.iter().any(|word| QUALIFIERS.split(' ').any(|qualifier| qualifier == word.text))
+        || words.iter().skip(1).any(|word| ["不", "没有"].contains(&word.text.as_str()));
     let negations = words.iter().filter(|word| word.class == Class::Negation).count();
     let meaningful = words.iter().filter(|word| !matches!(word.class, Class::Negation | Class::Link));
     let stems = meaningful
         .map(|word| word.text.as_str())
         .filter(|word| !["do", "does", "a", "an", "the", "any"].contains(word));
-    let stems: Vec<_> = stems.map(|word| word.trim_end_matches('s')).collect();
+    let stems: Vec<_> = stems.map(|word| word.strip_suffix('s').unwrap_or(word)).collect();
     // The symbols that words leave out matter in a quotation.
     let symbols: String = criterion
         .text
@@ -84,6 +88,6 @@ fn claim(criterion: &Criterion) -> Option<(String, bool)> {
         .chars()
         .filter(|c| !c.is_alphanumeric() && !" '’".contains(*c))
         .collect();
-    (!is_conditional && negations <= 1 && !criterion.text.contains('\n'))
+    (!is_qualified && negations <= 1 && !criterion.text.contains('\n'))
         .then(|| (stems.join(" ") + &symbols, negations == 1))
 }

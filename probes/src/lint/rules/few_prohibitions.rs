@@ -31,7 +31,7 @@ list of constraints (Spec Kit, Kiro, OpenSpec, Gherkin) are not held to this.
 };
 
 const WANTED: usize = 3;
-const ENGLISH: [&str; 13] = [
+const ENGLISH: [&str; 12] = [
     "avoid",
     "without",
     "only",
@@ -44,11 +44,12 @@ const ENGLISH: [&str; 13] = [
     "exclude",
     "omit",
     "refrain",
-    "out",
 ];
-const CHINESE: [&str; 8] = ["避免", "杜绝", "只能", "只使用", "只用", "仅", "排除", "无需"];
+const PHRASES: [&str; 12] =
+    ["out of", "leave out", "rule out", "避免", "杜绝", "只能", "只使用", "只用", "仅", "排除", "无需", "别用"];
 /// These have 不 in them, and forbid nothing.
-const NOT_PROHIBITIONS: [&str; 7] = ["不少于", "不低于", "不同", "不断", "不足", "不确定", "不仅"];
+const NOT_PROHIBITIONS: [&str; 10] =
+    ["不少于", "不低于", "不同", "不断", "不足", "不确定", "不仅", "不管", "不论", "不妨"];
 
 fn find(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
     let lists_constraints = match spec.source.format {
@@ -77,7 +78,7 @@ fn find(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
 }
 
 fn prohibits(item: &Item) -> bool {
-    let text = NOT_PROHIBITIONS.iter().fold(item.to_string(), |text, phrase| text.replace(phrase, " "));
-    CHINESE.iter().any(|word| text.contains(word))
+    let text = NOT_PROHIBITIONS.iter().fold(item.to_string().to_lowercase(), |text, phrase| text.replace(phrase, " "));
+    PHRASES.iter().any(|word| text.contains(word))
         || words::words(&text).iter().any(|word| word.class == Class::Negation || ENGLISH.contains(&word.text.as_str()))
 }

@@ -1,10 +1,11 @@
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
 use specprobe_library::{Format, Spec};
 
 use super::{Finding, Rule, Severity, Subject};
+use crate::lint::words::{self, Class};
 use crate::plan;
 
 pub const RULE: Rule = Rule {
@@ -12,7 +13,7 @@ pub const RULE: Rule = Rule {
     name: "placeholder",
     severity: Severity::Warning,
     english: "\
-A note to fill something in is still there, or a {{variable}} that no case defines.
+A note to fill something in is still there, or a {{variable}} that a case does not define.
 The model and the judge would read it as it stands. A placeholder in quotes, or one
 that the sentence forbids, is not reported.
 
@@ -20,7 +21,7 @@ that the sentence forbids, is not reported.
   bad:   Covers [describe the market]
   good:  Does not contain \"TODO\"",
     chinese: "\
-规格里还留着待填写的占位内容，或者没有任何用例定义的 {{变量}}。
+规格里还留着待填写的占位内容，或者有用例没有定义的 {{变量}}。
 模型和评审会照原样去读。引号中的占位符，以及句子本身禁止的占位符，不会被报告。
 
   反例：字数上限待定
@@ -31,6 +32,11 @@ that the sentence forbids, is not reported.
 
 /// In bytes, of one item. Unclosed quotation marks would otherwise make the search quadratic.
 const SEARCHED: usize = 16 << 10;
+
+const DEFINE_IT: [&str; 2] = [
+    "give it a value under each case's `vars`, or write the value here",
+    "在每个用例的 `vars` 中给它赋值，或者直接写出它的值",
+];
 
 /// Quotations come first, so that what they hold is passed over.
 static MARKS: LazyLock<Regex> = LazyLock::new(|| {
@@ -47,9 +53,9 @@ static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&patterns.join("|")).expect("the patterns are valid")
 });
 
-fn find(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
+fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
     let defined: HashSet<_> = plan::variables(spec).into_iter().collect();
-    let mut findings = Vec::new();
+    let mut findings = gaps(subject);
     for (line, text) in texts(spec) {
         if let Some(mark) = mark(text) {
             let (message, help) = language.pick(
@@ -64,14 +70,26 @@ fn find(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
         {
             let (excerpt, name) = (format!("{{{{{name}}}}}"), name.trim());
             let message = language.pick(format!("no case defines `{name}`"), format!("没有任何用例定义 `{name}`"));
-            let help = language.pick(
-                "give it a value under each case's `vars`, or write the value here",
-                "在每个用例的 `vars` 中给它赋值，或者直接写出它的值",
-            );
-            findings.push(Finding::new(line, &excerpt, message, help));
+            findings.push(Finding::new(line, &excerpt, message, language.pick(DEFINE_IT[0], DEFINE_IT[1])));
         }
     }
     findings
+}
+
+/// For each variable that only some cases define, the first case that needs it and does not.
+fn gaps(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
+    let in_criteria: BTreeSet<_> = spec.acceptance.iter().flat_map(|criterion| variables(&criterion.text)).collect();
+    let in_prompt: BTreeSet<_> = variables(spec.prompt.as_ref().unwrap_or(&spec.goal)).collect();
+    let defined: HashSet<_> = plan::variables(spec).into_iter().collect();
+    let gap = |written: &&str| {
+        let name = Some(written.trim()).filter(|name| defined.contains(name))?;
+        let mut lacking = spec.cases.iter().filter(|case| !case.vars.contains_key(name));
+        let id = &lacking.find(|case| case.prompt.is_none() || in_criteria.contains(written))?.id;
+        let message = language
+            .pick(format!("the case `{id}` does not define `{name}`"), format!("用例 `{id}` 没有定义 `{name}`"));
+        Some(Finding::new(0, &format!("{{{{{written}}}}}"), message, language.pick(DEFINE_IT[0], DEFINE_IT[1])))
+    };
+    in_criteria.union(&in_prompt).filter_map(gap).collect()
 }
 
 fn texts(spec: &Spec) -> impl Iterator<Item = (u32, &str)> {
@@ -90,23 +108,11 @@ fn mark(text: &str) -> Option<&str> {
         .find(|found| found.name("quoted").is_none())?
         .get(0)?;
     let before = text[..found.start()].to_lowercase();
-    let is_topic = [
-        "no ",
-        "not ",
-        "never ",
-        "without ",
-        "placeholder",
-        "不得",
-        "不要",
-        "不能",
-        "不含",
-        "不包含",
-        "没有",
-        "禁止",
-        "占位",
-    ]
-    .iter()
-    .any(|word| before.contains(word));
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| before.contains(phrase));
+    let is_denied = words::words(&before).iter().any(|word| word.class == Class::Negation);
+    // "No more than TBD words" denies nothing.
+    let is_bound = ["than", "exceed", "超过", "少于"].iter().any(|word| before.trim_end().ends_with(word));
+    let is_topic = (is_denied && !is_bound) || says(&["without ", "placeholder", "占位", "状态"]);
     let is_mention = is_topic && !found.as_str().starts_with(['[', '【', '<']);
     (!is_mention).then(|| found.as_str().trim_matches([' ', ':', '：', '，', '。', '；']))
 }

@@ -41,7 +41,7 @@ fn find(subject: &Subject) -> Vec<Finding> {
     let finding = |criterion: &Criterion| {
         let is_open = !subject.is_saved(criterion)
             && subject.probes(criterion).iter().all(|probe| matches!(probe, Probe::Question(_)));
-        if !is_open || words::is_specific(&criterion.text) || criterion.text.contains('\n') {
+        if !is_open || words::is_specific(&criterion.text) || criterion.text.contains('\n') || is_reported(criterion) {
             return None;
         }
         let words = words::words(&criterion.text);
@@ -73,6 +73,13 @@ fn find(subject: &Subject) -> Vec<Finding> {
         Some(Finding::new(criterion.line, &criterion.text, message, help))
     };
     subject.spec.criteria().filter_map(finding).collect()
+}
+
+/// In "Asks whether the delivery was good" and 评级为优秀, the praise is the output's own.
+fn is_reported(criterion: &Criterion) -> bool {
+    const REPORTING: &str = "says states asks whether rating grade status 是否 询问 指出 推荐 给出 评级 等级 状态";
+    let text = criterion.text.to_lowercase();
+    REPORTING.split(' ').any(|word| text.contains(word))
 }
 
 /// The word at fault, where praise is all that the sentence says of its subject.
