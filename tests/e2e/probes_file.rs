@@ -91,8 +91,30 @@ fn a_broken_file_is_an_error_not_a_reason_to_derive() {
     for (text, complaint) in [
         ("criterion: It is warm\nprobes: []\n", "no probes"),
         ("format: 1\n---\ncriterion: It is warm\nprobse: []\n", "s.probes.yaml:4"),
+        ("criterion: It is warm\nprobes:\n- check:\n    contains: tag #launch\n", "comment"),
+        ("criterion： It is warm\nprobes: []\n", "full-width"),
         ("format: 99\n", "upgrade specprobe"),
     ] {
         written().write("s.probes.yaml", text).run("check s.yaml four.txt").exits(2).complains(complaint);
+    }
+}
+
+#[test]
+fn the_file_may_end_in_yml() {
+    let project = project();
+    project.write("s.yaml", SPEC).write("s.probes.yml", "criterion: It is warm\nprobes: [check: {contains: dear}]");
+    project.run("probes s.yaml").exits(0).prints("Contains “dear”");
+}
+
+#[test]
+fn complaints_come_in_the_order_of_the_files() {
+    let project = project();
+    let names: Vec<_> = (10..70).map(|number| format!("{number}.probes.yaml")).collect();
+    for name in &names {
+        project.write(&name.replace(".probes", ""), SPEC).write(name, "format: 99");
+    }
+    for command in ["probes .", "lint ."] {
+        let stderr = project.run(command).exits(2).stderr;
+        assert!(names.iter().map(|name| stderr.find(name).unwrap()).is_sorted(), "{stderr}");
     }
 }

@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::exit::Exit;
 use crate::running::judges::JudgeArgs;
 use crate::running::results::{self, CompletenessArgs, RunJson};
-use crate::specs::plans::choose_case;
+use crate::specs::plans::CaseArgs;
 use crate::terminal;
 
 /// Probe one output or a repository against a spec, storing nothing
@@ -19,17 +19,11 @@ use crate::terminal;
   specprobe check specs/review.yaml review.md
   specprobe check specs/paging.yaml --repo .")]
 pub struct Args {
-    /// A spec file, or an id in the library
-    spec: String,
+    #[command(flatten)]
+    chosen: CaseArgs,
     /// A file, a folder of files, or - for standard input
     #[arg(required_unless_present = "repo")]
     output: Option<PathBuf>,
-    /// The case that the output answers, where the spec has several
-    #[arg(long, value_name = "ID")]
-    case: Option<String>,
-    /// Probe the constraints too
-    #[arg(long)]
-    constraints: bool,
     #[command(flatten)]
     completeness: CompletenessArgs,
     #[command(flatten)]
@@ -39,8 +33,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let plan = context.plan(&args.spec, args.constraints)?;
-    let case = choose_case(&plan, args.case.as_deref())?;
+    let plan = args.chosen.plan(context)?;
+    let case = args.chosen.case(&plan)?;
     let output = args.output.map(|output| Output::read(&output, context.loader.encoding)).transpose()?;
     let exchange = output.map(|output| Exchange { prompt: case.prompt(), output });
     let mut trials = [exchange.as_ref().map_or_else(|| without_output(case), |exchange| case.score(0, exchange))];

@@ -2,8 +2,8 @@ use anyhow::Result;
 use console::style;
 use rayon::prelude::*;
 use serde::Serialize;
-use specprobe_library::Spec;
 use specprobe_library::text::{self, DOCUMENT_LIMIT, Language};
+use specprobe_library::{Problem, Spec};
 use specprobe_probes::file::ProbesFile;
 use specprobe_probes::lint::{self, Coverage, Diagnostic, RULES, Rule, Severity, SourceText};
 
@@ -81,22 +81,28 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
 /// What `lint --json` prints.
 pub fn report(context: &Context, specs: &[Spec], allowed: &[&Rule]) -> Report {
     let files: Vec<_> = specs.chunk_by(|a, b| a.source.path == b.source.path).collect();
-    let (coverage, diagnostics): (Vec<_>, Vec<_>) =
-        files.into_par_iter().map(|specs| of_file(context, specs, allowed)).unzip();
-    let diagnostics: Vec<_> = diagnostics.into_iter().flatten().collect();
+    let linted: Vec<_> = files.into_par_iter().map(|specs| lint_file(context, specs, allowed)).collect();
+    linted.iter().filter_map(|file| file.problem.as_ref()).for_each(|problem| context.report(problem));
+    let criteria = linted.iter().map(|file| file.coverage).sum();
+    let diagnostics: Vec<_> = linted.into_iter().flat_map(|file| file.diagnostics).collect();
     let errors = diagnostics.iter().filter(|located| located.diagnostic.severity == Severity::Error).count();
-    Report {
-        specs: specs.len(),
-        errors,
-        warnings: diagnostics.len() - errors,
-        criteria: coverage.into_iter().sum(),
-        diagnostics,
-    }
+    Report { specs: specs.len(), errors, warnings: diagnostics.len() - errors, criteria, diagnostics }
 }
 
-fn of_file(context: &Context, specs: &[Spec], allowed: &[&Rule]) -> (Coverage, Vec<Located>) {
+/// One file's share of a report.
+struct Linted {
+    coverage: Coverage,
+    diagnostics: Vec<Located>,
+    /// With its probes file.
+    problem: Option<Problem>,
+}
+
+fn lint_file(context: &Context, specs: &[Spec], allowed: &[&Rule]) -> Linted {
     let (file, encoding) = (&specs[0].source.path, context.loader.encoding);
-    let probes = context.keep_good([ProbesFile::open(file, encoding)]).pop().unwrap_or_else(|| ProbesFile::empty(file));
+    let (probes, problem) = match ProbesFile::open(file, encoding) {
+        Ok(probes) => (probes, None),
+        Err(problem) => (ProbesFile::empty(file), Some(problem)),
+    };
     let reviews = lint::review(specs, &probes);
     let coverage = reviews.iter().map(|review| review.coverage).sum();
     // A pipe cannot be read twice; its findings then come without their source.
@@ -117,7 +123,7 @@ fn of_file(context: &Context, specs: &[Spec], allowed: &[&Rule]) -> (Coverage, V
             located.push(Located { spec: spec.id.clone(), path: path.clone(), column, diagnostic, drawn });
         }
     }
-    (coverage, located)
+    Linted { coverage, diagnostics: located, problem }
 }
 
 impl Report {

@@ -12,7 +12,7 @@ use crate::coding::mutate::RepoArgs;
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
 use crate::running::results::share;
-use crate::specs::plans::choose_case;
+use crate::specs::plans::CaseArgs;
 use crate::terminal::{self, counted, line, mark, percent, say};
 
 /// Test the probes: damage a passing output or patch, and see what they miss
@@ -21,17 +21,11 @@ use crate::terminal::{self, counted, line, mark, percent, say};
   specprobe mutate specs/review.yaml good-review.md --min-caught 60%
   specprobe mutate specs/paging.yaml --repo . --patch paging.patch --test pytest")]
 pub struct Args {
-    /// A spec file, or an id in the library
-    spec: String,
+    #[command(flatten)]
+    chosen: CaseArgs,
     /// An output that passes: a file, a folder of files, or - for standard input
     #[arg(required_unless_present = "repo")]
     output: Option<PathBuf>,
-    /// The case that the output answers, where the spec has several
-    #[arg(long, value_name = "ID")]
-    case: Option<String>,
-    /// Probe the constraints too
-    #[arg(long)]
-    constraints: bool,
     /// Exit 1 if less than this share of the damage is caught
     #[arg(long, value_name = "SHARE", value_parser = share, default_value = "0")]
     min_caught: f64,
@@ -40,8 +34,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let plan = context.plan(&args.spec, args.constraints)?;
-    let case = choose_case(&plan, args.case.as_deref())?;
+    let plan = args.chosen.plan(context)?;
+    let case = args.chosen.case(&plan)?;
     if let Some(repo) = &args.code.repo {
         return args.code.run(context, case, repo, args.min_caught);
     }

@@ -1,7 +1,8 @@
 //! From the specs that the user names to their probes.
 
 use anyhow::Result;
-use specprobe_library::Spec;
+use rayon::prelude::*;
+use specprobe_library::{Problem, Spec};
 use specprobe_probes::file::ProbesFile;
 use specprobe_probes::plan::{Plan, PlannedCase};
 
@@ -25,6 +26,35 @@ impl Selection {
     }
 }
 
+/// One case of one spec.
+#[derive(clap::Args)]
+pub struct CaseArgs {
+    /// A spec file, or an id in the library
+    spec: String,
+    /// The case that the output answers, where the spec has several
+    #[arg(long, value_name = "ID")]
+    case: Option<String>,
+    /// Probe the constraints too
+    #[arg(long)]
+    constraints: bool,
+}
+
+impl CaseArgs {
+    pub fn plan(&self, context: &Context) -> Result<Plan> {
+        context.plan(&self.spec, self.constraints)
+    }
+
+    pub fn case<'a>(&self, plan: &'a Plan) -> Result<PlannedCase<'a>> {
+        choose_case(plan, self.case.as_deref())
+    }
+}
+
+/// What came of the specs of one file.
+struct Planned {
+    stale: Vec<Problem>,
+    plans: Vec<Result<Plan, Problem>>,
+}
+
 impl Context {
     pub fn plan(&self, name: &str, constraints: bool) -> Result<Plan> {
         only(name, self.plans(vec![self.spec(name)?], constraints)?)
@@ -41,20 +71,20 @@ impl Context {
         // A key of the user's own is kept, so criteria under a wrong one would otherwise go unmentioned.
         let own_keys: Vec<_> =
             specs.iter().flat_map(|spec| spec.extra.keys()).take(5).map(|key| format!("`{key}`")).collect();
-        let mut plans = Vec::new();
-        let mut specs = specs.into_iter().peekable();
-        while let Some(first) = specs.next() {
-            let path = first.source.path.clone();
-            let of_file = std::iter::once(first)
-                .chain(std::iter::from_fn(|| specs.next_if(|next| next.source.path == path)))
-                .collect();
-            match ProbesFile::open(&path, self.loader.encoding) {
-                Ok(file) => {
-                    self.warn_of_stale(&file, &path);
-                    plans.extend(self.keep_good(Plan::for_file(of_file, &file, constraints)));
-                }
-                Err(problem) => self.report(&problem),
+        let mut files = Vec::<Vec<Spec>>::new();
+        for spec in specs {
+            match files.last_mut().filter(|file| file[0].source.path == spec.source.path) {
+                Some(file) => file.push(spec),
+                None => files.push(vec![spec]),
             }
+        }
+        let planned: Vec<_> = files.into_par_iter().map(|specs| self.plan_file(specs, constraints)).collect();
+        let mut plans = Vec::new();
+        for file in planned {
+            for stale in file.stale {
+                terminal::warn(format!("{stale}; {}", stale.help.as_deref().unwrap_or_default()));
+            }
+            plans.extend(self.keep_good(file.plans));
         }
         if plans.iter().all(|plan| plan.criteria.is_empty()) {
             let unused =
@@ -67,13 +97,18 @@ impl Context {
         Ok(plans)
     }
 
-    fn warn_of_stale(&self, file: &ProbesFile, spec_path: &std::path::Path) {
-        if file.entries().next().is_some() {
-            let all_of_file: Vec<_> = self.loader.load(spec_path).into_iter().flatten().collect();
-            for stale in file.stale(&all_of_file) {
-                terminal::warn(format!("{stale}; {}", stale.help.as_deref().unwrap_or_default()));
-            }
+    fn plan_file(&self, specs: Vec<Spec>, constraints: bool) -> Planned {
+        let path = &specs[0].source.path;
+        let file = match ProbesFile::open(path, self.loader.encoding) {
+            Ok(file) => file,
+            Err(problem) => return Planned { stale: Vec::new(), plans: vec![Err(problem)] },
+        };
+        // An entry may belong to another of the file's specs than those asked for.
+        let mut stale = file.stale(&specs);
+        if !stale.is_empty() {
+            stale = file.stale(&self.loader.load(path).into_iter().flatten().collect::<Vec<_>>());
         }
+        Planned { stale, plans: Plan::for_file(specs, &file, constraints) }
     }
 }
 
