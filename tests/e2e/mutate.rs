@@ -47,9 +47,12 @@ fn stronger_criteria_catch_more() {
 
 #[test]
 fn json_fields_are_dropped_and_blanked() {
-    let mutation =
-        mutate(&["The JSON has the fields name and total"], r#"{"name": "Rope", "total": 3, "note": "dry"}"#);
-    assert!(!survives(&mutation, "drop_field", "name") && survives(&mutation, "drop_field", "note"));
+    let json = r#"{"name":"Rope","total":3,"note":"dry"}"#;
+    for (output, limit) in [(json.into(), "Has exactly 1 line"), (format!("See [1]:\n```json\n{json}\n```"), "Is kind")]
+    {
+        let mutation = mutate(&["The JSON has the fields name and total", limit], &output);
+        assert!(!survives(&mutation, "drop_field", "name") && survives(&mutation, "drop_field", "note"));
+    }
 }
 
 #[test]

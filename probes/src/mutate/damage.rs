@@ -73,8 +73,7 @@ impl Damage {
     }
 }
 
-pub fn damages(text: &str) -> Vec<Damage> {
-    let layout = Layout::of(text);
+pub fn damages(text: &str, layout: &Layout) -> Vec<Damage> {
     let mut damages = Vec::new();
     for (harm, places) in [
         (Harm::DropSection, &layout.sections),
@@ -84,24 +83,7 @@ pub fn damages(text: &str) -> Vec<Damage> {
     ] {
         damages.extend(spread(places).map(|place| Damage::new(harm, &text[place.clone()], place.clone(), "")));
     }
-    if let [first, second, ..] = layout.rows.as_slice()
-        && first.end <= second.start
-    {
-        let (upper, lower) = (text[first.clone()].trim(), text[second.clone()].trim());
-        let between = &text[first.end..second.start];
-        damages.push(Damage::new(
-            Harm::RepeatRow,
-            upper,
-            first.clone(),
-            format!("{}\n{upper}\n", text[first.clone()].trim_end()),
-        ));
-        damages.push(Damage::new(
-            Harm::SwapRows,
-            upper,
-            first.start..second.end,
-            format!("{lower}\n{between}{upper}\n"),
-        ));
-    }
+    damages.extend(row_damages(text, &layout.rows));
     damages.extend(field_damages(text));
     damages.extend(spread(&numbers(text)).map(|number| {
         let changed = format!("9{}", &text[number.clone()]);
@@ -115,9 +97,23 @@ pub fn damages(text: &str) -> Vec<Damage> {
     damages
 }
 
+fn row_damages(text: &str, rows: &[Range<usize>]) -> Vec<Damage> {
+    let trimmed = |row: &Range<usize>| {
+        let start = row.end - text[row.clone()].trim_start().len();
+        start..start + text[row.clone()].trim().len()
+    };
+    let Some(first) = rows.first().map(trimmed) else { return Vec::new() };
+    let upper = &text[first.clone()];
+    let repeated = Damage::new(Harm::RepeatRow, upper, first.end..first.end, format!("\n{upper}"));
+    let swapped = rows.get(1).map(trimmed).filter(|second| first.end <= second.start).map(|second| {
+        let rows = [&text[second.clone()], &text[first.end..second.start], upper].concat();
+        Damage::new(Harm::SwapRows, upper, first.start..second.end, rows)
+    });
+    [repeated].into_iter().chain(swapped).collect()
+}
+
 /// `forbidden` put in each kind of place that a check might look at, the end of the text first.
-pub fn insertions(text: &str, forbidden: &str) -> Vec<Damage> {
-    let layout = Layout::of(text);
+pub fn insertions(text: &str, layout: &Layout, forbidden: &str) -> Vec<Damage> {
     let ends =
         |places: &[Range<usize>]| spread(places).map(|place| text[..place.end].trim_end().len()).collect::<Vec<_>>();
     let strings: Vec<_> = text
@@ -152,13 +148,20 @@ fn numbers(text: &str) -> Vec<Range<usize>> {
     number.find_iter(text).map(|found| found.range()).filter(|range| !is_list_marker(range)).collect()
 }
 
+/// The JSON between the outermost brackets of the text, or else of its first fenced block.
+fn find_json(text: &str) -> Option<(Range<usize>, Value)> {
+    let within = |from: usize, to: usize| {
+        let range = from + text[from..to].find(['{', '['])?..from + text[from..to].rfind(['}', ']'])? + 1;
+        Some((range.clone(), serde_json::from_str(text.get(range)?).ok()?))
+    };
+    let mut fences = text.match_indices("```").map(|(at, _)| at);
+    within(0, text.len()).or_else(|| within(fences.next()?, fences.next()?))
+}
+
 fn field_damages(text: &str) -> Vec<Damage> {
-    let Some(range) = text.find(['{', '[']).zip(text.rfind(['}', ']'])).map(|(start, end)| start..end + 1) else {
-        return Vec::new();
-    };
-    let Some(json) = text.get(range.clone()).and_then(|json| serde_json::from_str::<Value>(json).ok()) else {
-        return Vec::new();
-    };
+    let Some((range, json)) = find_json(text) else { return Vec::new() };
+    // Laid out anew, it could fail a limit on lines or length, and so seem caught.
+    let is_laid_out = text[range.clone()].contains('\n');
     let mut fields = Vec::new();
     collect_fields(&json, "", &mut fields);
     let damaged = |(parent, key): &(String, &str), harm: Harm| {
@@ -167,8 +170,8 @@ fn field_damages(text: &str) -> Vec<Damage> {
         let before =
             if harm == Harm::DropField { object.shift_remove(*key) } else { object.insert(key.to_string(), "".into()) };
         let subject = format!("{parent}/{key}");
-        (harm == Harm::DropField || before? != "")
-            .then(|| Damage::new(harm, &subject[1..], range.clone(), format!("{json:#}")))
+        let written = if is_laid_out { format!("{json:#}") } else { json.to_string() };
+        (harm == Harm::DropField || before? != "").then(|| Damage::new(harm, &subject[1..], range.clone(), written))
     };
     [Harm::DropField, Harm::BlankField]
         .iter()

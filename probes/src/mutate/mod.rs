@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use specprobe_library::output::Output;
+use specprobe_library::output::{Output, OutputFile};
 use specprobe_library::record::{Trial, Verdict};
 use specprobe_library::store::Exchange;
 use specprobe_models::without_reasoning;
@@ -15,7 +15,7 @@ use damage::Damage;
 pub use damage::Harm;
 
 use crate::Probe;
-use crate::check::{Check, Document};
+use crate::check::{Check, Document, Layout};
 use crate::plan::PlannedCase;
 
 #[derive(Debug, Serialize)]
@@ -53,31 +53,25 @@ struct Part<'a> {
     exchange: &'a Exchange,
     file: Option<usize>,
     whole: &'a str,
+    /// Reasoning is never scored, so harm to it would prove nothing.
+    text: &'a str,
+    layout: Layout,
 }
 
 impl Mutation {
     /// `good` is the trial of `exchange`, with no failure in it.
     pub fn of(case: PlannedCase, exchange: &Exchange, good: &Trial) -> Self {
         let passed = passed_checks(case, good);
-        let files = exchange
-            .output
-            .files
-            .iter()
-            .enumerate()
-            .filter_map(|(index, file)| Some((Some(index), file.text.as_deref()?)));
-        let parts: Vec<_> = files
-            .chain([(None, exchange.output.text.as_str())])
-            .map(|(file, whole)| Part { exchange, file, whole })
-            .collect();
-        let mut damages: Vec<_> = parts
-            .iter()
-            .flat_map(|part| damage::damages(part.text()).into_iter().map(move |damage| (part, damage)))
-            .collect();
-        for (_, check) in &passed {
-            damages.extend(
-                check.forbidden_texts().iter().filter_map(|forbidden| best_insertion(case, &parts, check, forbidden)),
-            );
+        let parts = Part::all(exchange);
+        let mut damages = Vec::new();
+        for part in &parts {
+            damages.extend(damage::damages(part.text, &part.layout).into_iter().map(|damage| (part, damage)));
         }
+        let forbidden: Vec<_> = passed
+            .iter()
+            .flat_map(|&(_, check)| check.forbidden_texts().into_iter().map(move |text| (check, text)))
+            .collect();
+        damages.par_extend(forbidden.par_iter().filter_map(|(check, text)| best_insertion(case, &parts, check, text)));
         let mutants: Vec<_> = damages
             .into_par_iter()
             .map(|(part, damage)| part.mutant(&case.score(0, &part.damaged(&damage)), damage))
@@ -105,23 +99,32 @@ impl Mutation {
     }
 }
 
-impl Part<'_> {
-    /// Reasoning is never scored, so harm to it would prove nothing.
-    fn text(&self) -> &str {
-        without_reasoning(self.whole)
+impl<'a> Part<'a> {
+    fn all(exchange: &'a Exchange) -> Vec<Self> {
+        let files = exchange.output.files.iter().enumerate();
+        let files = files.filter_map(|(index, file)| Some((Some(index), file.text.as_deref()?)));
+        let part = |(file, whole)| {
+            let text = without_reasoning(whole);
+            Self { exchange, file, whole, text, layout: Layout::of(text) }
+        };
+        files.chain([(None, exchange.output.text.as_str())]).map(part).collect()
     }
 
     fn damaged(&self, damage: &Damage) -> Exchange {
-        let mut output: Output = self.exchange.output.clone();
-        match self.file {
-            Some(index) => output.files[index].text = Some(damage.apply(self.text())),
-            None => output.text = damage.apply(self.text()),
+        let Exchange { prompt, output: Output { text, files } } = self.exchange;
+        let file = |(index, file): (usize, &OutputFile)| match self.file == Some(index) {
+            true => OutputFile { name: file.name.clone(), text: Some(damage.apply(self.text)) },
+            false => file.clone(),
+        };
+        let text = if self.file.is_none() { damage.apply(self.text) } else { text.clone() };
+        Exchange {
+            prompt: prompt.clone(),
+            output: Output { text, files: files.iter().enumerate().map(file).collect() },
         }
-        Exchange { prompt: self.exchange.prompt.clone(), output }
     }
 
     fn mutant(&self, trial: &Trial, damage: Damage) -> Mutant {
-        let start = self.whole.len() - self.text().len() + damage.range.start;
+        let start = self.whole.len() - self.text.len() + damage.range.start;
         let failed = trial.outcomes().filter(|outcome| outcome.verdict() == Verdict::Fail);
         Mutant {
             harm: damage.harm,
@@ -153,9 +156,9 @@ fn best_insertion<'p>(
     forbidden: &str,
 ) -> Option<(&'p Part<'p>, Damage)> {
     let candidates = || {
-        parts
-            .iter()
-            .flat_map(|part| damage::insertions(part.text(), forbidden).into_iter().map(move |damage| (part, damage)))
+        parts.iter().flat_map(|part| {
+            damage::insertions(part.text, &part.layout, forbidden).into_iter().map(move |damage| (part, damage))
+        })
     };
     let is_seen = |(part, damage): &(&Part, Damage)| {
         let Exchange { prompt, output } = part.damaged(damage);
