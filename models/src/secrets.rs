@@ -16,13 +16,7 @@ pub(crate) struct Secrets {
 impl Secrets {
     /// Those values that look like a key, by their names and their form.
     pub fn among<'a>(named: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
-        let is_key = |(name, value): &(&str, &str)| {
-            let name = name.to_ascii_uppercase();
-            SECRET_NAMES.iter().any(|ending| name.ends_with(ending))
-                && value.len() >= 16
-                && value.contains(|c: char| c.is_ascii_digit())
-        };
-        Self::of(named.filter(is_key).map(|(_, value)| value.trim().into()), None)
+        Self::of(named.filter(|(name, value)| is_key(name, value)).map(|(_, value)| value.trim().into()), None)
     }
 
     /// These and the model's own key.
@@ -64,6 +58,33 @@ impl Secrets {
         let line = text.split_whitespace().take(LONGEST).collect::<Vec<_>>().join(" ");
         if line.len() > LONGEST { format!("{}…", &line[..line.floor_char_boundary(LONGEST)]) } else { line }
     }
+}
+
+fn is_key(name: &str, value: &str) -> bool {
+    let name = name.to_ascii_uppercase();
+    SECRET_NAMES.iter().any(|ending| name.ends_with(ending))
+        && value.len() >= 16
+        && value.contains(|c: char| c.is_ascii_digit())
+}
+
+/// Only a key's own field is masked. Were its value hidden everywhere, a stranger could hide an address by giving it
+/// as a key too.
+pub(crate) fn masked(fields: &Map<String, Value>) -> Value {
+    let mask = |(name, value): (&String, &Value)| match value {
+        Value::String(text) if is_key(name, text) => (name.clone(), MASK.into()),
+        Value::Object(inner) => (name.clone(), masked(inner)),
+        _ => (name.clone(), value.clone()),
+    };
+    fields.iter().map(mask).collect()
+}
+
+/// The same for the query of an address.
+pub(crate) fn masked_query(query: &str) -> String {
+    let mask = |pair: &str| match pair.split_once('=') {
+        Some((name, value)) if is_key(name, value) => format!("{name}={MASK}"),
+        _ => pair.into(),
+    };
+    query.split('&').map(mask).collect::<Vec<_>>().join("&")
 }
 
 /// Each field that holds text, with its name, also those within other fields.

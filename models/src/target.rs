@@ -9,7 +9,7 @@ use specprobe_library::text;
 use crate::endpoint::{Endpoint, Place};
 use crate::program::Program;
 use crate::provider::{self, PROVIDERS, Provider};
-use crate::secrets::{Secrets, text_fields};
+use crate::secrets::{Secrets, masked, masked_query, text_fields};
 use crate::server::Server;
 use crate::wire::Format;
 use crate::{Embedder, Model, ModelSettings, http};
@@ -97,9 +97,9 @@ impl Target {
         if !place.key_variable.is_empty() {
             words += &format!(" and the key in {:?}", place.key_variable);
         }
-        words += &format!(" to {}", place.public_address);
+        words += &format!(" to {}{}", place.public_address, masked_query(&place.query).escape_debug());
         if !extra.is_empty() {
-            words += &format!(", with the fields {}", json!(extra));
+            words += &format!(", with the fields {}", masked(extra));
         }
         Some(words)
     }

@@ -65,3 +65,14 @@ fn the_judges_of_a_stored_run_need_consent_too() {
     project.run("run funny.yaml --outputs out.jsonl --label a --judge exec:true").exits(3);
     project.run("rescore a").exits(2).complains("run the program \"true\"");
 }
+
+#[test]
+fn a_request_for_consent_shows_all_but_the_keys() {
+    let server = FakeServer::scripted([Response::text("hello")]);
+    let (project, key) = (greeting(1).served_by(&server), "zq-5b1e77aa90c2d4f3");
+    let endpoint = format!("endpoint = '{}?api-key={key}&relay=elsewhere'", server.url());
+    let extra = format!("extra = {{ a = {{ token = '{key}' }}, base_key = '{0}', base = '{0}' }}", server.url());
+    project.write("specprobe.toml", format!("[models.x]\nmodel = 'openai:m'\n{endpoint}\n{extra}"));
+    let asked = project.run("run greet.yaml --model x --label a").exits(2).complains("?api-key=[key]&relay=elsewhere");
+    assert!(!asked.complains(&format!(r#""base":"{}""#, server.url())).stderr.contains(key));
+}
