@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use similar::{Algorithm, DiffTag};
 use specprobe_library::Problem;
 
-use crate::{Edits, Repository};
+use crate::{Edits, Repository, authorship};
 
 const CONTEXT: usize = 3;
 const NO_NEWLINE: &str = "\n\\ No newline at end of file\n";
@@ -19,6 +19,12 @@ const NOTHING: &str = "/dev/null";
 /// Only a line feed ends a line, as for `patch` and git.
 pub(crate) fn lines(text: &str) -> Vec<&str> {
     text.split_inclusive('\n').collect()
+}
+
+/// Whether it starts as the patches of this crate, of git and of `diff` do.
+pub fn is_patch(text: &str) -> bool {
+    authorship::author(text).is_some_and(|_| text.contains("\n--- "))
+        || ["--- ", "diff "].iter().any(|start| text.starts_with(start))
 }
 
 pub fn write(repository: &Repository, edits: &Edits) -> String {

@@ -6,7 +6,7 @@ use console::style;
 use serde::Serialize;
 use specprobe_harness::testing::{Baseline, Finding};
 use specprobe_harness::work::{Assignment, Budget, ModelPolicy, Policy, SelfTest, Work};
-use specprobe_harness::{Repository, authorship};
+use specprobe_harness::{Repository, authorship, patch};
 use specprobe_library::Library;
 use specprobe_library::record::{Run, Setup, Trial};
 use specprobe_library::text::{self, slashed};
@@ -106,10 +106,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         Assignment::new(case, Command { run: args.test.clone(), junit: args.test_report.clone(), cases: Vec::new() });
     let commands = &assignment.commands;
     let mut bench = coding::bench(context, &args.repo, &args.sandbox, case, commands.first())?;
-    // An earlier patch would give the solution away.
-    if let Some(name) = bench.repository.name_of(&args.patch) {
-        bench.repository.leave_out(&name);
-    }
+    leave_out_patch(&mut bench.repository, &args.patch)?;
     args.protection.apply(&mut bench, commands, &plan.spec.source.path)?;
     let worker = args.worker(context, &bench.repository)?;
     coding::warn_of_own_marking(&worker.name, &authorship::tests_by(&bench, &worker.name));
@@ -122,6 +119,18 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let mut session = Session::open(&library, run, &assignment, &work, &worker.identity)?;
     let handed_on = args.try_each(&mut session, &worker)?;
     args.conclude(context, &library, &session).map(|exit| exit.max(handed_on))
+}
+
+/// An earlier patch would give the solution away. Any other file of the repository is not to be written over.
+fn leave_out_patch(repository: &mut Repository, path: &Path) -> Result<()> {
+    let Some(name) = repository.name_of(path).filter(|name| repository.has(name)) else { return Ok(()) };
+    let is_named_so = ["patch", "diff"].contains(&text::extension(path).as_str());
+    if !is_named_so && !repository.text(&name).is_some_and(|text| text.is_empty() || patch::is_patch(text)) {
+        let message = format!("{} is part of the repository, and no patch", slashed(path));
+        return Err(Stop::bad_input(message, "give --patch the name of a file to write, such as work.patch"));
+    }
+    repository.leave_out(&name);
+    Ok(())
 }
 
 /// Stops before any model is called, unless the tests run and fail.

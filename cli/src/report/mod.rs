@@ -11,16 +11,16 @@ mod traces;
 pub mod trends;
 pub mod wording;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use specprobe_library::Library;
 use specprobe_library::record::{Run, Trial};
-use specprobe_library::text::write_atomically;
+use specprobe_library::text::{slashed, write_atomically};
 use specprobe_probes::compare::{Comparison, Results};
 use specprobe_probes::history::History;
 
-use crate::exit::Exit;
+use crate::exit::{Exit, Stop};
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Reports")]
@@ -91,6 +91,19 @@ impl<'a> Report<'a> {
 impl ReportArgs {
     pub fn write_run(&self, library: &Library, run: &Run, trials: &[Trial]) -> Result<()> {
         self.write(Report::new(library, Topic::Run, &[Results { run, trials }]))
+    }
+
+    /// Refuses to put a report in the place of a file that it is made from.
+    pub fn spare<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
+        let files = [&self.html, &self.markdown, &self.junit, &self.csv, &self.traces, &self.metrics];
+        let replaced: Vec<_> = files.into_iter().flatten().filter_map(|file| file.canonicalize().ok()).collect();
+        let mut namesakes = inputs.filter(|input| replaced.iter().any(|file| file.file_name() == input.file_name()));
+        match namesakes.find(|input| input.canonicalize().is_ok_and(|input| replaced.contains(&input))) {
+            Some(input) => {
+                Err(Stop::bad_input(format!("a report would replace {}", slashed(input)), "give it another name"))
+            }
+            None => Ok(()),
+        }
     }
 
     /// A file that cannot be written does not stop the others.

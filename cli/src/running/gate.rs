@@ -82,7 +82,7 @@ pub struct GateArgs {
     #[command(flatten)]
     rules: RuleArgs,
     #[command(flatten)]
-    reports: ReportArgs,
+    pub reports: ReportArgs,
 }
 
 /// Gates whose settings have been checked, so that no call is paid for in vain.

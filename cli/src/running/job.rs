@@ -95,8 +95,8 @@ impl<'a> Job<'a> {
         for (name, definition) in &setup.definitions {
             say(format_args!("{}  {}", style(line(name, 80)).bold(), line(&definition.to_string(), 400)));
         }
-        let (calls, judge_calls) = (counted(unsampled.len(), "call"), counted(judge_calls, "call"));
-        say(format_args!("Would make {calls} to the model and at most {judge_calls} to judges."));
+        let judged = if judge_calls > 0 { format!(", and up to {judge_calls} to judges") } else { String::new() };
+        say(format_args!("Would make {} to the model{judged}.", counted(unsampled.len(), "call")));
     }
 
     /// Makes the calls, storing each result as it arrives.

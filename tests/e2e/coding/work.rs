@@ -42,6 +42,23 @@ fn the_self_test_finds_its_files_in_a_large_repository() {
 }
 
 #[test]
+fn the_patch_replaces_an_earlier_one_and_nothing_else_in_the_repository() {
+    let project = doubling();
+    project.write("rules.yaml", "rules: [{files: calc.py, find: +, replace: '*'}]").write("repo/notes.md", "Keep");
+    let work = |patch: &str| {
+        let line = format!("work spec.yaml --repo repo --self-test rules.yaml --patch repo/{patch} --test");
+        project.run_args(&line.split(' ').chain([UNITTEST]).collect::<Vec<_>>())
+    };
+    let before = contents(&project.path("repo"));
+    for name in ["notes.md", "calc.py", "tests/test_calc.py", "tests"] {
+        work(name).exits(2).complains("no patch");
+    }
+    assert_eq!(contents(&project.path("repo")), before);
+    work("fix").exits(0);
+    work("fix").exits(0);
+}
+
+#[test]
 fn the_self_test_stops_at_a_refusal() {
     let project = doubling();
     project.write(

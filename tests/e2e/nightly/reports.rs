@@ -137,3 +137,13 @@ fn a_report_that_cannot_be_written_loses_nothing_else() {
     assert_eq!(project.read("r.csv").lines().count(), 3);
     project.run("report a --html r.html").exits(0);
 }
+
+#[test]
+fn a_report_never_replaces_the_runs_spec_or_outputs() {
+    let project = suite(2);
+    let spec = project.read("suite.yaml");
+    for report in ["--csv outputs.jsonl", "--markdown ./suite.yaml"] {
+        run_on(&project, &format!("a {report}"), [BOTH; 2]).exits(2).complains("would replace");
+        assert!(project.read("suite.yaml") == spec && project.read("outputs.jsonl").contains(BOTH));
+    }
+}
