@@ -313,7 +313,16 @@ impl Setup {
 
     /// Equal in two runs whose questions had the same judges.
     pub fn panel(&self) -> std::collections::BTreeSet<String> {
-        self.judges.iter().map(|name| self.identity(name)).collect()
+        let identity = |name: &String| {
+            let apart = Self::judge_apart(name);
+            self.identity(if self.definitions.contains_key(&apart) { &apart } else { name })
+        };
+        self.judges.iter().map(identity).collect()
+    }
+
+    /// What a judge is defined under where the model under test has its name and other settings.
+    pub fn judge_apart(name: &str) -> String {
+        format!("{name} (judge)")
     }
 }
 

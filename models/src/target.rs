@@ -108,9 +108,10 @@ impl Target {
         matches!(self.route, Route::Program { .. })
     }
 
-    /// Whether both are the same model in the same place, whatever their settings.
-    pub fn is_same_model(&self, other: &Self) -> bool {
-        self.whereabouts() == other.whereabouts()
+    /// Whether a [`description`](Self::description) is of the same model in the same place, whatever its settings.
+    pub fn is_model_of(&self, description: &Value) -> bool {
+        let own = self.description();
+        ["model", "program", "address"].iter().all(|field| own[field] == description[field])
     }
 
     /// Where requests go and what goes with each, for the record of a run. Holds no key.

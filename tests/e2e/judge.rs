@@ -345,3 +345,21 @@ fn an_order_that_code_cannot_tell_goes_to_the_judge_and_no_other_check_does() {
     assert_eq!(project.run(RUN).exits(3).json()["totals"], totals(0, 0, 3));
     assert_eq!(server.requests().len(), 3);
 }
+
+#[test]
+fn a_model_that_also_judges_keeps_its_settings_apart() {
+    let server = FakeServer::start(|request| match request.is_for_judge() {
+        true => Response::judging(request, |_| SORRY),
+        false => Response::text(OUTPUT),
+    });
+    let project = asking(&server, &[apology()]);
+    let run = "run reply.yaml --judge openai:j --temperature 0.7";
+    project.run(&format!("{run} --model openai:j --label a")).exits(0).complains("its own outputs");
+    project.run(&format!("{run} --model openai:m --label b")).exits(0);
+    project.run("rescore a --label c --judge openai:j").exits(0).complains("its own outputs");
+    for base in ["a", "c"] {
+        let comparison = project.run(&format!("compare {base} b --json")).exits(0).json();
+        assert_eq!(comparison["left_out"], json!([]));
+        assert_eq!(comparison["base"]["setup"]["definitions"]["openai:j"]["temperature"], 0.7);
+    }
+}

@@ -85,11 +85,6 @@ impl CrewArgs {
                 ));
             }
         }
-        for judge in &judges {
-            if subject.as_ref().is_some_and(|subject| subject.target.is_same_model(&judge.target)) {
-                terminal::warn(format!("`{}` judges its own outputs, which models tend to favour", judge.target.name));
-            }
-        }
         let interval = self.rate.map(|rate| Duration::from_secs(60) / rate.get());
         let budget = Budget::new(Limits { interval, tokens: self.token_budget, cost: self.cost_budget });
         Ok(Crew { subject, judges, rejudge: self.rejudge, concurrency: self.concurrency.into(), budget })
@@ -111,14 +106,24 @@ impl Crew {
         Ok(Connected { crew: self, subject, panel })
     }
 
-    /// `setup` with these models in it.
+    /// `setup` with these models in it. Where there is no model under test, the one that made the outputs stays.
     pub fn sign(&self, mut setup: Setup) -> Setup {
-        let name = |chosen: &Chosen| chosen.target.name.clone();
-        setup.model = self.subject.as_ref().map(name).or(setup.model);
         setup.definitions.retain(|name, _| setup.model.as_ref() == Some(name));
-        setup.judges = self.judges.iter().map(name).collect();
-        let all = self.judges.iter().chain(&self.subject);
-        setup.definitions.extend(all.map(|chosen| (name(chosen), chosen.target.description())));
+        if let Some(Chosen { target, .. }) = &self.subject {
+            setup.model = Some(target.name.clone());
+            setup.definitions.insert(target.name.clone(), target.description());
+        }
+        let subject = setup.definitions.values().next().cloned();
+        setup.judges = self.judges.iter().map(|judge| judge.target.name.clone()).collect();
+        for Chosen { target, .. } in &self.judges {
+            if !setup.confirms && subject.as_ref().is_some_and(|subject| target.is_model_of(subject)) {
+                terminal::warn(format!("`{}` judges its own outputs, which models tend to favour", target.name));
+            }
+            let description = target.description();
+            let is_taken = setup.definitions.get(&target.name).is_some_and(|other| *other != description);
+            let name = if is_taken { Setup::judge_apart(&target.name) } else { target.name.clone() };
+            setup.definitions.insert(name, description);
+        }
         setup
     }
 }
