@@ -104,7 +104,7 @@ fn steps_for_an_implemented_feature_must_fail_without_its_code() {
     let proposal = project.run(&format!("{STEPS} --implemented --output new.py --json")).exits(0).json();
     assert!(server.requests()[1].body.to_string().contains("already passes"));
     assert_eq!(proposal["code"], project.read("new.py"));
-    project.run(&format!("{STEPS} --output new.py")).exits(2).complains("exists already");
+    project.run(&format!("{STEPS} --output new.py")).exits(2).complains("already exists");
 }
 
 #[test]
