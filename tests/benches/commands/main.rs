@@ -77,9 +77,17 @@ fn with_suite(project: Project, cases: usize) -> Project {
     project
 }
 
+/// A model on loopback that answers at once.
+fn instant_server() -> FakeServer {
+    let report = Writer::new(5).report(0, 2000, false);
+    FakeServer::start(move |request| match request.is_for_judge() {
+        true => Response::judging(request, |_| ("yes", Some("Summary"))),
+        false => replies::fitting(request).unwrap_or_else(|| Response::text(&report)),
+    })
+}
+
 fn specs(size: &Size) {
-    let mut writer = Writer::new(6);
-    let server = FakeServer::scripted(replies::spec(&mut writer).into_iter().chain(replies::scenarios(&mut writer)));
+    let server = instant_server();
     let project = with_suite(Project::with_embeddings(BINARY).served_by(&server), 1);
     project.run("add suite.yaml").exits(0);
     project.write("answers.txt", "a\nb\nc\n");
@@ -195,14 +203,8 @@ fn nights(size: &Size) {
     once(&project, "prune --keep 2");
 }
 
-/// Against a server on loopback that answers at once.
 fn models(size: &Size) {
-    let reply = Writer::new(5).report(0, 2000, false);
-    let server = FakeServer::start(move |request| match request.is_for_judge() {
-        true => Response::judging(request, |_| ("yes", Some("Summary"))),
-        false if request.model() == "proposer" => replies::proposal(),
-        false => Response::text(&reply),
-    });
+    let server = instant_server();
     let project = with_suite(Project::new(BINARY).served_by(&server), size.calls);
     repeated(&project, "run suite.yaml --model openai:fake --concurrency 32 --label a");
     once(&project, "rescore a --constraints --judge openai:judge --concurrency 32 --max-unscored 1 --label b");
@@ -216,12 +218,12 @@ fn models(size: &Size) {
         format!("---\n{spec}\n")
     };
     project.write("open.yaml", (0..size.calls / 10).map(spec).collect::<String>());
-    once(&project, "probes open.yaml --model openai:proposer");
+    once(&project, "probes open.yaml --model openai:fake");
     once(&project, "probes open.yaml --accept");
 }
 
 fn programs(size: &Size) {
-    let server = FakeServer::start(|_| replies::steps());
+    let server = instant_server();
     let project = Project::new(BINARY).served_by(&server);
     project.copy_in("examples/coding/paging", "repo").copy_in("examples/coding/parking", "garage");
     for (n, repository) in (0..size.repository_files).flat_map(|n| [(n, "repo"), (n, "garage")]) {

@@ -1,12 +1,21 @@
 //! What a model says to the commands that write something.
 
-use serde_json::{Value, json};
-use specprobe_tests::Response;
+use serde_json::{Map, Value, json};
+use specprobe_tests::{Received, Response};
 
 use crate::inputs::Writer;
 
+/// The reply that has the fields of the request's schema, if it has one.
+pub fn fitting(request: &Received) -> Option<Response> {
+    let fields = request.body["response_format"]["json_schema"]["schema"]["properties"].as_object()?;
+    let mut writer = Writer::new(request.index as u64);
+    let mut replies = spec(&mut writer).into_iter().chain(scenarios(&mut writer)).chain([proposal(), steps()]);
+    let fits = |reply: &Map<_, _>| reply.len() == fields.len() && fields.keys().all(|field| reply.contains_key(field));
+    replies.find(|reply| reply.as_object().is_some_and(fits)).map(Response::text)
+}
+
 /// For `new`: its questions, then its draft.
-pub fn spec(writer: &mut Writer) -> [Response; 2] {
+fn spec(writer: &mut Writer) -> [Value; 2] {
     let mut question = || json!({"question": writer.sentence(0, 8), "options": writer.sentences(0, 3)});
     let signs = ["more_than_five_turns", "three_or_more_subtasks", "fixed_output_format", "errors_cascade"];
     let interview = json!({
@@ -19,28 +28,28 @@ pub fn spec(writer: &mut Writer) -> [Response; 2] {
     });
     let mut draft = Value::from_iter(lists);
     draft["goal"] = "Report on the parcels that were late last month".into();
-    [interview, draft].map(Response::text)
+    [interview, draft]
 }
 
 /// For `scenarios`: the story, the scenarios, then the review.
-pub fn scenarios(writer: &mut Writer) -> [Response; 3] {
+fn scenarios(writer: &mut Writer) -> [Value; 3] {
     let story = json!({"story": writer.sentence(0, 30), "rules": writer.sentences(0, 3), "features": ["Refund"]});
     let mut path = || {
         let [name, given, when, then, verify] = std::array::from_fn(|_| writer.sentence(0, 8));
         json!({"name": name, "given": [given], "when": [when], "then": [then], "verify": verify})
     };
     let features = json!([{"name": "Refund", "happy": path(), "failing": [path(), path()]}]);
-    [story, json!({"features": features}), json!({"findings": [], "features": features})].map(Response::text)
+    [story, json!({"features": features}), json!({"findings": [], "features": features})]
 }
 
 /// For `probes --model`.
-pub fn proposal() -> Response {
+fn proposal() -> Value {
     let question = |n| json!({"ask": format!("Does paragraph {n} keep to the subject?"), "expect": "yes"});
-    Response::text(json!({"checks": [], "questions": Value::from_iter((1..=5).map(question))}))
+    json!({"checks": [], "questions": Value::from_iter((1..=5).map(question))})
 }
 
 /// For `steps`, on the parking example.
-pub fn steps() -> Response {
+fn steps() -> Value {
     let code = "import behave
 from carpark import fees
 
@@ -56,5 +65,5 @@ def pay(context):
 def compare(context, due):
     assert context.paid == due
 ";
-    Response::text(json!({"code": code}))
+    json!({"code": code})
 }
