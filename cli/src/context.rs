@@ -30,7 +30,7 @@ pub struct GlobalArgs {
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
-    /// The encoding of files without a byte order mark, such as gbk [default: utf-8]
+    /// The encoding of .csv, .tsv and .txt files and standard input, such as gbk [default: utf-8]
     #[arg(long, global = true, value_name = "NAME", env = "SPECPROBE_ENCODING", hide_env_values = true)]
     encoding: Option<Encoding>,
     /// Let the project's files run programs and choose where text and keys are sent, without asking

@@ -18,13 +18,21 @@ pub const DOCUMENT_LIMIT: u64 = 32 * MIB;
 /// For a file of many cases or outputs.
 pub const TABLE_LIMIT: u64 = 1024 * MIB;
 
-/// The encoding of files that have no byte order mark.
+/// The encoding of CSV and plain text that have no byte order mark.
 #[derive(Clone, Copy, Debug)]
 pub struct Encoding(&'static encoding_rs::Encoding);
 
 impl Default for Encoding {
     fn default() -> Self {
         Self(encoding_rs::UTF_8)
+    }
+}
+
+impl Encoding {
+    /// Nothing for the formats that are Unicode by their standards, so that naming the encoding of Excel's CSV never
+    /// garbles the spec beside it.
+    fn applied_to(self, path: &Path) -> Option<&'static encoding_rs::Encoding> {
+        ["csv", "tsv", "txt", ""].contains(&extension(path).as_str()).then_some(self.0)
     }
 }
 
@@ -57,16 +65,20 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
 }
 
 pub fn decode(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<String, Problem> {
-    match encoding.0.decode(bytes) {
+    let named = encoding.applied_to(path);
+    match named.unwrap_or(encoding_rs::UTF_8).decode(bytes) {
         (text, _, false) => Ok(text.into_owned()),
-        (_, used, true) => Err(Problem::new(path, format!("is not valid {} text", used.name()))
-            .help("save it as UTF-8, or name its encoding, as in `--encoding gbk`")),
+        (_, used, true) => Err(Problem::new(path, format!("is not valid {} text", used.name())).help(match named {
+            Some(_) => "save it as UTF-8, or name its encoding, as in `--encoding gbk`",
+            None => "save it as UTF-8; it may be in an older encoding, such as GBK or Windows-1252",
+        })),
     }
 }
 
 /// `text` in the encoding, and with the byte order mark, that [`decode`] found in `original`.
 pub fn encode_like(path: &Path, original: &[u8], text: &str, encoding: Encoding) -> Result<Vec<u8>, Problem> {
-    let (encoding, marked) = encoding_rs::Encoding::for_bom(original).unwrap_or((encoding.0, 0));
+    let unmarked = encoding.applied_to(path).unwrap_or(encoding_rs::UTF_8);
+    let (encoding, marked) = encoding_rs::Encoding::for_bom(original).unwrap_or((unmarked, 0));
     let mut bytes = original[..marked].to_vec();
     if encoding == encoding_rs::UTF_16LE {
         bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));

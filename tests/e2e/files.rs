@@ -174,9 +174,7 @@ fn json_and_workbooks_give_the_same_result() {
 fn what_is_ambiguous_is_named() {
     let gbk = b"case,output\n01,Ann\nno,\xc4\xe3\xba\xc3\n";
     run(guests().write("out.csv", gbk), "out.csv").exits(2).complains("--encoding gbk");
-    let project = guests();
-    project.write("s.yaml", format!("\u{feff}{SPEC}")).write("客人 名单.csv", format!("\u{feff}{CASES}"));
-    assert_clean_result(run(project.write("out.csv", gbk), "out.csv --encoding gbk"));
+    project().write("s.yaml", b"goal: \xc4\xe3\xba\xc3").run("show s.yaml").exits(2).complains("save it as UTF-8;");
 
     for (outputs, complaint) in [
         ("case,output\n01,Hi, Ann\nno,x\n", "out.csv:2: this row has 3 cells"),
@@ -220,4 +218,16 @@ fn a_folder_search_finds_specs_however_they_are_indented_and_passes_over_litter(
     project.write("a.yaml", "# Pasted\n  goal: Greet\n").write("b.yaml", format!("{:#}", json!({"goal": "Greet"})));
     project.write("ci.yaml", "jobs:\n  goal: build\n").write("._a.yaml", [0, 5, 0xff]).write("~$notes.md", [0xff]);
     assert_eq!(project.run("add . --json").exits(0).json()["specs"], 2);
+}
+
+#[test]
+fn naming_the_encoding_of_a_table_garbles_no_other_file() {
+    for (encoding, name, bytes) in [("gbk", "小波", &b"\xd0\xa1\xb2\xa8"[..]), ("windows-1252", "Zoë", b"Zo\xeb")] {
+        let project = project().env("SPECPROBE_ENCODING", encoding);
+        project.write("s.yaml", "goal: 问候\nacceptance:\n- 包含“你好{{name}}”\ncases: c.csv");
+        project.write("c.csv", [b"id,name\na,", bytes].concat()).write("specprobe.toml", "# 设置的\n");
+        project.write_rows("out.jsonl", [json!({"output": format!("你好{name}")})]);
+        project.run("probes s.yaml --write").exits(0);
+        assert_eq!(run(&project, "out.jsonl").exits(0).json()["totals"]["pass"], 1);
+    }
 }

@@ -151,16 +151,6 @@ fn a_gitignore_above_the_repository_has_no_say() {
 }
 
 #[test]
-fn an_encoding_applies_only_to_the_files_that_are_named() {
-    let project = project();
-    project.write("new.yaml", spec("One")).run("add new.yaml").exits(0);
-    project.write("new.yaml", spec("写信")).write("old.yaml", b"goal: \xd0\xb4\xd0\xc5\n");
-    project.run("add old.yaml").exits(2).complains("--encoding gbk");
-    project.run("add old.yaml --encoding gbk").exits(0);
-    assert_eq!(project.run("show new --json").exits(0).json()["title"], "写信");
-}
-
-#[test]
 fn a_part_of_an_id_must_be_unambiguous() {
     let project = project();
     project.write("a/ad.yaml", spec("Write a")).write("b/ad.yaml", spec("Write b")).run("add .").exits(0);

@@ -57,7 +57,7 @@ pub fn rows(path: &Path, mut rows: Vec<Cells>, known: Known) -> Result<Rows, Pro
     if has_several {
         // Files that were joined end to end repeat the header, with its byte order mark.
         rows.retain(|(_, cells)| {
-            !cells.iter().map(|cell| cell.trim_start_matches('\u{feff}').trim()).eq(names.clone())
+            !cells.iter().map(|cell| cell.trim_start_matches('\u{feff}').trim()).eq(names.iter().copied())
         });
         if rows.first().is_some_and(|(_, cells)| is_units(cells)) {
             rows.remove(0);
