@@ -50,6 +50,7 @@ fn headings_as_people_type_them() {
         ["<details><summary>Acceptance criteria</summary>", "</details>\n\nTasks"],
     ];
     expect(&headings.map(|[first, next]| (format!("{first}\n\n- Is kind\n\n{next}\n\n- Other"), &["Is kind"][..])));
+    expect(&[("验收标准\n一、简短\n二、礼貌".into(), &["简短", "礼貌"])]);
     expect(&[("目标：写周报\n验收标准：不超过500字\n风险：数据晚到".into(), &["不超过500字"])]);
 }
 

@@ -36,11 +36,16 @@ pub fn to_markdown(text: &str) -> String {
             && !line.trim_end().ends_with([':', '：'])
             && typed_heading(line).is_some_and(|(name, _)| topics::names_criteria(name))
     };
-    let has_typed_headings = lines.iter().any(|&(line, is_text)| is_text && heads_criteria(line));
+    let criteria_heading = lines.iter().find(|&&(line, is_text)| is_text && heads_criteria(line));
+    let usual = criteria_heading.map(|(line, _)| style(line));
+    let heading = |line| {
+        let is_alike = usual? != Style::Bare && usual? == style(line);
+        typed_heading(line).filter(|(name, _)| is_alike || topics::of_heading(name).is_some())
+    };
     let mut tidied = String::with_capacity(text.len() + 1);
     for (line, is_text) in lines {
         let start = line.trim_start_matches([' ', '\t', '\u{3000}']);
-        if let Some((name, rest)) = (is_text && has_typed_headings).then(|| typed_heading(line)).flatten() {
+        if let Some((name, rest)) = is_text.then(|| heading(line)).flatten() {
             tidied.extend(["**", name, "**: ", rest]);
         } else if let Some((mark, rest)) = is_text.then(|| mark(start)).flatten() {
             let indent = line[..line.len() - start.len()].replace('\u{3000}', " ");
@@ -56,9 +61,28 @@ pub fn to_markdown(text: &str) -> String {
 fn typed_heading(line: &str) -> Option<(&str, &str)> {
     let is_markdown = line.starts_with([' ', '\t']) || line.starts_with('#') && line.trim_matches('#').starts_with(' ');
     let (_, [name, rest]) = TYPED_HEADING.captures(line.trim_end()).filter(|_| !is_markdown)?.extract();
-    let is_marked = !line.trim_start_matches('#').starts_with(name);
-    let is_named = || list_item(line).is_none() && topics::of_heading(name).is_some();
-    (name.len() <= LONGEST_HEADING && (is_marked || is_named())).then_some((name.trim(), rest.trim()))
+    let is_item = style(line) == Style::Bare && list_item(line).is_some();
+    (name.len() <= LONGEST_HEADING && !is_item).then_some((name.trim(), rest.trim()))
+}
+
+/// A heading in the style of that of the criteria may have any name.
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    Html,
+    Brackets,
+    Ordinal,
+    Bare,
+}
+
+fn style(line: &str) -> Style {
+    match line.chars().next() {
+        Some('<') => Style::Html,
+        Some('【') => Style::Brackets,
+        _ if line.trim_start_matches(|c| "一二三四五六七八九十".contains(c)).starts_with('、') => {
+            Style::Ordinal
+        }
+        _ => Style::Bare,
+    }
 }
 
 /// The mark that a line should have, and the text after the one that it has.
