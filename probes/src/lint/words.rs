@@ -1,6 +1,6 @@
 //! A sentence as words that say something, and words that do not.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use specprobe_library::text::{self, is_han};
@@ -63,6 +63,9 @@ static CLASSES: LazyLock<HashMap<&str, Class>> = LazyLock::new(|| {
     VOCABULARY.iter().flat_map(|&(class, phrases)| phrases.split('|').map(move |phrase| (phrase, class))).collect()
 });
 
+/// What the phrases start with, so that most words need only one look.
+static OPENINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| CLASSES.keys().map(|phrase| atoms(phrase)[0]).collect());
+
 /// The longest known phrase wins. Unknown Chinese comes a character at a time.
 pub fn words(sentence: &str) -> Vec<Word> {
     let folded = text::fold(sentence).replace('’', "'");
@@ -70,7 +73,8 @@ pub fn words(sentence: &str) -> Vec<Word> {
     let (mut words, mut rest) = (Vec::new(), atoms.as_slice());
     while let [first, ..] = rest {
         let joint = if first.starts_with(is_han) { "" } else { " " };
-        let known = (1..=LONGEST_PHRASE.min(rest.len())).rev().find_map(|length| {
+        let longest = if OPENINGS.contains(first) { LONGEST_PHRASE.min(rest.len()) } else { 0 };
+        let known = (1..=longest).rev().find_map(|length| {
             let text = rest[..length].join(joint);
             CLASSES.get(text.as_str()).map(|&class| (length, Word { text, class }))
         });

@@ -66,14 +66,16 @@ fn always_applies(subject: &Subject, criterion: &Criterion) -> bool {
 }
 
 /// After one of these, "not" may belong to a condition or a clause, so that both sentences can hold.
-const QUALIFIERS: &str =
-    "if when while where unless given that which what who whose whether why how some may with 如 若 当 时";
+const QUALIFIERS: [&str; 20] = [
+    "if", "when", "while", "where", "unless", "given", "that", "which", "what", "who", "whose", "whether", "why",
+    "some", "may", "with", "如", "若", "当", "时",
+];
 
 /// What a plain sentence claims, and whether it denies that.
 fn claim(criterion: &Criterion) -> Option<(String, bool)> {
     let words = words::words(&criterion.text);
     // So may a bare 不, as in 列出不合格的供应商.
-    let is_qualified = words.iter().any(|word| QUALIFIERS.split(' ').any(|qualifier| qualifier == word.text))
+    let is_qualified = words.iter().any(|word| QUALIFIERS.contains(&word.text.as_str()))
         || words.iter().skip(1).any(|word| ["不", "没有"].contains(&word.text.as_str()));
     let negations = words.iter().filter(|word| word.class == Class::Negation).count();
     let meaningful = words.iter().filter(|word| !matches!(word.class, Class::Negation | Class::Link));
