@@ -35,6 +35,7 @@ fn lists_as_people_type_them() {
             section("Given a\nThen b\nGiven c\nAnd d\nWhen e\nThen f"),
             &["Given a Then b", "Given c And d When e Then f"],
         ),
+        (section("Answers with\n(403) Forbidden"), &["Answers with (403) Forbidden"]),
         (section("Takes the flag\n-v as well"), &["Takes the flag -v as well"]),
     ]);
 }
