@@ -10,6 +10,7 @@ mod tensors;
 mod tokenizer;
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
@@ -46,14 +47,15 @@ type Result<T> = std::result::Result<T, EncoderError>;
 pub struct Encoder {
     tensors: Tensors,
     tokenizer: Tokenizer,
-    network: Network,
+    /// Laid out on first use: that takes most of a search's time, and an `add` may have nothing to embed.
+    network: OnceLock<Network>,
 }
 
 impl Encoder {
     /// Opens a file that [`convert`] wrote.
     pub fn open(path: &Path) -> Result<Self> {
         let tensors = Tensors::map(path)?;
-        Ok(Self { tokenizer: Tokenizer::load(&tensors)?, network: Network::load(&tensors)?, tensors })
+        Ok(Self { tokenizer: Tokenizer::load(&tensors)?, network: OnceLock::new(), tensors })
     }
 
     /// Each text's token ids, with the start and end marks.
@@ -63,10 +65,17 @@ impl Encoder {
 
     /// A unit vector a text. It does not depend on the other texts.
     pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-        let tokens = self.tokenize(texts)?;
-        let embed = |batch| self.network.embed(&self.tensors, batch);
+        let (tokens, network) = (self.tokenize(texts)?, self.network()?);
+        let embed = |batch| network.embed(&self.tensors, batch);
         let vectors: Result<Vec<_>> = batches(&tokens).into_par_iter().with_max_len(1).map(embed).collect();
         Ok(vectors?.concat())
+    }
+
+    fn network(&self) -> Result<&Network> {
+        match self.network.get() {
+            Some(network) => Ok(network),
+            None => Network::load(&self.tensors).map(|network| self.network.get_or_init(|| network)),
+        }
     }
 
     /// For each text, the translations of each of its English or Chinese words into the other language.
