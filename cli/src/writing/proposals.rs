@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use anyhow::Result;
 use rayon::prelude::*;
+use specprobe_library::text::fold;
 use specprobe_library::{Criterion, Problem, Spec};
 use specprobe_models::{AskError, CallError, Failure};
 use specprobe_probes::file::{Entry, ProbesFile};
@@ -93,7 +94,8 @@ impl ProposalArgs {
 
     fn chosen<'a>(&self, plan: &'a Plan) -> impl Iterator<Item = &'a Probed> {
         let is_named = |criterion: &Criterion| {
-            self.criterion.as_ref().is_none_or(|name| criterion.id == *name || criterion.text.contains(name))
+            let is_meant = |name: &String| criterion.id == *name || fold(&criterion.text).contains(&fold(name));
+            self.criterion.as_ref().is_none_or(is_meant)
         };
         plan.criteria.iter().filter(move |probed| is_named(&probed.criterion))
     }
