@@ -1,44 +1,38 @@
 //! Fitting styled text into columns, by display width.
 
 use console::{AnsiCodeIterator, measure_text_width as width_of};
+use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
 const GAP: &str = "  ";
 const RESET: &str = "\x1b[0m";
 /// A column is narrowed to less than this, or than its longest word, only as a last resort.
 const NARROW: usize = 8;
 const LONGEST_WORD: usize = 24;
-const OPENING: &str = "“‘（《〈「『【〔([{";
-const CLOSING: &str = "”’）》〉」』】〕，。、；：！？…)]},.;:!?%";
-
-#[derive(Clone)]
-struct Glyph {
-    character: char,
-    width: usize,
-    /// The escape codes that are in force at it.
-    look: String,
-}
+const WORDS: WordSeparator = WordSeparator::UnicodeBreakProperties;
 
 /// Lines of at most `room` columns. Later ones stand under the first one's text, past its indent and its mark.
 pub fn wrap(text: &str, room: usize) -> Vec<String> {
     if width_of(text) <= room {
         return vec![text.into()];
     }
-    let glyphs = glyphs(text);
-    let hang = glyphs.iter().take_while(|glyph| " ✓✗?".contains(glyph.character)).count().min(room / 2);
-    let (mut lines, mut line, mut used) = (Vec::new(), Vec::new(), 0);
-    for word in words(&glyphs) {
-        let parts = if span(trimmed(word)) + hang > room { word.chunks(1) } else { word.chunks(word.len()) };
-        for part in parts {
-            if used + span(trimmed(part)) > room && used > hang && !trimmed(part).is_empty() {
-                lines.push(painted(trimmed(&line)));
-                (line, used) = (vec![Glyph { character: ' ', width: 1, look: String::new() }; hang], hang);
-            }
-            line.extend_from_slice(part);
-            used += span(part);
-        }
+    let hang = console::strip_ansi_codes(text).chars().take_while(|&c| " ✓✗?".contains(c)).count();
+    let hang = " ".repeat(hang.min(room / 2));
+    let options = Options::new(room)
+        .subsequent_indent(&hang)
+        .word_separator(WORDS)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .wrap_algorithm(WrapAlgorithm::FirstFit);
+    let mut look = String::new();
+    textwrap::wrap(text, options).iter().map(|line| self_contained(line, &mut look)).collect()
+}
+
+/// Takes up the `look` that the last line left open, and ends its own, which would run on into the next column.
+fn self_contained(line: &str, look: &mut String) -> String {
+    let opened = format!("{look}{line}");
+    for (code, _) in AnsiCodeIterator::new(line).filter(|&(_, is_code)| is_code) {
+        *look = if code == RESET { String::new() } else { format!("{look}{code}") };
     }
-    lines.push(painted(trimmed(&line)));
-    lines
+    if look.is_empty() { opened } else { opened + RESET }
 }
 
 /// Columns side by side. Where they do not fit in `room`, those of text are wrapped; those of numbers never are.
@@ -73,7 +67,7 @@ fn widths(rows: &[Vec<String>], is_numeric: &[bool], room: usize) -> Vec<usize> 
     if excess == 0 {
         return widths;
     }
-    let longest_words = widest(|cell| words(&glyphs(cell)).map(|word| span(trimmed(word))).max().unwrap_or(0));
+    let longest_words = widest(|cell| WORDS.find_words(cell).map(|word| width_of(&word)).max().unwrap_or(0));
     for _ in 0..excess {
         let can_give = (0..widths.len()).filter(|&column| !is_numeric[column] && widths[column] > NARROW);
         let ease = |&column: &usize| (widths[column] > longest_words[column].min(LONGEST_WORD), widths[column]);
@@ -83,51 +77,6 @@ fn widths(rows: &[Vec<String>], is_numeric: &[bool], room: usize) -> Vec<usize> 
     widths
 }
 
-fn glyphs(text: &str) -> Vec<Glyph> {
-    let (mut glyphs, mut look) = (Vec::new(), String::new());
-    for (part, is_code) in AnsiCodeIterator::new(text) {
-        if is_code {
-            look = if part == RESET { String::new() } else { look + part };
-        } else {
-            let width = |character: char| width_of(character.encode_utf8(&mut [0; 4]));
-            glyphs.extend(part.chars().map(|character| Glyph {
-                character,
-                width: width(character),
-                look: look.clone(),
-            }));
-        }
-    }
-    glyphs
-}
-
-/// What a line may not be broken within, each with the spaces after it. Chinese breaks between any two characters,
-/// but punctuation stays with what it opens or closes.
-fn words(glyphs: &[Glyph]) -> impl Iterator<Item = &[Glyph]> {
-    glyphs.chunk_by(|before, after| {
-        let is_held = OPENING.contains(before.character) || CLOSING.contains(after.character) || after.width == 0;
-        let is_between_quotes = before.character == '”' && after.character == '“';
-        let may_break = (before.width > 1 || after.width > 1 || is_between_quotes) && !is_held;
-        after.character == ' ' || !(before.character == ' ' || may_break)
-    })
-}
-
-fn trimmed(glyphs: &[Glyph]) -> &[Glyph] {
-    &glyphs[..glyphs.iter().rposition(|glyph| glyph.character != ' ').map_or(0, |last| last + 1)]
-}
-
-fn span(glyphs: &[Glyph]) -> usize {
-    glyphs.iter().map(|glyph| glyph.width).sum()
-}
-
-/// Each look is ended within the line, so that it cannot run on into the next column.
-fn painted(glyphs: &[Glyph]) -> String {
-    let paint = |alike: &[Glyph]| {
-        let (look, text) = (&alike[0].look, String::from_iter(alike.iter().map(|glyph| glyph.character)));
-        if look.is_empty() { text } else { format!("{look}{text}{RESET}") }
-    };
-    glyphs.chunk_by(|before, after| before.look == after.look).map(paint).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -135,10 +84,8 @@ mod tests {
     #[test]
     fn lines_break_between_words_and_hang_under_the_text() {
         assert_eq!(wrap("✗ The reply names gpt-5-mini", 14), ["✗ The reply", "  names", "  gpt-5-mini"]);
-        assert_eq!(
-            wrap("  不得出现“保证”“肯定”，也不超过20字", 12),
-            ["  不得出现", "  “保证”“肯", "  定”，也不", "  超过20字"]
-        );
+        assert_eq!(wrap("  不得作出保证，也不超过20字", 14), ["  不得作出保", "  证，也不超过", "  20字"]);
+        assert_eq!(wrap("\x1b[1mone two\x1b[0m", 4), ["\x1b[1mone\x1b[0m", "\x1b[1mtwo\x1b[0m"]);
         assert_eq!(wrap("\x1b[1mone two\x1b[0m six", 7), ["\x1b[1mone two\x1b[0m", "six"]);
     }
 

@@ -10,6 +10,7 @@ use specprobe_library::{Format, Library, Problem};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
+use crate::layout;
 use crate::specs::searching;
 use crate::terminal::{self, line, percent, say};
 
@@ -118,23 +119,8 @@ fn print(context: &Context, library: &Library, found: &Found) -> Result<()> {
             "    {}",
             style(format!("{}:{}", line(&context.display(&entry.path), 4096), passage.line)).cyan()
         ));
-        wrapped(&line(&passage.text, usize::from(u16::MAX)), width - 4)
-            .iter()
-            .for_each(|row| say(format_args!("    {row}")));
+        say(layout::wrap(&format!("    {}", line(&passage.text, usize::from(u16::MAX))), width).join("\n"));
         say("");
     }
     Ok(())
-}
-
-/// Rows of at most `width` columns, broken at spaces or between Chinese characters.
-fn wrapped(text: &str, width: usize) -> Vec<String> {
-    let mut rows = vec![String::new()];
-    for word in text.split_inclusive(|c| c == ' ' || text::is_han(c)) {
-        let fits = |row: &&mut String| console::measure_text_width(row) + console::measure_text_width(word) <= width;
-        match rows.last_mut().filter(|row| row.is_empty() || fits(row)) {
-            Some(row) => row.push_str(word),
-            None => rows.push(word.into()),
-        }
-    }
-    rows.iter().map(|row| row.trim().into()).collect()
 }
