@@ -7,9 +7,8 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use crate::import::{self, is_feature, is_markdown};
-use crate::native::{self, keys};
+use crate::native;
 use crate::text::{self, DOCUMENT_LIMIT, Encoding};
-use crate::yaml::{self, Node, Value};
 use crate::{Format, Problem, Source, Spec};
 
 /// Reads specs, and names those that give no id after their path below `root`.
@@ -133,14 +132,13 @@ impl Loader {
             match spec {
                 Ok(spec) => {
                     let text = if lines.is_empty() { text.clone() } else { own_document(&lines, spec.source.line) };
-                    let companions = companions(&spec, &text);
+                    contents.companions.extend(companions(&spec));
                     contents.pieces.push(Piece {
                         fingerprint: fingerprint(&spec, &text),
                         spec,
                         text,
                         reference: false,
                     });
-                    contents.companions.extend(companions);
                 }
                 Err(problem) => {
                     contents.companions.extend(problem.path.canonicalize().ok().filter(|other| other != path));
@@ -156,7 +154,7 @@ impl Loader {
             // With the extension, so that `plan.md` can stand beside `plan.yaml`.
             id: format!("{}.{}", self.id_for(path), text::extension(path)).trim_end_matches('.').into(),
             title: import::document_title(path, &text),
-            source: Source { path: path.into(), format: Format::Markdown, line: 1 },
+            source: Source { path: path.into(), format: Format::Markdown, line: 1, table: None },
             ..Spec::default()
         };
         Piece { spec, fingerprint: text::fingerprint(format!("reference {text}")), text, reference: true }
@@ -241,16 +239,7 @@ fn fingerprint(spec: &Spec, text: &str) -> String {
     text::fingerprint(content)
 }
 
-/// The other files that a spec with this text is read from. Some may not exist yet.
-pub fn companions(spec: &Spec, text: &str) -> Vec<PathBuf> {
-    let path = &spec.source.path;
-    if spec.cases.is_empty() {
-        return import::companions(spec);
-    }
-    let table = |document: Node| {
-        let Value::Map(pairs) = document.value else { return None };
-        let (_, cases) = pairs.iter().find(|(key, _)| keys::recognise(&key.to_text(), &[keys::CASES]).is_some())?;
-        path.with_file_name(cases.as_str()?).canonicalize().ok()
-    };
-    yaml::documents(path, text).into_iter().flatten().filter_map(table).collect()
+/// The other files that a spec is read from. Some may not exist yet.
+pub fn companions(spec: &Spec) -> Vec<PathBuf> {
+    spec.source.table.iter().map(|table| resolved(table)).chain(import::companions(spec)).collect()
 }

@@ -37,6 +37,9 @@ pub struct Source {
     pub path: PathBuf,
     pub format: Format,
     pub line: u32,
+    /// The table that its cases were read from.
+    #[serde(skip)]
+    pub table: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

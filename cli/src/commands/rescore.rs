@@ -17,7 +17,7 @@ use crate::terminal::{self, counted};
   specprobe rescore nightly    # after editing a criterion or its probes
   specprobe rescore nightly specs/ --judge anthropic:claude-sonnet-4-5 --label second-opinion")]
 pub struct Args {
-    /// A run's label or id
+    /// A baseline, a label (the newest run with it) or a run id
     run: String,
     /// Spec files, folders, or ids in the library [default: those that the run was given]
     #[arg(value_name = "SPEC")]
@@ -52,6 +52,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     }
     let (checks_only, constraints) = (args.completeness.checks_only, args.constraints || source.setup.constraints);
     let plans = context.plans(context.specs(&specs)?, constraints)?;
+    args.gates.reports.spare(&plans, source.setup.outputs.as_deref().map(AsRef::as_ref))?;
     let judges = if source.setup.judges.is_empty() { &context.settings.judges } else { &source.setup.judges };
     let crew = args.crew.crew(context, None, (!checks_only && has_questions(&plans)).then_some(judges))?;
 

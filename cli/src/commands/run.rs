@@ -81,8 +81,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let open_saved = || args.outputs.as_deref().map(|path| (path, Outputs::open(path, context.loader.encoding)));
     let (plans, saved) = rayon::join(|| args.selection.plans(context), open_saved);
     let plans = plans?;
-    let spec_files = plans.iter().map(|plan| plan.spec.source.path.as_path());
-    args.gates.reports.spare(spec_files.chain(args.outputs.as_deref()))?;
+    args.gates.reports.spare(&plans, args.outputs.as_deref())?;
     let needs_judges = !args.completeness.checks_only && has_questions(&plans);
     let crew = args.crew.crew(context, args.subject(context)?, needs_judges.then_some(&context.settings.judges))?;
     let label = args.label.as_deref().unwrap_or_default();

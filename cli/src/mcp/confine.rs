@@ -34,7 +34,7 @@ pub fn spec(context: &Context, name: &str) -> Result<Spec> {
     let text = text::read(&file, context.loader.encoding, DOCUMENT_LIMIT)?;
     let found = library.loader(&context.loader)?.parse(&file, &text);
     let other_files = |found: &Result<Spec, _>| match found {
-        Ok(spec) => companions(spec, &text),
+        Ok(spec) => companions(spec),
         Err(specprobe_library::Problem { path, .. }) => vec![path.clone()],
     };
     if !found.iter().flat_map(other_files).all(|other| context.is_inside(&other)) {

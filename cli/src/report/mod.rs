@@ -16,9 +16,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use specprobe_library::Library;
 use specprobe_library::record::{Run, Trial};
+use specprobe_library::source::{companions, probes_path};
 use specprobe_library::text::{slashed, write_atomically};
 use specprobe_probes::compare::{Comparison, Results};
 use specprobe_probes::history::History;
+use specprobe_probes::plan::Plan;
 
 use crate::exit::{Exit, Stop};
 
@@ -94,13 +96,20 @@ impl ReportArgs {
     }
 
     /// Refuses to put a report in the place of a file that it is made from.
-    pub fn spare<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
+    pub fn spare(&self, plans: &[Plan], outputs: Option<&Path>) -> Result<()> {
         let files = [&self.html, &self.markdown, &self.junit, &self.csv, &self.traces, &self.metrics];
         let replaced: Vec<_> = files.into_iter().flatten().filter_map(|file| file.canonicalize().ok()).collect();
+        if replaced.is_empty() {
+            return Ok(());
+        }
+        let files_of = |Plan { spec, .. }: &Plan| {
+            [spec.source.path.clone(), probes_path(&spec.source.path)].into_iter().chain(companions(spec))
+        };
+        let inputs = plans.iter().flat_map(files_of).chain(outputs.map(PathBuf::from));
         let mut namesakes = inputs.filter(|input| replaced.iter().any(|file| file.file_name() == input.file_name()));
         match namesakes.find(|input| input.canonicalize().is_ok_and(|input| replaced.contains(&input))) {
             Some(input) => {
-                Err(Stop::bad_input(format!("a report would replace {}", slashed(input)), "give it another name"))
+                Err(Stop::bad_input(format!("a report would replace {}", slashed(&input)), "give it another name"))
             }
             None => Ok(()),
         }

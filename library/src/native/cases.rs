@@ -1,7 +1,7 @@
 //! A spec's cases, written in place or kept in a table beside it.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
@@ -15,7 +15,7 @@ const ID: Key = &["id", "case", "case id", "编号", "用例", "用例编号"];
 const FIELDS: &[Key] = &[ID, keys::VARS, keys::PROMPT, keys::ACCEPTANCE];
 
 impl Reader<'_> {
-    pub(super) fn cases(&self, node: &Node) -> Result<Vec<Case>, Problem> {
+    pub(super) fn cases(&self, node: &Node, table: Option<&Path>) -> Result<Vec<Case>, Problem> {
         let mut ids = HashSet::new();
         let mut identified = |mut case: Case, place: Problem| {
             // Made from the content, so that inserting a case never renames another.
@@ -35,21 +35,20 @@ impl Reader<'_> {
         {
             return Err(self.problem(node, "`cases` is a list").help("start each case with `- id: `"));
         }
-        let Some(file) = node.as_str() else {
+        let Some(path) = table else {
             return list(Some(node)).iter().map(|case| identified(self.case(case)?, self.problem(case, ""))).collect();
         };
-        let path = self.table_path(node, file)?;
         let used: BTreeSet<_> = placeholders(self.text).collect();
         let folded: HashSet<_> = used.iter().map(|name| text::fold(name)).collect();
         let is_known =
             |name: &str| keys::recognise(name, FIELDS).is_some() || folded.contains(&text::fold(name.trim()));
-        let rows = table::read_knowing(&path, self.encoding, &is_known)?;
+        let rows = table::read_knowing(path, self.encoding, &is_known)?;
         if rows.is_empty() {
-            return Err(Problem::new(&path, "holds no cases"));
+            return Err(Problem::new(path, "holds no cases"));
         }
         let case = |row: Result<Row, Problem>| {
             let row = row?;
-            let place = Problem::new(&path, "").on_line(row.line);
+            let place = Problem::new(path, "").on_line(row.line);
             let case = case_from(row, node.line).map_err(|message| Problem { message, ..place.clone() })?;
             identified(spelled_as_used(case, &used), place)
         };
@@ -57,7 +56,7 @@ impl Reader<'_> {
     }
 
     /// A spec may come from a stranger, and its cases are sent to a model: it can name only tables, by a relative path.
-    fn table_path(&self, node: &Node, file: &str) -> Result<std::path::PathBuf, Problem> {
+    pub(super) fn table_path(&self, node: &Node, file: &str) -> Result<PathBuf, Problem> {
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let path = folder.join(file);
         let Ok(real) = path.canonicalize() else {

@@ -76,6 +76,7 @@ impl Reader<'_> {
                 .help("give it a `goal` and `acceptance` criteria"));
         }
         let tasks = list(fields.get(keys::TASKS)).iter().enumerate();
+        let table = fields.get(keys::CASES).and_then(|node| Some(self.table_path(node, node.as_str()?))).transpose()?;
         Ok(Spec {
             id: self.optional_text(fields.get(keys::ID))?.unwrap_or_default(),
             title: title.unwrap_or_else(|| title_from(&goal)),
@@ -86,11 +87,11 @@ impl Reader<'_> {
             acceptance: self.each(fields.get(keys::ACCEPTANCE), Self::criterion)?,
             risks: self.each(fields.get(keys::RISKS), Self::item)?,
             tasks: tasks.map(|(index, task)| self.task(task, index + 1)).collect::<Result<_, _>>()?,
-            cases: fields.get(keys::CASES).map_or(Ok(Vec::new()), |cases| self.cases(cases))?,
+            cases: fields.get(keys::CASES).map_or(Ok(Vec::new()), |cases| self.cases(cases, table.as_deref()))?,
             prompt: self.optional_text(fields.get(keys::PROMPT))?,
             draft: self.flag(fields.get(keys::DRAFT))?,
             extra: fields.others.iter().map(|(key, value)| (key.to_text(), value.to_json())).collect(),
-            source: Source { path: self.path.into(), format: Format::Native, line: document.line },
+            source: Source { path: self.path.into(), format: Format::Native, line: document.line, table },
         })
     }
 

@@ -146,4 +146,21 @@ fn a_report_never_replaces_the_runs_spec_or_outputs() {
         run_on(&project, &format!("a {report}"), [BOTH; 2]).exits(2).complains("would replace");
         assert!(project.read("suite.yaml") == spec && project.read("outputs.jsonl").contains(BOTH));
     }
+    let files = [
+        ("a.yaml", "goal: Greet\nacceptance: [At most 3 words]\ncases: cases.csv"),
+        ("cases.csv", "id\nann"),
+        ("a.probes.yaml", "# None yet"),
+        ("b/spec.md", "## Acceptance\n- At most 3 words"),
+        ("b/tasks.md", "- [ ] Greet"),
+        ("out.csv", "spec,output\na,Hi\nb,Hi"),
+    ];
+    files.iter().fold(&project, |project, (name, text)| project.write(name, text));
+    let run = "run a.yaml b --outputs out.csv --label both";
+    project.run(run).exits(0);
+    for (name, text) in files {
+        for command in [run, "rescore both"] {
+            project.run(&format!("{command} --csv {name}")).exits(2).complains("would replace");
+            assert_eq!(project.read(name), text);
+        }
+    }
 }
