@@ -102,7 +102,10 @@ fn file_text(path: &Path, encoding: Encoding) -> Result<String, Problem> {
             .help("save it as Markdown, plain text or .xlsx"));
     }
     if !workbook::EXTENSIONS.contains(&text::extension(path).as_str()) {
-        return text::read(path, encoding, DOCUMENT_LIMIT);
+        // With a NUL between its letters, any text would pass a check that forbids a word.
+        let not_text = || Problem::new(path, "has NUL bytes, as UTF-16 without a mark does").help("save it as UTF-8");
+        let text = text::read(path, encoding, DOCUMENT_LIMIT)?;
+        return if text.contains('\0') { Err(not_text()) } else { Ok(text) };
     }
     let sheets: Vec<_> = workbook::read(path)?.iter().map(workbook::Sheet::to_markdown).collect();
     Some(sheets.join("\n")).filter(|text| text.len() as u64 <= DOCUMENT_LIMIT).ok_or_else(|| too_large(path))

@@ -171,6 +171,18 @@ fn json_and_workbooks_give_the_same_result() {
 }
 
 #[test]
+fn an_output_in_utf16_without_a_mark_passes_no_check() {
+    let project = project();
+    project.write("ban.yaml", "goal: Greet a guest\nacceptance: ['Does not contain \"sorry\"']");
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        project.write("out/reply.md", "So sorry".encode_utf16().flat_map(order).collect::<Vec<_>>());
+        for output in ["out/reply.md", "out"] {
+            project.run(&format!("check ban.yaml {output}")).exits(2).complains("UTF-16");
+        }
+    }
+}
+
+#[test]
 fn what_is_ambiguous_is_named() {
     let gbk = b"case,output\n01,Ann\nno,\xc4\xe3\xba\xc3\n";
     run(guests().write("out.csv", gbk), "out.csv").exits(2).complains("--encoding gbk");
