@@ -9,10 +9,9 @@ use specprobe_library::text::Language;
 use super::document::{Piece, Shape};
 use super::finding::{Finding, Found, Truth, excerpt};
 use super::fold::{fold, is_edge};
-use super::json::{self, Field};
-use super::name::{Likeness, Name};
+use super::name::Name;
 use super::prose::{self, Kind};
-use super::{Check, Count, Document, Form, Step, Test, Text, Unit, scope, values};
+use super::{Check, Count, Document, Form, Test, Text, Unit, arrangement, dates, scope, values};
 
 pub(super) struct Context<'p> {
     pub prompt: &'p str,
@@ -86,7 +85,10 @@ impl Test {
         match self {
             Self::All(parts) | Self::Any(parts) | Self::AtLeast { of: parts, .. } => parts.iter().any(is_of_all),
             Self::Not(check) => is_of_all(check),
-            _ => matches!(self, Self::Sum(_) | Self::Sorted(_) | Self::Is(Form::Unique | Form::Totalled)),
+            _ => matches!(
+                self,
+                Self::Sum(_) | Self::Sorted(_) | Self::Dated(_) | Self::Is(Form::Unique | Form::Totalled)
+            ),
         }
     }
 
@@ -108,7 +110,7 @@ impl Test {
             },
             Self::StartsWith(text) => edge(piece, text, true, language)?,
             Self::EndsWith(text) => edge(piece, text, false, language)?,
-            Self::Matches(pattern) => match pattern.regex(language)?.find(piece.marked_up().trim()) {
+            Self::Matches(pattern) => match pattern.regex(language)?.find(unemphasised(piece, &piece.marked_up())) {
                 Some(found) => {
                     let shown = excerpt(found.as_str());
                     Finding::new(true, say!(language, "found {shown}", "出现了{shown}")).quoting(found.as_str())
@@ -122,12 +124,14 @@ impl Test {
                 }
             },
             Self::OneOf(options) => one_of(piece, options, language)?,
-            Self::Has(places) => {
-                context.enough(places.len(), places.iter().map(|place| has(piece, place, context)).collect())
-            }
-            Self::InOrder(places) => in_order(piece, places, context)?,
+            Self::Has(places) => context
+                .enough(places.len(), places.iter().map(|place| arrangement::has(piece, place, context)).collect()),
+            Self::HasOnly(places) => arrangement::has_only(piece, places, context)?,
+            Self::InOrder(places) => arrangement::in_order(piece, places, false, context)?,
+            Self::Consecutive(places) => arrangement::in_order(piece, places, true, context)?,
             Self::Value(bounds) => {
-                let (value, demand) = (values::number_in(piece, language)?, bounds.demand(false, language));
+                let (value, demand) =
+                    (values::number_in(piece, bounds.in_full, language)?, bounds.demand(false, language));
                 Finding::new(
                     bounds.allow(value, false, language)?,
                     say!(language, "is {value}, {demand}", "值为 {value}，{demand}"),
@@ -135,18 +139,21 @@ impl Test {
                 .quoting(piece.passage())
             }
             Self::Sum(bounds) => {
-                let (sum, demand) =
-                    (values::sum(&members(pieces, language)?, language)?, bounds.demand(false, language));
+                let (sum, demand) = (
+                    values::sum(&members(pieces, language)?, bounds.in_full, language)?,
+                    bounds.demand(false, language),
+                );
                 Finding::new(
                     bounds.allow(sum, false, language)?,
                     say!(language, "adds up to {sum}, {demand}", "总和为 {sum}，{demand}"),
                 )
             }
-            Self::Sorted(order) => values::sorted(&members(pieces, language)?, *order, language)?,
+            Self::Sorted(order) => order.test(&members(pieces, language)?, language)?,
+            Self::Dated(period) => period.test(pieces, language)?,
             Self::Is(Form::Unique) => values::unique(&members(pieces, language)?, language),
             Self::Is(Form::Totalled) => values::totalled(pieces, language)?,
             Self::Is(form) => form.test(piece, context)?,
-            Self::DateFormat(layout) => values::date_format(piece, layout, language)?,
+            Self::DateFormat(layout) => dates::test_layout(piece, layout, language)?,
             Self::OnlyPunctuation(allowed) => only_punctuation(piece, allowed, language)?,
             Self::Language(tongue) => tongue.test(&piece.readable(), language),
             Self::Schema(schema) => match schema.violation(piece.json(language)?) {
@@ -244,9 +251,11 @@ fn edge(piece: Piece, text: &Text, at_start: bool, language: Language) -> Found 
         } else {
             [folded.as_str(), folded.trim_end_matches(is_trim)]
         };
+        // A value such as T12 has a prefix, where prose has words.
+        let is_code = matches!(piece.shape, Shape::Cell(..) | Shape::Json(_)) && !folded.contains(' ');
         ends.iter().any(|end| match at_start {
-            true => end.starts_with(&needle.text) && is_edge(end, needle.text.len()),
-            false => end.ends_with(&needle.text) && is_edge(end, end.len() - needle.text.len()),
+            true => end.starts_with(&needle.text) && (is_code || is_edge(end, needle.text.len())),
+            false => end.ends_with(&needle.text) && (is_code || is_edge(end, end.len() - needle.text.len())),
         })
     };
     let holds = is_at_edge(near(range.start)) || at_start && is_at_edge(near(range.end - line.content.len()));
@@ -259,6 +268,12 @@ fn edge(piece: Piece, text: &Text, at_start: bool, language: Language) -> Found 
         say!(language, "ends with {shown}", "结尾是{shown}")
     };
     Ok(Finding::new(holds, evidence).quoting(passage))
+}
+
+/// A cell in bold or in backticks has the same value.
+fn unemphasised<'t>(piece: Piece, text: &'t str) -> &'t str {
+    let bare = text.trim_matches(['*', '`']);
+    if matches!(piece.shape, Shape::Cell(..)) && bare == piece.text { bare } else { text.trim() }
 }
 
 fn one_of(piece: Piece, options: &[Text], language: Language) -> Found {
@@ -274,49 +289,6 @@ fn one_of(piece: Piece, options: &[Text], language: Language) -> Found {
     }
     let shown = if is_section { excerpt(piece.label) } else { excerpt(&piece.readable()) };
     Ok(Finding::new(holds, say!(language, "is {shown}", "值为{shown}")).quoting(piece.passage()))
-}
-
-fn has(piece: Piece, place: &Step, context: &Context) -> Finding {
-    let (language, name) = (context.language, place.describe(context.language));
-    let present = || Finding::new(true, say!(language, "has {name}", "有{name}"));
-    if let Step::Column(column) = place
-        && let Ok(column) = column.filled(language)
-        && piece
-            .tables()
-            .iter()
-            .any(|(_, table)| column.name.best(table.names.iter().zip(0..), Likeness::Ending).is_some())
-    {
-        return present();
-    }
-    let found = match place.select(piece, context) {
-        Ok(found) => found,
-        Err(lack) => return lack,
-    };
-    // A field deep inside is neither one of the object's own nor absent from it.
-    if let (Step::Field(field), Ok(value)) = (place, piece.json(language))
-        && let Ok(field) = field.filled(language)
-        && !field.text.contains(['.', '['])
-        && value.as_object().is_none_or(|object| object.len() > 1)
-        && matches!(json::field(value, &field.text, &field.name), Field::Nowhere)
-    {
-        return Finding::missing(say!(language, "{name} is only found nested deeper", "{name}只出现在更深的层级"));
-    }
-    present().quoting(if matches!(found[0].shape, Shape::Text) && !matches!(place, Step::File(_)) {
-        found[0].label
-    } else {
-        ""
-    })
-}
-
-fn in_order(piece: Piece, places: &[Step], context: &Context) -> Found {
-    let language = context.language;
-    let position = |place| Ok(scope::select(std::slice::from_ref(place), &[piece], context)?[0].position);
-    let positions = places.iter().map(position).collect::<Found<Vec<_>>>()?;
-    let Some(index) = positions.windows(2).position(|pair| pair[0] >= pair[1]) else {
-        return Ok(Finding::new(true, say!(language, "all there, in that order", "均存在且顺序正确")));
-    };
-    let [first, second] = [index, index + 1].map(|index| places[index].describe(language));
-    Ok(Finding::new(false, say!(language, "{second} comes before {first}", "{second}在{first}之前")))
 }
 
 fn only_punctuation(piece: Piece, allowed: &str, language: Language) -> Found {

@@ -43,6 +43,9 @@ pub struct Bounds {
     /// Within 10%.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub about: Option<Number>,
+    /// For a value or sum: a 12 under the header `Cost ($M)` counts as twelve million.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub in_full: bool,
 }
 
 impl Number {
@@ -98,7 +101,7 @@ impl Bounds {
     pub(super) fn bind(&self, vars: &Vars) -> Self {
         let [min, above, max, below, exactly, about] =
             self.numbers().map(|number| number.as_ref().map(|number| number.bind(vars)));
-        Self { min, above, max, below, exactly, about }
+        Self { min, above, max, below, exactly, about, in_full: self.in_full }
     }
 
     fn numbers(&self) -> [&Option<Number>; 6] {

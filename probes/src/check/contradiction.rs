@@ -79,7 +79,7 @@ impl Claim<'_> {
             }
             (first, second, false) => first == second,
             (Test::Value(first), Test::Value(second), _) | (Test::Sum(first), Test::Sum(second), _) => {
-                are_disjoint(first, second, false)
+                first.in_full == second.in_full && are_disjoint(first, second, false)
             }
             (Test::StartsWith(first), Test::StartsWith(second), _) => {
                 differ(first, second, |long, short| long.starts_with(short))

@@ -99,6 +99,15 @@ impl Test {
             Self::InOrder(steps) => {
                 format!("{}{}", language.pick("in this order: ", "顺序为："), places(steps, " → ", language))
             }
+            Self::Consecutive(steps) => format!(
+                "{}{}",
+                language.pick("one right after another: ", "依次紧邻："),
+                places(steps, " → ", language)
+            ),
+            Self::HasOnly(steps) => {
+                format!("{}{}", language.pick("has none but ", "至多只有"), places(steps, comma, language))
+            }
+            Self::Dated(period) => format!("{}{}", language.pick("is dated ", "日期"), period.describe(language)),
             Self::Value(bounds) => format!("{}{}", language.pick("is ", "值为"), bounds.describe(false, language)),
             Self::Sum(bounds) => {
                 format!("{}{}", language.pick("adds up to ", "总和为"), bounds.describe(false, language))

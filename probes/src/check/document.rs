@@ -107,6 +107,8 @@ pub(super) enum Shape<'d> {
     Text,
     Table(&'d Table),
     Row(&'d Table, &'d Row),
+    /// Its text is that of its header.
+    Column(&'d Table, usize),
     /// With its row, if the row is long enough to have it, and the number of its column.
     Cell(&'d Table, &'d Row, usize),
     Json(&'d Value),

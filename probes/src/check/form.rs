@@ -12,7 +12,12 @@ use super::finding::{Finding, Found, Truth, excerpt};
 use super::fold::fold;
 use super::outline::fenced;
 use super::unit::pattern;
-use super::{Unit, prose, values};
+use super::{Unit, dates, prose, values};
+
+const ANY_MARKDOWN: &str =
+    r"(?m)^ {0,3}(?:#{1,6} |[-*+] |> |```|\|.*\|)|\*\*[^*\n]+\*\*|\*[^\s*][^*\n]*\*|`[^`\n]+`|\]\([^()\n]+\)";
+/// Lists are left out, since plain text has them too.
+const HEAVY_MARKUP: &str = r"(?m)^#{1,6} .*|^```.*|^\|.*\||\*\*[^*\n]+\*\*|\]\([^()\n]+\)|</[[:alpha:]]+>";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -91,8 +96,12 @@ impl Form {
             Self::Unique => return Ok(values::unique(&[piece], language)),
             Self::Totalled => return values::totalled(&[piece], language),
             Self::Json => {
-                if let Err(error) = serde_json::from_str::<IgnoredAny>(fenced(text).map_or(text, |(_, inside)| inside)) {
-                    return Ok(Finding::new(false, say!(language, "not valid JSON: {error}", "不是有效的 JSON：{error}")));
+                if let Err(error) = serde_json::from_str::<IgnoredAny>(fenced(text).map_or(text, |(_, inside)| inside))
+                {
+                    return Ok(Finding::new(
+                        false,
+                        say!(language, "not valid JSON: {error}", "不是有效的 JSON：{error}"),
+                    ));
                 }
                 true
             }
@@ -106,14 +115,16 @@ impl Form {
                 Some(Value::Object(fields)) => !fields.is_empty(),
                 _ => !matches!(text.trim_matches(['-', '—', '–', ' ', '\n']), "" | "[]" | "{}"),
             },
-            Self::Csv => piece.tables().iter().any(|(_, table)| !table.is_markdown && table.rows.iter().all(|row| row.cells.len() == table.header.len())),
-            Self::Markdown => pattern!(r"(?m)^ {0,3}(?:#{1,6} |[-*+] |> |```|\|.*\|)|\*\*[^*\n]+\*\*|\*[^\s*][^*\n]*\*|`[^`\n]+`|\]\([^()\n]+\)").is_match(text),
+            Self::Csv => piece.tables().iter().any(|(_, table)| {
+                !table.is_markdown && table.rows.iter().all(|row| row.cells.len() == table.header.len())
+            }),
+            Self::Markdown => pattern!(ANY_MARKDOWN).is_match(text),
             Self::Plain => {
- let markup = pattern!(r"(?m)^#{1,6} .*|^```.*|^\|.*\||\*\*[^*\n]+\*\*|\]\([^()\n]+\)|</[[:alpha:]]+>").find(text);
- shown = markup.map_or(text, |found| found.as_str());
- markup.is_none()
-}
-Self::Lowercase | Self::Uppercase => {
+                let markup = pattern!(HEAVY_MARKUP).find(text);
+                shown = markup.map_or(text, |found| found.as_str());
+                markup.is_none()
+            }
+            Self::Lowercase | Self::Uppercase => {
                 let is_wrong = |c: char| if self == Self::Lowercase { c.is_uppercase() } else { c.is_lowercase() };
                 let wrong = text.split_whitespace().find(|word| word.contains(is_wrong));
                 shown = wrong.unwrap_or(text);
@@ -123,19 +134,31 @@ Self::Lowercase | Self::Uppercase => {
             Self::RequestFirst => {
                 let request = fold(request(context.prompt));
                 if request.is_empty() {
-                    return Err(Finding::unknown(say!(language, "the prompt holds no request to repeat", "提示中没有可复述的请求")));
+                    return Err(Finding::unknown(say!(
+                        language,
+                        "the prompt holds no request to repeat",
+                        "提示中没有可复述的请求"
+                    )));
                 }
                 piece.with_folded(|_, folded| folded.text.trim_start().starts_with(request.trim_end()))
             }
             Self::String => value.is_none_or(Value::is_string),
             Self::Number => value.map_or_else(|| values::number(text).is_some(), Value::is_number),
-            Self::Integer => value.map_or_else(|| values::number(text), Value::as_f64).is_some_and(|number| number.fract() == 0.0),
+            Self::Integer => {
+                value.map_or_else(|| values::number(text), Value::as_f64).is_some_and(|number| number.fract() == 0.0)
+            }
             Self::Boolean => value.map_or_else(|| matches!(fold(text).as_str(), "true" | "false"), Value::is_boolean),
             Self::Array => piece.json(language)?.is_array(),
             Self::Object => piece.json(language)?.is_object(),
             Self::Null => value.is_some_and(Value::is_null),
-            Self::Date => values::date(text).is_some() || is_just(Unit::Dates) && !text.starts_with(|c: char| c.is_ascii_digit()) || pattern!(r"^[0-9]{1,2}/[0-9]{1,2}/[0-9]{4}$|^[0-9]{1,2}月[0-9]{1,2}日$").is_match(text),
-            Self::Url => is_just(Unit::Urls) || piece.marked_up().starts_with('[') && piece.marked_up().contains("](http"),
+            Self::Date => {
+                !dates::readings(&[text]).is_empty()
+                    || is_just(Unit::Dates) && !text.starts_with(|c: char| c.is_ascii_digit())
+                    || pattern!(r"^[0-9]{1,2}月[0-9]{1,2}日$").is_match(text)
+            }
+            Self::Url => {
+                is_just(Unit::Urls) || piece.marked_up().starts_with('[') && piece.marked_up().contains("](http")
+            }
             Self::Email => is_just(Unit::Emails),
         };
         let name = self.name(language);

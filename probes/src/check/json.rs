@@ -82,3 +82,11 @@ pub(super) fn elements(value: &Value) -> Option<&[Value]> {
     };
     value.as_array().or_else(wrapped).map(Vec::as_slice)
 }
+
+pub(super) fn keys(value: &Value) -> Vec<&str> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(keys).collect(),
+        Value::Object(fields) => fields.keys().map(String::as_str).chain(fields.values().flat_map(keys)).collect(),
+        _ => Vec::new(),
+    }
+}

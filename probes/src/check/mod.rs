@@ -11,8 +11,10 @@ macro_rules! say {
 }
 
 mod answer;
+mod arrangement;
 mod bounds;
 mod contradiction;
+mod dates;
 mod describe;
 mod document;
 mod finding;
@@ -24,6 +26,8 @@ mod name;
 mod outline;
 mod prose;
 mod scope;
+mod sections;
+mod sorting;
 #[cfg(test)]
 mod tests;
 mod tongue;
@@ -38,13 +42,15 @@ use specprobe_library::Vars;
 
 pub use bounds::{Bounds, Number};
 pub use contradiction::contradiction;
+pub use dates::Period;
+pub(crate) use dates::leading_day;
 pub use document::{Document, Layout};
 pub use form::Form;
 pub use literal::{Pattern, Schema, Text};
 pub use scope::Step;
+pub use sorting::Order;
 pub use tongue::Tongue;
 pub use unit::Unit;
-pub use values::Order;
 
 /// Exactly one test, and optionally `in`.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -79,8 +85,12 @@ pub enum Test {
     OneOf(#[serde(deserialize_with = "written::filled")] Vec<Text>),
     /// Each of these places exists.
     Has(#[serde(deserialize_with = "written::filled")] Vec<Step>),
+    /// There is no section, column or field but these.
+    HasOnly(#[serde(deserialize_with = "written::filled")] Vec<Step>),
     /// Each of these places exists, and comes after the one before.
     InOrder(#[serde(deserialize_with = "written::filled")] Vec<Step>),
+    /// The same, with nothing between them.
+    Consecutive(#[serde(deserialize_with = "written::filled")] Vec<Step>),
     /// The number in a cell or field.
     Value(Box<Bounds>),
     /// The sum of all the numbers selected.
@@ -90,6 +100,8 @@ pub enum Test {
     Is(Form),
     /// A real date in a layout such as `YYYY-MM-DD`. In running text, every date has that layout.
     DateFormat(Text),
+    /// There is a date in each value, and every date is in this period.
+    Dated(Period),
     /// No punctuation marks but these.
     OnlyPunctuation(String),
     Language(Tongue),
@@ -151,12 +163,17 @@ impl Check {
             Test::Matches(pattern) => Test::Matches(pattern.bind(vars)),
             Test::OneOf(texts) => Test::OneOf(texts.iter().map(|text| text.bind(vars)).collect()),
             Test::Has(places) => Test::Has(steps(places)),
+            Test::HasOnly(places) => Test::HasOnly(steps(places)),
+            Test::Consecutive(places) => Test::Consecutive(steps(places)),
             Test::InOrder(places) => Test::InOrder(steps(places)),
             Test::Value(bounds) => Test::Value(Box::new(bounds.bind(vars))),
             Test::Sum(bounds) => Test::Sum(Box::new(bounds.bind(vars))),
-            Test::Sorted(_) | Test::Is(_) | Test::OnlyPunctuation(_) | Test::Language(_) | Test::Schema(_) => {
-                self.test.clone()
-            }
+            Test::Sorted(_)
+            | Test::Dated(_)
+            | Test::Is(_)
+            | Test::OnlyPunctuation(_)
+            | Test::Language(_)
+            | Test::Schema(_) => self.test.clone(),
         };
         Self { scope: steps(&self.scope), test }
     }
@@ -170,8 +187,8 @@ impl Check {
             Test::Not(check) => check.family(),
             Test::Count(count) => count.of.family(),
             Test::Contains(_) | Test::StartsWith(_) | Test::EndsWith(_) | Test::Matches(_) => "wording",
-            Test::Has(_) | Test::InOrder(_) => "structure",
-            Test::OneOf(_) | Test::Value(_) | Test::Sum(_) | Test::Sorted(_) => "values",
+            Test::Has(_) | Test::HasOnly(_) | Test::InOrder(_) | Test::Consecutive(_) => "structure",
+            Test::OneOf(_) | Test::Value(_) | Test::Sum(_) | Test::Sorted(_) | Test::Dated(_) => "values",
             Test::Is(Form::Filled | Form::Unique | Form::Totalled) => "values",
             Test::Is(_) | Test::DateFormat(_) | Test::OnlyPunctuation(_) | Test::Schema(_) => "format",
             Test::Language(_) => "language",

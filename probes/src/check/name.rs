@@ -1,6 +1,7 @@
 //! Whether a heading, column or field is the one that a check names.
 
 use super::fold::{fold, is_edge};
+use super::unit::pattern;
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +26,10 @@ impl Name {
         let folded = fold(&text[..text.floor_char_boundary(400)]);
         let unnumbered = without_numbering(&folded);
         let divided = [" and ", " - "].iter().fold(unnumbered.to_owned(), |text, joint| text.replace(joint, "/"));
-        let segments = divided.split([':', '(', ')', '/', '&', '—', '–', '|', '、', '与', '和', '及']).map(words);
+        // "Part 2: Risks" still answers to "Part 2".
+        let label = folded.split_once(':').map(|(label, _)| label);
+        let segments =
+            divided.split([':', '(', ')', '/', '&', '—', '–', '|', '、', '与', '和', '及']).chain(label).map(words);
         let whole = Some(words(unnumbered)).filter(|words| !words.is_empty()).unwrap_or(folded.clone());
         Self { whole, segments: segments.filter(|segment| !segment.is_empty()).collect() }
     }
@@ -71,8 +75,14 @@ fn words(text: &str) -> String {
     })
 }
 
-/// Drops "2.1 ", "三、" or "(4)" from the front.
+/// Drops "2.1 ", "三、", "Part 2: " or "(4)" from the front.
 fn without_numbering(text: &str) -> &str {
+    if let Some(label) =
+        pattern!(r"^(?:(?:section|part|chapter) [0-9]+[:.]|第[一二三四五六七八九十0-9]+(?:部分|章|节)[:、 ]) ?[^ ]")
+            .find(text)
+    {
+        return &text[text.floor_char_boundary(label.end() - 1)..];
+    }
     let start = text.trim_start_matches(['(', ' ']);
     let rest = start.trim_start_matches(|c: char| c.is_ascii_digit() || ".一二三四五六七八九十".contains(c));
     let number = &start[..start.len() - rest.len()];

@@ -8,11 +8,13 @@ use serde_json::Value;
 
 use super::name::Name;
 use super::prose::{self, Kind};
+use super::unit::pattern;
 
-/// Below Markdown's six levels: a line such as `一、概述`, then one in bold, then `Summary:`.
+/// Below Markdown's six levels: a line such as `一、概述`, then one in bold, then `Summary:`, then any short line.
 const ORDINAL_LEVEL: u8 = 7;
 const BOLD_LEVEL: u8 = 8;
-pub(super) const LABEL_LEVEL: u8 = 9;
+pub(super) const CAPTION_LEVEL: u8 = 9;
+pub(super) const LABEL_LEVEL: u8 = 10;
 const LONGEST_LABEL: usize = 80;
 
 #[derive(Default)]
@@ -194,6 +196,13 @@ fn plain_heading(line: &str, kind: Kind, has_body: bool) -> Option<(u8, &str, &s
         title.len() <= LONGEST_LABEL && !title.contains(['。', '，', '"', '{']) && !title.ends_with(['.', '!', ','])
     };
     let nothing = &line[line.len()..];
+    let title = line.trim_matches(['*', '_', ':', '：', '【', '】']);
+    let ordinal = pattern!(
+        r"^(?:[一二三四五六七八九十]+、|第[一二三四五六七八九十0-9]+(?:部分|章|节)[：:、 ]|(?:Section|Part|Chapter) [0-9]+[:.] )"
+    );
+    if ordinal.find(title).is_some_and(|number| !title[number.end()..].contains([':', '：'])) && is_short(title) {
+        return Some((ORDINAL_LEVEL, title, nothing));
+    }
     if let Some((title, rest)) =
         line.split_once([':', '：']).filter(|(title, rest)| is_short(title) && !rest.starts_with("//"))
     {
@@ -203,15 +212,16 @@ fn plain_heading(line: &str, kind: Kind, has_body: bool) -> Option<(u8, &str, &s
             return Some((LABEL_LEVEL, title.trim_matches('*'), rest));
         }
     }
-    let title = line.trim_matches(['*', '_', ':', '：', '【', '】']);
-    let after_ordinal = title.trim_start_matches(|c| "一二三四五六七八九十".contains(c));
-    let level = if after_ordinal.len() < title.len() && after_ordinal.starts_with('、') {
-        ORDINAL_LEVEL
-    } else if line.starts_with(['*', '【'])
+    let level = if line.starts_with(['*', '【'])
         && line.trim_end_matches([':', '：']).ends_with(['*', '】'])
         && !title.contains('*')
     {
         BOLD_LEVEL
+    } else if kind == Kind::Plain
+        && line.ends_with([':', '：'])
+        && prose::word_count(title) <= if title.is_ascii() { 3 } else { 6 }
+    {
+        CAPTION_LEVEL
     } else if (kind == Kind::Plain || has_body) && prose::word_count(title) <= 8 && !title.contains(',')
         || line.ends_with([':', '：'])
     {
@@ -223,6 +233,10 @@ fn plain_heading(line: &str, kind: Kind, has_body: bool) -> Option<(u8, &str, &s
 }
 
 impl Section {
+    pub fn is_bold(&self) -> bool {
+        self.level == BOLD_LEVEL
+    }
+
     fn new(text: &str, level: u8, start: usize, title: &str, body_start: usize) -> Self {
         let heading = prose::range_in(text, title).unwrap_or(start..start);
         Self { level, name: Name::new(title), start, heading, body: body_start..text.len() }

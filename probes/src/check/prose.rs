@@ -190,6 +190,16 @@ pub(super) fn items(text: &str) -> Vec<(Line<'_>, &str)> {
     items
 }
 
+/// The outermost items, and those nested in them.
+pub(super) fn items_by_depth(text: &str) -> (Vec<&str>, Vec<&str>) {
+    let items = items(text);
+    let outermost = items.iter().map(|(first, _)| first.indent).min().unwrap_or(0) + 1;
+    let those = |is_nested| {
+        items.iter().filter(|(first, _)| (first.indent > outermost) == is_nested).map(|(_, own)| *own).collect()
+    };
+    (those(false), those(true))
+}
+
 const ABBREVIATIONS: [&str; 20] = [
     "mr", "mrs", "ms", "dr", "prof", "st", "jr", "sr", "vs", "e.g", "i.e", "fig", "approx", "inc", "ltd", "co", "u.s",
     "p.s", "p.p.s", "cf",

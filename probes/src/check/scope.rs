@@ -13,8 +13,8 @@ use super::literal::Filled;
 use super::name::{Likeness, Name};
 use super::outline::{LABEL_LEVEL, fenced};
 use super::prose::{self, Kind};
-use super::unit::{self, pattern};
-use super::{Text, Unit};
+use super::unit::pattern;
+use super::{Text, Unit, sections};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -62,6 +62,21 @@ impl Step {
             Self::Each(of) | Self::First(of) | Self::Last(of) | Self::Nth { of, .. } => *of = of.bind(vars),
         }
         step
+    }
+
+    /// What it goes by, unless it is found by counting.
+    pub fn name(&self) -> Option<&Text> {
+        match self {
+            Self::File(name)
+            | Self::Section(name)
+            | Self::Table(name)
+            | Self::Column(name)
+            | Self::Field(name)
+            | Self::Part(name)
+            | Self::PartOrWhole(name)
+            | Self::Text(name) => Some(name),
+            Self::Each(_) | Self::First(_) | Self::Last(_) | Self::Nth { .. } => None,
+        }
     }
 
     pub(super) fn describe(&self, language: Language) -> String {
@@ -156,7 +171,7 @@ fn files<'d>(piece: Piece<'d>, name: &str) -> Pieces<'d> {
 }
 
 fn section<'d>(piece: Piece<'d>, name: &Name, worst: Likeness) -> Option<Piece<'d>> {
-    let title = unit::title(piece).map(|title| title.start);
+    let title = sections::title(piece).map(|title| title.start);
     let rated = piece.headings().iter().filter_map(|section| {
         let likeness = name.likeness(&section.name)?;
         // A title or a mere line has to bear the very name.
@@ -244,10 +259,7 @@ fn part<'d>(piece: Piece<'d>, name: &Text, worst: Likeness, language: Language) 
         found.extend(title(piece));
     }
     // An essay without headings still opens and closes.
-    if found.is_empty()
-        && piece.is_whole()
-        && piece.headings().iter().filter(|section| section.level < LABEL_LEVEL).count() < 2
-    {
+    if found.is_empty() && piece.is_whole() && sections::headings(piece).len() < 2 {
         let paragraphs =
             Some(prose::paragraphs(piece.text)).filter(|paragraphs| paragraphs.len() > 2).unwrap_or_default();
         let first = paragraphs.first().filter(|_| spelling.is(&["introduction", "intro", "引言", "导语"]));
@@ -270,7 +282,7 @@ fn title(piece: Piece) -> Option<Piece> {
         return Some(piece.slice(marked.as_str()));
     }
     if fenced(piece.text).is_some() {
-        return unit::title(piece).map(|title| piece.at(&title.heading));
+        return sections::title(piece).map(|title| piece.at(&title.heading));
     }
     let mut lines = prose::lines(piece.text).filter(|line| line.kind != Kind::Gap);
     let first = lines.next()?;
@@ -289,8 +301,8 @@ fn title(piece: Piece) -> Option<Piece> {
 fn is_itself(piece: Piece, name: &Filled, context: &Context) -> bool {
     let goal = context.prompt.trim_start().lines().next().unwrap_or_default().to_lowercase();
     let stem: String = name.needle.text.chars().take(6).collect();
-    piece.headings().iter().filter(|section| section.level <= 6).count() < 2
+    sections::sections(piece).len() < 2
         || goal.contains(&stem)
-        || unit::title(piece)
+        || sections::title(piece)
             .is_some_and(|title| name.name.likeness(&title.name).is_some_and(|likeness| likeness <= Likeness::Ending))
 }

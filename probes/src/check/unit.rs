@@ -10,8 +10,9 @@ use specprobe_library::text::{Language, is_han};
 
 use super::document::{Piece, Shape};
 use super::finding::Found;
-use super::outline::{LABEL_LEVEL, Section};
+use super::outline::{Cell, Table};
 use super::prose::{self, Kind};
+use super::sections::{headings, sections};
 use super::{Pattern, Text, json};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -36,6 +37,8 @@ pub enum Unit {
     Items,
     Bullets,
     NumberedItems,
+    /// List items inside another.
+    NestedItems,
     Tables,
     MarkdownTables,
     /// Without the header and a total.
@@ -43,6 +46,8 @@ pub enum Unit {
     Columns,
     Cells,
     Fields,
+    /// The names of JSON fields, at any depth.
+    Keys,
     Files,
     CodeBlocks,
     /// Bold or italic.
@@ -167,6 +172,7 @@ impl Unit {
             Self::Paragraphs => prose::paragraphs(text),
             Self::Bullets => items(Kind::Bullet),
             Self::NumberedItems => items(Kind::Numbered),
+            Self::NestedItems => prose::items_by_depth(text).1,
             Self::PunctuationMarks => contents().flat_map(|line| matches(&PUNCTUATION, line)).collect(),
             Self::Pattern(pattern) => matches(pattern.regex(language)?, text),
             Self::SplitBy(divider) => {
@@ -254,20 +260,17 @@ impl Unit {
             let elements = piece.json(language).ok().and_then(json::elements)?;
             Some(elements.iter().enumerate().map(|(index, value)| piece.value(value, index)).collect::<Vec<_>>())
         };
+        let heading =
+            |section| Piece { label: piece.section(section).label, ..piece.slice(piece.section(section).label) };
         let marked = || piece.headings().iter().filter(|section| section.level <= 6);
         Ok(match self {
             Self::Sections => sections(piece),
             Self::Subsections if piece.is_whole() => sections(piece).into_iter().flat_map(sections).collect(),
             Self::Subsections => sections(piece),
-            Self::Headings => headings(piece).into_iter().map(|section| piece.at(&section.heading)).collect(),
-            Self::HeadingLevel(level) => {
-                marked().filter(|section| section.level == *level).map(|section| piece.at(&section.heading)).collect()
-            }
+            Self::Headings => headings(piece).into_iter().map(heading).collect(),
+            Self::HeadingLevel(level) => marked().filter(|section| section.level == *level).map(heading).collect(),
             Self::Items => {
-                let listed = prose::items(piece.text);
-                let outermost = listed.iter().map(|(first, _)| first.indent).min().unwrap_or(0) + 1;
-                let listed =
-                    listed.into_iter().filter(|(first, _)| first.indent <= outermost).map(|(_, own)| piece.slice(own));
+                let listed = prose::items_by_depth(piece.text).0.into_iter().map(|own| piece.slice(own));
                 Some(listed.collect::<Vec<_>>())
                     .filter(|items| !items.is_empty())
                     .or_else(elements)
@@ -277,7 +280,14 @@ impl Unit {
             Self::MarkdownTables => tables().filter(|(_, table)| table.is_markdown).map(|(at, _)| at).collect(),
             Self::Rows => Some(rows()).filter(|rows| !rows.is_empty()).or_else(elements).unwrap_or_default(),
             Self::Columns => {
-                tables().flat_map(|(at, table)| table.header.iter().map(move |cell| at.slice(&cell.text))).collect()
+                let columns = |(at, table): (Piece<'d>, &'d Table)| {
+                    let column = move |(cell, index): (&'d Cell, _)| Piece {
+                        shape: Shape::Column(table, index),
+                        ..at.slice(&cell.text)
+                    };
+                    table.header.iter().zip(0..).map(column)
+                };
+                tables().flat_map(columns).collect()
             }
             Self::Cells => {
                 let cells = |at: Piece<'d>| match at.shape {
@@ -286,10 +296,12 @@ impl Unit {
                         .collect(),
                     _ => Vec::new(),
                 };
-                if matches!(piece.shape, Shape::Row(..)) {
-                    cells(piece)
-                } else {
-                    rows().into_iter().flat_map(cells).collect()
+                match piece.shape {
+                    Shape::Row(..) => cells(piece),
+                    Shape::Column(table, column) => {
+                        table.rows.iter().map(|row| piece.cell(table, row, column)).collect()
+                    }
+                    _ => rows().into_iter().flat_map(cells).collect(),
                 }
             }
             Self::Fields => {
@@ -299,6 +311,7 @@ impl Unit {
                     objects.iter().filter_map(|object| object.as_object()).flat_map(|object| object.iter().enumerate());
                 fields.map(|(index, (label, value))| Piece { label, ..piece.value(value, index) }).collect()
             }
+            Self::Keys => json::keys(piece.json(language)?).into_iter().map(|key| piece.slice(key)).collect(),
             Self::Files => piece.files().collect(),
             Self::CodeBlocks => piece.code().iter().map(|code| piece.at(&code.range)).collect(),
             Self::Text(text) | Self::Letters(text) => {
@@ -329,6 +342,8 @@ impl Unit {
             Self::Items => ("item~", "个条目"),
             Self::Bullets => ("bullet point~", "个无序列表项"),
             Self::NumberedItems => ("numbered item~", "个编号列表项"),
+            Self::NestedItems => ("nested item~", "个嵌套列表项"),
+            Self::Keys => ("key~", "个键名"),
             Self::Tables => ("table~", "个表格"),
             Self::MarkdownTables => ("Markdown table~", "个 Markdown 表格"),
             Self::Rows => ("data row~", "个数据行"),
@@ -369,30 +384,4 @@ impl Unit {
     pub(super) fn noun(&self, language: Language) -> String {
         self.name(false, language).trim_start_matches(['个', '处', '张']).into()
     }
-}
-
-/// Markdown's headings, or else the lines that stand in for them.
-fn headings<'d>(piece: Piece<'d>) -> Vec<&'d Section> {
-    let up_to = |level| piece.headings().iter().filter(|section| section.level <= level).collect::<Vec<_>>();
-    let marked = up_to(6);
-    if marked.len() > usize::from(piece.is_whole()) { marked } else { up_to(LABEL_LEVEL - 1) }
-}
-
-/// The first heading of a whole text, if it stands above all the others.
-pub(super) fn title<'d>(piece: Piece<'d>) -> Option<&'d Section> {
-    let headings = headings(piece);
-    let (first, others) = headings.split_first()?;
-    (piece.is_whole() && !others.is_empty() && others.iter().all(|other| other.level > first.level)).then_some(first)
-}
-
-/// The outermost sections, below any title.
-fn sections(piece: Piece) -> Vec<Piece> {
-    let mut end = 0;
-    let below_title = headings(piece).into_iter().skip(usize::from(title(piece).is_some()));
-    let outermost = below_title.filter(|section| {
-        let is_outermost = section.start >= end;
-        end = end.max(section.body.end);
-        is_outermost
-    });
-    outermost.map(|section| piece.section(section)).collect()
 }

@@ -28,11 +28,15 @@ impl Check {
                 narrowed(&count.bounds, counts.collect(), true).into_iter().map(recount).collect()
             }
             Test::Value(bounds) => {
-                let values = pieces.iter().filter_map(|piece| values::number_in(*piece, language).ok()).collect();
+                let values = pieces
+                    .iter()
+                    .filter_map(|piece| values::number_in(*piece, bounds.in_full, language).ok())
+                    .collect();
                 narrowed(bounds, values, false).into_iter().map(Box::new).map(Test::Value).collect()
             }
             Test::Sum(bounds) => {
-                let sum = members(&pieces, language).and_then(|members| values::sum(&members, language));
+                let sum =
+                    members(&pieces, language).and_then(|members| values::sum(&members, bounds.in_full, language));
                 narrowed(bounds, sum.into_iter().collect(), false).into_iter().map(Box::new).map(Test::Sum).collect()
             }
             Test::Contains(text) => {
@@ -46,7 +50,9 @@ impl Check {
                 let others: Vec<_> = options.iter().filter(is_unused).cloned().collect();
                 (!others.is_empty()).then_some(Test::OneOf(others)).into_iter().collect()
             }
-            Test::InOrder(places) if places.len() > 1 => vec![Test::InOrder(places.iter().rev().cloned().collect())],
+            Test::InOrder(places) | Test::Consecutive(places) if places.len() > 1 => {
+                vec![Test::InOrder(places.iter().rev().cloned().collect())]
+            }
             Test::Sorted(order @ (Order::Ascending | Order::Descending))
                 if pieces.len() > 1 && pieces[0].readable() != pieces[pieces.len() - 1].readable() =>
             {
@@ -104,7 +110,8 @@ fn narrowed(bounds: &Bounds, found: Vec<f64>, whole: bool) -> Vec<Bounds> {
     let least = found.iter().copied().reduce(f64::min).filter(|_| low > if whole { 0.0 } else { f64::NEG_INFINITY });
     let greatest =
         found.iter().copied().reduce(f64::max).filter(|&greatest| high.is_finite() && (!whole || greatest > 0.0));
-    let above = least.map(|least| Bounds { above: Some(Number::Fixed(least)), ..Bounds::default() });
-    let below = greatest.map(|greatest| Bounds { below: Some(Number::Fixed(greatest)), ..Bounds::default() });
+    let open = Bounds { in_full: bounds.in_full, ..Bounds::default() };
+    let above = least.map(|least| Bounds { above: Some(Number::Fixed(least)), ..open.clone() });
+    let below = greatest.map(|greatest| Bounds { below: Some(Number::Fixed(greatest)), ..open });
     above.into_iter().chain(below).collect()
 }

@@ -47,6 +47,7 @@ impl<'de> Visitor<'de> for CheckVisitor {
         let is_unbounded = match &test {
             Test::Count(count) => count.bounds.is_open(),
             Test::Value(bounds) | Test::Sum(bounds) => bounds.is_open(),
+            Test::Dated(period) => period.from.or(period.to).is_none(),
             Test::AtLeast { count, .. } => *count == 0,
             _ => false,
         };

@@ -1,5 +1,6 @@
 //! Numbers and the words that bound them, joined into amounts.
 
+use super::groups::Group;
 use super::token::{Amount, Relation, Tag, Token, Wording, skip, tag_at};
 use crate::check::{Bounds, Number, Unit};
 
@@ -30,48 +31,43 @@ pub(super) fn opposite(given: &Bounds) -> Option<Bounds> {
     })
 }
 
-/// "above" also means "earlier in the text" and 不足 a flaw, so they bound only a number.
-fn positional(token: &Token) -> Option<Relation> {
-    match token.text.to_lowercase().as_str() {
-        "above" => Some(Relation::More),
-        "below" | "不足" => Some(Relation::Less),
-        _ => None,
-    }
-}
-
-/// Before fillers are dropped, since some words are fillers only where there is no number.
-pub(super) fn mark_bounds(tokens: &mut [Token]) {
+/// Before fillers are dropped and names are joined, settles what belongs to a number.
+pub(super) fn prepare<'s>(tokens: &mut Vec<Token<'s>>, wording: Wording<'s>) {
     for index in 0..tokens.len() {
         let is_number = |at: usize| matches!(tag_at(tokens, at), Tag::Number(_));
-        if let Some(relation) = positional(&tokens[index]).filter(|_| is_number(index + 1)) {
-            tokens[index].tag = Tag::Bound(relation);
-        } else if ["under", "within"].contains(&tokens[index].text.to_lowercase().as_str())
-            && !is_number(index + 1)
-            && !matches!(tag_at(tokens, index + 1), Tag::A | Tag::Repeats(_))
-        {
+        let bounds_nothing = match tokens[index].tag {
+            Tag::Bound(_) => {
+                !is_number(index + 1) && !matches!(tag_at(tokens, index + 1), Tag::A | Tag::Repeats(_) | Tag::Currency)
+            }
+            _ => !(1..=3).any(|back| is_number(index.wrapping_sub(back))),
+        };
+        if bounds_nothing && tokens[index].is(Group::Inside) {
             tokens[index].tag = Tag::In;
-        } else if tokens[index].text == "for"
-            && matches!(tag_at(tokens, index + 1), Tag::Bound(_))
-            && *tag_at(tokens, index + 3) == Tag::Times
-        {
-            tokens[index].tag = Tag::Filler;
         } else if let Tag::Number(Number::Variable(text)) = &tokens[index].tag
             && !is_numeric(tokens, index)
         {
             tokens[index].tag = Tag::Quote(text.clone());
-        } else if tokens[index].text == "列"
-            && is_number(index + 1)
-            && matches!(tag_at(tokens, index.wrapping_sub(1)), Tag::Bound(_) | Tag::Modal)
-        {
-            tokens[index].tag = Tag::Make;
-        } else if tokens[index].text == "以下" && (1..=3).any(|back| is_number(index.wrapping_sub(back))) {
-            tokens[index].tag = Tag::AfterBound(Relation::AtMost);
+        } else if tokens[index].tag == Tag::Currency && is_number(index + 1) && !is_number(index.wrapping_sub(1)) {
+            // Like any other unit, it goes after its number.
+            let (currency, number) = (tokens[index].clone(), tokens[index + 1].tag.clone());
+            wording.merge(tokens, index..index + 2, number);
+            tokens.insert(index + 1, Token { range: tokens[index].range.clone(), ..currency });
         }
     }
 }
 
 fn is_counted(tag: &Tag) -> bool {
-    matches!(tag, Tag::Unit(_) | Tag::Classifier | Tag::Tally | Tag::Times | Tag::Record | Tag::Percent | Tag::Level(_))
+    matches!(
+        tag,
+        Tag::Unit(_)
+            | Tag::Classifier
+            | Tag::Tally
+            | Tag::Times
+            | Tag::Record
+            | Tag::Percent
+            | Tag::Currency
+            | Tag::Level(_)
+    )
 }
 
 pub(super) fn join<'s>(tokens: &mut Vec<Token<'s>>, wording: Wording<'s>) {
@@ -114,7 +110,16 @@ fn is_numeric(tokens: &[Token], index: usize) -> bool {
 
 /// The 1,000 that the 3 of "3-5k" or 3到5千 leaves unsaid.
 fn shared_scale(low: f64, high: &Token) -> f64 {
-    let scales = [("k", 1e3), ("thousand", 1e3), ("hundred", 1e2), ("百", 1e2), ("千", 1e3), ("万", 1e4)];
+    let scales = [
+        ("k", 1e3),
+        ("thousand", 1e3),
+        ("hundred", 1e2),
+        ("百", 1e2),
+        ("千", 1e3),
+        ("万", 1e4),
+        ("million", 1e6),
+        ("亿", 1e8),
+    ];
     let scale = scales.into_iter().find(|(word, _)| high.text.ends_with(word)).map_or(1.0, |(_, scale)| scale);
     if matches!(high.tag, Tag::Number(Number::Fixed(high)) if low * scale < high) { scale } else { 1.0 }
 }
@@ -199,8 +204,7 @@ fn amount<'s>(tokens: &mut Vec<Token<'s>>, mut index: usize, mut number: Number,
         (Tag::To, Tag::Number(high), _) => Some((Relation::AtMost, high.clone(), 2)),
         (Tag::And, Tag::Number(high), _)
             if relation == Some(Relation::Between)
-                || wording.is_chinese
-                    && (joint == index + 1 || ["之间", "介于"].iter().any(|word| wording.text.contains(word))) =>
+                || wording.is_chinese && (joint == index + 1 || Group::Between.is_in(wording.text)) =>
         {
             Some((Relation::AtMost, high.clone(), 2))
         }
@@ -224,7 +228,7 @@ fn amount<'s>(tokens: &mut Vec<Token<'s>>, mut index: usize, mut number: Number,
         } else {
             tokens.drain(joint..joint + length);
         }
-        if index > 0 && ["from", "从"].contains(&tokens[index - 1].text) {
+        if index > 0 && tokens[index - 1].is(Group::From) {
             index -= 1;
             tokens.remove(index);
         }

@@ -1,6 +1,7 @@
 //! Which of a clause's checks may be kept: only those whose failure truly fails the criterion.
 
 use super::clause::{Clause, Joint};
+use super::groups::Group;
 use super::reading::Frame;
 use super::token::{Literal, Tag, Token};
 use super::topic::Topic;
@@ -29,7 +30,9 @@ impl Caution<'_, '_> {
         match self.topic {
             _ if self.is_narrowed() => Vec::new(),
             Topic::Foreign | Topic::Object => Vec::new(),
-            Topic::Task if !self.rest.leftovers().any(is_operator) => checks,
+            Topic::Task if !self.rest.leftovers().any(is_operator) => {
+                checks.into_iter().filter(|check| is_clean || check.family() != "values").collect()
+            }
             Topic::Doubtful
                 if !is_clean
                     || self.is_loosely_said() && (self.frame.denials == 0 || self.rest.joint == Joint::Relative) =>
@@ -71,6 +74,7 @@ impl Caution<'_, '_> {
         self.original.tokens.iter().any(|token| match &token.tag {
             Tag::Texts(texts) => {
                 texts.kind == Literal::Quoted && (verb != Some(&Tag::Contain) || token.text.starts_with('`'))
+                    || texts.kind == Literal::Marks && self.frame.denials == 0
             }
             Tag::Named(named) => {
                 matches!(named.kind, Unit::Fields | Unit::Files)
@@ -84,7 +88,7 @@ impl Caution<'_, '_> {
     pub fn qualifies(&self) -> bool {
         let is_qualifier = |token: &Token| {
             matches!(token.tag, Tag::Except | Tag::May | Tag::Hedge | Tag::Each | Tag::Tolerance)
-                && !["能", "can", "could"].contains(&token.text)
+                && !token.is(Group::Able)
         };
         self.original.has(&Tag::Except)
             || self.topic != Topic::Task

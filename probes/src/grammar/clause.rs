@@ -1,7 +1,8 @@
 //! Cutting a criterion into sentences, and those into clauses.
 
+use super::groups::Group;
 use super::token::{Tag, Token, Wording, skip, tag_at};
-use super::{amounts, names, senses};
+use super::{amounts, lists, senses};
 use crate::check::{Bounds, Form, Unit};
 
 /// How a clause is tied to the one before.
@@ -92,7 +93,7 @@ fn drop_examples(tokens: &mut Vec<Token>) {
             matches!(token.tag, Tag::Modal | Tag::Not | Tag::Bound(_) | Tag::Imperative) && token.text.len() > 1
         });
         let is_open = is_open || is_banned || hides_more;
-        let is_comparison = ["like", "像"].contains(&tokens[start].text)
+        let is_comparison = tokens[start].is(Group::Comparing)
             && !matches!(tag_at(tokens, start.wrapping_sub(1)), Tag::Comma | Tag::Open);
         tokens.drain(start + 1..end);
         tokens[start].tag = if is_open || is_comparison { Tag::Etc } else { Tag::Filler };
@@ -146,7 +147,7 @@ fn mark_articles(tokens: &mut [Token]) {
 /// "each" with no noun of its own.
 pub(super) fn is_floating_each(tokens: &[Token], index: usize) -> bool {
     let next = tag_at(tokens, index + 1);
-    tokens.get(index).is_some_and(|token| token.text.eq_ignore_ascii_case("each") || token.text == "每个")
+    tokens.get(index).is_some_and(|token| token.is(Group::EachOne))
         && (next.is_verb() || matches!(next, Tag::Stop | Tag::Comma | Tag::Close | Tag::With | Tag::Amount(_)))
 }
 
@@ -189,20 +190,8 @@ pub(super) fn clauses<'s>(mut tokens: Vec<Token<'s>>, wording: Wording<'s>) -> V
     let totals: Vec<_> = totals.collect();
     drop_examples(&mut tokens);
     drop_emphasis(&mut tokens);
-    amounts::mark_bounds(&mut tokens);
-    names::join(&mut tokens, wording);
-    for index in 0..tokens.len() {
-        // "final" is the last of several, or else says nothing.
-        let is_final = tokens[index].text.eq_ignore_ascii_case("final");
-        if tokens[index].tag == Tag::Repeat
-            && matches!(tag_at(&tokens, index + 1), Tag::Stop | Tag::Comma)
-            && !wording.is_chinese
-        {
-            tokens[index].tag = Tag::Duplicate;
-        } else if is_final && matches!(tag_at(&tokens, index + 1), Tag::Unit(_)) {
-            tokens[index].tag = Tag::Last;
-        }
-    }
+    amounts::prepare(&mut tokens, wording);
+    lists::join(&mut tokens, wording);
     tokens.retain(|token| !matches!(token.tag, Tag::Filler | Tag::Stop));
     amounts::join(&mut tokens, wording);
     mark_articles(&mut tokens);

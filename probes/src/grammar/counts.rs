@@ -1,20 +1,21 @@
 //! Claims about how many there are of something.
 
 use super::amounts::{self, opposite};
-use super::claims::{Claims, all, some};
+use super::claims::Claims;
+use super::groups::Group;
 use super::token::{Amount, Relation, Tag};
-use crate::check::{Bounds, Check, Form, Pattern, Step, Test, Unit};
+use crate::check::{Bounds, Check, Form, Number, Pattern, Step, Unit};
 
 /// Up to this, "12 words" means exactly that; beyond it, about that.
 const SMALL_LENGTH: f64 = 20.0;
 
 const LARGEST_CAST: f64 = 9.0;
 
-fn is_emphasis(tag: &Tag) -> bool {
+pub(super) fn is_emphasis(tag: &Tag) -> bool {
     matches!(tag, Tag::Unit(Unit::Highlights | Unit::BoldSpans | Unit::ItalicSpans))
 }
 
-fn is_fine_length(unit: &Unit) -> bool {
+pub(super) fn is_fine_length(unit: &Unit) -> bool {
     matches!(unit, Unit::Words | Unit::Characters | Unit::VisibleCharacters | Unit::HanCharacters | Unit::Alphanumerics)
 }
 
@@ -50,7 +51,11 @@ impl Claims<'_, '_> {
     pub fn counts(&mut self) -> Option<()> {
         for index in 0..self.clause.tokens.len() {
             let Tag::Amount(amount) = self.clause.tag(index).clone() else { continue };
-            let Some((mut unit, used)) = self.counted(index) else { continue };
+            let Bounds { min, above, max, below, exactly, about, .. } = &amount.bounds;
+            let mut numbers = [min, above, max, below, exactly, about].into_iter().flatten().filter_map(Number::fixed);
+            // The 4.1000 of "4.1000字以上" is numbering that ran into the amount.
+            let is_whole = numbers.all(|number| number.fract() == 0.0) || min.is_some() && max.is_some();
+            let Some((mut unit, used)) = self.counted(index).filter(|_| is_whole) else { continue };
             if matches!(unit, Unit::Characters | Unit::VisibleCharacters) {
                 let is_verse =
                     amount.is_bare && amount.bounds.range(true).1 <= SMALL_LENGTH && unit == Unit::VisibleCharacters;
@@ -145,14 +150,19 @@ impl Claims<'_, '_> {
             });
             if let Some((unit, at)) = subject {
                 // "No word appears more than twice" counts no words.
-                if unit.is_length() && *clause.tag(noun) == Tag::Times {
+                if (unit.is_length() || unit.is_container()) && *clause.tag(noun) == Tag::Times {
                     return None;
                 }
                 return Some((unit, [used, vec![at]].concat()));
             }
-            let is_array_length = clause.has(&Tag::Aspect)
-                && clause.tokens.iter().any(|token| token.text.ends_with("array") || token.text.ends_with("数组"));
-            if (noun > index + 1 || clause.has(&Tag::NumberOf) || is_array_length)
+            let is_array_length =
+                clause.has(&Tag::Aspect) && clause.tokens.iter().any(|token| Group::Array.ends(token.text));
+            // In "Action items: at least 3", the part is no value.
+            let is_of_part = !self.has_guessed
+                && self.places.any(|step| matches!(step, Step::Part(_)))
+                && clause.tokens[..index].iter().any(|token| token.tag == Tag::Colon)
+                && !self.in_table;
+            if (noun > index + 1 || clause.has(&Tag::NumberOf) || is_array_length || is_of_part)
                 && noun >= clause.tokens.len()
                 && self.places.is_value()
             {
@@ -184,7 +194,7 @@ impl Claims<'_, '_> {
             Tag::The => clause.has(&Tag::Tell),
             _ => {
                 index > 0
-                    && ["first", "last", "final"].contains(&clause.tokens[index - 1].text)
+                    && clause.tokens[index - 1].is(Group::Ends)
                     && clause.tokens[..index].iter().any(|token| token.text.eq_ignore_ascii_case("the"))
             }
         };
@@ -205,128 +215,5 @@ impl Claims<'_, '_> {
             && !clause.tokens[noun + 1].text.ends_with("ing");
         let is_length = unit.is_length() && (!is_modifier || !clause.tokens[noun + 1].is_plural());
         (!is_in_topic && (is_length || !is_modifier)).then_some((unit, used))
-    }
-
-    /// "includes a table", "no emoji", "as a numbered list".
-    pub fn presence(&mut self) -> Option<()> {
-        for index in 0..self.clause.tokens.len() {
-            let (unit, is_listing) = match self.clause.tag(index) {
-                Tag::Listing(unit) => (unit.clone(), true),
-                Tag::Unit(_) | Tag::Level(_) => (self.clause.unit_at(index, self.in_table)?, false),
-                _ => continue,
-            };
-            let others_are_glue = self.clause.tokens.iter().enumerate().all(|(at, token)| {
-                at == index || token.tag.is_glue() || matches!(token.tag, Tag::May | Tag::Lack | Tag::Wrap)
-            });
-            let is_passive = self.checks.is_empty()
-                && others_are_glue
-                && (self.is_negated
-                    || self.has_verb(|tag| matches!(tag, Tag::Contain | Tag::Have))
-                    || self.head == self.clause.tokens.len());
-            let is_object = index >= self.head
-                && *self.clause.tag(index.wrapping_sub(1)) != Tag::The
-                && !(self.wording.is_chinese && *self.clause.tag(index + 1) == Tag::In && !self.checks.is_empty());
-            let is_always_there = unit.is_length() && unit != Unit::HanCharacters
-                || matches!(unit, Unit::Fields | Unit::Files | Unit::Cells | Unit::Columns | Unit::Rows);
-            // Titles and cells are read without their markup, and in "no empty sections" the unit is a place.
-            let is_unmarked = is_emphasis(self.clause.tag(index))
-                && self.places.any(|step| {
-                    !matches!(
-                        step,
-                        Step::Section(_) | Step::Each(Unit::Bullets | Unit::Items | Unit::Paragraphs | Unit::Sections)
-                    )
-                });
-            let is_own_heading = unit == Unit::Headings
-                && self.places.any(|step| matches!(step, Step::Each(Unit::Sections | Unit::Subsections)));
-            // "Headings are numbered" asks for no list.
-            let is_numbering = is_listing && (self.places.any(|step| matches!(step, Step::Each(unit) if *unit != Unit::Sections || self.has_verb(|tag| *tag == Tag::Be)))
-    || self.clause.tokens[..self.head.min(index)].iter().any(|token| matches!(token.tag, Tag::Unit(_) | Tag::Level(_))));
-            if is_unmarked
-                || is_numbering
-                || is_own_heading
-                || !self.places.is_value() && self.checks.iter().any(|check| check.family() == "values")
-            {
-                continue;
-            }
-            if unit == Unit::Paragraphs
-                && *self.clause.tag(index.wrapping_sub(1)) == Tag::A
-                && self.has_verb(|tag| *tag == Tag::Be)
-                && !self.is_negated
-            {
-                self.claim_count(unit, Bounds::exactly(1.0));
-            } else if is_always_there || !(is_passive || is_object || is_listing) || !self.stands_free(index) {
-                continue;
-            } else {
-                self.claim_count(unit, Bounds::at_least(1.0));
-            }
-            self.clause.take_at(index);
-            self.clause.take_all(|tag| matches!(tag, Tag::Wrap | Tag::Form(Form::Markdown)));
-        }
-        None
-    }
-
-    /// In "sentences stay under 20 words" the subject is each sentence; in "the table has 3 rows", some table.
-    pub fn implied_places(&mut self) -> Option<()> {
-        if self.checks.is_empty() {
-            return None;
-        }
-        let is_of_values = self.checks.iter().any(|check| check.family() == "values");
-        for index in 0..self.clause.tokens.len() {
-            let is_located = matches!(self.clause.tag(index.wrapping_sub(1)), Tag::In | Tag::The | Tag::Of);
-            let unit = self.clause.unit_at(index, self.in_table).filter(|_| {
-                (index < self.head || is_of_values || is_located)
-                    && !is_emphasis(self.clause.tag(index))
-                    && *self.clause.tag(index) != Tag::Title
-            });
-            let Some(unit) = unit else { continue };
-            let is_the_one =
-                *self.clause.tag(index.wrapping_sub(1)) == Tag::The && !self.clause.tokens[index].is_plural();
-            match unit {
-                Unit::Tables | Unit::MarkdownTables => {
-                    let counts_parts =
-                        |check: &Check| matches!(&check.test, Test::Count(count) if count.filter.is_none());
-                    let is_open_ended = |check: &Check| {
-                        matches!(&check.test, Test::Count(count) if count.bounds.range(true).0 > 0.0)
-                            || matches!(check.test, Test::Contains(_))
-                    };
-                    if self.checks.iter().all(is_open_ended)
-                        && self
-                            .checks
-                            .iter()
-                            .all(|check| counts_parts(check) || matches!(check.test, Test::Contains(_)))
-                        && self.places.is_empty()
-                        && !self.clause.tokens[index].is_plural()
-                    {
-                        self.checks = vec![some(unit, all(std::mem::take(&mut self.checks)))];
-                    } else if self.places.is_empty()
-                        && !self.checks.iter().any(|check| check.family() == "structure" && !counts_parts(check))
-                    {
-                        self.places.add(vec![Step::Each(unit)]);
-                    }
-                }
-                Unit::Files => {}
-                Unit::Headings if self.places.remove(|step| *step == Step::Each(Unit::Sections)) => {
-                    self.places.add(vec![Step::Each(unit)])
-                }
-                _ if matches!(&self.checks[0].test, Test::Count(count) if count.of == unit) => {}
-                Unit::Sentences | Unit::Paragraphs if is_the_one => {}
-                Unit::Dates if matches!(self.checks[0].test, Test::DateFormat(_)) => {}
-                Unit::Sections if is_the_one => continue,
-                // 方案章节 may be one section or all of them.
-                Unit::Sections | Unit::Columns
-                    if self.wording.is_chinese
-                        && matches!(self.clause.tag(index.wrapping_sub(1)), Tag::Output | Tag::Value) =>
-                {
-                    continue;
-                }
-                // What is left of "the Rating (1-5) column".
-                Unit::Columns | Unit::Fields if index == 0 && !self.clause.tokens[0].is_plural() => continue,
-                _ if is_fine_length(&unit) && !is_of_values => continue,
-                _ => self.places.add(vec![Step::Each(unit)]),
-            }
-            self.clause.take_at(index);
-            self.clause.take(&Tag::Each);
-        }
-        None
     }
 }

@@ -2,14 +2,20 @@
 
 use std::ops::Range;
 
+use super::groups::Group;
 use super::token::{Tag, Token, Wording, skip, tag_at};
-use crate::check::Unit;
+use crate::check::{Form, Unit};
 
-/// Words of the grammar anywhere but in a name.
-const NOUNS: [&str; 10] = ["总额", "类型", "范围", "区间", "方式", "形式", "格式", "语言", "标准", "规范"];
 const LONGEST_NAME: usize = 8;
 
 pub(super) fn protect(tokens: &mut [Token], wording: Wording) {
+    for index in 1..tokens.len() {
+        // "start date", 结束时间
+        let is_timed = tokens[index].tag == Tag::Unit(Unit::Dates) || tokens[index].is(Group::Dated);
+        if is_timed && tokens[index - 1].is(Group::Terminal) {
+            tokens[index - 1].tag = Tag::Unknown;
+        }
+    }
     if !wording.is_chinese {
         return protect_english(tokens);
     }
@@ -33,34 +39,103 @@ fn ends_list(tag: &Tag) -> bool {
 }
 
 fn protect_english(tokens: &mut [Token]) {
-    let Some(kind) = tokens.iter().position(is_kind) else { return };
+    for index in 1..tokens.len() {
+        if opens_name(&tokens[index - 1], &tokens[index]) {
+            tokens[index - 1].tag = Tag::Unknown;
+        }
+        if is_listed(tokens, index) || joins_name(tokens, index) {
+            tokens[index].tag = Tag::Unknown;
+        } else if is_number_sign(tokens, index) {
+            tokens[index].tag = Tag::Key;
+        }
+    }
     // In "the columns Name, Rating (1-5) and Team", the range is not said of them all.
+    let Some(kind) = tokens.iter().position(is_kind).filter(|&kind| tokens[kind].is_plural()) else { return };
     for index in kind + 2..tokens.len() {
         let close = skip(tokens, index + 1, |tag| matches!(tag, Tag::Number(_) | Tag::To | Tag::Percent));
-        if tokens[index].tag == Tag::Open
-            && *tag_at(tokens, close) == Tag::Close
-            && tokens[kind].is_plural()
-            && tokens[index - 1].is_capitalised()
+        if tokens[index].tag == Tag::Open && *tag_at(tokens, close) == Tag::Close && tokens[index - 1].is_capitalised()
         {
             tokens[index + 1..close].iter_mut().for_each(|token| token.tag = Tag::Quality);
         }
     }
-    for index in 2..tokens.len() {
-        let is_joint = ["per", "to", "of"].contains(&tokens[index].text)
-            && tokens.get(index + 1).is_some_and(Token::is_capitalised)
-            && tokens
-                .get(index + 2)
-                .is_none_or(|next| is_kind(next) || matches!(next.tag, Tag::Comma | Tag::And | Tag::Stop));
-        // "the Terms and Conditions section" is one section.
-        let is_pair = tokens[index].tag == Tag::And
-            && tokens.get(index + 1).is_some_and(Token::is_capitalised)
-            && tokens.get(index + 2).is_some_and(|next| {
-                is_kind(next) && !next.is_plural() || tokens[index].text == "&" && next.tag == Tag::Comma
-            });
-        if tokens[index - 1].is_capitalised() && (is_joint || is_pair || tokens[index].text == "time") {
-            tokens[index].tag = Tag::Unknown;
+}
+
+/// "Key Findings", "Order ID"
+fn opens_name(word: &Token, next: &Token) -> bool {
+    let is_modifier = matches!(word.tag, Tag::Quality | Tag::Unit(Unit::Fields) | Tag::Start | Tag::End | Tag::Order);
+    let is_titled = word.is_capitalised() && word.text.contains(char::is_lowercase);
+    is_modifier && is_titled && !word.is_plural() && next.is_capitalised() && next.tag.is_nominal()
+}
+
+/// The "language" of "the keys id, language and score".
+fn is_listed(tokens: &[Token], index: usize) -> bool {
+    let word = &tokens[index];
+    let may_be_noun = matches!(
+        word.tag,
+        Tag::Filler
+            | Tag::Sum
+            | Tag::Order
+            | Tag::Start
+            | Tag::End
+            | Tag::Cue
+            | Tag::Record
+            | Tag::Modal
+            | Tag::Unit(Unit::Images | Unit::Files | Unit::Lines)
+    );
+    let stands_alone = match tokens[index - 1].tag {
+        Tag::Comma => {
+            matches!(tag_at(tokens, index + 1), Tag::Comma | Tag::And) && !tag_at(tokens, index + 2).is_verb()
         }
-    }
+        Tag::And => tokens.get(index + 1).is_none_or(|next| next.tag == Tag::Stop || is_kind(next)),
+        _ => false,
+    };
+    may_be_noun
+        && stands_alone
+        && !word.text.contains(' ')
+        && tag_at(tokens, index.wrapping_sub(2)).is_nominal()
+        && tokens.iter().any(|token| is_kind(token) && token.is_plural() || token.tag == Tag::Header)
+}
+
+/// "Scope of Work", "the Cost per Unit column", "the Terms and Conditions section", "Lead time"
+fn joins_name(tokens: &[Token], index: usize) -> bool {
+    let (before, word, later) = (&tokens[index - 1], &tokens[index], tokens.get(index + 2));
+    let is_of_parts = || index > 1 && tokens.iter().any(is_kind);
+    let goes_on = tokens.get(index + 1).is_some_and(Token::is_capitalised);
+    before.is_capitalised()
+        && match word.tag {
+            Tag::Times => !word.is_plural() && is_of_parts(),
+            Tag::Of
+                if before.tag.is_nominal() && before.tag != Tag::NumberOf && tag_at(tokens, index + 1).is_nominal() =>
+            {
+                goes_on && word.is(Group::NameJoint)
+            }
+            Tag::And => {
+                goes_on
+                    && index > 1
+                    && later.is_some_and(|later| {
+                        is_kind(later) && !later.is_plural() || word.text == "&" && later.tag == Tag::Comma
+                    })
+            }
+            _ => {
+                let ends_name =
+                    later.is_none_or(|later| is_kind(later) || matches!(later.tag, Tag::Comma | Tag::And | Tag::Stop));
+                goes_on && ends_name && word.is(Group::NameJoint) && is_of_parts()
+            }
+        }
+}
+
+/// "Invoice No" is a number, and denies nothing.
+fn is_number_sign(tokens: &[Token], index: usize) -> bool {
+    let (before, word) = (&tokens[index - 1], &tokens[index]);
+    let ends_name = tokens
+        .get(index + 1)
+        .is_some_and(|next| next.tag.is_verb() || is_kind(next) || next.tag == Tag::Form(Form::Unique));
+    word.tag == Tag::Not
+        && word.text.len() == 2
+        && word.is_capitalised()
+        && before.is_capitalised()
+        && before.tag.is_nominal()
+        && ends_name
 }
 
 /// The name that ends just before `end`.
@@ -79,7 +154,7 @@ fn protect_before(tokens: &mut [Token], end: usize) {
         let is_modifier = matches!(token.tag, Tag::Start | Tag::End) && index + 1 < end;
         if splits_word
             || is_modifier
-            || NOUNS.contains(&token.text)
+            || token.is(Group::NameNoun)
                 && !matches!(tag_at(tokens, index.wrapping_sub(1)), Tag::Form(_) | Tag::Number(_))
         {
             tokens[index].tag = Tag::Unknown;

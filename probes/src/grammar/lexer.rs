@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use specprobe_library::text::{fold, is_han};
 
+use super::groups::Group;
 use super::token::{Tag, Token, Wording, tag_at};
-use super::vocabulary::{CHINESE, ENGLISH, Vocabulary};
+use super::vocabulary::{CHINESE, ENGLISH};
+use super::{labels, periods};
 use crate::check::{Number, Tongue};
 
 const FILE_ENDINGS: [&str; 11] =
@@ -72,10 +74,8 @@ fn atom_length(text: &str, first: char) -> usize {
         && let Some(end) = text.find("}}")
     {
         end + 2
-    } else if first == '^'
-        && let Some(end) = text[..run(&|c, _| !c.is_whitespace())].rfind('$')
-    {
-        end + 1
+    } else if let Some(length) = expression_length(text) {
+        length
     } else if digits(text) > 0 {
         run(&|c, after| {
             c.is_numeric() && !is_han(c) || ".．".contains(c) && digits(after) > 0 || c == ',' && digits(after) == 3
@@ -102,6 +102,16 @@ fn atom_length(text: &str, first: char) -> usize {
     }
 }
 
+/// Of a regular expression without quotation marks: `^a+$`, `ORD-\d{4}`, `[A-Z]{2}`.
+fn expression_length(text: &str) -> Option<usize> {
+    if text.starts_with('^') {
+        return Some(text.split(char::is_whitespace).next()?.rfind('$')? + 1);
+    }
+    let word = &text[..text.bytes().take(64).take_while(u8::is_ascii_graphic).count()];
+    let is_expression = word.contains(['\\', ']']) && [r"\d", r"\w", "]{", "]+"].iter().any(|sign| word.contains(sign));
+    is_expression.then(|| word.trim_end_matches(['.', ',']).len())
+}
+
 /// Of a layout such as `YYYY-MM-DD HH:mm` or `yyyy年M月d日`.
 fn date_layout_length(text: &str) -> Option<usize> {
     if !text.starts_with(['y', 'Y', 'm', 'M', 'd', 'D', 'h', 'H']) {
@@ -121,13 +131,11 @@ fn date_layout_length(text: &str) -> Option<usize> {
 
 /// In whichever language explains more of the criterion.
 pub(super) fn lex<'s>(text: &'s str, variables: &'s [&'s str]) -> (Wording<'s>, Vec<Token<'s>>) {
-    let atoms = atoms(text);
-    let is_word = |atom: &&Atom| !atom.is_quotation;
     let read = |is_chinese| {
         let wording = Wording { text, variables, is_chinese };
-        (wording, tokens(&atoms, wording, if is_chinese { &CHINESE } else { &ENGLISH }))
+        (wording, tokens(wording))
     };
-    if !atoms.iter().filter(is_word).any(|atom| atom.folded.starts_with(is_han)) {
+    if !text.contains(is_han) || !atoms(text).iter().any(|atom| !atom.is_quotation && atom.folded.starts_with(is_han)) {
         return read(false);
     }
     let chinese = read(true);
@@ -138,7 +146,8 @@ pub(super) fn lex<'s>(text: &'s str, variables: &'s [&'s str]) -> (Wording<'s>, 
     Some(read(false)).filter(|english| english.1.iter().any(|token| is_frame(&token))).unwrap_or(chinese)
 }
 
-fn tokens<'s>(atoms: &[Atom], wording: Wording<'s>, vocabulary: &Vocabulary) -> Vec<Token<'s>> {
+pub(super) fn tokens(wording: Wording<'_>) -> Vec<Token<'_>> {
+    let (atoms, vocabulary) = (atoms(wording.text), if wording.is_chinese { &CHINESE } else { &ENGLISH });
     let (mut tokens, mut index) = (Vec::<Token>::new(), 0);
     while let Some(atom) = atoms.get(index) {
         let known = vocabulary.longest(atoms[index..].iter().map(|atom| atom.folded.as_str()));
@@ -154,10 +163,12 @@ fn tokens<'s>(atoms: &[Atom], wording: Wording<'s>, vocabulary: &Vocabulary) -> 
             length + usize::from(is_abbreviation && atoms.get(index + length).is_some_and(|next| next.folded == "."));
         tokens.push(Token { tag, text: &wording.text[range.clone()], range });
     }
+    periods::join(&mut tokens, wording);
     join_numerals(&mut tokens, wording);
     if wording.is_chinese {
         doubt_lone_characters(&mut tokens);
     }
+    labels::protect(&mut tokens, wording);
     tokens
 }
 
@@ -167,7 +178,11 @@ fn tag_by_look(atom: &Atom, wording: Wording) -> Tag {
         let mut inside = written.chars();
         let (_, _) = (inside.next(), inside.next_back());
         let inside = inside.as_str().trim();
-        return if inside.is_empty() { Tag::Unknown } else { Tag::Quote(wording.literal(inside)) };
+        return match inside {
+            "" => Tag::Unknown,
+            _ if date_layout_length(inside) == Some(inside.len()) => Tag::DateLayout(inside.into()),
+            _ => Tag::Quote(wording.literal(inside)),
+        };
     }
     let variable = folded.strip_prefix("{{").and_then(|_| written.get(2..written.len() - 2));
     let is_identifier = folded.starts_with(|c| is_letter(c) || c == '$')
@@ -181,7 +196,7 @@ fn tag_by_look(atom: &Atom, wording: Wording) -> Tag {
         ")" | "]" | "}" => Tag::Close,
         "." | "。" | "!" | "?" | ";" | "\n" => Tag::Stop,
         "*" | "#" | "•" => Tag::Filler,
-        _ if written.starts_with('^') && written.ends_with('$') => Tag::Quote(wording.literal(written)),
+        _ if expression_length(written).is_some() => Tag::Quote(wording.literal(written)),
         _ if variable.is_some_and(|name| wording.variables.contains(&name.trim())) => {
             Tag::Number(Number::Variable(wording.literal(written)))
         }
@@ -217,7 +232,7 @@ fn join_numerals<'s>(tokens: &mut Vec<Token<'s>>, wording: Wording<'s>) {
         let parts: Vec<_> = digits.iter().chain(numerals).copied().collect();
         if !parts.is_empty() {
             let (value, mut run) = (numeral_value(&parts, wording.is_chinese), index..index + parts.len());
-            let has_suffix = tokens.get(run.end).is_some_and(|next| ["st", "nd", "rd", "th"].contains(&next.text));
+            let has_suffix = tokens.get(run.end).is_some_and(|next| next.is(Group::OrdinalEnding));
             let has_prefix = *tag_at(tokens, index.wrapping_sub(1)) == Tag::Nth;
             run = run.start - usize::from(has_prefix)..run.end + usize::from(has_suffix);
             index = run.start;
@@ -232,7 +247,7 @@ fn join_numerals<'s>(tokens: &mut Vec<Token<'s>>, wording: Wording<'s>) {
 
 /// Nothing for a loose pair such as 两三.
 fn numeral_value(parts: &[f64], is_chinese: bool) -> Option<f64> {
-    let is_scale = |part: f64| part == 100.0 || part == 1000.0 || part == 10_000.0 || is_chinese && part == 10.0;
+    let is_scale = |part: f64| [1e2, 1e3, 1e4, 1e6, 1e8, 1e9].contains(&part) || is_chinese && part == 10.0;
     let (mut total, mut pending) = (0.0, 0.0);
     for (index, &part) in parts.iter().enumerate() {
         if index > 0 && is_scale(part) {
@@ -261,7 +276,7 @@ fn doubt_lone_characters(tokens: &mut [Token]) {
         let (token, before) = (&tokens[index], tag_at(tokens, index.wrapping_sub(1)));
         let is_counted = matches!(before, Tag::Number(_) | Tag::Classifier);
         // The ends of 支付方式 and 客户类型.
-        if ["方式", "类型"].contains(&token.text) && is_unknown(index.wrapping_sub(1)) {
+        if token.is(Group::NameEnding) && is_unknown(index.wrapping_sub(1)) {
             tokens[index].tag = Tag::Key;
             continue;
         }
@@ -270,6 +285,7 @@ fn doubt_lone_characters(tokens: &mut [Token]) {
             Tag::Unit(_) | Tag::Empty | Tag::Ordinal(_) | Tag::Last | Tag::Genre | Tag::Sorted | Tag::Example => {
                 is_unknown(index + 1)
             }
+            Tag::Currency => !is_counted,
             Tag::Sign(_) => !matches!(tag_at(tokens, index + 1), Tag::Form(_)),
             Tag::Tally | Tag::Classifier => {
                 !is_counted && !matches!(before, Tag::Each | Tag::Ordinal(_) | Tag::Last | Tag::Quote(_))

@@ -7,6 +7,7 @@ use specprobe_models::without_reasoning;
 
 use super::amounts::opposite;
 use super::claims::{Claims, all, matches, some};
+use super::groups::Group;
 use super::token::{Relation, Tag, Token, Wording};
 use crate::check::{Bounds, Check, Test, Unit};
 
@@ -20,7 +21,7 @@ static ELEMENT: LazyLock<Regex> = LazyLock::new(|| {
 
 /// "`<answer>` tags" and `<answer></answer>`, where something is said to be inside them.
 pub(super) fn join_elements<'s>(tokens: &mut Vec<Token<'s>>, wording: Wording<'s>) {
-    let encloses = tokens.iter().any(|token| matches!(token.tag, Tag::Wrap | Tag::In) || token.text == "内");
+    let encloses = tokens.iter().any(|token| matches!(token.tag, Tag::Wrap | Tag::In) || token.is(Group::Inside));
     if !encloses || !wording.text.contains('<') || tokens.iter().any(|token| token.tag == Tag::Not) {
         return;
     }
@@ -59,8 +60,8 @@ impl Claims<'_, '_> {
             return None;
         }
         // An answer may follow some working, which a response includes.
-        let is_answer = |token: &Token| ["answer", "result", "答案", "结果"].contains(&token.text);
-        let is_whole = ["entire", "whole", "整个"].iter().any(|word| self.wording.text.contains(word))
+        let is_answer = |token: &Token| token.is(Group::Answer);
+        let is_whole = Group::Whole.is_in(self.wording.text)
             || self.clause.tokens.iter().any(|token| token.tag == Tag::Output && !is_answer(token));
         let element = format!(r"<{name}>.*\S.*</{name}>");
         self.claim(matches(&if is_whole { format!(r"(?s)^\s*{element}\s*$") } else { format!("(?s){element}") })?);
@@ -75,7 +76,7 @@ impl Claims<'_, '_> {
         self.clause.find(is_headings)?;
         let index = self.clause.find(|tag| matches!(tag, Tag::Amount(_) | Tag::Bound(_)))?;
         let next = self.clause.tokens.get(index + 1);
-        let says_levels = next.is_some_and(|next| ["levels", "级", "层"].contains(&next.text));
+        let says_levels = next.is_some_and(|next| next.is(Group::Levels));
         let deepest = match (self.clause.tag(index), self.clause.tag(index + 1)) {
             (Tag::Bound(relation), Tag::Level(level))
                 if *relation == if self.is_negated { Relation::More } else { Relation::AtMost } =>
@@ -100,7 +101,7 @@ impl Claims<'_, '_> {
         self.clause.take_at(index);
         self.clause.take_at(index + 1);
         self.clause.take_all(is_headings);
-        let is_nesting = |token: &&mut Token| ["deep", "nest", "nested"].contains(&token.text.to_lowercase().as_str());
+        let is_nesting = |token: &&mut Token| token.is(Group::Nesting);
         self.clause.tokens.iter_mut().filter(is_nesting).for_each(|token| token.tag = Tag::Used);
         None
     }
@@ -111,7 +112,7 @@ impl Claims<'_, '_> {
         let said: Vec<_> = said.filter(|tag| !matches!(tag, Tag::End | Tag::Unit(Unit::Tables))).collect();
         let noun = self.clause.tokens.get(self.clause.find(|tag| *tag == Tag::Sum)? + 1)?;
         if !matches!(said[..], [Tag::Sum, Tag::Unit(Unit::Rows | Unit::Lines)])
-            || !["row", "行"].contains(&noun.text)
+            || !noun.is(Group::Row)
             || !self.has_verb(|tag| matches!(tag, Tag::Have | Tag::Contain | Tag::End))
             || !self.places.is_empty()
         {

@@ -3,6 +3,7 @@
 use specprobe_library::text::Language;
 
 use super::clause::Clause;
+use super::groups::Group;
 use super::token::{Tag, Token, Wording};
 use crate::question::{Expected, Question};
 
@@ -53,7 +54,7 @@ impl Matter<'_, '_> {
         // Only things that can be counted, not "200 ms" or "80%".
         let noun = clause.tokens.get(index + 1)?;
         let is_thing = if noun.is_han() {
-            matches!(noun.tag, Tag::Classifier | Tag::Tally) || "家位名处类句段步件款座本".contains(noun.text)
+            matches!(noun.tag, Tag::Classifier | Tag::Tally) || noun.is(Group::Counter)
         } else {
             clause.tokens[index].text.contains(' ') && !clause.tokens[index].text.ends_with(char::is_numeric)
                 || is_countable(&clause.tokens[index + 1..])
@@ -122,10 +123,6 @@ impl Matter<'_, '_> {
 
 /// A plural soon follows, and it is no unit of time or size.
 fn is_countable(tokens: &[Token]) -> bool {
-    const MEASURES: [&str; 12] =
-        ["ms", "s", "seconds", "minutes", "hours", "days", "weeks", "months", "years", "dollars", "bytes", "pixels"];
     let plural = tokens.iter().take(3).find(|token| token.is_plural());
-    plural.is_some_and(|token| {
-        !MEASURES.contains(&token.text) && !matches!(&token.tag, Tag::Unit(unit) if unit.is_length())
-    })
+    plural.is_some_and(|token| !token.is(Group::Measure) && !matches!(&token.tag, Tag::Unit(unit) if unit.is_length()))
 }

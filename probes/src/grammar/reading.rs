@@ -3,6 +3,8 @@
 use super::caution::{Caution, weakened};
 use super::claims::Claims;
 use super::clause::{Clause, Joint, is_floating_each};
+use super::groups::Group;
+use super::plausible::is_beyond_checks;
 use super::quota::Quota;
 use super::relations;
 use super::subject::Places;
@@ -236,17 +238,27 @@ impl Reader {
         let mut places = Places::default();
         clause.take_quantified(&mut places, in_table);
         let (subject, joint) = (&clause.tokens[..frame.head], clause.joint);
-        let says_it = subject.iter().any(|token| token.text.eq_ignore_ascii_case("it"));
+        let says_it = subject.iter().any(|token| token.is(Group::It));
         // Anything has a length and a content, so those words name nothing.
-        let is_whole = |token: &Token| {
-            matches!(token.tag, Tag::Output | Tag::Aspect) && !["内容", "长度", "length"].contains(&token.text)
-        };
+        let is_whole = |token: &Token| matches!(token.tag, Tag::Output | Tag::Aspect) && !token.is(Group::Anonymous);
         let names_output = !says_it && subject.iter().any(is_whole);
         let has_no_subject = !names_output && places.is_empty();
 
-        let is_apposition = joint == Joint::Comma && (wording.is_chinese || frame.verb.is_none() && !frame.is_negated);
-        let object =
-            self.object.take().filter(|_| has_no_subject && (joint == Joint::Relative || says_it || is_apposition));
+        let is_next_name =
+            clause.tokens.iter().all(|token| token.tag.is_nominal() || matches!(token.tag, Tag::Named(_)));
+        let is_apposition =
+            joint == Joint::Comma && !is_next_name && (wording.is_chinese || frame.verb.is_none() && !frame.is_negated);
+        // A length after a list of sections is that of the whole.
+        let is_of_whole = |object: &Vec<Step>| {
+            object.len() > 1
+                && joint == Joint::Comma
+                && clause.find(|tag| matches!(tag, Tag::Unit(unit) if unit.is_length())).is_some()
+        };
+        let object = self
+            .object
+            .take()
+            .filter(|object| !is_of_whole(object))
+            .filter(|_| has_no_subject && (joint == Joint::Relative || says_it || is_apposition));
         places.add(object.clone().unwrap_or_default());
         let is_introduced = self.are_places_pending && joint == Joint::Comma;
         let inherits = joint != Joint::None && has_no_subject || says_it || is_introduced;
@@ -270,21 +282,6 @@ fn is_tabular(tag: &Tag) -> bool {
         Tag::Named(named) => named.kind != Unit::Sections,
         _ => matches!(tag, Tag::Header | Tag::Record | Tag::Form(Form::Json | Form::Csv | Form::Array | Form::Object)),
     }
-}
-
-/// A check is of one place at a time, so it can neither add several up nor tie one column to another.
-fn is_beyond_checks(clause: &Clause, places: &Places, checks: &[Check]) -> bool {
-    let scopes = places.scopes();
-    let is_several = scopes.len() > 1;
-    let is_total = clause.is_total || clause.has(&Tag::Sum);
-    let spans_places = |check: &Check| match check.test {
-        Test::Count(_) => is_total && (is_several || places.any(|step| matches!(step, Step::Each(_)))),
-        Test::Sum(_) => is_several,
-        Test::Is(Form::Unique) => is_several && (is_total || scopes[0].len() > 1),
-        _ => false,
-    };
-    checks.iter().any(spans_places)
-        || scopes.iter().any(|scope| scope.iter().filter(|step| matches!(step, Step::Column(_))).count() > 1)
 }
 
 /// "May have at most 3" binds, though "may have 3" does not.

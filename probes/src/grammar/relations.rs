@@ -11,18 +11,48 @@ use crate::check::{Bounds, Check, Form, Step, Test, Unit};
 pub(super) fn reconcile(readings: &mut [Reading]) {
     // A guess or a fragment does not outlive an aside that is not understood.
     for index in 1..readings.len() {
-        if readings[index - 1].is_guess
+        let is_closed_list = |check: &Check| matches!(check.test, Test::HasOnly(_) | Test::OneOf(_));
+        // Nor does a list that may go on in it.
+        let may_go_on =
+            readings[index - 1].checks.iter().any(is_closed_list) && readings[index].clause.tokens.len() <= 2;
+        if (readings[index - 1].is_guess || may_go_on)
             && !readings[index].is_understood
             && readings[index].clause.joint == Joint::Comma
         {
             readings[index - 1].give_up();
         }
     }
+    // In 提问和回答均不超过30字, the subject has begun before the 和.
+    if let [first, second, ..] = readings
+        && !first.is_understood
+        && first.clause.tokens.iter().all(|token| token.tag.is_nominal())
+        && second.clause.joint == Joint::And
+        && second.clause.tokens[0].is_han()
+        && second.clause.tokens[0].tag.is_nominal()
+    {
+        second.give_up();
+    }
     join_alternatives(readings);
     if readings.iter().any(|reading| reading.qualifies) {
         let is_of_each = |check: &Check| check.scope.iter().any(|step| matches!(step, Step::Each(_) | Step::Column(_)));
         for reading in readings {
             reading.checks = reading.checks.iter().filter(|check| !is_of_each(check)).filter_map(weakened).collect();
+        }
+    }
+}
+
+/// Beside code, paths or a program's parts, words that are not understood are likely about the program, and so is
+/// whatever follows them or has no verb of its own. Only a length of writing is sure.
+pub(super) fn doubt_technical(readings: &mut [Reading]) {
+    let doubt = readings.iter().position(|reading| !reading.is_understood);
+    let Some(doubt) = doubt.filter(|_| !readings.iter().any(|reading| reading.is_task)) else { return };
+    for (index, reading) in readings.iter_mut().enumerate() {
+        let names_output = reading.clause.tokens.iter().any(|token| token.tag == Tag::Your);
+        let is_sure =
+            index < doubt && reading.clause.find(Tag::is_verb).is_some() && reading.clause.tokens[0].tag != Tag::A
+                || names_output;
+        if !is_sure && reading.checks.iter().any(|check| check.family() != "length") {
+            reading.give_up();
         }
     }
 }

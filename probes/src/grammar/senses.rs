@@ -1,14 +1,14 @@
 //! Words whose meaning depends on their neighbours.
 
 use super::amounts::opposite;
+use super::groups::Group;
 use super::token::{Amount, Tag, Token, Wording, skip, tag_at};
 use crate::check::{Form, Unit};
 
 /// On a whole criterion, as it comes from the lexer.
 pub(super) fn choose_for_words(tokens: &mut Vec<Token>) {
     for index in (0..tokens.len()).rev() {
-        let is_denied = || tokens[index.saturating_sub(3)..index].iter().any(|token| token.tag == Tag::Not);
-        let (text, next) = (tokens[index].text.to_lowercase(), tag_at(tokens, index + 1));
+        let next = tag_at(tokens, index + 1);
         tokens[index].tag = match tokens[index].tag {
             Tag::Praise if is_demanded(tokens, index) => Tag::Quality,
             Tag::Praise => Tag::Filler,
@@ -22,16 +22,9 @@ pub(super) fn choose_for_words(tokens: &mut Vec<Token>) {
                 Tag::Not
             }
             Tag::Ban => Tag::Quality,
-            // "Not both A and B" allows either, though "avoid both" does not.
-            Tag::Filler if ["both", "同时"].contains(&text.as_str()) && is_denied() => Tag::Hedge,
-            Tag::Filler if text == "some" && index == 0 => Tag::OneOf,
-            // "a question mark or an exclamation mark" is one list.
-            Tag::A if matches!(next, Tag::Mark(_)) && matches!(tag_at(tokens, index.wrapping_sub(2)), Tag::Mark(_)) => {
-                tokens.remove(index);
-                continue;
-            }
-            Tag::And if text == "followed by" && matches!(next, Tag::Quote(_)) => Tag::Before,
-            Tag::And if text == "followed by" => {
+            // In the format "Name - Role", the quotation is a pattern to follow.
+            Tag::Quote(_) if is_layout(tokens, index) => Tag::Quality,
+            Tag::And if tokens[index].is(Group::Sequel) => {
                 tokens.insert(index + 1, Token { tag: Tag::Quality, ..tokens[index].clone() });
                 Tag::And
             }
@@ -47,6 +40,12 @@ pub(super) fn choose_for_words(tokens: &mut Vec<Token>) {
             [tokens[index].tag, tokens[index + 2].tag] = [Tag::Quality, Tag::Quality];
         }
     }
+}
+
+fn is_layout(tokens: &[Token], quotation: usize) -> bool {
+    let before = tokens[..quotation].iter().rfind(|token| !matches!(token.tag, Tag::Be | Tag::Colon | Tag::Modal));
+    !tokens[quotation].text.contains(['^', '\\'])
+        && before.into_iter().chain(tokens.get(quotation + 1)).any(|token| token.is(Group::Layout))
 }
 
 fn sentence_around<'t>(tokens: &'t [Token], index: usize) -> impl Iterator<Item = &'t Tag> {
@@ -80,15 +79,6 @@ fn is_demanded(tokens: &[Token], index: usize) -> bool {
 
 /// On a sentence whose names and amounts are joined.
 pub(super) fn choose_for_phrases<'s>(tokens: &mut Vec<Token<'s>>, wording: Wording<'s>) {
-    let is_field =
-        |token: &Token| matches!(&token.tag, Tag::Named(named) if named.kind == Unit::Fields) || token.tag == Tag::Code;
-    for index in 0..tokens.len() {
-        let is_typed = tokens[..index].iter().any(is_field) && tokens[..index].iter().any(|token| token.tag == Tag::Be);
-        if tokens[index].text == "list" && is_typed {
-            tokens[index].tag = Tag::Form(Form::Array);
-        }
-    }
-
     for index in 0..tokens.len() {
         spread_denial(tokens, index);
         read_one_as_any(tokens, index, wording);
@@ -104,22 +94,12 @@ pub(super) fn choose_for_phrases<'s>(tokens: &mut Vec<Token<'s>>, wording: Wordi
         tokens[0].tag = Tag::Hedge;
     }
 
-    // "No id appears more than once" denies a duplicate.
-    if let [first, subject, .., verb, amount, times] = tokens.as_slice()
-        && [&first.tag, &verb.tag, &times.tag] == [&Tag::Not, &Tag::Contain, &Tag::Times]
-        && (subject.tag == Tag::Key || subject.is_capitalised() && subject.tag == Tag::Unknown)
-        && amount.text.ends_with("more than once")
-    {
-        let run = tokens.len() - 2..tokens.len();
-        wording.merge(tokens, run, Tag::Duplicate);
-    }
-
     // "Each id appears only once" says that ids are unique.
     let is_of_names = tokens.iter().any(|token| token.tag == Tag::Each)
         && !tokens.iter().any(|token| matches!(token.tag, Tag::Texts(_) | Tag::Not));
     let Some(times) = tokens.iter().position(|token| token.tag == Tag::Times).filter(|_| is_of_names) else { return };
     let Tag::Amount(amount) = tag_at(tokens, times.wrapping_sub(1)) else { return };
-    let leads = |at: &usize| matches!(tokens[*at].tag, Tag::Contain | Tag::Only) || tokens[*at].text == "listed";
+    let leads = |at: &usize| matches!(tokens[*at].tag, Tag::Contain | Tag::Only) || tokens[*at].tag == Tag::Make;
     let Some(start) = (0..times - 1).rev().take_while(leads).last() else { return };
     let (least, most) = amount.bounds.range(true);
     if most == 1.0 && (least <= 0.0 || tokens[start..times].iter().any(|token| token.tag == Tag::Only)) {
@@ -132,9 +112,7 @@ fn spread_denial(tokens: &mut [Token], or: usize) {
     let (Tag::Or, Tag::Amount(amount)) = (&tokens[or].tag, tag_at(tokens, or + 1)) else { return };
     let clause = || tokens[..or].iter().rev().take_while(|token| !matches!(token.tag, Tag::Comma | Tag::And));
     let denies = |token: &Token| {
-        token.tag == Tag::Not
-            || matches!(token.tag, Tag::Amount(_))
-                && ["不", "no"].iter().any(|not| token.text.to_lowercase().starts_with(not))
+        token.tag == Tag::Not || matches!(token.tag, Tag::Amount(_)) && Group::Denial.starts(token.text)
     };
     let is_strict = amount.bounds.above.is_some() || amount.bounds.below.is_some();
     let Some(bounds) = opposite(&amount.bounds).filter(|_| is_strict && clause().any(denies)) else { return };

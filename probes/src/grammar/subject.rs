@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::clause::Clause;
-use super::token::{Literal, Named, Tag, Texts, Wording};
-use crate::check::{Form, Step, Text, Unit};
+use super::groups::Group;
+use super::token::{Named, Tag, Wording};
+use crate::check::{Form, Step, Unit};
 
 /// The places that a clause names, outermost first. Each may be several, as in "the Owner and Due columns".
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,8 +16,13 @@ const MOST_SCOPES: usize = 64;
 
 impl Places {
     pub fn add(&mut self, steps: Vec<Step>) {
+        self.insert(self.0.len(), steps);
+    }
+
+    /// Among places of one depth, those with a lower `index` are outside.
+    pub fn insert(&mut self, index: usize, steps: Vec<Step>) {
         if !steps.is_empty() && !self.0.contains(&steps) {
-            self.0.push(steps);
+            self.0.insert(index.min(self.0.len()), steps);
             // English names the inner place first and Chinese the outer; what can hold what settles it.
             self.0.sort_by_key(|steps| depth(&steps[0]));
         }
@@ -44,6 +50,12 @@ impl Places {
     pub fn is_value(&self) -> bool {
         self.any(|step| {
             matches!(step, Step::Column(_) | Step::Field(_) | Step::Part(_) | Step::Each(Unit::Cells | Unit::Fields))
+        })
+    }
+
+    pub fn is_numbered_column(&self) -> bool {
+        self.any(|step| {
+            matches!(step, Step::First(Unit::Columns) | Step::Last(Unit::Columns) | Step::Nth { of: Unit::Columns, .. })
         })
     }
 
@@ -94,18 +106,6 @@ impl Named {
     }
 }
 
-/// A name with no word such as "column" to say that it is one.
-pub(super) struct BareName {
-    pub run: Range<usize>,
-    pub text: Text,
-    /// Quoted, spelt like an identifier, or Latin among Chinese.
-    pub is_marked: bool,
-    /// Ends in a word that often names a column.
-    pub is_usual: bool,
-    /// Capitalised, without an article.
-    pub is_proper: bool,
-}
-
 impl<'s> Clause<'s> {
     /// Where the subject ends and what is said of it begins.
     pub fn head(&self, is_question: bool) -> usize {
@@ -128,6 +128,8 @@ impl<'s> Clause<'s> {
                         | Tag::Amount(_)
                         | Tag::Tongue(_)
                         | Tag::DateLayout(_)
+                        | Tag::Days(_)
+                        | Tag::NoneBut
                         | Tag::Sum
                         | Tag::OneOf
                         | Tag::By
@@ -184,6 +186,7 @@ impl<'s> Clause<'s> {
             let step = match (self.tag(index), self.unit_at(noun, in_table)) {
                 // "links to all sections" is not said of each.
                 (Tag::Each, _) if *self.tag(index.wrapping_sub(1)) == Tag::To => continue,
+                (Tag::Each, Some(Unit::Dates)) if self.find(|tag| matches!(tag, Tag::Days(_))).is_some() => continue,
                 (Tag::Each, Some(Unit::Dates)) if self.find(|tag| matches!(tag, Tag::DateLayout(_))).is_some() => None,
                 (Tag::Each, Some(Unit::Words | Unit::Characters))
                     if self.find(|tag| matches!(tag, Tag::Form(_) | Tag::Tongue(_))).is_some() =>
@@ -226,6 +229,18 @@ impl<'s> Clause<'s> {
         }
     }
 
+    /// Whether the name in `run` is where another is: "the price in `items`", items 中的 price.
+    pub fn holds_another(&self, run: &Range<usize>, wording: Wording) -> bool {
+        let is_link = |at: usize| matches!(self.tag(at), Tag::In | Tag::Of);
+        let before = run.start.wrapping_sub(1 + usize::from(*self.tag(run.start.wrapping_sub(1)) == Tag::The));
+        let is_possessive = |at: usize| self.tokens.get(at).is_some_and(|token| token.is(Group::Possessive));
+        if wording.is_chinese {
+            is_link(run.end)
+        } else {
+            is_link(before) && !is_possessive(before) || is_possessive(run.end)
+        }
+    }
+
     fn has_document_parts(&self, from: usize) -> bool {
         let verb = self.skip(from, |tag| *tag == Tag::Modal);
         let object = self.tag(self.skip(verb + 1, |tag| matches!(tag, Tag::A | Tag::The | Tag::Amount(_))));
@@ -238,7 +253,7 @@ impl<'s> Clause<'s> {
 
     fn is_under(&self, start: usize, end: usize) -> bool {
         let text = |index: usize| self.tokens.get(index).map_or("", |token| token.text);
-        text(start.wrapping_sub(1)).eq_ignore_ascii_case("under") || text(end + 1).starts_with('下')
+        [start.wrapping_sub(1), end + 1].into_iter().any(|at| Group::Under.has(text(at)))
     }
 
     /// "your itinerary", "the poem", "the generated cover letter": all the output.
@@ -267,7 +282,7 @@ impl<'s> Clause<'s> {
                         matches!(before, Tag::The | Tag::In | Tag::Stop | Tag::Imperative | Tag::Used) || index == 0;
                     if is_known
                         && (!self.tag(index + 1).is_nominal()
-                            || matches!(self.tag(index + 1), Tag::Output | Tag::Title))
+                            || matches!(self.tag(index + 1), Tag::Output | Tag::Title | Tag::Aspect))
                     {
                         index..index + 1
                     } else {
@@ -292,12 +307,20 @@ impl<'s> Clause<'s> {
             let is_alone = is_alone && !is_listed;
             let is_place = index < head
                 && *before != Tag::A
-                && !self.tokens[..index].iter().any(|token| token.tag == Tag::Preposition)
-                || matches!(before, Tag::The | Tag::Your)
+                && !self.tokens[..index].iter().any(|token| matches!(token.tag, Tag::Preposition | Tag::By))
+                || matches!(before, Tag::The | Tag::Your) && *self.tag(index.wrapping_sub(2)) != Tag::By
                 || *before == Tag::In && !wording.is_chinese
                 || *after == Tag::In && wording.is_chinese;
             let name = || wording.literal(self.tokens[index].text);
+            // "the title of each item" is no part of the whole.
+            let is_tied = |of: usize, item: usize| *self.tag(of) == Tag::Of && *self.tag(item) == Tag::Used;
+            let is_of_each = places.any(|step| matches!(step, Step::Each(unit) if !unit.is_length()))
+                && (is_tied(index + 1, index + 2) && !wording.is_chinese
+                    || is_tied(index.wrapping_sub(1), index.wrapping_sub(2))
+                        && (wording.is_chinese || self.tokens[index - 1].is(Group::Possessive))
+                    || *before == Tag::Used && *self.tag(index) == Tag::Title);
             let step = match self.tag(index) {
+                _ if is_of_each => continue,
                 Tag::Part | Tag::Title if is_alone && is_place => Step::Part(name()),
                 Tag::Either if is_alone && is_place && index > 0 && self.tokens[index].is_capitalised() => {
                     Step::Part(name())
@@ -308,62 +331,5 @@ impl<'s> Clause<'s> {
             places.add(vec![step]);
             self.take_at(index);
         }
-    }
-
-    /// The runs of tokens that could each be the name of a section, column or field.
-    pub fn bare_names(&self, wording: Wording) -> Vec<BareName> {
-        let (mut names, mut start) = (Vec::new(), 0);
-        while start < self.tokens.len() {
-            let in_name = |at: &usize| {
-                self.tag(*at).is_nominal()
-                    || *at > start && (self.tokens[*at].is_capitalised() && matches!(self.tag(*at), Tag::Unit(_)))
-            };
-            let mut end = (start..self.tokens.len()).find(|at| !in_name(at)).unwrap_or(self.tokens.len());
-            let next = end.max(start + 1);
-            while end > start + usize::from(*self.tag(start) == Tag::NumberOf && wording.is_chinese)
-                && matches!(self.tag(end - 1), Tag::Value | Tag::Aspect | Tag::NumberOf)
-            {
-                end -= 1;
-            }
-            let (run, first) = (&self.tokens[start..end], &self.tokens[start]);
-            let written = wording.of(run);
-            let is_short =
-                if written.is_ascii() { written.split(' ').count() <= 3 } else { written.chars().count() <= 8 };
-            if let Tag::Texts(Texts { items, kind: Literal::Quoted, .. }) = &first.tag
-                && let [text] = items.as_slice()
-            {
-                // In backticks, a command or a type is no field.
-                let is_field_like = !first.text.starts_with('`')
-                    || text.as_str().starts_with(|c: char| !c.is_uppercase() && c != '-')
-                        && !text.as_str().contains([' ', '(', '/', '=', ':']);
-                let name =
-                    BareName { run: start..next, text: text.clone(), is_marked: true, is_usual: true, is_proper: true };
-                names.extend(is_field_like.then_some(name));
-            } else if is_short
-                && written.contains(char::is_alphanumeric)
-                && run.iter().any(|token| !token.tag.is_glue() && token.tag != Tag::Piece)
-                && *self.tag(start.wrapping_sub(1)) != Tag::Quality
-            {
-                let is_marked = run.len() == 1
-                    && (first.tag == Tag::Code && !first.is_capitalised()
-                        || wording.is_chinese && written.is_ascii() && first.tag != Tag::Code);
-                let is_usual = matches!(self.tag(end - 1), Tag::Key | Tag::Title | Tag::NumberOf | Tag::Unit(_))
-                    || *self.tag(end) == Tag::Value;
-                let is_proper = first.is_capitalised()
-                    && written.contains(char::is_lowercase)
-                    && (start > 0
-                        || !run.iter().any(|token| token.is_plural())
-                        || run.len() > 1 && run[1].is_capitalised());
-                names.push(BareName {
-                    run: start..end,
-                    text: wording.literal(written),
-                    is_marked,
-                    is_usual,
-                    is_proper,
-                });
-            }
-            start = next;
-        }
-        names
     }
 }

@@ -21,7 +21,7 @@ fn questions(sentence: &str) -> Vec<Question> {
 }
 
 /// Each criterion with what it should be read as.
-fn readings() -> impl Iterator<Item = (&'static str, &'static str)> {
+pub(super) fn readings() -> impl Iterator<Item = (&'static str, &'static str)> {
     include_str!("readings.txt").lines().filter_map(|line| line.split_once("  ==>  "))
 }
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use crate::check::{Bounds, Form, Number, Order, Text, Tongue, Unit};
+use super::groups::Group;
+use crate::check::{Bounds, Form, Number, Order, Period, Text, Tongue, Unit};
 
 #[derive(Clone, Debug)]
 pub(super) struct Token<'s> {
@@ -63,6 +64,8 @@ pub(super) enum Tag {
     Not,
     Lack,
     Only,
+    /// Allows these and no others, but requires none of them.
+    NoneBut,
     Each,
     In,
     Of,
@@ -101,6 +104,7 @@ pub(super) enum Tag {
     Repeats(u32),
     Times,
     Percent,
+    Currency,
     /// "±"
     Tolerance,
     Nth,
@@ -166,6 +170,8 @@ pub(super) enum Tag {
     Repeat,
     Before,
     After,
+    /// "immediately"
+    Adjoining,
     Order,
     Sorted,
     Direction(Order),
@@ -187,6 +193,8 @@ pub(super) enum Tag {
     Number(Number),
     #[serde(skip)]
     Quote(Text),
+    #[serde(skip)]
+    Days(Period),
     /// Spelt like an identifier: `ticket_id`, `P0`.
     Code,
     File,
@@ -338,6 +346,15 @@ impl Tag {
 impl Token<'_> {
     pub fn is_capitalised(&self) -> bool {
         self.text.starts_with(char::is_uppercase)
+    }
+
+    pub fn is(&self, group: Group) -> bool {
+        group.has(self.text)
+    }
+
+    /// Belongs to talk of software.
+    pub fn is_technical(&self) -> bool {
+        matches!(self.tag, Tag::Program | Tag::File) || self.text.starts_with('`')
     }
 
     pub fn is_plural(&self) -> bool {

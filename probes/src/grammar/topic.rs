@@ -1,6 +1,7 @@
 //! Whether a clause is about the output at all.
 
 use super::clause::{Clause, Joint};
+use super::groups::Group;
 use super::reading::Frame;
 use super::token::{Relation, Tag, Token};
 
@@ -53,7 +54,16 @@ impl Topic {
             return match self {
                 Self::Task if is_joined && !is_finite && !clause.has(&Tag::Each) => self,
                 Self::Object if is_joined && !is_finite => self,
-                _ if frame.head < clause.tokens.len() || sets_scene => Self::Foreign,
+                // "Is the opening concise?" has its verb first.
+                _ if frame.head < clause.tokens.len()
+                    || sets_scene
+                    || subject.len() > 2
+                        && subject[0].tag == Tag::Be
+                        && subject[1].tag == Tag::The
+                        && !subject[2].tag.is_glue() =>
+                {
+                    Self::Foreign
+                }
                 _ => Self::Doubtful,
             };
         }
@@ -63,7 +73,7 @@ impl Topic {
         let is_fresh = has_subject || clause.has(&Tag::Imperative);
         let first = &clause.tokens[0];
         let describes_object =
-            clause.joint == Joint::Comma && (verb.is_none() || first.is_han()) || first.text.eq_ignore_ascii_case("it");
+            clause.joint == Joint::Comma && (verb.is_none() || first.is_han()) || first.is(Group::It);
         match self {
             Self::Object
                 if clause.joint == Joint::Relative || describes_object && !is_fresh && !first.text.contains("字数") =>

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::lexer::atoms;
@@ -54,7 +55,7 @@ pub(super) fn entries(file: &str) -> impl Iterator<Item = (&str, String)> {
     lines.flat_map(|(name, phrases)| phrases.split(" | ").flat_map(choices).map(move |phrase| (name, phrase)))
 }
 
-fn tag(name: &str) -> Tag {
+pub(super) fn tag<T: DeserializeOwned>(name: &str) -> T {
     let written = match name.split_once(' ') {
         Some((name, argument)) => {
             json!({name: argument.parse::<u32>().map_or_else(|_| Value::from(argument), Value::from)})

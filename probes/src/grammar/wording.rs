@@ -1,8 +1,17 @@
 //! Claims about literal text: present, absent, repeated, at an edge, or one of several.
 
 use super::claims::{Claims, some};
+use super::groups::Group;
 use super::token::{Literal, Relation, Tag, Texts};
 use crate::check::{Bounds, Check, Step, Test, Text, Unit};
+
+/// "The answer is ..." and 共XX人 are forms to fill in.
+fn has_blanks(text: &Text) -> bool {
+    let said = text.as_str();
+    said.contains(|c: char| c.is_alphanumeric() && !"xX".contains(c))
+        && Group::Blank.is_in(said)
+        && !said.contains(|c: char| c.is_ascii_digit())
+}
 
 impl Claims<'_, '_> {
     pub fn texts(&mut self) -> Option<()> {
@@ -11,7 +20,7 @@ impl Claims<'_, '_> {
         let is_exception = texts.kind == Literal::Marks
             && (self.clause.has(&Tag::Except)
                 || self.clause.has(&Tag::Only) && self.clause.has(&Tag::Unit(Unit::PunctuationMarks)));
-        let is_open = self.clause.has(&Tag::Etc) && !self.is_negated;
+        let is_open = !self.is_negated && (self.clause.has(&Tag::Etc) || texts.items.iter().any(has_blanks));
         let is_modifier = texts.kind == Literal::Quoted
             && (matches!(self.clause.tag(index + 1), Tag::Unknown | Tag::Key | Tag::Part | Tag::Either | Tag::Genre)
                 || self.wording.is_chinese && *self.clause.tag(index + 1) == Tag::Of);
@@ -97,7 +106,8 @@ impl Claims<'_, '_> {
 
     fn edge(&mut self, index: usize, texts: &Texts) -> Option<()> {
         let is_equated = self.has_verb(|tag| *tag == Tag::Be) && !self.has_verb(|tag| *tag == Tag::Contain);
-        let is_sentence = |unit: &Unit| matches!(unit, Unit::Sentences | Unit::Words | Unit::VisibleCharacters);
+        let is_sentence =
+            |unit: &Unit| matches!(unit, Unit::Sentences | Unit::Words | Unit::VisibleCharacters | Unit::Characters);
         let is_first = is_equated && self.places.any(|step| matches!(step, Step::First(unit) if is_sentence(unit)));
         let is_last = is_equated && self.places.any(|step| matches!(step, Step::Last(unit) if is_sentence(unit)));
         let is_repeated_first = self.clause.has(&Tag::Repeat) && index > self.head.min(1);
@@ -162,6 +172,7 @@ impl Claims<'_, '_> {
         let has_subject = is_line
             || self.places.is_value()
             || texts.kind != Literal::Values
+                && !self.clause.tokens[index].text.starts_with('`')
                 && (is_exclusive
                     || self.clause.tokens[..self.head.min(index)].iter().any(|token| token.tag == Tag::Output)
                         && !self.clause.has(&Tag::Colon));
@@ -226,7 +237,8 @@ impl Claims<'_, '_> {
         // A column that includes a text has it in some row.
         if let [scope] = self.places.scopes().as_slice()
             && let Some(column @ Step::Column(_)) = scope.last()
-            && (checks.len() > 1 || !self.says_each && self.has_verb(|tag| *tag == Tag::Contain))
+            && (checks.len() > 1
+                || !self.says_each && self.has_verb(|tag| matches!(tag, Tag::Contain | Tag::Have)) && !texts.is_choice)
             && share.is_none()
             && !is_choice
             && !self.is_negated
