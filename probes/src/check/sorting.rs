@@ -125,7 +125,11 @@ impl Order {
         }
         let breaches: Vec<_> = readings(&values).iter().map(|keys| self.breach(keys)).collect();
         let breach = dates::agreed(&breaches).or_else(|| self.certain_breach(&values)).ok_or_else(|| {
-            Finding::unknown(say!(language, "code cannot tell the order of these values", "无法由程序判断这些值的顺序"))
+            Finding::unknown(say!(
+                language,
+                "code cannot tell the order of these values; a judge can",
+                "无法由程序判断这些值的顺序，需要评审模型"
+            ))
         })?;
         let Some(index) = breach else {
             let count = pieces.len();
