@@ -100,8 +100,8 @@ impl Period {
             }
             None => Err(Finding::unknown(say!(
                 language,
-                "code cannot tell which days these are",
-                "无法由程序判断这些日期是哪一天"
+                "code cannot tell which days these are; a judge can",
+                "无法由程序判断这些日期是哪一天，需要评审模型"
             ))),
         }
     }

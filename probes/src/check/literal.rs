@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use regex::{Regex, RegexBuilder};
 use schemars::{JsonSchema, SchemaGenerator};
@@ -52,7 +52,9 @@ pub struct Text(Arc<Prepared>);
 struct Prepared {
     written: String,
     /// The error is a placeholder that is still to be filled.
-    filled: Result<Filled, String>,
+    plain: Result<String, String>,
+    /// Most texts that a criterion suggests are never looked for.
+    filled: OnceLock<Filled>,
 }
 
 #[derive(Debug)]
@@ -66,8 +68,7 @@ impl Text {
     /// Placeholders in `written` are variables.
     pub fn template(written: impl Into<String>) -> Self {
         let written = written.into();
-        let prepare = |text: String| Filled { needle: Needle::new(&text), name: Name::new(&text), text };
-        Self(Arc::new(Prepared { filled: fill(&written, |_| None).map(prepare), written }))
+        Self(Arc::new(Prepared { plain: fill(&written, |_| None), filled: OnceLock::new(), written }))
     }
 
     /// Nothing in `text` is a variable.
@@ -77,11 +78,11 @@ impl Text {
 
     /// With any placeholders still in it.
     pub fn as_str(&self) -> &str {
-        self.0.filled.as_ref().map_or(&self.0.written, |filled| &filled.text)
+        self.0.plain.as_ref().unwrap_or(&self.0.written)
     }
 
     pub(super) fn bind(&self, vars: &Vars) -> Self {
-        if self.0.filled.is_ok() {
+        if self.0.plain.is_ok() {
             return self.clone();
         }
         fill(&self.0.written, |name| value_in(vars, name).map(Into::into))
@@ -89,7 +90,12 @@ impl Text {
     }
 
     pub(super) fn filled(&self, language: Language) -> Found<&Filled> {
-        self.0.filled.as_ref().map_err(|placeholder| Finding::unbound(placeholder, language))
+        let text = self.0.plain.as_ref().map_err(|placeholder| Finding::unbound(placeholder, language))?;
+        Ok(self.0.filled.get_or_init(|| Filled {
+            needle: Needle::new(text),
+            name: Name::new(text),
+            text: text.clone(),
+        }))
     }
 }
 

@@ -34,6 +34,10 @@ impl Name {
         Self { whole, segments: segments.filter(|segment| !segment.is_empty()).collect() }
     }
 
+    pub fn into_words(self) -> String {
+        self.whole
+    }
+
     pub fn is(&self, spellings: &[&str]) -> bool {
         spellings.contains(&self.whole.as_str())
     }

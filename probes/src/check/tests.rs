@@ -148,6 +148,10 @@ const EXAMPLES: &[(&str, &str, Verdict)] = &[
     ("count: {of: sections, exactly: 2}", "Aims:\nFew.\n\nPlan:\nNone.", Pass),
     ("count: {of: headings, exactly: 0}", "Dear Sir:\nAll is well.", Pass),
     ("{in: {section: 风险}, contains: 汇率}", "第一部分：概述\n尚可。\n第二部分：风险\n汇率波动。", Pass),
+    ("{in: {each: headings}, is: unique}", "## 1. Aims\nFew.\n## 2. Aims\nMore.", Fail),
+    ("{in: {last: headings}, one_of: [Actions]}", "## 1. Aims\nFew.\n## Part 2: Actions\nMore.", Pass),
+    ("{in: [{first: columns}, {each: cells}], sorted: descending}", REPORT, Fail),
+    ("{in: {column: ID}, all: [starts_with: T, matches: '^T[0-9]$']}", "| ID |\n|---|\n| **T1** |", Pass),
     // What is missing fails, negated or not.
     ("not: {has: [section: Risks]}", REPORT, Pass),
     ("not: {in: {section: Risks}, contains: x}", REPORT, Fail),

@@ -7,6 +7,7 @@ use specprobe_library::text::Language;
 use super::document::{Piece, Shape};
 use super::finding::{Finding, Found, excerpt};
 use super::fold::fold;
+use super::name::Name;
 use super::unit::pattern;
 
 /// The one number in a text such as `1,200`, `¥3.5万` or `92%`.
@@ -83,7 +84,12 @@ pub(super) fn sum(pieces: &[Piece], in_full: bool, language: Language) -> Found<
 
 pub(super) fn unique(pieces: &[Piece], language: Language) -> Finding {
     let (mut seen, count) = (HashSet::new(), pieces.len());
-    match pieces.iter().find(|piece| !seen.insert(fold(&piece.readable()))) {
+    // A heading is its own label, and its number does not make it another.
+    let key = |piece: &Piece| match piece.shape {
+        Shape::Text if !piece.label.is_empty() && piece.label == piece.text => Name::new(piece.text).into_words(),
+        _ => fold(&piece.readable()),
+    };
+    match pieces.iter().find(|piece| !seen.insert(key(piece))) {
         Some(repeated) => {
             let shown = excerpt(&repeated.readable());
             Finding::new(false, say!(language, "{shown} occurs more than once", "{shown}重复出现"))

@@ -154,7 +154,7 @@ pub(super) fn is_floating_each(tokens: &[Token], index: usize) -> bool {
 fn gives_length_of_each(tokens: &[Token], of: usize) -> bool {
     matches!(
         tokens.get(of.saturating_sub(2)..of + 3).map(|run| [0, 1, 3, 4].map(|at| tag_at(run, at))),
-        Some([Tag::Amount(_), Tag::Unit(outer), Tag::Amount(_), Tag::Unit(inner)]) if outer.is_container() && inner.is_length()
+        Some([Tag::Amount(_), Tag::Unit(outer), Tag::Amount(_), Tag::Unit(inner)]) if outer.is_container() && (inner.is_length() || matches!(inner, Unit::Rows | Unit::Columns | Unit::Bullets))
     ) && tokens[of - 1].is_plural()
 }
 

@@ -153,9 +153,11 @@ impl Claims<'_, '_> {
         }
         let is_about_emptiness = self.clause.has(&Tag::Empty);
         for index in 0..self.clause.tokens.len() {
-            let is_equated =
-                index >= self.head && is_value && !self.has_verb(|tag| matches!(tag, Tag::Contain | Tag::Have))
-                    || self.clause.has(&Tag::Only) && is_value;
+            let is_equated = index >= self.head
+                && is_value
+                && !self.has_verb(|tag| matches!(tag, Tag::Contain | Tag::Have))
+                && (!self.is_negated || self.clause.has(&Tag::Be))
+                || self.clause.has(&Tag::Only) && is_value;
             let check: Check = match self.clause.tag(index).clone() {
                 Tag::DateLayout(layout) => Test::DateFormat(Text::literal(&layout)).into(),
                 Tag::Empty if has_members || self.is_negated => Check::from(Test::Is(Form::Filled)).negated(),

@@ -1,13 +1,12 @@
 //! Words that a rule tells apart from others of their tag. groups.txt lists them.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 
 use super::vocabulary::{entries, tag};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Group {
     /// May follow some working in the output.
@@ -59,6 +58,8 @@ pub(super) enum Group {
     Possessive,
     /// A sum that prose may simply state.
     ProseTotal,
+    /// Ends a path that code would compute, and that no field has.
+    Property,
     /// Follows a word that is meant literally: 退款二字.
     Quoting,
     Row,
@@ -74,15 +75,20 @@ pub(super) enum Group {
     Wordy,
 }
 
-static WORDS: LazyLock<HashMap<Group, Vec<String>>> = LazyLock::new(|| {
-    let mut groups = HashMap::<_, Vec<_>>::new();
-    entries(include_str!("groups.txt")).for_each(|(name, word)| groups.entry(tag(name)).or_default().push(word));
+/// By the number of the group.
+static WORDS: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {
+    let mut groups = Vec::new();
+    for (name, word) in entries(include_str!("groups.txt")) {
+        let number = tag::<Group>(name) as usize;
+        groups.resize(groups.len().max(number + 1), Vec::new());
+        groups[number].push(word);
+    }
     groups
 });
 
 impl Group {
     pub fn has(self, text: &str) -> bool {
-        WORDS[&self].iter().any(|word| word.eq_ignore_ascii_case(text))
+        WORDS[self as usize].iter().any(|word| word.eq_ignore_ascii_case(text))
     }
 
     pub fn starts(self, text: &str) -> bool {
@@ -99,6 +105,6 @@ impl Group {
 
     fn any(self, text: &str, holds: fn(&str, &str) -> bool) -> bool {
         let text = text.to_ascii_lowercase();
-        WORDS[&self].iter().any(|word| holds(&text, word))
+        WORDS[self as usize].iter().any(|word| holds(&text, word))
     }
 }

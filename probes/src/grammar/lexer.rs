@@ -108,7 +108,8 @@ fn expression_length(text: &str) -> Option<usize> {
         return Some(text.split(char::is_whitespace).next()?.rfind('$')? + 1);
     }
     let word = &text[..text.bytes().take(64).take_while(u8::is_ascii_graphic).count()];
-    let is_expression = word.contains(['\\', ']']) && [r"\d", r"\w", "]{", "]+"].iter().any(|sign| word.contains(sign));
+    let is_expression = word.bytes().any(|byte| byte == b'\\' || byte == b']')
+        && [r"\d", r"\w", "]{", "]+"].iter().any(|sign| word.contains(sign));
     is_expression.then(|| word.trim_end_matches(['.', ',']).len())
 }
 
@@ -135,10 +136,11 @@ pub(super) fn lex<'s>(text: &'s str, variables: &'s [&'s str]) -> (Wording<'s>, 
         let wording = Wording { text, variables, is_chinese };
         (wording, tokens(wording))
     };
-    if !text.contains(is_han) || !atoms(text).iter().any(|atom| !atom.is_quotation && atom.folded.starts_with(is_han)) {
+    let is_word = |token: &Token| token.text.contains(is_han) && !matches!(token.tag, Tag::Quote(_));
+    let Some(chinese) = text.contains(is_han).then(|| read(true)).filter(|(_, tokens)| tokens.iter().any(is_word))
+    else {
         return read(false);
-    }
-    let chinese = read(true);
+    };
     let is_frame = |token: &&Token| token.tag.is_verb() || matches!(token.tag, Tag::Not | Tag::The | Tag::Bound(_));
     if chinese.1.iter().any(|token| is_frame(&token)) {
         return chinese;

@@ -60,6 +60,12 @@ impl<'m, 's> Mention<'m, 's> {
             self.before.is_some_and(|token| token.tag == Tag::Of && !token.is_han() && !token.is(Group::Possessive))
                 && *self.clause.tag(self.name.run.start.wrapping_sub(2)) == Tag::Used
                 && !self.is_of_rows();
+        // So it is in “对策”每条, where the items come after it.
+        let is_list = is_list
+            || self.is_chinese()
+                && *self.after == Tag::Used
+                && self.is_of_items()
+                && self.name.run.end < self.claims.head;
         let step = if is_column && !is_list { Step::Column } else { Step::Part };
         step(self.name.text.clone())
     }
@@ -85,7 +91,16 @@ impl<'m, 's> Mention<'m, 's> {
     }
 
     fn is_of_rows(&self) -> bool {
-        self.claims.places.any(|step| matches!(step, Step::Each(Unit::Rows) | Step::Table(_)))
+        self.claims.places.any(|step| {
+            matches!(
+                step,
+                Step::Each(Unit::Rows)
+                    | Step::First(Unit::Rows)
+                    | Step::Last(Unit::Rows)
+                    | Step::Nth { of: Unit::Rows, .. }
+                    | Step::Table(_)
+            )
+        })
     }
 
     fn is_in_rows(&self) -> bool {
@@ -119,22 +134,26 @@ impl<'m, 's> Mention<'m, 's> {
 
     /// A capital at the start may be that of a verb: "Pick three sentences".
     fn is_order(&self) -> bool {
-        let takes_object =
-            matches!(self.after, Tag::To | Tag::In | Tag::With | Tag::A | Tag::The | Tag::Your | Tag::Amount(_));
+        let takes_object = matches!(
+            self.after,
+            Tag::To | Tag::In | Tag::With | Tag::A | Tag::The | Tag::Your | Tag::Amount(_) | Tag::Used
+        );
         let says_how = self.clause.tokens.get(self.name.run.end).is_some_and(|next| next.is(Group::As));
         self.name.run.start == 0 && !self.is_chinese() && (takes_object || says_how)
     }
 
     fn is_ruled_out(&self) -> bool {
-        let is_stored =
-            matches!(self.after, Tag::Unit(Unit::Tables | Unit::Files)) || self.name.text.as_str().contains('/');
+        let is_stored = matches!(self.after, Tag::Unit(Unit::Tables | Unit::Files))
+            || self.name.text.as_str().contains('/')
+            || Group::Property.ends(self.name.text.as_str());
         let is_beside_column = !self.name.is_marked && self.claims.places.any(|step| matches!(step, Step::Column(_)));
         let is_of_program = self.clause.tokens[self.name.run.clone()].iter().any(|word| word.tag == Tag::Program);
         // Prose has its prices and its delivery dates too.
         let is_priced = self.clause.has(&Tag::Currency) && !(self.is_chinese() && self.clause.has(&Tag::Sum));
         let is_one_date = *self.clause.tag(self.name.run.start.wrapping_sub(1)) == Tag::The
             && self.says(|tag| matches!(tag, Tag::Days(_)));
-        let may_be_prose = (is_priced || is_one_date) && !self.is_in_rows() && !self.name.is_proper;
+        let is_any_number = self.is_a_unit() && self.first().tag == Tag::Unit(Unit::Numbers);
+        let may_be_prose = (is_priced || is_one_date || is_any_number) && !self.is_in_rows() && !self.name.is_proper;
         is_stored
             || is_beside_column
             || !self.is_sure() && may_be_prose
@@ -227,23 +246,34 @@ impl<'m, 's> Mention<'m, 's> {
         let is_formed = self
             .says(|tag| matches!(tag, Tag::Unit(Unit::Urls | Unit::Emails | Unit::Dates | Unit::Numbers)))
             && self.says(|tag| *tag == Tag::Be);
-        let meant = self.said.iter().map(|token| &token.tag).filter(|tag| !matches!(tag, Tag::Modal | Tag::Only));
+        let meant = self
+            .said
+            .iter()
+            .map(|token| &token.tag)
+            .filter(|tag| !matches!(tag, Tag::Modal | Tag::May | Tag::Only | Tag::Used));
         let is_one_text = matches!(meant.collect::<Vec<_>>()[..], [Tag::Be, Tag::Texts(_)]);
         let is_prefixed = says_text && self.says(|tag| matches!(tag, Tag::Start | Tag::End | Tag::Matches));
 
         let is_typed = self.says(is_typing) || is_ranged || is_listed || is_formed;
         let is_usual = name.is_usual && !self.is_a_unit();
-        let has_article = *self.clause.tag(name.run.start.wrapping_sub(1)) == Tag::The;
+        let is_plain_key = name.run.len() == 1
+            || self.is_chinese() && name.run.len() <= 3 && *self.clause.tag(name.run.end - 1) == Tag::Key;
+        // "The name is X" and 姓名是X give the right answer, which prose may state.
+        let is_fact = *self.clause.tag(name.run.start.wrapping_sub(1)) == Tag::The
+            || self.is_chinese() && !self.is_in_rows() && !self.claims.is_negated;
         let is_word = name.run.len() == 1 && !name.is_proper && !self.is_chinese();
         is_enumerated
             || self.says(|tag| matches!(tag, Tag::Form(Form::Integer | Form::Boolean)))
             || is_typed && (name.is_usual || self.is_in_rows() || is_word)
             || self.is_titled() && (is_typed || range.is_some() || is_one_text || is_prefixed)
-            || is_usual && (is_one_text && !has_article || is_prefixed && (self.claims.says_each || self.is_chinese()))
+            || is_usual && (is_one_text && !is_fact || is_prefixed && (self.claims.says_each || self.is_chinese()))
             || range.is_some()
                 && (self.is_in_rows()
                     || *self.after == Tag::Value
-                    || name.is_usual && name.run.len() == 1 && !self.clause.has(&Tag::Percent))
+                    || name.is_usual
+                        && is_plain_key
+                        && range.is_some_and(|(low, high)| low < high)
+                        && !self.clause.has(&Tag::Percent))
             || self.is_of_rows() && *self.before() == Tag::Of && says_value
     }
 

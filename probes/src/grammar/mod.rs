@@ -67,7 +67,9 @@ pub fn derive(sentence: &str, variables: &[&str]) -> Vec<Probe> {
     if let Some(questions) = conditional(&tokens, written) {
         return questions.into_iter().map(Probe::Question).collect();
     }
-    let plainly = paraphrase::plain(written, &tokens);
+    // What opens with a condition gets no check.
+    let is_scenario = condition_in(&tokens[..tokens.len().min(1)]).is_some();
+    let plainly = if is_scenario { text.into() } else { paraphrase::plain(written, &tokens) };
     let wording = Wording { text: &plainly, ..written };
     let mut tokens = if plainly == text { tokens } else { lexer::tokens(wording) };
     markup::join_elements(&mut tokens, wording);

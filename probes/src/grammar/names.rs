@@ -71,7 +71,8 @@ impl Sentence<'_, '_> {
             _ if list.items.iter().any(|item| {
                 item.len() > 1
                     && self.tokens[item.start..item.end - 1].iter().any(|word| {
-                        word.tag == Tag::File || word.tag == Tag::Program && Group::Possessive.ends(word.text)
+                        matches!(word.tag, Tag::File | Tag::Code) && word.text.contains('.')
+                            || word.tag == Tag::Program && Group::Possessive.ends(word.text)
                     })
             }) =>
             {
@@ -110,6 +111,7 @@ impl Sentence<'_, '_> {
         let is_several = token.is_plural() || token.tag == Tag::Header || self.wording.is_chinese;
         let leads_on = |tag: &Tag| match tag {
             Tag::Called | Tag::Colon | Tag::Open | Tag::Filler => true,
+            Tag::By => self.wording.is_chinese && self.tokens[index..].iter().any(|token| token.tag == Tag::Order),
             Tag::Preposition => (is_several || kind == Unit::Columns) && self.tokens[index + 1].text == "for",
             Tag::Modal
             | Tag::Be

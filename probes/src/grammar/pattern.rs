@@ -8,6 +8,7 @@ use super::vocabulary;
 
 /// No gap or repetition is longer, which keeps matching linear.
 const LONGEST_RUN: usize = 24;
+const SLOTS: usize = 4096;
 
 pub(super) struct Pattern(Vec<Item>);
 
@@ -132,6 +133,8 @@ pub(super) struct Words<'t, 's> {
     text: String,
     /// Where each token starts in `text`, and where the last ends.
     starts: Vec<usize>,
+    /// Set for every three bytes in a row in `text`.
+    triples: [bool; SLOTS],
 }
 
 impl<'t, 's> Words<'t, 's> {
@@ -146,23 +149,41 @@ impl<'t, 's> Words<'t, 's> {
             starts.push(text.len());
         }
         text.make_ascii_lowercase();
-        Self { wording, tokens, text, starts }
+        let mut triples = [false; SLOTS];
+        text.as_bytes().windows(3).for_each(|triple| triples[slot(triple)] = true);
+        Self { wording, tokens, text, starts, triples }
     }
 
     fn token_at(&self, offset: usize) -> Option<usize> {
         self.starts.binary_search(&offset).ok()
     }
 
-    /// A quick test that rules most patterns out.
+    /// A quick test that rules most patterns out, by their words and then by their tags.
     fn may_hold(&self, items: &[Item]) -> bool {
-        items.iter().all(|item| match item {
-            Item::Text(text) => self.text.contains(text),
+        let has_words = |item: &Item| match item {
+            Item::Text(text) => text.as_bytes().chunks_exact(3).all(|triple| self.triples[slot(triple)]),
+            _ => true,
+        };
+        let has_tags = |item: &Item| match item {
             Item::Tag(tag) => self.tokens.iter().any(|token| token.tag == *tag),
             Item::Class(test) => self.tokens.iter().any(test),
-            Item::Choice(choices) => choices.iter().rev().any(|items| self.may_hold(items)),
-            _ => true,
-        })
+            item => has_words(item),
+        };
+        each_needed(items, &has_words) && each_needed(items, &has_tags)
     }
+}
+
+/// Whether there is a way through the choices on which every item passes.
+fn each_needed(items: &[Item], passes: &impl Fn(&Item) -> bool) -> bool {
+    items.iter().all(|item| match item {
+        // An empty choice comes last.
+        Item::Choice(choices) => choices.iter().rev().any(|items| each_needed(items, passes)),
+        item => passes(item),
+    })
+}
+
+fn slot(triple: &[u8]) -> usize {
+    (usize::from(triple[0]) * 961 + usize::from(triple[1]) * 67 + usize::from(triple[2])) % SLOTS
 }
 
 struct Search<'w, 't, 's> {

@@ -10,12 +10,17 @@ use super::groups::Group;
 use super::token::{Relation, Tag, Token, Wording, tag_at};
 use crate::check::{Period, Test, Unit, leading_day};
 
+/// In bytes, as in "30 September 2026".
+const LONGEST_DATE: usize = 20;
+
 static QUARTER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new("^(?:Q([1-4]) (?:of )?([0-9]{4})|([0-9]{4}) ?年?第?([1-4一二三四])季度)").expect("a constant pattern")
 });
 
 /// The day, month, quarter or year that `text` starts with, and its length.
 fn leading_period(text: &str) -> Option<(Date, Date, usize)> {
+    let mut near = text.as_bytes().windows(4).take(LONGEST_DATE);
+    near.find(|year| year.iter().all(u8::is_ascii_digit))?;
     if let Some((day, rest)) = leading_day(text) {
         return Some((day, day, text.len() - rest.len()));
     }
@@ -38,7 +43,7 @@ fn leading_period(text: &str) -> Option<(Date, Date, usize)> {
 /// Joins "2026-03-01", "March 2026" and 2026年, and ranges of them.
 pub(super) fn join<'s>(tokens: &mut Vec<Token<'s>>, wording: Wording<'s>) {
     let is_dated = |token: &Token| token.tag == Tag::Unit(Unit::Dates) || token.is(Group::Dated);
-    let mut index = if wording.text.contains("20") || wording.text.contains("19") { 0 } else { tokens.len() };
+    let mut index = 0;
     while let Some(token) = tokens.get(index) {
         let text = &wording.text[token.range.start..];
         // 2026年1月1日至3月31日 gives its year once.
@@ -52,7 +57,10 @@ pub(super) fn join<'s>(tokens: &mut Vec<Token<'s>>, wording: Wording<'s>) {
             let (first, last, length) = leading_period(&[&year, text].concat())?;
             Some((first, last, length.checked_sub(year.len())?))
         };
-        let period = leading_period(text).or_else(in_same_year).and_then(|(first, last, length)| {
+        let is_numbered = [index, index + 1].into_iter().any(|at| matches!(tag_at(tokens, at), Tag::Number(_)))
+            || token.tag == Tag::Code;
+        let found = is_numbered.then(|| leading_period(text).or_else(in_same_year)).flatten();
+        let period = found.and_then(|(first, last, length)| {
             let end =
                 index + tokens[index..].iter().position(|later| later.range.end == token.range.start + length)? + 1;
             // A year alone is only a number, unless dates are spoken of.

@@ -139,7 +139,10 @@ impl Reader {
         claims.read();
         let Claims { mut places, checks, object, has_guessed, .. } = claims;
         if !checks.is_empty() {
-            let is_binding = frame.is_negated || original.has(&Tag::Only) || checks.iter().all(is_ceiling);
+            // "May omit" forbids nothing.
+            let is_binding = frame.is_negated && (original.has(&Tag::Not) || !original.has(&Tag::Lack))
+                || original.has(&Tag::Only)
+                || checks.iter().all(is_ceiling);
             rest.take_all(|tag| *tag == Tag::Lack || *tag == Tag::May && is_binding);
         }
 

@@ -9,6 +9,10 @@ use crate::check::{Bounds, Check, Form, Step, Test, Unit};
 
 /// Once all of a sentence is read.
 pub(super) fn reconcile(readings: &mut [Reading]) {
+    // "Over 500 words fails" asks for the opposite of what it describes.
+    if readings.iter().any(|reading| !reading.is_understood && !reading.is_task && reading.clause.has(&Tag::Penalty)) {
+        readings.iter_mut().for_each(Reading::give_up);
+    }
     // A guess or a fragment does not outlive an aside that is not understood.
     for index in 1..readings.len() {
         let is_closed_list = |check: &Check| matches!(check.test, Test::HasOnly(_) | Test::OneOf(_));
@@ -70,6 +74,13 @@ pub(super) fn attach(previous: &mut Reading, reading: &mut Reading, says_each: b
         if says_each || previous.is_negated || counted.is_some_and(|(_, count)| !count.of.is_length()) {
             reading.checks.clear();
         }
+        return false;
+    }
+    // "It is worthless without a table" forbids no table.
+    let is_judgement =
+        !previous.is_understood && previous.checks.is_empty() && !previous.is_task && previous.clause.has(&Tag::Be);
+    if is_judgement && reading.is_negated && reading.checks.iter().all(|check| check.family() == "structure") {
+        reading.give_up();
         return false;
     }
     let says_again = |check: &Check| {

@@ -22,6 +22,14 @@ pub(super) fn choose_for_words(tokens: &mut Vec<Token>) {
                 Tag::Not
             }
             Tag::Ban => Tag::Quality,
+            // "the quote", "your offer"
+            Tag::Contain | Tag::Make | Tag::Have
+                if next.is_verb()
+                    && !tokens[index].is_han()
+                    && matches!(tag_at(tokens, index.wrapping_sub(1)), Tag::The | Tag::Your) =>
+            {
+                Tag::Unknown
+            }
             // In the format "Name - Role", the quotation is a pattern to follow.
             Tag::Quote(_) if is_layout(tokens, index) => Tag::Quality,
             Tag::And if tokens[index].is(Group::Sequel) => {

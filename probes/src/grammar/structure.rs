@@ -22,7 +22,9 @@ impl Claims<'_, '_> {
         }
         for (run, name) in self.bare_fields() {
             run.for_each(|index| drop(self.clause.take_at(index)));
-            if self.places.any(|step| *step == Step::Each(Unit::Rows)) {
+            // A key is spelt like an identifier; any other name may be a column's, whose cell has to be filled.
+            let is_key = name.as_str().starts_with(|c: char| c.is_ascii_lowercase() || c == '_');
+            if self.places.any(|step| *step == Step::Each(Unit::Rows) || *step == Step::Each(Unit::Items) && !is_key) {
                 let filled = Check::from(Test::Is(Form::Filled));
                 self.checks.push(if self.is_negated { filled.negated() } else { filled }.within(&[Step::Column(name)]));
             } else {

@@ -52,6 +52,8 @@ pub(super) enum Tag {
     May,
     /// Makes a requirement a wish.
     Hedge,
+    /// Shows that a sentence describes a bad output: "fails", 扣分.
+    Penalty,
     Be,
     Have,
     Contain,
@@ -291,6 +293,7 @@ impl Tag {
         matches!(
             self,
             Program
+                | Penalty
                 | Unknown
                 | Code
                 | Key

@@ -212,7 +212,17 @@ impl Claims<'_, '_> {
         let is_template = texts.kind == Literal::Quoted
             && self.clause.tokens[index].text.starts_with("`{")
             && !self.clause.tokens[index].text.starts_with("`{{");
-        if is_template || !is_asked || is_acting || texts.kind == Literal::Values && !self.clause.has(&Tag::Cue) {
+        // A path that has to exist is a file.
+        let is_path = texts.items[0].as_str().contains('/')
+            && self.clause.tokens[index].is_technical()
+            && !self.has_verb(|tag| *tag == Tag::Contain)
+            && index < self.head;
+        if is_template
+            || is_path
+            || !is_asked
+            || is_acting
+            || texts.kind == Literal::Values && !self.clause.has(&Tag::Cue)
+        {
             return None;
         }
         let present = |text: &Text| match texts.kind {

@@ -1,4 +1,4 @@
-//! What goes to a judge: every question, and a check on the order of values that code could not put in order.
+//! What goes to a judge: every question, and a check on the order of values or dates that code could not settle.
 
 use std::borrow::Cow;
 
@@ -36,7 +36,7 @@ pub fn open_questions<'a, 't>(case: PlannedCase<'a>, trial: &'t mut Trial) -> Ve
 
 fn is_about_order(check: &Check) -> bool {
     match &check.test {
-        Test::Sorted(_) => true,
+        Test::Sorted(_) | Test::Dated(_) => true,
         Test::All(parts) | Test::Any(parts) | Test::AtLeast { of: parts, .. } => parts.iter().any(is_about_order),
         Test::Not(part) => is_about_order(part),
         Test::Count(count) => count.filter.as_ref().is_some_and(is_about_order),
