@@ -131,6 +131,8 @@ impl Step {
                     first.map(|(offset, _)| Piece { position: piece.slice(piece.text).position + offset, ..piece });
                 one(section(piece, &text.filled(language)?.name, Likeness::Same).or(occurrence))
             }
+            // The entries of a column are its cells.
+            Self::Each(Unit::Items) if matches!(piece.shape, Shape::Cell(..)) => vec![piece],
             Self::Each(of) => of.pieces(piece, language)?,
             Self::First(of) => one(of.pieces(piece, language)?.first().copied()),
             Self::Last(of) => one(of.pieces(piece, language)?.last().copied()),

@@ -152,6 +152,7 @@ const EXAMPLES: &[(&str, &str, Verdict)] = &[
     ("{in: {last: headings}, one_of: [Actions]}", "## 1. Aims\nFew.\n## Part 2: Actions\nMore.", Pass),
     ("{in: [{first: columns}, {each: cells}], sorted: descending}", REPORT, Fail),
     ("{in: {column: ID}, all: [starts_with: T, matches: '^T[0-9]$']}", "| ID |\n|---|\n| **T1** |", Pass),
+    ("{in: [{part: Depot}, {each: items}], count: {of: words, exactly: 1}}", "| Depot |\n|---|\n| North |", Pass),
     // What is missing fails, negated or not.
     ("not: {has: [section: Risks]}", REPORT, Pass),
     ("not: {in: {section: Risks}, contains: x}", REPORT, Fail),

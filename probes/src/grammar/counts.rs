@@ -142,7 +142,7 @@ impl Claims<'_, '_> {
                 Tag::Size(unit) | Tag::Cap(unit) => {
                     Some((unit.clone(), if matches!(clause.tag(at), Tag::Cap(_)) { index } else { at }))
                 }
-                Tag::Unit(Unit::Tables) if *clause.tag(noun) == Tag::Tally => None,
+                Tag::Unit(Unit::Tables | Unit::Columns) if *clause.tag(noun) == Tag::Tally => None,
                 Tag::Unit(_) | Tag::Level(_) | Tag::Record if is_spelt_out => {
                     Some((clause.unit_at(at, self.in_table)?, at))
                 }

@@ -93,7 +93,11 @@ impl Sentence<'_, '_> {
         });
         let leads_to_values = matches!(self.tag(index), Tag::OneOf | Tag::Be | Tag::Only | Tag::Colon | Tag::Order)
             || is_exclusive && matches!(self.tag(index), Tag::Contain | Tag::Have | Tag::To | Tag::Limit);
-        if !leads_to_values {
+        // A lone 只 is followed by a verb, and an unknown one would run into the first value.
+        let lacks_verb = *self.tag(index) == Tag::Only
+            && self.tokens[index].text.chars().count() == 1
+            && *self.tag(index + 1) == Tag::Unknown;
+        if !leads_to_values || lacks_verb {
             return None;
         }
         let start = skip(self.tokens, index + 1, |tag| {

@@ -51,9 +51,12 @@ impl Paraphrase {
         let (mut said, mut done) = (String::new(), 0);
         loop {
             said += &text[done..tokens[found.run.start].range.start];
-            // A space keeps the new words apart from their neighbours.
+            // A space would cut a Chinese name in two.
+            if said.ends_with(|c: char| c.is_ascii_graphic()) {
+                said.push(' ');
+            }
             let mut parts = self.plainly.split('$');
-            said.extend([" ", parts.next().unwrap_or_default()]);
+            said += parts.next().unwrap_or_default();
             for part in parts {
                 match part.as_bytes().first() {
                     Some(digit @ b'1'..=b'9') => said.extend([found.captures[usize::from(digit - b'1')], &part[1..]]),

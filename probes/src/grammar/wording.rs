@@ -3,7 +3,7 @@
 use super::claims::{Claims, some};
 use super::groups::Group;
 use super::token::{Literal, Relation, Tag, Texts};
-use crate::check::{Bounds, Check, Step, Test, Text, Unit};
+use crate::check::{Bounds, Check, Number, Step, Test, Text, Unit};
 
 /// "The answer is ..." and 共XX人 are forms to fill in.
 fn has_blanks(text: &Text) -> bool {
@@ -80,9 +80,12 @@ impl Claims<'_, '_> {
             let noun = self.clause.noun_after(*at);
             let counts_marks = texts.kind == Literal::Marks && (noun == index || noun >= self.clause.tokens.len());
             let Tag::Amount(amount) = self.clause.tag(*at) else { return false };
-            // A bare number may only say how many texts are listed.
-            let is_stated = !amount.is_bare
-                || amount.bounds != Bounds::exactly(texts.items.len() as f64)
+            // "Positive" counts nothing, and a bare number may only say how many texts are listed.
+            let is_sign =
+                [&amount.bounds.above, &amount.bounds.min, &amount.bounds.below].contains(&&Some(Number::Fixed(0.0)));
+            let is_stated = !amount.is_bare && !is_sign
+                || amount.is_bare
+                    && amount.bounds != Bounds::exactly(texts.items.len() as f64)
                     && (!self.wording.is_chinese || texts.items.len() == 1);
             *self.clause.tag(noun) == Tag::Times
                 || is_stated
