@@ -51,7 +51,11 @@ pub(super) fn has_only(piece: Piece, places: &[Step], context: &Context) -> Foun
         }
         _ => (Unit::Sections.pieces(piece, language)?.iter().map(|section| section.label).collect(), Likeness::Inside),
     };
-    let allowed = places.iter().filter_map(Step::name).map(|name| Ok(&name.filled(language)?.name));
+    let names = places.iter().filter_map(|place| match place {
+        Step::Section(name) | Step::Column(name) | Step::Field(name) | Step::Part(name) => Some(name),
+        _ => None,
+    });
+    let allowed = names.map(|name| Ok(&name.filled(language)?.name));
     let allowed = allowed.collect::<Found<Vec<_>>>()?;
     let is_other = |label: &&&str| {
         let found = Name::new(label);

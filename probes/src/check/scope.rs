@@ -64,21 +64,6 @@ impl Step {
         step
     }
 
-    /// What it goes by, unless it is found by counting.
-    pub fn name(&self) -> Option<&Text> {
-        match self {
-            Self::File(name)
-            | Self::Section(name)
-            | Self::Table(name)
-            | Self::Column(name)
-            | Self::Field(name)
-            | Self::Part(name)
-            | Self::PartOrWhole(name)
-            | Self::Text(name) => Some(name),
-            Self::Each(_) | Self::First(_) | Self::Last(_) | Self::Nth { .. } => None,
-        }
-    }
-
     pub(super) fn describe(&self, language: Language) -> String {
         let noun = |unit: &Unit| unit.name(false, language);
         let (chinese, english) = match self {

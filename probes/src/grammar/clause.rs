@@ -122,7 +122,7 @@ fn mark_articles(tokens: &mut [Token]) {
         let has_measure = tokens[index].text == "一"
             && matches!(tag_at(tokens, index + 1), Tag::Classifier | Tag::Unit(Unit::Paragraphs));
         let noun = tag_at(tokens, index + 1 + usize::from(has_measure));
-        let is_one = matches!(&tokens[index].tag, Tag::Amount(amount) if amount.is_bare && amount.bounds == Bounds::exactly(1.0));
+        let is_one = matches!(&tokens[index].tag, Tag::Amount(amount) if amount.is_one());
         let is_article = matches!(noun, Tag::Form(Form::Json | Form::Object | Form::Array))
             || has_measure
                 && matches!(
@@ -152,10 +152,10 @@ pub(super) fn is_floating_each(tokens: &[Token], index: usize) -> bool {
 }
 
 fn gives_length_of_each(tokens: &[Token], of: usize) -> bool {
-    matches!(
-        tokens.get(of.saturating_sub(2)..of + 3).map(|run| [0, 1, 3, 4].map(|at| tag_at(run, at))),
-        Some([Tag::Amount(_), Tag::Unit(outer), Tag::Amount(_), Tag::Unit(inner)]) if outer.is_container() && (inner.is_length() || matches!(inner, Unit::Rows | Unit::Columns | Unit::Bullets))
-    ) && tokens[of - 1].is_plural()
+    let around = tokens.get(of.saturating_sub(2)..of + 3).map(|run| [0, 1, 3, 4].map(|at| tag_at(run, at)));
+    let Some([Tag::Amount(_), Tag::Unit(outer), Tag::Amount(_), Tag::Unit(inner)]) = around else { return false };
+    let is_size = inner.is_length() || matches!(inner, Unit::Rows | Unit::Columns | Unit::Bullets);
+    outer.is_container() && is_size && tokens[of - 1].is_plural()
 }
 
 /// In "at least one table and two links" the bound covers both.

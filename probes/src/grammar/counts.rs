@@ -199,8 +199,8 @@ impl Claims<'_, '_> {
             }
         };
         // A few characters are people, and the digits of one value are not so many numbers.
-        let is_few = |limit: f64| (1.0..=LARGEST_CAST).contains(&limit);
-        let is_small = matches!(clause.tag(index), Tag::Amount(amount) if <[f64; 2]>::from(amount.bounds.range(true)).into_iter().any(is_few));
+        let is_few = |(low, high)| [low, high].iter().any(|limit| (1.0..=LARGEST_CAST).contains(limit));
+        let is_small = matches!(clause.tag(index), Tag::Amount(amount) if is_few(amount.bounds.range(true)));
         let is_cast = unit == Unit::Characters
             && is_small
             && clause.tokens[noun].is_plural()

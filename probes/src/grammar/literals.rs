@@ -108,7 +108,8 @@ impl Sentence<'_, '_> {
         let is_value = |at: usize| {
             self.in_listed_name(at)
                 || matches!(self.tag(at), Tag::Number(_))
-                || is_exclusive
+// "delivered", "returned"
+|| is_exclusive && *self.tag(at) == Tag::Make && self.tokens[at].text.ends_with("ed") && self.tokens[..at].iter().any(|token| token.tag == Tag::OneOf) || is_exclusive
                     && matches!(
                         self.tag(at),
                         Tag::May | Tag::Hedge | Tag::Start | Tag::End | Tag::Sign(_) | Tag::Form(Form::Null) | Tag::Not

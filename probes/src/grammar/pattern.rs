@@ -42,6 +42,11 @@ fn class(name: &str) -> Option<fn(&Token) -> bool> {
                 && token.text[1..].starts_with(char::is_lowercase)
                 && !token.text.contains(['/', ' ', '('])
         },
+        "lower" => |token| {
+            let is_noun = token.tag.is_nominal() && token.tag != Tag::Output
+                || matches!(token.tag, Tag::Unit(_) | Tag::Sum | Tag::Cue);
+            is_noun && token.text.bytes().all(|byte| byte.is_ascii_lowercase())
+        },
         "latin" => |token| token.text.starts_with(|c: char| c.is_ascii_alphabetic()),
         "serial" => |token| token.tag == Tag::Code && token.is_capitalised() && token.text.ends_with(char::is_numeric),
         "verb" => |token| token.tag.is_verb(),

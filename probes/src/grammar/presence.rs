@@ -33,9 +33,13 @@ impl Claims<'_, '_> {
             {
                 continue;
             }
+            let is_where = match self.wording.is_chinese {
+                true => *self.clause.tag(index + 1) == Tag::In,
+                false => *self.clause.tag(index.wrapping_sub(1)) == Tag::In && unit == Unit::Items && !is_listing,
+            };
             let is_object = index >= self.head
                 && !matches!(self.clause.tag(index.wrapping_sub(1)), Tag::The | Tag::Your)
-                && !(self.wording.is_chinese && *self.clause.tag(index + 1) == Tag::In && !self.checks.is_empty());
+                && (!is_where || self.checks.is_empty());
             let is_always_there = unit == Unit::Sections && self.checks.iter().any(|check| check.as_count().is_some())
                 || unit.is_length() && unit != Unit::HanCharacters
                 || matches!(unit, Unit::Fields | Unit::Files | Unit::Cells | Unit::Columns | Unit::Rows);
@@ -58,8 +62,12 @@ impl Claims<'_, '_> {
                 _ => false,
             };
             // "Headings are numbered" asks for no list.
-            let is_numbering = is_listing && (self.places.any(|step| matches!(step, Step::Each(unit) if *unit != Unit::Sections || self.has_verb(|tag| *tag == Tag::Be)))
-    || self.clause.tokens[..self.head.min(index)].iter().any(|token| matches!(token.tag, Tag::Unit(_) | Tag::Level(_))));
+            let is_equated = self.has_verb(|tag| *tag == Tag::Be);
+            let is_numbered = |step: &Step| matches!(step, Step::Each(unit) if *unit != Unit::Sections || is_equated);
+            let mut subject = self.clause.tokens[..self.head.min(index)].iter();
+            let is_numbering = is_listing
+                && (self.places.any(is_numbered)
+                    || subject.any(|token| matches!(token.tag, Tag::Unit(_) | Tag::Level(_))));
             if is_unmarked
                 || is_numbering
                 || is_own_heading

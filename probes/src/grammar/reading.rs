@@ -270,7 +270,9 @@ impl Reader {
         if inherits && (is_introduced || !starts_anew || joint == Joint::Relative) {
             let mut inherited = self.places.clone();
             // In "each bullet is short, with at most 5 bullets", the count is of them all.
-            inherited.remove(|step| matches!(step, Step::Each(unit) if clause.is_total || clause.has(&Tag::Unit(unit.clone())) && clause.find(|tag| matches!(tag, Tag::Amount(_))).is_some()));
+            let has_amount = clause.find(|tag| matches!(tag, Tag::Amount(_))).is_some();
+            let is_counted = |unit: &Unit| clause.is_total || has_amount && clause.has(&Tag::Unit(unit.clone()));
+            inherited.remove(|step| matches!(step, Step::Each(unit) if is_counted(unit)));
             places.extend(&inherited);
         }
         Setting { places, names_output, inherits, object }

@@ -117,7 +117,8 @@ pub(super) fn attach(previous: &mut Reading, reading: &mut Reading, says_each: b
     if says_each || least > 0.0 && most.is_finite() {
         let each = [scope, vec![Step::Each(count.of.clone())]].concat();
         reading.checks = reading.checks.drain(..).map(|check| check.within(&each)).collect();
-    } else if matches!(reading.checks.as_slice(), [Check { test: Test::Count(inner), .. }] if inner.filter.is_some() && inner.of == Unit::Tables)
+    } else if let [only] = reading.checks.as_slice()
+        && only.as_count().is_some_and(|inner| inner.filter.is_some() && inner.of == Unit::Tables)
         && least == 1.0
     {
         reading.checks = reading.checks.drain(..).map(|check| check.within(&scope)).collect();

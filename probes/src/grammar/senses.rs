@@ -130,8 +130,7 @@ fn spread_denial(tokens: &mut [Token], or: usize) {
 
 /// "not a single emoji", "not one sentence is longer", 一句话都不要超过20字.
 fn read_one_as_any(tokens: &mut [Token], index: usize, wording: Wording) {
-    let is_one =
-        matches!(&tokens[index].tag, Tag::Amount(amount) if amount.is_bare && amount.bounds.range(true) == (1.0, 1.0));
+    let is_one = matches!(&tokens[index].tag, Tag::Amount(amount) if amount.is_one());
     let noun = skip(tokens, index + 1, |tag| *tag == Tag::Classifier);
     let (true, Tag::Unit(unit)) = (is_one, tag_at(tokens, noun)) else { return };
     let follows_denial = |back: usize| *tag_at(tokens, index.wrapping_sub(back)) == Tag::Not;

@@ -250,6 +250,12 @@ pub(super) struct Named {
     pub is_choice: bool,
 }
 
+impl Amount {
+    pub fn is_one(&self) -> bool {
+        self.is_bare && self.bounds == Bounds::exactly(1.0)
+    }
+}
+
 impl Tag {
     /// Can be left over without any of the requirement being lost.
     pub fn is_glue(&self) -> bool {
