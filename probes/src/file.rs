@@ -48,10 +48,8 @@ struct Header {
 }
 
 struct Block {
-    /// Nothing for the header, or a block of comments.
-    entry: Option<Entry>,
-    /// The entry's, which takes a hash to work out.
-    key: Option<Key>,
+    /// Nothing for the header, or a block of comments. The key is kept, since it takes a hash to work out.
+    entry: Option<(Key, Entry)>,
     text: String,
     line: u32,
 }
@@ -72,13 +70,7 @@ impl Entry {
 
 impl From<Entry> for Block {
     fn from(entry: Entry) -> Self {
-        Self::new(format!("---\n{}", yaml::to_string(&entry)), Some(entry), 0)
-    }
-}
-
-impl Block {
-    fn new(text: String, entry: Option<Entry>, line: u32) -> Self {
-        Self { key: entry.as_ref().map(Entry::key), entry, text, line }
+        Self { text: format!("---\n{}", yaml::to_string(&entry)), entry: Some((entry.key(), entry)), line: 0 }
     }
 }
 
@@ -99,20 +91,20 @@ impl ProbesFile {
                 checksum = Some(read_header(path, &document)?.checksum);
                 None
             } else {
-                document.parse_whole::<Option<Entry>>(path, &text)?
+                document.parse_whole::<Option<Entry>>(path, &text)?.map(|entry| (entry.key(), entry))
             };
             match &entry {
-                Some(entry) if entry.probes.is_empty() => {
+                Some((_, entry)) if entry.probes.is_empty() => {
                     return Err(Problem::new(path, "this entry has no probes")
                         .on_line(line)
                         .help("add one, or delete the entry"));
                 }
-                Some(entry) if !entry.pending && !keys.insert(entry.key()) => {
+                Some((key, entry)) if !entry.pending && !keys.insert(key.clone()) => {
                     return Err(Problem::new(path, "this criterion has an entry already")
                         .on_line(line)
                         .help("merge the two"));
                 }
-                _ => file.blocks.push(Block::new(document.text.into(), entry, line)),
+                _ => file.blocks.push(Block { entry, text: document.text.into(), line }),
             }
         }
         file.edited = checksum.is_none_or(|checksum| checksum != checksum_of(&text));
@@ -134,21 +126,23 @@ impl ProbesFile {
         self.edited
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.blocks.iter().filter_map(|block| block.entry.as_ref())
+    fn entries(&self, pending: bool) -> impl Iterator<Item = &(Key, Entry)> {
+        self.blocks.iter().filter_map(|block| block.entry.as_ref()).filter(move |(_, entry)| entry.pending == pending)
     }
 
     pub(crate) fn saved(&self) -> Saved<'_> {
-        Saved(
-            self.entries().filter(|entry| !entry.pending).map(|entry| (entry.key(), entry.probes.as_slice())).collect(),
-        )
+        Saved(self.entries(false).map(|(key, entry)| (key.clone(), entry.probes.as_slice())).collect())
+    }
+
+    pub fn proposals(&self) -> Proposals {
+        Proposals(self.entries(true).cloned().collect())
     }
 
     /// The entries whose criterion is no longer in `specs`, which are all those of the spec's file.
     pub fn stale(&self, specs: &[Spec]) -> Vec<Problem> {
         let current = if self.blocks.is_empty() { HashSet::new() } else { current_keys(specs) };
         let stale = |block: &Block| {
-            let entry = block.entry.as_ref().filter(|entry| !current.contains(&entry.key()))?;
+            let (_, entry) = block.entry.as_ref().filter(|(key, _)| !current.contains(key))?;
             let message = format!("stale, and not used: the spec no longer says \"{}\"", entry.criterion);
             let help = match self.edited {
                 true => "give the entry the new wording and check its probes, or delete it",
@@ -162,8 +156,8 @@ impl ProbesFile {
     /// Holds an entry for each criterion of `plans`, which are all those of the spec's file, and drops stale ones.
     pub fn renew(&mut self, plans: &[Plan]) {
         let mut earlier = HashMap::<Key, Vec<Entry>>::new();
-        for entry in self.blocks.drain(..).filter_map(|block| block.entry) {
-            earlier.entry(entry.key()).or_default().push(entry);
+        for (key, entry) in self.blocks.drain(..).filter_map(|block| block.entry) {
+            earlier.entry(key).or_default().push(entry);
         }
         let mut written = HashSet::new();
         for (plan, probed) in plans.iter().flat_map(|plan| plan.criteria.iter().map(move |probed| (plan, probed))) {
@@ -171,7 +165,7 @@ impl ProbesFile {
             let spec = (plans.len() > 1).then(|| plan.spec.id.clone());
             let fresh = Entry { spec: spec.clone(), criterion, origin: None, pending: false, probes };
             if written.insert(fresh.key()) {
-                let kept = look_up(&earlier, &plan.spec, &fresh.criterion).cloned().unwrap_or_default();
+                let kept = look_up(&earlier, &plan.spec.id, &fresh.criterion).cloned().unwrap_or_default();
                 let fresh = kept.iter().all(|kept| kept.pending).then_some(fresh);
                 let entries = fresh.into_iter().chain(kept).map(|entry| Entry { spec: spec.clone(), ..entry });
                 self.blocks.extend(entries.map(Block::from));
@@ -198,17 +192,18 @@ impl ProbesFile {
 
     /// Takes an entry out and tells where it stood. One that a person may have worked on stays, as a comment.
     fn retire(&mut self, like: &Entry, pending: bool) -> Option<usize> {
-        let key = Some(like.key());
-        let matches = |block: &Block| block.key == key && block.entry.as_ref().is_some_and(|it| it.pending == pending);
-        let position = self.blocks.iter().position(matches)?;
+        let wanted = like.key();
+        let matches = |(key, entry): &(Key, Entry)| *key == wanted && entry.pending == pending;
+        let position = self.blocks.iter().position(|block| block.entry.as_ref().is_some_and(matches))?;
         let block = self.blocks.remove(position);
-        let is_as_written = pending && block.entry.clone().is_some_and(|entry| Block::from(entry).text == block.text);
+        let is_as_written =
+            pending && block.entry.clone().is_some_and(|(_, entry)| Block::from(entry).text == block.text);
         if !self.edited || is_as_written {
             return Some(position);
         }
         let comments: String =
             block.text.lines().filter(|line| *line != "---").map(|line| format!("# {line}\n")).collect();
-        self.blocks.insert(position, Block::new(format!("---\n{comments}"), None, block.line));
+        self.blocks.insert(position, Block { entry: None, text: format!("---\n{comments}"), line: block.line });
         Some(position + 1)
     }
 
@@ -233,17 +228,27 @@ pub(crate) struct Saved<'a>(HashMap<Key, &'a [Probe]>);
 
 impl Saved<'_> {
     pub(crate) fn get(&self, spec: &Spec, wording: &str) -> Option<&[Probe]> {
-        look_up(&self.0, spec, wording).copied()
+        look_up(&self.0, &spec.id, wording).copied()
+    }
+}
+
+/// The pending entries, ready to be looked up.
+#[derive(Default)]
+pub struct Proposals(HashMap<Key, Entry>);
+
+impl Proposals {
+    pub fn get(&self, spec_id: &str, wording: &str) -> Option<&Entry> {
+        look_up(&self.0, spec_id, wording)
     }
 }
 
 /// An entry that names no spec serves each spec of its file.
-fn look_up<'a, T>(entries: &'a HashMap<Key, T>, spec: &Spec, wording: &str) -> Option<&'a T> {
+fn look_up<'a, T>(entries: &'a HashMap<Key, T>, spec_id: &str, wording: &str) -> Option<&'a T> {
     if entries.is_empty() {
         return None;
     }
     let id = Criterion::id_for(wording);
-    entries.get(&(Some(spec.id.clone()), id.clone())).or_else(|| entries.get(&(None, id)))
+    entries.get(&(Some(spec_id.into()), id.clone())).or_else(|| entries.get(&(None, id)))
 }
 
 /// Describes any one document of a probes file.

@@ -1,6 +1,5 @@
 //! Probes that a model proposes, and a person's decision on them.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::mpsc::{self, Receiver};
@@ -10,7 +9,7 @@ use rayon::prelude::*;
 use specprobe_library::text::fold;
 use specprobe_library::{Criterion, Problem, Spec};
 use specprobe_models::{AskError, CallError, Failure};
-use specprobe_probes::file::{Entry, ProbesFile};
+use specprobe_probes::file::{Entry, ProbesFile, Proposals};
 use specprobe_probes::plan::{Plan, Probed};
 use specprobe_probes::propose;
 
@@ -47,23 +46,20 @@ pub struct ProposalArgs {
 pub struct Waiting {
     spec_id: String,
     spec_path: PathBuf,
-    /// By spec, where the entry names one, and wording.
-    proposals: HashMap<(Option<String>, String), Entry>,
+    proposals: Proposals,
 }
 
 impl Waiting {
     pub fn turn_to(&mut self, context: &Context, spec: &Spec) -> Result<(), Problem> {
         if self.spec_path != spec.source.path {
-            let keyed = |entry: &Entry| ((entry.spec.clone(), Criterion::id_for(&entry.criterion)), entry.clone());
-            self.proposals = open(context, spec)?.entries().filter(|entry| entry.pending).map(keyed).collect();
+            self.proposals = open(context, spec)?.proposals();
         }
         (self.spec_id, self.spec_path) = (spec.id.clone(), spec.source.path.clone());
         Ok(())
     }
 
     pub fn of(&self, criterion: &Criterion) -> Option<&Entry> {
-        let wording = (!self.proposals.is_empty()).then(|| Criterion::id_for(&criterion.text))?;
-        [Some(self.spec_id.clone()), None].into_iter().find_map(|spec| self.proposals.get(&(spec, wording.clone())))
+        self.proposals.get(&self.spec_id, &criterion.text)
     }
 }
 
