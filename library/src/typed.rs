@@ -5,15 +5,19 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 static MARKED: LazyLock<Regex> = LazyLock::new(|| {
-    let forms = [
+    line_in_one_of(&[
         r"[•·●◦▪■◆①-⑳](.*)",
         r"[-*－–—]\s(.*)",
         r"[(（]?(?:[0-9０-９]{1,2}|[一二三四五六七八九十]{1,3})[、)）](.*)",
         // Not `-5`, `--all`, `**bold**` or `1.5`.
         r"(?:[-－]|[0-9０-９]{1,2}[.．])([^0-9０-９*-].*)",
-    ];
-    Regex::new(&format!("^(?:{})$", forms.join("|"))).expect("the pattern is valid")
+    ])
 });
+
+/// Matches a whole line that has any of these forms.
+pub(crate) fn line_in_one_of(forms: &[&str]) -> Regex {
+    Regex::new(&format!("^(?:{})$", forms.join("|"))).expect("the pattern is valid")
+}
 
 /// What follows a line's bullet or number.
 pub(crate) fn list_item(line: &str) -> Option<&str> {

@@ -6,17 +6,16 @@ use regex::Regex;
 
 use super::{topics, wording};
 use crate::text::is_han;
-use crate::typed::list_item;
+use crate::typed::{line_in_one_of, list_item};
 
 /// A heading that Markdown takes for text: its name, and what follows on its line. Only the last form has no marks.
 static TYPED_HEADING: LazyLock<Regex> = LazyLock::new(|| {
-    let forms = [
+    line_in_one_of(&[
         r"(?:<details>)?<(?:h[1-6]|summary)[^>]*>(?:<b>)?([^<]+)(?:</b>)?</(?:h[1-6]|summary)>()",
         r"【([^】]+)】[:：]?(.*)",
         r"[一二三四五六七八九十]+、([^:：]+)[:：]?(.*)",
         r"#*([^#*|>:：`\-\[][^:：]*)[:：]?(.*)",
-    ];
-    Regex::new(&format!("^(?:{})$", forms.join("|"))).expect("the pattern is valid")
+    ])
 });
 /// In bytes.
 const LONGEST_HEADING: usize = 40;
