@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use specprobe_library::native::keys;
-use specprobe_library::source::Loader;
-use specprobe_library::{Format, Problem, Spec};
+use specprobe_formats::native::keys;
+use specprobe_formats::source::Loader;
+use specprobe_types::{Format, Problem, Spec};
 
 use crate::edit::splice::MapEditor;
 use crate::edit::{LockedFile, NativeSpec};

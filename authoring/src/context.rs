@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use specprobe_library::native::keys;
-use specprobe_library::text::{self, Language};
-use specprobe_library::{Item, Problem, Spec, Task, TaskStatus};
+use specprobe_formats::native::keys;
 use specprobe_models::estimate_tokens as tokens;
+use specprobe_types::text::{self, Language};
+use specprobe_types::{Item, Problem, Spec, Task, TaskStatus};
 
 use crate::prompts;
 use crate::task::{self, status_name};

@@ -4,16 +4,14 @@ use std::panic::resume_unwind;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use specprobe_library::output::Output;
-use specprobe_library::record::{self, Answer, Verdict};
-use specprobe_library::text::Language;
-use specprobe_library::{Item, Spec, substitute};
+use specprobe_checks::{Check, Document, Expected, Probe, Question};
+use specprobe_formats::output::Output;
 use specprobe_models::{CallError, Failure, estimate_tokens};
-use specprobe_probes::check::{Check, Document};
-use specprobe_probes::judge::{Material, Panel};
-use specprobe_probes::plan::{NO_JUDGE, PlannedCase};
-use specprobe_probes::question::{Expected, Question};
-use specprobe_probes::{Probe, grammar};
+use specprobe_running::judge::{Material, Panel};
+use specprobe_running::plan::{NO_JUDGE, PlannedCase};
+use specprobe_types::record::{self, Answer, Verdict};
+use specprobe_types::text::Language;
+use specprobe_types::{Item, Spec, substitute};
 
 use crate::context::role;
 use crate::prompts;
@@ -195,7 +193,7 @@ impl<'a> Conversation<'a> {
     fn output_probes(&self, output: &Item) -> Vec<Probe> {
         let vars = &self.case.case.vars;
         let names: Vec<_> = vars.keys().map(String::as_str).collect();
-        grammar::derive(&output.text, &names).iter().map(|probe| probe.bind(vars)).collect()
+        specprobe_grammar::derive(&output.text, &names).iter().map(|probe| probe.bind(vars)).collect()
     }
 
     /// What silence would satisfy is a ban or a limit, and binds every turn. Anything else is a demand on results:

@@ -1,7 +1,7 @@
 //! What models are told. The words are in `prompts/`, a file a language.
 
-use specprobe_library::text::Language;
-use specprobe_library::{Vars, substitute};
+use specprobe_types::text::Language;
+use specprobe_types::{Vars, substitute};
 
 pub struct Prompt {
     english: &'static str,

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use serde_json::Value;
-use specprobe_library::Problem;
-use specprobe_library::text::{self, Encoding, MIB};
+use specprobe_formats::file::{self, Encoding};
 use specprobe_models::without_reasoning;
+use specprobe_types::Problem;
+use specprobe_types::text::{self, MIB};
 
 const LIMIT: u64 = 64 * MIB;
 
@@ -29,7 +30,7 @@ pub struct Message {
 
 /// A list of messages, an object that holds one, or JSON Lines of either.
 pub fn read(path: &Path, encoding: Encoding) -> Result<Vec<Message>, Problem> {
-    let text = text::read(path, encoding, LIMIT)?;
+    let text = file::read(path, encoding, LIMIT)?;
     let help = "a transcript is JSON or JSON Lines of messages, each with a `role` and `content`";
     let mut log = Log::default();
     for value in serde_json::Deserializer::from_str(&text).into_iter() {

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use serde::Serialize;
-use specprobe_library::source::Loader;
-use specprobe_library::store::Version;
-use specprobe_library::{Format, Item, Library, Problem, Spec, StoreError, text};
+use specprobe_formats::file;
+use specprobe_formats::source::Loader;
+use specprobe_store::{Library, StoreError, Version};
+use specprobe_types::{Format, Item, Problem, Spec};
 
 use crate::edit::{LockedFile, create_beside, newline};
 
@@ -83,7 +84,7 @@ pub fn restore(
         file.save(&restored)?;
         replaced
     } else {
-        text::create_atomically(path, wanted.text.as_bytes())?;
+        file::create_atomically(path, wanted.text.as_bytes())?;
         Replaced::Nothing
     };
     library.track(loader, path)?;
@@ -107,6 +108,6 @@ fn put_back(text: &str, present: &Version, wanted: &Version, loader: &Loader) ->
             return Ok((format!("{}---{}{}", ended(text), newline(text), wanted.text), Replaced::Nothing));
         }
     }
-    let copy = create_beside(&present.path, "before-restore", &text::read_bytes(&present.path, text::DOCUMENT_LIMIT)?)?;
+    let copy = create_beside(&present.path, "before-restore", &file::read_bytes(&present.path, file::DOCUMENT_LIMIT)?)?;
     Ok((wanted.text.clone(), Replaced::Copy(copy)))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use regex::Regex;
-use specprobe_library::text::{fold, is_han};
+use specprobe_types::text::{fold, is_han};
 
 const COMMON: &[&str] = &[
     "a", "all", "an", "and", "any", "are", "as", "at", "be", "by", "can", "do", "each", "every", "for", "from", "has",

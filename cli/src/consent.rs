@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use etcetera::BaseStrategy;
-use specprobe_library::text::{self, slashed};
+use specprobe_formats::file;
+use specprobe_types::text::{self, slashed};
 
 use crate::exit::Stop;
 use crate::terminal;
@@ -44,7 +45,7 @@ impl Consent {
                 "change the project's files, or approve it next time",
             ));
         }
-        if let Err(problem) = text::write_atomically(&record, approval.as_bytes()) {
+        if let Err(problem) = file::write_atomically(&record, approval.as_bytes()) {
             terminal::warn(format!("you will be asked again: {problem}"));
         }
         Ok(())

@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context as _, Result};
 use clap::Args;
-use specprobe_library::record::Run;
-use specprobe_library::source::{Loader, resolved};
-use specprobe_library::store::BASELINE;
-use specprobe_library::text::{self, Encoding};
-use specprobe_library::{Library, Problem, Spec};
+use specprobe_formats::file::Encoding;
+use specprobe_formats::source::{Loader, resolved};
+use specprobe_store::{BASELINE, Library};
+use specprobe_types::record::Run;
+use specprobe_types::{Problem, Spec, text};
 
 use crate::consent::Consent;
 use crate::exit::{Exit, Stop};

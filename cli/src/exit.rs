@@ -3,7 +3,7 @@
 use std::fmt;
 use std::process::ExitCode;
 
-use specprobe_library::Problem;
+use specprobe_types::Problem;
 
 use crate::terminal;
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use specprobe_library::Problem;
-use specprobe_library::text::{self, DOCUMENT_LIMIT, Encoding};
+use specprobe_formats::file::{self, DOCUMENT_LIMIT, Encoding};
 use specprobe_models::ModelSettings;
+use specprobe_types::Problem;
 
 pub const FILE: &str = "specprobe.toml";
 
@@ -40,7 +40,7 @@ impl Settings {
         if !path.exists() {
             return Ok(Self { folder: root.into(), ..Self::default() });
         }
-        let text = text::read(&path, encoding, DOCUMENT_LIMIT)?;
+        let text = file::read(&path, encoding, DOCUMENT_LIMIT)?;
         let settings: Self = toml::from_str(&text).map_err(|error| {
             let problem = Problem::new(&path, error.message());
             let Some(before) = error.span().and_then(|span| text.get(..span.start)) else { return problem };

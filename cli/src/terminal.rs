@@ -7,7 +7,7 @@ use std::time::Duration;
 use console::{StyledObject, style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use specprobe_library::record::Verdict;
+use specprobe_types::record::Verdict;
 
 use crate::layout;
 

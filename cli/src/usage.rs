@@ -2,7 +2,7 @@
 
 use clap::builder::Styles;
 use clap::{CommandFactory, Parser};
-use specprobe_library::text::Language;
+use specprobe_types::text::Language;
 
 use crate::commands::{Command, JOBS};
 use crate::context::GlobalArgs;

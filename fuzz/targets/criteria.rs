@@ -3,18 +3,18 @@
 
 use std::path::Path;
 
-use specprobe_library::output::Output;
-use specprobe_library::record::Verdict;
-use specprobe_library::text::Language;
-use specprobe_library::{Vars, yaml};
-use specprobe_probes::check::Document;
-use specprobe_probes::{Probe, grammar};
+use specprobe_checks::{Document, Probe};
+use specprobe_formats::yaml;
+use specprobe_formats::output::Output;
+use specprobe_types::Vars;
+use specprobe_types::record::Verdict;
+use specprobe_types::text::Language;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (sentence, reply) = text.split_once('\n').unwrap_or((text, text));
     let (output, language) = (Output::from(reply.to_owned()), Language::of(sentence));
     let (document, vars) = (Document::new(&output), Vars::from([("name".into(), reply.chars().take(9).collect())]));
-    let probes = grammar::derive(sentence, &["name"]);
+    let probes = specprobe_grammar::derive(sentence, &["name"]);
     assert!(!probes.is_empty());
     assert_eq!(yaml::from_str::<Vec<Probe>>(Path::new(""), &yaml::to_string(&probes)).as_ref(), Ok(&probes));
     for probe in probes.iter().map(|probe| probe.bind(&vars)) {

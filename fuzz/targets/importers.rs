@@ -3,10 +3,10 @@
 
 use std::path::Path;
 
-use specprobe_library::Spec;
-use specprobe_library::native;
-use specprobe_library::source::Loader;
-use specprobe_library::text::Encoding;
+use specprobe_formats::native;
+use specprobe_formats::file::Encoding;
+use specprobe_formats::source::Loader;
+use specprobe_types::Spec;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let loader = Loader { root: "/absent".into(), library: "/absent/library".into(), encoding: Encoding::default() };

@@ -1,11 +1,11 @@
 //! The first line is an output, and the rest a judge's reply. Any quote that is kept must be in the output.
 #![no_main]
 
-use specprobe_library::output::Output;
-use specprobe_library::record::Call;
+use specprobe_checks::{Expected, Question};
+use specprobe_formats::output::Output;
 use specprobe_models::{CallError, Finish, Model, Reply, Request};
-use specprobe_probes::judge::{Material, Panel};
-use specprobe_probes::question::{Expected, Question};
+use specprobe_running::judge::{Material, Panel};
+use specprobe_types::record::Call;
 
 struct Parrot(String);
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
-use specprobe_library::text;
-use specprobe_probes::command::Command;
+use specprobe_checks::Command;
+use specprobe_types::text;
 
 use crate::patch::{self, Applied};
 use crate::sandbox::Limits;

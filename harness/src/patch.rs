@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
-use specprobe_library::Problem;
+use specprobe_types::Problem;
 
 use crate::{Edits, Repository, authorship};
 

@@ -7,8 +7,8 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
-use specprobe_library::Problem;
-use specprobe_library::text::{MIB, slashed};
+use specprobe_types::Problem;
+use specprobe_types::text::{MIB, slashed};
 
 const SIZE_LIMIT: u64 = 1024 * MIB;
 const FILE_LIMIT: usize = 200_000;

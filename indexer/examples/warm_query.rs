@@ -8,10 +8,10 @@ use std::time::Instant;
 
 use fastrand::Rng;
 use specprobe_encoder::WIDTH;
+use specprobe_formats::source::Loader;
 use specprobe_indexer::embedder::{Builtin, EmbedError, Embedder, Hub, Translation};
 use specprobe_indexer::{Filter, IfBusy, Index};
-use specprobe_library::Library;
-use specprobe_library::source::Loader;
+use specprobe_store::Library;
 
 const SPECS_A_FILE: usize = 500;
 const VOCABULARY: f64 = 50_000.0;

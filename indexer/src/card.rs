@@ -1,9 +1,9 @@
 //! What the index holds: a card for each spec, and one for each passage of a reference document.
 
 use sha2::{Digest, Sha256};
-use specprobe_library::store::{Document, Entry};
-use specprobe_library::text::slashed;
-use specprobe_library::{Format, Spec};
+use specprobe_store::{Document, Entry};
+use specprobe_types::text::slashed;
+use specprobe_types::{Format, Spec};
 
 use crate::passage::{fields, opening, passages};
 

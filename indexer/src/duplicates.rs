@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use rayon::prelude::*;
-use specprobe_library::store::Entry;
-use specprobe_library::{Library, Spec};
+use specprobe_store::{Entry, Library};
+use specprobe_types::Spec;
 
 use crate::Result;
 use crate::passage::fields;

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use specprobe_library::store::{Document, Entry};
-use specprobe_library::text::Language;
-use specprobe_library::{Format, Library};
+use specprobe_store::{Document, Entry, Library};
+use specprobe_types::Format;
+use specprobe_types::text::Language;
 
 use crate::embedder::Embedder;
 use crate::keywords::Keywords;

@@ -5,9 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use rayon::prelude::*;
-use specprobe_library::Library;
-use specprobe_library::store::{Document, Entry};
-use specprobe_library::text::is_han;
+use specprobe_store::{Document, Entry, Library};
+use specprobe_types::text::is_han;
 use tantivy::merge_policy::LogMergePolicy;
 use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{IndexWriter, SegmentReader, TantivyDocument, TantivyError, Term};

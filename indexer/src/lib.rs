@@ -14,7 +14,7 @@ mod rank;
 mod terms;
 mod vectors;
 
-use specprobe_library::StoreError;
+use specprobe_store::StoreError;
 
 pub use card::likeness;
 pub use duplicates::{Duplicate, LEAST_THRESHOLD, duplicates};

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use specprobe_library::Library;
-use specprobe_library::store::Entry;
-use specprobe_library::text::fingerprint;
+use specprobe_store::{Entry, Library};
+use specprobe_types::text::fingerprint;
 
 use crate::card::{self, hash};
 use crate::embedder::Embedder;

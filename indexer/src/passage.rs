@@ -1,8 +1,8 @@
 //! Documents in pieces that are short enough to embed and to show.
 
 use serde::Serialize;
-use specprobe_library::store::Document;
-use specprobe_library::{Format, Spec};
+use specprobe_store::Document;
+use specprobe_types::{Format, Spec};
 
 /// About a hundred tokens, in English as in Chinese.
 pub const PASSAGE_BYTES: usize = 400;
@@ -27,7 +27,7 @@ pub fn passages(Document { entry, spec, text }: &Document) -> Vec<Passage> {
 /// What a spec says, with the line of each part; the parts that best describe it come first.
 pub fn fields(spec: &Spec) -> impl Iterator<Item = (String, u32)> {
     let line = spec.source.line;
-    let items = |items: &[specprobe_library::Item]| -> Vec<_> {
+    let items = |items: &[specprobe_types::Item]| -> Vec<_> {
         items.iter().map(|item| (item.to_string(), item.line)).collect()
     };
     std::iter::once((spec.goal.clone(), line))

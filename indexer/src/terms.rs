@@ -1,6 +1,6 @@
 //! Text to search terms: stemmed words, and overlapping pairs of Chinese characters. Nothing in a text is syntax.
 
-use specprobe_library::text::{fold, is_han};
+use specprobe_types::text::{fold, is_han};
 use tantivy::tokenizer::{Language, Stemmer, StopWordFilter, TextAnalyzer, WhitespaceTokenizer};
 
 /// Longer runs of letters are hashes and encoded data.

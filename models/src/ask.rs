@@ -5,7 +5,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use specprobe_library::record::Call;
+use specprobe_types::record::Call;
 
 use crate::{CallError, Finish, Message, Model, ReplySchema, Request, without_reasoning};
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use specprobe_library::record::Call;
+use specprobe_types::record::Call;
 
 /// Anything that answers a chat. Calls block; concurrency is the caller's threads.
 pub trait Model: Send + Sync {

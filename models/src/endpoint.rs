@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use serde_json::Value;
-use specprobe_library::record::Call;
+use specprobe_types::record::Call;
 
 use crate::chat::SERVER_FAULTS;
 use crate::complaint::Complaint;

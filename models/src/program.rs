@@ -8,8 +8,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use specprobe_library::record::Call;
-use specprobe_library::text::MIB;
+use specprobe_types::record::Call;
+use specprobe_types::text::MIB;
 
 use crate::http::REPLY_LIMIT;
 use crate::secrets::Secrets;

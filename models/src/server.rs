@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Map, Value, json};
-use specprobe_library::record::Call;
+use specprobe_types::record::Call;
 
 use crate::complaint::Complaint;
 use crate::endpoint::Endpoint;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use specprobe_library::text;
+use specprobe_types::text;
 
 use crate::endpoint::{Endpoint, Place};
 use crate::program::Program;

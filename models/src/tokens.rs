@@ -9,6 +9,6 @@ pub fn estimate_tokens(text: &str) -> u64 {
 /// Fewer tokens than any tokenizer would give.
 pub(crate) fn fewest_tokens(text: &str) -> u64 {
     let words = text.split_whitespace().filter(|word| word.bytes().any(|byte| byte.is_ascii_alphanumeric())).count();
-    let han = text.chars().filter(|&c| specprobe_library::text::is_han(c)).count();
+    let han = text.chars().filter(|&c| specprobe_types::text::is_han(c)).count();
     (words * 3 / 4 + han / 3) as u64
 }

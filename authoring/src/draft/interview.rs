@@ -7,10 +7,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use specprobe_library::text::{self, DOCUMENT_LIMIT, Encoding, Language};
-use specprobe_library::yaml::{self, Node, Value};
-use specprobe_library::{Problem, Spec};
+use specprobe_formats::file::{self, DOCUMENT_LIMIT, Encoding};
+use specprobe_formats::yaml::{self, Node, Value};
 use specprobe_models::{AskError, Model, Request};
+use specprobe_types::text::{self, Language};
+use specprobe_types::{Problem, Spec};
 
 use super::Signs;
 use super::writing::template_section;
@@ -166,7 +167,7 @@ impl Asked {
 
 impl Answers {
     pub fn read(path: &Path, encoding: Encoding) -> Result<Self, Problem> {
-        let text = text::read(path, encoding, DOCUMENT_LIMIT)?;
+        let text = file::read(path, encoding, DOCUMENT_LIMIT)?;
         if text.lines().any(|line| line.starts_with("questions:")) {
             return yaml::from_str(path, &text).map(Self::Kept);
         }

@@ -7,9 +7,11 @@ mod writing;
 
 use std::path::Path;
 
-use specprobe_library::text::{self, Encoding, Language};
-use specprobe_library::{Case, Format, Item, Origin, Problem, Spec, Task, native};
-use specprobe_probes::lint::{Diagnostic, lint};
+use specprobe_formats::file::{self, Encoding};
+use specprobe_formats::native;
+use specprobe_lint::{Diagnostic, lint};
+use specprobe_types::text::Language;
+use specprobe_types::{Case, Format, Item, Origin, Problem, Spec, Task};
 
 pub use interview::{AnswerError, Answers, Interview, Question};
 pub use worth::Signs;
@@ -88,6 +90,6 @@ impl Draft {
 
     /// Fails rather than replace a file, however lately that appeared.
     pub fn create(&self, path: &Path) -> Result<(), Problem> {
-        text::create_atomically(path, self.text.as_bytes())
+        file::create_atomically(path, self.text.as_bytes())
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use specprobe_library::text::fold;
-use specprobe_library::{Item, Origin, Spec};
+use specprobe_types::text::fold;
+use specprobe_types::{Item, Origin, Spec};
 
 use crate::words::terms;
 

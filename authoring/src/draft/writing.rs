@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use specprobe_library::text::Language;
-use specprobe_library::{Criterion, Item, Spec, Task};
+use specprobe_lint::{Diagnostic, Severity};
 use specprobe_models::{AskError, Message, Model, Request};
-use specprobe_probes::lint::{Diagnostic, Severity};
+use specprobe_types::text::Language;
+use specprobe_types::{Criterion, Item, Spec, Task};
 
 use super::origin::Sources;
 use super::{Draft, Interview};

@@ -8,8 +8,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
-use specprobe_library::Problem;
-use specprobe_library::text::{self, DOCUMENT_LIMIT, Encoding};
+use specprobe_formats::file::{self, DOCUMENT_LIMIT, Encoding};
+use specprobe_types::Problem;
 
 pub(crate) use native::NativeSpec;
 
@@ -25,8 +25,8 @@ pub struct LockedFile<'a> {
 impl<'a> LockedFile<'a> {
     pub fn open(path: &'a Path, encoding: Encoding) -> Result<Self, Problem> {
         let lock = lock(path).map_err(|error| Problem::new(path, format!("cannot be changed: {error}")))?;
-        let bytes = text::read_bytes(path, DOCUMENT_LIMIT)?;
-        let text = text::decode(path, &bytes, encoding)?;
+        let bytes = file::read_bytes(path, DOCUMENT_LIMIT)?;
+        let text = file::decode(path, &bytes, encoding)?;
         Ok(Self { path, text, bytes, encoding, _lock: lock })
     }
 
@@ -46,7 +46,7 @@ impl<'a> LockedFile<'a> {
         if text == self.text {
             return Ok(());
         }
-        text::write_atomically(self.path, &text::encode_like(self.path, &self.bytes, text, self.encoding)?)
+        file::write_atomically(self.path, &file::encode_like(self.path, &self.bytes, text, self.encoding)?)
     }
 }
 
@@ -75,5 +75,5 @@ pub(crate) fn create_beside(path: &Path, ending: &str, contents: &[u8]) -> Resul
         number += 1;
         free = path.with_added_extension(format!("{number}.{ending}"));
     }
-    text::create_atomically(&free, contents).map(|()| free)
+    file::create_atomically(&free, contents).map(|()| free)
 }

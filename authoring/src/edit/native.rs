@@ -1,8 +1,9 @@
 //! One spec of a YAML file as it stands under the lock, and the proof that an edit changed only what it meant to.
 
-use specprobe_library::text::Encoding;
-use specprobe_library::yaml::{self, Node};
-use specprobe_library::{Problem, Spec, native};
+use specprobe_formats::file::Encoding;
+use specprobe_formats::native;
+use specprobe_formats::yaml::{self, Node};
+use specprobe_types::{Problem, Spec};
 
 pub struct NativeSpec {
     pub spec: Spec,

@@ -4,9 +4,9 @@
 
 use std::ops::Range;
 
-use specprobe_library::native::keys::{self, Key};
-use specprobe_library::text::Language;
-use specprobe_library::yaml::{Node, Value};
+use specprobe_formats::native::keys::{self, Key};
+use specprobe_formats::yaml::{Node, Value};
+use specprobe_types::text::Language;
 
 use super::newline;
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use specprobe_library::Problem;
-use specprobe_library::text::{self, DOCUMENT_LIMIT, Encoding};
+use specprobe_formats::file::{self, DOCUMENT_LIMIT, Encoding};
+use specprobe_types::Problem;
 
 use super::files;
 use crate::words::pattern;
@@ -44,7 +44,7 @@ impl StepDefinitions {
     pub fn read(paths: &[PathBuf], encoding: Encoding) -> Result<Self, Problem> {
         let mut definitions = Self::default();
         for file in files(paths, &SOURCES) {
-            definitions.add(&text::read(&file?, encoding, DOCUMENT_LIMIT)?);
+            definitions.add(&file::read(&file?, encoding, DOCUMENT_LIMIT)?);
         }
         Ok(definitions)
     }

@@ -8,7 +8,7 @@ mod writing;
 
 use std::path::PathBuf;
 
-use specprobe_library::{Problem, text};
+use specprobe_types::{Problem, text};
 
 pub use definitions::StepDefinitions;
 pub use grade::{Finding, Grade, Share, grade, topic};

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use specprobe_library::text::Language;
+use specprobe_types::text::Language;
 
 use super::writing::{Background, Scenario, Scenarios, Story};
 use crate::words::{one_line, pattern};

@@ -2,8 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use specprobe_library::text::Language;
 use specprobe_models::{AskError, Model, Request};
+use specprobe_types::text::Language;
 
 use super::names;
 use crate::asking::ask;

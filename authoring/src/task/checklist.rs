@@ -3,9 +3,10 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use specprobe_library::source::Loader;
-use specprobe_library::text::Language;
-use specprobe_library::{Problem, Spec, Task, TaskStatus, import};
+use specprobe_formats::import;
+use specprobe_formats::source::Loader;
+use specprobe_types::text::Language;
+use specprobe_types::{Problem, Spec, Task, TaskStatus};
 
 use super::{Change, Moved, find, tangled};
 use crate::edit::newline;

@@ -3,9 +3,10 @@
 mod checklist;
 mod yaml;
 
-use specprobe_library::source::Loader;
-use specprobe_library::text::{self, Language};
-use specprobe_library::{Format, Problem, Spec, Task, TaskStatus, import};
+use specprobe_formats::import;
+use specprobe_formats::source::Loader;
+use specprobe_types::text::{self, Language};
+use specprobe_types::{Format, Problem, Spec, Task, TaskStatus};
 
 use crate::edit::LockedFile;
 use crate::words::one_line;

@@ -1,10 +1,10 @@
 //! Changing a task of a native spec.
 
-use specprobe_library::native::keys::{self, Key};
-use specprobe_library::source::Loader;
-use specprobe_library::text::Language;
-use specprobe_library::yaml::{Node, Value};
-use specprobe_library::{Problem, Spec, Task};
+use specprobe_formats::native::keys::{self, Key};
+use specprobe_formats::source::Loader;
+use specprobe_formats::yaml::{Node, Value};
+use specprobe_types::text::Language;
+use specprobe_types::{Problem, Spec, Task};
 
 use super::{Change, Moved, find, status_name, tangled};
 use crate::edit::NativeSpec;

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use specprobe_library::record::{Answer, Trial};
-use specprobe_probes::Probe;
-use specprobe_probes::command::{Command, CommandRunner};
-use specprobe_probes::plan::PlannedCase;
+use specprobe_checks::{Command, CommandRunner, Probe};
+use specprobe_running::plan::PlannedCase;
+use specprobe_types::record::{Answer, Trial};
 
 use super::sandbox::SandboxArgs;
 use crate::context::Context;

@@ -11,11 +11,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::Args;
+use specprobe_checks::Command;
+use specprobe_formats::source;
 use specprobe_harness::Repository;
 use specprobe_harness::testing::{Bench, Protection};
-use specprobe_library::source;
-use specprobe_probes::command::Command;
-use specprobe_probes::plan::PlannedCase;
+use specprobe_running::plan::PlannedCase;
 
 use self::sandbox::SandboxArgs;
 use crate::context::Context;

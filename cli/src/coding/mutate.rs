@@ -7,14 +7,14 @@ use clap::Args;
 use console::style;
 use serde::Serialize;
 use serde_json::json;
+use specprobe_checks::Command;
+use specprobe_formats::file::{self, DOCUMENT_LIMIT};
 use specprobe_harness::authorship;
 use specprobe_harness::mutants::{self, Fate, Mutant};
 use specprobe_harness::patch::{self, Applied};
 use specprobe_harness::testing::{Bench, Verification};
-use specprobe_library::record::Verdict;
-use specprobe_library::text::{self, DOCUMENT_LIMIT};
-use specprobe_probes::command::Command;
-use specprobe_probes::plan::PlannedCase;
+use specprobe_running::plan::PlannedCase;
+use specprobe_types::record::Verdict;
 
 use super::ProtectionArgs;
 use super::sandbox::SandboxArgs;
@@ -62,7 +62,7 @@ impl RepoArgs {
             ));
         }
         let source = self.patch.as_deref().unwrap_or(Path::new("-"));
-        let diff = text::read(source, context.loader.encoding, DOCUMENT_LIMIT)?;
+        let diff = file::read(source, context.loader.encoding, DOCUMENT_LIMIT)?;
         let mut bench = super::bench(context, repo, &self.sandbox, case, typed.as_ref())?;
         let applied = patch::apply(&bench.repository, source, &diff)?;
         applied.removed.iter().for_each(|path| bench.repository.leave_out(path));

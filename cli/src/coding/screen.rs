@@ -3,7 +3,7 @@
 use anyhow::Result;
 use console::{Style, style};
 use specprobe_harness::work::{ATTEMPTS, Progress};
-use specprobe_library::record::Verdict;
+use specprobe_types::record::Verdict;
 
 use crate::terminal::{can_ask, counted, line, mark, plain, tell};
 

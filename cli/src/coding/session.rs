@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use specprobe_formats::file::{self, Encoding, TABLE_LIMIT};
+use specprobe_formats::output::Exchange;
 use specprobe_harness::work::{ATTEMPTS, Assignment, Halt, Progress, Work};
 use specprobe_harness::{Repository, patch};
-use specprobe_library::record::{Run, Verdict};
-use specprobe_library::store::Exchange;
-use specprobe_library::text::{self, Encoding, TABLE_LIMIT};
-use specprobe_library::{Library, Problem};
 use specprobe_models::Failure;
+use specprobe_store::Library;
+use specprobe_types::record::{Run, Verdict};
+use specprobe_types::{Problem, text};
 
 use super::screen::{self, Decision};
 use crate::exit::Stop;
@@ -108,7 +109,7 @@ impl<'a> Session<'a> {
     fn save(&self) -> Result<()> {
         let (terms, originals) = (self.terms.clone(), self.originals(&self.progress));
         let saved = Saved { terms, originals, tries: self.tries.clone(), progress: self.progress.clone() };
-        Ok(text::write_atomically(&self.file(), &serde_json::to_vec(&saved)?)?)
+        Ok(file::write_atomically(&self.file(), &serde_json::to_vec(&saved)?)?)
     }
 
     fn restore(&mut self) -> Result<()> {
@@ -119,7 +120,7 @@ impl<'a> Session<'a> {
         if !file.exists() {
             return Err(cannot("it holds no saved work"));
         }
-        let saved = text::read(&file, Encoding::default(), TABLE_LIMIT)?;
+        let saved = file::read(&file, Encoding::default(), TABLE_LIMIT)?;
         let saved: Saved = serde_json::from_str(&saved).map_err(|error| Problem::new(&file, error))?;
         if saved.terms != self.terms {
             return Err(cannot("it had another spec, test command or model"));

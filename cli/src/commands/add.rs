@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 use specprobe_indexer::IfBusy;
-use specprobe_library::Problem;
-use specprobe_library::store::Changes;
+use specprobe_store::Changes;
+use specprobe_types::Problem;
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};

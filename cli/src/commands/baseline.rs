@@ -1,7 +1,6 @@
 use anyhow::Result;
 use serde_json::json;
-use specprobe_library::Library;
-use specprobe_library::store::BASELINE;
+use specprobe_store::{BASELINE, Library};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use console::style;
 use serde_json::json;
-use specprobe_library::record::Verdict;
-use specprobe_library::text::slashed;
-use specprobe_probes::calibrate::{Calibration, Counts, Labels};
+use specprobe_running::calibrate::{Calibration, Counts, Labels};
+use specprobe_types::record::Verdict;
+use specprobe_types::text::slashed;
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};

@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use specprobe_library::output::Output;
-use specprobe_library::record::{Run, Setup, Tally};
-use specprobe_library::store::Exchange;
+use specprobe_formats::output::{Exchange, Output};
+use specprobe_types::record::{Run, Setup, Tally};
 
 use crate::coding::check::{RepoArgs, without_output};
 use crate::context::Context;

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use specprobe_probes::compare::{Comparison, Results};
+use specprobe_statistics::compare::{Comparison, Results};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};

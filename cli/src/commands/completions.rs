@@ -4,8 +4,7 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::exit::Exit;
-use crate::terminal;
-use crate::usage;
+use crate::{terminal, usage};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

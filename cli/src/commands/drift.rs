@@ -5,7 +5,7 @@ use console::style;
 use serde_json::json;
 use specprobe_authoring::drift::{Conversation, Finding};
 use specprobe_authoring::transcript;
-use specprobe_library::record::Verdict;
+use specprobe_types::record::Verdict;
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};

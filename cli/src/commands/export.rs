@@ -3,8 +3,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use specprobe_library::archive::Archive;
-use specprobe_library::text::{self, MIB, TABLE_LIMIT, slashed};
+use specprobe_formats::archive::Archive;
+use specprobe_formats::file::{self, TABLE_LIMIT};
+use specprobe_types::text::{MIB, slashed};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
@@ -46,7 +47,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             return Err(Stop::bad_input(message, "export fewer at a time, or add --no-text"));
         }
     }
-    text::write_atomically(&args.output, &archive.bytes)?;
+    file::write_atomically(&args.output, &archive.bytes)?;
     let path = slashed(&args.output);
     if context.json {
         terminal::json(&json!({"path": path, "runs": runs, "bytes": archive.bytes.len()}));

@@ -1,8 +1,8 @@
 use anyhow::Result;
-use specprobe_library::record::Run;
-use specprobe_library::text::fold;
-use specprobe_probes::compare::{Results, Rules};
-use specprobe_probes::history::History;
+use specprobe_statistics::compare::{Results, Rules};
+use specprobe_statistics::history::History;
+use specprobe_types::record::Run;
+use specprobe_types::text::fold;
 
 use super::runs::Choice;
 use crate::context::Context;

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use specprobe_library::archive::Opened;
+use specprobe_formats::archive::Opened;
 
 use crate::context::Context;
 use crate::exit::Exit;

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
-use specprobe_library::text::write_atomically;
+use specprobe_formats::file::write_atomically;
 
 use crate::context::Context;
 use crate::exit::Exit;

@@ -2,10 +2,11 @@ use anyhow::Result;
 use console::style;
 use rayon::prelude::*;
 use serde::Serialize;
-use specprobe_library::text::{self, DOCUMENT_LIMIT, Language};
-use specprobe_library::{Problem, Spec};
-use specprobe_probes::file::ProbesFile;
-use specprobe_probes::lint::{self, Coverage, Diagnostic, RULES, Rule, Severity, SourceText};
+use specprobe_formats::file::{self, DOCUMENT_LIMIT};
+use specprobe_lint::{Coverage, Diagnostic, RULES, Rule, Severity, SourceText};
+use specprobe_running::probes_file::ProbesFile;
+use specprobe_types::text::Language;
+use specprobe_types::{Problem, Spec};
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -103,11 +104,11 @@ fn lint_file(context: &Context, specs: &[Spec], allowed: &[&Rule]) -> Linted {
         Ok(probes) => (probes, None),
         Err(problem) => (ProbesFile::empty(file), Some(problem)),
     };
-    let reviews = lint::review(specs, &probes);
+    let reviews = specprobe_lint::review(specs, &probes);
     let coverage = reviews.iter().map(|review| review.coverage).sum();
     // A pipe cannot be read twice; its findings then come without their source.
     let text =
-        if file.is_file() { text::read(file, encoding, DOCUMENT_LIMIT).unwrap_or_default() } else { String::new() };
+        if file.is_file() { file::read(file, encoding, DOCUMENT_LIMIT).unwrap_or_default() } else { String::new() };
     let (source, path) = (SourceText::new(&text), context.display(file));
     let mut located = Vec::new();
     for (spec, review) in specs.iter().zip(reviews) {

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use specprobe_library::store::Entry;
+use specprobe_store::Entry;
 
 use crate::context::Context;
 use crate::exit::Exit;

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use serde_json::json;
-use specprobe_library::text::slashed;
+use specprobe_types::text::slashed;
 
 use crate::context::Context;
 use crate::exit::Exit;

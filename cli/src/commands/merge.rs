@@ -1,9 +1,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use specprobe_library::archive::{Opened, PackedRun};
-use specprobe_library::record::Run;
-use specprobe_probes::shard::{self, MergeError};
+use specprobe_formats::archive::{Opened, PackedRun};
+use specprobe_running::shard::{self, MergeError};
+use specprobe_types::record::Run;
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};

@@ -3,10 +3,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use console::style;
 use serde_json::json;
-use specprobe_library::output::Output;
-use specprobe_library::record::Verdict;
-use specprobe_library::store::Exchange;
-use specprobe_probes::mutate::{Mutant, Mutation};
+use specprobe_formats::output::{Exchange, Output};
+use specprobe_running::mutate::{Mutant, Mutation};
+use specprobe_types::record::Verdict;
 
 use crate::coding::mutate::RepoArgs;
 use crate::context::Context;

@@ -4,8 +4,8 @@ use anyhow::Result;
 use console::style;
 use serde_json::json;
 use specprobe_authoring::draft::{self, Answers, Draft, Interview, Signs};
-use specprobe_library::{Spec, text};
 use specprobe_models::Model;
+use specprobe_types::{Spec, text};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};

@@ -3,12 +3,12 @@ use std::path::Path;
 use anyhow::Result;
 use console::style;
 use serde_json::{Value, json};
-use specprobe_library::Problem;
-use specprobe_library::record::Kind;
-use specprobe_library::text::Language;
-use specprobe_probes::Probe;
-use specprobe_probes::file::{Entry, ProbesFile};
-use specprobe_probes::plan::{Plan, Probed};
+use specprobe_checks::Probe;
+use specprobe_running::plan::{Plan, Probed};
+use specprobe_running::probes_file::{Entry, ProbesFile};
+use specprobe_types::Problem;
+use specprobe_types::record::Kind;
+use specprobe_types::text::Language;
 
 use crate::context::Context;
 use crate::exit::Exit;

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use jiff::Timestamp;
 use serde_json::json;
-use specprobe_library::record::Run;
+use specprobe_types::record::Run;
 
 use super::runs::has_label;
 use crate::context::Context;

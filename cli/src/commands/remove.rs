@@ -1,7 +1,7 @@
 use anyhow::Result;
 use serde_json::json;
-use specprobe_library::Library;
-use specprobe_library::source::resolved;
+use specprobe_formats::source::resolved;
+use specprobe_store::Library;
 
 use crate::context::Context;
 use crate::exit::Exit;

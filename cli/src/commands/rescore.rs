@@ -1,6 +1,6 @@
 use anyhow::Result;
-use specprobe_library::record::{Run, Setup};
-use specprobe_probes::stored::{self, Rescored};
+use specprobe_running::stored::{self, Rescored};
+use specprobe_types::record::{Run, Setup};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};

@@ -2,12 +2,11 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use specprobe_library::record::{Run, Setup};
-use specprobe_library::text::slashed;
-use specprobe_probes::engine;
-use specprobe_probes::plan::{Plan, PlannedCase};
-use specprobe_probes::saved::{Matched, Outputs, Scored};
-use specprobe_probes::shard::{self, CaseNames};
+use specprobe_running::plan::{Plan, PlannedCase};
+use specprobe_running::saved::{Matched, Outputs, Scored};
+use specprobe_running::{engine, shard};
+use specprobe_types::record::{CaseNames, Run, Setup};
+use specprobe_types::text::slashed;
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};

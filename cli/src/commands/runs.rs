@@ -1,6 +1,6 @@
 use anyhow::Result;
 use serde::Serialize;
-use specprobe_library::record::{Run, Tally};
+use specprobe_types::record::{Run, Tally};
 
 use crate::context::Context;
 use crate::exit::Exit;

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use specprobe_authoring::scenarios::{Background, Scenarios, StepDefinitions, Story, grade};
-use specprobe_library::import;
-use specprobe_library::text::{self, Language};
+use specprobe_formats::{file, import};
+use specprobe_types::text::{self, Language};
 
 use super::new::refuse_existing;
 use crate::context::Context;
@@ -115,7 +115,7 @@ fn write(args: &Args, title: &str, definitions: &StepDefinitions, context: &Cont
     grade.ground(&background.text());
     if let Some(output) = &args.output {
         // What was paid for is not lost to a file that cannot be made.
-        text::create_atomically(output, gherkin.as_bytes()).inspect_err(|_| say(plain(&gherkin)))?;
+        file::create_atomically(output, gherkin.as_bytes()).inspect_err(|_| say(plain(&gherkin)))?;
     }
 
     let path = args.output.as_ref().map(|output| context.display(output));

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use schemars::schema_for;
-use specprobe_library::native;
-use specprobe_probes::file;
+use specprobe_formats::native;
+use specprobe_running::probes_file;
 
 use crate::context::Context;
 use crate::exit::Exit;
@@ -30,7 +30,7 @@ enum File {
 pub fn run(args: Args, _: &Context) -> Result<Exit> {
     say(match args.file {
         File::Spec => native::SCHEMA.trim_end().into(),
-        File::Probes => serde_json::to_string_pretty(&file::schema())?,
+        File::Probes => serde_json::to_string_pretty(&probes_file::schema())?,
         File::Settings => serde_json::to_string_pretty(&schema_for!(Settings))?,
     });
     Ok(Exit::Done)

@@ -4,9 +4,11 @@ use anyhow::Result;
 use clap::ArgGroup;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use console::style;
+use specprobe_formats::file::{self, DOCUMENT_LIMIT};
 use specprobe_indexer::{Filter, Found, Hit, Index, likeness};
-use specprobe_library::text::{self, DOCUMENT_LIMIT, Language};
-use specprobe_library::{Format, Library, Problem};
+use specprobe_store::Library;
+use specprobe_types::text::Language;
+use specprobe_types::{Format, Problem};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
@@ -62,7 +64,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let like = args.like.as_deref().map(|name| context.spec(name)).transpose()?;
     let queries = match (&args.queries, &like) {
         (Some(file), _) => {
-            text::read(file, context.loader.encoding, DOCUMENT_LIMIT)?.lines().map(String::from).collect()
+            file::read(file, context.loader.encoding, DOCUMENT_LIMIT)?.lines().map(String::from).collect()
         }
         (_, Some(spec)) => vec![likeness(spec)],
         _ => vec![args.text.join(" ")],

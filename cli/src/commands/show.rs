@@ -1,7 +1,8 @@
 use anyhow::Result;
 use console::style;
 use serde_json::Value;
-use specprobe_library::{Criterion, Item, Spec, Task, TaskStatus, native};
+use specprobe_formats::native;
+use specprobe_types::{Criterion, Item, Spec, Task, TaskStatus};
 
 use crate::context::Context;
 use crate::exit::Exit;

@@ -2,11 +2,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::json;
+use specprobe_formats::file;
 use specprobe_harness::Repository;
 use specprobe_harness::steps::{StepWriter, StepsError};
 use specprobe_harness::testing::{Bench, Protection};
-use specprobe_library::text::{self, slashed};
 use specprobe_models::{AskError, Failure};
+use specprobe_types::text::slashed;
 
 use super::new::refuse_existing;
 use crate::coding::sandbox::SandboxArgs;
@@ -66,7 +67,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let out = args.output.clone().unwrap_or_else(|| place.with_extension("py.proposed"));
     refuse_existing(&out)?;
     let code = writer.propose(&*model).map_err(stop)?;
-    text::create_atomically(&out, code.as_bytes())?;
+    file::create_atomically(&out, code.as_bytes())?;
 
     let (out, place) = (context.display(&out), context.display(&place));
     if context.json {

@@ -2,7 +2,7 @@ use anyhow::Result;
 use console::style;
 use serde_json::{Value, json};
 use specprobe_authoring::task::{self, Change, ChangeError, Moved};
-use specprobe_library::{Spec, TaskStatus};
+use specprobe_types::{Spec, TaskStatus};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};

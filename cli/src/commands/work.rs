@@ -4,13 +4,14 @@ use anyhow::{Context as _, Result};
 use clap::builder::NonEmptyStringValueParser;
 use console::style;
 use serde::Serialize;
+use specprobe_checks::Command;
+use specprobe_formats::file;
 use specprobe_harness::testing::{Baseline, Finding};
 use specprobe_harness::work::{Assignment, Budget, ModelPolicy, Policy, SelfTest, Work};
 use specprobe_harness::{Repository, authorship, patch};
-use specprobe_library::Library;
-use specprobe_library::record::{Run, Setup, Trial};
-use specprobe_library::text::{self, slashed};
-use specprobe_probes::command::Command;
+use specprobe_store::Library;
+use specprobe_types::record::{Run, Setup, Trial};
+use specprobe_types::text::{self, slashed};
 
 use crate::coding::sandbox::SandboxArgs;
 use crate::coding::screen::Decision;
@@ -197,7 +198,7 @@ impl Args {
                 ended.ending.has_patch() && !session.tries.iter().any(|earlier| earlier.ending.has_patch());
             if is_first_patch {
                 let patch = authorship::signature(&worker.name) + &session.patch();
-                text::write_atomically(&self.patch, patch.as_bytes())?;
+                file::write_atomically(&self.patch, patch.as_bytes())?;
             }
             session.move_on(ended)?;
             if let Some(command) = self.on_success.as_deref().filter(|_| is_first_patch) {

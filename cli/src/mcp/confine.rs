@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use specprobe_library::source::{companions, probes_path, resolved};
-use specprobe_library::text::{self, DOCUMENT_LIMIT};
-use specprobe_library::{Library, Spec};
+use specprobe_formats::file::{self, DOCUMENT_LIMIT};
+use specprobe_formats::source::{companions, probes_path, resolved};
+use specprobe_store::Library;
+use specprobe_types::Spec;
 
 use crate::context::{Context, only};
 use crate::exit::Stop;
@@ -31,11 +32,11 @@ pub fn spec(context: &Context, name: &str) -> Result<Spec> {
     if !context.is_inside(&file) || !context.is_inside(&probes_path(&file)) {
         return Err(outside(name));
     }
-    let text = text::read(&file, context.loader.encoding, DOCUMENT_LIMIT)?;
+    let text = file::read(&file, context.loader.encoding, DOCUMENT_LIMIT)?;
     let found = library.loader(&context.loader)?.parse(&file, &text);
     let other_files = |found: &Result<Spec, _>| match found {
         Ok(spec) => companions(spec),
-        Err(specprobe_library::Problem { path, .. }) => vec![path.clone()],
+        Err(specprobe_types::Problem { path, .. }) => vec![path.clone()],
     };
     if !found.iter().flat_map(other_files).all(|other| context.is_inside(&other)) {
         return Err(outside(name));

@@ -6,12 +6,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use specprobe_authoring::context::{View, Wanted, brief};
 use specprobe_authoring::task::{self, Change};
+use specprobe_formats::output::{Exchange, Output};
 use specprobe_indexer::{Filter, IfBusy, Index};
-use specprobe_library::TaskStatus;
-use specprobe_library::output::Output;
-use specprobe_library::record::{Run, Setup};
-use specprobe_library::store::Exchange;
-use specprobe_probes::file::ProbesFile;
+use specprobe_running::probes_file::ProbesFile;
+use specprobe_types::TaskStatus;
+use specprobe_types::record::{Run, Setup};
 
 use super::confine;
 use crate::commands;

@@ -1,8 +1,8 @@
 //! A table for spreadsheets: a run's results, a comparison's changes, or a history's tallies.
 
 use anyhow::Result;
-use specprobe_probes::compare::{Comparison, Results};
-use specprobe_probes::history::History;
+use specprobe_statistics::compare::{Comparison, Results};
+use specprobe_statistics::history::History;
 
 use super::{Report, Topic};
 use crate::terminal::plain;

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use specprobe_library::record::{Tally, Trial};
-use specprobe_probes::compare::{Change, Comparison, Direction};
+use specprobe_statistics::compare::{Change, Comparison, Direction};
+use specprobe_types::record::{Tally, Trial};
 
 use super::wording::points;
 use crate::terminal::percent;

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
-use specprobe_library::effort::calls_for;
-use specprobe_library::record::{Purpose, Verdict};
-use specprobe_probes::compare::{Comparison, Conclusion, Direction, Results};
-use specprobe_probes::history::History;
+use specprobe_statistics::compare::{Comparison, Conclusion, Direction, Results};
+use specprobe_statistics::history::History;
+use specprobe_types::effort::calls_for;
+use specprobe_types::record::{Purpose, Verdict};
 
 use super::wording::{self, interval, p_value, run_name};
 use super::{Report, Topic, trends};

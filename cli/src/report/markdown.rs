@@ -1,10 +1,10 @@
 //! Markdown for a pull request or a job's summary, short enough for a comment on GitHub.
 
 use anyhow::Result;
-use specprobe_library::effort::Effort;
-use specprobe_library::record::Verdict;
-use specprobe_probes::compare::{Change, Comparison, Results};
-use specprobe_probes::history::History;
+use specprobe_statistics::compare::{Change, Comparison, Results};
+use specprobe_statistics::history::History;
+use specprobe_types::effort::Effort;
+use specprobe_types::record::Verdict;
 
 use super::grid::{Cell, Grid, arrow};
 use super::wording::{self, capitalised, interval, p_value, points, rate, run_name};

@@ -9,8 +9,8 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
-use specprobe_library::record::{Purpose, Run, Tally};
-use specprobe_probes::compare::{Comparison, Conclusion, Results};
+use specprobe_statistics::compare::{Comparison, Conclusion, Results};
+use specprobe_types::record::{Purpose, Run, Tally};
 
 use super::Report;
 use super::grid::Grid;

@@ -14,13 +14,14 @@ pub mod wording;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use specprobe_library::Library;
-use specprobe_library::record::{Run, Trial};
-use specprobe_library::source::{companions, probes_path};
-use specprobe_library::text::{slashed, write_atomically};
-use specprobe_probes::compare::{Comparison, Results};
-use specprobe_probes::history::History;
-use specprobe_probes::plan::Plan;
+use specprobe_formats::file::write_atomically;
+use specprobe_formats::source::{companions, probes_path};
+use specprobe_running::plan::Plan;
+use specprobe_statistics::compare::{Comparison, Results};
+use specprobe_statistics::history::History;
+use specprobe_store::Library;
+use specprobe_types::record::{Run, Trial};
+use specprobe_types::text::slashed;
 
 use crate::exit::{Exit, Stop};
 

@@ -1,9 +1,9 @@
 //! Comparisons on the terminal. The verdict comes last, where the eye rests.
 
 use console::{Style, style};
-use specprobe_library::record::Verdict;
-use specprobe_probes::compare::{Change, Comparison, Conclusion, Direction, Results, Side};
-use specprobe_probes::statistics::Estimate;
+use specprobe_statistics::Estimate;
+use specprobe_statistics::compare::{Change, Comparison, Conclusion, Direction, Results, Side};
+use specprobe_types::record::Verdict;
 
 use super::grid::{Cell, Grid, arrow};
 use super::wording::{self, interval, p_value, points, rate, run_name};

@@ -9,10 +9,10 @@ use opentelemetry_proto::tonic::trace::v1::span::{Event, SpanKind};
 use opentelemetry_proto::tonic::trace::v1::status::StatusCode;
 use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, ScopeSpans, Span, Status, TracesData};
 use serde_json::json;
-use specprobe_library::record::{Call, Outcome, Purpose, Run, Step, Trial, Verdict};
-use specprobe_library::store::Exchange;
-use specprobe_library::text;
-use specprobe_probes::compare::Results;
+use specprobe_formats::output::Exchange;
+use specprobe_statistics::compare::Results;
+use specprobe_types::record::{Call, Outcome, Purpose, Run, Step, Trial, Verdict};
+use specprobe_types::text;
 
 use super::Report;
 

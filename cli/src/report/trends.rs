@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use console::style;
-use specprobe_library::record::{RunId, Tally};
-use specprobe_probes::history::{Decline, Flaky, History, ModelChange, Point};
+use specprobe_statistics::history::{Decline, Flaky, History, ModelChange, Point};
+use specprobe_types::record::{RunId, Tally};
 
 use super::screen::Room;
 use super::wording::{self, figure, local_time, rate, run_name, run_subject};

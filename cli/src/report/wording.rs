@@ -2,13 +2,13 @@
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use specprobe_library::effort::Effort;
-use specprobe_library::record::{Run, Tally, Trial};
-use specprobe_library::text::is_han;
-use specprobe_probes::compare::{
+use specprobe_statistics::compare::{
     Change, Comparison, Conclusion, Confirmation, Direction, LeftOut, MustFailure, Reason, Results, Subject, Witness,
     must_failures,
 };
+use specprobe_types::effort::Effort;
+use specprobe_types::record::{Run, Tally, Trial};
+use specprobe_types::text::is_han;
 
 use super::trends::listed;
 use crate::running::results::unscored_reasons;

@@ -4,11 +4,11 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use anyhow::Result;
-use specprobe_library::record::Setup;
 use specprobe_models::http::MAX_CONCURRENCY;
 use specprobe_models::{Budget, Limits, Model};
-use specprobe_probes::engine::Engine;
-use specprobe_probes::judge::Panel;
+use specprobe_running::engine::Engine;
+use specprobe_running::judge::Panel;
+use specprobe_types::record::Setup;
 
 use crate::context::Context;
 use crate::exit::Stop;

@@ -3,10 +3,9 @@
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use specprobe_library::Library;
-use specprobe_library::record::{Run, Trial};
-use specprobe_probes::compare::{Comparison, Conclusion, Results, Rules};
-use specprobe_probes::shard::CaseNames;
+use specprobe_statistics::compare::{Comparison, Conclusion, Results, Rules};
+use specprobe_store::Library;
+use specprobe_types::record::{CaseNames, Run, Trial};
 
 use crate::context::{Context, no_run};
 use crate::exit::{Exit, Stop};

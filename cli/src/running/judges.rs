@@ -1,11 +1,11 @@
 //! Choosing who answers the questions.
 
 use anyhow::Result;
-use specprobe_library::record::Trial;
-use specprobe_library::store::Exchange;
+use specprobe_formats::output::Exchange;
 use specprobe_models::{Budget, Failure, Limits};
-use specprobe_probes::judge::{Panel, may_need_judge, open_questions};
-use specprobe_probes::plan::{Plan, PlannedCase};
+use specprobe_running::judge::{Panel, may_need_judge, open_questions};
+use specprobe_running::plan::{Plan, PlannedCase};
+use specprobe_types::record::Trial;
 
 use crate::context::Context;
 use crate::exit::Stop;

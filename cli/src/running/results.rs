@@ -6,8 +6,8 @@ use anyhow::Result;
 use clap::Args;
 use console::style;
 use serde::{Serialize, Serializer};
-use specprobe_library::record::{Answer, Kind, Outcome, Run, RunId, Tally, Trial, Verdict};
-use specprobe_probes::plan::NO_JUDGE;
+use specprobe_running::plan::NO_JUDGE;
+use specprobe_types::record::{Answer, Kind, Outcome, Run, RunId, Tally, Trial, Verdict};
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use rayon::prelude::*;
-use specprobe_library::{Problem, Spec};
-use specprobe_probes::file::ProbesFile;
-use specprobe_probes::plan::{Plan, PlannedCase};
+use specprobe_running::plan::{Plan, PlannedCase};
+use specprobe_running::probes_file::ProbesFile;
+use specprobe_types::{Problem, Spec};
 
 use crate::context::{Context, only};
 use crate::exit::Stop;

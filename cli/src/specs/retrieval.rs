@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use specprobe_authoring::scenarios::Passage;
+use specprobe_formats::source::resolved;
 use specprobe_indexer::{Filter, Found, Index};
-use specprobe_library::source::resolved;
-use specprobe_library::{Library, Spec};
+use specprobe_store::Library;
+use specprobe_types::Spec;
 
 use crate::context::Context;
 use crate::specs::searching;

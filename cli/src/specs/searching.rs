@@ -8,8 +8,7 @@ use indicatif::ProgressBar;
 use serde_json::{Value, json};
 use specprobe_indexer::embedder::{Builtin, Catalogue, EmbedError, Embedder, Hub};
 use specprobe_indexer::{Found, Hit, IfBusy, Index, IndexError, Progress, Step};
-use specprobe_library::Library;
-use specprobe_library::store::Entry;
+use specprobe_store::{Entry, Library};
 
 use crate::context::Context;
 use crate::exit::Stop;

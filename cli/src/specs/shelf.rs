@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use specprobe_library::source::Loader;
-use specprobe_library::store::Entry;
-use specprobe_library::{Library, Spec, find_by_id};
+use specprobe_formats::source::Loader;
+use specprobe_store::{Entry, Library};
+use specprobe_types::{Spec, find_by_id};
 
 use crate::context::Context;
 use crate::exit::Stop;

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use specprobe_library::Library;
-use specprobe_library::store::Version;
+use specprobe_store::{Library, Version};
 
 use crate::context::Context;
 use crate::exit::Stop;

@@ -7,8 +7,8 @@ use console::style;
 use rayon::prelude::*;
 use serde::Serialize;
 use specprobe_authoring::scenarios::{Grade, Passage, Share, StepDefinitions, feature_files, grade, topic};
-use specprobe_library::import;
-use specprobe_library::text::{self, DOCUMENT_LIMIT};
+use specprobe_formats::file::{self, DOCUMENT_LIMIT};
+use specprobe_formats::import;
 
 use crate::context::Context;
 use crate::exit::{Exit, Stop};
@@ -40,7 +40,7 @@ pub fn compare(
     let files = context.keep_good(feature_files(paths));
     let encoding = context.loader.encoding;
     let row = |path: &PathBuf| {
-        let feature = import::feature(path, &text::read(path, encoding, DOCUMENT_LIMIT)?)?;
+        let feature = import::feature(path, &file::read(path, encoding, DOCUMENT_LIMIT)?)?;
         Ok(Row {
             file: path.clone(),
             path: context.display(path),

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use console::style;
 use specprobe_authoring::draft::{Interview, Question};
-use specprobe_library::text::{self, Language};
+use specprobe_formats::file;
+use specprobe_types::text::Language;
 
 use crate::terminal::{self, counted, plain, tell};
 
@@ -22,7 +23,7 @@ impl Notes {
     }
 
     pub fn update(&self, interview: &Interview) -> Result<()> {
-        Ok(text::write_atomically(&self.path, interview.to_yaml().as_bytes())?)
+        Ok(file::write_atomically(&self.path, interview.to_yaml().as_bytes())?)
     }
 
     pub fn discard(self) {

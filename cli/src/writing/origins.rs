@@ -2,8 +2,8 @@
 
 use console::style;
 use serde_json::{Value, json};
-use specprobe_library::native::keys::{self, Key};
-use specprobe_library::{Item, Origin, Spec};
+use specprobe_formats::native::keys::{self, Key};
+use specprobe_types::{Item, Origin, Spec};
 
 use crate::terminal::{self, line, say};
 

@@ -6,12 +6,12 @@ use std::sync::mpsc::{self, Receiver};
 
 use anyhow::Result;
 use rayon::prelude::*;
-use specprobe_library::text::fold;
-use specprobe_library::{Criterion, Problem, Spec};
 use specprobe_models::{AskError, CallError, Failure};
-use specprobe_probes::file::{Entry, ProbesFile, Proposals};
-use specprobe_probes::plan::{Plan, Probed};
-use specprobe_probes::propose;
+use specprobe_running::plan::{Plan, Probed};
+use specprobe_running::probes_file::{Entry, ProbesFile, Proposals};
+use specprobe_running::propose;
+use specprobe_types::text::fold;
+use specprobe_types::{Criterion, Problem, Spec};
 
 use crate::commands::probes::describe;
 use crate::context::Context;

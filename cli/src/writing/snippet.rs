@@ -1,8 +1,8 @@
 //! A lint finding, drawn with the lines of the spec that it is about.
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
-use specprobe_library::text::Language;
-use specprobe_probes::lint::{Diagnostic, Severity, SourceText};
+use specprobe_lint::{Diagnostic, Severity, SourceText};
+use specprobe_types::text::Language;
 
 use crate::terminal::plain;
 

@@ -1,9 +1,8 @@
 //! The sandbox's policy, as arguments to bubblewrap, which has none of its own.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fs, io};
 
 use super::scratch::Scratch;
 use super::toolchains::SYSTEM;

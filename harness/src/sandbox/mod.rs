@@ -10,7 +10,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use specprobe_library::text::{MIB, slashed};
+use specprobe_types::text::{MIB, slashed};
 
 use self::bubblewrap::View;
 use self::scratch::Scratch;

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use specprobe_library::text::MIB;
+use specprobe_types::text::MIB;
 
 use super::{Ending, Limits};
 

@@ -8,8 +8,8 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use specprobe_library::text::slashed;
 use specprobe_models::{AskError, Model, Request, ask_checked};
+use specprobe_types::text::slashed;
 
 use self::behave::{Scenario, quoted};
 use crate::sandbox::Ending;

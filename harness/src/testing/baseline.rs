@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use specprobe_probes::command::Command;
+use specprobe_checks::Command;
 
 use super::finding::tests;
 use super::protection::started_by;

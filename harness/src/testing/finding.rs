@@ -1,8 +1,8 @@
 //! What one run of a command says about a probe.
 
 use serde::{Deserialize, Serialize};
-use specprobe_library::record::{Answer, Verdict};
-use specprobe_probes::command::Command;
+use specprobe_checks::Command;
+use specprobe_types::record::{Answer, Verdict};
 
 use super::junit::{Status, TestCase};
 use super::log::{self, Counts};

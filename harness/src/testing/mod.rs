@@ -11,9 +11,9 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::{Instant, SystemTime};
 
-use specprobe_library::record::Answer;
-use specprobe_library::text::{MIB, slashed};
-use specprobe_probes::command::{Command, CommandRunner};
+use specprobe_checks::{Command, CommandRunner};
+use specprobe_types::record::Answer;
+use specprobe_types::text::{MIB, slashed};
 
 pub use self::baseline::{Baseline, Verification};
 pub use self::finding::{Finding, TestRun};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use specprobe_library::text::slashed;
+use specprobe_types::text::slashed;
 
 use crate::{HarnessError, Repository};
 

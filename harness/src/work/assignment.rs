@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use specprobe_library::record::{Answer, Rubric, RubricCriterion, Trial, Verdict};
-use specprobe_probes::Probe;
-use specprobe_probes::command::Command;
-use specprobe_probes::plan::PlannedCase;
+use specprobe_checks::{Command, Probe};
+use specprobe_running::plan::PlannedCase;
+use specprobe_types::record::{Answer, Rubric, RubricCriterion, Trial, Verdict};
 
 use super::Progress;
 use crate::testing::Finding;

@@ -1,7 +1,7 @@
 //! The one place where steps and observation tokens are counted.
 
 use serde::{Deserialize, Serialize};
-use specprobe_library::record::{Activity, Call, Step};
+use specprobe_types::record::{Activity, Call, Step};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {

@@ -12,9 +12,9 @@ use std::time::Instant;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use specprobe_library::record::Step;
-use specprobe_library::text;
 use specprobe_models::{CallError, Message, ToolCall, estimate_tokens};
+use specprobe_types::record::Step;
+use specprobe_types::text;
 
 pub use self::assignment::Assignment;
 use self::gate::Gates;

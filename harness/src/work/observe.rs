@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
 use std::path::Path;
 
-use specprobe_probes::command::Command;
+use specprobe_checks::Command;
 
 use crate::Edits;
 use crate::testing::{Bench, Verification, log};

@@ -1,7 +1,7 @@
 //! What decides the next step. A policy keeps no state, so work can stop and go on at any point.
 
-use specprobe_library::record::Call;
 use specprobe_models::{CallError, Finish, Message, Model, Request, ToolCall, without_reasoning};
+use specprobe_types::record::Call;
 
 use super::{Ledger, tools};
 

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use serde::Deserialize;
-use specprobe_library::text::{self, DOCUMENT_LIMIT, Encoding};
-use specprobe_library::{Problem, yaml};
+use specprobe_formats::file::{self, DOCUMENT_LIMIT, Encoding};
+use specprobe_formats::yaml;
 use specprobe_models::{CallError, Message};
+use specprobe_types::Problem;
 
 use super::tools::Action;
 use super::{Ledger, Policy, Turn};
@@ -48,7 +49,7 @@ struct Seen {
 impl SelfTest {
     /// Patterns are matched here, since the listing of a large repository leaves files out.
     pub fn read(path: &Path, encoding: Encoding, repository: &Repository) -> Result<Self, Problem> {
-        let file: RulesFile = yaml::from_str(path, &text::read(path, encoding, DOCUMENT_LIMIT)?)?;
+        let file: RulesFile = yaml::from_str(path, &file::read(path, encoding, DOCUMENT_LIMIT)?)?;
         let with_files = |rule: Rule| {
             let pattern = globs([rule.files.as_str()].into_iter()).map_err(|error| Problem::new(path, error))?;
             let files = match rule.files.contains(['*', '?', '[', '{']) {

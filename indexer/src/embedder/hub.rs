@@ -5,8 +5,8 @@ use std::io::{self, BufRead, BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
-use specprobe_library::text::MIB;
 use specprobe_models::http;
+use specprobe_types::text::MIB;
 
 use super::{Result, unavailable};
 use crate::lock::Lock;

@@ -1,7 +1,7 @@
 //! OpenAI's Chat Completions.
 
 use serde_json::{Value, json};
-use specprobe_library::record::Call;
+use specprobe_types::record::Call;
 
 use super::{Incoming, Outgoing, Structure, finish, items, string, text_of_blocks};
 use crate::{Finish, Message, Tool, ToolCall};

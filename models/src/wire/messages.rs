@@ -3,7 +3,7 @@
 use schemars::Schema;
 use schemars::transform::{RecursiveTransform, Transform};
 use serde_json::{Value, json};
-use specprobe_library::record::Call;
+use specprobe_types::record::Call;
 
 use super::{Incoming, Outgoing, Structure, finish, items, string, text_of_blocks};
 use crate::{Message, Tool, ToolCall};

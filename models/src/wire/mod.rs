@@ -4,7 +4,7 @@ mod chat_completions;
 mod messages;
 
 use serde_json::Value;
-use specprobe_library::record::Call;
+use specprobe_types::record::Call;
 
 use crate::{Finish, Price, Reply, Request, ToolCall};
 

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use serde::Serialize;
-use specprobe_library::output::Output;
-use specprobe_library::record::{Answer, Outcome, Run, Trial, Verdict};
-use specprobe_library::text::MIB;
-use specprobe_probes::compare::{Comparison, Direction, Results};
+use specprobe_formats::output::Output;
+use specprobe_statistics::compare::{Comparison, Direction, Results};
+use specprobe_types::record::{Answer, Outcome, Run, Trial, Verdict};
+use specprobe_types::text::MIB;
 
 use crate::report::{Report, wording};
 

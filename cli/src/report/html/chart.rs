@@ -1,8 +1,8 @@
 //! Pass rates against time, cost or latency. Places are percentages, so text keeps its size on any screen.
 
-use specprobe_library::effort::Effort;
-use specprobe_probes::compare::Results;
-use specprobe_probes::history::{History, Trend};
+use specprobe_statistics::compare::Results;
+use specprobe_statistics::history::{History, Trend};
+use specprobe_types::effort::Effort;
 
 use crate::report::grid::Cell;
 use crate::report::trends::condensed;

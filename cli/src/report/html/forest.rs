@@ -1,7 +1,7 @@
 //! Differences with their intervals, as rows on one scale.
 
-use specprobe_probes::compare::{Change, Comparison, Direction};
-use specprobe_probes::statistics::Estimate;
+use specprobe_statistics::Estimate;
+use specprobe_statistics::compare::{Change, Comparison, Direction};
 
 use super::ROWS;
 use crate::report::wording::{self, p_value};

@@ -6,10 +6,10 @@ mod forest;
 
 use anyhow::Result;
 use askama::Template;
-use specprobe_library::effort::Effort;
-use specprobe_library::record::Tally;
-use specprobe_probes::compare::{Comparison, Conclusion, Direction, Results, Rules, must_failures};
-use specprobe_probes::history::History;
+use specprobe_statistics::compare::{Comparison, Conclusion, Direction, Results, Rules, must_failures};
+use specprobe_statistics::history::History;
+use specprobe_types::effort::Effort;
+use specprobe_types::record::Tally;
 
 use self::chart::Chart;
 use self::forest::Forest;

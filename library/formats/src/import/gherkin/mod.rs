@@ -1,0 +1,121 @@
+//! Feature files. Each scenario, and each example row of an outline, is a criterion.
+
+mod keywords;
+mod lines;
+mod parse;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use gherkin::{Background, Scenario, Step};
+
+pub use parse::feature;
+
+use specprobe_types::text::MIB;
+use specprobe_types::{Criterion, Format, Problem, Source, Spec};
+
+use super::place::Place;
+use super::title;
+use crate::file::DOCUMENT_LIMIT;
+
+type Values<'a> = HashMap<&'a str, &'a str>;
+
+/// A file with nothing but comments is valid, and holds no spec.
+pub fn spec(path: &Path, text: &str) -> Result<Option<Spec>, Problem> {
+    let Some(feature) = parse::optional_feature(path, text)? else { return Ok(None) };
+    let mut criteria = Criteria { path, found: Vec::new(), room: DOCUMENT_LIMIT as usize };
+    let shared = setup(&feature.background);
+    criteria.add(&feature.scenarios, [shared, &[]])?;
+    for rule in &feature.rules {
+        criteria.add(&rule.scenarios, [shared, setup(&rule.background)])?;
+    }
+    let title = title::choose([feature.name.as_str()], &Place::of(path));
+    let description = feature.description.clone().or_else(|| lines::opening_comment(text));
+    Ok(Some(Spec {
+        goal: [title.clone()].into_iter().chain(description).collect::<Vec<_>>().join("\n"),
+        title,
+        acceptance: criteria.found,
+        draft: feature.tags.iter().any(|tag| tag.eq_ignore_ascii_case("draft")),
+        source: Source { path: path.into(), format: Format::Gherkin, line: feature.position.line as u32, table: None },
+        ..Spec::default()
+    }))
+}
+
+fn setup(background: &Option<Background>) -> &[Step] {
+    background.as_ref().map_or(&[], |background| &background.steps)
+}
+
+struct Criteria<'a> {
+    path: &'a Path,
+    found: Vec<Criterion>,
+    /// Bytes left. Backgrounds and outlines multiply, so a small file could otherwise fill the memory.
+    room: usize,
+}
+
+impl Criteria<'_> {
+    fn add(&mut self, scenarios: &[Scenario], backgrounds: [&[Step]; 2]) -> Result<(), Problem> {
+        for scenario in scenarios {
+            let mut setup = String::new();
+            if !scenario.steps.is_empty() {
+                setup.extend(backgrounds.into_iter().flatten().map(step_text));
+            }
+            self.spend(setup.len(), scenario.position.line)?;
+            let heading =
+                [&scenario.name].into_iter().chain(&scenario.description).cloned().collect::<Vec<_>>().join("\n");
+            let steps: String = scenario.steps.iter().map(step_text).collect();
+            let mut add = |values: &Values, line: usize| {
+                let names: usize = values.keys().map(|name| name.len()).sum();
+                self.spend(names + heading.len() + setup.len() + steps.len(), line)?;
+                let text =
+                    [self.fill(&heading, values, line)?, setup.clone(), self.fill(&steps, values, line)?].concat();
+                self.found.extend(
+                    Some(text.trim()).filter(|text| !text.is_empty()).map(|text| Criterion::new(text, line as u32)),
+                );
+                Ok(())
+            };
+            if scenario.examples.is_empty() {
+                add(&Values::new(), scenario.position.line)?;
+            }
+            for table in scenario.examples.iter().filter_map(|examples| examples.table.as_ref()) {
+                for (index, row) in table.rows.iter().enumerate().skip(1) {
+                    let values = table.rows[0].iter().zip(row).map(|(name, value)| (name.as_str(), value.as_str()));
+                    add(&values.collect(), table.position.line + index)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces each `<name>` that the row defines.
+    fn fill(&mut self, template: &str, values: &Values, line: usize) -> Result<String, Problem> {
+        let mut parts = template.split('<');
+        let mut filled = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            match part.split_once('>').and_then(|(name, rest)| Some((*values.get(name)?, rest))) {
+                Some((value, rest)) => {
+                    self.spend(value.len(), line)?;
+                    filled.extend([value, rest]);
+                }
+                None => filled.extend(["<", part]),
+            }
+        }
+        Ok(filled)
+    }
+
+    fn spend(&mut self, bytes: usize, line: usize) -> Result<(), Problem> {
+        self.room = self.room.checked_sub(bytes).ok_or_else(|| {
+            let message = format!("its scenarios expand to more than the limit of {} MiB", DOCUMENT_LIMIT / MIB);
+            Problem::new(self.path, message).on_line(line as u32).help("split the feature into several files")
+        })?;
+        Ok(())
+    }
+}
+
+fn step_text(step: &Step) -> String {
+    let mut text = format!("\n{} {}", step.keyword.trim_end(), step.value);
+    for row in step.table.iter().flat_map(|table| &table.rows) {
+        text += &format!("\n| {} |", row.join(" | "));
+    }
+    text.extend(step.docstring.iter().map(|content| format!("\n\"\"\"\n{content}\n\"\"\"")));
+    text
+}

@@ -1,0 +1,195 @@
+//! Markdown → a flat list of blocks with their lines. Text keeps only its backticks and `**`.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use specprobe_types::text::is_han;
+
+use super::topics::{self, Topic};
+use super::typed;
+use super::wording::{self, Step};
+use crate::import::unix_lines;
+
+/// In columns.
+const SHORT_LINE: usize = 60;
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub kind: Kind,
+    pub text: String,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Heading(u8),
+    Paragraph,
+    /// With the number of items that enclose it.
+    Item(usize),
+    Code,
+    Header(Vec<String>),
+    Row(Vec<String>),
+    Rule,
+}
+
+/// The YAML between the opening `---` lines, and the offset at which the Markdown starts.
+pub fn front_matter(text: &str) -> (&str, usize) {
+    let Some(first) = text.split_inclusive('\n').next().filter(|line| line.trim_end() == "---") else { return ("", 0) };
+    let mut end = first.len();
+    for line in text[end..].split_inclusive('\n') {
+        if line.trim_end() == "---" {
+            let matter = &text[first.len()..end];
+            let opens_with_key = matter.lines().next().is_some_and(|line| line.contains(':') && !line.starts_with('*'));
+            return if opens_with_key { (matter, end + line.len()) } else { ("", 0) };
+        }
+        end += line.len();
+    }
+    ("", 0)
+}
+
+pub fn parse(text: &str) -> Vec<Block> {
+    let text = unix_lines(text);
+    let (before, source) = text.split_at(front_matter(&text).1);
+    let source = &typed::to_markdown(source);
+    let line = before.matches('\n').count() as u32 + 1;
+    let mut reader =
+        Reader { source, blocks: Vec::new(), items: Vec::new(), open: None, counted: (0, line), in_criteria: false };
+    for (event, range) in Parser::new_ext(source, Options::ENABLE_TABLES).into_offset_iter() {
+        reader.read(event, range);
+    }
+    for block in &mut reader.blocks {
+        block.text.truncate(block.text.trim_end().len());
+    }
+    reader.blocks
+}
+
+struct Reader<'a> {
+    source: &'a str,
+    blocks: Vec<Block>,
+    /// The list items that enclose the present event.
+    items: Vec<usize>,
+    /// The block that takes text.
+    open: Option<usize>,
+    /// An offset, and its line.
+    counted: (usize, u32),
+    /// Whether the latest heading or label is that of acceptance criteria.
+    in_criteria: bool,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, event: Event, range: Range<usize>) {
+        let in_item = !self.items.is_empty();
+        match event {
+            Event::Start(Tag::Item) => {
+                self.start(Kind::Item(self.items.len()), range.start);
+                self.items.extend(self.open);
+            }
+            Event::End(TagEnd::Item) => {
+                self.items.pop();
+                self.open = self.items.last().copied();
+            }
+            Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::CodeBlock(_) | Tag::TableHead | Tag::TableRow)
+                if in_item =>
+            {
+                let goes_on = self.text().is_some_and(|text| !text.is_empty() && !text.ends_with('\n'));
+                self.push(if goes_on { "\n" } else { "" });
+            }
+            Event::Start(Tag::Paragraph) => self.start(Kind::Paragraph, range.start),
+            Event::Start(Tag::Heading { level, .. }) => self.start(Kind::Heading(level as u8), range.start),
+            Event::Start(Tag::CodeBlock(_)) => self.start(Kind::Code, range.start),
+            Event::Start(Tag::TableHead) => self.start(Kind::Header(Vec::new()), range.start),
+            Event::Start(Tag::TableRow) => self.start(Kind::Row(Vec::new()), range.start),
+            Event::End(TagEnd::TableCell) => match self.open.map(|open| &mut self.blocks[open]) {
+                Some(Block { kind: Kind::Header(cells) | Kind::Row(cells), text, .. }) => {
+                    cells.push(std::mem::take(text))
+                }
+                _ => self.push(" | "),
+            },
+            Event::Rule if !in_item => self.start(Kind::Rule, range.start),
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => {
+                // `__init__` is a name, not emphasis.
+                let written = &self.source[range];
+                self.push(if written.len() < 40 && written.bytes().all(|b| b == b'_' || b.is_ascii_lowercase()) {
+                    "__"
+                } else {
+                    "**"
+                });
+            }
+            // Nor is `2*3*4`.
+            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis)
+                if self.source[..range.start].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '/') =>
+            {
+                self.push(&self.source[range.start..=range.start]);
+            }
+            Event::Text(text) => self.push(&text),
+            Event::Code(code) => self.push(&format!("`{code}`")),
+            Event::InlineHtml(html) if html.starts_with("<br") => self.push(" "),
+            Event::InlineHtml(html) if !html.starts_with("<!--") => self.push(&html),
+            Event::SoftBreak | Event::HardBreak => self.line_break(range.end),
+            _ => {}
+        }
+    }
+
+    /// A labelled line, such as `**Status**: Draft`, stands alone although Markdown joins it to the one above.
+    fn line_break(&mut self, next: usize) {
+        let next_line = self.source[next..].split('\n').next().unwrap_or_default();
+        let Some(open) = self.open.map(|open| &self.blocks[open]) else { return };
+        let is_free =
+            open.kind == Kind::Paragraph || (matches!(open.kind, Kind::Item(_)) && next_line.starts_with("**"));
+        let follows_label =
+            open.kind == Kind::Paragraph && wording::label(&open.text).is_some_and(|(_, rest)| rest.is_empty());
+        let next_line = next_line.trim_start_matches([' ', '>']);
+        let is_another = open.kind == Kind::Paragraph && self.in_criteria && self.is_another_criterion(next, next_line);
+        if follows_label || is_another || (is_free && wording::stands_alone(next_line)) {
+            return self.start(Kind::Paragraph, next);
+        }
+        let is_wide = |c: char| is_han(c) || "，。；：、）".contains(c);
+        if !(open.text.ends_with(is_wide) && next_line.starts_with(is_wide)) {
+            self.push(" ");
+        }
+    }
+
+    /// Criteria are often typed a line each. A wrapped sentence fills its line, and seldom goes on with a capital.
+    fn is_another_criterion(&self, next: usize, next_line: &str) -> bool {
+        let above = self.source[..next].trim_end_matches([' ', '>', '\n']).rsplit('\n').next().unwrap_or_default();
+        let [above, next_line] = [above, next_line].map(|line| wording::plain(line.trim_start_matches([' ', '>'])));
+        let width: usize = above.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum();
+        match wording::step(&next_line) {
+            Some(Step::Given) => wording::has_outcome(&above) || wording::step(&above) == Some(Step::And),
+            Some(Step::When) => wording::has_outcome(&above),
+            Some(Step::Then | Step::And) => false,
+            None => {
+                width < SHORT_LINE
+                    && wording::step(&above).is_none()
+                    && !above.ends_with([',', '，', '、', ':', '：'])
+                    && next_line.starts_with(|c: char| c.is_uppercase() || is_han(c))
+            }
+        }
+    }
+
+    fn start(&mut self, kind: Kind, offset: usize) {
+        let name = self.blocks.last().and_then(|last| match last.kind {
+            Kind::Heading(_) => Some(last.text.as_str()),
+            Kind::Paragraph => Some(wording::label(&last.text)?.0),
+            _ => None,
+        });
+        if let Some(name) = name {
+            self.in_criteria = topics::mentions_acceptance(name) && topics::of_heading(name) == Some(Topic::Acceptance);
+        }
+        let (from, line) = self.counted;
+        let passed = self.source.as_bytes().get(from..offset).unwrap_or_default();
+        self.counted = (from.max(offset), line + passed.iter().filter(|&&b| b == b'\n').count() as u32);
+        self.open = Some(self.blocks.len());
+        self.blocks.push(Block { kind, text: String::new(), line: self.counted.1 });
+    }
+
+    fn text(&mut self) -> Option<&mut String> {
+        self.open.map(|open| &mut self.blocks[open].text)
+    }
+
+    fn push(&mut self, more: &str) {
+        if let Some(text) = self.text() {
+            text.push_str(more);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The files that specprobe reads and writes: specs in six formats, tables, saved outputs and run exports.
+
+pub mod archive;
+pub mod file;
+pub mod import;
+pub mod native;
+pub mod output;
+pub mod source;
+pub mod table;
+mod typed;
+mod workbook;
+pub mod yaml;

@@ -1,0 +1,173 @@
+//! A spec's cases, written in place or kept in a table beside it.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use specprobe_types::{Case, Criterion, Problem, text};
+
+use super::keys::{self, Key};
+use super::read::{Reader, list};
+use crate::table::{self, Row};
+use crate::typed;
+use crate::yaml::{Node, Value};
+
+const ID: Key = &["id", "case", "case id", "编号", "用例", "用例编号"];
+const FIELDS: &[Key] = &[ID, keys::VARS, keys::PROMPT, keys::ACCEPTANCE];
+
+impl Reader<'_> {
+    pub(super) fn cases(&self, node: &Node, table: Option<&Path>) -> Result<Vec<Case>, Problem> {
+        let mut ids = HashSet::new();
+        let mut identified = |mut case: Case, place: Problem| {
+            // Made from the content, so that inserting a case never renames another.
+            if case.id.is_empty() {
+                let content = serde_json::json!([case.vars, case.prompt]).to_string();
+                case.id = format!("case-{}", &text::fingerprint(content)[..8]);
+            }
+            match ids.insert(case.id.clone()) {
+                true => Ok(case),
+                false => Err(Problem { message: format!("there is already a case `{}`", case.id), ..place }
+                    .help("give each case an `id` of its own")),
+            }
+        };
+        if let Value::Map(pairs) = &node.value
+            && pairs.len() > 1
+            && pairs.iter().all(|(_, case)| matches!(case.value, Value::Map(_)))
+        {
+            return Err(self.problem(node, "`cases` is a list").help("start each case with `- id: `"));
+        }
+        let Some(path) = table else {
+            return list(Some(node)).iter().map(|case| identified(self.case(case)?, self.problem(case, ""))).collect();
+        };
+        let used: BTreeSet<_> = placeholders(self.text).collect();
+        let folded: HashSet<_> = used.iter().map(|name| text::fold(name)).collect();
+        let is_known =
+            |name: &str| keys::recognise(name, FIELDS).is_some() || folded.contains(&text::fold(name.trim()));
+        let rows = table::read_knowing(path, self.encoding, &is_known)?;
+        if rows.is_empty() {
+            return Err(Problem::new(path, "holds no cases"));
+        }
+        let case = |row: Result<Row, Problem>| {
+            let row = row?;
+            let place = Problem::new(path, "").on_line(row.line);
+            let case = case_from(row, node.line).map_err(|message| Problem { message, ..place.clone() })?;
+            identified(spelled_as_used(case, &used), place)
+        };
+        rows.into_iter().map(case).collect()
+    }
+
+    /// A spec may come from a stranger, and its cases are sent to a model: it can name only tables, by a relative path.
+    pub(super) fn table_path(&self, node: &Node, file: &str) -> Result<PathBuf, Problem> {
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let path = folder.join(file);
+        let Ok(real) = path.canonicalize() else {
+            return Err(self.problem(node, format!("there is no file of cases at {}", text::slashed(&path))));
+        };
+        let home = folder.join(".").canonicalize().unwrap_or_default();
+        let is_project =
+            |folder: &&Path| [".git", "specprobe.toml", ".specprobe"].iter().any(|mark| folder.join(mark).exists());
+        let project = home.ancestors().find(is_project).or(home.parent()).unwrap_or(&home);
+        if real.starts_with(project) {
+            Ok(path)
+        } else {
+            Err(self.problem(node, format!("`{file}` is outside this project")).help("keep the cases beside the spec"))
+        }
+    }
+
+    fn case(&self, node: &Node) -> Result<Case, Problem> {
+        if let Some(prompt) = node.as_str() {
+            if !prompt.contains(' ') && table::EXTENSIONS.contains(&text::extension(Path::new(prompt)).as_str()) {
+                return Err(self
+                    .problem(node, "in a list of cases, this would be a prompt")
+                    .help(format!("to read the table, write `cases: {prompt}`")));
+            }
+            if prompt.starts_with("id：") {
+                return Err(self.not_a_map(node, "a case with an id"));
+            }
+            return Ok(Case { prompt: Some(self.text(node)?), ..Case::default() });
+        }
+        let fields = self.fields(node, FIELDS, "a case")?;
+        let listed = match fields.get(keys::VARS) {
+            Some(Node { value: Value::Map(pairs), .. }) => pairs.as_slice(),
+            Some(other) => return Err(self.not_a_map(other, "`vars`")),
+            None => &[],
+        };
+        let var = |(name, value): &(Node, Node)| Ok((self.text(name)?, self.value(value)?));
+        Ok(Case {
+            id: self.optional_text(fields.get(ID))?.unwrap_or_default(),
+            vars: fields.others.iter().copied().chain(listed).map(var).collect::<Result<_, Problem>>()?,
+            prompt: self.optional_text(fields.get(keys::PROMPT))?,
+            acceptance: self.each(fields.get(keys::ACCEPTANCE), Self::criterion)?,
+        })
+    }
+}
+
+fn placeholders(text: &str) -> impl Iterator<Item = &str> {
+    text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0.trim()))
+}
+
+/// A column `Name` fills `{{name}}`: headers are capitalised without a thought for the spec.
+fn spelled_as_used(mut case: Case, in_spec: &BTreeSet<&str>) -> Case {
+    let own = case.prompt.iter().chain(case.acceptance.iter().map(|criterion| &criterion.text));
+    let used: BTreeSet<_> = own.flat_map(|text| placeholders(text)).chain(in_spec.iter().copied()).collect();
+    for &name in &used {
+        if !case.vars.contains_key(name)
+            && let Some((column, value)) = case.vars.iter().find(|(column, _)| text::fold(column) == text::fold(name))
+        {
+            let (column, value) = (column.clone(), value.clone());
+            if !used.contains(column.as_str()) {
+                case.vars.remove(&column);
+            }
+            case.vars.insert(name.into(), value);
+        }
+    }
+    case
+}
+
+/// Its criteria are placed on the spec's `line` that names the table.
+fn case_from(mut row: Row, line: u32) -> Result<Case, String> {
+    use serde_json::Value::{Array, Object};
+    let id = row.take(ID).unwrap_or_default();
+    if id.is_array() || id.is_object() {
+        return Err("a case's id is text or a number; a JSON table is a list of cases, with nothing around it".into());
+    }
+    let prompt = row.take(keys::PROMPT).map(table::cell_text).filter(|text| !text.trim().is_empty());
+    let mut acceptance = Vec::new();
+    while row.position(keys::ACCEPTANCE).is_some() {
+        match row.take(keys::ACCEPTANCE).unwrap_or_default() {
+            Array(items) => acceptance.extend(items),
+            long_form @ Object(_) => acceptance.push(long_form),
+            cell => {
+                let cell = table::cell_text(cell);
+                acceptance.extend(cell.lines().map(|text| typed::list_item(text).unwrap_or(text).into()));
+            }
+        }
+    }
+    let mut acceptance =
+        acceptance.into_iter().map(|item| criterion_from(item, line)).collect::<Result<Vec<_>, _>>()?;
+    acceptance.retain(|criterion| !criterion.text.is_empty());
+    let vars = row.cells.into_iter().flat_map(|(name, value)| match value {
+        Object(vars) if keys::recognise(&name, &[keys::VARS]).is_some() => vars.into_iter().collect(),
+        value => vec![(name, value)],
+    });
+    let trimmed = |value| table::cell_text(value).trim().to_owned();
+    Ok(Case { id: trimmed(id), vars: vars.map(|(name, value)| (name, trimmed(value))).collect(), prompt, acceptance })
+}
+
+fn criterion_from(item: serde_json::Value, line: u32) -> Result<Criterion, String> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct LongForm {
+        id: Option<String>,
+        text: String,
+        #[serde(default)]
+        must: bool,
+    }
+    if !item.is_object() {
+        return Ok(Criterion::new(table::cell_text(item).trim(), line));
+    }
+    let LongForm { id, text, must } =
+        serde_json::from_value(item).map_err(|error| format!("in a criterion: {error}"))?;
+    let plain = Criterion::new(text.trim(), line);
+    Ok(Criterion { id: id.unwrap_or(plain.id), must, ..plain })
+}

@@ -1,0 +1,87 @@
+//! The keys that specs and tables know, in every spelling.
+
+use specprobe_types::text::{self, Language};
+
+/// A field's name, then its other spellings.
+pub type Key = &'static [&'static str];
+
+pub const ID: Key = &["id", "编号"];
+pub const TITLE: Key = &["title", "标题"];
+pub const GOAL: Key = &["goal", "目标", "目標"];
+pub const INPUTS: Key = &["inputs", "输入", "輸入"];
+pub const OUTPUTS: Key = &["outputs", "输出", "輸出"];
+pub const CONSTRAINTS: Key = &["constraints", "约束", "约束条件", "約束"];
+pub const ACCEPTANCE: Key = &[
+    "acceptance",
+    "acceptance criteria",
+    "acceptance criterion",
+    "criteria",
+    "criterion",
+    "验收标准",
+    "验收",
+    "验收条件",
+    "验收准则",
+    "驗收標準",
+];
+pub const RISKS: Key = &["risks", "风险", "風險"];
+pub const TASKS: Key = &["tasks", "任务", "任務"];
+pub const CASES: Key = &["cases", "用例"];
+pub const PROMPT: Key = &["prompt", "提示词"];
+pub const DRAFT: Key = &["draft", "草稿"];
+pub const TEXT: Key = &["text", "内容"];
+pub const NAME: Key = &["name", "名称"];
+pub const MUST: Key = &["must", "必须"];
+pub const ORIGIN: Key = &["origin"];
+pub const QUOTE: Key = &["quote"];
+pub const STATUS: Key = &["status", "状态"];
+pub const REASON: Key = &["reason", "原因"];
+pub const LESSONS: Key = &["lessons", "教训"];
+pub const VARS: Key = &["vars", "variables", "变量"];
+
+pub const SPEC: &[Key] =
+    &[ID, TITLE, GOAL, INPUTS, OUTPUTS, CONSTRAINTS, ACCEPTANCE, RISKS, TASKS, CASES, PROMPT, DRAFT];
+
+/// A key's usual name in this language, or else in English.
+pub fn spelling(key: Key, language: Language) -> &'static str {
+    key.iter().find(|name| Language::of(name) == language).unwrap_or(&key[0])
+}
+
+/// Letter case, width, separators and a plural `s` do not matter.
+fn canonical(written: &str) -> String {
+    let mut key = if written.is_ascii() { written.to_ascii_lowercase() } else { text::fold(written) };
+    key.retain(|c| !c.is_whitespace() && !matches!(c, '_' | '-'));
+    if key.ends_with('s') {
+        key.pop();
+    }
+    key
+}
+
+/// The one of `known` that `written` spells.
+pub fn recognise(written: &str, known: &[Key]) -> Option<Key> {
+    let exact = known.iter().find(|key| key[0] == written);
+    let loose = || {
+        let written = canonical(written);
+        known.iter().find(|key| key.iter().any(|spelling| canonical(spelling) == written))
+    };
+    exact.or_else(loose).copied()
+}
+
+/// The one of `known` that `written` was probably meant to be.
+pub fn near_miss(written: &str, known: &[Key]) -> Option<Key> {
+    let written = canonical(written);
+    // What other tools call criteria: kept as a key of the user's own, they would check nothing.
+    if written.starts_with("assert") && known.contains(&ACCEPTANCE) {
+        return Some(ACCEPTANCE);
+    }
+    let is_near = |spelling: &&str| {
+        let spelling = canonical(spelling);
+        let allowed = match spelling.chars().count() {
+            0..=3 => 0,
+            4..=7 => 1,
+            _ => 2,
+        };
+        spelling.chars().next() == written.chars().next() && strsim::osa_distance(&spelling, &written) <= allowed
+    };
+    // An id is also spelled `case`, which `cash` and `cause` are not meant to be.
+    known.iter().find(|key| key[0] != ID[0] && key.iter().any(is_near)).copied()
+}

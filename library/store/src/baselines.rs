@@ -1,0 +1,49 @@
+//! Pinning runs, and removing the ones that are not pinned.
+
+use rusqlite::params;
+use specprobe_types::record::RunId;
+
+use super::{Library, Result};
+
+/// The name of a baseline that is not given one.
+pub const BASELINE: &str = "baseline";
+
+impl Library {
+    /// Each baseline's name and run, in the order of the names.
+    pub fn baselines(&self) -> Result<Vec<(String, RunId)>> {
+        let mut read = self.db.prepare_cached("SELECT name, run FROM baselines ORDER BY name")?;
+        Ok(read.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?)
+    }
+
+    pub fn pin(&self, name: &str, run: RunId) -> Result<()> {
+        self.db.execute("INSERT OR REPLACE INTO baselines VALUES (?, ?)", params![name, run])?;
+        Ok(())
+    }
+
+    /// Whether there was such a baseline.
+    pub fn unpin(&self, name: &str) -> Result<bool> {
+        Ok(self.db.execute("DELETE FROM baselines WHERE name = ?", [name])? > 0)
+    }
+
+    /// Removes these runs, but for any that is a baseline, and gives their space back to the disk.
+    pub fn remove_runs(&self, runs: &[RunId]) -> Result<()> {
+        let transaction = self.write()?;
+        for run in runs {
+            transaction.execute("DELETE FROM runs WHERE id = ? AND id NOT IN (SELECT run FROM baselines)", [run])?;
+        }
+        transaction.execute("DELETE FROM rubrics WHERE id NOT IN (SELECT rubric FROM trials)", [])?;
+        // Judgments are only a cache, and those from before every remaining run are the least likely to serve again.
+        transaction.execute(
+            "DELETE FROM judgments WHERE made <
+             (SELECT coalesce(min(started), '~') FROM runs WHERE id NOT IN (SELECT run FROM baselines))",
+            [],
+        )?;
+        transaction.commit()?;
+        // New runs reuse free pages, so rewriting the file pays only when they are a good part of it.
+        let pages = |kind| self.db.pragma_query_value(None, kind, |row| row.get::<_, i64>(0));
+        if pages("freelist_count")? * 4 > pages("page_count")? {
+            self.db.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,207 @@
+//! Reading the specs and reference documents that a library holds, and their versions.
+
+use std::path::{Component, Path, PathBuf};
+
+use jiff::Timestamp;
+use rusqlite::types::Type;
+use rusqlite::{OptionalExtension, Row};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde::de::value::{Error as NameError, StrDeserializer};
+use specprobe_formats::source::{Loader, resolved};
+use specprobe_types::text::{Language, slashed};
+use specprobe_types::{Format, Spec};
+
+use super::{Library, Result};
+
+/// What can be said of a spec or a reference document without reading it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Entry {
+    /// Stays the same across edits, and is never given to another entry.
+    pub key: i64,
+    pub id: String,
+    /// Absolute.
+    pub path: PathBuf,
+    pub title: String,
+    pub format: Format,
+    pub language: Language,
+    pub criteria: u32,
+    /// Context for writing specs, never a template.
+    pub reference: bool,
+    /// Changes with the content, and not with the path.
+    pub fingerprint: String,
+}
+
+/// An entry as it was last read. A reference document's `spec` has only its id, title and source.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub entry: Entry,
+    pub spec: Spec,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Version {
+    /// Counted from 1.
+    pub number: u32,
+    pub saved: Timestamp,
+    /// Where the file was; absolute.
+    pub path: PathBuf,
+    pub spec: Spec,
+    /// The whole file, or the spec's own document where the file holds several.
+    pub text: String,
+}
+
+/// The project's folder, against which paths are stored.
+pub(super) struct Home(PathBuf);
+
+impl Home {
+    pub fn stored(&self, path: &Path) -> String {
+        slashed(path.strip_prefix(&self.0).unwrap_or(path))
+    }
+
+    pub fn real(&self, stored: &str) -> PathBuf {
+        if stored.is_empty() { self.0.clone() } else { self.0.join(stored) }
+    }
+
+    pub fn loader(&self, loader: &Loader) -> Loader {
+        Loader { root: self.0.clone(), ..loader.clone() }
+    }
+}
+
+const ENTRY: &str = "SELECT key, id, path, title, format, language, criteria, reference, fingerprint FROM entries";
+const VERSION: &str = "SELECT number, saved, path, spec, text FROM versions WHERE id = ?1";
+
+impl Library {
+    /// Rises whenever an entry is added, changed, moved or dropped.
+    pub fn revision(&self) -> Result<i64> {
+        Ok(self.db.query_row("SELECT revision FROM shelf", [], |row| row.get(0))?)
+    }
+
+    /// In order of id, as they were last read; see [`Self::refresh`].
+    pub fn entries(&self) -> Result<Vec<Entry>> {
+        let home = self.home()?;
+        let mut query = self.db.prepare(&format!("{ENTRY} ORDER BY id"))?;
+        Ok(query.query_map([], |row| entry_from(row, &home))?.collect::<Result<_, _>>()?)
+    }
+
+    pub fn entry(&self, key: i64) -> Result<Option<Entry>> {
+        self.entry_where("key", key)
+    }
+
+    pub fn entry_by_id(&self, id: &str) -> Result<Option<Entry>> {
+        self.entry_where("id", id)
+    }
+
+    fn entry_where(&self, column: &str, value: impl rusqlite::ToSql) -> Result<Option<Entry>> {
+        let home = self.home()?;
+        let mut query = self.db.prepare_cached(&format!("{ENTRY} WHERE {column} = ?1"))?;
+        Ok(query.query_row([value], |row| entry_from(row, &home)).optional()?)
+    }
+
+    /// The ids of the entries.
+    pub fn ids(&self) -> Result<Vec<String>> {
+        self.texts("SELECT id FROM entries ORDER BY id", [])
+    }
+
+    /// The ids that have versions, those of deleted files among them.
+    pub fn versioned_ids(&self) -> Result<Vec<String>> {
+        self.texts("SELECT DISTINCT id FROM versions ORDER BY id", [])
+    }
+
+    /// Those of [`Self::versioned_ids`] that were last in this file, which need not exist.
+    pub fn versioned_ids_at(&self, file: &Path) -> Result<Vec<String>> {
+        let query = "SELECT id FROM (SELECT id, path, max(number) FROM versions GROUP BY id) WHERE path = ?1";
+        self.texts(query, [self.home()?.stored(&resolved(file))])
+    }
+
+    fn texts(&self, query: &str, params: impl rusqlite::Params) -> Result<Vec<String>> {
+        Ok(self.db.prepare(query)?.query_map(params, |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    /// Reads no file.
+    pub fn document(&self, key: i64) -> Result<Option<Document>> {
+        let Some(entry) = self.entry(key)? else { return Ok(None) };
+        Ok(self.latest_version(&entry.id)?.map(|Version { spec, text, .. }| Document { entry, spec, text }))
+    }
+
+    /// Oldest first.
+    pub fn versions(&self, id: &str) -> Result<Vec<Version>> {
+        let home = self.home()?;
+        let mut query = self.db.prepare(&format!("{VERSION} ORDER BY number"))?;
+        query.query_and_then([id], |row| version_from(row, id, &home))?.collect()
+    }
+
+    pub fn latest_version(&self, id: &str) -> Result<Option<Version>> {
+        let home = self.home()?;
+        let mut query = self.db.prepare_cached(&format!("{VERSION} ORDER BY number DESC LIMIT 1"))?;
+        query.query_and_then([id], |row| version_from(row, id, &home))?.next().transpose()
+    }
+
+    /// A loader that gives each spec the id that it has in this library, whichever folder the command runs in.
+    pub fn loader(&self, loader: &Loader) -> Result<Loader> {
+        Ok(self
+            .stored_home()?
+            .filter(|home| home.0.is_dir())
+            .map_or_else(|| loader.clone(), |home| home.loader(loader)))
+    }
+
+    pub(super) fn home(&self) -> Result<Home> {
+        Ok(self.stored_home()?.unwrap_or_else(|| Home(self.folder.clone())))
+    }
+
+    fn stored_home(&self) -> Result<Option<Home>> {
+        let stored: Option<String> =
+            self.db.prepare_cached("SELECT home FROM shelf")?.query_row([], |row| row.get(0))?;
+        Ok(stored.map(|stored| {
+            let mut home = self.folder.clone();
+            for part in Path::new(&stored).components() {
+                match part {
+                    Component::ParentDir => drop(home.pop()),
+                    part => home.push(part),
+                }
+            }
+            Home(home)
+        }))
+    }
+
+    /// Takes the loader's project as home, unless the library has one that still exists.
+    pub(super) fn settle_home(&self, loader: &Loader) -> Result<()> {
+        if self.stored_home()?.is_some_and(|home| home.0.is_dir()) {
+            return Ok(());
+        }
+        let home = match self.folder.strip_prefix(&loader.root) {
+            Ok(within) => "../".repeat(within.components().count()),
+            Err(_) => slashed(&loader.root),
+        };
+        self.db.execute("UPDATE shelf SET home = ?1, revision = revision + 1", [home])?;
+        Ok(())
+    }
+}
+
+fn entry_from(row: &Row, home: &Home) -> rusqlite::Result<Entry> {
+    Ok(Entry {
+        key: row.get(0)?,
+        id: row.get(1)?,
+        path: home.real(row.get_ref(2)?.as_str()?),
+        title: row.get(3)?,
+        format: named(row, 4)?,
+        language: named(row, 5)?,
+        criteria: row.get(6)?,
+        reference: row.get(7)?,
+        fingerprint: row.get(8)?,
+    })
+}
+
+fn named<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+    T::deserialize(StrDeserializer::<NameError>::new(row.get_ref(column)?.as_str()?))
+        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
+}
+
+fn version_from(row: &Row, id: &str, home: &Home) -> Result<Version> {
+    let path = home.real(&row.get::<_, String>(2)?);
+    let mut spec: Spec = serde_json::from_str(&row.get::<_, String>(3)?)?;
+    (spec.id, spec.source.path) = (id.into(), path.clone());
+    let saved = serde_json::from_value(row.get::<_, String>(1)?.into())?;
+    Ok(Version { number: row.get(0)?, saved, path, spec, text: row.get(4)? })
+}

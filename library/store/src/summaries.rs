@@ -1,0 +1,106 @@
+//! What is worked out when a run finishes, so that listings and trends never read its trials.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use rusqlite::{Connection, Row, params};
+use serde::{Deserialize, Serialize};
+use specprobe_types::effort::Effort;
+use specprobe_types::record::{RubricCriterion, Run, RunId, Tally, Trial};
+use specprobe_types::text;
+
+use super::runs::json;
+use super::{Library, Result};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Summary {
+    pub totals: Tally,
+    pub effort: Effort,
+}
+
+/// How one criterion fared in one run.
+pub struct CriterionTally<'a> {
+    pub spec: &'a str,
+    pub criterion: &'a str,
+    pub text: &'a str,
+    /// Equal in two runs when they asked the same probes of the same cases.
+    pub asked: &'a str,
+    pub tally: Tally,
+}
+
+impl Library {
+    /// Of each finished run.
+    pub fn summaries(&self) -> Result<HashMap<RunId, Summary>> {
+        let mut read = self.db.prepare("SELECT id, summary FROM runs WHERE finished IS NOT NULL")?;
+        Ok(read.query_map([], |row| Ok((row.get(0)?, json(row, 1)?)))?.collect::<Result<_, _>>()?)
+    }
+
+    /// The runs that are finished and have at least one pass or failure.
+    pub fn scored_runs(&self) -> Result<HashSet<RunId>> {
+        let scored = self.summaries()?.into_iter().filter(|(_, summary)| summary.totals.scored() > 0);
+        Ok(scored.map(|(run, _)| run).collect())
+    }
+
+    pub fn for_each_tally(&self, run: RunId, mut visit: impl FnMut(CriterionTally)) -> Result<()> {
+        let mut read = self.db.prepare_cached(
+            "SELECT pass, fail, unscored, skipped, spec, criterion, text, asked FROM tallies WHERE run = ?",
+        )?;
+        let visited = read.query_map([run], |row| {
+            let text = |column: usize| Ok::<_, rusqlite::Error>(row.get_ref(column)?.as_str()?);
+            let tally = tally_from(row)?;
+            visit(CriterionTally { spec: text(4)?, criterion: text(5)?, text: text(6)?, asked: text(7)?, tally });
+            Ok(())
+        })?;
+        Ok(visited.collect::<Result<_, _>>()?)
+    }
+
+    /// How a spec fared in the newest whole run that had it.
+    pub fn latest_tally(&self, spec: &str) -> Result<Tally> {
+        let mut read = self.db.prepare_cached(
+            "SELECT coalesce(sum(pass), 0), coalesce(sum(fail), 0), coalesce(sum(unscored), 0), coalesce(sum(skipped), 0)
+             FROM tallies WHERE spec = ?1 AND run =
+             (SELECT run FROM tallies JOIN runs ON run = id
+              WHERE spec = ?1 AND setup ->> 'shard' IS NULL AND setup ->> 'confirms' IS NULL
+              ORDER BY started DESC, id DESC LIMIT 1)",
+        )?;
+        Ok(read.query_row([spec], tally_from)?)
+    }
+}
+
+pub(super) fn summarise(db: &Connection, run: &Run, trials: &[Trial]) -> Result<()> {
+    let mut criteria = BTreeMap::<(&str, &str), (&str, Tally, Vec<(&str, &RubricCriterion)>)>::new();
+    for trial in trials {
+        for outcome in trial.outcomes() {
+            let (text, tally, cases) = criteria.entry((&trial.spec, &outcome.criterion.id)).or_default();
+            *text = &outcome.criterion.text;
+            // Otherwise a criterion that is half check and half question would count only on the nights that it fails.
+            tally.count(outcome.as_asked(run.setup.checks_only).unwrap_or(outcome.verdict()));
+            cases.push((&trial.case, outcome.criterion));
+        }
+    }
+    db.execute("DELETE FROM tallies WHERE run = ?", [run.id])?;
+    let mut put = db.prepare_cached("INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    for ((spec, criterion), (text, tally, cases)) in criteria {
+        let [pass, fail, unscored, skipped] =
+            [tally.pass, tally.fail, tally.unscored, tally.skipped].map(u64::cast_signed);
+        put.execute(params![run.id, spec, criterion, text, asked(cases), pass, fail, unscored, skipped])?;
+    }
+    let summary = Summary { totals: Tally::of(trials), effort: Effort::of(trials) };
+    db.execute("UPDATE runs SET summary = ? WHERE id = ?", params![serde_json::to_string(&summary)?, run.id])?;
+    Ok(())
+}
+
+fn asked(mut cases: Vec<(&str, &RubricCriterion)>) -> String {
+    cases.sort_by_key(|&(case, _)| case);
+    cases.dedup_by_key(|&mut (case, _)| case);
+    let mut names = String::new();
+    for (case, criterion) in cases {
+        names.extend([case, "\n"].into_iter().chain(criterion.probes.iter().map(|probe| probe.id.as_str())));
+    }
+    text::fingerprint(names)
+}
+
+fn tally_from(row: &Row) -> rusqlite::Result<Tally> {
+    let count = |column: usize| row.get(column).map(i64::cast_unsigned);
+    Ok(Tally { pass: count(0)?, fail: count(1)?, unscored: count(2)?, skipped: count(3)? })
+}

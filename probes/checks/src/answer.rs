@@ -1,0 +1,302 @@
+//! Answering a check.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+use specprobe_types::record::Answer;
+use specprobe_types::text::Language;
+
+use super::document::{Piece, Shape};
+use super::finding::{Finding, Found, Truth, excerpt};
+use super::fold::{fold, is_edge};
+use super::name::Name;
+use super::prose::{self, Kind};
+use super::{Check, Count, Document, Form, Test, Text, Unit, arrangement, dates, scope, values};
+
+pub(super) struct Context<'p> {
+    pub prompt: &'p str,
+    pub language: Language,
+}
+
+impl Context<'_> {
+    /// Says which of several pieces a finding is about.
+    pub fn placed(&self, finding: Finding, pieces: &[Piece], index: usize) -> Finding {
+        let (piece, number, count) = (pieces[index], index + 1, pieces.len());
+        let place = match (piece.label, count) {
+            (_, 1) => return finding,
+            ("", _) => say!(self.language, "{number} of {count}", "第 {number} 个（共 {count} 个）"),
+            (label, _) => excerpt(label),
+        };
+        let evidence = format!("{place}{}{}", self.language.pick(": ", "："), finding.evidence);
+        if finding.quote.is_some() {
+            Finding { evidence, ..finding }
+        } else {
+            Finding { evidence, ..finding }.quoting(piece.passage())
+        }
+    }
+
+    /// At least `needed` of the findings hold.
+    fn enough(&self, needed: usize, mut findings: Vec<Finding>) -> Finding {
+        findings.sort_by_key(|finding| finding.truth);
+        let Some(&Finding { truth, .. }) = findings.get(needed.saturating_sub(1)) else {
+            return Finding::unknown(say!(self.language, "too few checks to choose from", "可选的检查不足"));
+        };
+        let is_lacking = truth == Truth::Fails && findings.iter().any(|finding| finding.truth == Truth::Missing);
+        let truth = if is_lacking { Truth::Missing } else { truth };
+        findings.retain(|finding| finding.truth.min(Truth::Fails) == truth.min(Truth::Fails));
+        let shown: Vec<_> = findings.iter().take(4).map(|finding| finding.evidence.as_str()).collect();
+        let evidence =
+            shown.join(self.language.pick("; ", "；")) + if findings.len() > shown.len() { "…" } else { "" };
+        Finding { truth, evidence, quote: findings.into_iter().find_map(|finding| finding.quote) }
+    }
+}
+
+impl Check {
+    /// `prompt` is what the model was asked; the evidence is written in `language`.
+    pub fn answer(&self, document: &Document, prompt: &str, language: Language) -> Answer {
+        self.find(&[document.root()], &Context { prompt, language }).into()
+    }
+
+    pub(super) fn find(&self, from: &[Piece], context: &Context) -> Finding {
+        let pieces = match self.scope.as_slice() {
+            [] => Cow::Borrowed(from),
+            steps => match scope::select(steps, from, context) {
+                Ok(pieces) => Cow::Owned(pieces),
+                Err(lack) => return lack,
+            },
+        };
+        let find = |pieces: &[Piece]| self.test.find(pieces, context).unwrap_or_else(|early| early);
+        if pieces.len() == 1 || self.test.is_of_all() {
+            return find(&pieces);
+        }
+        let findings = pieces.chunks(1).map(find).enumerate();
+        let count = pieces.len();
+        match findings.reduce(|worst, next| if next.1.truth > worst.1.truth { next } else { worst }) {
+            Some((index, finding)) if finding.truth != Truth::Holds => context.placed(finding, &pieces, index),
+            _ => Finding::new(true, say!(context.language, "true of all {count}", "全部 {count} 个均符合")),
+        }
+    }
+}
+
+impl Test {
+    /// Whether it is about the selected values together, and not about each.
+    pub(super) fn is_of_all(&self) -> bool {
+        let is_of_all = |check: &Check| check.scope.is_empty() && check.test.is_of_all();
+        match self {
+            Self::All(parts) | Self::Any(parts) | Self::AtLeast { of: parts, .. } => parts.iter().any(is_of_all),
+            Self::Not(check) => is_of_all(check),
+            _ => matches!(
+                self,
+                Self::Sum(_) | Self::Sorted(_) | Self::Dated(_) | Self::Is(Form::Unique | Form::Totalled)
+            ),
+        }
+    }
+
+    /// `pieces` is one piece, unless the test is of all.
+    fn find(&self, pieces: &[Piece], context: &Context) -> Found {
+        let (piece, language) = (pieces[0], context.language);
+        let findings = |checks: &[Check]| checks.iter().map(|check| check.find(pieces, context)).collect();
+        Ok(match self {
+            Self::All(parts) => context.enough(parts.len(), findings(parts)),
+            Self::Any(parts) => context.enough(1, findings(parts)),
+            Self::AtLeast { count, of } => context.enough(*count, findings(of)),
+            Self::Not(check) => check.find(pieces, context).negated(),
+            Self::Count(count) => count.find(piece, context)?,
+            Self::Contains(text) => match piece.search(&text.filled(language)?.needle, true, 1) {
+                (_, Some((_, passage))) => {
+                    Finding::new(true, say!(language, "found {text}", "出现了{text}")).quoting(&passage)
+                }
+                _ => Finding::new(false, say!(language, "{text} not found", "没有出现{text}")),
+            },
+            Self::StartsWith(text) => edge(piece, text, true, language)?,
+            Self::EndsWith(text) => edge(piece, text, false, language)?,
+            Self::Matches(pattern) => match pattern.regex(language)?.find(unemphasised(piece, &piece.marked_up())) {
+                Some(found) => {
+                    let shown = excerpt(found.as_str());
+                    Finding::new(true, say!(language, "found {shown}", "出现了{shown}")).quoting(found.as_str())
+                }
+                None => {
+                    let (shown, pattern) = (excerpt(&piece.readable()), pattern.as_str());
+                    Finding::new(
+                        false,
+                        say!(language, "no match for /{pattern}/ in {shown}", "{shown}不匹配 /{pattern}/"),
+                    )
+                }
+            },
+            Self::OneOf(options) => one_of(piece, options, language)?,
+            Self::Has(places) => context
+                .enough(places.len(), places.iter().map(|place| arrangement::has(piece, place, context)).collect()),
+            Self::HasOnly(places) => arrangement::has_only(piece, places, context)?,
+            Self::InOrder(places) => arrangement::in_order(piece, places, false, context)?,
+            Self::Consecutive(places) => arrangement::in_order(piece, places, true, context)?,
+            Self::Value(bounds) => {
+                let (value, demand) =
+                    (values::number_in(piece, bounds.in_full, language)?, bounds.demand(false, language));
+                Finding::new(
+                    bounds.allow(value, false, language)?,
+                    say!(language, "is {value}, {demand}", "值为 {value}，{demand}"),
+                )
+                .quoting(piece.passage())
+            }
+            Self::Sum(bounds) => {
+                let (sum, demand) = (
+                    values::sum(&members(pieces, language)?, bounds.in_full, language)?,
+                    bounds.demand(false, language),
+                );
+                Finding::new(
+                    bounds.allow(sum, false, language)?,
+                    say!(language, "adds up to {sum}, {demand}", "总和为 {sum}，{demand}"),
+                )
+            }
+            Self::Sorted(order) => order.test(&members(pieces, language)?, language)?,
+            Self::Dated(period) => period.test(pieces, language)?,
+            Self::Is(Form::Unique) => values::unique(&members(pieces, language)?, language),
+            Self::Is(Form::Totalled) => values::totalled(pieces, language)?,
+            Self::Is(form) => form.test(piece, context)?,
+            Self::DateFormat(layout) => dates::test_layout(piece, layout, language)?,
+            Self::OnlyPunctuation(allowed) => only_punctuation(piece, allowed, language)?,
+            Self::Language(tongue) => tongue.test(&piece.readable(), language),
+            Self::Schema(schema) => match schema.violation(piece.json(language)?) {
+                Some(violation) => Finding::new(false, violation),
+                None => Finding::new(true, say!(language, "fits the schema", "符合 schema")),
+            },
+        })
+    }
+}
+
+/// The values of a selection; a lone array or list stands for its items.
+pub(super) fn members<'d>(pieces: &[Piece<'d>], language: Language) -> Found<Vec<Piece<'d>>> {
+    match pieces {
+        [only] if matches!(only.shape, Shape::Text | Shape::Table(_) | Shape::Json(Value::Array(_))) => {
+            let items = Unit::Items.pieces(*only, language)?;
+            let is_lone_value = matches!(only.shape, Shape::Text) && !only.is_whole() && only.label.is_empty();
+            match items.is_empty() {
+                true if is_lone_value => Ok(pieces.to_vec()),
+                true => Err(Finding::missing(say!(language, "no items", "没有条目"))),
+                false => Ok(items),
+            }
+        }
+        _ => Ok(pieces.to_vec()),
+    }
+}
+
+impl Count {
+    /// How many count, with a passage to show and the reason why the first that does not count does not.
+    pub(super) fn tally(&self, piece: Piece, context: &Context) -> Found<(usize, Option<String>, Option<Finding>)> {
+        let Some(filter) = &self.filter else {
+            return self.of.count(piece, context.language).map(|(count, first)| (count, first, None));
+        };
+        let (mut count, mut first, mut miss) = (0, None, None);
+        for piece in self.of.pieces(piece, context.language)? {
+            let finding = filter.find(&[piece], context);
+            match finding.truth {
+                Truth::Unknown => return Err(finding),
+                Truth::Holds => {
+                    count += 1;
+                    first.get_or_insert_with(|| piece.passage().to_owned());
+                }
+                // Among tables or sections, one without the place is simply not the one meant.
+                Truth::Missing if matches!(self.of, Unit::Rows) => return Err(finding),
+                Truth::Fails | Truth::Missing => miss = miss.or(Some(finding)),
+            }
+        }
+        Ok((count, first, miss))
+    }
+
+    fn find(&self, piece: Piece, context: &Context) -> Found {
+        let language = context.language;
+        let (count, first, miss) = self.tally(piece, context)?;
+        let holds = self.bounds.allow(count as f64, true, language)?;
+        if count == 0
+            && matches!(self.of, Unit::Rows | Unit::Columns | Unit::Cells)
+            && piece.tables().is_empty()
+            && matches!(piece.shape, Shape::Text)
+            && piece.json(language).is_err()
+        {
+            return Err(Finding::missing(say!(language, "no table", "没有表格")));
+        }
+        let (unit, demand) = (self.of.name(count != 1, language), self.bounds.demand(true, language));
+        let evidence = match (&self.filter, miss.filter(|_| count == 0)) {
+            (_, Some(miss)) if !holds => return Ok(Finding { truth: Truth::Fails, ..miss }),
+            (Some(_), _) => say!(language, "{count} such {unit}, {demand}", "符合条件的有 {count} {unit}，{demand}"),
+            (None, _) => say!(language, "{count} {unit}, {demand}", "{count} {unit}，{demand}"),
+        };
+        Ok(Finding::new(holds, evidence).quoting(&first.unwrap_or_default()))
+    }
+}
+
+/// Emphasis, quotation marks and a last full stop around the text do not matter.
+fn edge(piece: Piece, text: &Text, at_start: bool, language: Language) -> Found {
+    let (needle, readable) = (&text.filled(language)?.needle, piece.readable());
+    let mut lines = prose::lines(&readable).filter(|line| {
+        line.kind != Kind::Gap || line.whole.starts_with("```") || needle.is_markup && !line.whole.is_empty()
+    });
+    let line = if at_start { lines.next() } else { lines.last() };
+    let Some((line, range)) = line.and_then(|line| Some((line, prose::range_in(&readable, line.whole)?))) else {
+        return Ok(Finding::new(false, say!(language, "is empty", "为空")));
+    };
+    let reach = 4 * needle.text.len() + 200;
+    let near = |from: usize| match at_start {
+        true => &readable[from..readable.floor_char_boundary(from + reach)],
+        false => &readable[readable.ceil_char_boundary(range.end.saturating_sub(reach))..range.end],
+    };
+    let is_at_edge = |near: &str| {
+        let folded = if needle.is_markup { near.into() } else { fold(near) };
+        let is_trim = |c: char| {
+            " \"'_「」『』《》".contains(c)
+                || !at_start && needle.text.ends_with(char::is_alphanumeric) && ".。!?".contains(c)
+        };
+        let ends = if at_start {
+            [folded.as_str(), folded.trim_start_matches(is_trim)]
+        } else {
+            [folded.as_str(), folded.trim_end_matches(is_trim)]
+        };
+        // A value such as T12 has a prefix, where prose has words.
+        let is_code = matches!(piece.shape, Shape::Cell(..) | Shape::Json(_)) && !folded.contains(' ');
+        ends.iter().any(|end| match at_start {
+            true => end.starts_with(&needle.text) && (is_code || is_edge(end, needle.text.len())),
+            false => end.ends_with(&needle.text) && (is_code || is_edge(end, end.len() - needle.text.len())),
+        })
+    };
+    let holds = is_at_edge(near(range.start)) || at_start && is_at_edge(near(range.end - line.content.len()));
+    let tail = line.whole.char_indices().rev().nth(39).map_or(line.whole, |(at, _)| &line.whole[at..]);
+    let passage = if at_start { line.whole } else { tail };
+    let shown = excerpt(passage);
+    let evidence = if at_start {
+        say!(language, "starts with {shown}", "开头是{shown}")
+    } else {
+        say!(language, "ends with {shown}", "结尾是{shown}")
+    };
+    Ok(Finding::new(holds, evidence).quoting(passage))
+}
+
+/// A cell in bold or in backticks has the same value.
+fn unemphasised<'t>(piece: Piece, text: &'t str) -> &'t str {
+    let bare = text.trim_matches(['*', '`']);
+    if matches!(piece.shape, Shape::Cell(..)) && bare == piece.text { bare } else { text.trim() }
+}
+
+fn one_of(piece: Piece, options: &[Text], language: Language) -> Found {
+    let bare = |folded: &str| folded.trim_matches([' ', '"', '\'', '.', ',', '#', '。']).to_owned();
+    let value = bare(&fold(&piece.readable()));
+    let is_section = matches!(piece.shape, Shape::Text) && !piece.is_whole() && !piece.label.is_empty();
+    let mut holds = false;
+    for option in options {
+        // A section is known by its heading.
+        holds |= is_section && option.filled(language)?.name.likeness(&Name::new(piece.label)).is_some();
+        let option = bare(&option.filled(language)?.needle.text);
+        holds |= option == value || option.parse::<f64>().is_ok_and(|number| value.parse() == Ok(number));
+    }
+    let shown = if is_section { excerpt(piece.label) } else { excerpt(&piece.readable()) };
+    Ok(Finding::new(holds, say!(language, "is {shown}", "值为{shown}")).quoting(piece.passage()))
+}
+
+fn only_punctuation(piece: Piece, allowed: &str, language: Language) -> Found {
+    let alike = |marks: &str| fold(marks).replace('。', ".");
+    let (allowed, text) = (alike(allowed), piece.readable());
+    let marks = Unit::PunctuationMarks.spans(&text, language)?.unwrap_or_default();
+    Ok(match marks.into_iter().find(|mark| !allowed.contains(&alike(mark))) {
+        Some(mark) => Finding::new(false, say!(language, "found “{mark}”", "出现了“{mark}”")).quoting(mark),
+        None => Finding::new(true, say!(language, "no other punctuation", "没有其他标点")),
+    })
+}

@@ -1,0 +1,151 @@
+//! A check: a scope, and a test of what it selects.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use specprobe_types::Vars;
+
+use super::{Bounds, Form, Order, Pattern, Period, Schema, Step, Text, Tongue, Unit, written};
+
+/// Exactly one test, and optionally `in`.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Check {
+    /// Narrows the whole output, a step at a time. All that is selected must pass; a missing place fails.
+    #[serde(rename = "in", default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(schema_with = "written::steps_schema")]
+    pub scope: Vec<Step>,
+    #[serde(flatten)]
+    pub test: Test,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Test {
+    All(#[serde(deserialize_with = "written::filled")] Vec<Check>),
+    Any(#[serde(deserialize_with = "written::filled")] Vec<Check>),
+    Not(Box<Check>),
+    AtLeast {
+        count: usize,
+        #[serde(deserialize_with = "written::filled")]
+        of: Vec<Check>,
+    },
+    Count(Box<Count>),
+    /// As whole words, whatever the case and width.
+    Contains(Text),
+    StartsWith(Text),
+    EndsWith(Text),
+    /// A regular expression, found anywhere in the text as it stands.
+    Matches(Pattern),
+    /// The whole text or value is one of these.
+    OneOf(#[serde(deserialize_with = "written::filled")] Vec<Text>),
+    /// Each of these places exists.
+    Has(#[serde(deserialize_with = "written::filled")] Vec<Step>),
+    /// There is no section, column or field but these.
+    HasOnly(#[serde(deserialize_with = "written::filled")] Vec<Step>),
+    /// Each of these places exists, and comes after the one before.
+    InOrder(#[serde(deserialize_with = "written::filled")] Vec<Step>),
+    /// The same, with nothing between them.
+    Consecutive(#[serde(deserialize_with = "written::filled")] Vec<Step>),
+    /// The number in a cell or field.
+    Value(Box<Bounds>),
+    /// The sum of all the numbers selected.
+    Sum(Box<Bounds>),
+    /// The order of all the values selected.
+    Sorted(Order),
+    Is(Form),
+    /// A real date in a layout such as `YYYY-MM-DD`. In running text, every date has that layout.
+    DateFormat(Text),
+    /// There is a date in each value, and every date is in this period.
+    Dated(Period),
+    /// No punctuation marks but these.
+    OnlyPunctuation(String),
+    Language(Tongue),
+    /// A JSON Schema, without remote references.
+    Schema(Schema),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Count {
+    pub of: Unit,
+    /// Counts only those that pass this.
+    #[serde(rename = "where", default, skip_serializing_if = "Option::is_none")]
+    pub filter: Option<Check>,
+    #[serde(flatten)]
+    pub bounds: Bounds,
+}
+
+impl From<Test> for Check {
+    fn from(test: Test) -> Self {
+        Self { scope: Vec::new(), test }
+    }
+}
+
+impl Check {
+    pub fn count(of: Unit, bounds: Bounds) -> Self {
+        Test::Count(Box::new(Count { of, filter: None, bounds })).into()
+    }
+
+    /// Its test, if that is a count.
+    pub fn as_count(&self) -> Option<&Count> {
+        if let Test::Count(count) = &self.test { Some(count) } else { None }
+    }
+
+    /// The same check, inside `scope`.
+    pub fn within(mut self, scope: &[Step]) -> Self {
+        self.scope.splice(..0, scope.iter().cloned());
+        self
+    }
+
+    /// Fills in a case's variables as literals. One that is absent or empty stays, and leaves the check unscored.
+    pub fn bind(&self, vars: &Vars) -> Self {
+        let steps = |steps: &[Step]| steps.iter().map(|step| step.bind(vars)).collect();
+        let checks = |checks: &[Self]| checks.iter().map(|check| check.bind(vars)).collect();
+        let test = match &self.test {
+            Test::All(parts) => Test::All(checks(parts)),
+            Test::Any(parts) => Test::Any(checks(parts)),
+            Test::Not(check) => Test::Not(Box::new(check.bind(vars))),
+            Test::AtLeast { count, of } => Test::AtLeast { count: *count, of: checks(of) },
+            Test::Count(count) => Test::Count(Box::new(Count {
+                of: count.of.bind(vars),
+                filter: count.filter.as_ref().map(|filter| filter.bind(vars)),
+                bounds: count.bounds.bind(vars),
+            })),
+            Test::Contains(text) => Test::Contains(text.bind(vars)),
+            Test::StartsWith(text) => Test::StartsWith(text.bind(vars)),
+            Test::EndsWith(text) => Test::EndsWith(text.bind(vars)),
+            Test::DateFormat(text) => Test::DateFormat(text.bind(vars)),
+            Test::Matches(pattern) => Test::Matches(pattern.bind(vars)),
+            Test::OneOf(texts) => Test::OneOf(texts.iter().map(|text| text.bind(vars)).collect()),
+            Test::Has(places) => Test::Has(steps(places)),
+            Test::HasOnly(places) => Test::HasOnly(steps(places)),
+            Test::Consecutive(places) => Test::Consecutive(steps(places)),
+            Test::InOrder(places) => Test::InOrder(steps(places)),
+            Test::Value(bounds) => Test::Value(Box::new(bounds.bind(vars))),
+            Test::Sum(bounds) => Test::Sum(Box::new(bounds.bind(vars))),
+            Test::Sorted(_)
+            | Test::Dated(_)
+            | Test::Is(_)
+            | Test::OnlyPunctuation(_)
+            | Test::Language(_)
+            | Test::Schema(_) => self.test.clone(),
+        };
+        Self { scope: steps(&self.scope), test }
+    }
+
+    /// The sort of thing asked, for grouping in reports.
+    pub fn family(&self) -> &'static str {
+        match &self.test {
+            Test::All(parts) | Test::Any(parts) | Test::AtLeast { of: parts, .. } => {
+                parts.first().map_or("structure", Self::family)
+            }
+            Test::Not(check) => check.family(),
+            Test::Count(count) => count.of.family(),
+            Test::Contains(_) | Test::StartsWith(_) | Test::EndsWith(_) | Test::Matches(_) => "wording",
+            Test::Has(_) | Test::HasOnly(_) | Test::InOrder(_) | Test::Consecutive(_) => "structure",
+            Test::OneOf(_) | Test::Value(_) | Test::Sum(_) | Test::Sorted(_) | Test::Dated(_) => "values",
+            Test::Is(Form::Filled | Form::Unique | Form::Totalled) => "values",
+            Test::Is(_) | Test::DateFormat(_) | Test::OnlyPunctuation(_) | Test::Schema(_) => "format",
+            Test::Language(_) => "language",
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Probes that a program answers.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use specprobe_types::record::Answer;
+use specprobe_types::text::Language;
+
+use crate::Probe;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Command {
+    /// A shell line, which must succeed.
+    pub run: String,
+    /// The JUnit file that it writes, or a folder of them. Without it, any that it writes are read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub junit: Option<String>,
+    /// Cases in that file, by name or class, with `*` for any text; if any are named, they decide in place of the exit status.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cases: Vec<String>,
+}
+
+/// Runs approved commands on one repository.
+pub trait CommandRunner {
+    fn answer(&self, command: &Command) -> Answer;
+}
+
+impl Command {
+    pub fn among<'a>(probes: impl IntoIterator<Item = &'a Probe>) -> impl Iterator<Item = &'a Self> {
+        probes.into_iter().filter_map(|probe| if let Probe::Command(command) = probe { Some(command) } else { None })
+    }
+
+    pub fn describe(&self, language: Language) -> String {
+        let (run, cases) = (&self.run, self.cases.join(", "));
+        match (language, cases.is_empty()) {
+            (Language::English, true) => format!("Does `{run}` succeed?"),
+            (Language::English, false) => format!("Under `{run}`, do these tests pass: {cases}?"),
+            (Language::Chinese, true) => format!("`{run}` 是否成功？"),
+            (Language::Chinese, false) => format!("运行 `{run}` 后，这些测试是否通过：{cases}？"),
+        }
+    }
+}

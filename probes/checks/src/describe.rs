@@ -1,0 +1,125 @@
+//! A check in plain words.
+
+use specprobe_types::text::Language;
+
+use super::{Check, Form, Order, Step, Test};
+
+impl Check {
+    /// What the check requires, as a sentence.
+    pub fn describe(&self, language: Language) -> String {
+        let phrase = self.phrase(false, language);
+        let mut letters = phrase.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+
+    fn phrase(&self, is_negated: bool, language: Language) -> String {
+        if self.scope.is_empty() {
+            return self.test.phrase(is_negated, language);
+        }
+        let (scope, test) = (places(&self.scope, " › ", language), self.test.phrase(false, language));
+        match is_negated {
+            true => say!(language, "not ({scope}: {test})", "并非（{scope}：{test}）"),
+            false => say!(language, "{scope}: {test}", "{scope}：{test}"),
+        }
+    }
+}
+
+fn places(steps: &[Step], joint: &str, language: Language) -> String {
+    steps.iter().map(|step| step.describe(language)).collect::<Vec<_>>().join(joint)
+}
+
+impl Test {
+    fn phrase(&self, is_negated: bool, language: Language) -> String {
+        let comma = language.pick(", ", "、");
+        let joined = |checks: &[Check], english, chinese| {
+            checks
+                .iter()
+                .map(|check| check.phrase(false, language))
+                .collect::<Vec<_>>()
+                .join(language.pick(english, chinese))
+        };
+        let verb = |plain: [&'static str; 2], negated: [&'static str; 2]| {
+            let [english, chinese] = if is_negated { negated } else { plain };
+            language.pick(english, chinese)
+        };
+        let (is, has) = (verb(["is", "是"], ["is not", "不是"]), verb(["has", "有"], ["does not have", "没有"]));
+        let gap = language.pick(" ", "");
+        let plain = match self {
+            Self::Not(check) => return check.phrase(!is_negated, language),
+            Self::Contains(text) => {
+                return format!("{}{gap}{text}", verb(["contains", "包含"], ["does not contain", "不包含"]));
+            }
+            Self::StartsWith(text) => {
+                let starts = verb(["starts with", "以"], ["does not start with", "不以"]);
+                return say!(language, "{starts} {text}", "{starts}{text}开头");
+            }
+            Self::EndsWith(text) => {
+                let ends = verb(["ends with", "以"], ["does not end with", "不以"]);
+                return say!(language, "{ends} {text}", "{ends}{text}结尾");
+            }
+            Self::Matches(pattern) => {
+                return format!("{} /{}/", verb(["matches", "匹配"], ["does not match", "不匹配"]), pattern.as_str());
+            }
+            Self::Has(steps) if steps.len() == 1 || !is_negated => {
+                return format!("{has}{gap}{}", places(steps, comma, language));
+            }
+            Self::Is(Form::Filled) => return verb(["is not empty", "不为空"], ["is empty", "为空"]).into(),
+            Self::Is(form) => return format!("{is}{gap}{}", form.name(language)),
+            Self::OneOf(options) => {
+                let listed = options.iter().map(ToString::to_string).collect::<Vec<_>>().join(comma);
+                return if options.len() == 1 {
+                    format!("{is}{gap}{listed}")
+                } else {
+                    say!(language, "{is} one of {listed}", "{is}{listed}之一")
+                };
+            }
+            Self::Has(steps) => format!("{}{}", language.pick("has ", "有"), places(steps, comma, language)),
+            Self::All(parts) => joined(parts, " and ", "，且"),
+            Self::Any(parts) => joined(parts, " or ", "，或"),
+            Self::AtLeast { count, of } => {
+                let parts = joined(of, "; ", "；");
+                say!(language, "at least {count} of: {parts}", "至少满足 {count} 项：{parts}")
+            }
+            Self::Count(count) => {
+                let (low, high) = count.bounds.range(true);
+                let unit = count.of.name(low.max(if high.is_finite() { high } else { low }) != 1.0, language);
+                let (bounds, noun) = (count.bounds.describe(true, language), count.of.noun(language));
+                let counted = match high == 0.0 {
+                    true => say!(language, "has no {unit}", "没有{noun}"),
+                    false => say!(language, "has {bounds} {unit}", "有{bounds} {unit}"),
+                };
+                match count.filter.as_ref().map(|filter| filter.phrase(false, language)) {
+                    Some(filter) if count.filter.as_ref().is_some_and(|filter| !filter.scope.is_empty()) => {
+                        say!(language, "{counted} with {filter}", "{counted}满足：{filter}")
+                    }
+                    Some(filter) => say!(language, "{counted} where it {filter}", "{counted}满足：{filter}"),
+                    None => counted,
+                }
+            }
+            Self::InOrder(steps) => {
+                format!("{}{}", language.pick("in this order: ", "顺序为："), places(steps, " → ", language))
+            }
+            Self::Consecutive(steps) => format!(
+                "{}{}",
+                language.pick("one right after another: ", "依次紧邻："),
+                places(steps, " → ", language)
+            ),
+            Self::HasOnly(steps) => {
+                format!("{}{}", language.pick("has none but ", "至多只有"), places(steps, comma, language))
+            }
+            Self::Dated(period) => format!("{}{}", language.pick("is dated ", "日期"), period.describe(language)),
+            Self::Value(bounds) => format!("{}{}", language.pick("is ", "值为"), bounds.describe(false, language)),
+            Self::Sum(bounds) => {
+                format!("{}{}", language.pick("adds up to ", "总和为"), bounds.describe(false, language))
+            }
+            Self::Sorted(Order::Ascending) => say!(language, "is in ascending order", "按升序排列"),
+            Self::Sorted(Order::Descending) => say!(language, "is in descending order", "按降序排列"),
+            Self::Sorted(Order::Either) => say!(language, "is sorted, up or down", "按升序或降序排列"),
+            Self::DateFormat(layout) => say!(language, "has its dates as {layout}", "日期格式为{layout}"),
+            Self::OnlyPunctuation(marks) => say!(language, "has no punctuation but “{marks}”", "只使用标点“{marks}”"),
+            Self::Language(tongue) => format!("{}{}", language.pick("is written in ", "语言为"), tongue.name(language)),
+            Self::Schema(_) => say!(language, "fits the JSON Schema", "符合给定的 JSON Schema"),
+        };
+        if is_negated { say!(language, "not ({plain})", "并非（{plain}）") } else { plain }
+    }
+}

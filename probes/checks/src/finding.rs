@@ -1,0 +1,85 @@
+//! What answering a check finds out.
+
+use specprobe_types::record::{Answer, Verdict};
+use specprobe_types::text::Language;
+
+/// In rising order of weight when all must hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Truth {
+    Holds,
+    Unknown,
+    Fails,
+    /// What the check is about is not there, so it fails whether negated or not.
+    Missing,
+}
+
+/// The evidence states a fact rather than a verdict, so it stays true under negation.
+#[derive(Clone, Debug)]
+pub(super) struct Finding {
+    pub truth: Truth,
+    pub evidence: String,
+    pub quote: Option<String>,
+}
+
+/// An error is a finding too: one that ends the test early.
+pub(super) type Found<T = Finding> = Result<T, Finding>;
+
+const QUOTE_LIMIT: usize = 200;
+const EXCERPT_LIMIT: usize = 40;
+
+impl Finding {
+    pub fn new(holds: bool, evidence: String) -> Self {
+        Self { truth: if holds { Truth::Holds } else { Truth::Fails }, evidence, quote: None }
+    }
+
+    pub fn missing(evidence: String) -> Self {
+        Self { truth: Truth::Missing, evidence, quote: None }
+    }
+
+    pub fn unknown(evidence: String) -> Self {
+        Self { truth: Truth::Unknown, evidence, quote: None }
+    }
+
+    pub fn unbound(placeholder: &str, language: Language) -> Self {
+        Self::unknown(say!(language, "this case has no value for {placeholder}", "此用例没有给出 {placeholder} 的值"))
+    }
+
+    pub fn quoting(self, passage: &str) -> Self {
+        Self {
+            quote: Some(beginning(passage.trim(), QUOTE_LIMIT).into()).filter(|quote: &String| !quote.is_empty()),
+            ..self
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        let truth = match self.truth {
+            Truth::Holds => Truth::Fails,
+            Truth::Fails => Truth::Holds,
+            unchanged => unchanged,
+        };
+        Self { truth, ..self }
+    }
+}
+
+impl From<Finding> for Answer {
+    fn from(Finding { truth, evidence, quote }: Finding) -> Self {
+        let verdict = match truth {
+            Truth::Holds => Verdict::Pass,
+            Truth::Unknown => Verdict::Unscored,
+            Truth::Fails | Truth::Missing => Verdict::Fail,
+        };
+        Self { verdict, evidence, quote }
+    }
+}
+
+fn beginning(text: &str, characters: usize) -> &str {
+    text.char_indices().nth(characters).map_or(text, |(end, _)| &text[..end])
+}
+
+/// In quotation marks, short, and on one line.
+pub(super) fn excerpt(text: &str) -> String {
+    let text = text.trim();
+    let shown = beginning(text, EXCERPT_LIMIT);
+    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
+    format!("“{}{ellipsis}”", shown.replace(['\n', '\r', '\t'], " "))
+}

@@ -1,0 +1,57 @@
+//! Probes, and the check language: how a check is written, described and answered.
+
+/// Formats one of two wordings.
+macro_rules! say {
+    ($language:expr, $english:literal, $chinese:literal) => {
+        match $language {
+            specprobe_types::text::Language::English => format!($english),
+            specprobe_types::text::Language::Chinese => format!($chinese),
+        }
+    };
+}
+
+mod answer;
+mod arrangement;
+mod bounds;
+mod check;
+mod command;
+mod contradiction;
+mod dates;
+mod describe;
+mod document;
+mod finding;
+mod fold;
+mod form;
+mod json;
+mod literal;
+mod name;
+mod outline;
+mod probe;
+mod prose;
+mod question;
+mod scope;
+mod sections;
+mod sorting;
+#[cfg(test)]
+mod tests;
+mod tongue;
+mod unit;
+mod values;
+mod variants;
+mod written;
+
+pub use bounds::{Bounds, Number};
+pub use check::{Check, Count, Test};
+pub use command::{Command, CommandRunner};
+pub use contradiction::contradiction;
+pub use dates::Period;
+pub use dates::leading_day;
+pub use document::{Document, Layout};
+pub use form::Form;
+pub use literal::{Pattern, Schema, Text};
+pub use probe::Probe;
+pub use question::{Expected, Question};
+pub use scope::Step;
+pub use sorting::Order;
+pub use tongue::Tongue;
+pub use unit::Unit;

@@ -1,0 +1,233 @@
+//! The texts, patterns and schemas inside checks, each prepared once.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use regex::{Regex, RegexBuilder};
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use specprobe_types::Vars;
+use specprobe_types::text::Language;
+
+use super::finding::{Finding, Found};
+use super::fold::Needle;
+use super::name::Name;
+
+const LONGEST_VARIABLE: usize = 200;
+const PATTERN_SIZE_LIMIT: usize = 4 << 20;
+
+/// Replaces each `{{name}}`, or returns the first that has no value. `{{{{` stands for `{{`.
+fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> Result<String, String> {
+    let (mut filled, mut rest) = (String::new(), template);
+    while let Some(start) = rest.find("{{") {
+        filled += &rest[..start];
+        let inside = &rest[start + 2..];
+        let name = inside[..inside.floor_char_boundary(LONGEST_VARIABLE)].split_once("}}").map(|(name, _)| name);
+        if let Some(after) = inside.strip_prefix("{{") {
+            filled += "{{";
+            rest = after;
+        } else if let Some(name) = name.filter(|name| !name.trim().is_empty() && !name.contains('{')) {
+            filled += &value(name.trim()).ok_or_else(|| format!("{{{{{name}}}}}"))?;
+            rest = &inside[name.len() + 2..];
+        } else {
+            filled.push('{');
+            rest = &rest[start + 1..];
+        }
+    }
+    Ok(filled + rest)
+}
+
+fn value_in<'v>(vars: &'v Vars, name: &str) -> Option<&'v str> {
+    vars.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+}
+
+/// Text to look for, or a name. `{{name}}` is a case's variable.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Text(Arc<Prepared>);
+
+#[derive(Debug)]
+struct Prepared {
+    written: String,
+    /// The error is a placeholder that is still to be filled.
+    plain: Result<String, String>,
+    /// Most texts that a criterion suggests are never looked for.
+    filled: OnceLock<Filled>,
+}
+
+#[derive(Debug)]
+pub(super) struct Filled {
+    pub text: String,
+    pub needle: Needle,
+    pub name: Name,
+}
+
+impl Text {
+    /// Placeholders in `written` are variables.
+    pub fn template(written: impl Into<String>) -> Self {
+        let written = written.into();
+        Self(Arc::new(Prepared { plain: fill(&written, |_| None), filled: OnceLock::new(), written }))
+    }
+
+    /// Nothing in `text` is a variable.
+    pub fn literal(text: &str) -> Self {
+        Self::template(text.replace("{{", "{{{{"))
+    }
+
+    /// With any placeholders still in it.
+    pub fn as_str(&self) -> &str {
+        self.0.plain.as_ref().unwrap_or(&self.0.written)
+    }
+
+    pub(super) fn bind(&self, vars: &Vars) -> Self {
+        if self.0.plain.is_ok() {
+            return self.clone();
+        }
+        fill(&self.0.written, |name| value_in(vars, name).map(Into::into))
+            .map_or_else(|_| self.clone(), |text| Self::literal(&text))
+    }
+
+    pub(super) fn filled(&self, language: Language) -> Found<&Filled> {
+        let text = self.0.plain.as_ref().map_err(|placeholder| Finding::unbound(placeholder, language))?;
+        Ok(self.0.filled.get_or_init(|| Filled {
+            needle: Needle::new(text),
+            name: Name::new(text),
+            text: text.clone(),
+        }))
+    }
+}
+
+impl TryFrom<String> for Text {
+    type Error = &'static str;
+
+    fn try_from(written: String) -> Result<Self, Self::Error> {
+        if written.trim().is_empty() { Err("this text is empty") } else { Ok(Self::template(written)) }
+    }
+}
+
+impl From<Text> for String {
+    fn from(text: Text) -> Self {
+        text.0.written.clone()
+    }
+}
+
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.written == other.0.written
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "“{}”", self.as_str())
+    }
+}
+
+/// A regular expression in the syntax of the `regex` crate, which matches in linear time.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Pattern {
+    written: String,
+    regex: Result<Arc<Regex>, String>,
+}
+
+impl Pattern {
+    pub fn as_str(&self) -> &str {
+        &self.written
+    }
+
+    pub(super) fn bind(&self, vars: &Vars) -> Self {
+        if self.regex.is_ok() {
+            return self.clone();
+        }
+        let filled =
+            fill(&self.written, |name| value_in(vars, name).map(|value| format!("(?:{})", regex::escape(value))));
+        filled.ok().and_then(|written| Self::try_from(written).ok()).unwrap_or_else(|| self.clone())
+    }
+
+    pub(super) fn regex(&self, language: Language) -> Found<&Regex> {
+        self.regex.as_deref().map_err(|placeholder| Finding::unbound(placeholder, language))
+    }
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(written: String) -> Result<Self, String> {
+        let sample = fill(&written, |_| Some("x".into()))?;
+        let regex = RegexBuilder::new(&sample).size_limit(PATTERN_SIZE_LIMIT).crlf(true).build().map_err(|error| {
+            format!("bad regular expression: {}", error.to_string().lines().last().unwrap_or_default())
+        })?;
+        Ok(Self { regex: fill(&written, |_| None).map(|_| Arc::new(regex)), written })
+    }
+}
+
+impl From<Pattern> for String {
+    fn from(pattern: Pattern) -> Self {
+        pattern.written
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.written == other.written
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Value", into = "Value")]
+pub struct Schema(Arc<(Value, jsonschema::Validator)>);
+
+impl Schema {
+    /// Where `value` first breaks the schema, and how.
+    pub(super) fn violation(&self, value: &Value) -> Option<String> {
+        let error = self.0.1.validate(value).err()?;
+        Some(format!("${}: {}", error.instance_path().to_string().replace('/', "."), error.masked()))
+    }
+}
+
+impl TryFrom<Value> for Schema {
+    type Error = String;
+
+    fn try_from(schema: Value) -> Result<Self, String> {
+        let validator = jsonschema::options()
+            .should_validate_formats(true)
+            .with_pattern_options(jsonschema::PatternOptions::regex())
+            .build(&schema)
+            .map_err(|error| format!("bad JSON Schema: {error}"))?;
+        Ok(Self(Arc::new((schema, validator))))
+    }
+}
+
+impl From<Schema> for Value {
+    fn from(schema: Schema) -> Self {
+        schema.0.0.clone()
+    }
+}
+
+impl PartialEq for Schema {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.0 == other.0.0
+    }
+}
+
+macro_rules! written_as {
+    ($($type:ty => $json:literal),*) => {$(
+        impl JsonSchema for $type {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($type).into()
+            }
+
+            fn inline_schema() -> bool {
+                true
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> schemars::Schema {
+                schemars::json_schema!({"type": $json})
+            }
+        }
+    )*};
+}
+written_as!(Text => "string", Pattern => "string", Schema => "object");

@@ -1,0 +1,74 @@
+//! Probes that a judge model answers.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use specprobe_types::text::Language;
+use specprobe_types::{Vars, substitute};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Question {
+    pub ask: String,
+    pub expect: Expected,
+    /// A condition; where the judge finds that it does not hold, the probe is skipped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when: Option<String>,
+}
+
+/// The answer that the criterion requires. The judge is never told it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Expected {
+    Yes,
+    No,
+    /// The question asks for a passage, and there is one.
+    Quote,
+    /// The question asks for a passage, such as a counter-example, and there is none.
+    Nothing,
+    /// Both ends are included.
+    Number {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        min: Option<f64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        max: Option<f64>,
+    },
+}
+
+impl Question {
+    /// Simply whether the output meets a requirement.
+    pub fn direct(requirement: &str, language: Language) -> Self {
+        let lead = language.pick("Does the output meet this requirement? ", "输出是否满足以下要求？");
+        Self { ask: format!("{lead}{requirement}"), expect: Expected::Yes, when: None }
+    }
+
+    pub fn bind(&self, vars: &Vars) -> Self {
+        let when = self.when.as_ref().map(|when| substitute(when, vars));
+        Self { ask: substitute(&self.ask, vars), expect: self.expect.clone(), when }
+    }
+
+    pub fn describe(&self, language: Language) -> String {
+        let (ask, expected) = (&self.ask, self.expect.describe(language));
+        match (language, &self.when) {
+            (Language::English, None) => format!("{ask} → expect {expected}"),
+            (Language::English, Some(when)) => format!("Only if {when}: {ask} → expect {expected}"),
+            (Language::Chinese, None) => format!("{ask} → 应为：{expected}"),
+            (Language::Chinese, Some(when)) => format!("仅当{when}：{ask} → 应为：{expected}"),
+        }
+    }
+}
+
+impl Expected {
+    pub fn describe(&self, language: Language) -> String {
+        match *self {
+            Self::Yes => language.pick("yes", "是").into(),
+            Self::No => language.pick("no", "否").into(),
+            Self::Quote => language.pick("a quote", "有原文").into(),
+            Self::Nothing => language.pick("none", "没有").into(),
+            Self::Number { min: Some(min), max: Some(max) } if min == max => min.to_string(),
+            Self::Number { min: Some(min), max: Some(max) } => format!("{min}–{max}"),
+            Self::Number { min: Some(min), max: None } => format!("≥ {min}"),
+            Self::Number { min: None, max: Some(max) } => format!("≤ {max}"),
+            Self::Number { min: None, max: None } => language.pick("a number", "一个数").into(),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Altered checks, for testing that a check can fail.
+
+use specprobe_types::text::Language;
+
+use super::answer::{Context, members};
+use super::finding::Truth;
+use super::{Bounds, Check, Count, Document, Number, Order, Test, Text, Unit, scope, values};
+
+impl Check {
+    /// Passes where this fails and the other way round, except where it is unscored or its place is missing.
+    pub fn negated(&self) -> Self {
+        match &self.test {
+            Test::Not(check) if self.scope.is_empty() => (**check).clone(),
+            _ => Test::Not(Box::new(self.clone())).into(),
+        }
+    }
+
+    /// Variants just strict enough that `document`, which passes this check, should fail them.
+    pub fn tightened(&self, document: &Document) -> Vec<Self> {
+        let context = Context { prompt: "", language: Language::English };
+        let Ok(pieces) = scope::select(&self.scope, &[document.root()], &context) else { return Vec::new() };
+        let language = context.language;
+        let tests = match &self.test {
+            Test::Count(count) => {
+                let counts =
+                    pieces.iter().filter_map(|piece| count.tally(*piece, &context).ok()).map(|tally| tally.0 as f64);
+                let recount = |bounds| Test::Count(Box::new(Count { bounds, ..(**count).clone() }));
+                narrowed(&count.bounds, counts.collect(), true).into_iter().map(recount).collect()
+            }
+            Test::Value(bounds) => {
+                let values = pieces
+                    .iter()
+                    .filter_map(|piece| values::number_in(*piece, bounds.in_full, language).ok())
+                    .collect();
+                narrowed(bounds, values, false).into_iter().map(Box::new).map(Test::Value).collect()
+            }
+            Test::Sum(bounds) => {
+                let sum =
+                    members(&pieces, language).and_then(|members| values::sum(&members, bounds.in_full, language));
+                narrowed(bounds, sum.into_iter().collect(), false).into_iter().map(Box::new).map(Test::Sum).collect()
+            }
+            Test::Contains(text) => {
+                let count = Self::count(Unit::Text(text.clone()), Bounds::at_least(1.0));
+                return count.within(&self.scope).tightened(document);
+            }
+            Test::OneOf(options) if options.len() > 1 => {
+                let is_unused = |option: &&Text| {
+                    Self::from(Test::OneOf(vec![(*option).clone()])).find(&pieces[..1], &context).truth != Truth::Holds
+                };
+                let others: Vec<_> = options.iter().filter(is_unused).cloned().collect();
+                (!others.is_empty()).then_some(Test::OneOf(others)).into_iter().collect()
+            }
+            Test::InOrder(places) | Test::Consecutive(places) if places.len() > 1 => {
+                vec![Test::InOrder(places.iter().rev().cloned().collect())]
+            }
+            Test::Sorted(order @ (Order::Ascending | Order::Descending))
+                if pieces.len() > 1 && pieces[0].readable() != pieces[pieces.len() - 1].readable() =>
+            {
+                vec![Test::Sorted(if *order == Order::Ascending { Order::Descending } else { Order::Ascending })]
+            }
+            Test::All(parts) => {
+                return parts.iter().flat_map(|part| part.clone().within(&self.scope).tightened(document)).collect();
+            }
+            _ => Vec::new(),
+        };
+        tests.into_iter().map(|test| Self { scope: self.scope.clone(), test }).collect()
+    }
+
+    /// Texts that fail this check when they are put into its scope.
+    pub fn forbidden_texts(&self) -> Vec<String> {
+        self.texts(false)
+    }
+
+    fn texts(&self, is_negated: bool) -> Vec<String> {
+        match (&self.test, is_negated) {
+            (Test::Not(check), _) => check.texts(!is_negated),
+            (Test::All(parts), false) | (Test::Any(parts), true) => {
+                parts.iter().flat_map(|part| part.texts(is_negated)).collect()
+            }
+            (Test::Contains(text), true) => vec![text.as_str().into()],
+            (Test::Count(count), false) if count.filter.is_none() && count.bounds.range(true).1 == 0.0 => {
+                sample(&count.of).into_iter().map(Into::into).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn sample(unit: &Unit) -> Option<&str> {
+    Some(match unit {
+        Unit::Text(text) | Unit::Letters(text) => text.as_str(),
+        Unit::Urls => "https://example.com/page",
+        Unit::Emails => "someone@example.com",
+        Unit::Percentages => "12%",
+        Unit::PhoneNumbers => "+1 202 555 0100",
+        Unit::Numbers => "42",
+        Unit::Emoji => "🙂",
+        Unit::Hashtags => "#topic",
+        Unit::Placeholders => "[name]",
+        Unit::Highlights | Unit::BoldSpans => "**this**",
+        Unit::HanCharacters => "字",
+        Unit::PunctuationMarks => ";",
+        _ => return None,
+    })
+}
+
+/// For each side that `bounds` has, a bound that just shuts out the nearest of `found`.
+fn narrowed(bounds: &Bounds, found: Vec<f64>, whole: bool) -> Vec<Bounds> {
+    let (low, high) = bounds.range(whole);
+    let least = found.iter().copied().reduce(f64::min).filter(|_| low > if whole { 0.0 } else { f64::NEG_INFINITY });
+    let greatest =
+        found.iter().copied().reduce(f64::max).filter(|&greatest| high.is_finite() && (!whole || greatest > 0.0));
+    let open = Bounds { in_full: bounds.in_full, ..Bounds::default() };
+    let above = least.map(|least| Bounds { above: Some(Number::Fixed(least)), ..open.clone() });
+    let below = greatest.map(|greatest| Bounds { below: Some(Number::Fixed(greatest)), ..open });
+    above.into_iter().chain(below).collect()
+}

@@ -1,0 +1,138 @@
+//! Faults in a spec that can be found before any output is probed.
+
+mod diagnostic;
+mod rules;
+mod words;
+
+use std::collections::HashMap;
+use std::iter::Sum;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use specprobe_types::text::Language;
+use specprobe_types::{Criterion, Spec};
+
+pub use diagnostic::{Diagnostic, Place, Severity, SourceText};
+pub use rules::{RULES, Rule};
+
+use specprobe_checks::Probe;
+use specprobe_running::plan;
+use specprobe_running::probes_file::{ProbesFile, Saved};
+
+pub struct Review {
+    /// In order of line.
+    pub diagnostics: Vec<Diagnostic>,
+    pub coverage: Coverage,
+}
+
+/// How many distinct criteria are settled by code alone, by code and a judge, and by a judge alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Coverage {
+    pub code: usize,
+    pub both: usize,
+    pub judge: usize,
+}
+
+/// For a spec that has no probes file, such as a draft.
+pub fn lint(spec: &Spec) -> Vec<Diagnostic> {
+    Subject::new(spec, &Saved::default()).review().diagnostics
+}
+
+/// For the specs of one file, whose saved probes win over the grammar's.
+pub fn review(specs: &[Spec], file: &ProbesFile) -> Vec<Review> {
+    let saved = file.saved();
+    specs.par_iter().map(|spec| Subject::new(spec, &saved).review()).collect()
+}
+
+/// What the rules look at.
+struct Subject<'a> {
+    spec: &'a Spec,
+    language: Language,
+    /// By a criterion's wording: its probes, and whether a person saved them.
+    probes: HashMap<&'a str, (Vec<Probe>, bool)>,
+}
+
+impl<'a> Subject<'a> {
+    fn new(spec: &'a Spec, saved: &Saved) -> Self {
+        let variables = plan::variables(spec);
+        let mut probes = HashMap::new();
+        for Criterion { text, .. } in spec.criteria() {
+            probes.entry(text.as_str()).or_insert_with(|| match saved.get(spec, text) {
+                Some(saved) => (saved.to_vec(), true),
+                None => (specprobe_grammar::derive(text, &variables), false),
+            });
+        }
+        Self { spec, language: spec.language(), probes }
+    }
+
+    fn probes(&self, criterion: &Criterion) -> &[Probe] {
+        &self.probes[criterion.text.as_str()].0
+    }
+
+    /// Whether checks alone settle it.
+    fn is_checked(&self, criterion: &Criterion) -> bool {
+        self.probes(criterion).iter().all(|probe| matches!(probe, Probe::Check(_)))
+    }
+
+    fn is_saved(&self, criterion: &Criterion) -> bool {
+        self.probes[criterion.text.as_str()].1
+    }
+
+    /// Each criterion that shares a key with an earlier one of the same case, and that earlier one.
+    fn sharing<K: Eq + std::hash::Hash>(&self, key: impl Fn(&'a Criterion) -> Option<K>) -> Vec<[&'a Criterion; 2]> {
+        let (mut common, mut pairs) = (HashMap::new(), Vec::new());
+        for (index, criteria) in self.groups().enumerate() {
+            let mut own = HashMap::new();
+            for (key, criterion) in criteria.iter().filter_map(|criterion| Some((key(criterion)?, criterion))) {
+                match common.get(&key).or_else(|| own.get(&key)) {
+                    Some(&earlier) => pairs.push([criterion, earlier]),
+                    None => drop(own.insert(key, criterion)),
+                }
+            }
+            if index == 0 {
+                common = own;
+            }
+        }
+        pairs
+    }
+
+    /// The criteria that apply to every case, then each case's own.
+    fn groups(&self) -> impl Iterator<Item = &'a [Criterion]> + use<'a> {
+        [self.spec.acceptance.as_slice()]
+            .into_iter()
+            .chain(self.spec.cases.iter().map(|case| case.acceptance.as_slice()))
+    }
+
+    fn review(&self) -> Review {
+        let mut diagnostics: Vec<_> = RULES.iter().flat_map(|rule| rule.apply(self)).collect();
+        diagnostics.sort_by(|a, b| a.order().cmp(&b.order()));
+        // Cases often share their criteria through a YAML alias.
+        diagnostics.dedup();
+        let coverage = self.probes.values().map(|(probes, _)| Coverage::of(probes)).sum();
+        Review { diagnostics, coverage }
+    }
+}
+
+impl Coverage {
+    fn of(probes: &[Probe]) -> Self {
+        match probes.iter().filter(|probe| matches!(probe, Probe::Question(_))).count() {
+            0 => Self { code: 1, ..Self::default() },
+            questions if questions < probes.len() => Self { both: 1, ..Self::default() },
+            _ => Self { judge: 1, ..Self::default() },
+        }
+    }
+
+    pub fn total(self) -> usize {
+        self.code + self.both + self.judge
+    }
+}
+
+impl Sum for Coverage {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), |a, b| Self {
+            code: a.code + b.code,
+            both: a.both + b.both,
+            judge: a.judge + b.judge,
+        })
+    }
+}

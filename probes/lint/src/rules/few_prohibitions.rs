@@ -1,0 +1,84 @@
+use specprobe_types::{Format, Item};
+
+use super::{Finding, Rule, Severity, Subject};
+use crate::words::{self, Class};
+
+pub const RULE: Rule = Rule {
+    code: "W002",
+    name: "few-prohibitions",
+    severity: Severity::Warning,
+    english: "\
+Fewer than three of the constraints say what must not be done.
+A model does whatever seems helpful unless it is told not to. Formats that have no
+list of constraints (Spec Kit, Kiro, OpenSpec, Gherkin) are not held to this.
+
+  bad:   constraints: [Use a formal tone]
+  good:  constraints:
+           - Do not invent figures
+           - Never name an employee
+           - Use only the attached data",
+    chinese: "\
+约束中写明“不能做什么”的少于三条。
+没有被禁止的事，只要看起来有帮助，模型就会去做。没有约束清单的格式
+（Spec Kit、Kiro、OpenSpec、Gherkin）不受此规则约束。
+
+  反例：约束: [语气正式]
+  正例：约束:
+          - 不得编造数据
+          - 不要提及员工姓名
+          - 只使用附件中的数据",
+    find,
+};
+
+const WANTED: usize = 3;
+const ENGLISH: [&str; 12] = [
+    "avoid",
+    "without",
+    "only",
+    "none",
+    "nothing",
+    "nor",
+    "forbidden",
+    "prohibited",
+    "banned",
+    "exclude",
+    "omit",
+    "refrain",
+];
+const PHRASES: [&str; 12] =
+    ["out of", "leave out", "rule out", "避免", "杜绝", "只能", "只使用", "只用", "仅", "排除", "无需", "别用"];
+/// These have 不 in them, and forbid nothing.
+const NOT_PROHIBITIONS: [&str; 10] =
+    ["不少于", "不低于", "不同", "不断", "不足", "不确定", "不仅", "不管", "不论", "不妨"];
+
+fn find(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
+    let lists_constraints = match spec.source.format {
+        Format::Native => true,
+        Format::Markdown => spec.constraints.iter().any(|item| item.name.is_none()),
+        _ => false,
+    };
+    let count = spec.constraints.iter().filter(|item| prohibits(item)).count();
+    if !lists_constraints || count >= WANTED {
+        return Vec::new();
+    }
+    let message = match count {
+        0 => language.pick("no constraint says what must not be done".into(), "没有一条约束写明不能做什么".into()),
+        1 => language.pick("only 1 constraint says what must not be done".into(), "只有 1 条约束写明不能做什么".into()),
+        _ => language.pick(
+            format!("only {count} constraints say what must not be done"),
+            format!("只有 {count} 条约束写明不能做什么"),
+        ),
+    };
+    let help = language.pick(
+        "rule out at least three likely mistakes, as in \"Do not invent figures\"",
+        "至少排除三种可能犯的错，例如“不得编造数据”",
+    );
+    let (line, excerpt) = spec.constraints.first().map_or((0, ""), |first| (first.line, &first.text));
+    vec![Finding::new(line, excerpt, message, help)]
+}
+
+fn prohibits(item: &Item) -> bool {
+    let text = NOT_PROHIBITIONS.iter().fold(item.to_string().to_lowercase(), |text, phrase| text.replace(phrase, " "));
+    PHRASES.iter().any(|word| text.contains(word))
+        || words::words(&text).iter().any(|word| word.class == Class::Negation || ENGLISH.contains(&word.text.as_str()))
+}

@@ -1,0 +1,124 @@
+use std::collections::{BTreeSet, HashSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
+use specprobe_running::plan;
+use specprobe_types::{Format, Spec};
+
+use super::{Finding, Rule, Severity, Subject};
+use crate::words::{self, Class};
+
+pub const RULE: Rule = Rule {
+    code: "W005",
+    name: "placeholder",
+    severity: Severity::Warning,
+    english: "\
+A note to fill something in is still there, or a {{variable}} that a case does not define.
+The model and the judge would read it as it stands. A placeholder in quotes, or one
+that the sentence forbids, is not reported.
+
+  bad:   At most TBD words
+  bad:   Covers [describe the market]
+  good:  Does not contain \"TODO\"",
+    chinese: "\
+规格里还留着待填写的占位内容，或者有用例没有定义的 {{变量}}。
+模型和评审会照原样去读。引号中的占位符，以及句子本身禁止的占位符，不会被报告。
+
+  反例：字数上限待定
+  反例：分析[请填写行业]的竞争格局
+  正例：不得包含“待补充”",
+    find,
+};
+
+/// In bytes, of one item. Unclosed quotation marks would otherwise make the search quadratic.
+const SEARCHED: usize = 16 << 10;
+
+const DEFINE_IT: [&str; 2] = [
+    "give it a value under each case's `vars`, or write the value here",
+    "在每个用例的 `vars` 中给它赋值，或者直接写出它的值",
+];
+
+/// Quotations come first, so that what they hold is passed over.
+static MARKS: LazyLock<Regex> = LazyLock::new(|| {
+    let patterns = [
+        r#"(?<quoted>`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」)"#,
+        r"\[NEEDS CLARIFICATION[^\]]*\]?",
+        r"[\[<](?i-u:describe|insert|specify|fill in|enter|your|add more|brief|specific|initial state|expected outcome|measurable metric|feature name|placeholder|todo|tbd)(?:[ :,][^\]>]*)?[\]>]",
+        r"[\[【<（(](?:请填写|请输入|请补充|请描述|此处|在此|填写)[^\]】>）)]*[\]】>）)]",
+        r"(?-u:\b)(?:TBD|TBC|[Ll]orem ipsum)(?-u:\b)",
+        r"(?:^|[:：(（] ?)(?:TODO|FIXME|XXX|todo|tbd)(?:$|[:：.)）]| -)",
+        r"(?:待定|待补充|待填写|待填)(?:$|[，。；：:）)\]】 ])",
+        r"(?:^| )_{3,}(?: |$)|\?{3,}|？{3,}|^(?:\.\.\.|…+)$",
+    ];
+    Regex::new(&patterns.join("|")).expect("the patterns are valid")
+});
+
+fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
+    let defined: HashSet<_> = plan::variables(spec).into_iter().collect();
+    let mut findings = gaps(subject);
+    for (line, text) in texts(spec) {
+        if let Some(mark) = mark(text) {
+            let (message, help) = language.pick(
+                ("a placeholder was left in", "fill it in, or remove it"),
+                ("这里还留着占位内容", "把它填好，或者删掉"),
+            );
+            findings.push(Finding::new(line, mark, message, help));
+        }
+        // Other formats have no cases, and use such braces for templates of their own.
+        if let Some(name) =
+            variables(text).find(|name| spec.source.format == Format::Native && !defined.contains(name.trim()))
+        {
+            let (excerpt, name) = (format!("{{{{{name}}}}}"), name.trim());
+            let message = language.pick(format!("no case defines `{name}`"), format!("没有任何用例定义 `{name}`"));
+            findings.push(Finding::new(line, &excerpt, message, language.pick(DEFINE_IT[0], DEFINE_IT[1])));
+        }
+    }
+    findings
+}
+
+/// For each variable that only some cases define, the first case that needs it and does not.
+fn gaps(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
+    let in_criteria: BTreeSet<_> = spec.acceptance.iter().flat_map(|criterion| variables(&criterion.text)).collect();
+    let in_prompt: BTreeSet<_> = variables(spec.prompt.as_ref().unwrap_or(&spec.goal)).collect();
+    let defined: HashSet<_> = plan::variables(spec).into_iter().collect();
+    let gap = |written: &&str| {
+        let name = Some(written.trim()).filter(|name| defined.contains(name))?;
+        let mut lacking = spec.cases.iter().filter(|case| !case.vars.contains_key(name));
+        let id = &lacking.find(|case| case.prompt.is_none() || in_criteria.contains(written))?.id;
+        let message = language
+            .pick(format!("the case `{id}` does not define `{name}`"), format!("用例 `{id}` 没有定义 `{name}`"));
+        Some(Finding::new(0, &format!("{{{{{written}}}}}"), message, language.pick(DEFINE_IT[0], DEFINE_IT[1])))
+    };
+    in_criteria.union(&in_prompt).filter_map(gap).collect()
+}
+
+fn texts(spec: &Spec) -> impl Iterator<Item = (u32, &str)> {
+    let items = [&spec.inputs, &spec.outputs, &spec.constraints, &spec.risks].into_iter().flatten();
+    let whole = [&spec.goal].into_iter().chain(&spec.prompt).map(|text| (0, text.as_str()));
+    // A scenario's tables and doc strings are test data, in which anything may stand.
+    let criteria = spec.criteria().map(|it| (it.line, it.text.split("\n\"\"\"").next().unwrap_or_default()));
+    let tasks =
+        spec.tasks.iter().filter(|_| spec.source.format == Format::Native).map(|task| (task.line, task.name.as_str()));
+    whole.chain(items.map(|item| (item.line, item.text.as_str()))).chain(criteria).chain(tasks)
+}
+
+fn mark(text: &str) -> Option<&str> {
+    let found = MARKS
+        .captures_iter(&text[..text.floor_char_boundary(SEARCHED)])
+        .find(|found| found.name("quoted").is_none())?
+        .get(0)?;
+    let before = text[..found.start()].to_lowercase();
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| before.contains(phrase));
+    let is_denied = words::words(&before).iter().any(|word| word.class == Class::Negation);
+    // "No more than TBD words" denies nothing.
+    let is_bound = ["than", "exceed", "超过", "少于"].iter().any(|word| before.trim_end().ends_with(word));
+    let is_topic = (is_denied && !is_bound) || says(&["without ", "placeholder", "占位", "状态"]);
+    let is_mention = is_topic && !found.as_str().starts_with(['[', '【', '<']);
+    (!is_mention).then(|| found.as_str().trim_matches([' ', ':', '：', '，', '。', '；']))
+}
+
+fn variables(text: &str) -> impl Iterator<Item = &str> {
+    let is_name =
+        |name: &&str| !name.trim().is_empty() && name.trim().chars().all(|c| c.is_alphanumeric() || "_- ".contains(c));
+    text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0)).filter(is_name)
+}

@@ -1,0 +1,192 @@
+//! Measuring judges against people's labels.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use specprobe_formats::file::Encoding;
+use specprobe_formats::native::keys::{GOAL, Key};
+use specprobe_formats::output::Exchange;
+use specprobe_formats::table::{self, Row};
+use specprobe_types::record::{Answer, Kind, Verdict};
+use specprobe_types::{Criterion, Problem, Spec, text};
+
+use crate::plan::Plan;
+use crate::saved::Scored;
+
+const CRITERION: Key = &["criterion", "acceptance", "标准", "验收标准"];
+const OUTPUT: Key = &["output", "response", "输出"];
+const LABEL: Key = &["label", "expected", "verdict", "标签", "结论"];
+const PROMPT: Key = &["prompt", "task", "提示词", "任务"];
+/// For an interval of 95%.
+const Z: f64 = 1.959964;
+
+/// Labelled outputs. Criteria about one output are judged together, as in a run.
+pub struct Labels {
+    outputs: Vec<(Plan, Exchange)>,
+    labels: Vec<Label>,
+    pub problems: Vec<Problem>,
+}
+
+struct Label {
+    /// A position in [`Labels::outputs`].
+    output: usize,
+    criterion: Criterion,
+    is_met: bool,
+}
+
+#[derive(Default, Serialize)]
+pub struct Calibration {
+    /// Rows that a check decided, or whose condition did not hold, which say nothing of the judge.
+    pub left_out: u64,
+    /// What the judge made of the outputs that people passed.
+    pub labelled_pass: Counts,
+    pub labelled_fail: Counts,
+    pub disagreements: Vec<Disagreement>,
+    /// Each reason for an unscored row, with how often it was given.
+    pub unscored_reasons: std::collections::BTreeMap<String, u64>,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Counts {
+    pub pass: u64,
+    pub fail: u64,
+    pub unscored: u64,
+}
+
+#[derive(Serialize)]
+pub struct Disagreement {
+    pub line: u32,
+    pub criterion: String,
+    #[serde(flatten)]
+    pub answer: Answer,
+}
+
+impl Labels {
+    pub fn read(path: &Path, encoding: Encoding) -> Result<Self, Problem> {
+        let (mut specs, mut labels, mut problems) = (Vec::<(Spec, Exchange)>::new(), Vec::new(), Vec::new());
+        let mut positions = HashMap::new();
+        for row in table::read(path, encoding, &[CRITERION, OUTPUT, LABEL])? {
+            match row.and_then(|row| read_row(path, row)) {
+                Ok((goal, exchange, criterion, is_met)) => {
+                    let key = text::digest([goal.as_str(), &exchange.prompt, &exchange.output.text].join("\0"));
+                    let output = *positions.entry(key).or_insert_with(|| {
+                        specs.push((Spec { goal, ..Spec::default() }, exchange));
+                        specs.len() - 1
+                    });
+                    specs[output].0.acceptance.push(criterion.clone());
+                    labels.push(Label { output, criterion, is_met });
+                }
+                Err(problem) => problems.push(problem),
+            }
+        }
+        let plan = |(spec, exchange)| Ok((Plan::derived(spec)?, exchange));
+        Ok(Self { outputs: specs.into_par_iter().map(plan).collect::<Result<_, _>>()?, labels, problems })
+    }
+
+    /// A trial for each output, waiting for its judge.
+    pub fn work(&self) -> Vec<Scored<'_>> {
+        let cases = self.outputs.iter().filter_map(|(plan, exchange)| Some((plan.cases().next()?, exchange)));
+        let mut work: Vec<_> = cases
+            .map(|(case, exchange)| Scored { case, trial: case.score(0, exchange), exchange: Some(exchange.clone()) })
+            .collect();
+        work.iter_mut().for_each(Scored::await_judge);
+        work
+    }
+
+    /// `work` is [`Self::work`], judged.
+    pub fn compare(&self, work: &[Scored]) -> Calibration {
+        let mut calibration = Calibration::default();
+        for Label { output, criterion, is_met } in &self.labels {
+            let outcome = work[*output].trial.outcomes().find(|outcome| outcome.criterion.id == criterion.id);
+            let judged = outcome.filter(|outcome| {
+                outcome.probes().any(|(probe, _)| probe.kind == Kind::Question)
+                    && outcome
+                        .probes()
+                        .all(|(probe, answer)| probe.kind == Kind::Question || answer.verdict == Verdict::Pass)
+            });
+            match judged.and_then(|outcome| outcome.deciding()) {
+                Some(answer) => calibration.count(criterion, *is_met, answer),
+                None => calibration.left_out += 1,
+            }
+        }
+        calibration
+    }
+}
+
+fn read_row(path: &Path, mut row: Row) -> Result<(String, Exchange, Criterion, bool), Problem> {
+    let line = row.line;
+    let problem = |message: String| {
+        let help = "a row has `criterion`, `output` and `label` (pass or fail), and may have `prompt` and `goal`";
+        Problem::new(path, message).on_line(line).help(help)
+    };
+    let lacks = |key: Key| problem(format!("this row has no `{}`", key[0]));
+    let criterion = row.take_label(CRITERION).ok_or_else(|| lacks(CRITERION))?;
+    let output = row.take(OUTPUT).map(table::cell_text).ok_or_else(|| lacks(OUTPUT))?;
+    let is_met = match text::fold(&row.take_label(LABEL).ok_or_else(|| lacks(LABEL))?).as_str() {
+        "pass" | "true" | "yes" | "1" | "通过" | "是" => true,
+        "fail" | "false" | "no" | "0" | "不通过" | "未通过" | "否" => false,
+        other => return Err(problem(format!("the label `{other}` is neither pass nor fail"))),
+    };
+    let [prompt, goal] = [PROMPT, GOAL].map(|key| row.take(key).map(table::cell_text).unwrap_or_default());
+    Ok((goal, Exchange { prompt, output: output.into() }, Criterion::new(criterion, line), is_met))
+}
+
+impl Calibration {
+    fn count(&mut self, criterion: &Criterion, is_met: bool, answer: &Answer) {
+        let counts = if is_met { &mut self.labelled_pass } else { &mut self.labelled_fail };
+        match answer.verdict {
+            Verdict::Pass => counts.pass += 1,
+            Verdict::Fail => counts.fail += 1,
+            Verdict::Skipped => self.left_out += 1,
+            Verdict::Unscored => {
+                counts.unscored += 1;
+                *self.unscored_reasons.entry(answer.evidence.clone()).or_default() += 1;
+            }
+        }
+        if answer.verdict.is_scored() && (answer.verdict == Verdict::Pass) != is_met {
+            self.disagreements.push(Disagreement {
+                line: criterion.line,
+                criterion: criterion.text.clone(),
+                answer: answer.clone(),
+            });
+        }
+    }
+
+    pub fn unscored_share(&self) -> Option<f64> {
+        let unscored = (self.labelled_pass.unscored + self.labelled_fail.unscored) as f64;
+        let all = unscored + self.labelled_pass.scored() + self.labelled_fail.scored();
+        (all > 0.0).then(|| unscored / all)
+    }
+
+    /// The mean of the agreement on each label, with its 95% interval: Wilson's for each, combined as Newcombe does.
+    pub fn balanced_accuracy(&self) -> Option<(f64, [f64; 2])> {
+        let [a, a_below, a_above] = wilson(self.labelled_pass.pass as f64, self.labelled_pass.scored())?;
+        let [b, b_below, b_above] = wilson(self.labelled_fail.fail as f64, self.labelled_fail.scored())?;
+        let mean = (a + b) / 2.0;
+        Some((mean, [mean - a_below.hypot(b_below) / 2.0, mean + a_above.hypot(b_above) / 2.0]))
+    }
+
+    /// Cohen's kappa: 0 for the agreement that chance gives, 1 for full agreement.
+    pub fn kappa(&self) -> Option<f64> {
+        let (met, unmet) = (self.labelled_pass, self.labelled_fail);
+        let (passed, failed) = ((met.pass + unmet.pass) as f64, (met.fail + unmet.fail) as f64);
+        let by_chance = (passed * unmet.scored() + failed * met.scored()) / (passed + failed);
+        (by_chance > 0.0).then(|| 1.0 - (met.fail + unmet.pass) as f64 / by_chance)
+    }
+}
+
+impl Counts {
+    fn scored(self) -> f64 {
+        (self.pass + self.fail) as f64
+    }
+}
+
+/// A share, and how far its interval reaches below and above it.
+fn wilson(hits: f64, count: f64) -> Option<[f64; 3]> {
+    let centre = (hits + Z * Z / 2.0) / (count + Z * Z);
+    let reach = Z * (hits * (count - hits) / count + Z * Z / 4.0).sqrt() / (count + Z * Z);
+    let share = hits / count;
+    (count > 0.0).then_some([share, share - (centre - reach), centre + reach - share])
+}

@@ -1,0 +1,12 @@
+//! From specs to scored trials: plans, graders, the judge, and the engine that calls models.
+
+pub mod calibrate;
+pub mod engine;
+pub mod judge;
+pub mod mutate;
+pub mod plan;
+pub mod probes_file;
+pub mod propose;
+pub mod saved;
+pub mod shard;
+pub mod stored;

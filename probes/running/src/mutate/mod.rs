@@ -1,0 +1,182 @@
+//! Testing the probes themselves: a spoiled output should fail them, and an altered check should fail a good output.
+
+mod damage;
+
+use std::collections::BTreeSet;
+
+use damage::Damage;
+pub use damage::Harm;
+use rayon::prelude::*;
+use serde::Serialize;
+use specprobe_formats::output::{Exchange, Output, OutputFile};
+use specprobe_models::without_reasoning;
+use specprobe_types::record::{Trial, Verdict};
+
+use specprobe_checks::{Check, Document, Layout, Probe};
+
+use crate::plan::PlannedCase;
+
+#[derive(Debug, Serialize)]
+pub struct Mutation {
+    pub mutants: Vec<Mutant>,
+    pub alterations: Vec<Alteration>,
+    /// Criteria that passed, and that no mutant failed.
+    pub never_failed: Vec<String>,
+    /// Criteria that were not scored on the good output, so could not be tested.
+    pub untested: Vec<String>,
+}
+
+/// A spoiled copy of the output.
+#[derive(Debug, Serialize)]
+pub struct Mutant {
+    pub harm: Harm,
+    pub subject: String,
+    /// Which of the output's files, if it has several.
+    pub file: Option<String>,
+    pub line: usize,
+    /// The criteria that it failed; none for a survivor.
+    pub caught_by: Vec<String>,
+}
+
+/// A check made stricter or turned round.
+#[derive(Debug, Serialize)]
+pub struct Alteration {
+    pub criterion: String,
+    pub check: String,
+    pub changed_verdict: bool,
+}
+
+/// The reply or one file of an output.
+struct Part<'a> {
+    exchange: &'a Exchange,
+    file: Option<usize>,
+    whole: &'a str,
+    /// Reasoning is never scored, so harm to it would prove nothing.
+    text: &'a str,
+    layout: Layout,
+}
+
+impl Mutation {
+    /// `good` is the trial of `exchange`, with no failure in it.
+    pub fn of(case: PlannedCase, exchange: &Exchange, good: &Trial) -> Self {
+        let passed = passed_checks(case, good);
+        let parts = Part::all(exchange);
+        let mut damages = Vec::new();
+        for part in &parts {
+            damages.extend(damage::damages(part.text, &part.layout).into_iter().map(|damage| (part, damage)));
+        }
+        let forbidden: Vec<_> = passed
+            .iter()
+            .flat_map(|&(_, check)| check.forbidden_texts().into_iter().map(move |text| (check, text)))
+            .collect();
+        damages.par_extend(forbidden.par_iter().filter_map(|(check, text)| best_insertion(case, &parts, check, text)));
+        let mutants: Vec<_> = damages
+            .into_par_iter()
+            .map(|(part, damage)| part.mutant(&case.score(0, &part.damaged(&damage)), damage))
+            .collect();
+
+        let caught: BTreeSet<_> = mutants.iter().flat_map(|mutant| &mutant.caught_by).collect();
+        let with_verdict = |verdict| {
+            good.outcomes()
+                .filter(move |outcome| outcome.verdict() == verdict)
+                .map(|outcome| outcome.criterion.text.clone())
+        };
+        let half_checked = |text: &String| passed.iter().any(|(criterion, _)| criterion == text);
+        let (half_tested, untested): (Vec<_>, _) = with_verdict(Verdict::Unscored).partition(half_checked);
+        let never_failed =
+            with_verdict(Verdict::Pass).chain(half_tested).filter(|text| !caught.contains(text)).collect();
+        Self { alterations: alterations(case, exchange, &passed), never_failed, untested, mutants }
+    }
+
+    pub fn survivors(&self) -> impl Iterator<Item = &Mutant> {
+        self.mutants.iter().filter(|mutant| mutant.caught_by.is_empty())
+    }
+
+    pub fn share_caught(&self) -> Option<f64> {
+        (!self.mutants.is_empty()).then(|| 1.0 - self.survivors().count() as f64 / self.mutants.len() as f64)
+    }
+}
+
+impl<'a> Part<'a> {
+    fn all(exchange: &'a Exchange) -> Vec<Self> {
+        let files = exchange.output.files.iter().enumerate();
+        let files = files.filter_map(|(index, file)| Some((Some(index), file.text.as_deref()?)));
+        let part = |(file, whole)| {
+            let text = without_reasoning(whole);
+            Self { exchange, file, whole, text, layout: Layout::of(text) }
+        };
+        files.chain([(None, exchange.output.text.as_str())]).map(part).collect()
+    }
+
+    fn damaged(&self, damage: &Damage) -> Exchange {
+        let Exchange { prompt, output: Output { text, files } } = self.exchange;
+        let file = |(index, file): (usize, &OutputFile)| match self.file == Some(index) {
+            true => OutputFile { name: file.name.clone(), text: Some(damage.apply(self.text)) },
+            false => file.clone(),
+        };
+        let text = if self.file.is_none() { damage.apply(self.text) } else { text.clone() };
+        Exchange {
+            prompt: prompt.clone(),
+            output: Output { text, files: files.iter().enumerate().map(file).collect() },
+        }
+    }
+
+    fn mutant(&self, trial: &Trial, damage: Damage) -> Mutant {
+        let start = self.whole.len() - self.text.len() + damage.range.start;
+        let failed = trial.outcomes().filter(|outcome| outcome.verdict() == Verdict::Fail);
+        Mutant {
+            harm: damage.harm,
+            subject: damage.subject,
+            file: self.file.map(|index| self.exchange.output.files[index].name.clone()),
+            line: self.whole[..start].matches('\n').count() + 1,
+            caught_by: failed.map(|outcome| outcome.criterion.text.clone()).collect(),
+        }
+    }
+}
+
+fn passed_checks<'a>(case: PlannedCase<'a>, good: &'a Trial) -> Vec<(&'a str, &'a Check)> {
+    let mut passed = Vec::new();
+    for (outcome, probes) in good.outcomes().zip(&case.sheet.probes) {
+        for (probe, answer) in probes.iter().zip(outcome.answers) {
+            if let (Probe::Check(check), Verdict::Pass) = (probe, answer.verdict) {
+                passed.push((outcome.criterion.text.as_str(), check));
+            }
+        }
+    }
+    passed
+}
+
+/// Where `check` looks, if any of the places tried is; otherwise the first, which will survive.
+fn best_insertion<'p>(
+    case: PlannedCase,
+    parts: &'p [Part],
+    check: &Check,
+    forbidden: &str,
+) -> Option<(&'p Part<'p>, Damage)> {
+    let candidates = || {
+        parts.iter().flat_map(|part| {
+            damage::insertions(part.text, &part.layout, forbidden).into_iter().map(move |damage| (part, damage))
+        })
+    };
+    let is_seen = |(part, damage): &(&Part, Damage)| {
+        let Exchange { prompt, output } = part.damaged(damage);
+        check.answer(&Document::new(&output), &prompt, case.spec.language()).verdict == Verdict::Fail
+    };
+    candidates().find(is_seen).or_else(|| candidates().next())
+}
+
+fn alterations(case: PlannedCase, exchange: &Exchange, passed: &[(&str, &Check)]) -> Vec<Alteration> {
+    let (document, language) = (Document::new(&exchange.output), case.spec.language());
+    let mut alterations = Vec::new();
+    for (criterion, check) in passed {
+        for altered in check.tightened(&document).into_iter().chain([check.negated()]) {
+            let changed_verdict = altered.answer(&document, &exchange.prompt, language).verdict == Verdict::Fail;
+            alterations.push(Alteration {
+                criterion: criterion.to_string(),
+                check: altered.describe(language),
+                changed_verdict,
+            });
+        }
+    }
+    alterations
+}

@@ -1,0 +1,293 @@
+//! `<spec>.probes.yaml`: probes saved to be reviewed, edited and committed.
+//!
+//! Each entry is a YAML document of its own and is kept as it was typed, so that changing one never touches another.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use specprobe_checks::Probe;
+use specprobe_formats::file::{self, DOCUMENT_LIMIT, Encoding};
+use specprobe_formats::{source, yaml};
+use specprobe_types::{Criterion, Problem, Spec, text};
+
+use crate::plan::Plan;
+
+const FORMAT: u32 = 1;
+const INTRODUCTION: &str = "\
+# These probes win over those derived from the spec. Edit them freely:
+# once this file is edited, `specprobe probes --write` leaves it alone.
+";
+
+/// The probes of one criterion.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    /// The spec's id, where its file holds several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spec: Option<String>,
+    /// The criterion's wording. When the spec no longer has it, this entry is stale.
+    pub criterion: String,
+    /// The model that wrote these probes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
+    /// A proposal, not used until it is accepted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pending: bool,
+    pub probes: Vec<Probe>,
+}
+
+/// The first document of a probes file.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Header {
+    format: u32,
+    /// Of the rest of the file as it was written, to tell whether it has been edited.
+    #[serde(default)]
+    checksum: String,
+}
+
+struct Block {
+    /// Nothing for the header, or a block of comments. The key is kept, since it takes a hash to work out.
+    entry: Option<(Key, Entry)>,
+    text: String,
+    line: u32,
+}
+
+pub struct ProbesFile {
+    path: PathBuf,
+    blocks: Vec<Block>,
+    edited: bool,
+}
+
+type Key = (Option<String>, String);
+
+impl Entry {
+    fn key(&self) -> Key {
+        (self.spec.clone(), Criterion::id_for(&self.criterion))
+    }
+}
+
+impl From<Entry> for Block {
+    fn from(entry: Entry) -> Self {
+        Self { text: format!("---\n{}", yaml::to_string(&entry)), entry: Some((entry.key(), entry)), line: 0 }
+    }
+}
+
+impl ProbesFile {
+    /// The probes file beside a spec's file; empty if there is none yet.
+    pub fn open(spec_path: &Path, encoding: Encoding) -> Result<Self, Problem> {
+        let mut file = Self::empty(spec_path);
+        if !file.path.exists() {
+            return Ok(file);
+        }
+        let (path, text) = (&file.path, file::read(&file.path, encoding, DOCUMENT_LIMIT)?);
+        let mut checksum = None;
+        let mut keys = HashSet::new();
+        for (index, document) in yaml::split(&text).into_iter().enumerate() {
+            let line = document.lines_before + 1;
+            let is_header = index == 0 && document.text.lines().any(|line| line.starts_with("format:"));
+            let entry = if is_header {
+                checksum = Some(read_header(path, &document)?.checksum);
+                None
+            } else {
+                document.parse_whole::<Option<Entry>>(path, &text)?.map(|entry| (entry.key(), entry))
+            };
+            match &entry {
+                Some((_, entry)) if entry.probes.is_empty() => {
+                    return Err(Problem::new(path, "this entry has no probes")
+                        .on_line(line)
+                        .help("add one, or delete the entry"));
+                }
+                Some((key, entry)) if !entry.pending && !keys.insert(key.clone()) => {
+                    return Err(Problem::new(path, "this criterion has an entry already")
+                        .on_line(line)
+                        .help("merge the two"));
+                }
+                _ => file.blocks.push(Block { entry, text: document.text.into(), line }),
+            }
+        }
+        file.edited = checksum.is_none_or(|checksum| checksum != checksum_of(&text));
+        if !file.edited {
+            file.blocks.remove(0);
+        }
+        Ok(file)
+    }
+
+    pub fn empty(spec_path: &Path) -> Self {
+        Self { path: source::probes_path(spec_path), blocks: Vec::new(), edited: false }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.edited
+    }
+
+    fn entries(&self, pending: bool) -> impl Iterator<Item = &(Key, Entry)> {
+        self.blocks.iter().filter_map(|block| block.entry.as_ref()).filter(move |(_, entry)| entry.pending == pending)
+    }
+
+    pub fn saved(&self) -> Saved<'_> {
+        Saved(self.entries(false).map(|(key, entry)| (key.clone(), entry.probes.as_slice())).collect())
+    }
+
+    pub fn proposals(&self) -> Proposals {
+        Proposals(self.entries(true).cloned().collect())
+    }
+
+    /// The entries whose criterion is no longer in `specs`, which are all those of the spec's file.
+    pub fn stale(&self, specs: &[Spec]) -> Vec<Problem> {
+        let current = if self.blocks.is_empty() { HashSet::new() } else { current_keys(specs) };
+        let stale = |block: &Block| {
+            let (_, entry) = block.entry.as_ref().filter(|(key, _)| !current.contains(key))?;
+            let message = format!("stale, and not used: the spec no longer says \"{}\"", entry.criterion);
+            let help = match self.edited {
+                true => "give the entry the new wording and check its probes, or delete it",
+                false => "renew the file with `specprobe probes --write`",
+            };
+            Some(Problem::new(&self.path, message).on_line(block.line).help(help))
+        };
+        self.blocks.iter().filter_map(stale).collect()
+    }
+
+    /// Holds an entry for each criterion of `plans`, which are all those of the spec's file, and drops stale ones.
+    pub fn renew(&mut self, plans: &[Plan]) {
+        let mut earlier = HashMap::<Key, Vec<Entry>>::new();
+        for (key, entry) in self.blocks.drain(..).filter_map(|block| block.entry) {
+            earlier.entry(key).or_default().push(entry);
+        }
+        let mut written = HashSet::new();
+        for (plan, probed) in plans.iter().flat_map(|plan| plan.criteria.iter().map(move |probed| (plan, probed))) {
+            let (criterion, probes) = (probed.criterion.text.clone(), probed.probes.clone());
+            let spec = (plans.len() > 1).then(|| plan.spec.id.clone());
+            let fresh = Entry { spec: spec.clone(), criterion, origin: None, pending: false, probes };
+            if written.insert(fresh.key()) {
+                let kept = look_up(&earlier, &plan.spec.id, &fresh.criterion).cloned().unwrap_or_default();
+                let fresh = kept.iter().all(|kept| kept.pending).then_some(fresh);
+                let entries = fresh.into_iter().chain(kept).map(|entry| Entry { spec: spec.clone(), ..entry });
+                self.blocks.extend(entries.map(Block::from));
+            }
+        }
+    }
+
+    /// Adds a pending entry, in place of any earlier proposal for its criterion.
+    pub fn propose(&mut self, entry: Entry) {
+        self.reject(&entry);
+        self.blocks.push(Entry { pending: true, ..entry }.into());
+    }
+
+    pub fn reject(&mut self, proposal: &Entry) {
+        self.retire(proposal, true);
+    }
+
+    /// Puts a proposal in the place of its criterion's entry.
+    pub fn accept(&mut self, proposal: &Entry) {
+        self.retire(proposal, true);
+        let position = self.retire(proposal, false).unwrap_or(self.blocks.len());
+        self.blocks.insert(position, Entry { pending: false, ..proposal.clone() }.into());
+    }
+
+    /// Takes an entry out and tells where it stood. One that a person may have worked on stays, as a comment.
+    fn retire(&mut self, like: &Entry, pending: bool) -> Option<usize> {
+        let wanted = like.key();
+        let matches = |(key, entry): &(Key, Entry)| *key == wanted && entry.pending == pending;
+        let position = self.blocks.iter().position(|block| block.entry.as_ref().is_some_and(matches))?;
+        let block = self.blocks.remove(position);
+        let is_as_written =
+            pending && block.entry.clone().is_some_and(|(_, entry)| Block::from(entry).text == block.text);
+        if !self.edited || is_as_written {
+            return Some(position);
+        }
+        let comments: String =
+            block.text.lines().filter(|line| *line != "---").map(|line| format!("# {line}\n")).collect();
+        self.blocks.insert(position, Block { entry: None, text: format!("---\n{comments}"), line: block.line });
+        Some(position + 1)
+    }
+
+    pub fn to_yaml(&self) -> String {
+        let ended = |block: &Block| format!("{}{}", block.text, if block.text.ends_with('\n') { "" } else { "\n" });
+        let body: String = self.blocks.iter().map(ended).collect();
+        if self.edited {
+            return body;
+        }
+        let header = format!("{INTRODUCTION}format: {FORMAT}\n");
+        format!("{header}checksum: \"{}\"\n{body}", checksum_of(&format!("{header}{body}")))
+    }
+
+    pub fn save(&self) -> Result<(), Problem> {
+        file::write_atomically(&self.path, self.to_yaml().as_bytes())
+    }
+}
+
+/// The accepted entries, ready to be looked up.
+#[derive(Default)]
+pub struct Saved<'a>(HashMap<Key, &'a [Probe]>);
+
+impl Saved<'_> {
+    pub fn get(&self, spec: &Spec, wording: &str) -> Option<&[Probe]> {
+        look_up(&self.0, &spec.id, wording).copied()
+    }
+}
+
+/// The pending entries, ready to be looked up.
+#[derive(Default)]
+pub struct Proposals(HashMap<Key, Entry>);
+
+impl Proposals {
+    pub fn get(&self, spec_id: &str, wording: &str) -> Option<&Entry> {
+        look_up(&self.0, spec_id, wording)
+    }
+}
+
+/// An entry that names no spec serves each spec of its file.
+fn look_up<'a, T>(entries: &'a HashMap<Key, T>, spec_id: &str, wording: &str) -> Option<&'a T> {
+    if entries.is_empty() {
+        return None;
+    }
+    let id = Criterion::id_for(wording);
+    entries.get(&(Some(spec_id.into()), id.clone())).or_else(|| entries.get(&(None, id)))
+}
+
+/// Describes any one document of a probes file.
+pub fn schema() -> schemars::Schema {
+    let mut generator = schemars::SchemaGenerator::default();
+    let forms = [generator.subschema_for::<Header>(), generator.subschema_for::<Entry>()];
+    schemars::json_schema!({
+        "$schema": generator.settings().meta_schema,
+        "title": "specprobe probes",
+        "anyOf": forms,
+        "$defs": generator.take_definitions(true),
+    })
+}
+
+fn current_keys(specs: &[Spec]) -> HashSet<Key> {
+    let mut keys = HashSet::new();
+    for spec in specs {
+        let wordings = spec
+            .criteria()
+            .map(|criterion| criterion.text.clone())
+            .chain(spec.constraints.iter().map(ToString::to_string));
+        for id in wordings.map(|wording| Criterion::id_for(&wording)) {
+            keys.extend([(Some(spec.id.clone()), id.clone()), (None, id)]);
+        }
+    }
+    keys
+}
+
+fn read_header(path: &Path, document: &yaml::Document) -> Result<Header, Problem> {
+    let header: Header = document.parse(path)?;
+    if header.format > FORMAT {
+        let message = format!("has format {}, and this specprobe knows formats up to {FORMAT}", header.format);
+        return Err(Problem::new(path, message).help("upgrade specprobe"));
+    }
+    Ok(header)
+}
+
+/// Line ends do not count, since Git may change them.
+fn checksum_of(text: &str) -> String {
+    text::fingerprint(text.lines().filter(|line| !line.starts_with("checksum:")).collect::<Vec<_>>().join("\n"))
+}

@@ -1,0 +1,127 @@
+//! Having a model write probes for what the grammar left to a judge. It can propose checks and questions, never commands.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use specprobe_checks::{Check, Expected, Probe, Question, contradiction};
+use specprobe_models::{AskError, Model, Request, ask_checked};
+use specprobe_types::{Spec, Vars, substitute};
+
+use crate::plan::{Probed, variables};
+
+const QUESTIONS: usize = 5;
+
+#[derive(Deserialize, JsonSchema)]
+struct Draft {
+    // As text, since strict reply formats cannot express a recursive language.
+    checks: Vec<String>,
+    questions: Vec<DraftQuestion>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct DraftQuestion {
+    ask: String,
+    expect: DraftExpected,
+    min: Option<f64>,
+    max: Option<f64>,
+    when: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum DraftExpected {
+    Yes,
+    No,
+    Quote,
+    Nothing,
+    Number,
+}
+
+/// Whether a criterion needs a judge, and still has the probes that the grammar gave it.
+pub fn is_open(spec: &Spec, probed: &Probed) -> bool {
+    probed.probes.iter().any(|probe| matches!(probe, Probe::Question(_)))
+        && (!probed.saved || probed.probes == specprobe_grammar::derive(&probed.criterion.text, &variables(spec)))
+}
+
+/// All the probes that the criterion would have: its checks as they are, and new ones in the place of its questions.
+pub fn propose(model: &dyn Model, spec: &Spec, probed: &Probed) -> Result<Vec<Probe>, AskError> {
+    let kept = probed.probes.iter().filter(|probe| !matches!(probe, Probe::Question(_)));
+    let material = json!({
+        "goal": spec.goal,
+        "variables": variables(spec),
+        "criterion": probed.criterion.text,
+        "checked_already": kept.clone().map(|probe| probe.describe(spec.language())).collect::<Vec<_>>(),
+    });
+    let system = format!("{}{}", include_str!("prompt.md"), json!(schemars::schema_for!(Check)));
+    let request = Request { system: Some(system), temperature: Some(0.0), ..Request::user(material.to_string()) };
+    ask_checked(model, request, |draft: Draft| {
+        let mut probes: Vec<_> = kept.clone().cloned().collect();
+        for probe in draft.into_probes(probed)? {
+            if !probes.contains(&probe) {
+                probes.push(probe);
+            }
+        }
+        validate(&probes, spec, probed).map(|()| probes)
+    })
+    .value
+}
+
+impl Draft {
+    fn into_probes(self, probed: &Probed) -> Result<Vec<Probe>, String> {
+        let condition = probed.probes.iter().find_map(|probe| match probe {
+            Probe::Question(question) => question.when.as_ref(),
+            _ => None,
+        });
+        if self.questions.len() != QUESTIONS && (self.checks.is_empty() || !self.questions.is_empty()) {
+            return Err(format!("give {QUESTIONS} questions, or none if checks decide the whole criterion"));
+        }
+        if condition.is_some() && !self.checks.is_empty() {
+            return Err("this criterion has a condition, which a check would ignore; give only questions".into());
+        }
+        let check = |(text, number): (&String, usize)| {
+            serde_json::from_str(text)
+                .map(Probe::Check)
+                .map_err(|error| format!("check {number} is not valid: {error}"))
+        };
+        let questions = self.questions.into_iter().map(|question| question.into_probe(condition));
+        self.checks.iter().zip(1..).map(check).chain(questions).collect()
+    }
+}
+
+impl DraftQuestion {
+    fn into_probe(self, condition: Option<&String>) -> Result<Probe, String> {
+        let expect = match (self.expect, self.min, self.max) {
+            _ if self.ask.trim().is_empty() => return Err("a question is empty".into()),
+            (DraftExpected::Yes, ..) => Expected::Yes,
+            (DraftExpected::No, ..) => Expected::No,
+            (DraftExpected::Quote, ..) => Expected::Quote,
+            (DraftExpected::Nothing, ..) => Expected::Nothing,
+            (DraftExpected::Number, None, None) => return Err("a number needs `min` or `max`".into()),
+            (DraftExpected::Number, Some(min), Some(max)) if min > max => return Err("`min` is above `max`".into()),
+            (DraftExpected::Number, min, max) => Expected::Number { min, max },
+        };
+        let when = self.when.filter(|when| !when.trim().is_empty()).or_else(|| condition.cloned());
+        Ok(Probe::Question(Question { ask: self.ask.trim().into(), expect, when }))
+    }
+}
+
+fn validate(probes: &[Probe], spec: &Spec, probed: &Probed) -> Result<(), String> {
+    let conflict = |first: &Probe, second: &Probe| match (first, second) {
+        (Probe::Check(first), Probe::Check(second)) => contradiction(first, second),
+        (Probe::Question(first), Probe::Question(second)) => first.ask == second.ask && first.when == second.when,
+        _ => false,
+    };
+    if probes
+        .iter()
+        .enumerate()
+        .any(|(position, probe)| probes[..position].iter().any(|earlier| conflict(earlier, probe)))
+    {
+        return Err("two of the probes contradict each other".into());
+    }
+    let blanks: Vars = variables(spec).into_iter().map(|name| (name.into(), String::new())).collect();
+    let has_unknown_variable = |text: &str| substitute(text, &blanks).contains("{{");
+    if has_unknown_variable(&json!(probes).to_string()) && !has_unknown_variable(&probed.criterion.text) {
+        return Err("a probe has a {{variable}} that no case defines".into());
+    }
+    Ok(())
+}

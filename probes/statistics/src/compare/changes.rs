@@ -1,0 +1,228 @@
+//! The changes in pass rate: overall, by spec, by criterion, by kind of check, and case by case.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use specprobe_types::record::{Answer, Trial};
+
+use super::pairing::{Cell, Pair};
+use crate::{Case, Confidence, Correction, Estimate, Outlook, Test, WHOLE};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    Drop,
+    Gain,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Change<'a> {
+    #[serde(flatten)]
+    pub subject: Subject<'a>,
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    pub p: f64,
+    /// Allowing for all the tests of the comparison.
+    pub adjusted_p: f64,
+    /// Set where the change is more than chance explains.
+    pub significant: Option<Direction>,
+    #[serde(skip)]
+    pub(super) leaning: Direction,
+}
+
+/// The whole suite, a spec, or a criterion of a spec.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Subject<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spec: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub criterion: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<&'a str>,
+}
+
+/// Describes, and never gates.
+#[derive(Clone, Debug, Serialize)]
+pub struct Family<'a> {
+    pub family: &'a str,
+    #[serde(flatten)]
+    pub estimate: Estimate,
+}
+
+/// A criterion that a case meets more or less often than it did.
+#[derive(Clone, Debug, Serialize)]
+pub struct Flip<'a> {
+    pub spec: &'a str,
+    pub case: &'a str,
+    pub criterion: &'a str,
+    pub text: &'a str,
+    pub direction: Direction,
+    pub base: Witness<'a>,
+    pub new: Witness<'a>,
+}
+
+/// One side of a flip, and an output that shows it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Witness<'a> {
+    pub passed: usize,
+    pub outputs: usize,
+    pub repeat: u32,
+    #[serde(flatten)]
+    pub answer: &'a Answer,
+    #[serde(skip)]
+    pub trial: &'a Trial,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Changes<'a> {
+    /// Missing when the runs scored nothing in common.
+    pub overall: Option<Change<'a>>,
+    /// Significant drops come first, here and in `criteria`; then the greatest fall.
+    pub specs: Vec<Change<'a>>,
+    pub criteria: Vec<Change<'a>>,
+    pub families: Vec<Family<'a>>,
+    /// Drops first, and of those the ones in the criteria that fell most.
+    pub flips: Vec<Flip<'a>>,
+    pub outlook: Option<Outlook>,
+}
+
+/// Cells that are looked at together, with the first of them.
+struct Group<'p, 'a> {
+    spec: &'a str,
+    first: &'p Cell<'a>,
+    cases: Vec<Case<'p>>,
+}
+
+impl<'a> Changes<'a> {
+    pub(super) fn of(pairs: &[Pair<'a>], alpha: f64, margin: f64) -> Self {
+        let Some(whole) = grouped(pairs, |_, _| ()).pop() else { return Self::default() };
+        let specs = grouped(pairs, |spec, _| spec);
+        let criteria = grouped(pairs, |spec, cell| (spec, &cell.criterion.id));
+
+        // A part with all the cells of the part above it is the same test, and must not be paid for twice.
+        let size = |group: &Group| group.cases.iter().map(Vec::len).sum::<usize>();
+        let mut tested = vec![&whole];
+        let mut position_of = |group, above: usize| {
+            if size(group) == size(tested[above]) {
+                return above;
+            }
+            tested.push(group);
+            tested.len() - 1
+        };
+        let spec_tests: HashMap<_, _> = specs.iter().map(|group| (group.spec, position_of(group, WHOLE))).collect();
+        let criterion_tests: Vec<_> = criteria.iter().map(|group| position_of(group, spec_tests[group.spec])).collect();
+
+        let confidence = Confidence::new(alpha);
+        let measure = |group: &&Group| (Test::of(&group.cases), Estimate::of(&group.cases, &confidence));
+        let (tests, estimates): (Vec<_>, Vec<_>) = tested.par_iter().map(measure).unzip();
+        let correction = Correction::of(&tests, alpha);
+        let change = |subject, position: usize| {
+            let (Test { p, fell, .. }, adjusted_p) = (&tests[position], correction.adjusted[position]);
+            let leaning = if *fell { Direction::Drop } else { Direction::Gain };
+            let significant = (adjusted_p <= alpha).then_some(leaning);
+            Change { subject, estimate: estimates[position].clone(), p: *p, adjusted_p, significant, leaning }
+        };
+        let of_spec = |group: &Group<'_, 'a>| {
+            change(Subject { spec: Some(group.spec), ..Subject::default() }, spec_tests[group.spec])
+        };
+        let of_criterion = |(group, position): (&Group<'_, 'a>, usize)| {
+            let criterion = group.first.criterion;
+            let (spec, text) = (Some(group.spec), Some(criterion.text.as_str()));
+            change(Subject { spec, criterion: Some(&criterion.id), text }, position)
+        };
+        let criteria = worst_first(criteria.iter().zip(criterion_tests).map(of_criterion).collect());
+        let level = alpha * correction.share_of_whole;
+        Self {
+            overall: Some(change(Subject::default(), WHOLE)),
+            specs: worst_first(specs.iter().map(of_spec).collect()),
+            families: families(pairs, &confidence),
+            flips: flips(pairs, &criteria),
+            outlook: Some(Outlook::of(&whole.cases, &tests[WHOLE], level, margin, &confidence)),
+            criteria,
+        }
+    }
+
+    /// Criteria, then specs, then the whole.
+    pub fn all(&self) -> impl Iterator<Item = &Change<'a>> {
+        self.criteria.iter().chain(&self.specs).chain(&self.overall)
+    }
+
+    /// The significant ones.
+    pub fn drops(&self) -> impl Iterator<Item = &Change<'a>> {
+        self.all().filter(|change| change.significant == Some(Direction::Drop))
+    }
+}
+
+fn grouped<'p, 'a, K: Eq + Hash>(
+    pairs: &'p [Pair<'a>],
+    key: impl Fn(&'a str, &'p Cell<'a>) -> K,
+) -> Vec<Group<'p, 'a>> {
+    let mut groups = Vec::new();
+    let mut known = HashMap::new();
+    for (case, pair) in pairs.iter().enumerate() {
+        let spec = pair.new[0].spec.as_str();
+        for cell in &pair.cells {
+            let (position, last_case) = known.entry(key(spec, cell)).or_insert_with(|| {
+                groups.push(Group { spec, first: cell, cases: Vec::new() });
+                (groups.len() - 1, case)
+            });
+            let cases = &mut groups[*position].cases;
+            match cases.last_mut().filter(|_| *last_case == case) {
+                Some(marks) => marks.push(&cell.marks),
+                None => cases.push(vec![&cell.marks]),
+            }
+            *last_case = case;
+        }
+    }
+    groups
+}
+
+fn worst_first(mut changes: Vec<Change>) -> Vec<Change> {
+    let rank = |change: &Change| match change.significant {
+        Some(Direction::Drop) => 0,
+        None => 1,
+        Some(Direction::Gain) => 2,
+    };
+    changes.sort_by(|a, b| rank(a).cmp(&rank(b)).then(a.estimate.difference.total_cmp(&b.estimate.difference)));
+    changes
+}
+
+fn families<'a>(pairs: &[Pair<'a>], confidence: &Confidence) -> Vec<Family<'a>> {
+    let family =
+        |group: Group<'_, 'a>| Family { family: group.first.family, estimate: Estimate::of(&group.cases, confidence) };
+    let mut families: Vec<_> = grouped(pairs, |_, cell| cell.family).into_iter().map(family).collect();
+    families.sort_by(|a, b| a.estimate.difference.total_cmp(&b.estimate.difference));
+    families
+}
+
+fn flips<'a>(pairs: &[Pair<'a>], criteria: &[Change]) -> Vec<Flip<'a>> {
+    let flip = |pair: &Pair<'a>, cell: &Cell<'a>| {
+        let [before, after] = cell.marks.rates();
+        let [base, new] = pair.witnesses(cell, after < before).filter(|_| before != after)?;
+        let witness = |(trial, answer): (&'a Trial, &'a Answer), marks: &[Option<bool>]| {
+            let passed = marks.iter().filter(|&&mark| mark == Some(true)).count();
+            Witness { passed, outputs: marks.iter().flatten().count(), repeat: trial.repeat, answer, trial }
+        };
+        let flip = Flip {
+            spec: &new.0.spec,
+            case: &new.0.case,
+            criterion: &cell.criterion.id,
+            text: &cell.criterion.text,
+            direction: if after < before { Direction::Drop } else { Direction::Gain },
+            base: witness(base, &cell.marks.base),
+            new: witness(new, &cell.marks.new),
+        };
+        Some(((after - before).abs(), flip))
+    };
+    let ranks: HashMap<_, _> =
+        criteria.iter().map(|change| (change.subject.spec, change.subject.criterion)).zip(0usize..).collect();
+    let mut flips: Vec<_> =
+        pairs.iter().flat_map(|pair| pair.cells.iter().filter_map(|cell| flip(pair, cell))).collect();
+    flips.sort_by_cached_key(|(size, flip)| {
+        let rank = ranks[&(Some(flip.spec), Some(flip.criterion))];
+        (flip.direction == Direction::Gain, rank, std::cmp::Reverse(size.to_bits()))
+    });
+    flips.into_iter().map(|(_, flip)| flip).collect()
+}

@@ -1,0 +1,202 @@
+//! Comparing two runs: did it get worse, where, and how sure is that?
+
+mod changes;
+mod pairing;
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use specprobe_types::effort::Effort;
+use specprobe_types::record::{Answer, Run, Trial, Verdict};
+
+pub use changes::{Change, Changes, Direction, Family, Flip, Subject, Witness};
+pub use pairing::{LeftOut, Reason, by_case};
+
+use specprobe_types::record::CaseNames;
+
+use self::pairing::Pairing;
+
+/// A run with its trials.
+#[derive(Clone, Copy, Debug)]
+pub struct Results<'a> {
+    pub run: &'a Run,
+    pub trials: &'a [Trial],
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Rules {
+    /// The most often that chance alone may look like a change, over all the tests together.
+    pub alpha: f64,
+    /// The difference in pass rate that does not matter.
+    pub margin: f64,
+    /// The share of the probes that the base scored which the new run may lack.
+    pub max_unscored: f64,
+    pub checks_only: bool,
+    /// A gate is to refuse `inconclusive` too.
+    pub require_equivalent: bool,
+}
+
+impl Rules {
+    pub const ALPHA: f64 = 0.05;
+    pub const MARGIN: f64 = 0.05;
+}
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Conclusion {
+    Improved,
+    Equivalent,
+    Inconclusive,
+    Regressed,
+}
+
+impl Conclusion {
+    pub const ALL: [Self; 4] = [Self::Improved, Self::Equivalent, Self::Inconclusive, Self::Regressed];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Improved => "improved",
+            Self::Equivalent => "equivalent",
+            Self::Inconclusive => "inconclusive",
+            Self::Regressed => "regressed",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Side<'a> {
+    #[serde(flatten)]
+    pub run: &'a Run,
+    pub effort: Effort,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct MustFailure<'a> {
+    pub spec: &'a str,
+    pub case: &'a str,
+    pub repeat: u32,
+    pub criterion: &'a str,
+    pub text: &'a str,
+    #[serde(flatten)]
+    pub answer: &'a Answer,
+}
+
+/// What a second sample of the suspect cases showed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Confirmation {
+    Confirmed,
+    NotRepeated,
+    /// The second sample is incomplete, so it clears nothing.
+    Incomplete,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Comparison<'a> {
+    pub verdict: Conclusion,
+    /// Both runs finished, and the new one scored enough of what the base did.
+    pub complete: bool,
+    pub base: Side<'a>,
+    pub new: Side<'a>,
+    pub rules: Rules,
+    pub shared_cases: usize,
+    /// The share of the probes that the base scored which the new run lacks or left unscored.
+    pub lost: f64,
+    pub must_failures: Vec<MustFailure<'a>>,
+    pub confirmation: Option<Confirmation>,
+    pub left_out: Vec<LeftOut<'a>>,
+    #[serde(flatten)]
+    pub changes: Changes<'a>,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn of(base: Results<'a>, new: Results<'a>, rules: Rules) -> Self {
+        let Pairing { pairs, left_out, expected, lost, .. } = Pairing::of(base, new, rules.checks_only);
+        let changes = Changes::of(&pairs, rules.alpha, rules.margin);
+        let lost = if lost > 0.0 { lost / expected } else { 0.0 };
+        let finished = base.run.finished.is_some() && new.run.finished.is_some();
+        let complete = finished && lost <= rules.max_unscored + 1e-12 && lost < 1.0;
+        let must_failures = must_failures(new.trials);
+        let verdict = match &changes.overall {
+            _ if !must_failures.is_empty() || changes.drops().next().is_some() => Conclusion::Regressed,
+            // What is missing may be just what got worse.
+            _ if !complete || has_other_judge(&left_out) => Conclusion::Inconclusive,
+            Some(overall) if overall.significant == Some(Direction::Gain) => Conclusion::Improved,
+            Some(overall) if overall.estimate.interval.iter().all(|end| end.abs() < rules.margin) => {
+                Conclusion::Equivalent
+            }
+            _ => Conclusion::Inconclusive,
+        };
+        let [base, new] = [base, new].map(|side| Side { run: side.run, effort: Effort::of(side.trials) });
+        let shared_cases = pairs.len();
+        Self {
+            verdict,
+            complete,
+            base,
+            new,
+            rules,
+            shared_cases,
+            lost,
+            must_failures,
+            confirmation: None,
+            left_out,
+            changes,
+        }
+    }
+
+    /// Whether some questions could not be compared, since the runs had different judges.
+    pub fn has_other_judge(&self) -> bool {
+        has_other_judge(&self.left_out)
+    }
+
+    /// The spec and id of every case behind a significant drop. Taking only the cases that flipped would not do:
+    /// they are where the base was lucky, so they would fall again by chance.
+    pub fn suspects(&self, new: &'a [Trial]) -> CaseNames<'a> {
+        let drops: HashSet<_> = self.changes.drops().map(|drop| (drop.subject.spec, drop.subject.criterion)).collect();
+        let is_suspect = |trial: &&Trial| {
+            let spec = Some(trial.spec.as_str());
+            drops.contains(&(None, None))
+                || drops.contains(&(spec, None))
+                || trial.rubric.criteria.iter().any(|criterion| drops.contains(&(spec, Some(&criterion.id))))
+        };
+        new.iter().filter(is_suspect).map(|trial| (trial.spec.as_str(), trial.case.as_str())).collect()
+    }
+
+    /// Withdraws the alarm unless `second`, which compares the base with fresh outputs of the
+    /// [suspects](Self::suspects), shows one of the same drops again.
+    pub fn confirm(&mut self, second: &Comparison) {
+        let name =
+            |change: &Change<'_>| (change.subject.spec.map(String::from), change.subject.criterion.map(String::from));
+        let drops: HashSet<_> = self.changes.drops().map(name).collect();
+        // The direction is known this time, so the test is one-sided.
+        let level = 2.0 * self.rules.alpha / drops.len() as f64;
+        let repeats =
+            |again: &Change| again.leaning == Direction::Drop && again.p <= level && drops.contains(&name(again));
+        self.confirmation = Some(if !second.must_failures.is_empty() || second.changes.all().any(repeats) {
+            Confirmation::Confirmed
+        } else if !second.complete {
+            Confirmation::Incomplete
+        } else {
+            Confirmation::NotRepeated
+        });
+        if self.confirmation == Some(Confirmation::NotRepeated) && self.must_failures.is_empty() {
+            self.verdict = Conclusion::Inconclusive;
+        }
+    }
+}
+
+fn has_other_judge(left_out: &[LeftOut]) -> bool {
+    left_out.iter().any(|left_out| left_out.reason == Reason::OtherJudge)
+}
+
+pub fn must_failures(trials: &[Trial]) -> Vec<MustFailure<'_>> {
+    let outcomes = trials.iter().flat_map(|trial| trial.outcomes().map(move |outcome| (trial, outcome)));
+    let failed = outcomes.filter(|(_, outcome)| outcome.criterion.must && outcome.verdict() == Verdict::Fail);
+    failed
+        .filter_map(|(Trial { spec, case, repeat, .. }, outcome)| {
+            let (criterion, text) = (&outcome.criterion.id, &outcome.criterion.text);
+            Some(MustFailure { spec, case, repeat: *repeat, criterion, text, answer: outcome.deciding()? })
+        })
+        .collect()
+}

@@ -1,0 +1,285 @@
+//! Lining two runs up: which probes of which cases both scored, and why the others are left out.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use specprobe_types::record::{Answer, Kind, RubricCriterion, Trial, Verdict};
+
+use super::Results;
+use crate::Marks;
+
+/// One case that both runs have.
+pub struct Pair<'a> {
+    pub base: Vec<&'a Trial>,
+    pub new: Vec<&'a Trial>,
+    pub cells: Vec<Cell<'a>>,
+}
+
+/// One criterion of one case, as far as both runs scored it.
+pub struct Cell<'a> {
+    /// As the new run has it.
+    pub criterion: &'a RubricCriterion,
+    pub family: &'a str,
+    pub marks: Marks,
+    /// Where the compared probes stand in the base's rubric and in the new one.
+    places: [Places; 2],
+}
+
+struct Places {
+    criterion: usize,
+    probes: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    MissingCase,
+    UnscoredInNew,
+    ChangedProbe,
+    OtherJudge,
+    UnscoredInBase,
+    UnscoredInBoth,
+    NewCase,
+    NewProbe,
+    Skipped,
+}
+
+/// The probes that were left out for one reason, and the first of them.
+#[derive(Clone, Debug, Serialize)]
+pub struct LeftOut<'a> {
+    pub reason: Reason,
+    /// A probe counts once for each case that it is asked of.
+    pub probes: usize,
+    pub spec: &'a str,
+    pub case: &'a str,
+    pub text: &'a str,
+    /// Why it is unscored, where it is.
+    pub evidence: Option<&'a str>,
+}
+
+#[derive(Default)]
+pub struct Pairing<'a> {
+    pub pairs: Vec<Pair<'a>>,
+    pub left_out: Vec<LeftOut<'a>>,
+    /// How many probes the base scored.
+    pub expected: f64,
+    /// How many of those the new run lacks or left unscored; one unscored repeat of five is a fifth.
+    pub lost: f64,
+    checks_only: bool,
+    other_judge: bool,
+}
+
+/// The outputs of each case, in the order of the cases' first outputs. A case that was asked differently in the
+/// course of a run is represented by the outputs that were asked as its last was.
+pub fn by_case(trials: &[Trial]) -> Vec<Vec<&Trial>> {
+    let mut cases = Vec::<Vec<&Trial>>::new();
+    let mut positions = HashMap::new();
+    for trial in trials {
+        let position = *positions.entry((&trial.spec, &trial.case)).or_insert(cases.len());
+        match cases.get_mut(position) {
+            Some(outputs) => outputs.push(trial),
+            None => cases.push(vec![trial]),
+        }
+    }
+    for outputs in &mut cases {
+        let last = outputs[outputs.len() - 1];
+        outputs.retain(|trial| trial.rubric == last.rubric);
+        outputs.sort_by_key(|trial| trial.repeat);
+    }
+    cases
+}
+
+impl<'a> Pairing<'a> {
+    /// With `checks_only`, questions and commands are as if neither run had them.
+    pub fn of(base: Results<'a>, new: Results<'a>, checks_only: bool) -> Self {
+        let other_judge = base.run.setup.panel() != new.run.setup.panel();
+        let mut pairing = Self { checks_only, other_judge, ..Self::default() };
+        let name = |outputs: &[&'a Trial]| (outputs[0].spec.as_str(), outputs[0].case.as_str());
+        let mut unpaired: Vec<_> = by_case(base.trials).into_iter().map(Some).collect();
+        let positions: HashMap<_, _> = unpaired.iter().flatten().map(|outputs| name(outputs)).zip(0..).collect();
+        for new in by_case(new.trials) {
+            match positions.get(&name(&new)).and_then(|&position: &usize| unpaired[position].take()) {
+                Some(base) => pairing.pair(base, new),
+                None => (0..new[0].answers.len()).for_each(|at| pairing.only_new(Reason::NewCase, &new, at, &[])),
+            }
+        }
+        for base in unpaired.into_iter().flatten() {
+            (0..base[0].answers.len()).for_each(|at| pairing.only_base(Reason::MissingCase, &base, at, &[]));
+        }
+        pairing.left_out.sort_by_key(|left_out| left_out.reason);
+        pairing
+    }
+
+    fn pair(&mut self, base: Vec<&'a Trial>, new: Vec<&'a Trial>) {
+        let (before, after) = (&base[0].rubric.criteria, &new[0].rubric.criteria);
+        let mut taken = vec![false; before.len()];
+        let mut cells = Vec::new();
+        for (position, criterion) in after.iter().enumerate() {
+            let same_id = |at: &usize| before.get(*at).is_some_and(|old| old.id == criterion.id);
+            // Rewording that leaves the probes as they were changes nothing that is compared.
+            let reworded = |at: &usize| {
+                let old = &before[*at];
+                !taken[*at] && old.probes == criterion.probes && after.iter().all(|other| other.id != old.id)
+            };
+            let by_id = std::iter::once(position).chain(0..before.len()).find(same_id);
+            match by_id.or_else(|| (0..before.len()).find(reworded)) {
+                Some(at) => {
+                    taken[at] = true;
+                    cells.extend(self.cell([&base, &new], [at, position]));
+                }
+                None => self.only_new(Reason::NewProbe, &new, position, &[]),
+            }
+        }
+        for at in (0..before.len()).filter(|&at| !taken[at]) {
+            self.only_base(Reason::ChangedProbe, &base, at, &[]);
+        }
+        self.pairs.push(Pair { base, new, cells });
+    }
+
+    fn cell(&mut self, [base, new]: [&[&'a Trial]; 2], [base_at, new_at]: [usize; 2]) -> Option<Cell<'a>> {
+        let (before, criterion) = (&base[0].rubric.criteria[base_at], &new[0].rubric.criteria[new_at]);
+        let shared: Vec<_> = (criterion.probes.iter().enumerate())
+            .filter_map(|(at, probe)| Some((before.probes.iter().position(|old| old.id == probe.id)?, at)))
+            .collect();
+        let (in_base, in_new): (Vec<_>, Vec<_>) = shared.iter().copied().unzip();
+        self.only_base(Reason::ChangedProbe, base, base_at, &in_base);
+        self.only_new(Reason::NewProbe, new, new_at, &in_new);
+
+        let mut places = [base_at, new_at].map(|criterion| Places { criterion, probes: Vec::new() });
+        for (base_probe, new_probe) in shared {
+            let kind = criterion.probes[new_probe].kind;
+            if self.is_asked(kind)
+                && self.admit(
+                    kind,
+                    new[0],
+                    criterion,
+                    answers(base, base_at, base_probe),
+                    answers(new, new_at, new_probe),
+                )
+            {
+                places[0].probes.push(base_probe);
+                places[1].probes.push(new_probe);
+            }
+        }
+        let mut families = places[1].probes.iter().map(|&at| criterion.probes[at].family.as_str());
+        let first = families.next()?;
+        let family = if families.all(|family| family == first) { first } else { "mixed" };
+        let marks = Marks { base: places[0].marks(base), new: places[1].marks(new) };
+        if [&marks.base, &marks.new].iter().any(|side| side.iter().all(Option::is_none)) {
+            self.leave_out(Reason::Skipped, places[1].probes.len(), new[0], criterion, None);
+            return None;
+        }
+        Some(Cell { criterion, family, marks, places })
+    }
+
+    /// Whether both runs answered a probe, in a way that can be compared.
+    fn admit(
+        &mut self,
+        kind: Kind,
+        trial: &'a Trial,
+        criterion: &'a RubricCriterion,
+        base: impl Iterator<Item = &'a Answer> + Clone,
+        new: impl ExactSizeIterator<Item = &'a Answer> + Clone,
+    ) -> bool {
+        let is_open = |answer: &&Answer| answer.verdict == Verdict::Unscored;
+        let (open, outputs) = (new.clone().filter(is_open).count(), new.len());
+        if base.clone().any(|answer| answer.verdict.is_scored()) {
+            self.expected += 1.0;
+            self.lost += open as f64 / outputs as f64;
+        }
+        let (in_base, in_new) = (base.clone().any(|answer| !is_open(&answer)), open < outputs);
+        let other_judge = kind == Kind::Question && self.other_judge;
+        let reason = match (in_base, in_new) {
+            (false, false) => Some(Reason::UnscoredInBoth),
+            (false, true) => Some(Reason::UnscoredInBase),
+            (true, _) if open > 0 => Some(Reason::UnscoredInNew),
+            (true, _) => other_judge.then_some(Reason::OtherJudge),
+        };
+        if let Some(reason) = reason {
+            let evidence = new.chain(base).find(is_open).map(|answer| answer.evidence.as_str());
+            self.leave_out(reason, 1, trial, criterion, evidence);
+        }
+        in_base && in_new && !other_judge
+    }
+
+    /// Leaves out the probes of a criterion of the base, but for the `shared` ones.
+    fn only_base(&mut self, reason: Reason, base: &[&'a Trial], at: usize, shared: &[usize]) {
+        let criterion = &base[0].rubric.criteria[at];
+        for probe in self.unshared(criterion, shared) {
+            if answers(base, at, probe).any(|answer| answer.verdict.is_scored()) {
+                self.expected += 1.0;
+                self.lost += 1.0;
+            }
+            self.leave_out(reason, 1, base[0], criterion, None);
+        }
+    }
+
+    fn only_new(&mut self, reason: Reason, new: &[&'a Trial], at: usize, shared: &[usize]) {
+        let criterion = &new[0].rubric.criteria[at];
+        self.leave_out(reason, self.unshared(criterion, shared).len(), new[0], criterion, None);
+    }
+
+    fn unshared(&self, criterion: &RubricCriterion, shared: &[usize]) -> Vec<usize> {
+        let is_unshared = |at: &usize| !shared.contains(at) && self.is_asked(criterion.probes[*at].kind);
+        (0..criterion.probes.len()).filter(is_unshared).collect()
+    }
+
+    fn is_asked(&self, kind: Kind) -> bool {
+        !self.checks_only || kind == Kind::Check
+    }
+
+    fn leave_out(
+        &mut self,
+        reason: Reason,
+        probes: usize,
+        trial: &'a Trial,
+        criterion: &'a RubricCriterion,
+        evidence: Option<&'a str>,
+    ) {
+        if let Some(known) = self.left_out.iter_mut().find(|known| known.reason == reason) {
+            known.probes += probes;
+        } else if probes > 0 {
+            let (spec, case, text) = (&trial.spec, &trial.case, &criterion.text);
+            self.left_out.push(LeftOut { reason, probes, spec, case, text, evidence });
+        }
+    }
+}
+
+fn answers<'a>(
+    outputs: &[&'a Trial],
+    criterion: usize,
+    probe: usize,
+) -> impl ExactSizeIterator<Item = &'a Answer> + Clone {
+    outputs.iter().map(move |trial| &trial.answers[criterion][probe])
+}
+
+impl Places {
+    fn answers<'a>(&self, trial: &'a Trial) -> impl Iterator<Item = &'a Answer> + Clone {
+        self.probes.iter().map(|&probe| &trial.answers[self.criterion][probe])
+    }
+
+    /// An output with a compared probe unscored has no mark, even if another failed: it could not have passed.
+    fn marks(&self, outputs: &[&Trial]) -> Vec<Option<bool>> {
+        let mark = |trial: &&Trial| {
+            let mut verdicts = self.answers(trial).map(|answer| answer.verdict);
+            let verdict = Verdict::of_all(verdicts.clone());
+            (verdict.is_scored() && verdicts.all(|part| part != Verdict::Unscored)).then_some(verdict == Verdict::Pass)
+        };
+        outputs.iter().map(mark).collect()
+    }
+}
+
+impl<'a> Pair<'a> {
+    /// A base output and a new one that show a cell's change, each with the answer that decided it.
+    pub fn witnesses(&self, cell: &Cell, fell: bool) -> Option<[(&'a Trial, &'a Answer); 2]> {
+        let witness = |outputs: &[&'a Trial], marks: &[Option<bool>], places: &Places, passed: bool| {
+            let trial = outputs[marks.iter().position(|&mark| mark == Some(passed))?];
+            let verdict = if passed { Verdict::Pass } else { Verdict::Fail };
+            Some((trial, places.answers(trial).find(|answer| answer.verdict == verdict)?))
+        };
+        Some([
+            witness(&self.base, &cell.marks.base, &cell.places[0], fell)?,
+            witness(&self.new, &cell.marks.new, &cell.places[1], !fell)?,
+        ])
+    }
+}

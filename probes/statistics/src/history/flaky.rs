@@ -1,0 +1,105 @@
+//! Probes whose verdict on one case comes and goes.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+use specprobe_store::{Library, StoreError};
+use specprobe_types::record::{Rubric, Run, Tally};
+
+use crate::compare::by_case;
+
+/// Only this many runs are read case by case, so the cost does not grow with the history.
+pub const RECENT_RUNS: usize = 10;
+
+#[derive(Debug, Serialize)]
+pub struct Flaky {
+    pub spec: String,
+    pub case: String,
+    pub criterion: String,
+    pub text: String,
+    pub question: String,
+    /// In each of the recent runs that scored it.
+    pub tallies: Vec<Tally>,
+    /// How often it went from passing to failing or back, with each run whose repeats disagree counted once.
+    pub turns: usize,
+}
+
+/// One probe of one case.
+struct Track {
+    rubric: Arc<Rubric>,
+    criterion: usize,
+    probe: usize,
+    tallies: Vec<Tally>,
+}
+
+impl Flaky {
+    /// Runs of other models than the newest run's are passed over: a difference between models is not flakiness.
+    pub(super) fn find(
+        library: &Library,
+        runs: &[Run],
+        wanted: impl Fn(&str, &str, &str) -> bool,
+    ) -> Result<Vec<Self>, StoreError> {
+        let model = runs.last().map(|run| &run.setup.model);
+        let alike: Vec<_> = runs.iter().filter(|run| Some(&run.setup.model) == model).collect();
+        let mut cases = HashMap::<(String, String), Vec<Track>>::new();
+        for run in &alike[alike.len().saturating_sub(RECENT_RUNS)..] {
+            for outputs in by_case(&library.trials(run.id)?) {
+                let rubric = &outputs[0].rubric;
+                let tracks = cases.entry((outputs[0].spec.clone(), outputs[0].case.clone())).or_default();
+                let places = rubric.criteria.iter().enumerate();
+                let places =
+                    places.flat_map(|(at, criterion)| (0..criterion.probes.len()).map(move |probe| (at, probe)));
+                for (usual, (criterion, probe)) in places.enumerate() {
+                    let verdicts = outputs.iter().map(|trial| trial.answers[criterion][probe].verdict);
+                    let track = Track { rubric: rubric.clone(), criterion, probe, tallies: Vec::new() };
+                    track
+                        .among(tracks, usual)
+                        .tallies
+                        .extend(Some(verdicts.collect::<Tally>()).filter(|tally| tally.scored() > 0));
+                }
+            }
+        }
+        let mut flaky: Vec<_> = (cases.into_iter())
+            .flat_map(|((spec, case), tracks)| tracks.into_iter().filter_map(move |track| track.flaky(&spec, &case)))
+            .filter(|flaky| wanted(&flaky.spec, &flaky.criterion, &flaky.text))
+            .collect();
+        flaky.sort_by(|a, b| b.turns.cmp(&a.turns).then_with(|| (&a.spec, &a.case).cmp(&(&b.spec, &b.case))));
+        Ok(flaky)
+    }
+}
+
+impl Track {
+    fn ids(&self) -> (&str, &str) {
+        let criterion = &self.rubric.criteria[self.criterion];
+        (&criterion.id, &criterion.probes[self.probe].id)
+    }
+
+    /// The track of the same probe, which is most likely at `usual`, or else this one, added.
+    fn among(self, tracks: &mut Vec<Self>, usual: usize) -> &mut Self {
+        let is_same = |at: &usize| tracks.get(*at).is_some_and(|track| track.ids() == self.ids());
+        let position = std::iter::once(usual).chain(0..tracks.len()).find(is_same).unwrap_or(tracks.len());
+        if position == tracks.len() {
+            tracks.push(self);
+        }
+        &mut tracks[position]
+    }
+
+    fn flaky(self, spec: &str, case: &str) -> Option<Flaky> {
+        let is_steady = |tally: &&Tally| tally.pass == 0 || tally.fail == 0;
+        let steady: Vec<_> = self.tallies.iter().filter(is_steady).map(|tally| tally.fail == 0).collect();
+        let mixed = self.tallies.len() - steady.len();
+        let turns = mixed + steady.windows(2).filter(|pair| pair[0] != pair[1]).count();
+        let criterion = &self.rubric.criteria[self.criterion];
+        // One turn and no more is a change, not a flake.
+        (mixed > 0 || turns > 1).then(|| Flaky {
+            spec: spec.into(),
+            case: case.into(),
+            criterion: criterion.id.clone(),
+            text: criterion.text.clone(),
+            question: criterion.probes[self.probe].question.clone(),
+            tallies: self.tallies,
+            turns,
+        })
+    }
+}

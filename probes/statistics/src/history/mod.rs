@@ -1,0 +1,149 @@
+//! Trends over many runs. They describe; only a comparison gates.
+
+mod decline;
+mod flaky;
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde::Serialize;
+use specprobe_store::{CriterionTally, Library, StoreError, Summary};
+use specprobe_types::record::{Run, RunId, Tally};
+
+pub use decline::Decline;
+pub use flaky::{Flaky, RECENT_RUNS};
+
+#[derive(Debug, Serialize)]
+pub struct History {
+    /// Oldest first.
+    pub runs: Vec<Point>,
+    pub model_changes: Vec<ModelChange>,
+    /// Those that have declined come first, then those that now pass least.
+    pub criteria: Vec<Trend>,
+    /// The least steady first.
+    pub flaky: Vec<Flaky>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Point {
+    #[serde(flatten)]
+    pub run: Run,
+    #[serde(flatten)]
+    pub summary: Summary,
+}
+
+/// A run in which a name was served by something other than the last time.
+#[derive(Debug, Serialize)]
+pub struct ModelChange {
+    pub run: RunId,
+    /// Whether the server kept the model's name, and changed only its system fingerprint.
+    pub fingerprint_only: bool,
+    pub from: BTreeSet<String>,
+    pub to: BTreeSet<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Trend {
+    pub spec: String,
+    pub criterion: String,
+    pub text: String,
+    /// For each run, if it had the criterion.
+    pub tallies: Vec<Option<Tally>>,
+    pub decline: Option<Decline>,
+    /// The positions of the runs that asked other cases or probes than the run before.
+    #[serde(skip)]
+    breaks: Vec<usize>,
+    #[serde(skip)]
+    asked: String,
+}
+
+impl Trend {
+    pub fn rates(&self) -> Vec<Option<f64>> {
+        self.tallies.iter().map(|tally| tally.as_ref()?.pass_rate()).collect()
+    }
+
+    pub fn latest_rate(&self) -> Option<f64> {
+        self.tallies.iter().flatten().rev().find_map(Tally::pass_rate)
+    }
+}
+
+impl History {
+    /// `runs` are finished, and oldest first. `wanted` chooses criteria by spec, id and text; totals are of those.
+    pub fn of(
+        library: &Library,
+        runs: Vec<Run>,
+        alpha: f64,
+        wanted: impl Fn(&str, &str, &str) -> bool,
+    ) -> Result<Self, StoreError> {
+        let mut criteria = trends(library, &runs)?;
+        criteria.retain(|trend| wanted(&trend.spec, &trend.criterion, &trend.text));
+        let level = alpha / criteria.len() as f64;
+        for trend in &mut criteria {
+            trend.decline = Decline::find(&runs, &trend.tallies, &trend.breaks, level);
+        }
+        criteria.sort_by_cached_key(|trend| {
+            let decline = trend.decline.as_ref().map(|decline| (decline.significant, decline.before - decline.since));
+            let (significant, size) = decline.unwrap_or_default();
+            (!significant, (-size * 1e9) as i64, (trend.latest_rate().unwrap_or(2.0) * 1e9) as i64)
+        });
+        let flaky = Flaky::find(library, &runs, &wanted)?;
+
+        let mut summaries = library.summaries()?;
+        let point = |(position, run): (usize, Run)| {
+            let totals = criteria.iter().filter_map(|trend| trend.tallies[position]).sum();
+            Point { summary: Summary { totals, ..summaries.remove(&run.id).unwrap_or_default() }, run }
+        };
+        let runs: Vec<_> = runs.into_iter().enumerate().map(point).collect();
+        Ok(Self { model_changes: model_changes(&runs), runs, criteria, flaky })
+    }
+
+    pub fn point(&self, run: RunId) -> Option<&Point> {
+        self.runs.iter().find(|point| point.run.id == run)
+    }
+}
+
+fn trends(library: &Library, runs: &[Run]) -> Result<Vec<Trend>, StoreError> {
+    let mut trends = Vec::<Trend>::new();
+    let mut positions = HashMap::new();
+    for (column, run) in runs.iter().enumerate() {
+        // Runs mostly have the same criteria in the same order, which saves looking each one up.
+        let mut next = 0;
+        library.for_each_tally(run.id, |CriterionTally { spec, criterion, text, asked, tally }| {
+            if trends.get(next).is_none_or(|trend| trend.spec != spec || trend.criterion != criterion) {
+                next = *positions.entry((spec.to_owned(), criterion.to_owned())).or_insert(trends.len());
+            }
+            if next == trends.len() {
+                let (spec, criterion, tallies) = (spec.into(), criterion.into(), vec![None; runs.len()]);
+                let (text, asked, breaks) = Default::default();
+                trends.push(Trend { spec, criterion, text, tallies, decline: None, breaks, asked });
+            }
+            let trend = &mut trends[next];
+            if trend.asked != asked {
+                asked.clone_into(&mut trend.asked);
+                trend.breaks.push(column);
+            }
+            text.clone_into(&mut trend.text);
+            trend.tallies[column] = Some(tally);
+            next += 1;
+        })?;
+    }
+    Ok(trends)
+}
+
+fn model_changes(points: &[Point]) -> Vec<ModelChange> {
+    let mut last_served = HashMap::new();
+    let change = |point: &'_ Point| {
+        let now = &point.summary.effort;
+        let before = last_served.insert(point.run.setup.model.clone(), now.clone())?;
+        let fingerprint_only = before.served_models == now.served_models;
+        // One model is often served under several fingerprints at once.
+        let moved = !before.fingerprints.is_empty()
+            && !now.fingerprints.is_empty()
+            && before.fingerprints.is_disjoint(&now.fingerprints);
+        let (from, to) = match fingerprint_only {
+            true => (before.fingerprints, now.fingerprints.clone()),
+            false => (before.served_models, now.served_models.clone()),
+        };
+        (!fingerprint_only || moved).then_some(ModelChange { run: point.run.id, fingerprint_only, from, to })
+    };
+    points.iter().filter(|point| !point.summary.effort.served_models.is_empty()).filter_map(change).collect()
+}

@@ -1,0 +1,18 @@
+//! How a pass rate changed between two runs, and how sure that is. `docs/statistics.md` gives the methods.
+
+pub mod compare;
+mod correction;
+mod distribution;
+pub mod history;
+mod interval;
+mod marks;
+mod outlook;
+mod permutation;
+#[cfg(test)]
+mod tests;
+
+pub use correction::{Correction, WHOLE};
+pub use interval::{Confidence, Estimate};
+pub use marks::{Case, Marks};
+pub use outlook::Outlook;
+pub use permutation::Test;

@@ -1,0 +1,106 @@
+//! The test: if nothing changed, any of a case's outputs could as well have come from the other run.
+//!
+//! Its statistic is the number of passes in the new run. Whole outputs change sides, so criteria that fail
+//! together are not counted as separate evidence.
+
+use std::collections::BTreeMap;
+
+use statrs::function::erf::erfc;
+
+use super::distribution::Distribution;
+use super::marks::{Case, outputs};
+
+/// Beyond a deviation of 50 passes, the normal curve is as good as the exact distribution and far cheaper.
+const EXACT_VARIANCE: f64 = 2500.0;
+/// Smaller values are lost in rounding.
+const LEAST_P: f64 = 1e-15;
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    /// Two-sided: twice the smaller tail.
+    pub p: f64,
+    /// The new run has fewer passes than its share.
+    pub fell: bool,
+    /// The variance of the difference in rates if nothing changed.
+    pub(super) noise: f64,
+    /// Each p below 1 that chance could have given, and how likely it is. Not known for the normal curve.
+    pub(super) attainable: Option<Vec<(f64, f64)>>,
+}
+
+/// Outputs that can change places: those of one case that were scored on the same criteria.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Stratum {
+    /// Each output's passes, less those of the worst output, in rising order.
+    scores: Vec<usize>,
+    new_outputs: usize,
+}
+
+impl Stratum {
+    fn mean_and_variance(&self) -> (f64, f64) {
+        let (all, new) = (self.scores.len() as f64, self.new_outputs as f64);
+        let mean = self.scores.iter().sum::<usize>() as f64 / all;
+        let squares: f64 = self.scores.iter().map(|&score| (score as f64 - mean).powi(2)).sum();
+        (new * mean, squares * new * (all - new) / (all * (all - 1.0)))
+    }
+}
+
+impl Test {
+    pub fn of(cases: &[Case]) -> Self {
+        let mut strata = BTreeMap::<Stratum, usize>::new();
+        let (mut observed, mut passes_per_rate) = (0, 0.0);
+        for (criteria, [base, new]) in cases.iter().flat_map(exchangeable) {
+            passes_per_rate += (criteria * base.len() * new.len()) as f64 / (base.len() + new.len()) as f64;
+            let mut scores = [base.as_slice(), &new].concat();
+            scores.sort_unstable();
+            let worst = scores[0];
+            if scores.last() != Some(&worst) {
+                scores.iter_mut().for_each(|score| *score -= worst);
+                observed += new.iter().map(|score| score - worst).sum::<usize>();
+                *strata.entry(Stratum { scores, new_outputs: new.len() }).or_default() += 1;
+            }
+        }
+        let (mean, variance) = strata.iter().fold((0.0, 0.0), |sums, (stratum, &count)| {
+            let (mean, variance) = stratum.mean_and_variance();
+            (sums.0 + mean * count as f64, sums.1 + variance * count as f64)
+        });
+        let (p, attainable) = if variance <= EXACT_VARIANCE {
+            let (p, attainable) = exact(&strata, observed);
+            (p, Some(attainable))
+        } else {
+            (erfc(((observed as f64 - mean).abs() - 0.5) / (2.0 * variance).sqrt()), None)
+        };
+        let noise = if variance > 0.0 { variance / passes_per_rate.powi(2) } else { 0.0 };
+        Self { p: p.clamp(LEAST_P, 1.0), fell: (observed as f64) < mean, noise, attainable }
+    }
+}
+
+/// Groups a case's outputs by the criteria that they were scored on, since an unscored one must not look like a
+/// failure. Gives the number of those criteria, and the passes of each output on either side.
+fn exchangeable(case: &Case) -> impl Iterator<Item = (usize, [Vec<usize>; 2])> + use<> {
+    let mut groups = BTreeMap::<Vec<bool>, [Vec<usize>; 2]>::new();
+    for (side, outputs) in outputs(case).into_iter().enumerate() {
+        for marks in outputs {
+            let passes = marks.iter().filter(|&&mark| mark == Some(true)).count();
+            groups.entry(marks.iter().map(Option::is_some).collect()).or_default()[side].push(passes);
+        }
+    }
+    let paired = groups.into_iter().filter(|(_, [base, new])| !base.is_empty() && !new.is_empty());
+    paired.map(|(scored, sides)| (scored.iter().filter(|&&is_scored| is_scored).count(), sides))
+}
+
+fn exact(strata: &BTreeMap<Stratum, usize>, observed: usize) -> (f64, Vec<(f64, f64)>) {
+    let mut null = Distribution::certain(0);
+    for (stratum, &count) in strata {
+        let part = Distribution::of_draws(&stratum.scores, stratum.new_outputs);
+        (0..count).for_each(|_| null = null.convolve(&part));
+    }
+    let accumulate = |sum: &mut f64, chance: &f64| {
+        *sum += chance;
+        Some(*sum)
+    };
+    let at_least: Vec<_> = null.chances.iter().rev().scan(0.0, accumulate).collect();
+    let tails = null.chances.iter().scan(0.0, accumulate).zip(at_least.into_iter().rev());
+    let ps: Vec<_> = tails.map(|(at_most, at_least)| (2.0 * at_most.min(at_least)).max(LEAST_P)).collect();
+    let p = observed.checked_sub(null.least).and_then(|at| ps.get(at)).map_or(LEAST_P, |&p| p);
+    (p, ps.into_iter().zip(null.chances).filter(|&(p, chance)| p < 1.0 && chance > 0.0).collect())
+}

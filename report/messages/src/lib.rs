@@ -1,0 +1,26 @@
+//! The catalogue of everything that specprobe says, as whole sentences in Fluent files.
+//!
+//! Code makes a [`UiText`] with [`tr!`], and it is put into words only when it is shown.
+
+mod text;
+
+pub use text::{Arg, UiText};
+
+/// A struct for each message, made by the build script. Use [`tr!`] instead of naming them.
+#[doc(hidden)]
+#[expect(non_camel_case_types, reason = "each is named as in the catalogue, so that a search finds both")]
+pub mod catalogue {
+    use crate::text::{Arg, Part, UiText};
+
+    include!(concat!(env!("OUT_DIR"), "/catalogue.rs"));
+}
+
+/// Makes a message of the catalogue: `tr!(no_such_run, name = label)`. A bare `name` is short for `name = name`.
+#[macro_export]
+macro_rules! tr {
+    ($id:ident $(, $name:ident $(= $value:expr)?)* $(,)?) => {
+        $crate::catalogue::$id { $($name: $crate::tr!(@value $name $($value)?)),* }.into_text()
+    };
+    (@value $name:ident $value:expr) => { $crate::Arg::from($value) };
+    (@value $name:ident) => { $crate::Arg::from($name) };
+}
