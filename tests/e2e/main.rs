@@ -28,6 +28,8 @@ mod resume;
 mod run;
 mod scenarios;
 mod search;
+#[cfg(target_os = "linux")]
+mod snapshots;
 mod specs;
 mod sturdy;
 mod task;

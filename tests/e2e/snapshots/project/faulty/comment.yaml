@@ -1,0 +1,3 @@
+goal: Plan a picnic
+acceptance:
+  - Has the tag #launch

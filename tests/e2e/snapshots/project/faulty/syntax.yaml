@@ -1,0 +1,1 @@
+goal: [Plan a picnic

@@ -1,0 +1,2 @@
+goal: Plan a picnic
+acceptence: [At most 12 words]

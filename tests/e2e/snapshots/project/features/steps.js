@@ -1,0 +1,1 @@
+Given('{int} paid order(s)', f); Then(/(?!x)y/, f)
