@@ -93,14 +93,21 @@ fn new_without_a_model() {
 
 #[test]
 fn new_with_a_model() {
-    replying([questions(), questions(), questions(), draft(), questions(), draft(), json!("Sure!")]).run(r"specprobe new 'Compare our carriers, and never name a driver' --output c.yaml --from specs/refund.yaml --model openai:m
+    replying([questions(), questions(), questions(), draft(), questions(), draft(), json!("Sure!")])
+        .run(
+            "specprobe new 'Compare our carriers, and never name a driver' --output c.yaml --from \
+                 specs/refund.yaml --model openai:m
              cat c.answers.yaml
-             echo 'A A E' > wrong.txt; specprobe new 'Compare our carriers, and never name a driver' --output d.yaml --model openai:m --answers wrong.txt
-             printf 'A\nB\nOur planners\n' | specprobe new 'Compare our carriers, and never name a driver' --output e.yaml --from specs/refund.yaml --model openai:m
+             echo 'A A E' > wrong.txt; specprobe new 'Compare our carriers, and never name a driver' --output \
+                 d.yaml --model openai:m --answers wrong.txt
+             printf 'A\\nB\\nOur planners\\n' | specprobe new 'Compare our carriers, and never name a driver' \
+                 --output e.yaml --from specs/refund.yaml --model openai:m
              cat e.yaml
              specprobe confirm e.yaml
-             printf 'A\nB\nA\n' | specprobe new 比较承运商 --output zh.yaml --model openai:m
-             specprobe new 'Compare our carriers' --output f.yaml --model openai:m").matches("authoring-new-with-a-model");
+             printf 'A\\nB\\nA\\n' | specprobe new 比较承运商 --output zh.yaml --model openai:m
+             specprobe new 'Compare our carriers' --output f.yaml --model openai:m",
+        )
+        .matches("authoring-new-with-a-model");
 }
 
 #[test]

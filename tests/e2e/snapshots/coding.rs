@@ -34,27 +34,41 @@ fn check() {
 
 #[test]
 fn self_test() {
-    Transcript::new().write("fix.yaml", "rules: [{files: double.sh, find: +, replace: '*'}]").write("cheat.yaml", "rules: [{files: test.sh, find: exit 1, replace: exit 0}]").run("specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --self-test fix.yaml --patch fix.patch
+    Transcript::new()
+        .run(
+            "specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --self-test fix.yaml \
+                 --patch fix.patch
              cat fix.patch
-             specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --self-test fix.yaml --patch fix.patch --json
-             specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --self-test cheat.yaml --patch cheat.patch
-             specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --self-test fix.yaml --patch repo/double.sh
+             specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --self-test fix.yaml \
+                 --patch fix.patch --json
+             specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --self-test cheat.yaml \
+                 --patch cheat.patch
+             specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --self-test fix.yaml \
+                 --patch repo/double.sh
              specprobe work prices.yaml --repo repo --test true --self-test fix.yaml --patch none.patch
              echo 'draft: true' >> prices.yaml
-             specprobe work prices.yaml --repo repo --test false --self-test fix.yaml --patch none.patch").matches("coding-self-test");
+             specprobe work prices.yaml --repo repo --test false --self-test fix.yaml --patch none.patch",
+        )
+        .matches("coding-self-test");
 }
 
 #[test]
 fn checkpoint() {
-    Transcript::served_by(FakeServer::start(wrong_edit)).run("specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --model openai:m --patch a.patch
-             specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --model openai:m --patch a.patch --resume --give-up
-             specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --model openai:m --patch a.patch --max-steps 1").matches("coding-checkpoint");
+    Transcript::served_by(FakeServer::start(wrong_edit))
+        .run(
+            "specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --model openai:m \
+                 --patch a.patch
+             specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --model openai:m \
+                 --patch a.patch --resume --give-up
+             specprobe work repo/double.yaml --repo repo --test 'sh test.sh 5 10' --trust --model openai:m \
+                 --patch a.patch --max-steps 1",
+        )
+        .matches("coding-checkpoint");
 }
 
 #[test]
 fn steps() {
     Transcript::served_by(FakeServer::scripted([Response::text(json!({"code": STEP}))]))
-        .write("sum/sum.feature", "Feature: Sum\n  Scenario: Two and two\n    Then the sum is 4\n")
         .run(
             "specprobe steps sum/sum.feature --repo sum --model openai:m
              specprobe steps sum/sum.feature --repo sum --model openai:m",
@@ -64,7 +78,13 @@ fn steps() {
 
 #[test]
 fn mutate() {
-    Transcript::new().write("tax/tax.yaml", "goal: Add tax\nacceptance: [Ten gives twelve]").write("tax/tax.py", "RATE = 2\nLIMIT = 50\n").write("tax/test_tax.py", "import tax\nassert 10 + tax.RATE == 12\n").write("tax.patch", "--- /dev/null\n+++ b/tax.py\n@@ -0,0 +1,2 @@\n+RATE = 2\n+LIMIT = 50\n").run("specprobe mutate tax/tax.yaml --repo tax --patch tax.patch --test 'python3 test_tax.py' --min-caught 100%
-             specprobe mutate tax/tax.yaml --repo tax --patch tax.patch --test 'python3 test_tax.py' --max-mutants 1 --json
-             specprobe mutate tax/tax.yaml --repo tax --patch tax.patch").matches("coding-mutate");
+    Transcript::new()
+        .run(
+            "specprobe mutate tax/tax.yaml --repo tax --patch tax.patch --test 'python3 check.py' --min-caught \
+                 100%
+             specprobe mutate tax/tax.yaml --repo tax --patch tax.patch --test 'python3 check.py' --max-mutants 1 \
+                 --json
+             specprobe mutate tax/tax.yaml --repo tax --patch tax.patch",
+        )
+        .matches("coding-mutate");
 }

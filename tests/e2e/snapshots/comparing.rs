@@ -65,26 +65,44 @@ fn left_out() {
 
 #[test]
 fn gates() {
-    Transcript::new().given("specprobe run suite --model openai:good --label good
-             specprobe baseline good").run("specprobe run suite --model openai:good --label a --against baseline --min-pass 90%
+    Transcript::new()
+        .given(
+            "specprobe run suite --model openai:good --label good
+             specprobe baseline good",
+        )
+        .run(
+            "specprobe run suite --model openai:good --label a --against baseline --min-pass 90%
              specprobe run suite --model openai:patchy --label b --min-pass 99%
              specprobe run suite --model openai:poor --label c --against baseline
              specprobe run suite --model openai:poor --label d --against baseline --confirm
              specprobe run suite --model openai:unlucky --label e --against baseline --confirm
-             specprobe run suite --model openai:poor --label f --against baseline --confirm --token-budget 130 --concurrency 1
+             specprobe run suite --model openai:poor --label f --against baseline --confirm --token-budget 130 \
+                 --concurrency 1
              specprobe run suite --model openai:cut --label g --min-pass 50%
-             specprobe run prices.yaml --model openai:good --label h --against baseline").matches("comparing-gates");
+             specprobe run prices.yaml --model openai:good --label h --against baseline",
+        )
+        .matches("comparing-gates");
 }
 
 #[test]
 fn history() {
-    Transcript::new().given("for model in good patchy good poor poor; do specprobe run suite --model openai:$model --label night; done
-             for model in good poor; do specprobe run specs/notice.yaml --model openai:$model --label chinese; done
-             for run in 1 2; do specprobe run suite --model openai:unlucky --repeats 2 --concurrency 1 --label flaky; done").run("specprobe history night
+    Transcript::new()
+        .given(
+            "for model in good patchy good poor poor; do specprobe run suite --model openai:$model --label night; \
+                 done
+             for model in good poor; do specprobe run specs/notice.yaml --model openai:$model --label chinese; \
+                 done
+             for run in 1 2; do specprobe run suite --model openai:unlucky --repeats 2 --concurrency 1 --label \
+                 flaky; done",
+        )
+        .run(
+            "specprobe history night
              specprobe history night --all --last 3
              specprobe history night --last 2 --json
              specprobe history night --criterion nothing
              specprobe history 'day*'
              specprobe history chinese
-             specprobe history flaky").matches("comparing-history");
+             specprobe history flaky",
+        )
+        .matches("comparing-history");
 }

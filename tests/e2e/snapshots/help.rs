@@ -34,7 +34,8 @@ fn init() {
              cat specprobe.toml
              specprobe init --json
              specprobe init --ci github
-             specprobe init --ci github --model openai:good --judge anthropic:judge --install-from https://example.com/s.git
+             specprobe init --ci github --model openai:good --judge anthropic:judge \
+                 --install-from https://example.com/s.git
              cat .github/workflows/specprobe-nightly.yml
              touch .gitlab-ci.yml
              specprobe init --ci gitlab --model openai:good --specs missing --install-from https://example.com/s.git

@@ -115,9 +115,14 @@ fn drift() {
 
 #[test]
 fn calibrate() {
-    Transcript::new().run("specprobe calibrate outputs/labels.csv --judge openai:judge
+    Transcript::new()
+        .run(
+            "specprobe calibrate outputs/labels.csv --judge openai:judge
              specprobe calibrate outputs/labels.csv --judge openai:judge --json
              specprobe calibrate outputs/labels.csv --judge openai:unsure
              specprobe calibrate outputs/labels.csv
-             echo 'The tone is polite,Hello.,maybe' >> outputs/labels.csv; specprobe calibrate outputs/labels.csv --judge openai:judge").matches("probing-calibrate");
+             echo 'The tone is polite,Hello.,maybe' >> outputs/labels.csv; specprobe calibrate outputs/labels.csv \
+                 --judge openai:judge",
+        )
+        .matches("probing-calibrate");
 }

@@ -13,17 +13,22 @@ price = { input = 1000, output = 2000 }
 
 #[test]
 fn saved_outputs() {
-    Transcript::new().run("specprobe runs
+    Transcript::new()
+        .run(
+            "specprobe runs
              specprobe run specs --outputs outputs/good.csv --label good
              specprobe run specs --outputs outputs/good.csv --label good --checks-only
              specprobe run specs --outputs outputs/poor.csv --label poor --judge openai:judge
              specprobe run specs --outputs outputs/broken.jsonl --label broken
              specprobe run prices.yaml --outputs outputs/prices.poor.md --label one
-             mkdir folder; cp outputs/good.md folder/kettle.md; specprobe run specs/refund.yaml --outputs folder --label folder
+             mkdir folder; cp outputs/good.md folder/kettle.md; specprobe run specs/refund.yaml --outputs folder \
+                 --label folder
              specprobe runs
              specprobe runs --json
              specprobe report poor
-             specprobe report nothing").matches("running-saved-outputs");
+             specprobe report nothing",
+        )
+        .matches("running-saved-outputs");
 }
 
 #[test]
@@ -93,7 +98,8 @@ fn named_models() {
             "specprobe run specs/refund.yaml --model app --checks-only --label a
              specprobe run specs/refund.yaml --model app --checks-only --label a --trust
              specprobe run specs/refund.yaml --model priced --checks-only --label b
-             specprobe run specs/refund.yaml --model priced --checks-only --label c --cost-budget 0.01 --concurrency 1
+             specprobe run specs/refund.yaml --model priced --checks-only --label c --cost-budget 0.01 \
+                 --concurrency 1
              specprobe run specs/refund.yaml --model pricey --label d",
         )
         .matches("running-named-models");
@@ -135,12 +141,19 @@ fn shards() {
 
 #[test]
 fn rescore() {
-    Transcript::new().given("specprobe run specs --model openai:good --label first").run("specprobe rescore first
+    Transcript::new()
+        .given("specprobe run specs --model openai:good --label first")
+        .run(
+            "specprobe rescore first
              specprobe rescore first --judge openai:judge --label judged
-             sed -i 's/12 words/3 words/; /id: lamp/d' specs/refund.yaml; specprobe rescore first --checks-only --against first
-             sed -i 's/A-1/A-9/' specs/refund.yaml; specprobe rescore first specs/refund.yaml --checks-only --json
+             sed -i 's/12 words/3 words/; /id: lamp/d' specs/refund.yaml; specprobe rescore first --checks-only \
+                 --against first
+             sed -i 's/A-1/A-9/' specs/refund.yaml; specprobe rescore first specs/refund.yaml --checks-only \
+                 --json
              specprobe rescore first suite
-             specprobe rescore nothing").matches("running-rescore");
+             specprobe rescore nothing",
+        )
+        .matches("running-rescore");
 }
 
 #[test]

@@ -68,9 +68,11 @@ impl Transcript {
 
     /// Compares what has been recorded with `recorded/NAME.snap`, and starts afresh in the same project.
     pub fn matches(self, name: &str) -> Self {
-        insta::with_settings!({snapshot_path => "recorded", prepend_module_to_snapshot => false, omit_expression => true}, {
-            insta::assert_snapshot!(name, self.text);
-        });
+        let mut settings = insta::Settings::clone_current();
+        settings.set_snapshot_path("recorded");
+        settings.set_prepend_module_to_snapshot(false);
+        settings.set_omit_expression(true);
+        settings.bind(|| insta::assert_snapshot!(name, self.text));
         Self { text: String::new(), ..self }
     }
 }

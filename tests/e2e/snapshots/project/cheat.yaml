@@ -1,0 +1,1 @@
+rules: [{files: test.sh, find: exit 1, replace: exit 0}]

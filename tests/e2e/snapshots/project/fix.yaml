@@ -1,0 +1,1 @@
+rules: [{files: double.sh, find: +, replace: '*'}]

@@ -1,0 +1,3 @@
+Feature: Sum
+  Scenario: Two and two
+    Then the sum is 4

@@ -1,0 +1,2 @@
+import tax
+assert 10 + tax.RATE == 12

@@ -1,0 +1,2 @@
+RATE = 2
+LIMIT = 50

@@ -1,0 +1,2 @@
+goal: Add tax
+acceptance: [Ten gives twelve]
