@@ -1,7 +1,7 @@
 //! A cloned `specprobe.toml` sends nothing and runs nothing until the user agrees.
 
-use specprobe_library::text::digest;
 use specprobe_tests::{FAKE_KEY, FakeServer, Response};
+use specprobe_types::text::digest;
 
 use crate::models::greeting;
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use specprobe_library::yaml;
+use specprobe_formats::yaml;
 
 use super::{Page, pages, repository};
 use crate::project;
