@@ -95,7 +95,10 @@ impl Context {
     /// Names a bad part of the input. The command goes on with the rest, and exits 2 in the end.
     pub fn report(&self, problem: &Problem) {
         let earlier = self.problems.fetch_add(1, Ordering::Relaxed);
-        terminal::error(&problem.to_string(), problem.help.as_deref().filter(|_| earlier < PROBLEMS_WITH_HELP));
+        terminal::error(
+            &problem.to_string(),
+            problem.help.as_ref().map(ToString::to_string).as_deref().filter(|_| earlier < PROBLEMS_WITH_HELP),
+        );
     }
 
     /// The good ones, with the others reported.

@@ -66,13 +66,13 @@ impl fmt::Display for Stop {
 impl std::error::Error for Stop {}
 
 pub fn report(error: anyhow::Error) -> Exit {
-    terminal::error(&format!("{error:#}"), help(&error));
+    terminal::error(&format!("{error:#}"), help(&error).as_deref());
     code_for(&error)
 }
 
-pub fn help(error: &anyhow::Error) -> Option<&str> {
+pub fn help(error: &anyhow::Error) -> Option<String> {
     let stop = error.downcast_ref::<Stop>();
-    stop.map(|stop| stop.help.as_str()).or_else(|| error.downcast_ref::<Problem>()?.help.as_deref())
+    stop.map(|stop| stop.help.clone()).or_else(|| Some(error.downcast_ref::<Problem>()?.help.as_ref()?.to_string()))
 }
 
 pub fn code_for(error: &anyhow::Error) -> Exit {

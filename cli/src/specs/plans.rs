@@ -82,7 +82,10 @@ impl Context {
         let mut plans = Vec::new();
         for file in planned {
             for stale in file.stale {
-                terminal::warn(format!("{stale}; {}", stale.help.as_deref().unwrap_or_default()));
+                terminal::warn(format!(
+                    "{stale}; {}",
+                    stale.help.as_ref().map(ToString::to_string).unwrap_or_default()
+                ));
             }
             plans.extend(self.keep_good(file.plans));
         }

@@ -3,19 +3,21 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use specprobe_messages::UiText;
+
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub struct Problem {
     pub path: PathBuf,
     /// Counted from 1, as is the column.
     pub line: Option<u32>,
     pub column: Option<u32>,
-    pub message: String,
-    pub help: Option<String>,
+    pub message: UiText,
+    pub help: Option<UiText>,
 }
 
 impl Problem {
     pub fn new(path: &Path, message: impl fmt::Display) -> Self {
-        Self { path: path.into(), line: None, column: None, message: message.to_string(), help: None }
+        Self { path: path.into(), line: None, column: None, message: UiText::verbatim(message), help: None }
     }
 
     pub fn on_line(self, line: u32) -> Self {
@@ -26,8 +28,8 @@ impl Problem {
         Self { line: Some(line), column: Some(column), ..self }
     }
 
-    pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+    pub fn help(self, help: impl fmt::Display) -> Self {
+        Self { help: Some(UiText::verbatim(help)), ..self }
     }
 }
 

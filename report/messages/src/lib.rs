@@ -24,3 +24,23 @@ macro_rules! tr {
     (@value $name:ident $value:expr) => { $crate::Arg::from($value) };
     (@value $name:ident) => { $crate::Arg::from($name) };
 }
+
+impl UiText {
+    /// Wraps text that is not ours to translate, such as another program's error.
+    pub fn verbatim(text: impl std::fmt::Display) -> Self {
+        tr!(verbatim, text = text.to_string())
+    }
+}
+
+// These two go once every message is in the catalogue.
+impl From<String> for UiText {
+    fn from(text: String) -> Self {
+        Self::verbatim(text)
+    }
+}
+
+impl From<&str> for UiText {
+    fn from(text: &str) -> Self {
+        Self::verbatim(text)
+    }
+}

@@ -26,7 +26,7 @@ impl Reader<'_> {
             }
             match ids.insert(case.id.clone()) {
                 true => Ok(case),
-                false => Err(Problem { message: format!("there is already a case `{}`", case.id), ..place }
+                false => Err(Problem { message: format!("there is already a case `{}`", case.id).into(), ..place }
                     .help("give each case an `id` of its own")),
             }
         };
@@ -50,7 +50,8 @@ impl Reader<'_> {
         let case = |row: Result<Row, Problem>| {
             let row = row?;
             let place = Problem::new(path, "").on_line(row.line);
-            let case = case_from(row, node.line).map_err(|message| Problem { message, ..place.clone() })?;
+            let case =
+                case_from(row, node.line).map_err(|message| Problem { message: message.into(), ..place.clone() })?;
             identified(spelled_as_used(case, &used), place)
         };
         rows.into_iter().map(case).collect()
