@@ -1,58 +1,108 @@
 //! CSV and its kin → rows.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::iter;
 
 use regex::Regex;
+use specprobe_messages::tr;
 use specprobe_types::Problem;
 
-use super::Rows;
-use super::grid::{self, Cells, HEADER_SEARCH, Known};
+use super::grid::{self, Body, Cells, HEADER_SEARCH, Known};
+use super::row::Batches;
+use crate::file::Window;
 
 const DELIMITERS: [u8; 3] = *b",;\t";
 const WIDE_DELIMITERS: [char; 2] = ['，', '；'];
 /// Stands in for a full-width delimiter, since the csv crate splits only at a byte.
 const STAND_IN: &str = "\x1f";
 
-pub fn rows(path: &Path, text: &str, known: Known) -> Result<Rows, Problem> {
-    let wide = wide_delimiter(text, known);
-    let (text, delimiter) = match wide {
-        Some(wide) => (Cow::from(text.replace(wide, STAND_IN)), STAND_IN.as_bytes()[0]),
-        None => (Cow::from(text), best_delimiter(text, known)),
-    };
-    let (starts, mut rows): (Vec<_>, Vec<_>) = records(&text, delimiter).unzip();
-    let well_quoted = well_quoted(delimiter);
-    for (&start, (line, _)) in starts.iter().zip(&rows).skip(grid::header(&rows, known)) {
-        if !well_quoted.is_match(&text[start..]) {
-            return Err(Problem::new(path, "a quote opens a cell in this row, and does not close at the cell's end")
-                .on_line(*line)
-                .help("put double quotes around the whole cell, and write each one inside it twice"));
-        }
-    }
-    if let Some(wide) = wide.map(String::from) {
-        rows.iter_mut().flat_map(|(_, cells)| cells).for_each(|cell| *cell = cell.replace(STAND_IN, &wide));
-    }
-    grid::rows(path, rows, known)
+pub fn batches(mut window: Window, known: Known) -> Result<Batches, Problem> {
+    window.extend_until(|text| {
+        text.lines().nth(HEADER_SEARCH).is_some() && DELIMITERS.iter().all(|&delimiter| holds_opening(text, delimiter))
+    })?;
+    let wide = wide_delimiter(&window.text, known);
+    let delimiter = if wide.is_some() { STAND_IN.as_bytes()[0] } else { best_delimiter(&window.text, known) };
+    let dialect = Dialect { delimiter, wide, well_quoted: well_quoted(delimiter) };
+    window.extend_until(|text| holds_opening(&dialect.with_stand_ins(text), delimiter))?;
+    // A title is free text, so its quotes are not checked.
+    let titles = grid::header(&opening(&dialect.with_stand_ins(&window.text), delimiter), known);
+    let mut rows = dialect.take_rows(&mut window, titles)?;
+    let mut body = Body::below_header(&window.path, &mut rows, known)?;
+    let first = body.rows(rows, window.is_at_end());
+    window.extend()?;
+    let rest = window.batches(move |window| Ok(body.rows(dialect.take_rows(window, 0)?, window.is_at_end())));
+    Ok(Box::new(iter::once(Ok(first)).chain(rest)))
 }
 
-/// The rows that hold anything, each with the offset at which it starts.
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Cells)> {
+/// How one file parts its cells.
+struct Dialect {
+    delimiter: u8,
+    /// The full-width delimiter that `delimiter` stands in for.
+    wide: Option<char>,
+    well_quoted: Regex,
+}
+
+impl Dialect {
+    fn with_stand_ins<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.wide.map_or(text.into(), |wide| text.replace(wide, STAND_IN).into())
+    }
+
+    /// Takes the window's whole rows. The quotes of the first `titles` rows are not checked.
+    fn take_rows(&self, window: &mut Window, titles: usize) -> Result<Vec<Cells>, Problem> {
+        if let Cow::Owned(text) = self.with_stand_ins(&window.text) {
+            window.text = text;
+        }
+        let mut records: Vec<_> = records(&window.text, self.delimiter, window.line).collect();
+        // The last record may be cut short, so it is left. So is the line break before it, since the csv crate
+        // drops a byte order mark at the start of its input.
+        let taken = match window.is_at_end() {
+            true => window.text.len(),
+            false => records.pop().map_or(0, |(start, _)| start.saturating_sub(1)),
+        };
+        records.retain(|(_, (_, cells))| !grid::is_blank(cells));
+        let is_misquoted = |(start, _): &&(usize, Cells)| !self.well_quoted.is_match(&window.text[*start..]);
+        if let Some((_, (line, _))) = records.iter().skip(titles).find(is_misquoted) {
+            let problem = Problem::new(&window.path, tr!(table_unclosed_quote));
+            return Err(problem.on_line(*line).help(tr!(table_unclosed_quote_help)));
+        }
+        window.consume(taken);
+        let mut rows: Vec<_> = records.into_iter().map(|(_, cells)| cells).collect();
+        if let Some(wide) = self.wide.map(String::from) {
+            rows.iter_mut().flat_map(|(_, cells)| cells).for_each(|cell| *cell = cell.replace(STAND_IN, &wide));
+        }
+        Ok(rows)
+    }
+}
+
+/// Splits a text into records, each with the offset at which it starts.
+fn records(text: &str, delimiter: u8, first_line: u32) -> impl Iterator<Item = (usize, Cells)> {
     let reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
-    let located = |record: csv::StringRecord| {
+    let located = move |record: csv::StringRecord| {
         let (byte, line) = record.position().map_or((0, 1), |place| (place.byte() as usize, place.line() as u32));
         // The position is where the last record ended, before any blank lines.
         let start = text.len() - text[byte..].trim_start_matches(['\r', '\n']).len();
-        (start, (line + text[byte..start].matches('\n').count() as u32, record.iter().map(String::from).collect()))
+        let line = first_line + line - 1 + text[byte..start].matches('\n').count() as u32;
+        (start, (line, record.iter().map(String::from).collect()))
     };
-    reader.into_records().flatten().map(located).filter(|(_, (_, cells)): &(_, Cells)| !grid::is_blank(cells))
+    reader.into_records().flatten().map(located)
 }
 
+fn filled_rows(text: &str, delimiter: u8) -> impl Iterator<Item = Cells> {
+    records(text, delimiter, 1).map(|(_, row)| row).filter(|(_, cells)| !grid::is_blank(cells))
+}
+
+/// Returns the rows among which the header is looked for.
 fn opening(text: &str, delimiter: u8) -> Vec<Cells> {
-    records(text, delimiter).take(HEADER_SEARCH).map(|(_, cells)| cells).collect()
+    filled_rows(text, delimiter).take(HEADER_SEARCH).collect()
 }
 
-/// The one that makes the best header.
+/// Tells whether the start of a file holds the whole of its [`opening`].
+fn holds_opening(text: &str, delimiter: u8) -> bool {
+    filled_rows(text, delimiter).nth(HEADER_SEARCH).is_some()
+}
+
+/// Picks the delimiter that makes the best header.
 fn best_delimiter(text: &str, known: Known) -> u8 {
     let quality = |&delimiter: &u8| {
         let opening = opening(text, delimiter);

@@ -1,12 +1,14 @@
 //! A spreadsheet's cells → rows, without what stands around the data: a title, repeated headers, units and a total.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::mem;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use specprobe_messages::tr;
 use specprobe_types::{Problem, text};
 
-use super::{Row, Rows};
+use super::row::{Row, Rows};
 
 /// How far down a header may stand below a title.
 pub const HEADER_SEARCH: usize = 20;
@@ -44,42 +46,90 @@ pub fn header(rows: &[Cells], known: Known) -> usize {
     named_header(rows, known).or_else(first_wide).unwrap_or(0)
 }
 
-pub fn rows(path: &Path, mut rows: Vec<Cells>, known: Known) -> Result<Rows, Problem> {
-    let Some((line, names)) = rows.drain(..rows.len().min(header(&rows, known) + 1)).next_back() else {
-        return Ok(Vec::new());
-    };
-    let names: Vec<_> = names.iter().map(|name| name.trim()).collect();
-    let mut seen = HashSet::new();
-    if let Some(twice) = names.iter().find(|name| !name.is_empty() && !seen.insert(text::fold(name))) {
-        return Err(Problem::new(path, format!("two columns are named `{twice}`")).on_line(line));
+/// The rows below a header, which may arrive in several batches.
+pub struct Body {
+    path: PathBuf,
+    names: Vec<String>,
+    has_several_columns: bool,
+    may_have_units: bool,
+    /// The latest row, held back because the last one may be a total.
+    held: Option<Cells>,
+    /// The number of rows above the held one, and the sums of their columns.
+    above: usize,
+    sums: Vec<f64>,
+}
+
+impl Body {
+    /// Removes the header, and any title above it, from the opening rows of a table.
+    pub fn below_header(path: &Path, rows: &mut Vec<Cells>, known: Known) -> Result<Self, Problem> {
+        let (line, names) = rows.drain(..rows.len().min(header(rows, known) + 1)).next_back().unwrap_or_default();
+        let names: Vec<_> = names.iter().map(|name| name.trim().to_owned()).collect();
+        let mut seen = HashSet::new();
+        if let Some(name) = names.iter().find(|name| !name.is_empty() && !seen.insert(text::fold(name))) {
+            return Err(Problem::new(path, tr!(table_column_twice, name)).on_line(line));
+        }
+        let (path, has_several_columns) = (path.into(), seen.len() > 1);
+        Ok(Self { path, names, has_several_columns, may_have_units: true, held: None, above: 0, sums: Vec::new() })
     }
-    let has_several = seen.len() > 1;
-    if has_several {
+
+    /// Names the cells of the next batch of rows.
+    pub fn rows(&mut self, mut rows: Vec<Cells>, is_last: bool) -> Rows {
+        if self.has_several_columns {
+            self.keep_data(&mut rows, is_last);
+        }
+        rows.into_iter().map(|cells| self.row(cells)).collect()
+    }
+
+    /// Drops repeated headers, a first row of units and a last row of totals.
+    fn keep_data(&mut self, rows: &mut Vec<Cells>, is_last: bool) {
         // Files that were joined end to end repeat the header, with its byte order mark.
-        rows.retain(|(_, cells)| {
-            !cells.iter().map(|cell| cell.trim_start_matches('\u{feff}').trim()).eq(names.iter().copied())
-        });
-        if rows.first().is_some_and(|(_, cells)| is_units(cells)) {
+        rows.retain(|(_, cells)| !cells.iter().map(|cell| cell.trim_start_matches('\u{feff}').trim()).eq(&self.names));
+        if !rows.is_empty() && mem::take(&mut self.may_have_units) && is_units(&rows[0].1) {
             rows.remove(0);
         }
-        if rows.split_last().is_some_and(|((_, last), above)| is_total(last, above)) {
-            rows.pop();
+        rows.splice(..0, self.held.take());
+        self.held = rows.pop();
+        rows.iter().for_each(|(_, cells)| self.add_to_sums(cells));
+        if is_last {
+            rows.extend(self.held.take().filter(|(_, cells)| !self.is_total(cells)));
         }
     }
-    let row = |(line, cells): Cells| {
-        let problem = |message: String, help: &str| Err(Problem::new(path, message).on_line(line).help(help));
-        if !is_blank(cells.get(names.len()..).unwrap_or_default()) {
-            let message = format!("this row has {} cells, and the header {}", cells.len(), names.len());
-            return problem(message, "put double quotes around a cell that holds the delimiter or a line break");
+
+    fn add_to_sums(&mut self, cells: &[String]) {
+        self.above += 1;
+        self.sums.resize(self.sums.len().max(cells.len()), 0.0);
+        for (sum, cell) in self.sums.iter_mut().zip(cells) {
+            *sum += number(cell).unwrap_or(0.0);
         }
-        if has_several && cells.len() == 1 {
-            let message = format!("this row has 1 cell, and the header {}", names.len());
-            return problem(message, "part its cells with the header's delimiter, or delete it if it is a note");
+    }
+
+    /// A case may be called "total", so the row must also hold only figures, and leave a gap or add up a column.
+    fn is_total(&self, cells: &[String]) -> bool {
+        let adds_up = |(column, cell): (usize, &String)| {
+            let sum = self.sums.get(column).unwrap_or(&0.0);
+            number(cell).is_some_and(|total| self.above > 1 && (total - sum).abs() < 0.01)
+        };
+        let filled: Vec<_> = filled(cells).collect();
+        let [label, _, ..] = filled.as_slice() else { return false };
+        TOTALS.contains(&text::fold(label).trim_end_matches(':'))
+            && filled[1..].iter().all(|cell| number(cell).is_some())
+            && (filled.len() < cells.len() || cells.iter().enumerate().any(adds_up))
+    }
+
+    fn row(&self, (line, cells): Cells) -> Result<Row, Problem> {
+        let problem = |help| {
+            let message = tr!(table_row_width, cells = cells.len(), columns = self.names.len());
+            Err(Problem::new(&self.path, message).on_line(line).help(help))
+        };
+        if !is_blank(cells.get(self.names.len()..).unwrap_or_default()) {
+            return problem(tr!(table_row_too_wide_help));
         }
-        let named = names.iter().zip(cells).filter(|(name, _)| !name.is_empty());
-        Ok(Row { line, cells: named.map(|(name, cell)| (name.to_string(), Value::String(cell))).collect() })
-    };
-    Ok(rows.into_iter().map(row).collect())
+        if self.has_several_columns && cells.len() == 1 {
+            return problem(tr!(table_row_one_cell_help));
+        }
+        let named = self.names.iter().zip(cells).filter(|(name, _)| !name.is_empty());
+        Ok(Row { line, cells: named.map(|(name, cell)| (name.clone(), Value::String(cell))).collect() })
+    }
 }
 
 /// As in `,,$,(kg)`.
@@ -91,16 +141,8 @@ fn is_units(cells: &[String]) -> bool {
     cells[0].trim().is_empty() && filled(cells).all(is_unit)
 }
 
-/// A case may be called "total", so the row must also hold only figures, and leave a gap or add up a column.
-fn is_total(cells: &[String], above: &[Cells]) -> bool {
-    let number = |cell: &str| cell.replace([',', ' ', '$', '€', '£', '¥', '￥', '%', '元'], "").parse::<f64>().ok();
-    let adds_up = |(column, cell): (usize, &String)| {
-        let sum: f64 = above.iter().filter_map(|(_, cells)| number(cells.get(column)?)).sum();
-        number(cell).is_some_and(|total| above.len() > 1 && (total - sum).abs() < 0.01)
-    };
-    let filled: Vec<_> = filled(cells).collect();
-    let [label, _, ..] = filled.as_slice() else { return false };
-    TOTALS.contains(&text::fold(label).trim_end_matches(':'))
-        && filled[1..].iter().all(|cell| number(cell).is_some())
-        && (filled.len() < cells.len() || cells.iter().enumerate().any(adds_up))
+/// Reads a figure such as `$1,200`. Every cell is tried, so prose is given up at the first letter that no float has.
+fn number(cell: &str) -> Option<f64> {
+    let of_float = |c: char| (c.is_ascii_digit() || "+-.einfaty".contains(c.to_ascii_lowercase())).then_some(c);
+    cell.chars().filter(|&c| !", $€£¥￥%元".contains(c)).map(of_float).collect::<Option<String>>()?.parse().ok()
 }

@@ -1,46 +1,113 @@
 //! JSON objects → rows: an object a line, a list of them, or several that are laid out over many lines.
 
+use std::fmt;
 use std::path::Path;
 
 use rayon::prelude::*;
+use serde::Deserializer as _;
+use serde::de::{SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Map, Value};
+use specprobe_messages::tr;
 use specprobe_types::Problem;
 
-use super::{Row, Rows};
+use super::row::{Batches, Row, Rows};
+use crate::file::Window;
 
-pub fn rows(path: &Path, text: &str) -> Result<Rows, Problem> {
-    let items: Result<Vec<&RawValue>, _> = match text.trim_start().lines().next().unwrap_or_default().trim_end() {
-        first if first.starts_with('[') => serde_json::from_str(text),
-        "{" => Deserializer::from_str(text).into_iter().collect(),
-        _ => return Ok(lines(path, text)),
-    };
-    let (mut line, mut counted) = (1, 0);
-    let located = |item: &RawValue| {
-        let start = item.get().as_ptr().addr() - text.as_ptr().addr();
-        line += text[counted..start].matches('\n').count() as u32;
-        counted = start;
-        row(path, item.get(), line)
-    };
-    Ok(items.map_err(|error| problem(path, &error, 1))?.into_iter().map(located).collect())
+/// How objects that may span lines follow one another.
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    List,
+    Sequence,
 }
 
-fn lines(path: &Path, text: &str) -> Rows {
+pub fn batches(mut window: Window) -> Result<Batches, Problem> {
+    window.extend_until(|text| text.trim_start().starts_with('[') || text.trim_start().contains('\n'))?;
+    let layout = match window.text.trim_start().lines().next().unwrap_or_default().trim_end() {
+        first if first.starts_with('[') => Layout::List,
+        "{" => Layout::Sequence,
+        _ => return Ok(Box::new(window.batches(|window| Ok(take_lines(window))))),
+    };
+    Ok(Box::new(window.batches(move |window| take_items(window, layout))))
+}
+
+fn take_lines(window: &mut Window) -> Rows {
     // Files that were joined end to end keep their byte order marks.
-    let lines = text.lines().map(|line| line.trim_start_matches('\u{feff}'));
-    let lines: Vec<_> = lines.zip(1..).filter(|(line, _)| !line.trim().is_empty()).collect();
-    lines.into_par_iter().map(|(line, number)| row(path, line, number)).collect()
+    let lines = window.whole_lines().lines().map(|line| line.trim_start_matches('\u{feff}'));
+    let rows = parse(&window.path, lines.zip(window.line..).filter(|(line, _)| !line.trim().is_empty()));
+    window.consume(window.whole_lines().len());
+    rows
 }
 
-fn row(path: &Path, json: &str, line: u32) -> Result<Row, Problem> {
-    let object: Map<String, Value> = serde_json::from_str(json).map_err(|error| problem(path, &error, line))?;
-    Ok(Row { line, cells: object.into_iter().collect() })
+/// Takes the window's whole items. The last is left, so that what follows it is checked with the next batch.
+fn take_items(window: &mut Window, layout: Layout) -> Result<Rows, Problem> {
+    let is_last = window.is_at_end();
+    // A number that is cut short would look whole or invalid, where any other value is seen to be unfinished.
+    let text = window.text.trim_end_matches(|c: char| !is_last && (c.is_ascii_digit() || "+-.eE".contains(c)));
+    let mut items = Vec::new();
+    if let Err(error) = split(text, layout, &mut items)
+        && (is_last || !error.is_eof())
+    {
+        return Err(problem(&window.path, &error, window.line));
+    }
+    let offset = |item: &RawValue| item.get().as_ptr().addr() - text.as_ptr().addr();
+    let left = items.pop_if(|_| !is_last).map(offset);
+    let (mut line, mut counted) = (window.line, 0);
+    let numbered = items.into_iter().map(|item| {
+        line += text[counted..offset(item)].matches('\n').count() as u32;
+        counted = offset(item);
+        (item.get(), line)
+    });
+    let rows = parse(&window.path, numbered);
+    if let Some(left) = left {
+        window.consume(left);
+        if layout == Layout::List {
+            window.text.insert(0, '[');
+        }
+    }
+    Ok(rows)
+}
+
+/// Adds the items of `text` to `items`, as far as the first error.
+fn split<'a>(text: &'a str, layout: Layout, items: &mut Vec<&'a RawValue>) -> serde_json::Result<()> {
+    let mut json = Deserializer::from_str(text);
+    match layout {
+        Layout::List => json.deserialize_seq(Collector(items)).and_then(|()| json.end()),
+        Layout::Sequence => json.into_iter().try_for_each(|item| item.map(|item| items.push(item))),
+    }
+}
+
+/// Collects a list's items, and keeps them even if the list is cut short.
+struct Collector<'a, 'de>(&'a mut Vec<&'de RawValue>);
+
+impl<'de> Visitor<'de> for Collector<'_, 'de> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a sequence")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        while let Some(item) = list.next_element()? {
+            self.0.push(item);
+        }
+        Ok(())
+    }
+}
+
+/// Parses objects in parallel. Each comes with the line on which it starts.
+fn parse<'a>(path: &Path, objects: impl Iterator<Item = (&'a str, u32)>) -> Rows {
+    let row = |(json, line)| {
+        let object: Map<String, Value> = serde_json::from_str(json).map_err(|error| problem(path, &error, line))?;
+        Ok(Row { line, cells: object.into_iter().collect() })
+    };
+    objects.collect::<Vec<_>>().into_par_iter().map(row).collect()
 }
 
 fn problem(path: &Path, error: &serde_json::Error, first_line: u32) -> Problem {
     let message = error.to_string();
-    let message = message.split(" at line ").next().unwrap_or_default();
-    Problem::new(path, format!("invalid JSON: {message}"))
+    let cause = message.split(" at line ").next().unwrap_or_default();
+    Problem::new(path, tr!(table_invalid_json, cause))
         .on_line(first_line + (error.line() as u32).saturating_sub(1))
-        .help("a row is one object, with straight double quotes, and no comment, NaN or comma after its last value")
+        .help(tr!(table_invalid_json_help))
 }

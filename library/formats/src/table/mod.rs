@@ -1,83 +1,76 @@
-//! Rows of named cells, from JSON Lines, JSON, CSV or a workbook.
+//! Rows of named cells, from JSON Lines, JSON, CSV or a workbook. Text is read in batches, so memory stays small.
 
 mod delimited;
 pub(crate) mod grid;
 mod json;
+mod row;
+#[cfg(test)]
+mod tests;
 
+use std::iter;
 use std::path::Path;
 
-use serde_json::Value;
+use specprobe_messages::tr;
 use specprobe_types::{Problem, text};
 
-use self::grid::Known;
-use crate::file::{self, Encoding, TABLE_LIMIT};
+use self::grid::{Body, Known};
+use self::row::Batches;
+pub use self::row::{Row, Rows, cell_text};
+use crate::file::{BATCH_SIZE, Encoding, TABLE_LIMIT, Window};
 use crate::native::keys::{self, Key};
 use crate::workbook;
 
 pub(crate) const EXTENSIONS: [&str; 7] = ["csv", "tsv", "json", "jsonl", "ndjson", "xlsx", "xlsm"];
 const OTHER_SPREADSHEETS: [&str; 5] = ["xls", "xlsb", "et", "ods", "numbers"];
 
-#[derive(Clone, Debug)]
-pub struct Row {
-    pub line: u32,
-    pub cells: Vec<(String, Value)>,
+/// Reads a table a batch of rows at a time. `expected` names columns by which the header can be told from a title.
+///
+/// An `Err` in place of a batch is a fault of the whole file. It ends the batches, and voids those before it.
+pub fn batches(
+    path: &Path,
+    encoding: Encoding,
+    expected: &[Key],
+) -> Result<impl Iterator<Item = Result<Rows, Problem>> + Send + use<>, Problem> {
+    open(path, encoding, &|name| keys::recognise(name, expected).is_some(), BATCH_SIZE)
 }
 
-/// Each is good or not on its own.
-pub type Rows = Vec<Result<Row, Problem>>;
-
-impl Row {
-    pub(crate) fn position(&self, key: Key) -> Option<usize> {
-        let exact = self.cells.iter().position(|(name, _)| name == key[0]);
-        exact.or_else(|| self.cells.iter().position(|(name, _)| keys::recognise(name, &[key]).is_some()))
-    }
-
-    /// Removes the cell with this key. An empty cell is the empty text; only JSON has `null`.
-    pub fn take(&mut self, key: Key) -> Option<Value> {
-        Some(self.cells.remove(self.position(key)?).1).filter(|value| !value.is_null())
-    }
-
-    /// As [`Self::take`], for a name or id.
-    pub fn take_label(&mut self, key: Key) -> Option<String> {
-        Some(cell_text(self.take(key)?).trim().to_owned()).filter(|label| !label.is_empty())
-    }
-}
-
-pub fn cell_text(value: Value) -> String {
-    match value {
-        Value::String(text) => text,
-        Value::Null => String::new(),
-        other => other.to_string(),
-    }
-}
-
-/// `expected` names columns by which the header can be told from a title.
+/// Reads all the [`batches`] of a table.
 pub fn read(path: &Path, encoding: Encoding, expected: &[Key]) -> Result<Rows, Problem> {
-    read_knowing(path, encoding, &|name| keys::recognise(name, expected).is_some())
+    joined(batches(path, encoding, expected)?)
 }
 
 pub(crate) fn read_knowing(path: &Path, encoding: Encoding, known: Known) -> Result<Rows, Problem> {
-    let not_a_table =
-        || Problem::new(path, "is not a table that can be read").help("save it as JSON Lines, .csv, .tsv or .xlsx");
+    joined(open(path, encoding, known, BATCH_SIZE)?)
+}
+
+fn joined(batches: impl Iterator<Item = Result<Rows, Problem>>) -> Result<Rows, Problem> {
+    Ok(batches.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+}
+
+fn open(path: &Path, encoding: Encoding, known: Known, batch_size: usize) -> Result<Batches, Problem> {
+    let not_a_table = || Problem::new(path, tr!(table_unknown_kind)).help(tr!(table_unknown_kind_help));
     let extension = text::extension(path);
     if workbook::EXTENSIONS.contains(&extension.as_str()) {
-        return grid::rows(path, only_sheet(path, known)?, known);
+        let mut rows = only_sheet(path, known)?;
+        let mut body = Body::below_header(path, &mut rows, known)?;
+        return Ok(Box::new(iter::once(Ok(body.rows(rows, true)))));
     }
     if OTHER_SPREADSHEETS.contains(&extension.as_str()) {
         return Err(not_a_table());
     }
-    let mut text = file::read(path, encoding, TABLE_LIMIT)?;
-    remove_fence(&mut text);
-    match (extension.as_str(), text.trim_start().chars().next()) {
-        ("csv" | "tsv", _) => delimited::rows(path, &text, known),
-        (_, Some('[' | '{') | None) | ("json" | "jsonl" | "ndjson", _) => json::rows(path, &text),
+    let mut window = Window::open(path, encoding, TABLE_LIMIT, batch_size)?;
+    remove_fence(&mut window)?;
+    window.extend_until(|text| !text.trim_start().is_empty())?;
+    match (extension.as_str(), window.text.trim_start().chars().next()) {
+        ("csv" | "tsv", _) => delimited::batches(window, known),
+        (_, Some('[' | '{') | None) | ("json" | "jsonl" | "ndjson", _) => json::batches(window),
         // Excel's "Unicode Text".
-        ("txt", _) => delimited::rows(path, &text, known),
+        ("txt", _) => delimited::batches(window, known),
         _ => Err(not_a_table()),
     }
 }
 
-/// The one that holds anything, or else the one with a known column.
+/// Picks the sheet that holds anything, or else the one with a known column.
 fn only_sheet(path: &Path, known: Known) -> Result<Vec<grid::Cells>, Problem> {
     let mut sheets = workbook::read(path)?;
     sheets.retain(|sheet| !sheet.rows.is_empty());
@@ -87,15 +80,22 @@ fn only_sheet(path: &Path, known: Known) -> Result<Vec<grid::Cells>, Problem> {
     }
     if sheets.len() > 1 {
         let names: Vec<_> = sheets.iter().map(|sheet| sheet.name.as_str()).collect();
-        return Err(Problem::new(path, format!("any of these sheets could be the table: {}", names.join(", ")))
-            .help("keep one of them, and hide or move the others"));
+        return Err(Problem::new(path, tr!(table_several_sheets, sheets = names.join(", ")))
+            .help(tr!(table_several_sheets_help)));
     }
     Ok(sheets.pop().map(|sheet| sheet.rows).unwrap_or_default())
 }
 
-/// A table that is pasted from a chat has ``` lines around it. Every other line stays where it is.
-fn remove_fence(text: &mut String) {
-    if let Some(inside) = text.trim_end().strip_suffix("\n```").filter(|inside| inside.starts_with("```")) {
-        *text = inside.trim_start_matches(|c| c != '\n').into();
+/// Removes the ``` lines around a table that was pasted from a chat. Every other line keeps its number.
+///
+/// Only its end shows whether a table is fenced, so one that opens with a fence is read whole.
+fn remove_fence(window: &mut Window) -> Result<(), Problem> {
+    const FENCE: &str = "```";
+    window.extend_until(|text| text.len() >= FENCE.len() && !text.starts_with(FENCE))?;
+    if window.text.starts_with(FENCE)
+        && let Some(inside) = window.text.trim_end().strip_suffix("\n```")
+    {
+        window.text = inside.trim_start_matches(|c| c != '\n').into();
     }
+    Ok(())
 }

@@ -1,0 +1,131 @@
+//! Reading a file's text: whole, by lines, or through a window that moves along it.
+
+use std::iter;
+use std::path::{Path, PathBuf};
+
+use specprobe_messages::tr;
+use specprobe_types::Problem;
+use specprobe_types::text::MIB;
+
+use super::bytes::{Bounded, TABLE_LIMIT};
+use super::encoding::{Decoder, Encoding};
+
+/// How many bytes a window reads at a time.
+pub(crate) const BATCH_SIZE: usize = MIB as usize;
+
+/// Reads the whole of a text file.
+pub fn read(path: &Path, encoding: Encoding, limit: u64) -> Result<String, Problem> {
+    let mut window = Window::open(path, encoding, limit, BATCH_SIZE)?;
+    window.extend_until(|_| false)?;
+    Ok(window.text)
+}
+
+/// Reads a text file of any size a line at a time. Lines are numbered from 1 and have no line ending.
+///
+/// An `Err` is a fault of the whole file, such as a line past [`TABLE_LIMIT`], and is the last item.
+pub fn lines(
+    path: &Path,
+    encoding: Encoding,
+) -> Result<impl Iterator<Item = Result<(u32, String), Problem>> + Send + use<>, Problem> {
+    let batches = Window::open(path, encoding, u64::MAX, BATCH_SIZE)?.batches(|window| {
+        let lines: Vec<_> = (window.line..).zip(window.whole_lines().lines().map(String::from)).map(Ok).collect();
+        window.consume(window.whole_lines().len());
+        Ok(lines)
+    });
+    Ok(batches.flat_map(|batch| batch.unwrap_or_else(|problem| vec![Err(problem)])))
+}
+
+/// The part of a text file that has been read and not yet consumed.
+///
+/// Lines that all end in a lone CR, as some Mac programs save them, come to end in LF. Only the end of a file shows
+/// that it has no LF, so such a file is read whole.
+pub(crate) struct Window {
+    pub path: PathBuf,
+    pub text: String,
+    /// The number of the line on which `text` starts.
+    pub line: u32,
+    /// `None` once the file has been read to its end.
+    file: Option<Bounded>,
+    decoder: Decoder,
+    batch_size: usize,
+    has_line_feed: bool,
+}
+
+impl Window {
+    /// Opens a file of at most `limit` bytes, and reads its first batch.
+    pub fn open(path: &Path, encoding: Encoding, limit: u64, batch_size: usize) -> Result<Self, Problem> {
+        let (file, decoder) = (Some(Bounded::open(path, limit)?), Decoder::new(path, encoding));
+        let (path, text) = (path.into(), String::new());
+        let mut window = Self { path, text, line: 1, file, decoder, batch_size, has_line_feed: false };
+        window.extend()?;
+        Ok(window)
+    }
+
+    /// Tells whether `text` reaches the end of the file.
+    pub fn is_at_end(&self) -> bool {
+        self.file.is_none()
+    }
+
+    /// Returns `text` without a last line that may be cut short.
+    pub fn whole_lines(&self) -> &str {
+        if self.is_at_end() { &self.text } else { &self.text[..self.text.rfind('\n').map_or(0, |end| end + 1)] }
+    }
+
+    /// Drops the first `length` bytes of `text`.
+    pub fn consume(&mut self, length: usize) {
+        self.line = self.line.saturating_add(self.text[..length].matches('\n').count() as u32);
+        self.text.drain(..length);
+    }
+
+    /// Reads on until `text` is enough, or the file ends.
+    pub fn extend_until(&mut self, is_enough: impl Fn(&str) -> bool) -> Result<(), Problem> {
+        while !self.is_at_end() && !is_enough(&self.text) {
+            self.extend()?;
+        }
+        Ok(())
+    }
+
+    /// Reads the next batch, if there is one.
+    pub fn extend(&mut self) -> Result<(), Problem> {
+        self.read_piece()?;
+        while !self.has_line_feed && self.text.contains('\r') {
+            if self.is_at_end() {
+                self.text = self.text.replace('\r', "\n");
+            }
+            self.read_piece()?;
+        }
+        Ok(())
+    }
+
+    /// Lets `take` consume what it can and reads on, in turn, until the file ends or has a fault.
+    pub fn batches<T>(
+        self,
+        mut take: impl FnMut(&mut Self) -> Result<T, Problem>,
+    ) -> impl Iterator<Item = Result<T, Problem>> {
+        let mut open = Some(self);
+        iter::from_fn(move || {
+            let mut window = open.take()?;
+            Some(take(&mut window).and_then(|batch| {
+                if !window.is_at_end() {
+                    window.extend()?;
+                    open = Some(window);
+                }
+                Ok(batch)
+            }))
+        })
+    }
+
+    fn read_piece(&mut self) -> Result<(), Problem> {
+        let Some(file) = &mut self.file else { return Ok(()) };
+        let Some(room) = (TABLE_LIMIT as usize).checked_sub(self.text.len()) else {
+            return Err(Problem::new(&self.path, tr!(file_line_too_long, mib = TABLE_LIMIT / MIB)).on_line(self.line));
+        };
+        // Text that could not be consumed is doubled, so that parsing a long row again and again takes linear time.
+        let count = self.batch_size.max(self.text.len()).min(room + 1);
+        let bytes = file.read(&self.path, count as u64)?;
+        self.file.take_if(|_| bytes.len() < count);
+        self.decoder.decode(&self.path, &bytes, self.file.is_none(), &mut self.text)?;
+        self.has_line_feed = self.has_line_feed || self.text.contains('\n');
+        Ok(())
+    }
+}
