@@ -2,14 +2,15 @@
 
 mod coding;
 mod commands;
-mod consent;
+
 mod context;
 mod exit;
+mod host;
 mod layout;
 mod mcp;
 mod report;
 mod running;
-mod settings;
+
 mod specs;
 mod terminal;
 mod usage;
@@ -18,9 +19,9 @@ mod writing;
 use std::process::ExitCode;
 
 use clap::FromArgMatches;
+use specprobe_app::Status;
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::usage::Cli;
 
 /// Runs make millions of small values on several threads, where the system's allocator is slow.
@@ -29,10 +30,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&usage::command().get_matches()).unwrap_or_else(|error| error.exit());
-    let run = |context: Context| match (cli.command.run(&context), context.exit_for_problems()) {
+    let run = |context: Context| match cli.command.run(&context).map_err(exit::typed) {
+        Ok(status) => context.status(status),
         // That nothing was left to do is no news after the errors that caused it.
-        (Err(error), Exit::BadInput) if exit::code_for(&error) == Exit::NothingToDo => Exit::BadInput,
-        (done, at_least) => done.unwrap_or_else(exit::report).max(at_least),
+        Err(error) if error.status == Status::NothingToDo && context.has_problems() => Status::BadInput,
+        Err(error) => context.status(exit::report(error)),
     };
-    Context::new(cli.global).map_or_else(exit::report, run).into()
+    exit::code(Context::new(cli.global).map_or_else(exit::report, run)).into()
 }

@@ -7,6 +7,8 @@ use std::time::Duration;
 use console::{StyledObject, style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+use specprobe_app::{Level, Notice};
+use specprobe_messages::{UiText, tr};
 use specprobe_types::record::Verdict;
 
 use crate::layout;
@@ -49,28 +51,37 @@ fn finish_output(written: io::Result<()>) {
     if let Err(cause) = written
         && cause.kind() != io::ErrorKind::BrokenPipe
     {
-        error(&format!("cannot write the result: {cause}"), None);
+        notice(&Notice::error(tr!(cannot_write_result, cause = cause.to_string()), None));
         std::process::exit(2);
     }
 }
 
-fn complain(heading: StyledObject<&str>, message: &str) {
-    tell(format_args!("{} {}", heading.for_stderr().bold(), plain(message)));
+fn complain(label: StyledObject<String>, message: impl Display) {
+    tell(format_args!("{} {}", label.for_stderr().bold(), plain(&message.to_string())));
 }
 
-pub fn error(message: &str, help: Option<&str>) {
-    complain(style("error:").red(), message);
+pub fn notice(Notice { level, message, help }: &Notice) {
+    let label = match level {
+        Level::Note => style(tr!(label_note).to_string()).cyan(),
+        Level::Warning => style(tr!(label_warning).to_string()).yellow(),
+        Level::Error => style(tr!(label_error).to_string()).red(),
+    };
+    complain(label, message);
     if let Some(help) = help {
-        complain(style("  help:").cyan(), help);
+        complain(style(format!("  {}", tr!(label_help))).cyan(), help);
     }
 }
 
+pub fn error(message: &str, help: Option<&str>) {
+    notice(&Notice::error(message.into(), help.map(Into::into)));
+}
+
 pub fn warn(message: impl Display) {
-    complain(style("warning:").yellow(), &message.to_string());
+    notice(&Notice::warning(UiText::verbatim(message)));
 }
 
 pub fn note(message: impl Display) {
-    complain(style("note:").cyan(), &message.to_string());
+    notice(&Notice::note(UiText::verbatim(message)));
 }
 
 /// Whether there is a person to put a question to.

@@ -55,7 +55,7 @@ pub fn bench(
     let lines = probes.iter().map(|probe| &probe.run).filter(|line| typed.is_none_or(|typed| typed.run != **line));
     let lines: BTreeSet<_> = lines.map(|line| format!("{line:?}")).collect();
     if !lines.is_empty() {
-        context.consent.require(&format!("run these tests: {}", Vec::from_iter(lines).join(", ")))?;
+        context.require(&format!("run these tests: {}", Vec::from_iter(lines).join(", ")))?;
     }
     let commands: Vec<_> = probes.into_iter().chain(typed).collect();
     Ok(Bench::new(repository, sandbox.open(context)?, &commands, &case.prompt()))

@@ -7,6 +7,7 @@ use clap::Args;
 use console::style;
 use serde::Serialize;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_checks::Command;
 use specprobe_formats::file::{self, DOCUMENT_LIMIT};
 use specprobe_harness::authorship;
@@ -19,7 +20,7 @@ use specprobe_types::record::Verdict;
 use super::ProtectionArgs;
 use super::sandbox::SandboxArgs;
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::terminal::{self, counted, line, mark, percent, say};
 
 #[derive(Args)]
@@ -51,7 +52,7 @@ struct Tried {
 }
 
 impl RepoArgs {
-    pub fn run(&self, context: &Context, case: PlannedCase, repo: &Path, min_caught: f64) -> Result<Exit> {
+    pub fn run(&self, context: &Context, case: PlannedCase, repo: &Path, min_caught: f64) -> Result<Status> {
         let typed = self.test.clone().map(|run| Command { run, junit: None, cases: Vec::new() });
         let commands: Vec<_> =
             typed.iter().chain(Command::among(case.sheet.probes.iter().flatten())).cloned().collect();
@@ -78,7 +79,7 @@ impl RepoArgs {
         if let Some(failure) = unchanged.findings.iter().find(|finding| !finding.is_pass()) {
             let message = format!("the tests do not pass with the patch as it is: {}", failure.evidence());
             return Err(Stop::error(
-                Exit::Incomplete,
+                Status::Incomplete,
                 message,
                 "make them pass first, or every change would seem caught",
             ));
@@ -104,7 +105,7 @@ fn warn_of_one_author(bench: &Bench, diff: &str, applied: &Applied) {
     }
 }
 
-fn conclude(context: &Context, tried: &[Tried], min_caught: f64) -> Exit {
+fn conclude(context: &Context, tried: &[Tried], min_caught: f64) -> Status {
     let with = |fate: Fate| tried.iter().filter(move |tried| tried.fate == fate);
     let [caught, survived, unviable] = [Fate::Caught, Fate::Survived, Fate::Unviable].map(|fate| with(fate).count());
     let share = (caught + survived > 0).then(|| caught as f64 / (caught + survived) as f64);
@@ -122,8 +123,8 @@ fn conclude(context: &Context, tried: &[Tried], min_caught: f64) -> Exit {
         say(format_args!("Caught {caught} of {} ({}){broken}", counted(caught + survived, "change"), percent(share)));
     }
     match share {
-        None => Exit::NothingToDo,
-        Some(share) if share < min_caught => Exit::GateFailed,
-        Some(_) => Exit::Done,
+        None => Status::NothingToDo,
+        Some(share) if share < min_caught => Status::GateFailed,
+        Some(_) => Status::Done,
     }
 }

@@ -7,19 +7,15 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use clap::Args;
-use schemars::JsonSchema;
-use serde::Deserialize;
 use specprobe_harness::HarnessError;
 use specprobe_harness::sandbox::{Config, Confinement, Limits, Sandbox};
 
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::running::models;
 use crate::terminal;
 
 /// Both the flags and the `[sandbox]` table.
-#[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Sandbox", about = None, long_about = None)]
 pub struct SandboxArgs {
     /// A shell line that starts services in the sandbox before each command
@@ -31,9 +27,7 @@ pub struct SandboxArgs {
     /// A file or folder that commands may read beside the toolchains; may be repeated
     #[arg(long, value_name = "PATH")]
     readable: Vec<PathBuf>,
-    /// Variables to set for commands
-    #[arg(skip)]
-    env: BTreeMap<String, String>,
+
     /// The longest that one command may run [default: 300]
     #[arg(long, value_name = "SECONDS")]
     time_limit: Option<NonZeroU64>,
@@ -54,11 +48,11 @@ pub struct SandboxArgs {
 impl SandboxArgs {
     pub fn open(&self, context: &Context) -> Result<Sandbox> {
         let project = &context.settings.sandbox;
-        let host = models::environment();
+        let host = context.environment.clone();
         let mut asked = Vec::new();
 
-        let confinement = self.confinement().or_else(|| {
-            project.confinement().inspect(|confinement| {
+        let confinement = confinement(&self.wrapper, self.no_sandbox).or_else(|| {
+            confinement(&project.wrapper, project.no_sandbox).inspect(|confinement| {
                 asked.push(match confinement {
                     Confinement::Wrapper(line) => format!("run {line:?} in place of the sandbox"),
                     _ => "run commands with no sandbox".into(),
@@ -77,7 +71,7 @@ impl SandboxArgs {
         asked.extend(project.env.iter().map(|(name, value)| format!("set {name:?} to {value:?} for commands")));
         readable.extend(real_paths(&self.readable, Path::new("."), &host)?);
         if !asked.is_empty() {
-            context.consent.require(&asked.join("; "))?;
+            context.require(&asked.join("; "))?;
         }
 
         if confinement == Some(Confinement::Off) {
@@ -95,11 +89,11 @@ impl SandboxArgs {
         Sandbox::new(Config { confinement, limits, readable, variables, setup, teardown, host, temporary })
             .map_err(refusal)
     }
+}
 
-    fn confinement(&self) -> Option<Confinement> {
-        let wrapper = self.wrapper.clone().filter(|line| !line.trim().is_empty());
-        wrapper.map(Confinement::Wrapper).or(self.no_sandbox.then_some(Confinement::Off))
-    }
+fn confinement(wrapper: &Option<String>, no_sandbox: bool) -> Option<Confinement> {
+    let wrapper = wrapper.clone().filter(|line| !line.trim().is_empty());
+    wrapper.map(Confinement::Wrapper).or(no_sandbox.then_some(Confinement::Off))
 }
 
 /// With links resolved, so that what is approved is what is shown to commands.

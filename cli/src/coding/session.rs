@@ -14,8 +14,7 @@ use specprobe_types::record::{Run, Verdict};
 use specprobe_types::{Problem, text};
 
 use super::screen::{self, Decision};
-use crate::exit::Stop;
-use crate::running::models::CHECK_SETUP;
+use crate::exit::{CHECK_SETUP, Stop};
 
 /// How one try ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
+use specprobe_app::Status;
 use specprobe_indexer::IfBusy;
 use specprobe_store::Changes;
 use specprobe_types::Problem;
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::specs::searching;
 use crate::terminal::{self, counted, say};
 
@@ -37,7 +38,7 @@ struct Summary {
     embedded: usize,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let named: Vec<_> = args.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let library = if named.is_empty() { context.library_to_read()? } else { context.library()? };
     let changes = library.add(&context.loader, &args.paths, args.reference)?;
@@ -58,7 +59,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let found =
         entries.iter().any(|entry| args.paths.is_empty() || named.iter().any(|root| entry.path.starts_with(root)));
     if found || summary.problems > 0 || summary.changes.any() && args.paths.is_empty() {
-        Ok(Exit::Done)
+        Ok(Status::Done)
     } else if args.paths.is_empty() {
         Err(Stop::nothing_to_do("the library is empty", "name files or folders, as in `specprobe add specs`"))
     } else if args.reference {

@@ -1,9 +1,10 @@
 use anyhow::Result;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_store::{BASELINE, Library};
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::report::wording::{local_time, run_name, run_subject};
 use crate::terminal::{self, line};
 
@@ -32,7 +33,7 @@ fn baseline_name(name: &str) -> Result<String, &'static str> {
     if is_like_an_id { Err("a name must not be empty or look like a run id") } else { Ok(name.into()) }
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let library = context.library_to_read()?;
     if let Some(name) = &args.run {
         let run = context.run(&library, name)?;
@@ -49,7 +50,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         return Err(Stop::nothing_to_do(format!("nothing is pinned as `{}`", args.name), "see `specprobe baseline`"));
     }
     print(&library, context)?;
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }
 
 fn print(library: &Library, context: &Context) -> Result<()> {

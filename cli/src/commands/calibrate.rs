@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use console::style;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_running::calibrate::{Calibration, Counts, Labels};
 use specprobe_types::record::Verdict;
 use specprobe_types::text::slashed;
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::running::crew::CrewArgs;
 use crate::running::job::{Progress, report_halt};
 use crate::terminal::{self, counted, line, mark, percent, say, say_wrapped};
@@ -27,7 +28,7 @@ pub struct Args {
     crew: CrewArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let crew = args.crew.crew(context, None, Some(&context.settings.judges))?;
     if crew.judges.is_empty() {
         return Err(Stop::bad_input("there is no judge to measure", "name one with --judge MODEL"));
@@ -59,8 +60,8 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         calibration.balanced_accuracy().is_some() && work.iter().all(|scored| !scored.trial.activity.pending);
     Ok(match halt {
         Some(halt) => report_halt(&halt, "run it again to go on; the judgments so far are cached"),
-        None if is_whole => Exit::Done,
-        None => Exit::Incomplete,
+        None if is_whole => Status::Done,
+        None => Status::Incomplete,
     })
 }
 

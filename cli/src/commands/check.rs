@@ -1,14 +1,15 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use specprobe_app::Status;
 use specprobe_formats::output::{Exchange, Output};
 use specprobe_types::record::{Run, Setup, Tally};
 
 use crate::coding::check::{RepoArgs, without_output};
 use crate::context::Context;
-use crate::exit::Exit;
+use crate::report::results::{self, RunJson};
 use crate::running::judges::JudgeArgs;
-use crate::running::results::{self, CompletenessArgs, RunJson};
+use crate::running::results::CompletenessArgs;
 use crate::specs::plans::CaseArgs;
 use crate::terminal;
 
@@ -31,7 +32,7 @@ pub struct Args {
     repo: RepoArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let plan = args.chosen.plan(context)?;
     let case = args.chosen.case(&plan)?;
     let output = args.output.map(|output| Output::read(&output, context.loader.encoding)).transpose()?;
@@ -46,5 +47,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     } else {
         results::print_trial(&trials[0]);
     }
-    if Tally::of(&trials).fail > 0 { Ok(Exit::GateFailed) } else { args.completeness.exit(context, &trials) }
+    if Tally::of(&trials).fail > 0 { Ok(Status::GateFailed) } else { args.completeness.exit(context, &trials) }
 }

@@ -1,12 +1,13 @@
 use anyhow::Result;
+use specprobe_app::Status;
 use specprobe_statistics::compare::{Comparison, Results};
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::report::screen::{self, Room};
 use crate::report::wording::run_name;
 use crate::report::{Report, ReportArgs, Topic};
-use crate::running::gate::{self, RuleArgs};
+use crate::running::gate::RuleArgs;
 use crate::running::results::CompletenessArgs;
 use crate::terminal;
 
@@ -37,7 +38,7 @@ pub struct Args {
     reports: ReportArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let rules = args.rules.rules(context, &args.completeness)?;
     let library = context.library_to_read()?;
     let load = |name: &String| {
@@ -49,7 +50,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let comparisons: Vec<_> = runs[1..].iter().map(|&new| Comparison::of(runs[0], new, rules)).collect();
     if let Some(apart) = comparisons.iter().find(|comparison| comparison.shared_cases == 0) {
         return Err(Stop::nothing_to_do(
-            format!("{} and {} have no case in common", run_name(apart.base.run), run_name(apart.new.run)),
+            format!("{} and {} have no case in common", run_name(&apart.base.run), run_name(&apart.new.run)),
             "cases are matched by spec id and case id; run both on the same specs",
         ));
     }
@@ -62,5 +63,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         screen::print_comparisons(&runs, &comparisons, Room::new(args.all));
     }
     args.reports.write(Report { comparisons: &comparisons, ..Report::new(&library, Topic::Comparison, &runs) })?;
-    Ok(comparisons.iter().map(gate::exit).max().unwrap_or(Exit::Done))
+    Ok(comparisons.iter().map(specprobe_app::runs::gate::comparison_status).max().unwrap_or(Status::Done))
 }

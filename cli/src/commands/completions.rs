@@ -1,9 +1,9 @@
 use anyhow::Result;
 use clap_complete::Shell;
 use serde_json::json;
+use specprobe_app::Status;
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::{terminal, usage};
 
 /// Print a shell's completion script
@@ -16,7 +16,7 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut usage::command(), "specprobe", &mut script);
     let script = String::from_utf8(script)?;
@@ -25,5 +25,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     } else {
         terminal::say(script.trim_end());
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }

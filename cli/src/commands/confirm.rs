@@ -1,9 +1,9 @@
 use anyhow::Result;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_authoring::confirm::confirm;
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::terminal::{self, counted, plain, say};
 use crate::writing::origins;
 
@@ -15,7 +15,7 @@ pub struct Args {
     spec: String,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let spec = context.spec(&args.spec)?;
     let library = context.library()?;
     if spec.draft {
@@ -30,7 +30,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     if context.json {
         let items = origins::to_json(&spec);
         terminal::json(&json!({"spec": spec.id, "was_draft": spec.draft, "version": version, "items": items}));
-        return Ok(Exit::Done);
+        return Ok(Status::Done);
     }
     let stored = version.map_or(String::new(), |number| format!("; it is version {number} in the library"));
     if spec.draft {
@@ -39,5 +39,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     } else {
         say(plain(&format!("{} is not a draft{stored}.", spec.id)));
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }

@@ -1,8 +1,8 @@
 use anyhow::Result;
+use specprobe_app::Status;
 use specprobe_authoring::context::{View, Wanted, brief};
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::terminal::{self, counted, plain, say};
 
 /// Print the short prompt that keeps a model on course for its next turn
@@ -24,7 +24,7 @@ pub struct Args {
     budget: Option<u64>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let wanted = Wanted { task: args.task.as_deref(), view: args.view, budget: args.budget };
     let briefing = brief(&context.spec(&args.spec)?, &wanted)?;
     if context.json {
@@ -40,5 +40,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     } else if briefing.left_out > 0 {
         terminal::note(format_args!("{} left out to fit the budget", counted(briefing.left_out, "line")));
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }

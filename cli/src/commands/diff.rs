@@ -4,10 +4,10 @@ use anyhow::Result;
 use console::{Style, style};
 use serde_json::json;
 use similar::{ChangeTag, TextDiff};
+use specprobe_app::Status;
 use specprobe_authoring::versions::changes;
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::specs::versions::{self, History};
 use crate::terminal::{self, plain, say};
 
@@ -30,7 +30,7 @@ pub struct Args {
     to: Option<u32>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let history = History::of(context, &context.library_to_read()?, &args.spec)?;
     let new = history.version(args.to.unwrap_or(history.latest().number))?;
     let old = history.version(args.from.unwrap_or(new.number.max(2) - 1))?;
@@ -56,7 +56,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             change.added.iter().for_each(|line| print_line(ChangeTag::Insert, line));
         }
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }
 
 fn print_line(tag: ChangeTag, line: &str) {

@@ -3,16 +3,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 use console::style;
 use serde_json::json;
+use specprobe_app::Status;
+use specprobe_app::specs::plans::choose_case;
 use specprobe_authoring::drift::{Conversation, Finding};
 use specprobe_authoring::transcript;
 use specprobe_types::record::Verdict;
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::{CHECK_SETUP, Stop};
+use crate::report::results::with_next_step;
 use crate::running::judges::JudgeArgs;
-use crate::running::models::CHECK_SETUP;
-use crate::running::results::with_next_step;
-use crate::specs::plans::choose_case;
 use crate::terminal::{self, counted, line, mark, say, say_wrapped};
 
 /// Find where a conversation left its spec, in requirement, role, format or fact
@@ -35,7 +35,7 @@ pub struct Args {
     judging: JudgeArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let plan = context.lone_plan(context.spec(&args.spec)?, true)?;
     let messages = transcript::read(&args.transcript, context.loader.encoding)?;
     let conversation = Conversation::new(choose_case(&plan, args.case.as_deref())?, &messages);
@@ -54,14 +54,14 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     }
     let any = |verdict| findings.iter().any(|finding| finding.verdict == verdict);
     Ok(if any(Verdict::Fail) {
-        Exit::GateFailed
+        Status::GateFailed
     } else if args.checks_only && findings.iter().all(|finding| finding.checks == 0) {
         terminal::warn("nothing here can be answered by code alone");
-        Exit::NothingToDo
+        Status::NothingToDo
     } else if any(Verdict::Unscored) && !args.checks_only {
-        Exit::Incomplete
+        Status::Incomplete
     } else {
-        Exit::Done
+        Status::Done
     })
 }
 

@@ -1,10 +1,12 @@
 use anyhow::Result;
 use serde_json::json;
+use specprobe_app::Status;
+use specprobe_app::specs::lookup;
 use specprobe_indexer::{Duplicate, LEAST_THRESHOLD, duplicates};
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
-use crate::specs::{searching, shelf};
+use crate::exit::Stop;
+use crate::specs::searching;
 use crate::terminal::{self, counted, line, percent, say};
 
 /// List the specs that are nearly identical
@@ -23,9 +25,9 @@ fn threshold(text: &str) -> Result<f32, String> {
     share.ok_or(format!("it must be from {LEAST_THRESHOLD} to 1; `search --like` finds looser neighbours"))
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let library = context.library_to_read()?;
-    let mut specs = shelf::current_entries(context, &library)?;
+    let mut specs = lookup::current_entries(context, &library)?;
     specs.retain(|entry| !entry.reference);
     if specs.is_empty() {
         return Err(Stop::nothing_to_do("the library holds no specs", "add some with `specprobe add PATH`"));
@@ -37,7 +39,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             json!({"id": entry.id, "path": path, "title": entry.title, "similarity": similarity})
         };
         terminal::json_lines(groups.iter().map(|group| json!({"specs": group.iter().map(spec).collect::<Vec<_>>()})));
-        return Ok(Exit::Done);
+        return Ok(Status::Done);
     }
     let rows = (1..).zip(&groups).flat_map(|(number, group): (usize, _)| {
         group.iter().enumerate().map(move |(position, Duplicate { entry, similarity })| {
@@ -53,5 +55,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         counted(groups.len(), "group"),
         counted(specs.len(), "spec")
     ));
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }

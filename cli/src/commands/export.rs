@@ -3,12 +3,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_formats::archive::Archive;
 use specprobe_formats::file::{self, TABLE_LIMIT};
 use specprobe_types::text::{MIB, slashed};
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::terminal::{self, counted, plain};
 
 const EXAMPLES: &str = "\
@@ -31,7 +32,7 @@ pub struct Args {
     no_text: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let library = context.library_to_read()?;
     let named = args.runs.iter().map(|name| Ok(context.run(&library, name)?.id)).collect::<Result<HashSet<_>>>()?;
     let mut runs = library.runs()?;
@@ -54,5 +55,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     } else {
         terminal::say(format_args!("Exported {} to {}", counted(runs.len(), "run"), plain(&path)));
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }

@@ -1,4 +1,5 @@
 use anyhow::Result;
+use specprobe_app::Status;
 use specprobe_statistics::compare::{Results, Rules};
 use specprobe_statistics::history::History;
 use specprobe_types::record::Run;
@@ -6,7 +7,7 @@ use specprobe_types::text::fold;
 
 use super::runs::Choice;
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::report::screen::Room;
 use crate::report::{Report, ReportArgs, Topic, trends};
 use crate::terminal;
@@ -37,7 +38,7 @@ pub struct Args {
     reports: ReportArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let library = context.library_to_read()?;
     let runs = args.choice.among(library.runs()?.into_iter().filter(Run::is_whole).collect());
     let Some(newest) = runs.last().cloned() else {
@@ -62,5 +63,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         Topic::History(&history),
         &[Results { run: &newest, trials: &trials }],
     ))?;
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }

@@ -2,10 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_formats::archive::Opened;
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::report::wording::run_name;
 use crate::terminal::{self, counted, line};
 
@@ -29,7 +29,7 @@ pub struct Args {
     pin: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let read = |file: &PathBuf| Opened::read(file, context.loader.encoding);
     let files = args.files.iter().map(read).collect::<Result<Vec<_>, _>>()?;
     let library = context.library()?;
@@ -62,5 +62,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             terminal::say(format_args!("`{shown}` is {run_name}"));
         }
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }

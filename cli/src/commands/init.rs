@@ -3,11 +3,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
+use specprobe_app::{Status, settings};
 use specprobe_formats::file::write_atomically;
 
 use crate::context::Context;
-use crate::exit::Exit;
-use crate::{settings, terminal};
+use crate::terminal;
 
 const SETTINGS: &str = include_str!("../../templates/init/specprobe.toml");
 const SCRIPT: &str = include_str!("../../templates/init/nightly.sh");
@@ -58,7 +58,7 @@ fn literal(text: &str) -> Result<String, &'static str> {
     if is_literal { Ok(text.into()) } else { Err("expected one line without `$`, which CI services would expand") }
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let mut files = vec![(settings::FILE, SETTINGS.to_owned())];
     let keys = key_variables(context, args.model.iter().chain(args.judges(context)));
     let has_other_pipeline =
@@ -94,7 +94,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     if args.ci.is_some() && !Path::new(&args.specs).exists() {
         terminal::warn(format!("the job's SPECS is `{}`, which does not exist here", args.specs));
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }
 
 /// The variables that hold these models' keys.

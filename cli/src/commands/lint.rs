@@ -2,6 +2,7 @@ use anyhow::Result;
 use console::style;
 use rayon::prelude::*;
 use serde::Serialize;
+use specprobe_app::Status;
 use specprobe_formats::file::{self, DOCUMENT_LIMIT};
 use specprobe_lint::{Coverage, Diagnostic, RULES, Rule, Severity, SourceText};
 use specprobe_running::probes_file::ProbesFile;
@@ -9,7 +10,6 @@ use specprobe_types::text::Language;
 use specprobe_types::{Problem, Spec};
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::terminal::{self, counted, say};
 use crate::writing::snippet;
 
@@ -58,14 +58,14 @@ struct Located {
     drawn: String,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     if let Some(rule) = args.explain {
         if context.json {
             terminal::json(rule);
         } else {
             say(format_args!("{} {}\n\n{}\n\n{}", style(rule.code).bold(), rule.name, rule.english, rule.chinese));
         }
-        return Ok(Exit::Done);
+        return Ok(Status::Done);
     }
     let specs = context.specs(&args.specs)?;
     let report = report(context, &specs, &args.allow);
@@ -76,7 +76,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         let is_chinese = specs.iter().all(|spec| spec.language() == Language::Chinese);
         say(if is_chinese { report.chinese_summary() } else { report.english_summary() });
     }
-    Ok(if report.errors > 0 { Exit::GateFailed } else { Exit::Done })
+    Ok(if report.errors > 0 { Status::GateFailed } else { Status::Done })
 }
 
 /// What `lint --json` prints.

@@ -1,9 +1,9 @@
 use anyhow::Result;
+use specprobe_app::Status;
+use specprobe_app::specs::lookup;
 use specprobe_store::Entry;
 
 use crate::context::Context;
-use crate::exit::Exit;
-use crate::specs::shelf;
 use crate::terminal::{self, line};
 
 /// List the specs in the library
@@ -17,9 +17,9 @@ pub struct Args {
     reference: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let library = context.library_to_read()?;
-    let mut entries = shelf::current_entries(context, &library)?;
+    let mut entries = lookup::current_entries(context, &library)?;
     entries.retain(|entry| entry.reference == args.reference);
     if context.json {
         terminal::json_lines(entries.iter().map(|Entry { id, path, title, format, language, criteria, .. }| {
@@ -35,5 +35,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         };
         terminal::table(&["id", "format", ">criteria", "title"], entries.iter().map(row));
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }

@@ -1,9 +1,9 @@
 use anyhow::Result;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_authoring::versions::{FieldChange, changes};
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::report::wording::local_time;
 use crate::specs::versions::History;
 use crate::terminal;
@@ -16,7 +16,7 @@ pub struct Args {
     spec: String,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let History(versions) = History::of(context, &context.library_to_read()?, &args.spec)?;
     let logged = versions.iter().enumerate().rev().map(|(index, version)| {
         (version, index.checked_sub(1).map(|before| changes(&versions[before].spec, &version.spec)))
@@ -44,7 +44,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         });
         terminal::table(&[">version", "saved", "contract", "changes"], rows);
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }
 
 fn summary(changes: &[FieldChange]) -> String {

@@ -2,10 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_types::text::slashed;
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::terminal::{self, say};
 use crate::usage;
 
@@ -19,7 +19,7 @@ pub struct Args {
     folder: Option<PathBuf>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let (text, object) = if let Some(folder) = args.folder {
         let name = slashed(&folder);
         std::fs::create_dir_all(&folder)
@@ -37,5 +37,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     } else {
         say(text);
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }

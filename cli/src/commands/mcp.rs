@@ -1,7 +1,7 @@
 use anyhow::Result;
+use specprobe_app::Status;
 
 use crate::context::Context;
-use crate::exit::Exit;
 
 /// Serve specs to a coding agent over MCP, on standard input and output
 #[derive(clap::Args)]
@@ -12,6 +12,6 @@ Example, in a coding agent's .mcp.json:
   {\"mcpServers\": {\"specprobe\": {\"command\": \"specprobe\", \"args\": [\"mcp\"]}}}")]
 pub struct Args {}
 
-pub fn run(_: Args, context: &Context) -> Result<Exit> {
-    crate::mcp::serve(context).map(|()| Exit::Done)
+pub fn run(_: Args, context: &Context) -> Result<Status> {
+    crate::mcp::serve(context).map(|()| Status::Done)
 }

@@ -1,12 +1,13 @@
 use std::path::Path;
 
 use anyhow::Result;
+use specprobe_app::Status;
 use specprobe_formats::archive::{Opened, PackedRun};
 use specprobe_running::shard::{self, MergeError};
 use specprobe_types::record::Run;
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::running::gate::GateArgs;
 use crate::running::job::Ended;
 use crate::running::results::CompletenessArgs;
@@ -32,7 +33,7 @@ pub struct Args {
     gates: GateArgs,
 }
 
-pub fn run(mut args: Args, context: &Context) -> Result<Exit> {
+pub fn run(mut args: Args, context: &Context) -> Result<Status> {
     let parts = args.shards.iter().map(|name| parts(context, name)).collect::<Result<Vec<_>>>()?;
     let mut merged = shard::merge(parts.into_iter().flatten().collect()).map_err(|error| {
         let help = match error {

@@ -41,9 +41,9 @@ mod work;
 
 use anyhow::Result;
 use clap::Subcommand;
+use specprobe_app::Status;
 
 use crate::context::Context;
-use crate::exit::Exit;
 
 /// Declares each command once, under the job it serves: its module has a `run`, and an `Args` whose doc comment is its help.
 macro_rules! commands {
@@ -56,7 +56,7 @@ macro_rules! commands {
         pub const JOBS: &[(&str, &[&str])] = &[$(($job, &[$(stringify!($module)),*])),*];
 
         impl Command {
-            pub fn run(self, context: &Context) -> Result<Exit> {
+            pub fn run(self, context: &Context) -> Result<Status> {
                 match self {
                     $($(Self::$variant(args) => $module::run(*args, context),)*)*
                 }

@@ -3,13 +3,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use console::style;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_formats::output::{Exchange, Output};
 use specprobe_running::mutate::{Mutant, Mutation};
 use specprobe_types::record::Verdict;
 
 use crate::coding::mutate::RepoArgs;
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::running::results::share;
 use crate::specs::plans::CaseArgs;
 use crate::terminal::{self, counted, line, mark, percent, say};
@@ -32,7 +33,7 @@ pub struct Args {
     code: RepoArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let plan = args.chosen.plan(context)?;
     let case = args.chosen.case(&plan)?;
     if let Some(repo) = &args.code.repo {
@@ -68,9 +69,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     }
     let is_weak = mutation.share_caught().unwrap_or(0.0) < args.min_caught;
     Ok(if is_weak || mutation.alterations.iter().any(|altered| !altered.changed_verdict) {
-        Exit::GateFailed
+        Status::GateFailed
     } else {
-        Exit::Done
+        Status::Done
     })
 }
 

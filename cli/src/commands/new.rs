@@ -3,12 +3,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use console::style;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_authoring::draft::{self, Answers, Draft, Interview, Signs};
 use specprobe_models::Model;
 use specprobe_types::{Spec, text};
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::specs::retrieval;
 use crate::terminal::{self, line, plain, say, say_wrapped};
 use crate::writing::asking::wait_for;
@@ -40,7 +41,7 @@ pub struct Args {
     answers: Option<PathBuf>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let request = args.request.trim();
     if request.is_empty() {
         return Err(Stop::bad_input("the request is empty", "say in a sentence what you want done"));
@@ -96,7 +97,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
              three or more subtasks, a fixed output format, errors that cascade",
         );
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }
 
 /// Said before any work is done; creating the file checks again.
@@ -132,7 +133,7 @@ fn with_model(
                 interviewing::apply(&mut interview, answers);
                 notes.update(&interview)?;
             } else if !interviewing::converse(&mut interview, &notes)? {
-                return Err(Stop::error(Exit::Incomplete, "the questions are not all answered", resume(&notes.path)));
+                return Err(Stop::error(Status::Incomplete, "the questions are not all answered", resume(&notes.path)));
             }
             (interview, Some(notes))
         }

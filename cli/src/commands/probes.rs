@@ -3,6 +3,7 @@ use std::path::Path;
 use anyhow::Result;
 use console::style;
 use serde_json::{Value, json};
+use specprobe_app::Status;
 use specprobe_checks::Probe;
 use specprobe_running::plan::{Plan, Probed};
 use specprobe_running::probes_file::{Entry, ProbesFile};
@@ -11,7 +12,6 @@ use specprobe_types::record::Kind;
 use specprobe_types::text::Language;
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::specs::plans::Selection;
 use crate::terminal::{self, line, say};
 use crate::writing::proposals::{ProposalArgs, Waiting};
@@ -35,13 +35,13 @@ pub struct Args {
     proposals: ProposalArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let constraints = args.selection.constraints;
     let mut paths = Vec::new();
-    let (mut plans, mut exit) = (args.selection.plans(context)?, Exit::Done);
+    let (mut plans, mut exit) = (args.selection.plans(context)?, Status::Done);
     if args.proposals.changes_files() {
         exit = args.proposals.apply(context, &plans)?;
-        if args.proposals.review || exit == Exit::NothingToDo {
+        if args.proposals.review || exit == Status::NothingToDo {
             return Ok(exit);
         }
         plans = context.plans(plans.into_iter().map(|plan| plan.spec).collect(), constraints)?;

@@ -1,11 +1,11 @@
 use anyhow::Result;
 use jiff::Timestamp;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_types::record::Run;
 
 use super::runs::has_label;
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::report::wording::{local_time, run_name};
 use crate::terminal::{self, counted, line, say};
 
@@ -35,7 +35,7 @@ pub struct Args {
     dry_run: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let library = context.library_to_read()?;
     let (mut runs, baselines) = (library.runs()?, library.baselines()?);
     let all = runs.len();
@@ -60,5 +60,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     } else {
         say(format_args!("Deleted {} and kept {kept}", counted(runs.len(), "run")));
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }

@@ -1,11 +1,11 @@
 use anyhow::Result;
 use serde_json::json;
+use specprobe_app::Status;
+use specprobe_app::specs::lookup;
 use specprobe_formats::source::resolved;
 use specprobe_store::Library;
 
 use crate::context::Context;
-use crate::exit::Exit;
-use crate::specs::shelf;
 use crate::terminal::{self, line, say};
 
 /// Take specs or reference documents out of the library; files and runs stay
@@ -21,10 +21,10 @@ pub struct Args {
     specs: Vec<String>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let library = context.library_to_read()?;
     library.refresh(&context.loader)?;
-    let (mut removed, mut exit) = (Vec::new(), Exit::Done);
+    let (mut removed, mut exit) = (Vec::new(), Status::Done);
     for name in &args.specs {
         match remove(context, &library, name) {
             Ok(ids) => removed.extend(ids),
@@ -35,7 +35,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         terminal::json(&json!({"removed": removed}));
     } else if let [id] = removed.as_slice() {
         say(format_args!("Removed {}. Its file is untouched.", line(id, 400)));
-    } else if exit == Exit::Done || !removed.is_empty() {
+    } else if exit == Status::Done || !removed.is_empty() {
         say(format_args!("Removed {} from the library. Their files are untouched.", removed.len()));
     }
     Ok(exit)
@@ -45,5 +45,5 @@ fn remove(context: &Context, library: &Library, name: &str) -> Result<Vec<String
     if let Some(ids) = library.remove_path(&resolved(name.as_ref()))? {
         return Ok(ids);
     }
-    Ok(library.remove_entry(&shelf::entry(context, library, name)?.id)?)
+    Ok(library.remove_entry(&lookup::entry(context, library, name)?.id)?)
 }

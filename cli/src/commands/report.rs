@@ -1,7 +1,7 @@
 use anyhow::Result;
+use specprobe_app::Status;
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::report::ReportArgs;
 use crate::report::wording::run_name;
 use crate::running::job::Ended;
@@ -22,7 +22,7 @@ pub struct Args {
     reports: ReportArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let library = context.library_to_read()?;
     let run = context.run(&library, &args.run)?;
     let ended = Ended { trials: library.trials(run.id)?, run, halt: None };
@@ -30,7 +30,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     args.reports.write_run(&library, &ended.run, &ended.trials)?;
     if ended.run.finished.is_none() {
         terminal::warn(format!("{} did not finish", run_name(&ended.run)));
-        return Ok(Exit::Incomplete);
+        return Ok(Status::Incomplete);
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }

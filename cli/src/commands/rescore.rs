@@ -1,9 +1,10 @@
 use anyhow::Result;
+use specprobe_app::Status;
 use specprobe_running::stored::{self, Rescored};
 use specprobe_types::record::{Run, Setup};
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::running::crew::CrewArgs;
 use crate::running::gate::GateArgs;
 use crate::running::job::Job;
@@ -42,7 +43,7 @@ pub struct Args {
     gates: GateArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let gates = args.gates.checked(context, &args.completeness)?;
     let library = context.library_to_read()?;
     let source = context.run(&library, &args.run)?;
@@ -72,7 +73,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     }
     if args.dry_run {
         job.rehearse(context);
-        return Ok(Exit::Done);
+        return Ok(Status::Done);
     }
     gates.conclude(&job.complete(context)?, None)
 }

@@ -1,10 +1,10 @@
 use anyhow::Result;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_authoring::versions::{Replaced, RestoreError, restore};
 use specprobe_formats::source::resolved;
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::specs::versions::{self, History};
 use crate::terminal::{self, plain, say};
 
@@ -19,7 +19,7 @@ pub struct Args {
     version: u32,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let library = context.library_to_read()?;
     let history = History::of(context, &library, &args.spec)?;
     let (latest, wanted) = (history.latest(), history.version(args.version)?);
@@ -27,7 +27,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let target = resolved(&latest.path);
     let is_project_file = context.is_inside(&target) && !target.iter().any(|part| part.eq_ignore_ascii_case(".git"));
     if !is_project_file && target != resolved(args.spec.as_ref()) {
-        context.consent.require(&format!("write a stored version to {target:?}"))?;
+        context.require(&format!("write a stored version to {target:?}"))?;
     }
     let replaced = restore(&library, &context.loader, latest, wanted).map_err(|error| match error {
         RestoreError::File(problem) => anyhow::Error::from(problem),
@@ -47,5 +47,5 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         let kept = kept.map_or(String::new(), |kept| format!(" What was there is kept as {kept}."));
         say(plain(&format!("Restored version {number} to {path}.{kept}")));
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }

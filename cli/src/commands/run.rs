@@ -2,6 +2,8 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use specprobe_app::Status;
+use specprobe_app::models::{ChosenModel, NamedBy};
 use specprobe_running::plan::{Plan, PlannedCase};
 use specprobe_running::saved::{Matched, Outputs, Scored};
 use specprobe_running::{engine, shard};
@@ -9,12 +11,11 @@ use specprobe_types::record::{CaseNames, Run, Setup};
 use specprobe_types::text::slashed;
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::running::crew::{CrewArgs, amount};
 use crate::running::gate::GateArgs;
 use crate::running::job::Job;
 use crate::running::judges::has_questions;
-use crate::running::models::{Chosen, NamedBy};
 use crate::running::results::CompletenessArgs;
 use crate::specs::plans::Selection;
 use crate::terminal::{self, counted};
@@ -75,7 +76,7 @@ fn shard_number(text: &str) -> Result<[u32; 2], &'static str> {
     parts.filter(|&[number, count]| (1..=count).contains(&number)).ok_or("expected I/N with I from 1 to N, such as 2/8")
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let gates = args.gates.checked(context, &args.completeness)?;
     let open_saved = || args.outputs.as_deref().map(|path| (path, Outputs::open(path, context.loader.encoding)));
     let (plans, saved) = rayon::join(|| args.selection.plans(context), open_saved);
@@ -99,7 +100,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     }
     if args.dry_run {
         job.rehearse(context);
-        return Ok(Exit::Done);
+        return Ok(Status::Done);
     }
     let resample = |suspects: &CaseNames| {
         let second = Run::starting(&format!("{label}-confirm"), Setup { confirms: true, ..args.setup() });
@@ -113,7 +114,7 @@ fn is_among(case: &PlannedCase, names: Option<&CaseNames>) -> bool {
 }
 
 impl Args {
-    fn subject(&self, context: &Context) -> Result<Option<Chosen>> {
+    fn subject(&self, context: &Context) -> Result<Option<ChosenModel>> {
         let Some(name) = &self.model else { return Ok(None) };
         let mut chosen = context.choose_model(name, NamedBy::User)?;
         let settings = &mut chosen.target.settings;

@@ -1,9 +1,9 @@
 use anyhow::Result;
 use serde::Serialize;
+use specprobe_app::Status;
 use specprobe_types::record::{Run, Tally};
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::report::wording::{local_time, run_subject};
 use crate::terminal::{self, line, percent};
 
@@ -54,7 +54,7 @@ struct Listed<'a> {
     baselines: Vec<&'a str>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let library = context.library_to_read()?;
     let (runs, summaries, baselines) = (library.runs()?, library.summaries()?, library.baselines()?);
     let listed = |run: Run| Listed {
@@ -71,7 +71,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         let headings = [">id", "label", "started", "source", ">pass", ">fail", ">unscored", ">rate", ""];
         terminal::table(&headings, runs.iter().map(row));
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }
 
 fn row(Listed { run, totals, baselines }: &Listed) -> Vec<String> {

@@ -1,16 +1,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_authoring::scenarios::{Background, Scenarios, StepDefinitions, Story, grade};
 use specprobe_formats::{file, import};
 use specprobe_types::text::{self, Language};
 
 use super::new::refuse_existing;
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::specs::retrieval::{Passages, Topic};
 use crate::terminal::{self, counted, line, plain, say};
 use crate::writing::asking::wait_for;
@@ -48,17 +47,7 @@ pub struct Args {
     steps: Vec<PathBuf>,
 }
 
-/// For `specprobe scenarios`.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct ScenarioSettings {
-    /// What every scenario follows, such as how to authenticate.
-    pub conventions: Vec<String>,
-    /// Files and folders of step definitions, relative to this file.
-    pub steps: Vec<PathBuf>,
-}
-
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let settings = &context.settings;
     let configured = || settings.scenarios.steps.iter().map(|path| settings.folder.join(path)).collect();
     let steps = if args.steps.is_empty() { configured() } else { args.steps.clone() };
@@ -76,7 +65,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     }
 }
 
-fn write(args: &Args, title: &str, definitions: &StepDefinitions, context: &Context) -> Result<Exit> {
+fn write(args: &Args, title: &str, definitions: &StepDefinitions, context: &Context) -> Result<Status> {
     if let Some(output) = &args.output {
         if text::extension(output) != "feature" {
             return Err(Stop::bad_input(
@@ -101,7 +90,7 @@ fn write(args: &Args, title: &str, definitions: &StepDefinitions, context: &Cont
         }
         None => (Story::default(), Scenarios::skeleton(language)),
     };
-    let (mut findings, mut exit) = (None, Exit::Done);
+    let (mut findings, mut exit) = (None, Status::Done);
     if let Some(reviewer) = reviewer.as_deref() {
         let help = "the scenarios are kept as the first model wrote them";
         match wait_for(reviewer, "reviewing", help, || background.review(reviewer, &story, &scenarios)) {

@@ -1,11 +1,11 @@
 use anyhow::Result;
 use schemars::schema_for;
+use specprobe_app::Status;
+use specprobe_app::settings::Settings;
 use specprobe_formats::native;
 use specprobe_running::probes_file;
 
 use crate::context::Context;
-use crate::exit::Exit;
-use crate::settings::Settings;
 use crate::terminal::say;
 
 /// Print the JSON Schema of a file, so that an editor can complete it
@@ -27,11 +27,11 @@ enum File {
     Settings,
 }
 
-pub fn run(args: Args, _: &Context) -> Result<Exit> {
+pub fn run(args: Args, _: &Context) -> Result<Status> {
     say(match args.file {
         File::Spec => native::SCHEMA.trim_end().into(),
         File::Probes => serde_json::to_string_pretty(&probes_file::schema())?,
         File::Settings => serde_json::to_string_pretty(&schema_for!(Settings))?,
     });
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }

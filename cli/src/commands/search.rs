@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::ArgGroup;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use console::style;
+use specprobe_app::Status;
 use specprobe_formats::file::{self, DOCUMENT_LIMIT};
 use specprobe_indexer::{Filter, Found, Hit, Index, likeness};
 use specprobe_store::Library;
@@ -11,7 +12,7 @@ use specprobe_types::text::Language;
 use specprobe_types::{Format, Problem};
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::layout;
 use crate::specs::searching;
 use crate::terminal::{self, line, percent, say};
@@ -60,7 +61,7 @@ fn format_named(name: String) -> Format {
     FORMATS.into_iter().find(|format| format.name().eq_ignore_ascii_case(&name)).unwrap_or_default()
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let like = args.like.as_deref().map(|name| context.spec(name)).transpose()?;
     let queries = match (&args.queries, &like) {
         (Some(file), _) => {
@@ -102,7 +103,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             print(context, &library, &found)?;
         }
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }
 
 fn print(context: &Context, library: &Library, found: &Found) -> Result<()> {

@@ -1,11 +1,11 @@
 use anyhow::Result;
 use console::style;
 use serde_json::Value;
+use specprobe_app::Status;
 use specprobe_formats::native;
 use specprobe_types::{Criterion, Item, Spec, Task, TaskStatus};
 
 use crate::context::Context;
-use crate::exit::Exit;
 use crate::terminal::{self, line, plain, say};
 
 const CASES_SHOWN: usize = 20;
@@ -23,7 +23,7 @@ pub struct Args {
     yaml: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let specs = context.specs(&[args.spec])?;
     if context.json {
         terminal::json_lines(specs.iter().map(|spec| to_json(context, spec)));
@@ -32,7 +32,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     } else {
         specs.iter().for_each(|spec| print(context, spec));
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }
 
 pub fn to_json(context: &Context, spec: &Spec) -> Value {

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_formats::file;
 use specprobe_harness::Repository;
 use specprobe_harness::steps::{StepWriter, StepsError};
@@ -12,8 +13,7 @@ use specprobe_types::text::slashed;
 use super::new::refuse_existing;
 use crate::coding::sandbox::SandboxArgs;
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
-use crate::running::models::CHECK_SETUP;
+use crate::exit::{CHECK_SETUP, Stop};
 use crate::terminal::{self, counted, plain, say};
 
 /// Have a model propose behave step definitions for a feature's undefined steps
@@ -43,7 +43,7 @@ pub struct Args {
     sandbox: SandboxArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let above_features = args.feature.ancestors().find(|folder| folder.ends_with("features")).and_then(Path::parent);
     let repo = args.repo.as_deref().or(above_features.filter(|folder| folder.is_dir())).unwrap_or(Path::new("."));
     let repository = Repository::read(repo)?;
@@ -81,20 +81,20 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             terminal::note(format!("a model wrote this code; once you have read it, rename it to {place}"));
         }
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }
 
 fn stop(error: StepsError) -> anyhow::Error {
     match &error {
         StepsError::Rejected(_) => Stop::error(
-            Exit::GateFailed,
+            Status::GateFailed,
             format!("the proposal was rejected: {error}"),
             "try again or with another model; if the feature is implemented already, pass --implemented",
         ),
         StepsError::Unanswered(AskError::Call(call)) if call.failure == Failure::Setup => {
             Stop::bad_input(&error, CHECK_SETUP)
         }
-        StepsError::Unanswered(_) => Stop::error(Exit::Incomplete, error, "try again"),
+        StepsError::Unanswered(_) => Stop::error(Status::Incomplete, error, "try again"),
         _ => Stop::bad_input(error, "behave and python3 must be on PATH; --behave CMD starts behave in another way"),
     }
 }

@@ -1,11 +1,12 @@
 use anyhow::Result;
 use console::style;
 use serde_json::{Value, json};
+use specprobe_app::Status;
 use specprobe_authoring::task::{self, Change, ChangeError, Moved};
 use specprobe_types::{Spec, TaskStatus};
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::terminal::{self, line, say};
 
 /// Move a task to another state, in the spec's own file
@@ -29,7 +30,7 @@ pub struct Args {
     lesson: Vec<String>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let change = Change::new(args.state, args.reason.as_deref(), &args.lesson).map_err(|error| match error {
         ChangeError::NoReason => Stop::bad_input(error, "say what is in the way with --reason"),
         ChangeError::NotBlocked => Stop::bad_input(error, "record what did not work with --lesson"),
@@ -38,7 +39,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let moved = task::update(&context.loader, &spec, &args.id, &change)?;
     if context.json {
         terminal::json(&to_json(&spec, &moved));
-        return Ok(Exit::Done);
+        return Ok(Status::Done);
     }
     let Moved { from, task, tasks } = &moved;
     let (id, to) = (style(line(&task.id, 40)).bold(), style(task.status.name()).bold());
@@ -46,7 +47,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let next = task::next(tasks.iter()).filter(|next| next.id != task.id);
     let next = next.map_or(String::new(), |next| format!("; next: {} {}", line(&next.id, 40), line(&next.name, 80)));
     say(style(format!("{} of {} done{next}", task::done(tasks), tasks.len())).dim());
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }
 
 pub fn to_json(spec: &Spec, Moved { from, task, tasks }: &Moved) -> Value {

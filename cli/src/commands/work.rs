@@ -4,6 +4,8 @@ use anyhow::{Context as _, Result};
 use clap::builder::NonEmptyStringValueParser;
 use console::style;
 use serde::Serialize;
+use specprobe_app::Status;
+use specprobe_app::specs::plans::choose_case;
 use specprobe_checks::Command;
 use specprobe_formats::file;
 use specprobe_harness::testing::{Baseline, Finding};
@@ -18,10 +20,9 @@ use crate::coding::screen::Decision;
 use crate::coding::session::{Ending, Session, Try};
 use crate::coding::{self, ProtectionArgs};
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::report::ReportArgs;
-use crate::running::results::{self, RunJson};
-use crate::specs::plans::choose_case;
+use crate::report::results::{self, RunJson};
 use crate::terminal::{self, counted, line, plain, say};
 
 /// Let a model implement a spec in a sandbox, and get a patch
@@ -96,7 +97,7 @@ struct Worker {
     policy: Box<dyn Policy>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
     let plan = context.plan(&args.spec, false)?;
     if plan.spec.draft {
         let help = format!("review it, then run `specprobe confirm {}`", args.spec);
@@ -139,7 +140,7 @@ fn require_work(baseline: &Baseline) -> Result<()> {
     if let Some((command, reason)) = baseline.obstacle() {
         let message = format!("`{}` cannot tell whether the work is done: {reason}", command.run);
         let help = "commands see the toolchains on PATH and have no network; --readable PATH shows them more";
-        return Err(Stop::error(Exit::Incomplete, message, help));
+        return Err(Stop::error(Status::Incomplete, message, help));
     }
     if baseline.before.is_pass() {
         let help = "write a test that fails until the spec is met";
@@ -175,14 +176,14 @@ impl Args {
     }
 
     /// Returns the exit that `--on-success` earned.
-    fn try_each(&self, session: &mut Session, worker: &Worker) -> Result<Exit> {
+    fn try_each(&self, session: &mut Session, worker: &Worker) -> Result<Status> {
         let typed = self.accept.then_some(Decision::Accept).or(self.give_up.then_some(Decision::GiveUp));
         if typed.is_some() && !session.is_at_checkpoint() {
             return Err(Stop::bad_input("the run did not stop at a checkpoint", "go on with --resume alone"));
         }
         // With nobody to ask again, to resume is to go on.
         let mut on_resuming = typed.or((session.is_at_checkpoint() && !terminal::can_ask()).then_some(Decision::GoOn));
-        let mut exit = Exit::Done;
+        let mut exit = Status::Done;
         while session.tries.len() < self.repeats as usize {
             if self.repeats > 1 {
                 terminal::tell(
@@ -209,7 +210,7 @@ impl Args {
         Ok(exit)
     }
 
-    fn conclude(&self, context: &Context, library: &Library, session: &Session) -> Result<Exit> {
+    fn conclude(&self, context: &Context, library: &Library, session: &Session) -> Result<Status> {
         #[derive(Serialize)]
         struct WorkJson<'a> {
             #[serde(flatten)]
@@ -235,11 +236,11 @@ impl Args {
         }
         self.reports.write_run(library, run, &trials)?;
         Ok(if !has_patch && count(Ending::Failed) > 0 && run.finished.is_some() {
-            Exit::GateFailed
+            Status::GateFailed
         } else if !has_patch || count(Ending::Paused) + count(Ending::Unscored) > 0 {
-            Exit::Incomplete
+            Status::Incomplete
         } else {
-            Exit::Done
+            Status::Done
         })
     }
 }
@@ -267,13 +268,13 @@ fn print(run: &Run, trials: &[Trial], tries: &[Try], patch: Option<String>) {
 }
 
 /// Its output goes to standard error, which keeps `--json` whole.
-fn hand_on(command: &str, patch: &Path) -> Result<Exit> {
+fn hand_on(command: &str, patch: &Path) -> Result<Status> {
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", command]).env("SPECPROBE_PATCH", std::path::absolute(patch)?).stdout(std::io::stderr());
     let status = shell.status().context("cannot start the --on-success command")?;
     if status.success() {
-        return Ok(Exit::Done);
+        return Ok(Status::Done);
     }
     terminal::error(&format!("the --on-success command failed ({status})"), None);
-    Ok(Exit::GateFailed)
+    Ok(Status::GateFailed)
 }

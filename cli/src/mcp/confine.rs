@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use specprobe_app::specs::lookup;
+use specprobe_app::specs::selection::only;
 use specprobe_formats::file::{self, DOCUMENT_LIMIT};
 use specprobe_formats::source::{companions, probes_path, resolved};
 use specprobe_store::Library;
 use specprobe_types::Spec;
 
-use crate::context::{Context, only};
+use crate::context::Context;
 use crate::exit::Stop;
-use crate::specs::shelf;
 
 /// A relative path starts at the project's folder. The answer is the same whether or not a file outside exists.
 pub fn path(context: &Context, name: &str) -> Result<PathBuf> {
@@ -43,7 +44,7 @@ pub fn spec(context: &Context, name: &str) -> Result<Spec> {
     }
     match found.iter().flatten().find(|spec| Some(&spec.id) == id.as_ref()) {
         Some(spec) => Ok(spec.clone()),
-        None => only(name, found.into_iter().collect::<Result<_, _>>()?),
+        None => Ok(only(name, found.into_iter().collect::<Result<_, _>>()?)?),
     }
 }
 
@@ -55,14 +56,14 @@ fn locate(context: &Context, library: &Library, name: &str) -> Result<(PathBuf, 
     // Looked at before the entry is brought up to date, whose errors quote its file.
     let mut last = library.latest_version(name)?;
     if last.is_none()
-        && let Ok(Some(id)) = shelf::id_among(&library.versioned_ids()?, name)
+        && let Ok(Some(id)) = lookup::id_among(&library.versioned_ids()?, name)
     {
         last = library.latest_version(id)?;
     }
     if last.is_some_and(|version| !context.is_inside(&version.path)) {
         return Err(outside(name));
     }
-    let entry = shelf::entry(context, library, name)?;
+    let entry = lookup::entry(context, library, name)?;
     Ok((entry.path, Some(entry.id)))
 }
 

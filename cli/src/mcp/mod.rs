@@ -99,7 +99,8 @@ impl Server {
         match replied.await.map_err(anyhow::Error::from).flatten() {
             Ok(value) => CallToolResult::structured(value),
             Err(error) => {
-                let help = exit::help(&error).map_or(String::new(), |help| format!("\nhelp: {help}"));
+                let error = exit::typed(error);
+                let help = error.help.as_ref().map_or(String::new(), |help| format!("\nhelp: {help}"));
                 CallToolResult::error(vec![ContentBlock::text(format!("{error:#}{help}"))])
             }
         }

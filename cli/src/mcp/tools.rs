@@ -4,6 +4,8 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use specprobe_app::specs::lookup;
+use specprobe_app::specs::plans::choose_case;
 use specprobe_authoring::context::{View, Wanted, brief};
 use specprobe_authoring::task::{self, Change};
 use specprobe_formats::output::{Exchange, Output};
@@ -16,9 +18,8 @@ use super::confine;
 use crate::commands;
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::running::results::RunJson;
-use crate::specs::plans::choose_case;
-use crate::specs::{searching, shelf};
+use crate::report::results::RunJson;
+use crate::specs::searching;
 
 const MOST_HITS: usize = 50;
 
@@ -96,7 +97,7 @@ impl<'a> Tools<'a> {
             return Err(Stop::nothing_to_do("there is nothing to search for", "say what the spec is about"));
         }
         let library = context.library_to_read()?;
-        let entries = shelf::current_entries(context, &library)?;
+        let entries = lookup::current_entries(context, &library)?;
         let is_whole = |index: &Index| index.embedder().is_none() || index.without_vectors() == 0;
         let index = match self.index.take().filter(|index| index.entries() == entries && is_whole(index)) {
             Some(current) => current,

@@ -49,10 +49,11 @@ fn changes(out: &mut Writer, comparisons: &[Comparison]) -> csv::Result<()> {
     out.write_record(names.into_iter().chain(["low", "high", "p", "adjusted_p", "significant", "verdict"]))?;
     for Comparison { base, new, changes, verdict, .. } in comparisons {
         for change in changes.overall.iter().chain(&changes.specs).chain(&changes.criteria) {
-            let (subject, estimate) = (change.subject, &change.estimate);
+            let (subject, estimate) = (&change.subject, &change.estimate);
             out.serialize((
                 [base, new].map(|side| inert(&side.run.label)),
-                [subject.spec, subject.criterion, subject.text].map(|text| text.map(inert)),
+                [subject.spec.as_deref(), subject.criterion.as_deref(), subject.text.as_deref()]
+                    .map(|text| text.map(inert)),
                 (estimate.cases, estimate.base, estimate.new, estimate.difference, estimate.interval),
                 (change.p, change.adjusted_p, change.significant, subject.spec.is_none().then_some(verdict)),
             ))?;

@@ -51,7 +51,7 @@ impl<'a> Grid<'a> {
     }
 
     /// A column for the base that they share, and one for each new run. The rates are of what was compared.
-    pub fn of_comparisons(comparisons: &[Comparison<'a>]) -> Self {
+    pub fn of_comparisons(comparisons: &'a [Comparison]) -> Self {
         let blank = vec![Cell::default(); comparisons.len() + 1];
         let fill = |cells: &mut [Cell], column: usize, Change { estimate, significant, .. }: &Change| {
             cells[0].rate.get_or_insert(estimate.base);
@@ -63,9 +63,10 @@ impl<'a> Grid<'a> {
         for (column, Comparison { changes, .. }) in (1..).zip(comparisons) {
             changes.overall.iter().for_each(|overall| fill(&mut totals, column, overall));
             for change in &changes.criteria {
-                let subject = change.subject;
+                let subject = &change.subject;
                 let [spec, criterion, text] =
-                    [subject.spec, subject.criterion, subject.text].map(Option::unwrap_or_default);
+                    [subject.spec.as_deref(), subject.criterion.as_deref(), subject.text.as_deref()]
+                        .map(Option::unwrap_or_default);
                 let position = *positions.entry((spec, criterion)).or_insert(rows.len());
                 if position == rows.len() {
                     rows.push(Row { spec, criterion, text, cells: blank.clone() });

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use specprobe_app::Status;
 use specprobe_statistics::compare::{Comparison, Conclusion, Direction, Results};
 use specprobe_statistics::history::History;
 use specprobe_types::effort::calls_for;
@@ -12,9 +13,8 @@ use specprobe_types::record::{Purpose, Verdict};
 
 use super::wording::{self, interval, p_value, run_name};
 use super::{Report, Topic, trends};
-use crate::exit::Exit;
-use crate::running::gate;
 use crate::terminal::{line, plain};
+use specprobe_app::runs::gate;
 
 const GATES: &str = "specprobe";
 
@@ -26,7 +26,7 @@ pub fn render(report: Report) -> Result<String> {
         (_, comparisons) => comparisons.iter().for_each(|each| tests.add_comparison(each, comparisons.len() > 1)),
     }
     for shortfall in report.shortfalls {
-        tests.add(GATES, shortfall.demand, verdict(shortfall.exit), &shortfall.sentence);
+        tests.add(GATES, &shortfall.demand.to_string(), verdict(shortfall.status), &shortfall.sentence.to_string());
     }
     let mut xml = quick_junit::Report::new(GATES);
     xml.add_test_suites(tests.suites);
@@ -68,16 +68,19 @@ impl Tests {
     fn add_comparison(&mut self, comparison: &Comparison, named: bool) {
         let suite = |name: &str| if named { format!("{}: {name}", comparison.new.run.label) } else { name.into() };
         let said = format!("{}: {}", comparison.verdict.name(), wording::headline(comparison));
-        self.add(&suite(GATES), "nothing got worse", verdict(gate::exit(comparison)), &said);
+        self.add(&suite(GATES), "nothing got worse", verdict(gate::comparison_status(comparison)), &said);
         for failure in &comparison.must_failures {
-            let name = format!("{}: {} (must)", failure.case, failure.text);
-            self.add(&suite(failure.spec), &name, Verdict::Fail, &failure.answer.evidence);
+            let name = format!("{}: {} (must)", failure.case.as_str(), failure.text.as_str());
+            self.add(&suite(failure.spec.as_str()), &name, Verdict::Fail, &failure.answer.evidence);
         }
         for change in &comparison.changes.criteria {
             let fell = change.significant == Some(Direction::Drop) && comparison.verdict == Conclusion::Regressed;
             let (range, p) = (interval(change.estimate.interval), p_value(change.adjusted_p));
             let said = format!("{} ({range} points; adjusted p {p})", wording::movement(change));
-            let (spec, text) = (change.subject.spec.unwrap_or_default(), change.subject.text.unwrap_or_default());
+            let (spec, text) = (
+                change.subject.spec.as_deref().unwrap_or_default(),
+                change.subject.text.as_deref().unwrap_or_default(),
+            );
             self.add(&suite(spec), text, if fell { Verdict::Fail } else { Verdict::Pass }, &said);
         }
     }
@@ -118,10 +121,10 @@ impl Tests {
     }
 }
 
-fn verdict(gate: Exit) -> Verdict {
+fn verdict(gate: Status) -> Verdict {
     match gate {
-        Exit::Done => Verdict::Pass,
-        Exit::GateFailed => Verdict::Fail,
+        Status::Done => Verdict::Pass,
+        Status::GateFailed => Verdict::Fail,
         _ => Verdict::Unscored,
     }
 }

@@ -84,7 +84,7 @@ impl Page {
     fn run(&mut self, results: Results, shortfalls: &[Shortfall]) {
         self.heading(2, &format!("Run {}", run_name(results.run)));
         self.sentences("", [wording::run_headline(results)]);
-        self.sentences("- ", shortfalls.iter().map(|it| it.sentence.clone()).chain(wording::run_remarks(results)));
+        self.sentences("- ", shortfalls.iter().map(|it| it.sentence.to_string()).chain(wording::run_remarks(results)));
         self.grid(&[results], Grid::of_run(results.trials));
         let outcomes = results.trials.iter().flat_map(|trial| trial.outcomes().map(move |outcome| (trial, outcome)));
         let mut failures: Vec<_> = outcomes.filter(|(_, outcome)| outcome.verdict() == Verdict::Fail).collect();
@@ -97,13 +97,13 @@ impl Page {
     }
 
     fn verdict(&mut self, comparison: &Comparison, shortfalls: &[Shortfall]) {
-        let (base, new) = (run_name(comparison.base.run), run_name(comparison.new.run));
+        let (base, new) = (run_name(&comparison.base.run), run_name(&comparison.new.run));
         self.heading(2, &format!("{}: {new} against {base}", capitalised(comparison.verdict.name())));
         self.sentences("", [wording::headline(comparison)]);
         let left_out = comparison.left_out.iter().map(|left_out| format!("Left out: {}", wording::left_out(left_out)));
         self.sentences(
             "- ",
-            shortfalls.iter().map(|it| it.sentence.clone()).chain(wording::remarks(comparison)).chain(left_out),
+            shortfalls.iter().map(|it| it.sentence.to_string()).chain(wording::remarks(comparison)).chain(left_out),
         );
     }
 
@@ -111,8 +111,8 @@ impl Page {
         let changes = &comparison.changes;
         let row = |Change { subject, estimate, significant, adjusted_p, .. }: &Change| {
             vec![
-                subject.spec.unwrap_or("All specs").into(),
-                subject.text.unwrap_or("All criteria").into(),
+                subject.spec.as_deref().unwrap_or("All specs").into(),
+                subject.text.as_deref().unwrap_or("All criteria").into(),
                 rate(estimate.base),
                 rate(estimate.new),
                 format!("{} {}", arrow(*significant), points(estimate.difference)),
@@ -129,13 +129,17 @@ impl Page {
         let title = format!("Changes over {}", counted(comparison.shared_cases, "case"));
         self.table(&title, &headings, changes.overall.iter().chain(parts).map(row));
 
-        let musts =
-            comparison.must_failures.iter().map(|must| [must.spec, must.case, must.text, &must.answer.evidence]);
+        let musts = comparison
+            .must_failures
+            .iter()
+            .map(|must| [must.spec.as_str(), must.case.as_str(), must.text.as_str(), &must.answer.evidence]);
         let rows = musts.map(|cells| cells.map(String::from).into());
         self.table("Failed must criteria", &["Spec", "Case", "Criterion", "Evidence"], rows);
         let rows = changes.flips.iter().map(|flip| {
             let passes = format!("{} → {}", wording::passes(&flip.base), wording::passes(&flip.new));
-            [flip.spec, flip.case, flip.text, &passes, &flip.new.answer.evidence].map(String::from).into()
+            [flip.spec.as_str(), flip.case.as_str(), flip.text.as_str(), &passes, &flip.new.answer.evidence]
+                .map(String::from)
+                .into()
         });
         self.table("Flipped cases", &["Spec", "Case", "Criterion", "Change", "Evidence"], rows);
     }

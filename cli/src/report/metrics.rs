@@ -144,7 +144,7 @@ impl Metrics<'_> {
             self.gauges("specprobe_comparison_difference_ratio", "The change in pass rate, and its interval");
         for comparison in comparisons {
             let set = |gauges: &Gauges, labels: &[_], value: f64| {
-                gauges.get_or_create(&self.labels(comparison.new.run, labels)).set(value)
+                gauges.get_or_create(&self.labels(&comparison.new.run, labels)).set(value)
             };
             set(&complete, &[], comparison.complete.into());
             for verdict in Conclusion::ALL {

@@ -6,6 +6,7 @@ mod html;
 mod junit;
 mod markdown;
 mod metrics;
+pub mod results;
 pub mod screen;
 mod traces;
 pub mod trends;
@@ -14,6 +15,7 @@ pub mod wording;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use specprobe_app::runs::gate::Shortfall;
 use specprobe_formats::file::write_atomically;
 use specprobe_formats::source::{companions, probes_path};
 use specprobe_running::plan::Plan;
@@ -23,7 +25,7 @@ use specprobe_store::Library;
 use specprobe_types::record::{Run, Trial};
 use specprobe_types::text::slashed;
 
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Reports")]
@@ -59,17 +61,8 @@ pub struct Report<'a> {
     /// With comparisons, the base and then the others; without, the one run.
     pub runs: &'a [Results<'a>],
     /// Of each later run with the first.
-    pub comparisons: &'a [Comparison<'a>],
+    pub comparisons: &'a [Comparison],
     pub shortfalls: &'a [Shortfall],
-}
-
-/// A gate other than a comparison that the run did not get through.
-pub struct Shortfall {
-    pub exit: Exit,
-    pub title: &'static str,
-    /// What should have held, as the name of a test.
-    pub demand: &'static str,
-    pub sentence: String,
 }
 
 #[derive(Clone, Copy)]

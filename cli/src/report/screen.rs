@@ -29,7 +29,7 @@ impl Room {
 /// `comparisons` are of each later run with the first.
 pub fn print_comparisons(runs: &[Results], comparisons: &[Comparison], room: Room) {
     if let [only] = comparisons {
-        let [base, new] = [only.base.run, only.new.run].map(|run| style(line(&run_name(run), 60)).bold());
+        let [base, new] = [&only.base.run, &only.new.run].map(|run| style(line(&run_name(run), 60)).bold());
         say(format_args!("{base} → {new}, {} in common\n", counted(only.shared_cases, "case")));
         print_changes(only, room);
         print_cases(only, room);
@@ -68,7 +68,9 @@ fn print_changes(comparison: &Comparison, room: Room) {
     if several_specs && !specs.is_empty() {
         rows.push(heading(&shown_of(specs.len(), changes.specs.len(), "spec")));
         rows.extend(
-            specs.iter().map(|spec| row(format!("  {}", line(spec.subject.spec.unwrap_or_default(), 50)), spec)),
+            specs
+                .iter()
+                .map(|spec| row(format!("  {}", line(spec.subject.spec.as_deref().unwrap_or_default(), 50)), spec)),
         );
     }
     let criteria = notable(&changes.criteria, room);
@@ -76,15 +78,23 @@ fn print_changes(comparison: &Comparison, room: Room) {
         rows.push(heading(&shown_of(criteria.len(), changes.criteria.len(), "criterion")));
     }
     for change in criteria {
-        let spec = change.subject.spec.filter(|_| several_specs).map(|spec| line(spec, 20) + ": ").unwrap_or_default();
-        let text = line(change.subject.text.unwrap_or_default(), 50 - console::measure_text_width(&spec));
+        let spec = change
+            .subject
+            .spec
+            .as_deref()
+            .filter(|_| several_specs)
+            .map(|spec| line(spec, 20) + ": ")
+            .unwrap_or_default();
+        let text = line(change.subject.text.as_deref().unwrap_or_default(), 50 - console::measure_text_width(&spec));
         rows.push(row(format!("  {}{text}", style(spec).dim()), change));
     }
     if changes.families.len() > 1 {
         rows.push(heading("kinds of check"));
         let families = changes.families.iter().take(room.0);
         rows.extend(
-            families.map(|kind| figures(format!("  {}", line(kind.family, 50)), &kind.estimate, None, String::new())),
+            families.map(|kind| {
+                figures(format!("  {}", line(kind.family.as_str(), 50)), &kind.estimate, None, String::new())
+            }),
         );
     }
     let interval = format!(">{}", wording::interval_heading(comparison));
@@ -93,7 +103,7 @@ fn print_changes(comparison: &Comparison, room: Room) {
 }
 
 /// Those worth a row: the flip of a lone output is listed with the flips instead.
-fn notable<'c, 'a>(changes: &'c [Change<'a>], room: Room) -> Vec<&'c Change<'a>> {
+fn notable(changes: &[Change], room: Room) -> Vec<&Change> {
     if room.0 >= changes.len() {
         return changes.iter().collect();
     }
@@ -118,7 +128,14 @@ fn print_cases(comparison: &Comparison, room: Room) {
         say_wrapped(format_args!("    {}", style(line(evidence, 200)).dim()));
     };
     for failure in comparison.must_failures.iter().take(room.0) {
-        print(Verdict::Fail, failure.spec, failure.case, failure.text, "(must)", &failure.answer.evidence);
+        print(
+            Verdict::Fail,
+            failure.spec.as_str(),
+            failure.case.as_str(),
+            failure.text.as_str(),
+            "(must)",
+            &failure.answer.evidence,
+        );
     }
     room.mention_rest(comparison.must_failures.len(), "must failure");
 
@@ -130,7 +147,7 @@ fn print_cases(comparison: &Comparison, room: Room) {
     for flip in flips.iter().take(room.0) {
         let verdict = if flip.direction == Direction::Drop { Verdict::Fail } else { Verdict::Pass };
         let note = format!("({} → {})", wording::passes(&flip.base), wording::passes(&flip.new));
-        print(verdict, flip.spec, flip.case, flip.text, &note, &flip.new.answer.evidence);
+        print(verdict, flip.spec.as_str(), flip.case.as_str(), flip.text.as_str(), &note, &flip.new.answer.evidence);
     }
     room.mention_rest(flips.len(), "flip");
     if !flips.is_empty() || !comparison.must_failures.is_empty() {
@@ -179,7 +196,7 @@ fn print_verdict(comparison: &Comparison, named: bool) {
         Conclusion::Inconclusive => Style::new().yellow(),
         Conclusion::Improved | Conclusion::Equivalent => Style::new().green(),
     };
-    let name = if named { format!("{}: ", line(&run_name(comparison.new.run), 60)) } else { String::new() };
+    let name = if named { format!("{}: ", line(&run_name(&comparison.new.run), 60)) } else { String::new() };
     let verdict = look.bold().apply_to(comparison.verdict.name().to_uppercase());
     say_wrapped(format_args!("{}{verdict}  {}", style(name).bold(), plain(&wording::headline(comparison))));
     for remark in wording::remarks(comparison) {

@@ -11,7 +11,7 @@ use specprobe_types::record::{Run, Tally, Trial};
 use specprobe_types::text::is_han;
 
 use super::trends::listed;
-use crate::running::results::unscored_reasons;
+use crate::report::results::unscored_reasons;
 use crate::terminal::{counted, line, percent};
 
 pub fn run_name(run: &Run) -> String {
@@ -111,7 +111,7 @@ fn must_failure(failures: &[MustFailure]) -> Option<String> {
 }
 
 fn subject(subject: &Subject) -> String {
-    match (subject.spec, subject.text) {
+    match (subject.spec.as_deref(), subject.text.as_deref()) {
         (Some(spec), Some(text)) => format!("{} in {spec}", quoted(text, 100)),
         (Some(spec), None) => format!("the spec {spec}"),
         (None, _) => "the pass rate".into(),
@@ -157,7 +157,7 @@ pub fn headline(comparison: &Comparison) -> String {
 }
 
 fn incompleteness(comparison: &Comparison) -> String {
-    match [comparison.new.run, comparison.base.run].into_iter().find(|run| run.finished.is_none()) {
+    match [&comparison.new.run, &comparison.base.run].into_iter().find(|run| run.finished.is_none()) {
         Some(run) => format!("the run {} did not finish", run_name(run)),
         None => format!(
             "the new run lacks, or left unscored, {} of the probes that the base scored",
@@ -228,7 +228,7 @@ pub fn left_out(left_out: &LeftOut) -> String {
         Reason::NewProbe => "that the base did not ask",
         Reason::Skipped => "whose condition did not apply in one run or both",
     };
-    let evidence = left_out.evidence.map_or(String::new(), |evidence| format!(" ({})", line(evidence, 100)));
+    let evidence = left_out.evidence.as_ref().map_or(String::new(), |evidence| format!(" ({})", line(evidence, 100)));
     let LeftOut { spec, case, text, probes, .. } = left_out;
     let lead = if *probes > 1 { ", such as" } else { ":" };
     format!("{} {why}{lead} {} in {spec} / {case}{evidence}", counted(*probes, "probe"), quoted(text, 60))

@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use anyhow::Result;
+use specprobe_app::models::ChosenModel;
 use specprobe_models::http::MAX_CONCURRENCY;
 use specprobe_models::{Budget, Limits, Model};
 use specprobe_running::engine::Engine;
@@ -13,7 +14,6 @@ use specprobe_types::record::Setup;
 use crate::context::Context;
 use crate::exit::Stop;
 use crate::running::judges::{self, JudgeArgs};
-use crate::running::models::Chosen;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -47,8 +47,8 @@ pub struct CrewArgs {
 
 pub struct Crew {
     /// The model under test.
-    pub subject: Option<Chosen>,
-    pub judges: Vec<Chosen>,
+    pub subject: Option<ChosenModel>,
+    pub judges: Vec<ChosenModel>,
     rejudge: bool,
     concurrency: usize,
     budget: Budget,
@@ -70,11 +70,11 @@ impl CrewArgs {
     pub fn crew(
         &self,
         context: &Context,
-        mut subject: Option<Chosen>,
+        mut subject: Option<ChosenModel>,
         usual_judges: Option<&[String]>,
     ) -> Result<Crew> {
         let mut judges = usual_judges.map_or(Ok(Vec::new()), |usual| self.judges.choose(context, usual))?;
-        for Chosen { target, .. } in subject.iter_mut().chain(&mut judges) {
+        for ChosenModel { target, .. } in subject.iter_mut().chain(&mut judges) {
             target.settings.timeout = self.timeout.or(target.settings.timeout);
             target.settings.retries = self.retries.or(target.settings.retries);
             if self.cost_budget.is_some() && target.settings.price.is_none() {
@@ -109,13 +109,13 @@ impl Crew {
     /// `setup` with these models in it. Where there is no model under test, the one that made the outputs stays.
     pub fn sign(&self, mut setup: Setup) -> Setup {
         setup.definitions.retain(|name, _| setup.model.as_ref() == Some(name));
-        if let Some(Chosen { target, .. }) = &self.subject {
+        if let Some(ChosenModel { target, .. }) = &self.subject {
             setup.model = Some(target.name.clone());
             setup.definitions.insert(target.name.clone(), target.description());
         }
         let subject = setup.definitions.values().next().cloned();
         setup.judges = self.judges.iter().map(|judge| judge.target.name.clone()).collect();
-        for Chosen { target, .. } in &self.judges {
+        for ChosenModel { target, .. } in &self.judges {
             if !setup.confirms && subject.as_ref().is_some_and(|subject| target.is_model_of(subject)) {
                 terminal::warn(format!("`{}` judges its own outputs, which models tend to favour", target.name));
             }

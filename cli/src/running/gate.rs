@@ -1,24 +1,26 @@
 //! What a run is held to: a floor, and a comparison with a base under some rules.
 
 use anyhow::Result;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use specprobe_statistics::compare::{Comparison, Conclusion, Results, Rules};
+use serde::Serialize;
+use specprobe_app::Status;
+use specprobe_app::runs::gate::Shortfall;
+use specprobe_statistics::compare::{Comparison, Results, Rules};
 use specprobe_store::Library;
 use specprobe_types::record::{CaseNames, Run, Trial};
 
 use crate::context::{Context, no_run};
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
+use crate::report::results::{RunJson, unscored_reasons, with_next_step};
 use crate::report::screen::{self, Room};
 use crate::report::wording::{self, hundredths, rate, run_name};
-use crate::report::{Report, ReportArgs, Shortfall, Topic};
+use crate::report::{Report, ReportArgs, Topic};
 use crate::running::job::Ended;
-use crate::running::results::{Completeness, CompletenessArgs, RunJson, share, unscored_reasons, with_next_step};
+use crate::running::results::{Completeness, CompletenessArgs, share};
 use crate::terminal;
 
-#[derive(clap::Args, Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[derive(clap::Args, Clone, Copy, Debug, Default)]
 #[command(next_help_heading = "Gates", about = None, long_about = None)]
-#[serde(default, deny_unknown_fields)]
+
 pub struct RuleArgs {
     /// How often chance alone may raise an alarm, over all the tests together [default: 0.05]
     #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_ALPHA", hide_env_values = true)]
@@ -58,17 +60,6 @@ impl RuleArgs {
     }
 }
 
-pub fn exit(comparison: &Comparison) -> Exit {
-    match comparison.verdict {
-        _ if comparison.shared_cases == 0 => Exit::NothingToDo,
-        Conclusion::Regressed => Exit::GateFailed,
-        _ if !comparison.complete => Exit::Incomplete,
-        _ if comparison.changes.overall.is_none() => Exit::NothingToDo,
-        Conclusion::Inconclusive if comparison.rules.require_equivalent => Exit::GateFailed,
-        _ => Exit::Done,
-    }
-}
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Gates")]
 pub struct GateArgs {
@@ -99,7 +90,7 @@ pub type Resample<'a> = &'a dyn Fn(&CaseNames) -> Result<Ended>;
 struct GatedJson<'a> {
     #[serde(flatten)]
     run: RunJson<'a>,
-    comparison: &'a Comparison<'a>,
+    comparison: &'a Comparison,
 }
 
 impl GateArgs {
@@ -116,7 +107,7 @@ impl GateArgs {
 
 impl Gates<'_> {
     /// Prints the outcome, writes the reports, and gives the exit code.
-    pub fn conclude(&self, ended: &Ended, resample: Option<Resample>) -> Result<Exit> {
+    pub fn conclude(&self, ended: &Ended, resample: Option<Resample>) -> Result<Status> {
         let library = self.context.library_to_read()?;
         let new = Results { run: &ended.run, trials: &ended.trials };
         let base = self.args.against.as_ref().map(|name| self.base(&library, name, Some(new.run))).transpose()?;
@@ -135,17 +126,21 @@ impl Gates<'_> {
         let completeness = self.completeness.of(self.context, new.trials)?;
         // Outputs stored to be judged later are work done, unless a `must` would seem to have held.
         let has_must = new.trials.iter().flat_map(Trial::outcomes).any(|outcome| outcome.criterion.must);
-        let own = ended.exit().max(completeness.exit(if has_must { Exit::NothingToDo } else { Exit::Done }));
+        let own = ended.exit().max(completeness.exit(if has_must { Status::NothingToDo } else { Status::Done }));
 
         // Where it is complete, a comparison does not tell that the run itself is not.
         let is_untold = completeness == Completeness::Incomplete && comparison.as_ref().is_some_and(|it| it.complete);
         let unscored = is_untold.then(|| self.unscored(new.trials));
         let is_complete = completeness != Completeness::Incomplete && ended.halt.is_none();
         let shortfalls: Vec<_> = self.floor(new.trials, is_complete).into_iter().chain(unscored).collect();
-        shortfalls.iter().for_each(|shortfall| terminal::error(&shortfall.sentence, None));
+        shortfalls.iter().for_each(|shortfall| terminal::error(&shortfall.sentence.to_string(), None));
         let (comparisons, shortfalls) = (comparison.as_slice(), shortfalls.as_slice());
         self.args.reports.write(Report { comparisons, shortfalls, ..Report::new(&library, Topic::Run, &runs) })?;
-        Ok(comparisons.iter().map(exit).chain(shortfalls.iter().map(|shortfall| shortfall.exit)).fold(own, Exit::max))
+        Ok(comparisons
+            .iter()
+            .map(specprobe_app::runs::gate::comparison_status)
+            .chain(shortfalls.iter().map(|shortfall| shortfall.status))
+            .fold(own, Status::max))
     }
 
     /// A label stands for its newest whole run, so that a night lost to an outage does not fail the next one too.
@@ -161,13 +156,7 @@ impl Gates<'_> {
         })
     }
 
-    fn confirm<'a>(
-        &self,
-        first: &mut Comparison<'a>,
-        base: Results,
-        new: Results<'a>,
-        resample: Resample,
-    ) -> Result<()> {
+    fn confirm<'a>(&self, first: &mut Comparison, base: Results, new: Results<'a>, resample: Resample) -> Result<()> {
         let suspects = first.suspects(new.trials);
         if suspects.is_empty() || !first.must_failures.is_empty() {
             return Ok(());
@@ -196,23 +185,32 @@ impl Gates<'_> {
     /// An incomplete run falls short only if it would even with every unscored result passing.
     fn floor(&self, trials: &[Trial], is_complete: bool) -> Option<Shortfall> {
         let (floor, mut tally) = (self.args.min_pass?, self.completeness.tally(trials));
-        let shortfall =
-            |exit, title, sentence| Shortfall { exit, title, demand: "the pass rate reaches its floor", sentence };
+        let shortfall = |status, title: &str, sentence: String| Shortfall {
+            status,
+            title: title.into(),
+            demand: "the pass rate reaches its floor".into(),
+            sentence: sentence.into(),
+        };
         let Some(scored) = tally.pass_rate() else {
             let sentence = "Nothing was scored, so there is no pass rate to hold to the floor.".into();
-            return is_complete.then(|| shortfall(Exit::NothingToDo, "No pass rate", sentence));
+            return is_complete.then(|| shortfall(Status::NothingToDo, "No pass rate", sentence));
         };
         if !is_complete {
             tally.pass += tally.unscored;
         }
         let sentence = format!("The pass rate of {} is below the floor of {}%.", rate(scored), hundredths(floor));
-        (tally.pass_rate()? < floor - 1e-12).then(|| shortfall(Exit::GateFailed, "Below the floor", sentence))
+        (tally.pass_rate()? < floor - 1e-12).then(|| shortfall(Status::GateFailed, "Below the floor", sentence))
     }
 
     fn unscored(&self, trials: &[Trial]) -> Shortfall {
         let results = terminal::counted(self.completeness.tally(trials).unscored as usize, "result");
         let reason = unscored_reasons(trials).first().map(|(reason, _)| with_next_step(reason, 200));
         let sentence = format!("The run left {results} unscored: {}", reason.unwrap_or_default());
-        Shortfall { exit: Exit::Incomplete, title: "Not all scored", demand: "every result is scored", sentence }
+        Shortfall {
+            status: Status::Incomplete,
+            title: "Not all scored".into(),
+            demand: "every result is scored".into(),
+            sentence: sentence.into(),
+        }
     }
 }

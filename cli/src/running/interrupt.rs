@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use crate::exit::Exit;
+use specprobe_app::Status;
+
 use crate::terminal;
 
 static NEXT_STEP: OnceLock<&str> = OnceLock::new();
@@ -19,6 +20,6 @@ pub fn watch(next_step: Option<&'static str>) {
             terminal::tell("");
         }
         terminal::error("interrupted", NEXT_STEP.get().copied());
-        std::process::exit(Exit::Incomplete.code().into());
+        std::process::exit(crate::exit::code(Status::Incomplete).into());
     });
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use console::style;
 use indicatif::ProgressBar;
 use serde_json::json;
+use specprobe_app::Status;
 use specprobe_running::engine::{Event, Halt, Step};
 use specprobe_running::judge::may_need_judge;
 use specprobe_running::saved::Scored;
@@ -16,10 +17,10 @@ use specprobe_types::effort::calls_for;
 use specprobe_types::record::{Call, Purpose, Run, Trial};
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
+use crate::report::results::{self, RunJson};
 use crate::running::crew::Crew;
-use crate::running::results::{self, RunJson};
-use crate::running::{interrupt, models};
+use crate::running::interrupt;
 use crate::terminal::{self, counted, line, say};
 
 const HOW_TO_RESUME: &str = "what is done is stored; add --resume to the same command to go on";
@@ -180,13 +181,13 @@ impl Ended {
     }
 
     /// What stopping early or failing a `must` earns. Also says why the run stopped, if it did.
-    pub fn exit(&self) -> Exit {
-        let stopped = self.halt.as_ref().map_or(Exit::Done, |halt| report_halt(halt, HOW_TO_RESUME));
+    pub fn exit(&self) -> Status {
+        let stopped = self.halt.as_ref().map_or(Status::Done, |halt| report_halt(halt, HOW_TO_RESUME));
         let postponed = self.trials.iter().filter(|trial| trial.activity.pending).count();
         if self.halt.is_none() && postponed > 0 {
             terminal::note(format!("--resume would try {} again", counted(postponed, "failed call")));
         }
-        let musts = if must_failures(&self.trials).is_empty() { Exit::Done } else { Exit::GateFailed };
+        let musts = if must_failures(&self.trials).is_empty() { Status::Done } else { Status::GateFailed };
         stopped.max(musts)
     }
 
@@ -212,10 +213,10 @@ impl Ended {
 }
 
 /// `next_step` says how to go on.
-pub fn report_halt(halt: &Halt, next_step: &str) -> Exit {
+pub fn report_halt(halt: &Halt, next_step: &str) -> Status {
     let (exit, help) = match halt {
-        Halt::Setup(_) => (Exit::BadInput, format!("{}; {next_step}", models::CHECK_SETUP)),
-        Halt::Outage(_) | Halt::Budget(_) => (Exit::Incomplete, next_step.into()),
+        Halt::Setup(_) => (Status::BadInput, format!("{}; {next_step}", crate::exit::CHECK_SETUP)),
+        Halt::Outage(_) | Halt::Budget(_) => (Status::Incomplete, next_step.into()),
     };
     terminal::error(&format!("stopped early: {halt}"), Some(&help));
     exit

@@ -1,6 +1,7 @@
 //! Choosing who answers the questions.
 
 use anyhow::Result;
+use specprobe_app::models::{ChosenModel, NamedBy};
 use specprobe_formats::output::Exchange;
 use specprobe_models::{Budget, Failure, Limits};
 use specprobe_running::judge::{Panel, may_need_judge, open_questions};
@@ -8,8 +9,7 @@ use specprobe_running::plan::{Plan, PlannedCase};
 use specprobe_types::record::Trial;
 
 use crate::context::Context;
-use crate::exit::Stop;
-use crate::running::models::{CHECK_SETUP, Chosen, NamedBy};
+use crate::exit::{CHECK_SETUP, Stop};
 
 #[derive(clap::Args)]
 pub struct JudgeArgs {
@@ -20,14 +20,14 @@ pub struct JudgeArgs {
 
 impl JudgeArgs {
     /// `usual` come from a file that may be a stranger's, and stand in if the user names none.
-    pub fn choose(&self, context: &Context, usual: &[String]) -> Result<Vec<Chosen>> {
+    pub fn choose(&self, context: &Context, usual: &[String]) -> Result<Vec<ChosenModel>> {
         // In CI, a variable that is not defined is often set to nothing.
         let (names, named_by) = match self.judges.iter().all(String::is_empty) {
             true => (usual, NamedBy::Project),
             false => (self.judges.as_slice(), NamedBy::User),
         };
         let distinct = names.iter().enumerate().filter(|&(position, name)| !names[..position].contains(name));
-        distinct.map(|(_, name)| context.choose_model(name, named_by)).collect()
+        distinct.map(|(_, name)| Ok(context.choose_model(name, named_by)?)).collect()
     }
 
     /// Judges that keep nothing, if any are named.
@@ -47,8 +47,8 @@ impl JudgeArgs {
     }
 }
 
-pub fn panel(context: &Context, judges: &[Chosen], budget: &Budget) -> Result<Option<Panel>> {
-    Ok(Panel::new(judges.iter().map(|judge| judge.metered(context, budget)).collect::<Result<_>>()?))
+pub fn panel(context: &Context, judges: &[ChosenModel], budget: &Budget) -> Result<Option<Panel>> {
+    Ok(Panel::new(judges.iter().map(|judge| judge.metered(context, budget)).collect::<Result<_, _>>()?))
 }
 
 pub fn has_questions(plans: &[Plan]) -> bool {

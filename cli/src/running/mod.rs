@@ -5,5 +5,5 @@ pub mod gate;
 mod interrupt;
 pub mod job;
 pub mod judges;
-pub mod models;
+
 pub mod results;

@@ -1,21 +1,13 @@
 //! A run's results, for people and as JSON, and the exit code that they earn.
 
-use std::collections::HashMap;
-
 use anyhow::Result;
 use clap::Args;
-use console::style;
-use serde::{Serialize, Serializer};
-use specprobe_running::plan::NO_JUDGE;
-use specprobe_types::record::{Answer, Kind, Outcome, Run, RunId, Tally, Trial, Verdict};
+use specprobe_app::Status;
+use specprobe_types::record::{Tally, Trial};
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
-use crate::terminal::{self, counted, line, mark, percent, plain, say, say_wrapped};
-
-const CRITERIA_SHOWN: usize = 40;
-const FAILURES_SHOWN: usize = 10;
-const REASONS_SHOWN: usize = 5;
+use crate::exit::Stop;
+use crate::terminal;
 
 #[derive(Args, Clone)]
 pub struct CompletenessArgs {
@@ -67,8 +59,8 @@ impl CompletenessArgs {
     }
 
     /// For a command whose only job is to give verdicts.
-    pub fn exit(&self, context: &Context, trials: &[Trial]) -> Result<Exit> {
-        Ok(self.of(context, trials)?.exit(Exit::NothingToDo))
+    pub fn exit(&self, context: &Context, trials: &[Trial]) -> Result<Status> {
+        Ok(self.of(context, trials)?.exit(Status::NothingToDo))
     }
 }
 
@@ -82,181 +74,11 @@ pub enum Completeness {
 }
 
 impl Completeness {
-    pub fn exit(self, if_nothing_asked: Exit) -> Exit {
+    pub fn exit(self, if_nothing_asked: Status) -> Status {
         match self {
-            Self::Complete => Exit::Done,
-            Self::Incomplete => Exit::Incomplete,
+            Self::Complete => Status::Done,
+            Self::Incomplete => Status::Incomplete,
             Self::NothingAsked => if_nothing_asked,
         }
     }
-}
-
-#[derive(Serialize)]
-pub struct RunJson<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<RunId>,
-    label: &'a str,
-    totals: Tally,
-    #[serde(serialize_with = "results")]
-    results: &'a [Trial],
-}
-
-impl<'a> RunJson<'a> {
-    pub fn new(run: &'a Run, trials: &'a [Trial]) -> Self {
-        Self { id: Some(run.id).filter(|&id| id != 0), label: &run.label, totals: Tally::of(trials), results: trials }
-    }
-}
-
-fn results<S: Serializer>(trials: &[Trial], serializer: S) -> Result<S::Ok, S::Error> {
-    #[derive(Serialize)]
-    struct ResultJson<'a> {
-        spec: &'a str,
-        case: &'a str,
-        repeat: u32,
-        criterion: &'a str,
-        text: &'a str,
-        must: bool,
-        verdict: Verdict,
-        probes: Vec<ProbeJson<'a>>,
-    }
-    #[derive(Serialize)]
-    struct ProbeJson<'a> {
-        kind: Kind,
-        question: &'a str,
-        #[serde(flatten)]
-        answer: &'a Answer,
-    }
-    serializer.collect_seq(trials.iter().flat_map(|trial| {
-        trial.outcomes().map(|outcome| ResultJson {
-            spec: &trial.spec,
-            case: &trial.case,
-            repeat: trial.repeat,
-            criterion: &outcome.criterion.id,
-            text: &outcome.criterion.text,
-            must: outcome.criterion.must,
-            verdict: outcome.verdict(),
-            probes: outcome
-                .probes()
-                .map(|(probe, answer)| ProbeJson { kind: probe.kind, question: &probe.question, answer })
-                .collect(),
-        })
-    }))
-}
-
-/// Every criterion of one output, with its evidence.
-pub fn print_trial(trial: &Trial) {
-    for outcome in trial.outcomes() {
-        let verdict = outcome.verdict();
-        say_wrapped(format_args!("{} {}", mark(verdict), criterion_text(&outcome, 200)));
-        let mut shown = Vec::new();
-        for answer in outcome.answers.iter().filter(|answer| answer.verdict == verdict || verdict == Verdict::Unscored)
-        {
-            if !shown.contains(&&answer.evidence) {
-                say_wrapped(format_args!("    {}", style(line(&answer.evidence, 400)).dim()));
-                shown.push(&answer.evidence);
-            }
-        }
-    }
-    say("");
-    print_totals(std::slice::from_ref(trial));
-}
-
-/// The criteria with their rates, worst first when they are many, then some failures with their evidence.
-pub fn print_run(run: &Run, trials: &[Trial]) {
-    let mut criteria = Vec::<(&str, Outcome, Tally)>::new();
-    let mut positions = HashMap::new();
-    let mut failures = Vec::new();
-    // Repeats of a case that fail alike are listed once.
-    let mut repeats = HashMap::new();
-    for trial in trials {
-        for outcome in trial.outcomes() {
-            let position = *positions.entry((&trial.spec, &outcome.criterion.id)).or_insert_with(|| {
-                criteria.push((&trial.spec, outcome, Tally::default()));
-                criteria.len() - 1
-            });
-            let (tally, verdict) = (&mut criteria[position].2, outcome.verdict());
-            tally.count(verdict);
-            if verdict == Verdict::Fail {
-                let alike = (position, &trial.case, outcome.deciding().map_or("", |answer| &answer.evidence));
-                if *repeats.entry(alike).and_modify(|count| *count += 1).or_insert(1) == 1 {
-                    failures.push((tally.fail, trial, outcome, alike));
-                }
-            }
-        }
-    }
-    let hidden = criteria.len().saturating_sub(CRITERIA_SHOWN);
-    if hidden > 0 {
-        criteria.sort_by_key(|(_, _, tally)| std::cmp::Reverse((tally.fail, tally.unscored)));
-        criteria.truncate(CRITERIA_SHOWN);
-    }
-    let mut last_spec = "";
-    let rows = criteria.iter().map(|(spec, outcome, tally)| {
-        let spec = if std::mem::replace(&mut last_spec, spec) == *spec { "" } else { spec };
-        let passed = if tally.scored() > 0 { format!("{}/{}", tally.pass, tally.scored()) } else { "–".into() };
-        vec![line(spec, 40), format!("{} {}", mark(worst(tally)), criterion_text(outcome, 70)), passed]
-    });
-    terminal::table(&["spec", "criterion", ">passed"], rows);
-    if hidden > 0 {
-        say(style(format!("… and {hidden} more that did no worse; --json has them all")).dim());
-    }
-
-    // A must first; then one failure of each criterion before a second of any.
-    failures.sort_by_key(|(nth, _, outcome, _)| (!outcome.criterion.must, *nth));
-    if !failures.is_empty() {
-        say("");
-    }
-    let mut unlisted: usize = repeats.values().sum();
-    for (_, trial, outcome, alike @ (_, _, evidence)) in failures.iter().take(FAILURES_SHOWN) {
-        unlisted -= repeats[alike];
-        let times = if repeats[alike] > 1 { format!("  ({} times)", repeats[alike]) } else { String::new() };
-        let place = style(terminal::place(&trial.spec, &trial.case)).bold();
-        say_wrapped(format_args!("{} {place}  {}{times}", mark(Verdict::Fail), criterion_text(outcome, 70)));
-        say_wrapped(format_args!("    {}", style(line(evidence, 200)).dim()));
-    }
-    if unlisted > 0 {
-        say(style(format!("… and {}", counted(unlisted, "more failure"))).dim());
-    }
-    let outputs = trials.iter().filter(|trial| trial.activity.missing.is_none()).count();
-    say(format_args!("\nRun {} (#{}), {}", style(plain(&run.label)).bold(), run.id, counted(outputs, "output")));
-    print_totals(trials);
-}
-
-fn worst(tally: &Tally) -> Verdict {
-    let counts = [(tally.fail, Verdict::Fail), (tally.unscored, Verdict::Unscored), (tally.pass, Verdict::Pass)];
-    counts.iter().find(|(count, _)| *count > 0).map_or(Verdict::Skipped, |(_, verdict)| *verdict)
-}
-
-fn criterion_text(outcome: &Outcome, width: usize) -> String {
-    let text = line(&outcome.criterion.text, width);
-    if outcome.criterion.must { format!("{text} {}", style("(must)").bold()) } else { text }
-}
-
-fn print_totals(trials: &[Trial]) {
-    let tally = Tally::of(trials);
-    let skipped = if tally.skipped > 0 { format!(", {} skipped", tally.skipped) } else { String::new() };
-    let rate =
-        tally.pass_rate().map_or(String::new(), |rate| format!(" ({} of those scored passed)", percent(Some(rate))));
-    say(format_args!("{} passed, {} failed, {} unscored{skipped}{rate}", tally.pass, tally.fail, tally.unscored));
-
-    for (reason, count) in unscored_reasons(trials) {
-        say_wrapped(format_args!("  {} {count} unscored: {}", mark(Verdict::Unscored), with_next_step(reason, 200)));
-    }
-}
-
-/// Why something is unscored, in at most `width` columns, and what would mend it.
-pub fn with_next_step(reason: &str, width: usize) -> String {
-    line(reason, width) + if reason == NO_JUDGE { "; name one with --judge MODEL" } else { "" }
-}
-
-/// The commonest, each with its count.
-pub fn unscored_reasons(trials: &[Trial]) -> Vec<(&str, usize)> {
-    let mut reasons = HashMap::<&str, usize>::new();
-    let unscored = trials.iter().flat_map(Trial::outcomes).filter(|outcome| outcome.verdict() == Verdict::Unscored);
-    for answer in unscored.filter_map(|outcome| outcome.deciding()) {
-        *reasons.entry(&answer.evidence).or_default() += 1;
-    }
-    let mut reasons: Vec<_> = reasons.into_iter().collect();
-    reasons.sort_by_key(|&(reason, count)| (std::cmp::Reverse(count), reason));
-    reasons.truncate(REASONS_SHOWN);
-    reasons
 }

@@ -3,5 +3,5 @@
 pub mod plans;
 pub mod retrieval;
 pub mod searching;
-pub mod shelf;
+
 pub mod versions;

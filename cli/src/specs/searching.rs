@@ -6,19 +6,19 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
+use specprobe_app::models::NamedBy;
+use specprobe_app::specs::lookup;
 use specprobe_indexer::embedder::{Builtin, Catalogue, EmbedError, Embedder, Hub};
 use specprobe_indexer::{Found, Hit, IfBusy, Index, IndexError, Progress, Step};
 use specprobe_store::{Entry, Library};
 
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::running::models::NamedBy;
-use crate::specs::shelf;
 use crate::terminal;
 
 /// The index of the library's files as they are now. Without a model it goes by keyword, and says so.
 pub fn open(context: &Context, library: &Library) -> Result<Index> {
-    Ok(update(context, library, shelf::current_entries(context, library)?, IfBusy::GoOn)?.0)
+    Ok(update(context, library, lookup::current_entries(context, library)?, IfBusy::GoOn)?.0)
 }
 
 /// The index of these entries, and the number of texts that had to be embedded.

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use anyhow::Result;
+use specprobe_app::specs::lookup;
 use specprobe_store::{Library, Version};
 
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::specs::shelf;
 
 /// Never empty, and oldest first. The last is the file as it is now, unless that is gone or broken.
 pub struct History(pub Vec<Version>);
@@ -45,7 +45,7 @@ fn identify(library: &Library, name: &str) -> Result<Option<String>> {
         return Ok(Some(name.into()));
     }
     match &library.versioned_ids_at(path)?[..] {
-        [] => Ok(shelf::id_among(&library.versioned_ids()?, name)?.map(String::from)),
+        [] => Ok(lookup::id_among(&library.versioned_ids()?, name)?.map(String::from)),
         [id] => Ok(Some(id.clone())),
         several => Err(Stop::bad_input(
             format!("{name} has held {} specs", several.len()),

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
+use specprobe_app::Status;
 use specprobe_models::{AskError, Failure, Model};
 
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 
 /// `doing` completes "MODEL failed while …".
 pub fn wait_for<T>(model: &dyn Model, doing: &str, help: &str, ask: impl FnOnce() -> Result<T, AskError>) -> Result<T> {
@@ -18,7 +19,7 @@ pub fn wait_for<T>(model: &dyn Model, doing: &str, help: &str, ask: impl FnOnce(
     spinner.finish_and_clear();
     asked.map_err(|error| {
         let is_setup = matches!(&error, AskError::Call(call) if call.failure == Failure::Setup);
-        let exit = if is_setup { Exit::BadInput } else { Exit::Incomplete };
+        let exit = if is_setup { Status::BadInput } else { Status::Incomplete };
         Stop::error(exit, format!("{} failed while {doing}: {error}", model.name()), help)
     })
 }

@@ -6,12 +6,13 @@ use anyhow::Result;
 use console::style;
 use rayon::prelude::*;
 use serde::Serialize;
+use specprobe_app::Status;
 use specprobe_authoring::scenarios::{Grade, Passage, Share, StepDefinitions, feature_files, grade, topic};
 use specprobe_formats::file::{self, DOCUMENT_LIMIT};
 use specprobe_formats::import;
 
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
+use crate::exit::Stop;
 use crate::specs::retrieval::{Passages, Topic};
 use crate::terminal::{self, line, percent, say};
 
@@ -36,7 +37,7 @@ pub fn compare(
     paths: &[PathBuf],
     title: Option<&str>,
     definitions: &StepDefinitions,
-) -> Result<Exit> {
+) -> Result<Status> {
     let files = context.keep_good(feature_files(paths));
     let encoding = context.loader.encoding;
     let row = |path: &PathBuf| {
@@ -63,7 +64,7 @@ pub fn compare(
     } else {
         print(&rows);
     }
-    Ok(Exit::Done)
+    Ok(Status::Done)
 }
 
 /// Looks up each file's names in the passages nearest to the `shared` topic, or else to its own.

@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use anyhow::Result;
 use rayon::prelude::*;
+use specprobe_app::Status;
 use specprobe_models::{AskError, CallError, Failure};
 use specprobe_running::plan::{Plan, Probed};
 use specprobe_running::probes_file::{Entry, ProbesFile, Proposals};
@@ -15,8 +16,7 @@ use specprobe_types::{Criterion, Problem, Spec};
 
 use crate::commands::probes::describe;
 use crate::context::Context;
-use crate::exit::{Exit, Stop};
-use crate::running::models::CHECK_SETUP;
+use crate::exit::{CHECK_SETUP, Stop};
 use crate::terminal::{self, counted, line};
 
 const CALLS_AT_ONCE: usize = 4;
@@ -76,15 +76,15 @@ impl ProposalArgs {
         self.review || self.accept || self.reject
     }
 
-    pub fn apply(&self, context: &Context, plans: &[Plan]) -> Result<Exit> {
+    pub fn apply(&self, context: &Context, plans: &[Plan]) -> Result<Status> {
         if self.review && !terminal::can_ask() {
             return Err(Stop::bad_input(
                 "--review needs a terminal",
                 "use --accept or --reject, with --criterion for one",
             ));
         }
-        let proposed = self.model.as_ref().map_or(Ok(Exit::Done), |name| self.propose(context, name, plans))?;
-        let decided = if self.is_deciding() { self.decide(context, plans)? } else { Exit::Done };
+        let proposed = self.model.as_ref().map_or(Ok(Status::Done), |name| self.propose(context, name, plans))?;
+        let decided = if self.is_deciding() { self.decide(context, plans)? } else { Status::Done };
         Ok(if self.model.is_some() { proposed } else { decided })
     }
 
@@ -96,7 +96,7 @@ impl ProposalArgs {
         plan.criteria.iter().filter(move |probed| is_named(&probed.criterion))
     }
 
-    fn propose(&self, context: &Context, name: &str, plans: &[Plan]) -> Result<Exit> {
+    fn propose(&self, context: &Context, name: &str, plans: &[Plan]) -> Result<Status> {
         let (mut wanted, mut waiting) = (Vec::new(), Waiting::default());
         for plan in plans {
             waiting.turn_to(context, &plan.spec)?;
@@ -108,7 +108,7 @@ impl ProposalArgs {
             terminal::note(
                 "nothing to propose: each criterion has checks, a proposal, or probes that were chosen for it",
             );
-            return Ok(Exit::Done);
+            return Ok(Status::Done);
         }
         let model = context.model(name)?;
         let (progress, outage) = (terminal::progress("Proposing", wanted.len() as u64), OnceLock::new());
@@ -151,12 +151,12 @@ impl ProposalArgs {
         }
         match outage.into_inner() {
             Some(error) if error.failure == Failure::Setup => Err(Stop::bad_input(error, CHECK_SETUP)),
-            Some(error) => Err(Stop::error(Exit::Incomplete, error, "run it again for the criteria that are left")),
-            None => Ok(if made < wanted.len() { Exit::Incomplete } else { Exit::Done }),
+            Some(error) => Err(Stop::error(Status::Incomplete, error, "run it again for the criteria that are left")),
+            None => Ok(if made < wanted.len() { Status::Incomplete } else { Status::Done }),
         }
     }
 
-    fn decide(&self, context: &Context, plans: &[Plan]) -> Result<Exit> {
+    fn decide(&self, context: &Context, plans: &[Plan]) -> Result<Status> {
         let (mut seen, mut accepted, mut rejected) = (0, 0, 0);
         let (mut waiting, mut decided) = (Waiting::default(), Vec::new());
         'plans: for plan in plans {
@@ -189,10 +189,10 @@ impl ProposalArgs {
         carry_out(context, &decided, self.accept)?;
         if seen == 0 {
             terminal::note("no proposal is waiting; `specprobe probes --model MODEL` makes some");
-            return Ok(Exit::NothingToDo);
+            return Ok(Status::NothingToDo);
         }
         terminal::note(format!("accepted {}, rejected {rejected}", counted(accepted, "proposal")));
-        Ok(Exit::Done)
+        Ok(Status::Done)
     }
 }
 

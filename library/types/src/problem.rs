@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use specprobe_messages::UiText;
+use specprobe_messages::{UiText, tr};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub struct Problem {
@@ -31,14 +31,16 @@ impl Problem {
     pub fn help(self, help: impl fmt::Display) -> Self {
         Self { help: Some(UiText::verbatim(help)), ..self }
     }
+    /// Returns the message with the place that it is about.
+    pub fn located(&self) -> UiText {
+        let numbers = [self.line, self.column].into_iter().flatten().map(|number| format!(":{number}"));
+        let place = crate::text::slashed(&self.path) + &numbers.collect::<String>();
+        tr!(problem_at, place, message = &self.message)
+    }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&crate::text::slashed(&self.path))?;
-        for number in [self.line, self.column].into_iter().flatten() {
-            write!(f, ":{number}")?;
-        }
-        write!(f, ": {}", self.message)
+        self.located().fmt(f)
     }
 }

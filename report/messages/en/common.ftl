@@ -2,3 +2,6 @@
 
 # Text that is not ours to translate, such as a server's error.
 verbatim = { $text }
+
+# A fault in a file. The place is a path, perhaps with a line and a column.
+problem_at = { $place }: { $message }

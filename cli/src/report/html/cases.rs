@@ -68,9 +68,11 @@ struct Pane<'a> {
 pub fn of(report: Report<'_>) -> Result<Cases<'_>> {
     let mut cards = match report.comparisons {
         [] => report.runs[0].trials.iter().map(|trial| card_of(report.runs[0].run, trial, |_| true)).collect(),
-        comparisons => {
-            comparisons.iter().zip(report.subjects()).flat_map(|(each, &new)| flipped(each, new)).collect::<Vec<_>>()
-        }
+        comparisons => comparisons
+            .iter()
+            .zip(report.subjects())
+            .flat_map(|(each, &new)| flipped(each, report.runs[0], new))
+            .collect::<Vec<_>>(),
     };
     cards.retain(|card| !card.findings.is_empty());
     cards.iter_mut().for_each(|card| card.findings.sort_by_key(|finding| finding.kind));
@@ -144,20 +146,29 @@ fn card_of<'a>(run: &'a Run, trial: &'a Trial, wanted: fn(Kind) -> bool) -> Card
 }
 
 /// Flips that the same two outputs show share a card.
-fn flipped<'a>(comparison: &'a Comparison<'a>, new: Results<'a>) -> Vec<Card<'a>> {
+fn flipped<'a>(comparison: &'a Comparison, base: Results<'a>, new: Results<'a>) -> Vec<Card<'a>> {
+    let by_key = |results: Results<'a>| -> HashMap<_, _> {
+        results.trials.iter().map(|trial| ((trial.spec.as_str(), trial.case.as_str(), trial.repeat), trial)).collect()
+    };
+    let (in_base, in_new) = (by_key(base), by_key(new));
     let mut cards: Vec<_> = new.trials.iter().map(|trial| card_of(new.run, trial, |kind| kind == Kind::Must)).collect();
     let mut positions = HashMap::new();
     for flip in &comparison.changes.flips {
-        let position =
-            *positions.entry((flip.spec, flip.case, flip.base.repeat, flip.new.repeat)).or_insert_with(|| {
-                cards.push(Card::new(&[(comparison.base.run, flip.base.trial), (new.run, flip.new.trial)]));
+        let position = *positions
+            .entry((flip.spec.as_str(), flip.case.as_str(), flip.base.repeat, flip.new.repeat))
+            .or_insert_with(|| {
+                let key = |repeat| (flip.spec.as_str(), flip.case.as_str(), repeat);
+                cards.push(Card::new(&[
+                    (base.run, in_base[&key(flip.base.repeat)]),
+                    (new.run, in_new[&key(flip.new.repeat)]),
+                ]));
                 cards.len() - 1
             });
         cards[position].findings.push(Finding {
-            text: flip.text,
+            text: flip.text.as_str(),
             kind: if flip.direction == Direction::Drop { Kind::Worse } else { Kind::Better },
             note: format!("{} → {}", wording::passes(&flip.base), wording::passes(&flip.new)),
-            answers: vec![Some(flip.base.answer), Some(flip.new.answer)],
+            answers: vec![Some(&flip.base.answer), Some(&flip.new.answer)],
         });
     }
     cards

@@ -41,7 +41,7 @@ impl Forest {
             Group { title, rows: sorted.into_iter().take(ROWS).map(Row::of).collect(), all: changes.len() }
         };
         let families = changes.families.iter().map(|family| Row {
-            name: family.family.into(),
+            name: family.family.clone(),
             spec: String::new(),
             estimate: family.estimate.clone(),
             significant: None,
@@ -83,10 +83,10 @@ impl Forest {
 
 impl Row {
     fn of(change: &Change) -> Self {
-        let subject = change.subject;
+        let subject = &change.subject;
         Self {
-            name: subject.text.or(subject.spec).unwrap_or("Overall").into(),
-            spec: subject.text.and(subject.spec).unwrap_or_default().into(),
+            name: subject.text.as_deref().or(subject.spec.as_deref()).unwrap_or("Overall").into(),
+            spec: subject.text.as_deref().and(subject.spec.as_deref()).unwrap_or_default().into(),
             estimate: change.estimate.clone(),
             significant: change.significant,
             p: p_value(change.adjusted_p),

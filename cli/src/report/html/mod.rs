@@ -6,6 +6,7 @@ mod forest;
 
 use anyhow::Result;
 use askama::Template;
+use specprobe_app::Status;
 use specprobe_statistics::compare::{Comparison, Conclusion, Direction, Results, Rules, must_failures};
 use specprobe_statistics::history::History;
 use specprobe_types::effort::Effort;
@@ -16,7 +17,6 @@ use self::forest::Forest;
 use super::grid::{Grid, arrow};
 use super::wording::{self, capitalised, interval, local_time, points, rate, run_name, run_subject};
 use super::{Report, Shortfall, Topic, trends};
-use crate::exit::Exit;
 use crate::terminal::{counted, percent};
 
 /// The most rows in a table. They are sorted with the worst first.
@@ -111,8 +111,13 @@ impl Banner {
         Self { tone, word: capitalised(word), sentence, remarks, left_out: Vec::new() }
     }
 
-    fn of_shortfall(Shortfall { exit, title, sentence, .. }: &Shortfall) -> Self {
-        Self::new(if *exit == Exit::GateFailed { "drop" } else { "open" }, title, sentence.clone(), vec![])
+    fn of_shortfall(Shortfall { status, title, sentence, .. }: &Shortfall) -> Self {
+        Self::new(
+            if *status == Status::GateFailed { "drop" } else { "open" },
+            &title.to_string(),
+            sentence.to_string(),
+            vec![],
+        )
     }
 
     fn of_comparison(comparison: &Comparison, named: bool) -> Self {

@@ -18,9 +18,9 @@ pub enum Direction {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Change<'a> {
+pub struct Change {
     #[serde(flatten)]
-    pub subject: Subject<'a>,
+    pub subject: Subject,
     #[serde(flatten)]
     pub estimate: Estimate,
     pub p: f64,
@@ -33,58 +33,63 @@ pub struct Change<'a> {
 }
 
 /// The whole suite, a spec, or a criterion of a spec.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Subject<'a> {
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Subject {
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub spec: Option<&'a str>,
+    pub spec: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub criterion: Option<&'a str>,
+    pub criterion: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub text: Option<&'a str>,
+    pub text: Option<String>,
 }
 
-/// Describes, and never gates.
+impl Subject {
+    /// Returns the ids of its spec and its criterion, as far as it has them.
+    pub fn ids(&self) -> (Option<&str>, Option<&str>) {
+        (self.spec.as_deref(), self.criterion.as_deref())
+    }
+}
+
+/// The change in one kind of check. It describes, and never gates.
 #[derive(Clone, Debug, Serialize)]
-pub struct Family<'a> {
-    pub family: &'a str,
+pub struct Family {
+    pub family: String,
     #[serde(flatten)]
     pub estimate: Estimate,
 }
 
 /// A criterion that a case meets more or less often than it did.
 #[derive(Clone, Debug, Serialize)]
-pub struct Flip<'a> {
-    pub spec: &'a str,
-    pub case: &'a str,
-    pub criterion: &'a str,
-    pub text: &'a str,
+pub struct Flip {
+    pub spec: String,
+    pub case: String,
+    pub criterion: String,
+    pub text: String,
     pub direction: Direction,
-    pub base: Witness<'a>,
-    pub new: Witness<'a>,
+    pub base: Witness,
+    pub new: Witness,
 }
 
 /// One side of a flip, and an output that shows it.
 #[derive(Clone, Debug, Serialize)]
-pub struct Witness<'a> {
+pub struct Witness {
     pub passed: usize,
     pub outputs: usize,
     pub repeat: u32,
     #[serde(flatten)]
-    pub answer: &'a Answer,
-    #[serde(skip)]
-    pub trial: &'a Trial,
+    pub answer: Answer,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Changes<'a> {
+pub struct Changes {
     /// Missing when the runs scored nothing in common.
-    pub overall: Option<Change<'a>>,
+    pub overall: Option<Change>,
     /// Significant drops come first, here and in `criteria`; then the greatest fall.
-    pub specs: Vec<Change<'a>>,
-    pub criteria: Vec<Change<'a>>,
-    pub families: Vec<Family<'a>>,
+    pub specs: Vec<Change>,
+    pub criteria: Vec<Change>,
+    pub families: Vec<Family>,
     /// Drops first, and of those the ones in the criteria that fell most.
-    pub flips: Vec<Flip<'a>>,
+    pub flips: Vec<Flip>,
     pub outlook: Option<Outlook>,
 }
 
@@ -95,8 +100,8 @@ struct Group<'p, 'a> {
     cases: Vec<Case<'p>>,
 }
 
-impl<'a> Changes<'a> {
-    pub(super) fn of(pairs: &[Pair<'a>], alpha: f64, margin: f64) -> Self {
+impl Changes {
+    pub(super) fn of(pairs: &[Pair], alpha: f64, margin: f64) -> Self {
         let Some(whole) = grouped(pairs, |_, _| ()).pop() else { return Self::default() };
         let specs = grouped(pairs, |spec, _| spec);
         let criteria = grouped(pairs, |spec, cell| (spec, &cell.criterion.id));
@@ -124,13 +129,13 @@ impl<'a> Changes<'a> {
             let significant = (adjusted_p <= alpha).then_some(leaning);
             Change { subject, estimate: estimates[position].clone(), p: *p, adjusted_p, significant, leaning }
         };
-        let of_spec = |group: &Group<'_, 'a>| {
-            change(Subject { spec: Some(group.spec), ..Subject::default() }, spec_tests[group.spec])
+        let of_spec = |group: &Group| {
+            change(Subject { spec: Some(group.spec.into()), ..Subject::default() }, spec_tests[group.spec])
         };
-        let of_criterion = |(group, position): (&Group<'_, 'a>, usize)| {
+        let of_criterion = |(group, position): (&Group, usize)| {
             let criterion = group.first.criterion;
-            let (spec, text) = (Some(group.spec), Some(criterion.text.as_str()));
-            change(Subject { spec, criterion: Some(&criterion.id), text }, position)
+            let (spec, text) = (Some(group.spec.into()), Some(criterion.text.clone()));
+            change(Subject { spec, criterion: Some(criterion.id.clone()), text }, position)
         };
         let criteria = worst_first(criteria.iter().zip(criterion_tests).map(of_criterion).collect());
         let level = alpha * correction.share_of_whole;
@@ -145,12 +150,12 @@ impl<'a> Changes<'a> {
     }
 
     /// Criteria, then specs, then the whole.
-    pub fn all(&self) -> impl Iterator<Item = &Change<'a>> {
+    pub fn all(&self) -> impl Iterator<Item = &Change> {
         self.criteria.iter().chain(&self.specs).chain(&self.overall)
     }
 
     /// The significant ones.
-    pub fn drops(&self) -> impl Iterator<Item = &Change<'a>> {
+    pub fn drops(&self) -> impl Iterator<Item = &Change> {
         self.all().filter(|change| change.significant == Some(Direction::Drop))
     }
 }
@@ -189,39 +194,38 @@ fn worst_first(mut changes: Vec<Change>) -> Vec<Change> {
     changes
 }
 
-fn families<'a>(pairs: &[Pair<'a>], confidence: &Confidence) -> Vec<Family<'a>> {
+fn families(pairs: &[Pair], confidence: &Confidence) -> Vec<Family> {
     let family =
-        |group: Group<'_, 'a>| Family { family: group.first.family, estimate: Estimate::of(&group.cases, confidence) };
+        |group: Group| Family { family: group.first.family.into(), estimate: Estimate::of(&group.cases, confidence) };
     let mut families: Vec<_> = grouped(pairs, |_, cell| cell.family).into_iter().map(family).collect();
     families.sort_by(|a, b| a.estimate.difference.total_cmp(&b.estimate.difference));
     families
 }
 
-fn flips<'a>(pairs: &[Pair<'a>], criteria: &[Change]) -> Vec<Flip<'a>> {
+fn flips<'a>(pairs: &[Pair<'a>], criteria: &[Change]) -> Vec<Flip> {
     let flip = |pair: &Pair<'a>, cell: &Cell<'a>| {
         let [before, after] = cell.marks.rates();
         let [base, new] = pair.witnesses(cell, after < before).filter(|_| before != after)?;
         let witness = |(trial, answer): (&'a Trial, &'a Answer), marks: &[Option<bool>]| {
             let passed = marks.iter().filter(|&&mark| mark == Some(true)).count();
-            Witness { passed, outputs: marks.iter().flatten().count(), repeat: trial.repeat, answer, trial }
+            Witness { passed, outputs: marks.iter().flatten().count(), repeat: trial.repeat, answer: answer.clone() }
         };
         let flip = Flip {
-            spec: &new.0.spec,
-            case: &new.0.case,
-            criterion: &cell.criterion.id,
-            text: &cell.criterion.text,
+            spec: new.0.spec.clone(),
+            case: new.0.case.clone(),
+            criterion: cell.criterion.id.clone(),
+            text: cell.criterion.text.clone(),
             direction: if after < before { Direction::Drop } else { Direction::Gain },
             base: witness(base, &cell.marks.base),
             new: witness(new, &cell.marks.new),
         };
         Some(((after - before).abs(), flip))
     };
-    let ranks: HashMap<_, _> =
-        criteria.iter().map(|change| (change.subject.spec, change.subject.criterion)).zip(0usize..).collect();
+    let ranks: HashMap<_, _> = criteria.iter().map(|change| change.subject.ids()).zip(0usize..).collect();
     let mut flips: Vec<_> =
         pairs.iter().flat_map(|pair| pair.cells.iter().filter_map(|cell| flip(pair, cell))).collect();
     flips.sort_by_cached_key(|(size, flip)| {
-        let rank = ranks[&(Some(flip.spec), Some(flip.criterion))];
+        let rank = ranks[&(Some(flip.spec.as_str()), Some(flip.criterion.as_str()))];
         (flip.direction == Direction::Gain, rank, std::cmp::Reverse(size.to_bits()))
     });
     flips.into_iter().map(|(_, flip)| flip).collect()

@@ -65,21 +65,21 @@ impl Conclusion {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Side<'a> {
+pub struct Side {
     #[serde(flatten)]
-    pub run: &'a Run,
+    pub run: Run,
     pub effort: Effort,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct MustFailure<'a> {
-    pub spec: &'a str,
-    pub case: &'a str,
+pub struct MustFailure {
+    pub spec: String,
+    pub case: String,
     pub repeat: u32,
-    pub criterion: &'a str,
-    pub text: &'a str,
+    pub criterion: String,
+    pub text: String,
     #[serde(flatten)]
-    pub answer: &'a Answer,
+    pub answer: Answer,
 }
 
 /// What a second sample of the suspect cases showed.
@@ -93,25 +93,25 @@ pub enum Confirmation {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Comparison<'a> {
+pub struct Comparison {
     pub verdict: Conclusion,
     /// Both runs finished, and the new one scored enough of what the base did.
     pub complete: bool,
-    pub base: Side<'a>,
-    pub new: Side<'a>,
+    pub base: Side,
+    pub new: Side,
     pub rules: Rules,
     pub shared_cases: usize,
     /// The share of the probes that the base scored which the new run lacks or left unscored.
     pub lost: f64,
-    pub must_failures: Vec<MustFailure<'a>>,
+    pub must_failures: Vec<MustFailure>,
     pub confirmation: Option<Confirmation>,
-    pub left_out: Vec<LeftOut<'a>>,
+    pub left_out: Vec<LeftOut>,
     #[serde(flatten)]
-    pub changes: Changes<'a>,
+    pub changes: Changes,
 }
 
-impl<'a> Comparison<'a> {
-    pub fn of(base: Results<'a>, new: Results<'a>, rules: Rules) -> Self {
+impl Comparison {
+    pub fn of(base: Results, new: Results, rules: Rules) -> Self {
         let Pairing { pairs, left_out, expected, lost, .. } = Pairing::of(base, new, rules.checks_only);
         let changes = Changes::of(&pairs, rules.alpha, rules.margin);
         let lost = if lost > 0.0 { lost / expected } else { 0.0 };
@@ -128,7 +128,7 @@ impl<'a> Comparison<'a> {
             }
             _ => Conclusion::Inconclusive,
         };
-        let [base, new] = [base, new].map(|side| Side { run: side.run, effort: Effort::of(side.trials) });
+        let [base, new] = [base, new].map(|side| Side { run: side.run.clone(), effort: Effort::of(side.trials) });
         let shared_cases = pairs.len();
         Self {
             verdict,
@@ -152,8 +152,8 @@ impl<'a> Comparison<'a> {
 
     /// The spec and id of every case behind a significant drop. Taking only the cases that flipped would not do:
     /// they are where the base was lucky, so they would fall again by chance.
-    pub fn suspects(&self, new: &'a [Trial]) -> CaseNames<'a> {
-        let drops: HashSet<_> = self.changes.drops().map(|drop| (drop.subject.spec, drop.subject.criterion)).collect();
+    pub fn suspects<'a>(&self, new: &'a [Trial]) -> CaseNames<'a> {
+        let drops: HashSet<_> = self.changes.drops().map(|drop| drop.subject.ids()).collect();
         let is_suspect = |trial: &&Trial| {
             let spec = Some(trial.spec.as_str());
             drops.contains(&(None, None))
@@ -166,13 +166,12 @@ impl<'a> Comparison<'a> {
     /// Withdraws the alarm unless `second`, which compares the base with fresh outputs of the
     /// [suspects](Self::suspects), shows one of the same drops again.
     pub fn confirm(&mut self, second: &Comparison) {
-        let name =
-            |change: &Change<'_>| (change.subject.spec.map(String::from), change.subject.criterion.map(String::from));
-        let drops: HashSet<_> = self.changes.drops().map(name).collect();
+        let drops: HashSet<_> = self.changes.drops().map(|drop| drop.subject.ids()).collect();
         // The direction is known this time, so the test is one-sided.
         let level = 2.0 * self.rules.alpha / drops.len() as f64;
-        let repeats =
-            |again: &Change| again.leaning == Direction::Drop && again.p <= level && drops.contains(&name(again));
+        let repeats = |again: &Change| {
+            again.leaning == Direction::Drop && again.p <= level && drops.contains(&again.subject.ids())
+        };
         self.confirmation = Some(if !second.must_failures.is_empty() || second.changes.all().any(repeats) {
             Confirmation::Confirmed
         } else if !second.complete {
@@ -190,13 +189,14 @@ fn has_other_judge(left_out: &[LeftOut]) -> bool {
     left_out.iter().any(|left_out| left_out.reason == Reason::OtherJudge)
 }
 
-pub fn must_failures(trials: &[Trial]) -> Vec<MustFailure<'_>> {
+pub fn must_failures(trials: &[Trial]) -> Vec<MustFailure> {
     let outcomes = trials.iter().flat_map(|trial| trial.outcomes().map(move |outcome| (trial, outcome)));
     let failed = outcomes.filter(|(_, outcome)| outcome.criterion.must && outcome.verdict() == Verdict::Fail);
     failed
         .filter_map(|(Trial { spec, case, repeat, .. }, outcome)| {
-            let (criterion, text) = (&outcome.criterion.id, &outcome.criterion.text);
-            Some(MustFailure { spec, case, repeat: *repeat, criterion, text, answer: outcome.deciding()? })
+            let (criterion, text) = (outcome.criterion.id.clone(), outcome.criterion.text.clone());
+            let (spec, case, answer) = (spec.clone(), case.clone(), outcome.deciding()?.clone());
+            Some(MustFailure { spec, case, repeat: *repeat, criterion, text, answer })
         })
         .collect()
 }

@@ -46,21 +46,21 @@ pub enum Reason {
 
 /// The probes that were left out for one reason, and the first of them.
 #[derive(Clone, Debug, Serialize)]
-pub struct LeftOut<'a> {
+pub struct LeftOut {
     pub reason: Reason,
     /// A probe counts once for each case that it is asked of.
     pub probes: usize,
-    pub spec: &'a str,
-    pub case: &'a str,
-    pub text: &'a str,
+    pub spec: String,
+    pub case: String,
+    pub text: String,
     /// Why it is unscored, where it is.
-    pub evidence: Option<&'a str>,
+    pub evidence: Option<String>,
 }
 
 #[derive(Default)]
 pub struct Pairing<'a> {
     pub pairs: Vec<Pair<'a>>,
-    pub left_out: Vec<LeftOut<'a>>,
+    pub left_out: Vec<LeftOut>,
     /// How many probes the base scored.
     pub expected: f64,
     /// How many of those the new run lacks or left unscored; one unscored repeat of five is a fifth.
@@ -239,8 +239,8 @@ impl<'a> Pairing<'a> {
         if let Some(known) = self.left_out.iter_mut().find(|known| known.reason == reason) {
             known.probes += probes;
         } else if probes > 0 {
-            let (spec, case, text) = (&trial.spec, &trial.case, &criterion.text);
-            self.left_out.push(LeftOut { reason, probes, spec, case, text, evidence });
+            let (spec, case, text) = (trial.spec.clone(), trial.case.clone(), criterion.text.clone());
+            self.left_out.push(LeftOut { reason, probes, spec, case, text, evidence: evidence.map(Into::into) });
         }
     }
 }

@@ -1,0 +1,20 @@
+//! A project and its jobs. Each job is a method of [`Job`] that takes an owned request and returns an owned outcome.
+//!
+//! Nothing here prints, exits or reads the process's environment. A front end supplies a [`Host`], which receives
+//! events and answers requests for consent.
+
+mod consent;
+mod error;
+mod host;
+mod job;
+pub mod models;
+mod project;
+pub mod runs;
+pub mod settings;
+pub mod specs;
+
+pub use consent::Approval;
+pub use error::{Error, Result, Status};
+pub use host::{Consent, Event, Host, Level, Notice, Progress, Unit};
+pub use job::{Job, Tracker};
+pub use project::{Project, ProjectOptions};

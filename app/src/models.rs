@@ -1,0 +1,78 @@
+//! From the name of a model to one that may be called.
+
+use std::path::Path;
+
+use specprobe_messages::{UiText, tr};
+use specprobe_models::{Budget, CallError, Embedder, Model, ModelSettings, Target};
+
+use crate::consent::Approval;
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::project::Project;
+
+/// Who gave a model's name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NamedBy {
+    /// In a flag or in the environment.
+    User,
+    /// In `specprobe.toml`, or any other file that could have come with the project.
+    Project,
+}
+
+/// A model that has been looked up. No consent or key is needed until it is connected.
+pub struct ChosenModel {
+    pub target: Target,
+    is_from_project: bool,
+}
+
+impl Job {
+    /// Connects to a model that the user named in a flag or in the environment.
+    pub fn model(&self, name: &str) -> Result<Box<dyn Model>> {
+        self.choose_model(name, NamedBy::User)?.connect(self)
+    }
+}
+
+impl Project {
+    pub fn choose_model(&self, name: &str, named_by: NamedBy) -> Result<ChosenModel> {
+        // What has a colon is never looked up in the settings, so they cannot redefine `openai:…`.
+        let (settings, is_from_project) = if name.contains(':') {
+            (ModelSettings { model: name.into(), ..ModelSettings::default() }, named_by == NamedBy::Project)
+        } else {
+            (self.settings.models.get(name).ok_or_else(|| self.unknown_model(name))?.clone(), true)
+        };
+        let folder = if is_from_project { &self.settings.folder } else { Path::new(".") };
+        Ok(ChosenModel { target: Target::new(name, settings, folder, &self.environment)?, is_from_project })
+    }
+
+    fn unknown_model(&self, name: &str) -> Error {
+        let known: Vec<_> = self.settings.models.keys().map(String::as_str).collect();
+        let help = tr!(model_not_in_settings_help, name, count = known.len(), known = known.join(", "));
+        Error::bad_input(tr!(model_not_in_settings, name), help)
+    }
+}
+
+impl ChosenModel {
+    pub fn connect(&self, job: &Job) -> Result<Box<dyn Model>> {
+        self.approve(job)?;
+        Ok(self.target.connect(&job.environment)?)
+    }
+
+    pub fn metered(&self, job: &Job, budget: &Budget) -> Result<Box<dyn Model>> {
+        Ok(budget.meter(self.connect(job)?, self.target.settings.price))
+    }
+
+    pub fn embedder(&self, job: &Job) -> Result<Embedder> {
+        self.approve(job)?;
+        Ok(self.target.embedder(&job.environment)?)
+    }
+
+    fn approve(&self, job: &Job) -> Result<()> {
+        let Some(key) = self.target.needs_approval().filter(|_| self.is_from_project) else { return Ok(()) };
+        job.require_consent(Approval { request: format!("this project's files ask to {key}").into(), key })
+    }
+}
+
+/// Makes the error for a call that no retry can mend.
+pub fn setup_error(error: &CallError) -> Error {
+    Error::bad_input(UiText::verbatim(error), tr!(check_model_setup))
+}

@@ -1,0 +1,3 @@
+//! Making, gating, comparing and keeping runs.
+
+pub mod gate;

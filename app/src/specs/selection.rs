@@ -1,0 +1,50 @@
+//! The specs that a user's files, folders and ids stand for.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use specprobe_messages::tr;
+use specprobe_types::{Problem, Spec, text};
+
+use super::lookup;
+use crate::error::{Error, Result};
+use crate::job::Job;
+
+impl Job {
+    /// Reads the specs that files, folders and library ids name. The result is never empty.
+    pub fn specs(&self, names: &[String]) -> Result<Vec<Spec>> {
+        let specs = self.keep_good(distinct(lookup::named_specs(self, names)?));
+        if specs.is_empty() {
+            return Err(Error::nothing_to_do(tr!(no_specs_in, names = names.join(", ")), tr!(no_specs_in_help)));
+        }
+        Ok(specs)
+    }
+
+    pub fn spec(&self, name: &str) -> Result<Spec> {
+        only(name, self.specs(&[name.into()])?)
+    }
+}
+
+/// Returns the one thing that `name` was found to hold, or an error if it holds several.
+pub fn only<T>(name: &str, found: Vec<T>) -> Result<T> {
+    match <[T; 1]>::try_from(found) {
+        Ok([one]) => Ok(one),
+        Err(many) => Err(Error::bad_input(tr!(one_spec_needed, name, count = many.len()), tr!(one_spec_needed_help))),
+    }
+}
+
+/// Drops a spec that is named twice, and turns two specs with one id into a problem.
+fn distinct(specs: Vec<Spec>) -> Vec<Result<Spec, Problem>> {
+    let mut places = HashMap::<String, (PathBuf, u32)>::new();
+    let check = |spec: Spec| {
+        let (path, line) = (&spec.source.path, spec.source.line);
+        let Some((first_path, first_line)) = places.get(&spec.id) else {
+            places.insert(spec.id.clone(), (path.clone(), line));
+            return Some(Ok(spec));
+        };
+        let is_same = *first_line == line && first_path.canonicalize().ok() == path.canonicalize().ok();
+        let message = tr!(named_spec_id_taken, id = &spec.id, path = text::slashed(first_path), line = *first_line);
+        (!is_same).then(|| Err(Problem::new(path, message).on_line(line).help(tr!(named_spec_id_taken_help))))
+    };
+    specs.into_iter().filter_map(check).collect()
+}

@@ -1,0 +1,87 @@
+//! The terminal as the host of a job: it prints events, draws progress and asks for consent.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use specprobe_app::{Consent, Event, Host, Notice, Progress, Unit};
+use specprobe_messages::{UiText, tr};
+
+use crate::terminal;
+
+/// After this many problems, the next step is no longer repeated.
+const PROBLEMS_WITH_HELP: usize = 5;
+
+#[derive(Default)]
+pub struct TerminalHost {
+    problems: AtomicUsize,
+    /// Drawn only on a terminal, and gone when dropped.
+    bar: Mutex<Option<ProgressBar>>,
+}
+
+impl Host for TerminalHost {
+    fn event(&self, event: Event) {
+        match event {
+            Event::Notice(notice) => self.print(&notice),
+            Event::Problem(problem) => {
+                let earlier = self.problems.fetch_add(1, Ordering::Relaxed);
+                self.print(&Notice::error(problem.located(), problem.help.filter(|_| earlier < PROBLEMS_WITH_HELP)));
+            }
+            Event::Progress(progress) => self.draw(&progress),
+            Event::ProgressEnded => *self.bar() = None,
+        }
+    }
+
+    fn approve(&self, request: &UiText) -> Consent {
+        if !terminal::can_ask() {
+            return Consent::NobodyToAsk;
+        }
+        terminal::warn(request);
+        let question = dialoguer::Confirm::new().with_prompt(tr!(consent_question));
+        match question.default(false).wait_for_newline(true).interact() {
+            Ok(true) => Consent::Given,
+            Ok(false) | Err(_) => Consent::Refused,
+        }
+    }
+}
+
+impl TerminalHost {
+    fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
+        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn print(&self, notice: &Notice) {
+        match &*self.bar() {
+            Some(bar) => bar.suspend(|| terminal::notice(notice)),
+            None => terminal::notice(notice),
+        }
+    }
+
+    fn draw(&self, progress: &Progress) {
+        let mut bar = self.bar();
+        let bar = bar.get_or_insert_with(|| new_bar(progress));
+        if !bar.is_hidden() {
+            bar.set_length(progress.total);
+            bar.set_position(progress.done);
+            progress.remark.iter().for_each(|remark| bar.set_message(remark.to_string()));
+        }
+    }
+}
+
+fn new_bar(Progress { stage, unit, total, .. }: &Progress) -> ProgressBar {
+    let bar = ProgressBar::new(*total).with_finish(ProgressFinish::AndClear);
+    if bar.is_hidden() {
+        return bar;
+    }
+    let time_left = tr!(progress_time_left, time = "{eta}");
+    let template = match unit {
+        Unit::Items => format!("{{prefix}} {{bar:30.cyan/dim}} {{pos}}/{{len}} {time_left} {{wide_msg}}"),
+        Unit::Bytes => format!("{{prefix}} {{bar:30.cyan/dim}} {{bytes}}/{{total_bytes}} {time_left}"),
+        Unit::Unknown => "{prefix} {spinner} {wide_msg}".into(),
+    };
+    bar.set_style(ProgressStyle::with_template(&template).expect("the template is valid"));
+    bar.set_prefix(stage.to_string());
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar
+}
