@@ -7,10 +7,12 @@ use std::path::Path;
 use kitoken::Token;
 use rayon::prelude::*;
 
-use crate::network::{INNER, LAYERS, WIDTH};
+use crate::dictionary;
+use crate::error::Result;
+use crate::network::{ATTENTION_OUT, FFN_DOWN, FFN_UP, INNER, LAYERS, QKV, WIDTH};
 use crate::quantized::{WEIGHT_LIMIT, quantize};
 use crate::tensors::{Draft, Tensors};
-use crate::{MAX_TOKENS, Result, dictionary, tokenizer};
+use crate::tokenizer::{self, MAX_TOKENS};
 
 const ROWS_AT_ONCE: usize = 4096;
 
@@ -46,10 +48,10 @@ impl Converter {
     fn layer(&mut self, layer: usize) -> Result<()> {
         let published = |part: &str| format!("encoder.layer.{layer}.{part}");
         let linears: [(_, &[_], _); 4] = [
-            ("attend", &["attention.self.query", "attention.self.key", "attention.self.value"], WIDTH),
-            ("mix", &["attention.output.dense"], WIDTH),
-            ("expand", &["intermediate.dense"], WIDTH),
-            ("contract", &["output.dense"], INNER),
+            (QKV, &["attention.self.query", "attention.self.key", "attention.self.value"], WIDTH),
+            (ATTENTION_OUT, &["attention.output.dense"], WIDTH),
+            (FFN_UP, &["intermediate.dense"], WIDTH),
+            (FFN_DOWN, &["output.dense"], INNER),
         ];
         for (name, parts, inputs) in linears {
             let names = |field| parts.iter().map(|part| format!("{}.{field}", published(part))).collect::<Vec<_>>();
@@ -58,8 +60,8 @@ impl Converter {
             let biases: Result<Vec<_>> = names("bias").iter().map(|name| self.published.get::<f32>(name)).collect();
             self.draft.put_floats(&format!("{layer}.{name}.bias"), &biases?.concat());
         }
-        self.norm(&format!("{layer}.mix.norm"), &published("attention.output.LayerNorm"))?;
-        self.norm(&format!("{layer}.contract.norm"), &published("output.LayerNorm"))
+        self.norm(&format!("{layer}.{ATTENTION_OUT}.norm"), &published("attention.output.LayerNorm"))?;
+        self.norm(&format!("{layer}.{FFN_DOWN}.norm"), &published("output.LayerNorm"))
     }
 
     fn norm(&mut self, name: &str, published: &str) -> Result<()> {

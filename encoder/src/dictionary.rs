@@ -6,7 +6,7 @@
 use kitoken::Token;
 use rayon::prelude::*;
 
-use crate::Result;
+use crate::error::Result;
 use crate::network::{WIDTH, unit};
 use crate::quantized::{Gemm, Linear, Scratch};
 use crate::tensors::{Draft, Tensors};

@@ -4,6 +4,7 @@
 
 mod convert;
 mod dictionary;
+mod error;
 mod network;
 mod quantized;
 mod tensors;
@@ -16,33 +17,20 @@ use rayon::prelude::*;
 
 pub use convert::convert;
 pub use dictionary::Translation;
+pub use error::EncoderError;
 pub use network::{WIDTH, unit};
 pub use quantized::{dot, quantize};
+pub use tokenizer::MAX_TOKENS;
 
+use crate::error::Result;
 use crate::network::Network;
 use crate::tensors::Tensors;
 use crate::tokenizer::Tokenizer;
 
 /// Changes whenever a converted file, or the vectors that it gives, would.
 pub const FORMAT: u32 = 1;
-/// The longest text that the network was trained on. The rest of a longer one is ignored.
-pub const MAX_TOKENS: usize = 128;
 /// Enough rows to pay for reading the weights, and few enough to stay in the processor's cache.
 const BATCH_TOKENS: usize = 256;
-
-#[derive(Debug, thiserror::Error)]
-pub enum EncoderError {
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-    #[error("the model's file is damaged: {0}")]
-    Damaged(String),
-}
-
-fn damaged(reason: impl ToString) -> EncoderError {
-    EncoderError::Damaged(reason.to_string())
-}
-
-type Result<T> = std::result::Result<T, EncoderError>;
 
 pub struct Encoder {
     tensors: Tensors,

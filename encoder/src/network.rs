@@ -5,10 +5,11 @@ use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_tensor::NdTensorView;
 use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquare, SumSquareSub};
+use specprobe_messages::tr;
 
+use crate::error::{EncoderError, Result};
 use crate::quantized::{Gemm, Linear, Scratch};
 use crate::tensors::Tensors;
-use crate::{Result, damaged};
 
 /// The length of a vector.
 pub const WIDTH: usize = 384;
@@ -17,6 +18,12 @@ pub const LAYERS: usize = 12;
 const HEAD: usize = 32;
 const EPSILON: f32 = 1e-12;
 
+// The names of a layer's linear maps in the converted file, which users have in their caches.
+pub const QKV: &str = "attend";
+pub const ATTENTION_OUT: &str = "mix";
+pub const FFN_UP: &str = "expand";
+pub const FFN_DOWN: &str = "contract";
+
 pub struct Network {
     norm: Norm,
     layers: Vec<Layer>,
@@ -24,12 +31,12 @@ pub struct Network {
 
 struct Layer {
     /// Queries, keys and values in one product.
-    attend: Linear,
-    mix: Linear,
-    mix_norm: Norm,
-    expand: Linear,
-    contract: Linear,
-    contract_norm: Norm,
+    qkv: Linear,
+    attention_out: Linear,
+    attention_norm: Norm,
+    ffn_up: Linear,
+    ffn_down: Linear,
+    ffn_norm: Norm,
 }
 
 impl Network {
@@ -38,12 +45,12 @@ impl Network {
             let gemm = Gemm::new();
             let linear = |name: &str, inputs| Linear::load(tensors, &gemm, &format!("{layer}.{name}"), inputs);
             Ok(Layer {
-                attend: linear("attend", WIDTH)?,
-                mix: linear("mix", WIDTH)?,
-                mix_norm: Norm::load(tensors, &format!("{layer}.mix.norm"))?,
-                expand: linear("expand", WIDTH)?,
-                contract: linear("contract", INNER)?,
-                contract_norm: Norm::load(tensors, &format!("{layer}.contract.norm"))?,
+                qkv: linear(QKV, WIDTH)?,
+                attention_out: linear(ATTENTION_OUT, WIDTH)?,
+                attention_norm: Norm::load(tensors, &format!("{layer}.{ATTENTION_OUT}.norm"))?,
+                ffn_up: linear(FFN_UP, WIDTH)?,
+                ffn_down: linear(FFN_DOWN, INNER)?,
+                ffn_norm: Norm::load(tensors, &format!("{layer}.{FFN_DOWN}.norm"))?,
             })
         };
         let layers = (0..LAYERS).into_par_iter().map(layer).collect::<Result<_>>()?;
@@ -55,18 +62,18 @@ impl Network {
         let (gemm, mut scratch) = (Gemm::new(), Scratch::default());
         let (mut wide, mut narrow) = (Vec::new(), Vec::new());
         for layer in &self.layers {
-            layer.attend.apply(&gemm, &states, &mut wide, &mut scratch);
+            layer.qkv.apply(&gemm, &states, &mut wide, &mut scratch);
             narrow.resize(states.len(), 0.0);
-            let mut mixed = narrow.as_mut_slice();
+            let mut context = narrow.as_mut_slice();
             for projections in by_text(&wide, texts, 3 * WIDTH) {
-                attend(projections, mixed.split_off_mut(..projections.len() / 3).expect("a row a token"));
+                self_attention(projections, context.split_off_mut(..projections.len() / 3).expect("a row a token"));
             }
-            layer.mix.apply(&gemm, &narrow, &mut wide, &mut scratch);
-            layer.mix_norm.add(&wide, &mut states);
-            layer.expand.apply(&gemm, &states, &mut wide, &mut scratch);
+            layer.attention_out.apply(&gemm, &narrow, &mut wide, &mut scratch);
+            layer.attention_norm.add(&wide, &mut states);
+            layer.ffn_up.apply(&gemm, &states, &mut wide, &mut scratch);
             Gelu {}.map_mut(&mut wide);
-            layer.contract.apply(&gemm, &wide, &mut narrow, &mut scratch);
-            layer.contract_norm.add(&narrow, &mut states);
+            layer.ffn_down.apply(&gemm, &wide, &mut narrow, &mut scratch);
+            layer.ffn_norm.add(&narrow, &mut states);
         }
         Ok(by_text(&states, texts, WIDTH).map(pool).collect())
     }
@@ -78,7 +85,7 @@ impl Network {
         for text in texts {
             for &token in text {
                 let found = words.get(token as usize).zip(scales.get(token as usize));
-                let (word, scale) = found.ok_or_else(|| damaged("a token has no vector"))?;
+                let (word, scale) = found.ok_or_else(|| EncoderError::Damaged(tr!(encoder_token_without_vector)))?;
                 states.extend(word.iter().map(|&level| f32::from(level) * scale));
             }
             places.extend_from_slice(&positions[..text.len() * WIDTH]);
@@ -93,10 +100,10 @@ fn by_text<'a>(mut rows: &'a [f32], texts: &'a [Vec<u32>], width: usize) -> impl
 }
 
 /// Self-attention within one text, whose rows each hold a query, a key and a value.
-fn attend(projections: &[f32], mixed: &mut [f32]) {
-    let (gemm, tokens) = (GemmExecutor::<f32>::new(), mixed.len() / WIDTH);
+fn self_attention(projections: &[f32], context: &mut [f32]) {
+    let (gemm, tokens) = (GemmExecutor::<f32>::new(), context.len() / WIDTH);
     let projections = NdTensorView::from_data([tokens, 3 * WIDTH], projections);
-    let (mut shares, mut blend) = (vec![0.0; tokens * tokens], vec![0.0; tokens * HEAD]);
+    let (mut weights, mut head_context) = (vec![0.0; tokens * tokens], vec![0.0; tokens * HEAD]);
     let multiply = |product: &mut [f32], a: NdTensorView<f32, 2>, b: NdTensorView<f32, 2>, alpha| {
         let options = GemmOptions { alpha, ..GemmOptions::default() };
         gemm.gemm(product, GemmInputA::Unpacked(a), GemmInputB::Unpacked(b), options).expect("the shapes agree");
@@ -104,12 +111,12 @@ fn attend(projections: &[f32], mixed: &mut [f32]) {
     for head in (0..WIDTH).step_by(HEAD) {
         let [queries, keys, values] =
             [0, WIDTH, 2 * WIDTH].map(|part| projections.slice((.., part + head..part + head + HEAD)));
-        multiply(&mut shares, queries, keys.transposed(), (HEAD as f32).sqrt().recip());
-        for row in shares.chunks_exact_mut(tokens) {
+        multiply(&mut weights, queries, keys.transposed(), (HEAD as f32).sqrt().recip());
+        for row in weights.chunks_exact_mut(tokens) {
             Softmax::new_mut(row).dispatch();
         }
-        multiply(&mut blend, NdTensorView::from_data([tokens, tokens], shares.as_slice()), values, 1.0);
-        for (row, part) in mixed.chunks_exact_mut(WIDTH).zip(blend.chunks_exact(HEAD)) {
+        multiply(&mut head_context, NdTensorView::from_data([tokens, tokens], weights.as_slice()), values, 1.0);
+        for (row, part) in context.chunks_exact_mut(WIDTH).zip(head_context.chunks_exact(HEAD)) {
             row[head..head + HEAD].copy_from_slice(part);
         }
     }

@@ -5,8 +5,8 @@ use rten_simd::{Isa, SimdOp};
 use rten_tensor::NdTensorView;
 use rten_vecmath::MinMax;
 
+use crate::error::{Result, damaged};
 use crate::tensors::Tensors;
-use crate::{Result, damaged};
 
 /// Without VNNI, x86 adds two u8 × i8 products in sixteen bits, and 2 × 255 × 64 is the most that fits.
 /// Every processor gets these weights, so that all give the same vectors.

@@ -7,8 +7,9 @@ use bytemuck::Pod;
 use memmap2::Mmap;
 use safetensors::tensor::{Metadata, TensorView};
 use safetensors::{Dtype, SafeTensors};
+use specprobe_messages::tr;
 
-use crate::{Result, damaged};
+use crate::error::{EncoderError, Result, damaged};
 
 pub struct Tensors {
     map: Mmap,
@@ -26,7 +27,8 @@ impl Tensors {
 
     /// Where an array lies in the file.
     pub fn place(&self, name: &str) -> Result<std::ops::Range<usize>> {
-        let (from, to) = self.metadata.info(name).ok_or_else(|| damaged(format!("it has no {name}")))?.data_offsets;
+        let missing = || EncoderError::Damaged(tr!(encoder_tensor_missing, name));
+        let (from, to) = self.metadata.info(name).ok_or_else(missing)?.data_offsets;
         Ok(self.start + from..self.start + to)
     }
 

@@ -7,10 +7,13 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use kitoken::{Definition, Kitoken, Model, Token};
+use specprobe_messages::tr;
 
+use crate::error::{EncoderError, Result, damaged};
 use crate::tensors::{Draft, Tensors};
-use crate::{MAX_TOKENS, Result, damaged};
 
+/// The longest text that the network was trained on. The rest of a longer one is ignored.
+pub const MAX_TOKENS: usize = 128;
 const START: u32 = 0;
 const END: u32 = 2;
 /// No piece is longer.
@@ -20,7 +23,7 @@ const PIECE_BYTES: usize = 48;
 pub fn convert(json: &[u8], draft: &mut Draft) -> Result<Vec<Token>> {
     let mut definition = Definition::from_tokenizers_slice(json).map_err(damaged)?;
     let Model::Unigram { vocab, scores } = &mut definition.model else {
-        return Err(damaged("the tokenizer is not a unigram model"));
+        return Err(EncoderError::Damaged(tr!(encoder_not_unigram)));
     };
     let mut pieces: Vec<_> = vocab.drain(..).zip(scores.drain(..)).collect();
     pieces.sort_unstable_by(|(a, _), (b, _)| a.bytes.cmp(&b.bytes));

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use specprobe_store::{Entry, Library};
 use specprobe_types::Spec;
 
-use crate::Result;
+use crate::error::Result;
 use crate::passage::fields;
 use crate::terms::terms;
 

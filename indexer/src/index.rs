@@ -8,12 +8,13 @@ use specprobe_types::Format;
 use specprobe_types::text::Language;
 
 use crate::embedder::Embedder;
+use crate::error::Result;
 use crate::keywords::Keywords;
 use crate::meaning::{Cards, IfBusy, Meaning};
 use crate::passage::{PASSAGE_BYTES, Passage, opening, passages};
+use crate::progress::Progress;
 use crate::rank::{Field, Wording};
 use crate::vectors::Vector;
-use crate::{Progress, Result};
 
 const FOLDER: &str = "index";
 /// The rest of a longer query is ignored.

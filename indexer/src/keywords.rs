@@ -5,16 +5,18 @@ use std::fs;
 use std::path::Path;
 
 use rayon::prelude::*;
+use specprobe_messages::tr;
 use specprobe_store::{Document, Entry, Library};
 use specprobe_types::text::is_han;
 use tantivy::merge_policy::LogMergePolicy;
 use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
-use tantivy::{IndexWriter, SegmentReader, TantivyDocument, TantivyError, Term};
+use tantivy::{IndexWriter, SegmentReader, TantivyDocument, Term};
 
 use crate::card::{self, Card};
+use crate::error::{IndexError, Result};
 use crate::lock::Lock;
+use crate::progress::{Progress, Step};
 use crate::terms::{is_character, phrases, terms};
-use crate::{Progress, Result, Step};
 
 const WRITER_MEMORY: usize = 64 << 20;
 const DOCUMENTS_AT_ONCE: usize = 64;
@@ -173,7 +175,7 @@ fn schema() -> Schema {
 fn open_intact(folder: &Path) -> Result<tantivy::Index> {
     let index = tantivy::Index::open_in_dir(folder)?;
     if index.schema() != schema() || !index.validate_checksum()?.is_empty() {
-        return Err(TantivyError::SchemaError("it is damaged, or from another version".into()).into());
+        return Err(IndexError::Mismatch(tr!(index_damaged)));
     }
     Ok(index)
 }

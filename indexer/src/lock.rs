@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::Path;
 
-use crate::{Progress, Step};
+use crate::progress::{Progress, Step};
 
 pub struct Lock {
     _file: File,

@@ -8,10 +8,11 @@ use specprobe_types::text::fingerprint;
 
 use crate::card::{self, hash};
 use crate::embedder::Embedder;
+use crate::error::Result;
 use crate::keywords::Filed;
 use crate::lock::Lock;
+use crate::progress::{Progress, Step};
 use crate::vectors::{Vector, Vectors};
-use crate::{Progress, Result, Step};
 
 /// Texts with nothing in common. Their cosines show what "unrelated" is for an embedder: about 0 for some, 0.8 for others.
 const UNRELATED: [&str; 4] =

@@ -7,20 +7,20 @@ use std::collections::HashSet;
 
 use specprobe_encoder::Translation;
 
-use crate::Result;
+use crate::error::Result;
 use crate::keywords::Keywords;
 use crate::terms::{is_character, phrases, terms, terms_where};
 
-/// BM25's k1. It is high because a spec repeats the words that it is about.
-const SATURATION: f32 = 6.0;
-/// BM25's b.
-const LENGTH_EFFECT: f32 = 0.9;
+/// How slowly repeats of a term stop counting in BM25. It is high because a spec repeats the words that it is about.
+const K1: f32 = 6.0;
+/// How much a card's length counts against it in BM25.
+const B: f32 = 0.9;
 const WORDS_WEIGHT: f32 = 2.0;
 const TRANSLATIONS_WEIGHT: f32 = 3.0;
 const TRANSLATIONS_A_WORD: usize = 3;
 const STARTS: usize = 4096;
 
-/// The cards that a search compares, and over which a word's rarity is counted.
+/// The cards that a search compares, and over which a word's idf is counted.
 pub struct Field {
     /// For each card, the count at which a term earns half its weight; infinite for cards outside the field.
     halves: Vec<f32>,
@@ -37,9 +37,7 @@ impl Field {
             (*count, *sum) = (*count + 1, *sum + f64::from(length));
         }
         let means = totals.map(|(count, sum)| (sum as f32 / count as f32).max(1.0));
-        let half = |kind: bool, length: f32| {
-            SATURATION * (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length / means[usize::from(kind)])
-        };
+        let half = |kind: bool, length: f32| K1 * (1.0 - B + B * length / means[usize::from(kind)]);
         let halves = cards().map(|(kind, length)| kind.map_or(f32::INFINITY, |kind| half(kind, length))).collect();
         Self { halves, size: totals[0].0 + totals[1].0 }
     }
@@ -55,7 +53,7 @@ impl Field {
                 cards.push((card as u32, count as f32 / (count as f32 + self.halves[card])));
             }
         })?;
-        Ok(Matches { term, rarity: self.rarity(cards.len()), cards })
+        Ok(Matches { term, idf: self.idf(cards.len()), cards })
     }
 
     /// The likeliest translations of one word that occur in the field, each with its confidence.
@@ -71,19 +69,19 @@ impl Field {
         Ok(known)
     }
 
-    /// BM25's idf, for a term that so many cards hold.
-    fn rarity(&self, holders: usize) -> f32 {
+    /// Returns the inverse document frequency of a term that so many cards hold.
+    fn idf(&self, holders: usize) -> f32 {
         ((self.size + 1) as f32 / (holders as f32 + 0.5)).ln()
     }
 
-    fn middling_rarity(&self) -> f32 {
-        self.rarity(self.size.isqrt())
+    fn middling_idf(&self) -> f32 {
+        self.idf(self.size.isqrt())
     }
 }
 
 struct Matches {
     term: String,
-    rarity: f32,
+    idf: f32,
     /// Each with how fully it matches, from 0 to 1.
     cards: Vec<(u32, f32)>,
 }
@@ -112,9 +110,9 @@ impl Wording {
         let mut seen = HashSet::new();
         let distinct = terms.into_iter().filter(|term| seen.insert(term.clone()));
         let found = distinct.map(|term| field.matches(keywords, term)).collect::<Result<Vec<_>>>()?;
-        let possible = field.middling_rarity() + found.iter().map(|matches| matches.rarity).sum::<f32>();
-        for Matches { term, rarity, cards } in found.into_iter().filter(|matches| !matches.cards.is_empty()) {
-            let weight = WORDS_WEIGHT * rarity / possible;
+        let possible = field.middling_idf() + found.iter().map(|matches| matches.idf).sum::<f32>();
+        for Matches { term, idf, cards } in found.into_iter().filter(|matches| !matches.cards.is_empty()) {
+            let weight = WORDS_WEIGHT * idf / possible;
             cards.iter().for_each(|&(card, fullness)| self.scores[card as usize] += weight * fullness);
             self.remember(term, weight);
         }
@@ -123,15 +121,15 @@ impl Wording {
 
     /// A word counts once for a card, by the best of its translations there.
     fn add_translations(&mut self, words: &[Vec<Translation>], keywords: &Keywords, field: &Field) -> Result<()> {
-        // A translation's own rarity would make one wrong guess look like a full match.
-        let middling = field.middling_rarity();
+        // A translation's own idf would make one wrong guess look like a full match.
+        let middling = field.middling_idf();
         let words = words.iter().map(|word| field.translated(keywords, word)).collect::<Result<Vec<_>>>()?;
-        let worth = |known: &Vec<_>| if known.is_empty() { field.rarity(0) } else { middling };
+        let worth = |known: &Vec<_>| if known.is_empty() { field.idf(0) } else { middling };
         let possible = middling + words.iter().map(worth).sum::<f32>();
         let mut best = vec![0.0; self.scores.len()];
         for known in words {
-            for (Matches { term, rarity, cards }, confidence) in &known {
-                let weight = TRANSLATIONS_WEIGHT * confidence * rarity.min(middling) / possible;
+            for (Matches { term, idf, cards }, confidence) in &known {
+                let weight = TRANSLATIONS_WEIGHT * confidence * idf.min(middling) / possible;
                 for &(card, fullness) in cards {
                     best[card as usize] = f32::max(best[card as usize], weight * fullness);
                 }

@@ -12,6 +12,9 @@ use std::path::{Path, PathBuf};
 use memmap2::Mmap;
 use rayon::prelude::*;
 use specprobe_encoder::{dot, quantize, unit};
+use specprobe_messages::tr;
+
+use crate::error::{IndexError, Result};
 
 const HEADER: usize = size_of::<u64>();
 const KEY: usize = size_of::<u64>();
@@ -97,16 +100,16 @@ impl Vectors {
     }
 
     /// Adds to the file; open it again to see them.
-    pub fn append(&self, vectors: &[(u64, Vector)]) -> io::Result<()> {
+    pub fn append(&self, vectors: &[(u64, Vector)]) -> Result<()> {
         if vectors.iter().any(|(_, vector)| KEY + vector.0.len() != self.record) {
-            return Err(io::Error::other("the embedder gave vectors of different lengths"));
+            return Err(IndexError::Mismatch(tr!(index_vector_lengths_differ)));
         }
         let mut file = File::options().append(true).open(&self.path)?;
         // A process that was killed may have left part of a record.
         let torn = file.metadata()?.len().saturating_sub(HEADER as u64) as usize % self.record;
         let mut bytes = vec![0; (self.record - torn) % self.record];
         vectors.iter().for_each(|(hash, vector)| put(&mut bytes, *hash, vector.view()));
-        file.write_all(&bytes)
+        Ok(file.write_all(&bytes)?)
     }
 
     /// Replaces the file with one that holds only these.

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use specprobe_encoder::{Encoder, FORMAT, Translation, convert};
+use specprobe_encoder::{Encoder, EncoderError, FORMAT, Translation, convert};
+use specprobe_messages::UiText;
 
-use super::hub::{Hub, Pinned};
-use super::{Embedder, Result, unavailable};
+use super::hub::{Hub, Pinned, unwritable};
+use super::interface::{Embedder, Result};
+use crate::error::EmbedError;
 use crate::lock::Lock;
-use crate::{Progress, Step};
+use crate::progress::{Progress, Step};
 
 const REPOSITORY: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 const REVISION: &str = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42";
@@ -33,16 +35,15 @@ impl Builtin {
             return Ok(Self(encoder));
         }
         let (weights, tokenizer) = Self::published(hub, progress)?;
-        let unconverted =
-            |reason: &dyn std::error::Error| unavailable(format!("cannot write {}: {reason}", path.display()));
-        let _lock = Lock::take(&path.with_extension("lock"), progress).map_err(|error| unconverted(&error))?;
+        let _lock = Lock::take(&path.with_extension("lock"), progress)
+            .map_err(|error| unwritable(&path, UiText::verbatim(error)))?;
         // Another process may have converted it meanwhile.
         let opened = Encoder::open(&path).or_else(|_| {
             progress(Step::Convert, 0, 0);
             convert(&weights, &tokenizer, &path)?;
             Encoder::open(&path)
         });
-        opened.map(Self).map_err(|error| unconverted(&error))
+        opened.map(Self).map_err(|error| unwritable(&path, error.message()))
     }
 
     /// The weights and the tokenizer as they were published.
@@ -69,4 +70,8 @@ impl Embedder for Builtin {
         let lowered: Vec<_> = texts.iter().map(|text| text.to_lowercase()).collect();
         self.0.translate(&lowered.iter().map(String::as_str).collect::<Vec<_>>()).map_err(unavailable)
     }
+}
+
+fn unavailable(error: EncoderError) -> EmbedError {
+    EmbedError::Unavailable(error.message())
 }

@@ -7,9 +7,12 @@ use std::sync::{Mutex, PoisonError};
 use fastembed::{
     EmbeddingModel, InitOptionsUserDefined, QuantizationMode, TextEmbedding, TokenizerFiles, UserDefinedEmbeddingModel,
 };
+use specprobe_messages::{UiText, tr};
 
-use super::{EmbedError, Embedder, Hub, Result, unavailable};
-use crate::Progress;
+use super::hub::Hub;
+use super::interface::{Embedder, Result};
+use crate::error::EmbedError;
+use crate::progress::Progress;
 
 const BATCH: usize = 8;
 
@@ -42,8 +45,11 @@ impl Catalogue {
         model.output_key = info.output_key.clone();
         // Such a model quantizes a batch as a whole, which would make a text's vector depend on its neighbours.
         let batch = if model.quantization == QuantizationMode::Dynamic { 1 } else { BATCH };
-        let model = TextEmbedding::try_new_from_user_defined(model, InitOptionsUserDefined::new())
-            .map_err(|error| unavailable(format!("fastembed cannot load {name:?}: {error}")))?;
+        let model =
+            TextEmbedding::try_new_from_user_defined(model, InitOptionsUserDefined::new()).map_err(|error| {
+                let (name, cause) = (format!("{name:?}"), error.to_string());
+                EmbedError::Unavailable(tr!(fastembed_cannot_load, name, cause))
+            })?;
         Ok(Self { name, batch, model: Mutex::new(model) })
     }
 }
@@ -52,11 +58,14 @@ impl Catalogue {
 fn load_runtime(named: Option<&Path>) -> Result<()> {
     let path = named.map_or_else(|| format!("{DLL_PREFIX}onnxruntime{DLL_SUFFIX}").into(), PathBuf::from);
     ort::init_from(path).map(drop).map_err(|error| EmbedError::Setup {
-        message: format!("fastembed needs ONNX Runtime, which could not be loaded: {error}"),
-        help: "install it, for example with `pip install onnxruntime`, and set ORT_DYLIB_PATH to its shared library; \
-               the built-in embedder needs neither"
-            .into(),
+        message: tr!(fastembed_no_runtime, cause = error.to_string()),
+        help: tr!(fastembed_no_runtime_help),
     })
+}
+
+/// Wraps an error of fastembed's or the system's.
+fn unavailable(cause: impl std::fmt::Display) -> EmbedError {
+    EmbedError::Unavailable(UiText::verbatim(cause))
 }
 
 fn unknown(name: &str) -> EmbedError {
@@ -64,8 +73,8 @@ fn unknown(name: &str) -> EmbedError {
         TextEmbedding::list_supported_models().iter().map(|info| format!("{:?}", info.model)).collect();
     names.sort();
     EmbedError::Setup {
-        message: format!("fastembed has no model `{name}`"),
-        help: format!("it has {}", names.join(", ")),
+        message: tr!(fastembed_unknown_model, name),
+        help: tr!(fastembed_unknown_model_help, names = names.join(", ")),
     }
 }
 

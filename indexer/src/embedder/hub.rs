@@ -5,12 +5,14 @@ use std::io::{self, BufRead, BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
+use specprobe_messages::{UiText, tr};
 use specprobe_models::http;
 use specprobe_types::text::MIB;
 
-use super::{Result, unavailable};
+use super::interface::Result;
+use crate::error::EmbedError;
 use crate::lock::Lock;
-use crate::{Progress, Step};
+use crate::progress::{Progress, Step};
 
 const ENDPOINT: &str = "https://huggingface.co";
 const FILE_LIMIT: u64 = 16 * 1024 * MIB;
@@ -80,9 +82,9 @@ impl Hub {
             return Ok(());
         }
         if self.is_offline {
-            return Err(unavailable("the embedding model has not been downloaded, and HF_HUB_OFFLINE is set"));
+            return Err(EmbedError::Unavailable(tr!(embedder_offline)));
         }
-        let unsaved = |error: io::Error| unavailable(format!("cannot write {}: {error}", path.display()));
+        let unsaved = |error: io::Error| unwritable(path, UiText::verbatim(error));
         let _lock = Lock::take(&self.own_cache.join("download.lock"), progress).map_err(unsaved)?;
         if is_right(path) {
             return Ok(());
@@ -93,15 +95,20 @@ impl Hub {
             let mut file = BufWriter::with_capacity(MIB as usize, File::create(&draft).map_err(unsaved)?);
             let tell = |done, total: Option<_>| progress(Step::Download, done, total.unwrap_or(0));
             http::download(&url, self.token.as_deref(), FILE_LIMIT, &mut file, tell)
-                .map_err(|error| unavailable(format!("the embedding model could not be downloaded: {error}")))?;
+                .map_err(|error| EmbedError::Unavailable(tr!(embedder_download_failed, cause = error.to_string())))?;
             file.into_inner().map_err(io::Error::from).and_then(|file| file.sync_all()).map_err(unsaved)?;
             if !is_right(&draft) {
-                return Err(unavailable("the embedding model was downloaded with the wrong checksum"));
+                return Err(EmbedError::Unavailable(tr!(embedder_wrong_checksum)));
             }
             fs::rename(&draft, path).map_err(unsaved)
         };
         download().inspect_err(|_| _ = fs::remove_file(&draft))
     }
+}
+
+/// Reports a model's file that could not be saved.
+pub(super) fn unwritable(path: &Path, cause: UiText) -> EmbedError {
+    EmbedError::Unavailable(tr!(embedder_unwritable, path = path.display().to_string(), cause))
 }
 
 fn checksum(path: &Path) -> io::Result<String> {

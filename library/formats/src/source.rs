@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
+use specprobe_messages::UiText;
 use specprobe_types::{Format, Problem, Source, Spec, text};
 
 use crate::file::{self, DOCUMENT_LIMIT, Encoding};
@@ -198,7 +199,7 @@ impl Loader {
             .filter_entry(enters);
         let candidate = |entry: Result<ignore::DirEntry, ignore::Error>| match entry {
             Ok(entry) => (entry.file_type()?.is_file() && is_candidate(entry.path())).then(|| Ok(entry.into_path())),
-            Err(error) => Some(Err(Problem::new(folder, error))),
+            Err(error) => Some(Err(Problem::new(folder, UiText::verbatim(error)))),
         };
         let found = Mutex::new(Vec::new());
         walk.threads(rayon::current_num_threads()).build_parallel().run(|| {

@@ -5,6 +5,7 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
+use specprobe_messages::{UiText, tr};
 use specprobe_types::Problem;
 use specprobe_types::text::MIB;
 
@@ -27,14 +28,15 @@ type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 pub fn read(path: &Path) -> Result<Vec<Sheet>, Problem> {
     let bytes = file::read_bytes(path, TABLE_LIMIT)?;
     sheets(&bytes).map_err(|error| {
-        let problem = Problem::new(path, format!("cannot be read as a workbook: {error}"));
+        let cause = error.downcast::<UiText>().map_or_else(UiText::verbatim, |ours| *ours);
+        let problem = Problem::new(path, tr!(workbook_unreadable, cause));
         let is_archive = bytes.starts_with(b"PK");
-        if is_archive { problem } else { problem.help("open it, and save it as an .xlsx workbook with no password") }
+        if is_archive { problem } else { problem.help(tr!(workbook_unreadable_help)) }
     })
 }
 
 fn too_large() -> Box<dyn std::error::Error> {
-    format!("it expands past the limit of {} MiB", EXPANSION_LIMIT / MIB).into()
+    tr!(workbook_too_large, mib = EXPANSION_LIMIT / MIB).into()
 }
 
 fn sheets(bytes: &[u8]) -> Fallible<Vec<Sheet>> {

@@ -21,6 +21,7 @@ pub use specs::{Document, Entry, Version};
 pub use summaries::{CriterionTally, Summary};
 pub use transfer::Delivery;
 
+use specprobe_messages::{UiText, tr};
 use specprobe_types::text::slashed;
 
 const FILE: &str = "library.sqlite";
@@ -35,19 +36,25 @@ const BULK_BYTES: usize = 2 << 20;
 const LOCK_WAIT: Duration = Duration::from_secs(120);
 
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
 pub enum StoreError {
-    #[error(
-        "the library {path} has format {found}, and this specprobe knows formats up to {FORMAT}; upgrade specprobe"
-    )]
     NewerFormat { path: String, found: u32 },
-    #[error("cannot create the library {path}: {reason}")]
     Folder { path: String, reason: std::io::Error },
-    #[error("cannot open the library {path}: {reason}")]
     Open { path: String, reason: rusqlite::Error },
-    #[error("the library could not be read or written: {0}")]
     Sqlite(rusqlite::Error),
-    #[error("the library holds a damaged record: {0}")]
     Record(serde_json::Error),
+}
+
+impl StoreError {
+    pub fn message(&self) -> UiText {
+        match self {
+            Self::NewerFormat { path, found } => tr!(store_newer_format, path, found = *found, known = FORMAT),
+            Self::Folder { path, reason } => tr!(store_uncreatable, path, cause = reason.to_string()),
+            Self::Open { path, reason } => tr!(store_unopenable, path, cause = reason.to_string()),
+            Self::Sqlite(cause) => tr!(store_failed, cause = cause.to_string()),
+            Self::Record(cause) => tr!(store_damaged_record, cause = cause.to_string()),
+        }
+    }
 }
 
 impl From<rusqlite::Error> for StoreError {

@@ -1,14 +1,14 @@
 //! Which files a library covers: those below what was added, less what was removed.
 
-use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rusqlite::params;
-use specprobe_formats::source::{Loader, Role};
+use specprobe_formats::file::unreadable;
+use specprobe_formats::source::Loader;
+use specprobe_messages::tr;
 use specprobe_types::Problem;
 
 use super::refresh::Changes;
-use super::specs::Home;
 use super::{Library, Result};
 
 /// In SQL: `path` is `?1` or lies below it.
@@ -95,51 +95,9 @@ impl Library {
         transaction.commit()?;
         Ok(Some(ids))
     }
-
-    /// The covered files among those asked for, by stored path. Counts those left out in `changes`.
-    pub(super) fn survey(
-        &self,
-        loader: &Loader,
-        home: &Home,
-        is_asked: impl Fn(&Path) -> bool,
-        changes: &mut Changes,
-    ) -> Result<BTreeMap<String, Role>> {
-        let mut query = self.db.prepare("SELECT path FROM exclusions WHERE id = ''")?;
-        let excluded = query.query_map([], |row| Ok(home.real(row.get_ref(0)?.as_str()?)))?;
-        let excluded = excluded.collect::<Result<HashSet<_>, _>>()?;
-        let mut covered = BTreeMap::<String, Role>::new();
-        let mut query = self.db.prepare("SELECT path, reference FROM roots")?;
-        let roots = query.query_map([], |row| Ok((home.real(row.get_ref(0)?.as_str()?), row.get(1)?)))?;
-        let roots: Vec<(PathBuf, bool)> = roots.collect::<Result<_, _>>()?;
-        // A root above one that is asked for has a say in what its files are.
-        let above: HashSet<_> =
-            roots.iter().filter(|(root, _)| is_asked(root)).flat_map(|(root, _)| root.ancestors()).collect();
-        for &(ref root, reference) in roots.iter().filter(|(root, _)| above.contains(root.as_path())) {
-            let mut cover = |file: &Path, role: Role| {
-                covered.entry(home.stored(file)).and_modify(|known| *known = known.with(role)).or_insert(role);
-            };
-            if root.is_file() {
-                cover(root, if reference { Role::Reference } else { Role::Spec });
-            } else if root.is_dir() {
-                let is_excluded = |file: &Path| {
-                    !excluded.is_empty()
-                        && file.ancestors().take_while(|&up| up != root).any(|up| excluded.contains(up))
-                };
-                for file in loader.files_below(root) {
-                    match file {
-                        Ok(file) if !is_asked(&file) => {}
-                        Ok(file) if is_excluded(&file) => changes.excluded += 1,
-                        Ok(file) => cover(&file, if reference { Role::MaybeReference } else { Role::MaybeSpec }),
-                        Err(problem) => changes.problems.extend(is_asked(root).then_some(problem)),
-                    }
-                }
-            }
-        }
-        Ok(covered)
-    }
 }
 
 fn real(path: &Path) -> Result<PathBuf, Problem> {
-    let real = path.canonicalize().map_err(|error| Problem::new(path, format!("cannot be read: {error}")))?;
-    if real.is_file() || real.is_dir() { Ok(real) } else { Err(Problem::new(path, "is not a file or a folder")) }
+    let real = path.canonicalize().map_err(|error| unreadable(path, &error))?;
+    if real.is_file() || real.is_dir() { Ok(real) } else { Err(Problem::new(path, tr!(store_not_a_file_or_folder))) }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use specprobe_messages::{UiText, tr};
 
 use crate::text::{self, Language};
 
@@ -227,15 +228,15 @@ impl TaskStatus {
 }
 
 impl std::str::FromStr for TaskStatus {
-    type Err = String;
+    type Err = UiText;
 
-    fn from_str(word: &str) -> Result<Self, String> {
+    fn from_str(word: &str) -> Result<Self, UiText> {
         match text::fold(word.trim()).replace(['-', ' '], "_").as_str() {
             "pending" | "todo" | "待办" | "未开始" | "待处理" => Ok(Self::Pending),
             "in_progress" | "进行中" => Ok(Self::InProgress),
             "done" | "completed" | "完成" | "已完成" => Ok(Self::Done),
             "blocked" | "阻塞" | "受阻" => Ok(Self::Blocked),
-            _ => Err(format!("`{word}` is not one of pending, in_progress, done and blocked")),
+            _ => Err(tr!(spec_unknown_task_status, word)),
         }
     }
 }

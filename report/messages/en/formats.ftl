@@ -35,3 +35,101 @@ table_unclosed_quote = a quote opens a cell in this row, and does not close at t
 table_unclosed_quote_help = put double quotes around the whole cell, and write each one inside it twice
 table_invalid_json = invalid JSON: { $cause }
 table_invalid_json_help = a row is one object, with straight double quotes, and no comment, NaN or comma after its last value
+
+## Workbooks
+
+workbook_unreadable = cannot be read as a workbook: { $cause }
+workbook_unreadable_help = open it, and save it as an .xlsx workbook with no password
+workbook_too_large = it expands past the limit of { $mib } MiB
+
+## YAML
+
+yaml_wide_colon_help = after a key, type `: ` in place of the full-width `：`
+yaml_odd_space_help = a no-break or full-width space stands here or on the line above; type an ordinary one in its place
+yaml_fence_help = remove the ``` lines around the YAML
+yaml_unspaced_key_help = put a space after the colon of a key
+yaml_wide_comma_help = inside { "{" } { "}" }, part the keys with `, ` in place of the full-width `，`
+yaml_colon_in_text_help = YAML reads `: ` as the end of a key; put quotes around text that holds a colon
+yaml_tab_help = indent with spaces, not tabs
+yaml_backslash_help = put single quotes, not double ones, around text that holds a backslash
+yaml_duplicate_key_help = remove one of the two, or put a `---` line before it if it starts a new document
+yaml_symbol_help = check the indentation, and put single quotes around text that starts with a symbol such as " [ { "{" } * ! or `
+yaml_cut_at_comment = YAML would drop the end of this text, from ` #`, as a comment
+yaml_cut_at_comment_help = put quotes around the text, or a space after the `#` of a comment
+yaml_cut_at_comma = inside [ ] or { "{" } { "}" }, YAML would cut this text at its comma
+yaml_cut_at_comma_help = put single quotes around the whole text
+
+## Specs in YAML
+
+spec_is_not_one = this is not a spec
+spec_is_not_one_help = give it a `goal` and `acceptance` criteria
+spec_must_misplaced = `must` belongs to a criterion, not to a spec
+spec_must_misplaced_help = write the criterion as `- { "{" }text: ..., must: true{ "}" }`
+spec_is_a_list_help = part several specs with `---` lines
+spec_items_joined = YAML would join the `- ` line below to this item
+spec_items_joined_help = indent every item of the list alike, or put quotes around the text
+spec_expected_text = expected text
+spec_expected_text_help = put quotes around text that holds `: ` or starts with [ or { "{" }
+spec_expected_flag = expected true or false
+spec_unknown_origin = an origin is user, template or model
+spec_text_missing = `text` is missing or empty
+spec_criterion_empty = this criterion is empty
+spec_task_unnamed = this task has no `name`
+spec_unknown_task_status = `{ $word }` is not one of pending, in_progress, done and blocked
+spec_criterion_is_a_key = the colon after `{ $label }` makes YAML read this criterion as a key
+spec_criterion_is_a_key_help = write the criterion as one sentence, with quotes around it
+spec_key_twice = `{ $written }` gives `{ $key }` a second time
+spec_key_misspelt = unknown key `{ $written }`
+spec_key_misspelt_help = did you mean `{ $key }`?
+spec_unknown_key_in_item = unknown key `{ $key }` in an item
+spec_unknown_key_in_criterion = unknown key `{ $key }` in a criterion
+spec_unknown_key_help = its keys are { $keys }; inside { "{" } { "}" }, put quotes around text that holds a comma
+spec_is_a_map = a spec is written as `key: value` lines
+spec_item_is_a_map = an item is written as `key: value` lines
+spec_item_with_keys_is_a_map = an item with keys is written as `key: value` lines
+spec_criterion_is_a_map = a criterion is written as `key: value` lines
+spec_task_is_a_map = a task is written as `key: value` lines
+spec_case_is_a_map = a case is written as `key: value` lines
+spec_case_with_id_is_a_map = a case with an id is written as `key: value` lines
+spec_vars_is_a_map = `vars` is written as `key: value` lines
+
+## Cases
+
+cases_id_twice = there is already a case `{ $id }`
+cases_id_twice_help = give each case an `id` of its own
+cases_is_a_list = `cases` is a list
+cases_is_a_list_help = start each case with `- id: `
+cases_table_empty = holds no cases
+cases_id_nested = a case's id is text or a number; a JSON table is a list of cases, with nothing around it
+cases_table_in_list = in a list of cases, this would be a prompt
+cases_table_in_list_help = to read the table, write `cases: { $file }`
+cases_table_missing = there is no file of cases at { $path }
+cases_table_outside = `{ $file }` is outside this project
+cases_table_outside_help = keep the cases beside the spec
+cases_criterion_invalid = in a criterion: { $cause }
+
+## Markdown
+
+markdown_is_not_a_spec = has no goal, requirements or acceptance criteria, so it is not a spec
+markdown_is_not_a_spec_help = give it an `Acceptance criteria` heading, or keep it with `specprobe add --reference`
+
+## Gherkin
+
+gherkin_no_feature = holds no feature
+gherkin_expected_feature = expected a feature here
+gherkin_feature_help = start with `Feature:` or `功能:`, or name another language, as in `# language: fr`
+gherkin_dangling_tags = nothing follows these tags
+gherkin_misplaced_tags = only a scenario, a rule or examples can follow tags
+gherkin_second_doc_string = a step takes one doc string
+gherkin_misplaced_background = a feature or rule has one background, before its scenarios
+gherkin_misplaced_examples = examples belong below a scenario
+gherkin_expected_step = expected a step, a table or a heading
+gherkin_expected_step_help = start a step with a keyword such as `And`, or a comment with `#`
+gherkin_unknown_language = `{ $name }` is not a Gherkin language
+gherkin_unknown_language_help = try en or zh-CN
+gherkin_row_width = this row's cell count is { $cells }, and the first row's is { $first }
+gherkin_row_width_help = close each cell with `|`
+gherkin_tag_with_space = a tag cannot hold a space
+gherkin_unclosed_doc_string = this doc string is never closed
+gherkin_too_large = its scenarios expand to more than the limit of { $mib } MiB
+gherkin_too_large_help = split the feature into several files

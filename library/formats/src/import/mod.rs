@@ -2,6 +2,7 @@
 
 mod gherkin;
 mod markdown;
+mod newlines;
 mod place;
 mod title;
 
@@ -64,9 +65,4 @@ fn distinguish(criteria: &mut [Criterion]) {
             criterion.id += &format!("-{count}");
         }
     }
-}
-
-/// With every kind of line ending made `\n`.
-fn unix_lines(text: &str) -> std::borrow::Cow<'_, str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
 }

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use specprobe_messages::{UiText, tr};
 use specprobe_types::{Case, Criterion, Problem, text};
 
 use super::keys::{self, Key};
-use super::read::{Reader, list};
+use super::reader::{Part, Reader, list};
 use crate::table::{self, Row};
 use crate::typed;
 use crate::yaml::{Node, Value};
@@ -18,7 +19,7 @@ const FIELDS: &[Key] = &[ID, keys::VARS, keys::PROMPT, keys::ACCEPTANCE];
 impl Reader<'_> {
     pub(super) fn cases(&self, node: &Node, table: Option<&Path>) -> Result<Vec<Case>, Problem> {
         let mut ids = HashSet::new();
-        let mut identified = |mut case: Case, place: Problem| {
+        let mut identified = |mut case: Case, place: &dyn Fn(UiText) -> Problem| {
             // Made from the content, so that inserting a case never renames another.
             if case.id.is_empty() {
                 let content = serde_json::json!([case.vars, case.prompt]).to_string();
@@ -26,18 +27,18 @@ impl Reader<'_> {
             }
             match ids.insert(case.id.clone()) {
                 true => Ok(case),
-                false => Err(Problem { message: format!("there is already a case `{}`", case.id).into(), ..place }
-                    .help("give each case an `id` of its own")),
+                false => Err(place(tr!(cases_id_twice, id = case.id)).help(tr!(cases_id_twice_help))),
             }
         };
         if let Value::Map(pairs) = &node.value
             && pairs.len() > 1
             && pairs.iter().all(|(_, case)| matches!(case.value, Value::Map(_)))
         {
-            return Err(self.problem(node, "`cases` is a list").help("start each case with `- id: `"));
+            return Err(self.problem(node, tr!(cases_is_a_list)).help(tr!(cases_is_a_list_help)));
         }
         let Some(path) = table else {
-            return list(Some(node)).iter().map(|case| identified(self.case(case)?, self.problem(case, ""))).collect();
+            let case = |case| identified(self.case(case)?, &|message| self.problem(case, message));
+            return list(Some(node)).iter().map(case).collect();
         };
         let used: BTreeSet<_> = placeholders(self.text).collect();
         let folded: HashSet<_> = used.iter().map(|name| text::fold(name)).collect();
@@ -45,14 +46,14 @@ impl Reader<'_> {
             |name: &str| keys::recognise(name, FIELDS).is_some() || folded.contains(&text::fold(name.trim()));
         let rows = table::read_knowing(path, self.encoding, &is_known)?;
         if rows.is_empty() {
-            return Err(Problem::new(path, "holds no cases"));
+            return Err(Problem::new(path, tr!(cases_table_empty)));
         }
         let case = |row: Result<Row, Problem>| {
             let row = row?;
-            let place = Problem::new(path, "").on_line(row.line);
-            let case =
-                case_from(row, node.line).map_err(|message| Problem { message: message.into(), ..place.clone() })?;
-            identified(spelled_as_used(case, &used), place)
+            let line = row.line;
+            let place = |message| Problem::new(path, message).on_line(line);
+            let case = case_from(row, node.line).map_err(place)?;
+            identified(spelled_as_used(case, &used), &place)
         };
         rows.into_iter().map(case).collect()
     }
@@ -62,7 +63,7 @@ impl Reader<'_> {
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let path = folder.join(file);
         let Ok(real) = path.canonicalize() else {
-            return Err(self.problem(node, format!("there is no file of cases at {}", text::slashed(&path))));
+            return Err(self.problem(node, tr!(cases_table_missing, path = text::slashed(&path))));
         };
         let home = folder.join(".").canonicalize().unwrap_or_default();
         let is_project =
@@ -71,7 +72,7 @@ impl Reader<'_> {
         if real.starts_with(project) {
             Ok(path)
         } else {
-            Err(self.problem(node, format!("`{file}` is outside this project")).help("keep the cases beside the spec"))
+            Err(self.problem(node, tr!(cases_table_outside, file)).help(tr!(cases_table_outside_help)))
         }
     }
 
@@ -79,18 +80,18 @@ impl Reader<'_> {
         if let Some(prompt) = node.as_str() {
             if !prompt.contains(' ') && table::EXTENSIONS.contains(&text::extension(Path::new(prompt)).as_str()) {
                 return Err(self
-                    .problem(node, "in a list of cases, this would be a prompt")
-                    .help(format!("to read the table, write `cases: {prompt}`")));
+                    .problem(node, tr!(cases_table_in_list))
+                    .help(tr!(cases_table_in_list_help, file = prompt)));
             }
             if prompt.starts_with("id：") {
-                return Err(self.not_a_map(node, "a case with an id"));
+                return Err(self.not_a_map(node, Part::CaseWithId));
             }
             return Ok(Case { prompt: Some(self.text(node)?), ..Case::default() });
         }
-        let fields = self.fields(node, FIELDS, "a case")?;
+        let fields = self.fields(node, FIELDS, Part::Case)?;
         let listed = match fields.get(keys::VARS) {
             Some(Node { value: Value::Map(pairs), .. }) => pairs.as_slice(),
-            Some(other) => return Err(self.not_a_map(other, "`vars`")),
+            Some(other) => return Err(self.not_a_map(other, Part::Vars)),
             None => &[],
         };
         let var = |(name, value): &(Node, Node)| Ok((self.text(name)?, self.value(value)?));
@@ -126,11 +127,11 @@ fn spelled_as_used(mut case: Case, in_spec: &BTreeSet<&str>) -> Case {
 }
 
 /// Its criteria are placed on the spec's `line` that names the table.
-fn case_from(mut row: Row, line: u32) -> Result<Case, String> {
+fn case_from(mut row: Row, line: u32) -> Result<Case, UiText> {
     use serde_json::Value::{Array, Object};
     let id = row.take(ID).unwrap_or_default();
     if id.is_array() || id.is_object() {
-        return Err("a case's id is text or a number; a JSON table is a list of cases, with nothing around it".into());
+        return Err(tr!(cases_id_nested));
     }
     let prompt = row.take(keys::PROMPT).map(table::cell_text).filter(|text| !text.trim().is_empty());
     let mut acceptance = Vec::new();
@@ -155,7 +156,7 @@ fn case_from(mut row: Row, line: u32) -> Result<Case, String> {
     Ok(Case { id: trimmed(id), vars: vars.map(|(name, value)| (name, trimmed(value))).collect(), prompt, acceptance })
 }
 
-fn criterion_from(item: serde_json::Value, line: u32) -> Result<Criterion, String> {
+fn criterion_from(item: serde_json::Value, line: u32) -> Result<Criterion, UiText> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
     struct LongForm {
@@ -168,7 +169,7 @@ fn criterion_from(item: serde_json::Value, line: u32) -> Result<Criterion, Strin
         return Ok(Criterion::new(table::cell_text(item).trim(), line));
     }
     let LongForm { id, text, must } =
-        serde_json::from_value(item).map_err(|error| format!("in a criterion: {error}"))?;
+        serde_json::from_value(item).map_err(|error| tr!(cases_criterion_invalid, cause = error.to_string()))?;
     let plain = Criterion::new(text.trim(), line);
     Ok(Criterion { id: id.unwrap_or(plain.id), must, ..plain })
 }

@@ -3,6 +3,7 @@
 mod cases;
 pub mod keys;
 mod read;
+mod reader;
 mod write;
 
 pub use read::{is_spec, parse};

@@ -1,38 +1,38 @@
 //! What a person meant, where YAML reads something else.
 
-use super::{Node, Value};
+use std::path::Path;
 
-pub const WIDE_COLON: &str = "after a key, type `: ` in place of the full-width `：`";
+use specprobe_messages::{UiText, tr};
+use specprobe_types::Problem;
 
-/// Words of the library's messages, with the usual cure.
-const CURES: [(&[&str], &str); 5] = [
-    (&["mapping values"], "YAML reads `: ` as the end of a key; put quotes around text that holds a colon"),
-    (&["tabs disallowed"], "indent with spaces, not tabs"),
-    (&["escape character"], "put single quotes, not double ones, around text that holds a backslash"),
-    (&["duplicate mapping key"], "remove one of the two, or put a `---` line before it if it starts a new document"),
-    (
-        &["did not find", "trailing content", "unexpected character", "unknown value", "simple key", " tag"],
-        "check the indentation, and put single quotes around text that starts with a symbol such as \" [ { * ! or `",
-    ),
-];
+use super::node::{Node, Value};
 
-/// `nearby` are the line of the error and the one above it.
-pub fn for_error(message: &str, nearby: &[&str]) -> Option<&'static str> {
+/// Suggests a cure for one of the library's errors. `nearby` are the line of the error and the one above it.
+pub fn for_error(message: &str, nearby: &[&str]) -> Option<UiText> {
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
     let has = |fault: fn(&str) -> bool| nearby.iter().any(|line| fault(line));
     let lacks_key = says(&["mapping values", "simple key", "did not find", "expected mapping"]);
     if lacks_key && has(|line| line.split_once('：').is_some_and(|(key, _)| !key.contains([':', '-']))) {
-        Some(WIDE_COLON)
+        Some(tr!(yaml_wide_colon_help))
     } else if has(has_odd_space) {
-        Some("a no-break or full-width space stands here or on the line above; type an ordinary one in its place")
+        Some(tr!(yaml_odd_space_help))
     } else if has(|line| line.starts_with("```")) {
-        Some("remove the ``` lines around the YAML")
+        Some(tr!(yaml_fence_help))
     } else if lacks_key && has(has_unspaced_key) {
-        Some("put a space after the colon of a key")
+        Some(tr!(yaml_unspaced_key_help))
     } else if says(&["flow mapping"]) && has(|line| line.contains('，')) {
-        Some("inside { }, part the keys with `, ` in place of the full-width `，`")
+        Some(tr!(yaml_wide_comma_help))
+    } else if says(&["mapping values"]) {
+        Some(tr!(yaml_colon_in_text_help))
+    } else if says(&["tabs disallowed"]) {
+        Some(tr!(yaml_tab_help))
+    } else if says(&["escape character"]) {
+        Some(tr!(yaml_backslash_help))
+    } else if says(&["duplicate mapping key"]) {
+        Some(tr!(yaml_duplicate_key_help))
     } else {
-        CURES.iter().find(|(phrases, _)| says(phrases)).map(|&(_, cure)| cure)
+        says(&["did not find", "trailing content", "unexpected character", "unknown value", "simple key", " tag"])
+            .then(|| tr!(yaml_symbol_help))
     }
 }
 
@@ -47,8 +47,25 @@ fn has_unspaced_key(line: &str) -> bool {
     key.chars().all(char::is_alphabetic) && value.starts_with(|c: char| !c.is_whitespace() && c != '/')
 }
 
-/// The message and the cure, if YAML has cut an unquoted value short.
-pub fn for_cut(node: &Node, file: &str) -> Option<(&'static str, &'static str)> {
+/// Refuses text that YAML cuts in two without a word, unless it has quotes around it.
+pub fn ensure_whole(node: &Node, path: &Path, file: &str) -> Result<(), Problem> {
+    match for_cut(node, file) {
+        Some((message, help)) => Err(Problem::new(path, message).at(node.line, node.column).help(help)),
+        None => Ok(()),
+    }
+}
+
+/// Applies [`ensure_whole`] to every value below a node.
+pub fn ensure_all_whole(node: &Node, path: &Path, file: &str) -> Result<(), Problem> {
+    match &node.value {
+        Value::List(items) => items.iter().try_for_each(|item| ensure_all_whole(item, path, file)),
+        Value::Map(pairs) => pairs.iter().try_for_each(|(_, value)| ensure_all_whole(value, path, file)),
+        _ => ensure_whole(node, path, file),
+    }
+}
+
+/// Returns the message and the cure, if YAML has cut an unquoted value short.
+fn for_cut(node: &Node, file: &str) -> Option<(UiText, UiText)> {
     let (written, after) = (file.get(node.span.clone())?, file.get(node.span.end..)?);
     let comment = match node.value {
         // A list's empty item is placed at the end of its line, and a key's empty value at its colon.
@@ -60,17 +77,11 @@ pub fn for_cut(node: &Node, file: &str) -> Option<(&'static str, &'static str)> 
         _ => return None,
     };
     if comment.is_some_and(|comment| comment.starts_with(char::is_alphanumeric)) {
-        return Some((
-            "YAML would drop the end of this text, from ` #`, as a comment",
-            "put quotes around the text, or a space after the `#` of a comment",
-        ));
+        return Some((tr!(yaml_cut_at_comment), tr!(yaml_cut_at_comment_help)));
     }
     let rest = after.strip_prefix(',')?;
     let is_in_quotation = written.matches(['"', '“', '”', '「', '」']).count() % 2 == 1;
     let is_in_number =
         written.ends_with(|c: char| c.is_ascii_digit()) && rest.bytes().take_while(u8::is_ascii_digit).count() == 3;
-    (is_in_quotation || is_in_number).then_some((
-        "inside [ ] or { }, YAML would cut this text at its comma",
-        "put single quotes around the whole text",
-    ))
+    (is_in_quotation || is_in_number).then(|| (tr!(yaml_cut_at_comma), tr!(yaml_cut_at_comma_help)))
 }

@@ -7,11 +7,13 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use rusqlite::{OptionalExtension, params};
 use specprobe_formats::source::{Loader, Piece, Role};
+use specprobe_messages::tr;
 use specprobe_types::{Problem, text};
 
+use super::changes::Changes;
 use crate::specs::Home;
 use crate::stamp::Stamps;
-use crate::{Changes, Library, Result};
+use crate::{Library, Result};
 
 /// Files stored in one transaction. It bounds memory, and the work that an interruption loses.
 const BATCH: usize = 256;
@@ -97,14 +99,15 @@ impl Library {
             let mut query = self.db.prepare_cached("SELECT path FROM entries WHERE id = ?1")?;
             let holder: Option<String> = query.query_row([id], |row| row.get(0)).optional()?;
             let rival = holder.as_deref().filter(|&holder| holder != path && !unsettled.contains(holder));
-            let taken_by = match lines.insert(id, spec.source.line) {
-                Some(line) => Some(format!("the spec on line {line}")),
-                None => rival.filter(|rival| home.real(rival).is_file()).map(String::from),
+            let clash = match lines.insert(id, spec.source.line) {
+                Some(line) => Some(tr!(store_id_taken_on_line, id, line)),
+                None => {
+                    rival.filter(|rival| home.real(rival).is_file()).map(|file| tr!(store_id_taken_by_file, id, file))
+                }
             };
-            if let Some(taken_by) = taken_by {
-                let problem = Problem::new(&spec.source.path, format!("the id `{id}` is taken by {taken_by}"));
-                problems
-                    .push(problem.on_line(spec.source.line).help("give each spec an `id` or a file name of its own"));
+            if let Some(clash) = clash {
+                let problem = Problem::new(&spec.source.path, clash);
+                problems.push(problem.on_line(spec.source.line).help(tr!(store_id_taken_help)));
                 continue;
             }
             let count = match (earlier.remove(id), holder) {

@@ -1,40 +1,20 @@
 //! Bringing a library up to date with its files.
 
+mod changes;
 mod intake;
+mod survey;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rusqlite::{OptionalExtension, Row};
-use serde::Serialize;
 use specprobe_formats::source::{Loader, Role};
-use specprobe_types::Problem;
 
+pub use self::changes::Changes;
 use super::specs::Home;
 use super::stamp::Stamps;
 use super::{Library, Result};
-
-/// What a refresh did, in entries.
-#[derive(Debug, Default, Serialize)]
-pub struct Changes {
-    pub added: usize,
-    pub updated: usize,
-    pub renamed: usize,
-    pub dropped: usize,
-    /// Files that hold no spec.
-    pub skipped: usize,
-    /// Files left out because they were removed.
-    pub excluded: usize,
-    #[serde(skip)]
-    pub problems: Vec<Problem>,
-}
-
-impl Changes {
-    pub fn any(&self) -> bool {
-        self.added + self.updated + self.renamed + self.dropped > 0
-    }
-}
 
 /// A file as it was when last read.
 struct Known {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use specprobe_messages::{UiText, tr};
 use specprobe_types::Problem;
 
 pub struct Line<'a> {
@@ -22,7 +23,7 @@ pub enum Content<'a> {
 }
 
 impl Line<'_> {
-    pub fn problem(&self, path: &Path, message: impl std::fmt::Display) -> Problem {
+    pub fn problem(&self, path: &Path, message: UiText) -> Problem {
         Problem::new(path, message).at(self.number as u32, self.column as u32)
     }
 }
@@ -64,13 +65,13 @@ impl<'a> Lines<'a> {
                     None => continue,
                 },
                 (Some('@'), _) => {
-                    Content::Tags(tags(text).ok_or_else(|| line.problem(self.path, "a tag cannot hold a space"))?)
+                    Content::Tags(tags(text).ok_or_else(|| line.problem(self.path, tr!(gherkin_tag_with_space)))?)
                 }
                 (Some('|'), _) => Content::Row(cells(text)),
                 (Some('｜'), _) => Content::Row(cells(&text.replace('｜', "|"))),
                 (_, Some(fence)) => Content::DocString(
                     self.doc_string(fence, column - 1)
-                        .ok_or_else(|| line.problem(self.path, "this doc string is never closed"))?,
+                        .ok_or_else(|| line.problem(self.path, tr!(gherkin_unclosed_doc_string)))?,
                 ),
                 _ => Content::Text(text),
             };

@@ -11,6 +11,7 @@ use gherkin::{Background, Scenario, Step};
 
 pub use parse::feature;
 
+use specprobe_messages::tr;
 use specprobe_types::text::MIB;
 use specprobe_types::{Criterion, Format, Problem, Source, Spec};
 
@@ -104,8 +105,8 @@ impl Criteria<'_> {
 
     fn spend(&mut self, bytes: usize, line: usize) -> Result<(), Problem> {
         self.room = self.room.checked_sub(bytes).ok_or_else(|| {
-            let message = format!("its scenarios expand to more than the limit of {} MiB", DOCUMENT_LIMIT / MIB);
-            Problem::new(self.path, message).on_line(line as u32).help("split the feature into several files")
+            let message = tr!(gherkin_too_large, mib = DOCUMENT_LIMIT / MIB);
+            Problem::new(self.path, message).on_line(line as u32).help(tr!(gherkin_too_large_help))
         })?;
         Ok(())
     }

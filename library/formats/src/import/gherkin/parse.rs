@@ -3,19 +3,19 @@
 use std::path::Path;
 
 use gherkin::{Background, Examples, Feature, LineCol, Rule, Scenario, Span, Step, Table};
+use specprobe_messages::tr;
 use specprobe_types::Problem;
 
 use super::keywords::{Heading, Keywords};
 use super::lines::{Content, Line, Lines};
-use crate::import::unix_lines;
+use crate::import::newlines::unix_lines;
 
 /// Also reads what people and models write loosely: full-width colons, Chinese with no `# language` line, and
 /// scenarios with no `Feature` line. Positions are those in the file; a span holds only its start.
 pub fn feature(path: &Path, text: &str) -> Result<Feature, Problem> {
-    optional_feature(path, text)?.ok_or_else(|| Problem::new(path, "holds no feature").help(START))
+    optional_feature(path, text)?
+        .ok_or_else(|| Problem::new(path, tr!(gherkin_no_feature)).help(tr!(gherkin_feature_help)))
 }
-
-const START: &str = "start with `Feature:` or `功能:`, or name another language, as in `# language: fr`";
 
 pub(super) fn optional_feature(path: &Path, text: &str) -> Result<Option<Feature>, Problem> {
     let text = unix_lines(text);
@@ -25,7 +25,7 @@ pub(super) fn optional_feature(path: &Path, text: &str) -> Result<Option<Feature
         builder.read(line)?;
     }
     match builder.tags {
-        Some((line, _)) => Err(Problem::new(path, "nothing follows these tags").on_line(line as u32)),
+        Some((line, _)) => Err(Problem::new(path, tr!(gherkin_dangling_tags)).on_line(line as u32)),
         None => Ok(Some(builder.feature)),
     }
 }
@@ -54,13 +54,15 @@ impl<'a> Builder<'a> {
         let (mut language, mut tags, mut tag_line) = (None, Vec::new(), None);
         let line = loop {
             let Some(line) = lines.next(false)? else {
-                let dangling = |line: u32| Err(Problem::new(path, "nothing follows these tags").on_line(line));
+                let dangling = |line: u32| Err(Problem::new(path, tr!(gherkin_dangling_tags)).on_line(line));
                 return tag_line.map_or(Ok(None), dangling);
             };
             match &line.content {
                 Content::Language(name) => {
-                    let unknown =
-                        || line.problem(path, format!("`{name}` is not a Gherkin language")).help("try en or zh-CN");
+                    let unknown = || {
+                        line.problem(path, tr!(gherkin_unknown_language, name = *name))
+                            .help(tr!(gherkin_unknown_language_help))
+                    };
                     language = Some(known_language(name).ok_or_else(unknown)?);
                 }
                 Content::Tags(more) => {
@@ -70,7 +72,7 @@ impl<'a> Builder<'a> {
                 _ => break line,
             }
         };
-        let not_gherkin = line.problem(path, "expected a feature here").help(START);
+        let not_gherkin = line.problem(path, tr!(gherkin_expected_feature)).help(tr!(gherkin_feature_help));
         let Content::Text(first) = line.content else { return Err(not_gherkin) };
         let Some((keyword, name)) = split_heading(first) else { return Err(not_gherkin) };
         let language = language.unwrap_or_else(|| match keyword.is_ascii() {
@@ -108,11 +110,11 @@ impl<'a> Builder<'a> {
             Content::Language(_) => {}
             Content::Tags(tags) => self.tags.get_or_insert((line.number, Vec::new())).1.extend(tags.iter().cloned()),
             _ if self.tags.is_some() => {
-                return Err(line.problem(path, "only a scenario, a rule or examples can follow tags"));
+                return Err(line.problem(path, tr!(gherkin_misplaced_tags)));
             }
             Content::DocString(content) => match self.last_step() {
                 Some(Step { docstring: empty @ None, .. }) => *empty = Some(content.clone()),
-                _ => return Err(line.problem(path, "a step takes one doc string")),
+                _ => return Err(line.problem(path, tr!(gherkin_second_doc_string))),
             },
             Content::Row(cells) => self.add_row(cells, &line)?,
             Content::Text(text) => self.add_text(text, &line)?,
@@ -127,7 +129,7 @@ impl<'a> Builder<'a> {
         let (background, scenarios) = self.group();
         match heading {
             Heading::Background if background.is_some() || !scenarios.is_empty() => {
-                return Err(line.problem(path, "a feature or rule has one background, before its scenarios"));
+                return Err(line.problem(path, tr!(gherkin_misplaced_background)));
             }
             Heading::Background => {
                 *background = Some(Background { keyword, name, description: None, steps: Vec::new(), span, position });
@@ -138,7 +140,7 @@ impl<'a> Builder<'a> {
             }
             Heading::Examples => {
                 let scenario =
-                    scenarios.last_mut().ok_or_else(|| line.problem(path, "examples belong below a scenario"))?;
+                    scenarios.last_mut().ok_or_else(|| line.problem(path, tr!(gherkin_misplaced_examples)))?;
                 let name = Some(name).filter(|name| !name.is_empty());
                 scenario.examples.push(Examples {
                     keyword,
@@ -177,8 +179,8 @@ impl<'a> Builder<'a> {
         let Some(table) = table else { return self.add_text(&format!("| {} |", cells.join(" | ")), line) };
         let rows = &mut table.get_or_insert(Table { rows: Vec::new(), span, position }).rows;
         if let Some(first) = rows.first().filter(|first| first.len() != cells.len()) {
-            let message = format!("this row's cell count is {}, and the first row's is {}", cells.len(), first.len());
-            return Err(line.problem(path, message).help("close each cell with `|`"));
+            let message = tr!(gherkin_row_width, cells = cells.len(), first = first.len());
+            return Err(line.problem(path, message).help(tr!(gherkin_row_width_help)));
         }
         rows.push(cells.into());
         Ok(())
@@ -194,10 +196,8 @@ impl<'a> Builder<'a> {
             steps.push(Step { span, position, ..step });
             return Ok(());
         }
-        let misplaced = line.problem(self.path, "expected a step, a table or a heading");
-        let description = self
-            .description()
-            .ok_or_else(|| misplaced.help("start a step with a keyword such as `And`, or a comment with `#`"))?;
+        let misplaced = line.problem(self.path, tr!(gherkin_expected_step));
+        let description = self.description().ok_or_else(|| misplaced.help(tr!(gherkin_expected_step_help)))?;
         match description {
             Some(earlier) => earlier.extend(["\n", text]),
             None => *description = Some(text.into()),

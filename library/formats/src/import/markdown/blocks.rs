@@ -7,21 +7,21 @@ use specprobe_types::text::is_han;
 
 use super::topics::{self, Topic};
 use super::typed;
-use super::wording::{self, Step};
-use crate::import::unix_lines;
+use super::wording::{self, StepKeyword};
+use crate::import::newlines::unix_lines;
 
 /// In columns.
 const SHORT_LINE: usize = 60;
 
 #[derive(Clone, Debug)]
 pub struct Block {
-    pub kind: Kind,
+    pub kind: BlockKind,
     pub text: String,
     pub line: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum BlockKind {
     Heading(u8),
     Paragraph,
     /// With the number of items that enclose it.
@@ -81,7 +81,7 @@ impl Reader<'_> {
         let in_item = !self.items.is_empty();
         match event {
             Event::Start(Tag::Item) => {
-                self.start(Kind::Item(self.items.len()), range.start);
+                self.start(BlockKind::Item(self.items.len()), range.start);
                 self.items.extend(self.open);
             }
             Event::End(TagEnd::Item) => {
@@ -94,18 +94,18 @@ impl Reader<'_> {
                 let goes_on = self.text().is_some_and(|text| !text.is_empty() && !text.ends_with('\n'));
                 self.push(if goes_on { "\n" } else { "" });
             }
-            Event::Start(Tag::Paragraph) => self.start(Kind::Paragraph, range.start),
-            Event::Start(Tag::Heading { level, .. }) => self.start(Kind::Heading(level as u8), range.start),
-            Event::Start(Tag::CodeBlock(_)) => self.start(Kind::Code, range.start),
-            Event::Start(Tag::TableHead) => self.start(Kind::Header(Vec::new()), range.start),
-            Event::Start(Tag::TableRow) => self.start(Kind::Row(Vec::new()), range.start),
+            Event::Start(Tag::Paragraph) => self.start(BlockKind::Paragraph, range.start),
+            Event::Start(Tag::Heading { level, .. }) => self.start(BlockKind::Heading(level as u8), range.start),
+            Event::Start(Tag::CodeBlock(_)) => self.start(BlockKind::Code, range.start),
+            Event::Start(Tag::TableHead) => self.start(BlockKind::Header(Vec::new()), range.start),
+            Event::Start(Tag::TableRow) => self.start(BlockKind::Row(Vec::new()), range.start),
             Event::End(TagEnd::TableCell) => match self.open.map(|open| &mut self.blocks[open]) {
-                Some(Block { kind: Kind::Header(cells) | Kind::Row(cells), text, .. }) => {
+                Some(Block { kind: BlockKind::Header(cells) | BlockKind::Row(cells), text, .. }) => {
                     cells.push(std::mem::take(text))
                 }
                 _ => self.push(" | "),
             },
-            Event::Rule if !in_item => self.start(Kind::Rule, range.start),
+            Event::Rule if !in_item => self.start(BlockKind::Rule, range.start),
             Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => {
                 // `__init__` is a name, not emphasis.
                 let written = &self.source[range];
@@ -134,14 +134,15 @@ impl Reader<'_> {
     fn line_break(&mut self, next: usize) {
         let next_line = self.source[next..].split('\n').next().unwrap_or_default();
         let Some(open) = self.open.map(|open| &self.blocks[open]) else { return };
-        let is_free =
-            open.kind == Kind::Paragraph || (matches!(open.kind, Kind::Item(_)) && next_line.starts_with("**"));
+        let is_free = open.kind == BlockKind::Paragraph
+            || (matches!(open.kind, BlockKind::Item(_)) && next_line.starts_with("**"));
         let follows_label =
-            open.kind == Kind::Paragraph && wording::label(&open.text).is_some_and(|(_, rest)| rest.is_empty());
+            open.kind == BlockKind::Paragraph && wording::label(&open.text).is_some_and(|(_, rest)| rest.is_empty());
         let next_line = next_line.trim_start_matches([' ', '>']);
-        let is_another = open.kind == Kind::Paragraph && self.in_criteria && self.is_another_criterion(next, next_line);
+        let is_another =
+            open.kind == BlockKind::Paragraph && self.in_criteria && self.is_another_criterion(next, next_line);
         if follows_label || is_another || (is_free && wording::stands_alone(next_line)) {
-            return self.start(Kind::Paragraph, next);
+            return self.start(BlockKind::Paragraph, next);
         }
         let is_wide = |c: char| is_han(c) || "，。；：、）".contains(c);
         if !(open.text.ends_with(is_wide) && next_line.starts_with(is_wide)) {
@@ -155,9 +156,9 @@ impl Reader<'_> {
         let [above, next_line] = [above, next_line].map(|line| wording::plain(line.trim_start_matches([' ', '>'])));
         let width: usize = above.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum();
         match wording::step(&next_line) {
-            Some(Step::Given) => wording::has_outcome(&above) || wording::step(&above) == Some(Step::And),
-            Some(Step::When) => wording::has_outcome(&above),
-            Some(Step::Then | Step::And) => false,
+            Some(StepKeyword::Given) => wording::has_outcome(&above) || wording::step(&above) == Some(StepKeyword::And),
+            Some(StepKeyword::When) => wording::has_outcome(&above),
+            Some(StepKeyword::Then | StepKeyword::And) => false,
             None => {
                 width < SHORT_LINE
                     && wording::step(&above).is_none()
@@ -167,10 +168,10 @@ impl Reader<'_> {
         }
     }
 
-    fn start(&mut self, kind: Kind, offset: usize) {
+    fn start(&mut self, kind: BlockKind, offset: usize) {
         let name = self.blocks.last().and_then(|last| match last.kind {
-            Kind::Heading(_) => Some(last.text.as_str()),
-            Kind::Paragraph => Some(wording::label(&last.text)?.0),
+            BlockKind::Heading(_) => Some(last.text.as_str()),
+            BlockKind::Paragraph => Some(wording::label(&last.text)?.0),
             _ => None,
         });
         if let Some(name) = name {

@@ -13,16 +13,16 @@ mod wording;
 
 use std::path::Path;
 
-use outline::Outline;
-
-use crate::file;
+use specprobe_messages::tr;
 use specprobe_types::{Format, Item, Problem, Source, Spec};
-pub use tasks::tasks;
-use topics::Topic;
 
+use self::outline::Outline;
+pub use self::tasks::tasks;
+use self::topics::Topic;
+use super::newlines::unix_lines;
 use super::place::{self, Place};
-use super::{title, unix_lines};
-use crate::file::{DOCUMENT_LIMIT, Encoding};
+use super::title;
+use crate::file::{self, DOCUMENT_LIMIT, Encoding};
 use crate::yaml;
 
 pub fn spec(path: &Path, text: &str, encoding: Encoding, met: bool) -> Result<Option<Spec>, Problem> {
@@ -41,8 +41,7 @@ pub fn spec(path: &Path, text: &str, encoding: Encoding, met: bool) -> Result<Op
         if spec.acceptance.is_empty()
             && outline.about(&[Topic::Goal, Topic::Story, Topic::Constraints]).next().is_none()
         {
-            return Err(Problem::new(path, "has no goal, requirements or acceptance criteria, so it is not a spec")
-                .help("give it an `Acceptance criteria` heading, or keep it with `specprobe add --reference`"));
+            return Err(Problem::new(path, tr!(markdown_is_not_a_spec)).help(tr!(markdown_is_not_a_spec_help)));
         }
     }
 
@@ -79,7 +78,7 @@ fn states_criteria(outline: &Outline) -> bool {
 pub fn document_title(path: &Path, text: &str) -> String {
     let text = unix_lines(text);
     let [written, _] = front_matter(path, &text);
-    let heading = blocks::parse(&text).into_iter().find(|block| block.kind == blocks::Kind::Heading(1));
+    let heading = blocks::parse(&text).into_iter().find(|block| block.kind == blocks::BlockKind::Heading(1));
     let titles = written.into_iter().chain(heading.map(|heading| wording::plain(&heading.text)));
     titles.into_iter().find(|title| !title.is_empty()).unwrap_or_else(|| title::choose([], &Place::of(path)))
 }

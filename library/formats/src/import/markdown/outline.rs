@@ -1,6 +1,6 @@
 //! Blocks → sections, each with the topic that its own heading or an enclosing one gives it.
 
-use super::blocks::{Block, Kind};
+use super::blocks::{Block, BlockKind};
 use super::topics::{self, Topic};
 use super::wording;
 
@@ -23,8 +23,8 @@ pub struct Outline {
 
 impl Outline {
     pub fn of(blocks: Vec<Block>) -> Self {
-        let is_top = |block: &&Block| block.kind == Kind::Heading(1);
-        let first = blocks.iter().find(|block| matches!(block.kind, Kind::Heading(_)));
+        let is_top = |block: &&Block| block.kind == BlockKind::Heading(1);
+        let first = blocks.iter().find(|block| matches!(block.kind, BlockKind::Heading(_)));
         let stands_alone = blocks.iter().filter(is_top).count() == 1;
         let title = first.filter(is_top).filter(|first| match topics::of_heading(&first.text) {
             Some(Topic::Requirements) | None => true,
@@ -39,8 +39,8 @@ impl Outline {
         builder.resume(1);
         for block in blocks {
             match block.kind {
-                Kind::Heading(_) if title.as_ref().is_some_and(|(line, _)| *line == block.line) => {}
-                Kind::Heading(level) => builder.heading(level, block),
+                BlockKind::Heading(_) if title.as_ref().is_some_and(|(line, _)| *line == block.line) => {}
+                BlockKind::Heading(level) => builder.heading(level, block),
                 _ => builder.body(block),
             }
         }
@@ -112,13 +112,13 @@ impl Builder {
     }
 
     fn body(&mut self, mut block: Block) {
-        if self.in_table && !matches!(block.kind, Kind::Row(_)) {
+        if self.in_table && !matches!(block.kind, BlockKind::Row(_)) {
             self.in_table = false;
             self.resume(block.line);
         }
         if let Some(depth) = self.label {
             match &mut block.kind {
-                Kind::Item(inner) if *inner > depth => *inner -= depth + 1,
+                BlockKind::Item(inner) if *inner > depth => *inner -= depth + 1,
                 _ => {
                     self.label = None;
                     self.resume(block.line);
@@ -127,8 +127,8 @@ impl Builder {
         }
         let is_free = self.label.is_none() && !matches!(self.enclosing(), Some(Topic::Scenario | Topic::Risk));
         match (&block.kind, wording::label(&block.text).filter(|_| is_free)) {
-            (Kind::Rule, _) => {}
-            (Kind::Header(names), _)
+            (BlockKind::Rule, _) => {}
+            (BlockKind::Header(names), _)
                 if is_free
                     && !self.is_in_list()
                     && names.iter().any(|name| topics::names_criteria(&wording::plain(name))) =>
@@ -137,15 +137,15 @@ impl Builder {
                 self.in_table = true;
                 self.push(block);
             }
-            (Kind::Paragraph, Some((label, rest))) if wording::step(label).is_none() => {
+            (BlockKind::Paragraph, Some((label, rest))) if wording::step(label).is_none() => {
                 let (label, rest) = (label.to_owned(), rest.to_owned());
                 self.labelled(label, rest, block);
             }
-            (&Kind::Item(depth), _) if is_free && let Some(rest) = self.criteria_item(&block.text) => {
+            (&BlockKind::Item(depth), _) if is_free && let Some(rest) = self.criteria_item(&block.text) => {
                 self.open(String::new(), block.line, None, self.enclosing(), Some(Topic::Acceptance));
                 self.label = Some(depth);
                 if !rest.is_empty() {
-                    self.push(Block { kind: Kind::Item(0), text: rest, ..block });
+                    self.push(Block { kind: BlockKind::Item(0), text: rest, ..block });
                 }
             }
             _ => self.push(block),

@@ -2,10 +2,10 @@
 
 use specprobe_types::text::Language;
 
-use super::blocks::{Block, Kind};
+use super::blocks::{Block, BlockKind};
 use super::outline::Section;
 use super::topics::{self, Topic};
-use super::wording::{self, Step};
+use super::wording::{self, StepKeyword};
 use crate::typed::list_item;
 
 /// Columns that number or track a row, and so change while its meaning does not.
@@ -56,7 +56,8 @@ impl Statement {
     }
 
     pub fn is_scenario(&self) -> bool {
-        matches!(wording::step(&self.text), Some(Step::Given | Step::When)) && wording::has_outcome(&self.text)
+        matches!(wording::step(&self.text), Some(StepKeyword::Given | StepKeyword::When))
+            && wording::has_outcome(&self.text)
     }
 }
 
@@ -115,9 +116,9 @@ pub fn listed(section: &Section) -> Vec<Statement> {
 /// A section as one text, under its name.
 pub fn whole(section: &Section) -> String {
     let line = |block: &Block| match &block.kind {
-        Kind::Item(0) | Kind::Paragraph => Statement::new(&block.text, 0, false).text,
-        Kind::Item(depth) => detail(*depth, block),
-        Kind::Header(cells) | Kind::Row(cells) => wording::plain(&format!("| {} |", cells.join(" | "))),
+        BlockKind::Item(0) | BlockKind::Paragraph => Statement::new(&block.text, 0, false).text,
+        BlockKind::Item(depth) => detail(*depth, block),
+        BlockKind::Header(cells) | BlockKind::Row(cells) => wording::plain(&format!("| {} |", cells.join(" | "))),
         _ => block.text.clone(),
     };
     let lines = [topics::own_name(&section.heading)].into_iter().chain(section.blocks.iter().map(line));
@@ -133,30 +134,30 @@ fn pieces(blocks: &[Block]) -> Vec<Statement> {
     let (mut header, mut top): (&[String], _) = (&[], 0);
     for (index, block) in blocks.iter().enumerate() {
         match (&block.kind, pieces.last_mut()) {
-            (&Kind::Item(depth), Some(parent)) if depth > top => {
+            (&BlockKind::Item(depth), Some(parent)) if depth > top => {
                 parent.text.extend(["\n".into(), detail(depth - top, block)])
             }
-            (&Kind::Item(depth), _) if blocks.get(index + 1).is_some_and(|next| groups(block, depth, next)) => {
+            (&BlockKind::Item(depth), _) if blocks.get(index + 1).is_some_and(|next| groups(block, depth, next)) => {
                 top = depth + 1
             }
-            (&Kind::Item(depth), _) => {
+            (&BlockKind::Item(depth), _) => {
                 top = depth;
                 pieces.push(Statement::new(&block.text, block.line, false));
             }
-            (Kind::Paragraph, _) => pieces.push(Statement::new(&block.text, block.line, true)),
-            (Kind::Header(cells), _) => header = cells,
+            (BlockKind::Paragraph, _) => pieces.push(Statement::new(&block.text, block.line, true)),
+            (BlockKind::Header(cells), _) => header = cells,
             // A grid of checkboxes tracks progress.
-            (Kind::Row(cells), _)
+            (BlockKind::Row(cells), _)
                 if cells.len() > 2
                     && cells[1..].iter().all(|cell| matches!(wording::checkbox(cell), Some((_, "")))) => {}
-            (Kind::Row(cells), _) => pieces.push(row(header, cells, block.line)),
-            (Kind::Code, _) if is_gherkin(&block.text) => pieces.extend(fenced_scenarios(block)),
+            (BlockKind::Row(cells), _) => pieces.push(row(header, cells, block.line)),
+            (BlockKind::Code, _) if is_gherkin(&block.text) => pieces.extend(fenced_scenarios(block)),
             // A list that was indented too far, or pasted between fences.
-            (Kind::Code, _) if blocks.len() == 1 && block.text.lines().all(|line| list_item(line).is_some()) => {
+            (BlockKind::Code, _) if blocks.len() == 1 && block.text.lines().all(|line| list_item(line).is_some()) => {
                 let items = block.text.lines().filter_map(list_item);
                 pieces.extend(items.map(|item| Statement::new(item, block.line, false)));
             }
-            (Kind::Code, Some(lead)) if lead.text.ends_with([':', '：']) => lead.text.extend(["\n", &block.text]),
+            (BlockKind::Code, Some(lead)) if lead.text.ends_with([':', '：']) => lead.text.extend(["\n", &block.text]),
             _ => {}
         }
     }
@@ -168,7 +169,7 @@ fn groups(item: &Block, depth: usize, next: &Block) -> bool {
     let is_marked = |block: &Block| {
         wording::checkbox(&block.text).is_some() || wording::number(&wording::plain(&block.text), false).is_some()
     };
-    next.kind == Kind::Item(depth + 1) && is_marked(next) && !is_marked(item)
+    next.kind == BlockKind::Item(depth + 1) && is_marked(next) && !is_marked(item)
 }
 
 fn row(header: &[String], cells: &[String], line: u32) -> Statement {
@@ -194,10 +195,11 @@ fn row(header: &[String], cells: &[String], line: u32) -> Statement {
 }
 
 fn is_gherkin(code: &str) -> bool {
-    let has =
-        |kinds: &[Step]| code.lines().any(|line| wording::step(line.trim()).is_some_and(|step| kinds.contains(&step)));
-    has(&[Step::Given, Step::When])
-        && has(&[Step::Then])
+    let has = |kinds: &[StepKeyword]| {
+        code.lines().any(|line| wording::step(line.trim()).is_some_and(|step| kinds.contains(&step)))
+    };
+    has(&[StepKeyword::Given, StepKeyword::When])
+        && has(&[StepKeyword::Then])
         && !code.lines().any(|line| ["fi", "end"].contains(&line.trim()))
 }
 
@@ -213,12 +215,12 @@ fn fenced_scenarios(code: &Block) -> Vec<Statement> {
         let step = wording::step(text);
         if is_heading(text) {
             scenarios.push(Statement::new(&(topics::own_name(text) + &background), line, false));
-        } else if !has_headings && is_concluded && matches!(step, Some(Step::Given | Step::When)) {
+        } else if !has_headings && is_concluded && matches!(step, Some(StepKeyword::Given | StepKeyword::When)) {
             scenarios.push(Statement::new(text, line, false));
             is_concluded = false;
         } else if let Some(scenario) = scenarios.last_mut() {
             scenario.text.extend(["\n", text]);
-            is_concluded |= step == Some(Step::Then);
+            is_concluded |= step == Some(StepKeyword::Then);
         } else if step.is_some() && background.len() + text.len() < LONGEST_BACKGROUND {
             background.extend(["\n", text]);
         }
@@ -238,17 +240,16 @@ fn join_steps(statements: Vec<Statement>) -> Vec<Statement> {
         let awaits_outcome =
             || joined.last().is_some_and(|last| !last.text.trim_end_matches([',', '，']).contains([',', '，']));
         let goes_on = match (reached, step) {
-            (Some(_), Some(Step::Then | Step::And)) | (Some(Step::Given), Some(Step::When)) => {
-                statement.number.is_none()
-            }
-            (Some(Step::Given | Step::When), None) => {
+            (Some(_), Some(StepKeyword::Then | StepKeyword::And))
+            | (Some(StepKeyword::Given), Some(StepKeyword::When)) => statement.number.is_none(),
+            (Some(StepKeyword::Given | StepKeyword::When), None) => {
                 statement.text.starts_with("THE ") && has_outcome && awaits_outcome()
             }
             _ => false,
         };
         reached = match step {
-            _ if has_outcome && (goes_on || step.is_some()) => Some(Step::Then),
-            Some(Step::And) => reached.filter(|_| goes_on),
+            _ if has_outcome && (goes_on || step.is_some()) => Some(StepKeyword::Then),
+            Some(StepKeyword::And) => reached.filter(|_| goes_on),
             step => step,
         };
         match joined.last_mut().filter(|_| goes_on) {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use specprobe_types::Task;
 
-use super::blocks::{self, Block, Kind};
+use super::blocks::{self, Block, BlockKind};
 use super::wording;
 
 const REASON: [&str; 2] = ["blocked", "受阻"];
@@ -21,7 +21,7 @@ pub(super) fn from_blocks<'a>(blocks: impl Iterator<Item = &'a Block>, plain: bo
     // The tasks that enclose the present item, with their depths.
     let mut enclosing = Vec::<(usize, usize)>::new();
     for block in blocks {
-        let Kind::Item(depth) = block.kind else { continue };
+        let BlockKind::Item(depth) = block.kind else { continue };
         enclosing.truncate(enclosing.partition_point(|&(outer, _)| outer < depth));
         let found =
             wording::checkbox(&block.text).or((plain && depth == 0).then_some((Default::default(), &block.text)));

@@ -91,23 +91,24 @@ pub fn is_positional(number: &str) -> bool {
     !["P", "Q", "H", "V", "FY", "UTF", "ISO", "RFC", "HTTP", "SHA", "TLS", "GPT", "TOP"].contains(&letters)
 }
 
+/// The word that opens a step of a scenario, in any of its spellings.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Step {
+pub enum StepKeyword {
     Given,
     When,
     Then,
     And,
 }
 
-const STEPS: [(Step, &[&str]); 4] = [
-    (Step::Given, &["given", "假如", "假设", "假定", "给定"]),
-    (Step::When, &["when", "if", "while", "当", "如果", "若"]),
-    (Step::Then, &["then", "那么", "则"]),
-    (Step::And, &["and", "but", "or", "并且", "而且", "且", "但是"]),
+const STEPS: [(StepKeyword, &[&str]); 4] = [
+    (StepKeyword::Given, &["given", "假如", "假设", "假定", "给定"]),
+    (StepKeyword::When, &["when", "if", "while", "当", "如果", "若"]),
+    (StepKeyword::Then, &["then", "那么", "则"]),
+    (StepKeyword::And, &["and", "but", "or", "并且", "而且", "且", "但是"]),
 ];
 
 /// The kind of step that plain text opens with.
-pub fn step(text: &str) -> Option<Step> {
+pub fn step(text: &str) -> Option<StepKeyword> {
     let opens = |word: &&str| {
         let Some((start, rest)) = text.split_at_checked(word.len()) else { return false };
         let is_longer_word = if word.is_ascii() {

@@ -1,0 +1,37 @@
+//! What the index asks of an embedder, and how a server answers.
+
+use specprobe_encoder::Translation;
+use specprobe_messages::tr;
+
+use crate::error::EmbedError;
+
+pub type Result<T> = std::result::Result<T, EmbedError>;
+
+pub trait Embedder: Send + Sync {
+    /// Vectors are kept apart by this.
+    fn identity(&self) -> String;
+
+    /// Whether the same identity always means the same weights.
+    fn is_pinned(&self) -> bool {
+        false
+    }
+
+    /// A vector for each text.
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>>;
+
+    /// For each text, the translations of each word, if the embedder has a dictionary.
+    fn translate(&self, _texts: &[&str]) -> Result<Vec<Vec<Vec<Translation>>>> {
+        Ok(Vec::new())
+    }
+}
+
+impl Embedder for specprobe_models::Embedder {
+    fn identity(&self) -> String {
+        format!("server {}", self.identity())
+    }
+
+    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        self.embed(texts)
+            .map_err(|error| EmbedError::Unavailable(tr!(embedder_server_failed, cause = error.to_string())))
+    }
+}

@@ -1,0 +1,8 @@
+//! Line endings, which the Markdown and Gherkin readers want all alike.
+
+use std::borrow::Cow;
+
+/// Turns every kind of line ending into `\n`.
+pub fn unix_lines(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
+}
