@@ -1,5 +1,6 @@
 //! The `specprobe` command: arguments, settings, the terminal and reports.
 
+mod args;
 mod coding;
 mod commands;
 
@@ -8,12 +9,12 @@ mod exit;
 mod host;
 mod layout;
 mod mcp;
-mod report;
 mod running;
 
 mod specs;
 mod terminal;
 mod usage;
+mod views;
 mod writing;
 
 use std::process::ExitCode;

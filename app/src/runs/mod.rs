@@ -1,3 +1,4 @@
 //! Making, gating, comparing and keeping runs.
 
 pub mod gate;
+pub mod trend;

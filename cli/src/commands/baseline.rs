@@ -1,11 +1,11 @@
 use anyhow::Result;
 use serde_json::json;
 use specprobe_app::Status;
+use specprobe_report::wording::{local_time, run_name, run_subject};
 use specprobe_store::{BASELINE, Library};
 
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::report::wording::{local_time, run_name, run_subject};
 use crate::terminal::{self, line};
 
 const EXAMPLES: &str = "\

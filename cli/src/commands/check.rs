@@ -3,15 +3,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 use specprobe_app::Status;
 use specprobe_formats::output::{Exchange, Output};
+use specprobe_report::RunJson;
 use specprobe_types::record::{Run, Setup, Tally};
 
 use crate::coding::check::{RepoArgs, without_output};
 use crate::context::Context;
-use crate::report::results::{self, RunJson};
 use crate::running::judges::JudgeArgs;
 use crate::running::results::CompletenessArgs;
 use crate::specs::plans::CaseArgs;
 use crate::terminal;
+use crate::views;
 
 /// Probe one output or a repository against a spec, storing nothing
 #[derive(clap::Args)]
@@ -45,7 +46,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     if context.json {
         terminal::json(&RunJson::new(&Run::starting("check", Setup::default()), &trials));
     } else {
-        results::print_trial(&trials[0]);
+        views::run::print_trial(&trials[0]);
     }
     if Tally::of(&trials).fail > 0 { Ok(Status::GateFailed) } else { args.completeness.exit(context, &trials) }
 }

@@ -1,15 +1,16 @@
 use anyhow::Result;
 use specprobe_app::Status;
+use specprobe_report::wording::run_name;
+use specprobe_report::{Report, Topic};
 use specprobe_statistics::compare::{Comparison, Results};
 
+use crate::args::reports::ReportArgs;
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::report::screen::{self, Room};
-use crate::report::wording::run_name;
-use crate::report::{Report, ReportArgs, Topic};
 use crate::running::gate::RuleArgs;
 use crate::running::results::CompletenessArgs;
 use crate::terminal;
+use crate::views::comparison::{self, Room};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,7 +61,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     if context.json {
         terminal::json_lines(&comparisons);
     } else {
-        screen::print_comparisons(&runs, &comparisons, Room::new(args.all));
+        comparison::print_comparisons(&runs, &comparisons, Room::new(args.all));
     }
     args.reports.write(Report { comparisons: &comparisons, ..Report::new(&library, Topic::Comparison, &runs) })?;
     Ok(comparisons.iter().map(specprobe_app::runs::gate::comparison_status).max().unwrap_or(Status::Done))

@@ -7,11 +7,11 @@ use specprobe_app::Status;
 use specprobe_app::specs::plans::choose_case;
 use specprobe_authoring::drift::{Conversation, Finding};
 use specprobe_authoring::transcript;
+use specprobe_report::wording::with_next_step;
 use specprobe_types::record::Verdict;
 
 use crate::context::Context;
 use crate::exit::{CHECK_SETUP, Stop};
-use crate::report::results::with_next_step;
 use crate::running::judges::JudgeArgs;
 use crate::terminal::{self, counted, line, mark, say, say_wrapped};
 

@@ -1,16 +1,18 @@
 use anyhow::Result;
 use specprobe_app::Status;
+use specprobe_report::{Report, Topic};
 use specprobe_statistics::compare::{Results, Rules};
 use specprobe_statistics::history::History;
 use specprobe_types::record::Run;
 use specprobe_types::text::fold;
 
 use super::runs::Choice;
+use crate::args::reports::ReportArgs;
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::report::screen::Room;
-use crate::report::{Report, ReportArgs, Topic, trends};
 use crate::terminal;
+use crate::views;
+use crate::views::comparison::Room;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,7 +57,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     if context.json {
         terminal::json(&history);
     } else {
-        trends::print(&history, Room::new(args.all));
+        views::history::print(&history, Room::new(args.all));
     }
     let trials = library.trials(newest.id)?;
     args.reports.write(Report::new(

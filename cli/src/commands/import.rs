@@ -4,9 +4,9 @@ use anyhow::Result;
 use serde_json::json;
 use specprobe_app::Status;
 use specprobe_formats::archive::Opened;
+use specprobe_report::wording::run_name;
 
 use crate::context::Context;
-use crate::report::wording::run_name;
 use crate::terminal::{self, counted, line};
 
 const EXAMPLES: &str = "\

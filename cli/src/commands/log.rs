@@ -2,9 +2,9 @@ use anyhow::Result;
 use serde_json::json;
 use specprobe_app::Status;
 use specprobe_authoring::versions::{FieldChange, changes};
+use specprobe_report::wording::local_time;
 
 use crate::context::Context;
-use crate::report::wording::local_time;
 use crate::specs::versions::History;
 use crate::terminal;
 

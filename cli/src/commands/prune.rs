@@ -2,11 +2,11 @@ use anyhow::Result;
 use jiff::Timestamp;
 use serde_json::json;
 use specprobe_app::Status;
+use specprobe_report::wording::{local_time, run_name};
 use specprobe_types::record::Run;
 
 use super::runs::has_label;
 use crate::context::Context;
-use crate::report::wording::{local_time, run_name};
 use crate::terminal::{self, counted, line, say};
 
 const DAY: i64 = 24 * 60 * 60;

@@ -1,9 +1,9 @@
 use anyhow::Result;
 use specprobe_app::Status;
+use specprobe_report::wording::run_name;
 
+use crate::args::reports::ReportArgs;
 use crate::context::Context;
-use crate::report::ReportArgs;
-use crate::report::wording::run_name;
 use crate::running::job::Ended;
 use crate::terminal;
 

@@ -1,10 +1,10 @@
 use anyhow::Result;
 use serde::Serialize;
 use specprobe_app::Status;
+use specprobe_report::wording::{local_time, run_subject};
 use specprobe_types::record::{Run, Tally};
 
 use crate::context::Context;
-use crate::report::wording::{local_time, run_subject};
 use crate::terminal::{self, line, percent};
 
 const EXAMPLES: &str = "\

@@ -11,19 +11,20 @@ use specprobe_formats::file;
 use specprobe_harness::testing::{Baseline, Finding};
 use specprobe_harness::work::{Assignment, Budget, ModelPolicy, Policy, SelfTest, Work};
 use specprobe_harness::{Repository, authorship, patch};
+use specprobe_report::RunJson;
 use specprobe_store::Library;
 use specprobe_types::record::{Run, Setup, Trial};
 use specprobe_types::text::{self, slashed};
 
+use crate::args::reports::ReportArgs;
 use crate::coding::sandbox::SandboxArgs;
 use crate::coding::screen::Decision;
 use crate::coding::session::{Ending, Session, Try};
 use crate::coding::{self, ProtectionArgs};
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::report::ReportArgs;
-use crate::report::results::{self, RunJson};
 use crate::terminal::{self, counted, line, plain, say};
+use crate::views;
 
 /// Let a model implement a spec in a sandbox, and get a patch
 #[derive(clap::Args)]
@@ -248,8 +249,8 @@ impl Args {
 fn print(run: &Run, trials: &[Trial], tries: &[Try], patch: Option<String>) {
     say("");
     match trials {
-        [trial] => results::print_trial(trial),
-        _ => results::print_run(run, trials),
+        [trial] => views::run::print_trial(trial),
+        _ => views::run::print_run(run, trials),
     }
     say("");
     let row = |ended: &Try| {

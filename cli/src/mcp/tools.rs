@@ -10,6 +10,7 @@ use specprobe_authoring::context::{View, Wanted, brief};
 use specprobe_authoring::task::{self, Change};
 use specprobe_formats::output::{Exchange, Output};
 use specprobe_indexer::{Filter, IfBusy, Index};
+use specprobe_report::RunJson;
 use specprobe_running::probes_file::ProbesFile;
 use specprobe_types::TaskStatus;
 use specprobe_types::record::{Run, Setup};
@@ -18,7 +19,6 @@ use super::confine;
 use crate::commands;
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::report::results::RunJson;
 use crate::specs::searching;
 
 const MOST_HITS: usize = 50;

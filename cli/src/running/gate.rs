@@ -4,19 +4,21 @@ use anyhow::Result;
 use serde::Serialize;
 use specprobe_app::Status;
 use specprobe_app::runs::gate::Shortfall;
+use specprobe_report::RunJson;
+use specprobe_report::wording::{self, hundredths, rate, run_name};
+use specprobe_report::wording::{unscored_reasons, with_next_step};
+use specprobe_report::{Report, Topic};
 use specprobe_statistics::compare::{Comparison, Results, Rules};
 use specprobe_store::Library;
 use specprobe_types::record::{CaseNames, Run, Trial};
 
+use crate::args::reports::ReportArgs;
 use crate::context::{Context, no_run};
 use crate::exit::Stop;
-use crate::report::results::{RunJson, unscored_reasons, with_next_step};
-use crate::report::screen::{self, Room};
-use crate::report::wording::{self, hundredths, rate, run_name};
-use crate::report::{Report, ReportArgs, Topic};
 use crate::running::job::Ended;
 use crate::running::results::{Completeness, CompletenessArgs, share};
 use crate::terminal;
+use crate::views::comparison::{self, Room};
 
 #[derive(clap::Args, Clone, Copy, Debug, Default)]
 #[command(next_help_heading = "Gates", about = None, long_about = None)]
@@ -179,7 +181,7 @@ impl Gates<'_> {
             return terminal::json(&GatedJson { run: RunJson::new(new.run, new.trials), comparison });
         }
         terminal::say(terminal::plain(&format!("Run {}: {}\n", run_name(new.run), wording::run_headline(new))));
-        screen::print_comparisons(runs, std::slice::from_ref(comparison), Room::new(false));
+        comparison::print_comparisons(runs, std::slice::from_ref(comparison), Room::new(false));
     }
 
     /// An incomplete run falls short only if it would even with every unscored result passing.

@@ -7,6 +7,7 @@ use console::style;
 use indicatif::ProgressBar;
 use serde_json::json;
 use specprobe_app::Status;
+use specprobe_report::RunJson;
 use specprobe_running::engine::{Event, Halt, Step};
 use specprobe_running::judge::may_need_judge;
 use specprobe_running::saved::Scored;
@@ -18,10 +19,10 @@ use specprobe_types::record::{Call, Purpose, Run, Trial};
 
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::report::results::{self, RunJson};
 use crate::running::crew::Crew;
 use crate::running::interrupt;
 use crate::terminal::{self, counted, line, say};
+use crate::views;
 
 const HOW_TO_RESUME: &str = "what is done is stored; add --resume to the same command to go on";
 
@@ -170,7 +171,7 @@ impl Ended {
         if context.json {
             terminal::json(&RunJson::new(&self.run, &self.trials));
         } else if self.halt.is_none() || self.trials.iter().any(|trial| trial.activity.missing.is_none()) {
-            results::print_run(&self.run, &self.trials);
+            views::run::print_run(&self.run, &self.trials);
             self.print_usage("Model", Purpose::Subject);
             self.print_usage("Judges", Purpose::Judge);
         }

@@ -1,18 +1,21 @@
 //! The sentences and figures that the terminal, the page and Markdown share. All of it is plain text.
 
+use std::collections::{BTreeSet, HashMap};
+
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use specprobe_running::plan::NO_JUDGE;
 use specprobe_statistics::compare::{
     Change, Comparison, Conclusion, Confirmation, Direction, LeftOut, MustFailure, Reason, Results, Subject, Witness,
     must_failures,
 };
 use specprobe_types::effort::Effort;
-use specprobe_types::record::{Run, Tally, Trial};
+use specprobe_types::record::{Run, Tally, Trial, Verdict};
 use specprobe_types::text::is_han;
 
-use super::trends::listed;
-use crate::report::results::unscored_reasons;
-use crate::terminal::{counted, line, percent};
+use crate::text::{counted, line, percent};
+
+const REASONS_SHOWN: usize = 5;
 
 pub fn run_name(run: &Run) -> String {
     format!("{} (#{})", run.label, run.id)
@@ -272,4 +275,26 @@ pub fn effort_rows(efforts: &[&Effort]) -> Vec<(&'static str, Vec<String>)> {
         is_known.then(|| (name, cells.into_iter().map(|cell| cell.unwrap_or_else(|| "–".into())).collect()))
     };
     measures.into_iter().filter_map(row).collect()
+}
+
+/// Why something is unscored, in at most `width` columns, and what would mend it.
+pub fn with_next_step(reason: &str, width: usize) -> String {
+    line(reason, width) + if reason == NO_JUDGE { "; name one with --judge MODEL" } else { "" }
+}
+
+/// The commonest, each with its count.
+pub fn unscored_reasons(trials: &[Trial]) -> Vec<(&str, usize)> {
+    let mut reasons = HashMap::<&str, usize>::new();
+    let unscored = trials.iter().flat_map(Trial::outcomes).filter(|outcome| outcome.verdict() == Verdict::Unscored);
+    for answer in unscored.filter_map(|outcome| outcome.deciding()) {
+        *reasons.entry(&answer.evidence).or_default() += 1;
+    }
+    let mut reasons: Vec<_> = reasons.into_iter().collect();
+    reasons.sort_by_key(|&(reason, count)| (std::cmp::Reverse(count), reason));
+    reasons.truncate(REASONS_SHOWN);
+    reasons
+}
+
+pub fn listed(names: &BTreeSet<String>) -> String {
+    Vec::from_iter(names.iter().map(String::as_str)).join(", ")
 }

@@ -1,6 +1,5 @@
 //! OpenTelemetry spans with the GenAI conventions, in the OTLP file format. Each output is a trace, on a line.
 
-use anyhow::Result;
 use jiff::Timestamp;
 use opentelemetry_proto::tonic::common::v1::any_value::Value;
 use opentelemetry_proto::tonic::common::v1::{AnyValue, ArrayValue, InstrumentationScope, KeyValue};
@@ -9,12 +8,14 @@ use opentelemetry_proto::tonic::trace::v1::span::{Event, SpanKind};
 use opentelemetry_proto::tonic::trace::v1::status::StatusCode;
 use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, ScopeSpans, Span, Status, TracesData};
 use serde_json::json;
+use specprobe_app::Result;
 use specprobe_formats::output::Exchange;
+use specprobe_messages::UiText;
 use specprobe_statistics::compare::Results;
 use specprobe_types::record::{Call, Outcome, Purpose, Run, Step, Trial, Verdict};
 use specprobe_types::text;
 
-use super::Report;
+use crate::report::Report;
 
 const NAME: &str = "specprobe";
 const CONVENTIONS: &str = "https://opentelemetry.io/schemas/1.41.1";
@@ -25,7 +26,8 @@ pub fn render(report: Report, with_text: bool) -> Result<String> {
     for &Results { run, trials } in report.subjects() {
         for trial in trials {
             let exchange = if with_text { report.library.exchange(run.id, trial)? } else { None };
-            lines += &serde_json::to_string(&envelope(Trace { run, trial, with_text }.spans(exchange)))?;
+            lines += &serde_json::to_string(&envelope(Trace { run, trial, with_text }.spans(exchange)))
+                .map_err(UiText::verbatim)?;
             lines.push('\n');
         }
     }

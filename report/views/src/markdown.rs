@@ -1,15 +1,17 @@
 //! Markdown for a pull request or a job's summary, short enough for a comment on GitHub.
 
-use anyhow::Result;
+use specprobe_app::Result;
+use specprobe_app::runs::gate::Shortfall;
 use specprobe_statistics::compare::{Change, Comparison, Results};
 use specprobe_statistics::history::History;
 use specprobe_types::effort::Effort;
 use specprobe_types::record::Verdict;
 
-use super::grid::{Cell, Grid, arrow};
-use super::wording::{self, capitalised, interval, p_value, points, rate, run_name};
-use super::{Report, Shortfall, Topic, trends};
-use crate::terminal::{counted, line, percent};
+use crate::grid::{Cell, Grid, arrow};
+use crate::report::{Report, Topic};
+use crate::text::{counted, line, percent};
+use crate::trends;
+use crate::wording::{self, capitalised, interval, p_value, points, rate, run_name};
 
 const ROWS: usize = 20;
 

@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
 use serde::Serialize;
+use specprobe_app::Result;
 use specprobe_formats::output::Output;
 use specprobe_statistics::compare::{Comparison, Direction, Results};
 use specprobe_types::record::{Answer, Outcome, Run, Trial, Verdict};
 use specprobe_types::text::MIB;
 
-use crate::report::{Report, wording};
+use crate::report::Report;
+use crate::wording;
 
 const MOST_CARDS: usize = 20_000;
 /// Of one prompt or output, in bytes.

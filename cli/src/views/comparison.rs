@@ -1,12 +1,12 @@
 //! Comparisons on the terminal. The verdict comes last, where the eye rests.
 
 use console::{Style, style};
+use specprobe_report::grid::{Cell, Grid, arrow};
+use specprobe_report::wording::{self, interval, p_value, points, rate, run_name};
 use specprobe_statistics::Estimate;
 use specprobe_statistics::compare::{Change, Comparison, Conclusion, Direction, Results, Side};
 use specprobe_types::record::Verdict;
 
-use super::grid::{Cell, Grid, arrow};
-use super::wording::{self, interval, p_value, points, rate, run_name};
 use crate::terminal::{self, counted, line, mark, plain, say, say_wrapped};
 
 /// How many rows of each kind to show.

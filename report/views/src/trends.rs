@@ -1,14 +1,10 @@
-//! A history in words, for every format, and on the terminal.
+//! A history in words, for every format.
 
-use std::collections::BTreeSet;
-
-use console::style;
 use specprobe_statistics::history::{Decline, Flaky, History, ModelChange, Point};
 use specprobe_types::record::{RunId, Tally};
 
-use super::screen::Room;
-use super::wording::{self, figure, local_time, rate, run_name, run_subject};
-use crate::terminal::{self, counted, line, percent, place, plain, say, say_wrapped};
+use crate::text::percent;
+use crate::wording::{self, figure, listed, local_time, rate, run_name, run_subject};
 
 const SPARKLINE_WIDTH: usize = 24;
 pub const MARKS_NOTE: &str = "Oldest first. ± is a run whose repeats disagreed.";
@@ -49,10 +45,6 @@ pub fn model_changes(history: &History) -> impl DoubleEndedIterator<Item = Strin
         let what = if *fingerprint_only { "server's fingerprint" } else { "served model" };
         format!("The {what} changed from {} to {} in {}.", listed(from), listed(to), dated(history, *run))
     })
-}
-
-pub fn listed(names: &BTreeSet<String>) -> String {
-    Vec::from_iter(names.iter().map(String::as_str)).join(", ")
 }
 
 /// Neighbouring values are averaged, so that there are at most `most`.
@@ -111,41 +103,4 @@ pub fn run_row(Point { run, summary }: &Point) -> Vec<String> {
         effort.cost.map_or("–".into(), figure),
         effort.median_seconds.map_or("–".into(), |seconds| figure(seconds) + " s"),
     ]
-}
-
-pub fn print(history: &History, room: Room) {
-    let earlier = history.runs.len().saturating_sub(room.0);
-    if earlier > 0 {
-        say(style(format!("… after {}", counted(earlier, "earlier run"))).dim());
-    }
-    let headings = RUN_HEADINGS.map(str::to_lowercase);
-    let rows = history.runs[earlier..].iter().map(|point| run_row(point).iter().map(|cell| line(cell, 40)).collect());
-    terminal::table(&headings.each_ref().map(String::as_str), rows);
-
-    let rates: Vec<_> = history.runs.iter().map(|point| point.summary.totals.pass_rate()).collect();
-    let latest = percent(rates.last().copied().flatten());
-    let mut rows = vec![vec![style("Overall").bold().to_string(), String::new(), sparkline(&rates), latest]];
-    rows.extend(history.criteria.iter().take(room.0).map(|trend| {
-        let first_bad =
-            trend.decline.as_ref().map(|decline| style(format!("#{}", decline.first_bad_run)).red().to_string());
-        let (shape, latest) = (sparkline(&trend.rates()), percent(trend.latest_rate()));
-        vec![line(&trend.spec, 20), line(&trend.text, 40), shape, latest, first_bad.unwrap_or_default()]
-    }));
-    say("");
-    terminal::table(&["spec", "criterion", "trend", ">latest", ">first bad"], rows);
-    room.mention_rest(history.criteria.len(), "criterion");
-
-    let flakes = flakes(history);
-    if !flakes.is_empty() {
-        let row = |flake: &Flake| vec![place(flake.spec, flake.case), line(flake.text, 54), flake.marks.clone()];
-        say("");
-        terminal::table(&["flaky in", "probe", "recent runs"], flakes.iter().take(room.0).map(row));
-        room.mention_rest(flakes.len(), "flaky probe");
-        say(style(MARKS_NOTE).dim());
-    }
-    say("");
-    for change in model_changes(history).skip(history.model_changes.len().saturating_sub(room.0)) {
-        say_wrapped(plain(&change));
-    }
-    say_wrapped(style(plain(&headline(history))).bold());
 }

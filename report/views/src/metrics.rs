@@ -2,19 +2,20 @@
 
 use std::sync::atomic::AtomicU64;
 
-use anyhow::Result;
 use prometheus_client::encoding::prometheus_text;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
+use specprobe_app::Result;
+use specprobe_messages::UiText;
 use specprobe_statistics::compare::{Comparison, Conclusion, Results};
 use specprobe_types::record::{Purpose, Run, Tally};
 
-use super::Report;
-use super::grid::Grid;
-use crate::terminal::plain;
+use crate::grid::Grid;
+use crate::report::Report;
+use crate::text::plain;
 
 type Labels = Vec<(&'static str, String)>;
 type Gauges = Family<Labels, Gauge<f64, AtomicU64>>;
@@ -28,7 +29,7 @@ pub fn render(report: Report) -> Result<String> {
     metrics.steps();
     metrics.comparisons(report.comparisons);
     let mut text = String::new();
-    prometheus_text::encode(&mut text, &metrics.registry)?;
+    prometheus_text::encode(&mut text, &metrics.registry).map_err(UiText::verbatim)?;
     Ok(text)
 }
 

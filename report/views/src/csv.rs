@@ -1,11 +1,12 @@
 //! A table for spreadsheets: a run's results, a comparison's changes, or a history's tallies.
 
-use anyhow::Result;
+use specprobe_app::Result;
+use specprobe_messages::UiText;
 use specprobe_statistics::compare::{Comparison, Results};
 use specprobe_statistics::history::History;
 
-use super::{Report, Topic};
-use crate::terminal::plain;
+use crate::report::{Report, Topic};
+use crate::text::plain;
 
 /// Without it, Excel reads Chinese in the machine's legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -15,11 +16,13 @@ type Writer = csv::Writer<Vec<u8>>;
 pub fn render(report: Report) -> Result<String> {
     let mut out = Writer::from_writer(BYTE_ORDER_MARK.into());
     match report.topic {
-        Topic::Run => results(&mut out, report.subjects())?,
-        Topic::Comparison => changes(&mut out, report.comparisons)?,
-        Topic::History(history) => tallies(&mut out, history)?,
+        Topic::Run => results(&mut out, report.subjects()),
+        Topic::Comparison => changes(&mut out, report.comparisons),
+        Topic::History(history) => tallies(&mut out, history),
     }
-    Ok(String::from_utf8(out.into_inner()?)?)
+    .map_err(UiText::verbatim)?;
+    let bytes = out.into_inner().map_err(UiText::verbatim)?;
+    Ok(String::from_utf8(bytes).map_err(UiText::verbatim)?)
 }
 
 /// Text that a spreadsheet will not run as a formula.

@@ -3,18 +3,20 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use specprobe_app::Result;
 use specprobe_app::Status;
+use specprobe_app::runs::gate;
+use specprobe_messages::UiText;
 use specprobe_statistics::compare::{Comparison, Conclusion, Direction, Results};
 use specprobe_statistics::history::History;
 use specprobe_types::effort::calls_for;
 use specprobe_types::record::{Purpose, Verdict};
 
-use super::wording::{self, interval, p_value, run_name};
-use super::{Report, Topic, trends};
-use crate::terminal::{line, plain};
-use specprobe_app::runs::gate;
+use crate::report::{Report, Topic};
+use crate::text::{line, plain};
+use crate::trends;
+use crate::wording::{self, interval, p_value, run_name};
 
 const GATES: &str = "specprobe";
 
@@ -30,7 +32,7 @@ pub fn render(report: Report) -> Result<String> {
     }
     let mut xml = quick_junit::Report::new(GATES);
     xml.add_test_suites(tests.suites);
-    Ok(xml.to_string()?)
+    Ok(xml.to_string().map_err(UiText::verbatim)?)
 }
 
 #[derive(Default)]

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use specprobe_statistics::compare::{Change, Comparison, Direction};
 use specprobe_types::record::{Tally, Trial};
 
-use super::wording::points;
-use crate::terminal::percent;
+use crate::text::percent;
+use crate::wording::points;
 
 pub struct Grid<'a> {
     /// Significant drops first, then the criteria that differ most between runs, then those that fail most.

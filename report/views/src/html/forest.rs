@@ -3,8 +3,7 @@
 use specprobe_statistics::Estimate;
 use specprobe_statistics::compare::{Change, Comparison, Direction};
 
-use super::ROWS;
-use crate::report::wording::{self, p_value};
+use crate::wording::{self, p_value};
 
 pub struct Forest {
     pub label: String,
@@ -32,13 +31,13 @@ pub struct Row {
 }
 
 impl Forest {
-    pub fn of(comparison: &Comparison) -> Option<Self> {
+    pub fn of(comparison: &Comparison, most_rows: usize) -> Option<Self> {
         let changes = &comparison.changes;
         let tested = |title, changes: &[Change]| {
             // What did not move comes last, so that gains are seen too.
             let mut sorted: Vec<_> = changes.iter().collect();
             sorted.sort_by_key(|change| (change.significant.is_none(), change.estimate.difference == 0.0));
-            Group { title, rows: sorted.into_iter().take(ROWS).map(Row::of).collect(), all: changes.len() }
+            Group { title, rows: sorted.into_iter().take(most_rows).map(Row::of).collect(), all: changes.len() }
         };
         let families = changes.families.iter().map(|family| Row {
             name: family.family.clone(),

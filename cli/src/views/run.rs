@@ -1,69 +1,15 @@
-//! A run's results, on the terminal and as JSON.
+//! A run's results on the terminal.
 
 use std::collections::HashMap;
 
 use console::style;
-use serde::{Serialize, Serializer};
-use specprobe_running::plan::NO_JUDGE;
-use specprobe_types::record::{Answer, Kind, Outcome, Run, RunId, Tally, Trial, Verdict};
+use specprobe_report::wording::{unscored_reasons, with_next_step};
+use specprobe_types::record::{Outcome, Run, Tally, Trial, Verdict};
 
 use crate::terminal::{self, counted, line, mark, percent, plain, say, say_wrapped};
 
 const CRITERIA_SHOWN: usize = 40;
 const FAILURES_SHOWN: usize = 10;
-const REASONS_SHOWN: usize = 5;
-
-#[derive(Serialize)]
-pub struct RunJson<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<RunId>,
-    label: &'a str,
-    totals: Tally,
-    #[serde(serialize_with = "results")]
-    results: &'a [Trial],
-}
-
-impl<'a> RunJson<'a> {
-    pub fn new(run: &'a Run, trials: &'a [Trial]) -> Self {
-        Self { id: Some(run.id).filter(|&id| id != 0), label: &run.label, totals: Tally::of(trials), results: trials }
-    }
-}
-
-fn results<S: Serializer>(trials: &[Trial], serializer: S) -> Result<S::Ok, S::Error> {
-    #[derive(Serialize)]
-    struct ResultJson<'a> {
-        spec: &'a str,
-        case: &'a str,
-        repeat: u32,
-        criterion: &'a str,
-        text: &'a str,
-        must: bool,
-        verdict: Verdict,
-        probes: Vec<ProbeJson<'a>>,
-    }
-    #[derive(Serialize)]
-    struct ProbeJson<'a> {
-        kind: Kind,
-        question: &'a str,
-        #[serde(flatten)]
-        answer: &'a Answer,
-    }
-    serializer.collect_seq(trials.iter().flat_map(|trial| {
-        trial.outcomes().map(|outcome| ResultJson {
-            spec: &trial.spec,
-            case: &trial.case,
-            repeat: trial.repeat,
-            criterion: &outcome.criterion.id,
-            text: &outcome.criterion.text,
-            must: outcome.criterion.must,
-            verdict: outcome.verdict(),
-            probes: outcome
-                .probes()
-                .map(|(probe, answer)| ProbeJson { kind: probe.kind, question: &probe.question, answer })
-                .collect(),
-        })
-    }))
-}
 
 /// Every criterion of one output, with its evidence.
 pub fn print_trial(trial: &Trial) {
@@ -163,22 +109,4 @@ fn print_totals(trials: &[Trial]) {
     for (reason, count) in unscored_reasons(trials) {
         say_wrapped(format_args!("  {} {count} unscored: {}", mark(Verdict::Unscored), with_next_step(reason, 200)));
     }
-}
-
-/// Why something is unscored, in at most `width` columns, and what would mend it.
-pub fn with_next_step(reason: &str, width: usize) -> String {
-    line(reason, width) + if reason == NO_JUDGE { "; name one with --judge MODEL" } else { "" }
-}
-
-/// The commonest, each with its count.
-pub fn unscored_reasons(trials: &[Trial]) -> Vec<(&str, usize)> {
-    let mut reasons = HashMap::<&str, usize>::new();
-    let unscored = trials.iter().flat_map(Trial::outcomes).filter(|outcome| outcome.verdict() == Verdict::Unscored);
-    for answer in unscored.filter_map(|outcome| outcome.deciding()) {
-        *reasons.entry(&answer.evidence).or_default() += 1;
-    }
-    let mut reasons: Vec<_> = reasons.into_iter().collect();
-    reasons.sort_by_key(|&(reason, count)| (std::cmp::Reverse(count), reason));
-    reasons.truncate(REASONS_SHOWN);
-    reasons
 }

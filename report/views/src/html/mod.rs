@@ -4,28 +4,30 @@ mod cases;
 mod chart;
 mod forest;
 
-use anyhow::Result;
 use askama::Template;
+use specprobe_app::Result;
 use specprobe_app::Status;
-use specprobe_statistics::compare::{Comparison, Conclusion, Direction, Results, Rules, must_failures};
+use specprobe_app::runs::gate::Shortfall;
+use specprobe_app::runs::trend::trend_to;
+use specprobe_messages::UiText;
+use specprobe_statistics::compare::{Comparison, Conclusion, Direction, Results, must_failures};
 use specprobe_statistics::history::History;
 use specprobe_types::effort::Effort;
 use specprobe_types::record::Tally;
 
 use self::chart::Chart;
 use self::forest::Forest;
-use super::grid::{Grid, arrow};
-use super::wording::{self, capitalised, interval, local_time, points, rate, run_name, run_subject};
-use super::{Report, Shortfall, Topic, trends};
-use crate::terminal::{counted, percent};
+use crate::grid::{Grid, arrow};
+use crate::report::{Report, Topic};
+use crate::text::{counted, percent};
+use crate::trends;
+use crate::wording::{self, capitalised, interval, local_time, points, rate, run_name, run_subject};
 
 /// The most rows in a table. They are sorted with the worst first.
 const ROWS: usize = 1000;
-/// How many runs with a run's label its page shows as a trend.
-const TREND_RUNS: usize = 90;
 
 #[derive(Template, Default)]
-#[template(path = "report/page.html")]
+#[template(path = "page.html")]
 struct Page<'a> {
     title: String,
     runs: &'a [Results<'a>],
@@ -56,7 +58,10 @@ struct Tile {
 
 pub fn render(report: Report) -> Result<String> {
     let Report { runs, comparisons, .. } = report;
-    let earlier = if matches!(report.topic, Topic::History(_)) { None } else { trend_to(report)? };
+    let earlier = match (report.topic, report.subjects()) {
+        (Topic::Run | Topic::Comparison, [only]) => trend_to(report.library, only.run)?,
+        _ => None,
+    };
     let (title, mut banners, tiles) = match (report.topic, comparisons) {
         (Topic::History(history), _) => {
             (format!("History of {}", counted(history.runs.len(), "run")), vec![Banner::of_history(history)], vec![])
@@ -72,30 +77,22 @@ pub fn render(report: Report) -> Result<String> {
     } else {
         let efforts: Vec<_> = runs.iter().map(|results| Effort::of(results.trials)).collect();
         page.runs = runs;
-        page.forests = comparisons.iter().filter_map(Forest::of).collect();
+        page.forests = comparisons.iter().filter_map(|each| Forest::of(each, ROWS)).collect();
         let grid =
             if comparisons.is_empty() { Grid::of_run(runs[0].trials) } else { Grid::of_comparisons(comparisons) };
         page.effort = wording::effort_rows(&efforts.iter().collect::<Vec<_>>());
         page.scatters = Chart::against_pass_rate(runs, &efforts, &grid.totals);
         page.grid = (comparisons.len() != 1).then_some(grid);
         page.history = earlier.as_ref();
-        page.cases = Some(serde_json::to_string(&cases::of(report)?)?.replace('<', "\\u003c"));
+        page.cases =
+            Some(serde_json::to_string(&cases::of(report)?).map_err(UiText::verbatim)?.replace('<', "\\u003c"));
     }
-    Ok(page.render()?)
+    Ok(page.render().map_err(UiText::verbatim)?)
 }
 
 fn title(runs: &[Results]) -> String {
     let others: Vec<_> = runs[1..].iter().map(|results| results.run.label.as_str()).collect();
     format!("{} against {}", others.join(", "), runs[0].run.label)
-}
-
-/// The runs that had the label of the report's run, up to that one, if they are enough to show a trend.
-fn trend_to(report: Report) -> Result<Option<History>> {
-    let [Results { run: latest, .. }] = report.subjects() else { return Ok(None) };
-    let mut runs = report.library.runs()?;
-    runs.retain(|run| run.is_whole() && run.label == latest.label && run.started <= latest.started);
-    let runs = runs.split_off(runs.len().saturating_sub(TREND_RUNS));
-    Ok((runs.len() > 2).then(|| History::of(report.library, runs, Rules::ALPHA, |_, _, _| true)).transpose()?)
 }
 
 fn tone(direction: Option<Direction>) -> &'static str {

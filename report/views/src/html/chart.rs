@@ -4,10 +4,10 @@ use specprobe_statistics::compare::Results;
 use specprobe_statistics::history::{History, Trend};
 use specprobe_types::effort::Effort;
 
-use crate::report::grid::Cell;
-use crate::report::trends::condensed;
-use crate::report::wording::{figure, hundredths, local_time, rate, run_name};
-use crate::terminal::line;
+use crate::grid::Cell;
+use crate::text::line;
+use crate::trends::condensed;
+use crate::wording::{figure, hundredths, local_time, rate, run_name};
 
 const SPARKLINE_POINTS: usize = 60;
 

@@ -1,0 +1,5 @@
+//! Outcomes as the terminal shows them.
+
+pub mod comparison;
+pub mod history;
+pub mod run;

@@ -1,0 +1,56 @@
+//! A run as JSON.
+
+use serde::{Serialize, Serializer};
+use specprobe_types::record::{Answer, Kind, Run, RunId, Tally, Trial, Verdict};
+
+#[derive(Serialize)]
+pub struct RunJson<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<RunId>,
+    label: &'a str,
+    totals: Tally,
+    #[serde(serialize_with = "results")]
+    results: &'a [Trial],
+}
+
+impl<'a> RunJson<'a> {
+    pub fn new(run: &'a Run, trials: &'a [Trial]) -> Self {
+        Self { id: Some(run.id).filter(|&id| id != 0), label: &run.label, totals: Tally::of(trials), results: trials }
+    }
+}
+
+fn results<S: Serializer>(trials: &[Trial], serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct ResultJson<'a> {
+        spec: &'a str,
+        case: &'a str,
+        repeat: u32,
+        criterion: &'a str,
+        text: &'a str,
+        must: bool,
+        verdict: Verdict,
+        probes: Vec<ProbeJson<'a>>,
+    }
+    #[derive(Serialize)]
+    struct ProbeJson<'a> {
+        kind: Kind,
+        question: &'a str,
+        #[serde(flatten)]
+        answer: &'a Answer,
+    }
+    serializer.collect_seq(trials.iter().flat_map(|trial| {
+        trial.outcomes().map(|outcome| ResultJson {
+            spec: &trial.spec,
+            case: &trial.case,
+            repeat: trial.repeat,
+            criterion: &outcome.criterion.id,
+            text: &outcome.criterion.text,
+            must: outcome.criterion.must,
+            verdict: outcome.verdict(),
+            probes: outcome
+                .probes()
+                .map(|(probe, answer)| ProbeJson { kind: probe.kind, question: &probe.question, answer })
+                .collect(),
+        })
+    }))
+}

@@ -1,0 +1,19 @@
+//! Views of runs, comparisons and histories, for people and for other programs. Nothing here decides or prints.
+
+mod csv;
+mod files;
+pub mod grid;
+mod html;
+mod json;
+mod junit;
+mod markdown;
+mod metrics;
+mod report;
+pub mod text;
+mod traces;
+pub mod trends;
+pub mod wording;
+
+pub use files::ReportFiles;
+pub use json::RunJson;
+pub use report::{Report, Topic};

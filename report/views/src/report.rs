@@ -1,0 +1,37 @@
+//! What a report is made from.
+
+use specprobe_app::runs::gate::Shortfall;
+use specprobe_statistics::compare::{Comparison, Results};
+use specprobe_statistics::history::History;
+use specprobe_store::Library;
+
+/// What a command has to tell.
+#[derive(Clone, Copy)]
+pub struct Report<'a> {
+    pub library: &'a Library,
+    pub topic: Topic<'a>,
+    /// With comparisons, the base and then the others; without, the one run.
+    pub runs: &'a [Results<'a>],
+    /// Of each later run with the first.
+    pub comparisons: &'a [Comparison],
+    pub shortfalls: &'a [Shortfall],
+}
+
+#[derive(Clone, Copy)]
+pub enum Topic<'a> {
+    Run,
+    Comparison,
+    /// The report's run is the newest.
+    History(&'a History),
+}
+
+impl<'a> Report<'a> {
+    pub fn new(library: &'a Library, topic: Topic<'a>, runs: &'a [Results<'a>]) -> Self {
+        Self { library, topic, runs, comparisons: &[], shortfalls: &[] }
+    }
+
+    /// The runs that are being judged, as against the base.
+    pub(crate) fn subjects(&self) -> &'a [Results<'a>] {
+        &self.runs[self.comparisons.len().min(1)..]
+    }
+}
