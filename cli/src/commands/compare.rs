@@ -10,7 +10,8 @@ use crate::exit::Stop;
 use crate::running::gate::RuleArgs;
 use crate::running::results::CompletenessArgs;
 use crate::terminal;
-use crate::views::comparison::{self, Room};
+use crate::views::comparison;
+use crate::views::rows::Room;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -18,7 +18,8 @@ use crate::exit::Stop;
 use crate::running::job::Ended;
 use crate::running::results::{Completeness, CompletenessArgs, share};
 use crate::terminal;
-use crate::views::comparison::{self, Room};
+use crate::views::comparison;
+use crate::views::rows::Room;
 
 #[derive(clap::Args, Clone, Copy, Debug, Default)]
 #[command(next_help_heading = "Gates", about = None, long_about = None)]

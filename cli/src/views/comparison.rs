@@ -1,36 +1,23 @@
 //! Comparisons on the terminal. The verdict comes last, where the eye rests.
 
 use console::{Style, style};
+use specprobe_messages::{UiText, tr};
+use specprobe_report::comparison::{self, conclusion, headline, left_out, remarks};
 use specprobe_report::grid::{Cell, Grid, arrow};
+use specprobe_report::text::numeric;
 use specprobe_report::wording::{self, interval, p_value, points, rate, run_name};
 use specprobe_statistics::Estimate;
 use specprobe_statistics::compare::{Change, Comparison, Conclusion, Direction, Results, Side};
 use specprobe_types::record::Verdict;
 
-use crate::terminal::{self, counted, line, mark, plain, say, say_wrapped};
+use super::rows::{Room, heading, table};
+use crate::terminal::{self, line, mark, plain, say, say_wrapped};
 
-/// How many rows of each kind to show.
-#[derive(Clone, Copy)]
-pub struct Room(pub usize);
-
-impl Room {
-    pub fn new(all: bool) -> Self {
-        Self(if all { usize::MAX } else { 10 })
-    }
-
-    pub fn mention_rest(self, count: usize, noun: &str) {
-        if count > self.0 {
-            let rest = wording::more(count - self.0, noun);
-            say(style(format!("… and {rest}; --all or --html shows them")).dim());
-        }
-    }
-}
-
-/// `comparisons` are of each later run with the first.
+/// Prints `comparisons`, which are of each later run with the first.
 pub fn print_comparisons(runs: &[Results], comparisons: &[Comparison], room: Room) {
     if let [only] = comparisons {
-        let [base, new] = [&only.base.run, &only.new.run].map(|run| style(line(&run_name(run), 60)).bold());
-        say(format_args!("{base} → {new}, {} in common\n", counted(only.shared_cases, "case")));
+        let [base, new] = [&only.base.run, &only.new.run].map(|run| style(line(&run_name(run), 60)).bold().to_string());
+        say(format_args!("{}\n", tr!(comparison_cases_in_common, base, new, count = only.shared_cases)));
         print_changes(only, room);
         print_cases(only, room);
     } else {
@@ -60,13 +47,16 @@ fn print_changes(comparison: &Comparison, room: Room) {
         vec![name, rate(estimate.base), rate(estimate.new), change.to_string(), interval, p]
     };
     let row = |name, change: &Change| figures(name, &change.estimate, change.significant, p_value(change.adjusted_p));
-    let heading = |text: &str| vec![style(text).dim().to_string()];
-    let mut rows = vec![row(style("Overall").bold().to_string(), overall)];
+    let group = |text: UiText| vec![style(text).dim().to_string()];
+    let mut rows = vec![row(style(tr!(row_overall)).bold().to_string(), overall)];
 
     let several_specs = changes.specs.len() > 1;
     let specs = notable(&changes.specs, Room(room.0 / 2));
     if several_specs && !specs.is_empty() {
-        rows.push(heading(&shown_of(specs.len(), changes.specs.len(), "spec")));
+        rows.push(group(match (specs.len(), changes.specs.len()) {
+            (shown, count) if shown < count => tr!(comparison_some_specs, shown, count),
+            (_, count) => tr!(comparison_all_specs, count),
+        }));
         rows.extend(
             specs
                 .iter()
@@ -75,7 +65,10 @@ fn print_changes(comparison: &Comparison, room: Room) {
     }
     let criteria = notable(&changes.criteria, room);
     if !criteria.is_empty() {
-        rows.push(heading(&shown_of(criteria.len(), changes.criteria.len(), "criterion")));
+        rows.push(group(match (criteria.len(), changes.criteria.len()) {
+            (shown, count) if shown < count => tr!(comparison_some_criteria, shown, count),
+            (_, count) => tr!(comparison_all_criteria, count),
+        }));
     }
     for change in criteria {
         let spec = change
@@ -89,20 +82,19 @@ fn print_changes(comparison: &Comparison, room: Room) {
         rows.push(row(format!("  {}{text}", style(spec).dim()), change));
     }
     if changes.families.len() > 1 {
-        rows.push(heading("kinds of check"));
+        rows.push(group(tr!(comparison_kinds_of_check)));
         let families = changes.families.iter().take(room.0);
         rows.extend(
-            families.map(|kind| {
-                figures(format!("  {}", line(kind.family.as_str(), 50)), &kind.estimate, None, String::new())
-            }),
+            families.map(|kind| figures(format!("  {}", line(&kind.family, 50)), &kind.estimate, None, String::new())),
         );
     }
-    let interval = format!(">{}", wording::interval_heading(comparison));
-    terminal::table(&["", ">base", ">new", ">points", &interval, ">adj. p"], rows);
+    let interval = wording::interval_heading(comparison);
+    let figures = [tr!(column_base), tr!(column_new), tr!(column_points), interval, tr!(column_adjusted_p_short)];
+    table([String::new()].into_iter().chain(figures.map(heading).map(numeric)), rows);
     say("");
 }
 
-/// Those worth a row: the flip of a lone output is listed with the flips instead.
+/// Picks the changes that are worth a row. The flip of a lone output is listed with the flips instead.
 fn notable(changes: &[Change], room: Room) -> Vec<&Change> {
     if room.0 >= changes.len() {
         return changes.iter().collect();
@@ -116,10 +108,6 @@ fn notable(changes: &[Change], room: Room) -> Vec<&Change> {
     notable.into_iter().map(|(_, change)| change).collect()
 }
 
-fn shown_of(shown: usize, all: usize, noun: &str) -> String {
-    if shown < all { format!("{shown} of {}", counted(all, noun)) } else { counted(all, noun) }
-}
-
 fn print_cases(comparison: &Comparison, room: Room) {
     let room = Room(room.0 / 2 + 1);
     let print = |verdict, spec: &str, case: &str, text: &str, note: &str, evidence: &str| {
@@ -127,29 +115,23 @@ fn print_cases(comparison: &Comparison, room: Room) {
         say_wrapped(format_args!("{} {place}  {}  {note}", mark(verdict), line(text, 60)));
         say_wrapped(format_args!("    {}", style(line(evidence, 200)).dim()));
     };
+    let must = tr!(must_mark).to_string();
     for failure in comparison.must_failures.iter().take(room.0) {
-        print(
-            Verdict::Fail,
-            failure.spec.as_str(),
-            failure.case.as_str(),
-            failure.text.as_str(),
-            "(must)",
-            &failure.answer.evidence,
-        );
+        print(Verdict::Fail, &failure.spec, &failure.case, &failure.text, &must, &failure.answer.evidence);
     }
-    room.mention_rest(comparison.must_failures.len(), "must failure");
+    room.mention_rest(comparison.must_failures.len(), |count| tr!(hidden_must_failures, count));
 
     let flips = &comparison.changes.flips;
     if !flips.is_empty() {
         let drops = flips.iter().filter(|flip| flip.direction == Direction::Drop).count();
-        say(style(format!("Flipped: {drops} for the worse, {} for the better", flips.len() - drops)).dim());
+        say(style(tr!(comparison_flips, worse = drops, better = flips.len() - drops)).dim());
     }
     for flip in flips.iter().take(room.0) {
         let verdict = if flip.direction == Direction::Drop { Verdict::Fail } else { Verdict::Pass };
-        let note = format!("({} → {})", wording::passes(&flip.base), wording::passes(&flip.new));
-        print(verdict, flip.spec.as_str(), flip.case.as_str(), flip.text.as_str(), &note, &flip.new.answer.evidence);
+        let note = format!("({})", comparison::flip(flip));
+        print(verdict, &flip.spec, &flip.case, &flip.text, &note, &flip.new.answer.evidence);
     }
-    room.mention_rest(flips.len(), "flip");
+    room.mention_rest(flips.len(), |count| tr!(hidden_flips, count));
     if !flips.is_empty() || !comparison.must_failures.is_empty() {
         say("");
     }
@@ -159,18 +141,16 @@ fn print_grid(runs: &[Results], comparisons: &[Comparison], room: Room) {
     let grid = Grid::of_comparisons(comparisons);
     let cell = |cell: &Cell| colour(cell.significant).apply_to(cell.figure()).to_string();
     let totals = grid.totals.iter().map(cell);
-    let mut rows = vec![[style("Overall").bold().to_string(), String::new()].into_iter().chain(totals).collect()];
+    let mut rows =
+        vec![[style(tr!(row_overall)).bold().to_string(), String::new()].into_iter().chain(totals).collect()];
     rows.extend(
         grid.rows.iter().take(room.0).map(|row| {
             [line(row.spec, 24), line(row.text, 46)].into_iter().chain(row.cells.iter().map(cell)).collect()
         }),
     );
-    let labels: Vec<_> = runs.iter().map(|results| format!(">{}", line(&results.run.label, 20))).collect();
-    terminal::table(
-        &["spec", "criterion"].into_iter().chain(labels.iter().map(String::as_str)).collect::<Vec<_>>(),
-        rows,
-    );
-    room.mention_rest(grid.rows.len(), "criterion");
+    let labels = runs.iter().map(|results| numeric(line(&results.run.label, 20)));
+    table([tr!(column_spec), tr!(column_criterion)].map(heading).into_iter().chain(labels), rows);
+    room.mention_rest(grid.rows.len(), |count| tr!(hidden_criteria, count));
     say("");
 }
 
@@ -179,14 +159,11 @@ fn print_effort(sides: &[&Side]) {
     if rows.is_empty() {
         return;
     }
-    let labels: Vec<_> = sides.iter().map(|side| format!(">{}", line(&side.run.label, 30))).collect();
-    let row = |(name, cells): (&str, Vec<String>)| {
-        [name.into()].into_iter().chain(cells.iter().map(|cell| line(cell, 40))).collect()
+    let labels = sides.iter().map(|side| numeric(line(&side.run.label, 30)));
+    let row = |(name, cells): (UiText, Vec<String>)| {
+        [heading(name)].into_iter().chain(cells.iter().map(|cell| line(cell, 40))).collect()
     };
-    terminal::table(
-        &[""].into_iter().chain(labels.iter().map(String::as_str)).collect::<Vec<_>>(),
-        rows.into_iter().map(row),
-    );
+    table([String::new()].into_iter().chain(labels), rows.into_iter().map(row));
     say("");
 }
 
@@ -197,12 +174,12 @@ fn print_verdict(comparison: &Comparison, named: bool) {
         Conclusion::Improved | Conclusion::Equivalent => Style::new().green(),
     };
     let name = if named { format!("{}: ", line(&run_name(&comparison.new.run), 60)) } else { String::new() };
-    let verdict = look.bold().apply_to(comparison.verdict.name().to_uppercase());
-    say_wrapped(format_args!("{}{verdict}  {}", style(name).bold(), plain(&wording::headline(comparison))));
-    for remark in wording::remarks(comparison) {
-        say_wrapped(format_args!("  {}", plain(&remark)));
+    let verdict = look.bold().apply_to(conclusion(comparison).to_string().to_uppercase());
+    say_wrapped(format_args!("{}{verdict}  {}", style(name).bold(), plain(&headline(comparison).to_string())));
+    for remark in remarks(comparison) {
+        say_wrapped(format_args!("  {}", plain(&remark.to_string())));
     }
-    for left_out in &comparison.left_out {
-        say_wrapped(style(format!("  Left out: {}", plain(&wording::left_out(left_out)))).dim());
+    for note in comparison.left_out.iter().map(left_out) {
+        say_wrapped(style(format!("  {}", plain(&note.to_string()))).dim());
     }
 }

@@ -1,24 +1,25 @@
 //! A history on the terminal.
 
 use console::style;
-use specprobe_report::trends::{Flake, MARKS_NOTE, RUN_HEADINGS, flakes, headline, model_changes, run_row, sparkline};
+use specprobe_messages::tr;
+use specprobe_report::text::numeric;
+use specprobe_report::trends::{Flake, flakes, headline, model_changes, run_headings, run_row, sparkline};
 use specprobe_statistics::history::History;
 
-use super::comparison::Room;
-use crate::terminal::{self, counted, line, percent, place, plain, say, say_wrapped};
+use super::rows::{Room, heading, table};
+use crate::terminal::{line, percent, place, plain, say, say_wrapped};
 
 pub fn print(history: &History, room: Room) {
     let earlier = history.runs.len().saturating_sub(room.0);
     if earlier > 0 {
-        say(style(format!("… after {}", counted(earlier, "earlier run"))).dim());
+        say(style(tr!(history_earlier_runs, count = earlier)).dim());
     }
-    let headings = RUN_HEADINGS.map(str::to_lowercase);
     let rows = history.runs[earlier..].iter().map(|point| run_row(point).iter().map(|cell| line(cell, 40)).collect());
-    terminal::table(&headings.each_ref().map(String::as_str), rows);
+    table(run_headings().into_iter().map(heading), rows);
 
     let rates: Vec<_> = history.runs.iter().map(|point| point.summary.totals.pass_rate()).collect();
     let latest = percent(rates.last().copied().flatten());
-    let mut rows = vec![vec![style("Overall").bold().to_string(), String::new(), sparkline(&rates), latest]];
+    let mut rows = vec![vec![style(tr!(row_overall)).bold().to_string(), String::new(), sparkline(&rates), latest]];
     rows.extend(history.criteria.iter().take(room.0).map(|trend| {
         let first_bad =
             trend.decline.as_ref().map(|decline| style(format!("#{}", decline.first_bad_run)).red().to_string());
@@ -26,20 +27,23 @@ pub fn print(history: &History, room: Room) {
         vec![line(&trend.spec, 20), line(&trend.text, 40), shape, latest, first_bad.unwrap_or_default()]
     }));
     say("");
-    terminal::table(&["spec", "criterion", "trend", ">latest", ">first bad"], rows);
-    room.mention_rest(history.criteria.len(), "criterion");
+    let names = [tr!(column_spec), tr!(column_criterion), tr!(column_trend)].map(heading);
+    let figures = [tr!(column_latest), tr!(column_first_bad)].map(heading).map(numeric);
+    table(names.into_iter().chain(figures), rows);
+    room.mention_rest(history.criteria.len(), |count| tr!(hidden_criteria, count));
 
     let flakes = flakes(history);
     if !flakes.is_empty() {
         let row = |flake: &Flake| vec![place(flake.spec, flake.case), line(flake.text, 54), flake.marks.clone()];
         say("");
-        terminal::table(&["flaky in", "probe", "recent runs"], flakes.iter().take(room.0).map(row));
-        room.mention_rest(flakes.len(), "flaky probe");
-        say(style(MARKS_NOTE).dim());
+        let headings = [tr!(column_flaky_in), tr!(column_probe), tr!(column_recent_runs)];
+        table(headings.map(heading), flakes.iter().take(room.0).map(row));
+        room.mention_rest(flakes.len(), |count| tr!(hidden_flaky_probes, count));
+        say(style(tr!(history_marks_note)).dim());
     }
     say("");
     for change in model_changes(history).skip(history.model_changes.len().saturating_sub(room.0)) {
-        say_wrapped(plain(&change));
+        say_wrapped(plain(&change.to_string()));
     }
-    say_wrapped(style(plain(&headline(history))).bold());
+    say_wrapped(style(plain(&headline(history).to_string())).bold());
 }

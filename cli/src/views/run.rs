@@ -3,15 +3,18 @@
 use std::collections::HashMap;
 
 use console::style;
+use specprobe_messages::tr;
+use specprobe_report::text::numeric;
 use specprobe_report::wording::{unscored_reasons, with_next_step};
 use specprobe_types::record::{Outcome, Run, Tally, Trial, Verdict};
 
-use crate::terminal::{self, counted, line, mark, percent, plain, say, say_wrapped};
+use super::rows::{heading, table};
+use crate::terminal::{self, line, mark, percent, plain, say, say_wrapped};
 
 const CRITERIA_SHOWN: usize = 40;
 const FAILURES_SHOWN: usize = 10;
 
-/// Every criterion of one output, with its evidence.
+/// Prints every criterion of one output, with its evidence.
 pub fn print_trial(trial: &Trial) {
     for outcome in trial.outcomes() {
         let verdict = outcome.verdict();
@@ -29,7 +32,7 @@ pub fn print_trial(trial: &Trial) {
     print_totals(std::slice::from_ref(trial));
 }
 
-/// The criteria with their rates, worst first when they are many, then some failures with their evidence.
+/// Prints the criteria with their rates, worst first when they are many, then some failures with their evidence.
 pub fn print_run(run: &Run, trials: &[Trial]) {
     let mut criteria = Vec::<(&str, Outcome, Tally)>::new();
     let mut positions = HashMap::new();
@@ -63,9 +66,9 @@ pub fn print_run(run: &Run, trials: &[Trial]) {
         let passed = if tally.scored() > 0 { format!("{}/{}", tally.pass, tally.scored()) } else { "–".into() };
         vec![line(spec, 40), format!("{} {}", mark(worst(tally)), criterion_text(outcome, 70)), passed]
     });
-    terminal::table(&["spec", "criterion", ">passed"], rows);
+    table([heading(tr!(column_spec)), heading(tr!(column_criterion)), numeric(heading(tr!(column_passed)))], rows);
     if hidden > 0 {
-        say(style(format!("… and {hidden} more that did no worse; --json has them all")).dim());
+        say(style(tr!(run_more_criteria, count = hidden)).dim());
     }
 
     // A must first; then one failure of each criterion before a second of any.
@@ -76,16 +79,18 @@ pub fn print_run(run: &Run, trials: &[Trial]) {
     let mut unlisted: usize = repeats.values().sum();
     for (_, trial, outcome, alike @ (_, _, evidence)) in failures.iter().take(FAILURES_SHOWN) {
         unlisted -= repeats[alike];
-        let times = if repeats[alike] > 1 { format!("  ({} times)", repeats[alike]) } else { String::new() };
+        let count = repeats[alike];
+        let times = if count > 1 { format!("  {}", tr!(run_failure_times, count)) } else { String::new() };
         let place = style(terminal::place(&trial.spec, &trial.case)).bold();
         say_wrapped(format_args!("{} {place}  {}{times}", mark(Verdict::Fail), criterion_text(outcome, 70)));
         say_wrapped(format_args!("    {}", style(line(evidence, 200)).dim()));
     }
     if unlisted > 0 {
-        say(style(format!("… and {}", counted(unlisted, "more failure"))).dim());
+        say(style(tr!(run_more_failures, count = unlisted)).dim());
     }
     let outputs = trials.iter().filter(|trial| trial.activity.missing.is_none()).count();
-    say(format_args!("\nRun {} (#{}), {}", style(plain(&run.label)).bold(), run.id, counted(outputs, "output")));
+    let label = style(plain(&run.label)).bold().to_string();
+    say(format_args!("\n{}", tr!(run_summary_line, label, id = run.id, outputs)));
     print_totals(trials);
 }
 
@@ -96,17 +101,19 @@ fn worst(tally: &Tally) -> Verdict {
 
 fn criterion_text(outcome: &Outcome, width: usize) -> String {
     let text = line(&outcome.criterion.text, width);
-    if outcome.criterion.must { format!("{text} {}", style("(must)").bold()) } else { text }
+    if outcome.criterion.must { format!("{text} {}", style(tr!(must_mark)).bold()) } else { text }
 }
 
 fn print_totals(trials: &[Trial]) {
     let tally = Tally::of(trials);
-    let skipped = if tally.skipped > 0 { format!(", {} skipped", tally.skipped) } else { String::new() };
-    let rate =
-        tally.pass_rate().map_or(String::new(), |rate| format!(" ({} of those scored passed)", percent(Some(rate))));
-    say(format_args!("{} passed, {} failed, {} unscored{skipped}{rate}", tally.pass, tally.fail, tally.unscored));
-
+    let totals =
+        tr!(run_totals, passed = tally.pass, failed = tally.fail, unscored = tally.unscored, skipped = tally.skipped);
+    say(match tally.pass_rate() {
+        None => totals,
+        rate => tr!(run_totals_with_rate, totals, rate = percent(rate)),
+    });
     for (reason, count) in unscored_reasons(trials) {
-        say_wrapped(format_args!("  {} {count} unscored: {}", mark(Verdict::Unscored), with_next_step(reason, 200)));
+        let reason = with_next_step(reason, 200);
+        say_wrapped(format_args!("  {} {}", mark(Verdict::Unscored), tr!(run_unscored_for_reason, count, reason)));
     }
 }

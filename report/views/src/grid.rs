@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use specprobe_messages::tr;
 use specprobe_statistics::compare::{Change, Comparison, Direction};
 use specprobe_types::record::{Tally, Trial};
 
@@ -65,8 +66,7 @@ impl<'a> Grid<'a> {
             for change in &changes.criteria {
                 let subject = &change.subject;
                 let [spec, criterion, text] =
-                    [subject.spec.as_deref(), subject.criterion.as_deref(), subject.text.as_deref()]
-                        .map(Option::unwrap_or_default);
+                    [&subject.spec, &subject.criterion, &subject.text].map(|name| name.as_deref().unwrap_or_default());
                 let position = *positions.entry((spec, criterion)).or_insert(rows.len());
                 if position == rows.len() {
                     rows.push(Row { spec, criterion, text, cells: blank.clone() });
@@ -89,12 +89,12 @@ impl<'a> Grid<'a> {
 
 impl Cell {
     fn of(tally: Tally) -> Self {
-        let unscored = if tally.unscored > 0 { format!(", {} unscored", tally.unscored) } else { String::new() };
-        Self {
-            rate: tally.pass_rate(),
-            note: format!("{}/{}{unscored}", tally.pass, tally.scored()),
-            significant: None,
-        }
+        let (passed, scored) = (tally.pass, tally.scored());
+        let note = match tally.unscored {
+            0 => format!("{passed}/{scored}"),
+            unscored => tr!(cell_with_unscored, passed, scored, unscored).into(),
+        };
+        Self { rate: tally.pass_rate(), note, significant: None }
     }
 
     pub fn figure(&self) -> String {

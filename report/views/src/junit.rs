@@ -1,22 +1,24 @@
 //! JUnit XML. A run's tests are its results; where there is a base, the tests are that nothing got worse.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use specprobe_app::Result;
 use specprobe_app::Status;
 use specprobe_app::runs::gate;
-use specprobe_messages::UiText;
+use specprobe_messages::{UiText, tr};
 use specprobe_statistics::compare::{Comparison, Conclusion, Direction, Results};
 use specprobe_statistics::history::History;
 use specprobe_types::effort::calls_for;
 use specprobe_types::record::{Purpose, Verdict};
 
+use crate::comparison::{Position, conclusion, headline, movement};
 use crate::report::{Report, Topic};
 use crate::text::{line, plain};
 use crate::trends;
-use crate::wording::{self, interval, p_value, run_name};
+use crate::wording::{interval, p_value, run_name, with_repeat};
 
 const GATES: &str = "specprobe";
 
@@ -28,7 +30,7 @@ pub fn render(report: Report) -> Result<String> {
         (_, comparisons) => comparisons.iter().for_each(|each| tests.add_comparison(each, comparisons.len() > 1)),
     }
     for shortfall in report.shortfalls {
-        tests.add(GATES, &shortfall.demand.to_string(), verdict(shortfall.status), &shortfall.sentence.to_string());
+        tests.add(GATES, &shortfall.demand, verdict(shortfall.status), &shortfall.sentence);
     }
     let mut xml = quick_junit::Report::new(GATES);
     xml.add_test_suites(tests.suites);
@@ -48,12 +50,12 @@ struct Tests {
 impl Tests {
     fn add_run(&mut self, Results { run, trials }: Results) {
         if run.finished.is_none() {
-            self.add(GATES, "the run finishes", Verdict::Unscored, &format!("{} did not finish", run_name(run)));
+            self.add(GATES, tr!(junit_run_finishes), Verdict::Unscored, tr!(junit_run_unfinished, run = run_name(run)));
         }
         for trial in trials {
             let seconds: f64 = calls_for(trial, Purpose::Subject).map(|call| call.seconds).sum();
             self.time = Duration::try_from_secs_f64(seconds / trial.answers.len() as f64).ok();
-            let repeat = wording::repeat(trial);
+            let case = with_repeat(&trial.case, trial);
             for outcome in trial.outcomes() {
                 let verdict = match outcome.verdict() {
                     Verdict::Unscored if outcome.as_asked(run.setup.checks_only) != Some(Verdict::Unscored) => {
@@ -61,7 +63,7 @@ impl Tests {
                     }
                     verdict => verdict,
                 };
-                let name = format!("{}{repeat}: {}", trial.case, outcome.criterion.text);
+                let name = format!("{case}: {}", outcome.criterion.text);
                 self.add(&trial.spec, &name, verdict, outcome.deciding().map_or("", |answer| &answer.evidence));
             }
         }
@@ -69,16 +71,17 @@ impl Tests {
 
     fn add_comparison(&mut self, comparison: &Comparison, named: bool) {
         let suite = |name: &str| if named { format!("{}: {name}", comparison.new.run.label) } else { name.into() };
-        let said = format!("{}: {}", comparison.verdict.name(), wording::headline(comparison));
-        self.add(&suite(GATES), "nothing got worse", verdict(gate::comparison_status(comparison)), &said);
+        let conclusion = conclusion(comparison).to_string().to_lowercase();
+        let said = tr!(junit_conclusion, conclusion, headline = headline(comparison));
+        self.add(&suite(GATES), tr!(junit_nothing_got_worse), verdict(gate::comparison_status(comparison)), &said);
         for failure in &comparison.must_failures {
-            let name = format!("{}: {} (must)", failure.case.as_str(), failure.text.as_str());
-            self.add(&suite(failure.spec.as_str()), &name, Verdict::Fail, &failure.answer.evidence);
+            let name = format!("{}: {} {}", failure.case, failure.text, tr!(must_mark));
+            self.add(&suite(&failure.spec), &name, Verdict::Fail, &failure.answer.evidence);
         }
         for change in &comparison.changes.criteria {
             let fell = change.significant == Some(Direction::Drop) && comparison.verdict == Conclusion::Regressed;
-            let (range, p) = (interval(change.estimate.interval), p_value(change.adjusted_p));
-            let said = format!("{} ({range} points; adjusted p {p})", wording::movement(change));
+            let (interval, p) = (interval(change.estimate.interval), p_value(change.adjusted_p));
+            let said = tr!(junit_change, change = movement(change, Position::Within), interval, p);
             let (spec, text) = (
                 change.subject.spec.as_deref().unwrap_or_default(),
                 change.subject.text.as_deref().unwrap_or_default(),
@@ -90,15 +93,15 @@ impl Tests {
     fn add_history(&mut self, history: &History) {
         for trend in &history.criteria {
             let (verdict, said) = match &trend.decline {
-                Some(decline) if decline.significant => (Verdict::Fail, trends::decline(history, decline)),
-                _ if trend.latest_rate().is_none() => (Verdict::Skipped, "never scored".into()),
+                Some(decline) if decline.significant => (Verdict::Fail, trends::decline(history, decline).into()),
+                _ if trend.latest_rate().is_none() => (Verdict::Skipped, tr!(junit_never_scored).into()),
                 _ => (Verdict::Pass, String::new()),
             };
             self.add(&trend.spec, &trend.text, verdict, &said);
         }
     }
 
-    fn add(&mut self, suite: &str, name: &str, verdict: Verdict, message: &str) {
+    fn add(&mut self, suite: &str, name: impl Display, verdict: Verdict, message: impl Display) {
         let mut status = match verdict {
             Verdict::Pass => TestCaseStatus::success(),
             Verdict::Fail => TestCaseStatus::non_success(NonSuccessKind::Failure),
@@ -106,6 +109,7 @@ impl Tests {
             Verdict::Skipped => TestCaseStatus::skipped(),
         };
         if verdict != Verdict::Pass {
+            let message = &message.to_string();
             // Some readers show only the attribute, and others only the text.
             status.set_message(legal(&line(message, 300))).set_description(legal(message));
         }
@@ -114,7 +118,7 @@ impl Tests {
         if position == self.suites.len() {
             self.suites.push(TestSuite::new(&suite));
         }
-        let name = legal(&line(name, 240));
+        let name = legal(&line(&name.to_string(), 240));
         let uses = self.uses.entry((position, name.clone())).or_default();
         *uses += 1;
         let mut test = TestCase::new(if *uses > 1 { format!("{name} ({uses})") } else { name }, status);

@@ -1,5 +1,6 @@
 //! Views of runs, comparisons and histories, for people and for other programs. Nothing here decides or prints.
 
+pub mod comparison;
 mod csv;
 mod files;
 pub mod grid;

@@ -1,17 +1,21 @@
 //! Markdown for a pull request or a job's summary, short enough for a comment on GitHub.
 
+use std::fmt::Display;
+
 use specprobe_app::Result;
 use specprobe_app::runs::gate::Shortfall;
+use specprobe_messages::{UiText, tr};
 use specprobe_statistics::compare::{Change, Comparison, Results};
 use specprobe_statistics::history::History;
 use specprobe_types::effort::Effort;
 use specprobe_types::record::Verdict;
 
+use crate::comparison::{self, conclusion, headline, left_out, remarks};
 use crate::grid::{Cell, Grid, arrow};
 use crate::report::{Report, Topic};
-use crate::text::{counted, line, percent};
+use crate::text::{line, numeric, percent};
 use crate::trends;
-use crate::wording::{self, capitalised, interval, p_value, points, rate, run_name};
+use crate::wording::{self, interval, p_value, points, rate, run_name};
 
 const ROWS: usize = 20;
 
@@ -35,7 +39,7 @@ pub fn render(report: Report) -> Result<String> {
     Ok(page.blocks.join("\n\n") + "\n")
 }
 
-/// One line that shows as it is written: no markup, links, mentions or references to issues.
+/// Returns one line that shows as it is written: no markup, links, mentions or references to issues.
 fn escaped(text: &str, width: usize) -> String {
     let text = line(text, width);
     let mut safe = String::new();
@@ -51,24 +55,30 @@ fn escaped(text: &str, width: usize) -> String {
     safe
 }
 
+fn failure_headings() -> [UiText; 4] {
+    [tr!(column_spec), tr!(column_case), tr!(column_criterion), tr!(column_evidence)]
+}
+
 #[derive(Default)]
 struct Page {
     blocks: Vec<String>,
 }
 
 impl Page {
-    fn heading(&mut self, level: usize, text: &str) {
-        self.blocks.push(format!("{} {}", "#".repeat(level), escaped(text, 200)));
+    fn heading(&mut self, level: usize, text: UiText) {
+        self.blocks.push(format!("{} {}", "#".repeat(level), escaped(&text.to_string(), 200)));
     }
 
     /// Each must start with the report's own words, since the start of a line has markup of its own.
-    fn sentences(&mut self, marker: &str, sentences: impl IntoIterator<Item = String>) {
-        let lines: Vec<_> = sentences.into_iter().map(|text| format!("{marker}{}", escaped(&text, 600))).collect();
+    fn sentences(&mut self, marker: &str, sentences: impl IntoIterator<Item = UiText>) {
+        let lines: Vec<_> =
+            sentences.into_iter().map(|text| format!("{marker}{}", escaped(&text.to_string(), 600))).collect();
         self.blocks.extend((!lines.is_empty()).then(|| lines.join("\n")));
     }
 
     /// A heading that starts with `>` is for a column of numbers. A table with no rows is left out, title and all.
-    fn table(&mut self, title: &str, headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
+    fn table(&mut self, title: UiText, headings: &[impl Display], rows: impl IntoIterator<Item = Vec<String>>) {
+        let headings: Vec<_> = headings.iter().map(ToString::to_string).collect();
         let row = |cells: &mut dyn Iterator<Item = String>| format!("| {} |", cells.collect::<Vec<_>>().join(" | "));
         let mut rows = rows.into_iter();
         let mut lines = vec![
@@ -79,14 +89,15 @@ impl Page {
         if lines.len() > 2 {
             self.heading(3, title);
             self.blocks.push(lines.join("\n"));
-            self.sentences("", Some(rows.count()).filter(|&rest| rest > 0).map(|rest| format!("… and {rest} more.")));
+            let rest = Some(rows.count()).filter(|&count| count > 0);
+            self.sentences("", rest.map(|count| tr!(table_more_rows, count)));
         }
     }
 
     fn run(&mut self, results: Results, shortfalls: &[Shortfall]) {
-        self.heading(2, &format!("Run {}", run_name(results.run)));
+        self.heading(2, tr!(title_of_run, run = run_name(results.run)));
         self.sentences("", [wording::run_headline(results)]);
-        self.sentences("- ", shortfalls.iter().map(|it| it.sentence.to_string()).chain(wording::run_remarks(results)));
+        self.sentences("- ", shortfalls.iter().map(|it| it.sentence.clone()).chain(wording::run_remarks(results)));
         self.grid(&[results], Grid::of_run(results.trials));
         let outcomes = results.trials.iter().flat_map(|trial| trial.outcomes().map(move |outcome| (trial, outcome)));
         let mut failures: Vec<_> = outcomes.filter(|(_, outcome)| outcome.verdict() == Verdict::Fail).collect();
@@ -95,17 +106,17 @@ impl Page {
             let evidence = outcome.deciding().map(|answer| answer.evidence.clone()).unwrap_or_default();
             vec![trial.spec.clone(), trial.case.clone(), outcome.criterion.text.clone(), evidence]
         });
-        self.table("Failures", &["Spec", "Case", "Criterion", "Evidence"], rows);
+        self.table(tr!(section_failures), &failure_headings(), rows);
     }
 
     fn verdict(&mut self, comparison: &Comparison, shortfalls: &[Shortfall]) {
         let (base, new) = (run_name(&comparison.base.run), run_name(&comparison.new.run));
-        self.heading(2, &format!("{}: {new} against {base}", capitalised(comparison.verdict.name())));
-        self.sentences("", [wording::headline(comparison)]);
-        let left_out = comparison.left_out.iter().map(|left_out| format!("Left out: {}", wording::left_out(left_out)));
+        self.heading(2, tr!(title_with_conclusion, conclusion = conclusion(comparison), new, base));
+        self.sentences("", [headline(comparison)]);
+        let left_out = comparison.left_out.iter().map(left_out);
         self.sentences(
             "- ",
-            shortfalls.iter().map(|it| it.sentence.to_string()).chain(wording::remarks(comparison)).chain(left_out),
+            shortfalls.iter().map(|it| it.sentence.clone()).chain(remarks(comparison)).chain(left_out),
         );
     }
 
@@ -113,12 +124,12 @@ impl Page {
         let changes = &comparison.changes;
         let row = |Change { subject, estimate, significant, adjusted_p, .. }: &Change| {
             vec![
-                subject.spec.as_deref().unwrap_or("All specs").into(),
-                subject.text.as_deref().unwrap_or("All criteria").into(),
+                subject.spec.clone().unwrap_or_else(|| tr!(row_all_specs).into()),
+                subject.text.clone().unwrap_or_else(|| tr!(row_all_criteria).into()),
                 rate(estimate.base),
                 rate(estimate.new),
                 format!("{} {}", arrow(*significant), points(estimate.difference)),
-                interval(estimate.interval),
+                interval(estimate.interval).into(),
                 p_value(*adjusted_p),
             ]
         };
@@ -126,24 +137,24 @@ impl Page {
         let mut parts: Vec<_> =
             changes.criteria.iter().filter(|change| change.estimate.difference != 0.0).chain(specs).collect();
         parts.sort_by_key(|change| change.significant.is_none());
-        let range = format!(">{}", wording::interval_heading(comparison));
-        let headings = ["Spec", "Criterion", ">Base", ">New", ">Points", &range, ">Adjusted p"];
-        let title = format!("Changes over {}", counted(comparison.shared_cases, "case"));
-        self.table(&title, &headings, changes.overall.iter().chain(parts).map(row));
+        let names = [tr!(column_spec), tr!(column_criterion)].map(String::from);
+        let range = wording::interval_heading(comparison);
+        let figures = [tr!(column_base), tr!(column_new), tr!(column_points), range, tr!(column_adjusted_p)];
+        let headings: Vec<_> = names.into_iter().chain(figures.map(numeric)).collect();
+        let title = tr!(section_changes_over_cases, count = comparison.shared_cases);
+        self.table(title, &headings, changes.overall.iter().chain(parts).map(row));
 
-        let musts = comparison
-            .must_failures
-            .iter()
-            .map(|must| [must.spec.as_str(), must.case.as_str(), must.text.as_str(), &must.answer.evidence]);
+        let musts =
+            comparison.must_failures.iter().map(|must| [&must.spec, &must.case, &must.text, &must.answer.evidence]);
         let rows = musts.map(|cells| cells.map(String::from).into());
-        self.table("Failed must criteria", &["Spec", "Case", "Criterion", "Evidence"], rows);
+        self.table(tr!(section_failed_musts), &failure_headings(), rows);
         let rows = changes.flips.iter().map(|flip| {
-            let passes = format!("{} → {}", wording::passes(&flip.base), wording::passes(&flip.new));
-            [flip.spec.as_str(), flip.case.as_str(), flip.text.as_str(), &passes, &flip.new.answer.evidence]
-                .map(String::from)
-                .into()
+            let passes = comparison::flip(flip);
+            [&flip.spec, &flip.case, &flip.text, &passes, &flip.new.answer.evidence].map(String::from).into()
         });
-        self.table("Flipped cases", &["Spec", "Case", "Criterion", "Change", "Evidence"], rows);
+        let headings =
+            [tr!(column_spec), tr!(column_case), tr!(column_criterion), tr!(column_change), tr!(column_evidence)];
+        self.table(tr!(section_flipped_cases), &headings, rows);
     }
 
     fn grid(&mut self, runs: &[Results], grid: Grid) {
@@ -154,40 +165,49 @@ impl Page {
             .rows
             .iter()
             .map(|row| [row.spec.into(), row.text.into()].into_iter().chain(row.cells.iter().map(cell)).collect());
-        self.by_run("Pass rates", &["Spec", "Criterion"], runs, rows);
+        self.by_run(tr!(section_pass_rates), &[tr!(column_spec), tr!(column_criterion)], runs, rows);
     }
 
     fn effort(&mut self, runs: &[Results]) {
         let efforts: Vec<_> = runs.iter().map(|results| Effort::of(results.trials)).collect();
         let rows = wording::effort_rows(&efforts.iter().collect::<Vec<_>>());
-        let rows = rows.into_iter().map(|(name, cells)| [capitalised(name)].into_iter().chain(cells).collect());
-        self.by_run("Cost and speed", &["Measure"], runs, rows);
+        let rows = rows.into_iter().map(|(name, cells)| [name.into()].into_iter().chain(cells).collect());
+        self.by_run(tr!(section_cost_and_speed), &[tr!(column_measure)], runs, rows);
     }
 
     /// A table that ends with a column for each run.
-    fn by_run(&mut self, title: &str, first: &[&str], runs: &[Results], rows: impl Iterator<Item = Vec<String>>) {
-        let labels: Vec<_> = runs.iter().map(|results| format!(">{}", results.run.label)).collect();
-        self.table(title, &first.iter().copied().chain(labels.iter().map(String::as_str)).collect::<Vec<_>>(), rows);
+    fn by_run(&mut self, title: UiText, first: &[UiText], runs: &[Results], rows: impl Iterator<Item = Vec<String>>) {
+        let labels = runs.iter().map(|results| numeric(&results.run.label));
+        self.table(title, &first.iter().map(ToString::to_string).chain(labels).collect::<Vec<_>>(), rows);
     }
 
     fn history(&mut self, history: &History) {
-        self.heading(2, &format!("History of {}", counted(history.runs.len(), "run")));
+        self.heading(2, tr!(title_of_history, count = history.runs.len()));
         self.sentences("", [trends::headline(history)]);
         self.sentences("- ", trends::model_changes(history).rev().take(ROWS));
         let rows = history.criteria.iter().map(|trend| {
-            let decline = trend.decline.as_ref().map(|decline| trends::decline(history, decline)).unwrap_or_default();
+            let decline = trend.decline.as_ref().map(|decline| trends::decline(history, decline));
             vec![
                 trend.spec.clone(),
                 trend.text.clone(),
                 trends::sparkline(&trend.rates()),
                 percent(trend.latest_rate()),
-                decline,
+                decline.map(String::from).unwrap_or_default(),
             ]
         });
-        self.table("Criteria", &["Spec", "Criterion", "Trend", ">Latest", "Decline"], rows);
+        let headings: [String; 5] = [
+            tr!(column_spec).into(),
+            tr!(column_criterion).into(),
+            tr!(column_trend).into(),
+            numeric(tr!(column_latest)),
+            tr!(column_decline).into(),
+        ];
+        self.table(tr!(section_criteria), &headings, rows);
         let row = |flake: trends::Flake| [flake.spec, flake.case, flake.text, &flake.marks].map(String::from).into();
         let rows = trends::flakes(history).into_iter().map(row);
-        self.table("Flaky probes", &["Spec", "Case", "Probe", "Recent runs"], rows);
-        self.table("Runs, newest first", &trends::RUN_HEADINGS, history.runs.iter().rev().map(trends::run_row));
+        let headings = [tr!(column_spec), tr!(column_case), tr!(column_probe), tr!(column_recent_runs)];
+        self.table(tr!(section_flaky_probes), &headings, rows);
+        let rows = history.runs.iter().rev().map(trends::run_row);
+        self.table(tr!(section_runs_newest_first), &trends::run_headings(), rows);
     }
 }

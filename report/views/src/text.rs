@@ -1,6 +1,6 @@
 //! Text made safe and short enough to show, in any format.
 
-/// Text that cannot move the cursor, change colours or reverse the line.
+/// Returns text that cannot move the cursor, change colours or reverse the line.
 pub fn plain(text: &str) -> String {
     let harmless = |c: char| match c {
         '\r' => None,
@@ -11,18 +11,19 @@ pub fn plain(text: &str) -> String {
     text.chars().filter_map(harmless).collect()
 }
 
-/// As [`plain`], on one line of at most `width` columns.
+/// Returns [`plain`] text on one line of at most `width` columns.
 pub fn line(text: &str, width: usize) -> String {
     let opening = &text[..text.floor_char_boundary(width.saturating_mul(16))];
     let words: Vec<_> = opening.split_whitespace().collect();
     console::truncate_str(&plain(&words.join(" ")), width, "…").into()
 }
 
-/// A case of a spec. Each is cut by itself, so that a long spec id cannot hide the case.
+/// Names a case of a spec. Each is cut by itself, so that a long spec id cannot hide the case.
 pub fn place(spec: &str, case: &str) -> String {
     format!("{} / {}", line(spec, 40), line(case, 40))
 }
 
+/// Writes a rate as a percentage, or a dash if there is none.
 pub fn percent(rate: Option<f64>) -> String {
     match rate {
         // Rounding must not show a rate with failures as perfect.
@@ -32,11 +33,7 @@ pub fn percent(rate: Option<f64>) -> String {
     }
 }
 
-/// `1 case`, `2 cases`, `2 criteria`.
-pub fn counted(count: usize, noun: &str) -> String {
-    match (count, noun) {
-        (1, _) => format!("1 {noun}"),
-        (_, "criterion") => format!("{count} criteria"),
-        _ => format!("{count} {noun}s"),
-    }
+/// Marks a table's heading as that of a column of numbers, which is aligned to the right.
+pub fn numeric(heading: impl std::fmt::Display) -> String {
+    format!(">{heading}")
 }

@@ -1,53 +1,56 @@
 //! A history in words, for every format.
 
+use specprobe_messages::{UiText, tr};
 use specprobe_statistics::history::{Decline, Flaky, History, ModelChange, Point};
 use specprobe_types::record::{RunId, Tally};
 
-use crate::text::percent;
-use crate::wording::{self, figure, listed, local_time, rate, run_name, run_subject};
+use crate::text::{numeric, percent};
+use crate::wording::{figure, listed, local_time, quoted, rate, run_name, run_subject, seconds};
 
 const SPARKLINE_WIDTH: usize = 24;
-pub const MARKS_NOTE: &str = "Oldest first. ± is a run whose repeats disagreed.";
-pub const RUN_HEADINGS: [&str; 7] = ["Run", "Started", "Source", ">Pass rate", ">Unscored", ">Cost", ">Latency"];
 
-pub fn headline(history: &History) -> String {
+pub fn headline(history: &History) -> UiText {
     let mut declines = history.criteria.iter().filter_map(|trend| Some((trend, trend.decline.as_ref()?)));
     match declines.next() {
-        Some((trend, first)) => {
-            let others = match declines.count() {
-                0 => String::new(),
-                more => format!(" {} declined too.", wording::more(more, "criterion")),
+        Some((trend, decline)) => {
+            let (criterion, spec, run) = (quoted(&trend.text, 100), &trend.spec, dated(history, decline.first_bad_run));
+            let (before, since) = (rate(decline.before), rate(decline.since));
+            let first = match decline.significant {
+                true => tr!(history_criterion_fell, criterion, spec, before, since, run),
+                false => tr!(history_criterion_failed, criterion, spec, run),
             };
-            format!("{} in {} {}.{others}", wording::quoted(&trend.text, 100), trend.spec, decline(history, first))
+            tr!(history_others_declined, first, others = declines.count())
         }
-        None if history.runs.len() == 1 => "There is only one run so far, so there is no trend yet.".into(),
-        None => format!("No criterion has fallen and stayed down over these {} runs.", history.runs.len()),
+        None if history.runs.len() == 1 => tr!(history_only_one_run),
+        None => tr!(history_no_decline, count = history.runs.len()),
     }
 }
 
 fn dated(history: &History, run: RunId) -> String {
-    history
-        .point(run)
-        .map(|Point { run, .. }| format!("{} of {}", run_name(run), local_time(run.started)))
-        .unwrap_or_default()
+    let name = |Point { run, .. }: &Point| tr!(run_with_date, run = run_name(run), date = local_time(run.started));
+    history.point(run).map(name).map(String::from).unwrap_or_default()
 }
 
-pub fn decline(history: &History, decline: &Decline) -> String {
+/// Describes a decline, for a row that names its criterion.
+pub fn decline(history: &History, decline: &Decline) -> UiText {
     let run = dated(history, decline.first_bad_run);
     match decline.significant {
-        true => format!("fell from {} to {}, first in {run}", rate(decline.before), rate(decline.since)),
-        false => format!("first failed in {run}, and has not recovered"),
+        true => tr!(history_cell_fell, before = rate(decline.before), since = rate(decline.since), run),
+        false => tr!(history_cell_failed, run),
     }
 }
 
-pub fn model_changes(history: &History) -> impl DoubleEndedIterator<Item = String> {
+pub fn model_changes(history: &History) -> impl DoubleEndedIterator<Item = UiText> {
     history.model_changes.iter().map(|ModelChange { run, fingerprint_only, from, to }| {
-        let what = if *fingerprint_only { "server's fingerprint" } else { "served model" };
-        format!("The {what} changed from {} to {} in {}.", listed(from), listed(to), dated(history, *run))
+        let (from, to, run) = (listed(from), listed(to), dated(history, *run));
+        match fingerprint_only {
+            true => tr!(history_fingerprint_changed, from, to, run),
+            false => tr!(history_model_changed, from, to, run),
+        }
     })
 }
 
-/// Neighbouring values are averaged, so that there are at most `most`.
+/// Averages neighbouring values, so that there are at most `most`.
 pub fn condensed(rates: &[Option<f64>], most: usize) -> Vec<Option<f64>> {
     let mean = |rates: &[Option<f64>]| {
         let known = rates.iter().flatten();
@@ -56,7 +59,7 @@ pub fn condensed(rates: &[Option<f64>], most: usize) -> Vec<Option<f64>> {
     rates.rchunks(rates.len().div_ceil(most).max(1)).rev().map(mean).collect()
 }
 
-/// From 0% to 100%, with the full block kept for 100%.
+/// Draws rates from 0% to 100%, with the full block kept for 100%.
 pub fn sparkline(rates: &[Option<f64>]) -> String {
     let block = |rate: f64| ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(rate * 7.0) as usize];
     condensed(rates, SPARKLINE_WIDTH).into_iter().map(|rate| rate.map_or('·', block)).collect()
@@ -92,6 +95,12 @@ pub fn flakes(history: &History) -> Vec<Flake<'_>> {
     flakes.collect()
 }
 
+/// Returns the headings of [`run_row`]'s cells.
+pub fn run_headings() -> Vec<String> {
+    let figures = [tr!(column_pass_rate), tr!(column_unscored), tr!(column_cost), tr!(column_latency)].map(numeric);
+    [tr!(column_run), tr!(column_started), tr!(column_source)].map(String::from).into_iter().chain(figures).collect()
+}
+
 pub fn run_row(Point { run, summary }: &Point) -> Vec<String> {
     let effort = &summary.effort;
     vec![
@@ -101,6 +110,6 @@ pub fn run_row(Point { run, summary }: &Point) -> Vec<String> {
         percent(summary.totals.pass_rate()),
         summary.totals.unscored.to_string(),
         effort.cost.map_or("–".into(), figure),
-        effort.median_seconds.map_or("–".into(), |seconds| figure(seconds) + " s"),
+        effort.median_seconds.map_or("–".into(), seconds),
     ]
 }

@@ -3,10 +3,11 @@
 
 const PAGE_SIZE = 25;
 const SIGNS = { pass: "✓", fail: "✗", unscored: "?", skipped: "–" };
-const KINDS = { must: "Must failed", worse: "Worse", fail: "Failed", unscored: "Unscored", better: "Better", pass: "Passed" };
+const LABELS = {{ labels|safe }};
 
 const byId = (id) => document.getElementById(id);
 const fold = (text) => text.normalize("NFKC").toLowerCase();
+const filled = (label, values) => label.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 const filter = byId("filter");
 const views = [];
 
@@ -41,7 +42,7 @@ function tableView(body) {
     for (const { row, text } of rows) row.hidden = !matches(text) || (++found > few && !isOpen);
     body.hidden = found === 0;
     foot.hidden = found <= few;
-    button.textContent = isOpen ? "Show fewer" : `Show all ${found}`;
+    button.textContent = isOpen ? LABELS.showFewer : filled(LABELS.showAll, { count: found });
     button.ariaExpanded = isOpen;
   };
 }
@@ -69,7 +70,7 @@ function paneElement(card, { title, text, note }, side) {
   const findings = card.findings.filter((finding) => finding.answers[side]);
   const items = findings.map(({ text, answers }) => {
     const { verdict, evidence } = answers[side];
-    const sign = element("b", { role: "img", ariaLabel: verdict }, SIGNS[verdict]);
+    const sign = element("b", { role: "img", ariaLabel: LABELS.verdicts[verdict] }, SIGNS[verdict]);
     return element("li", { className: verdict }, sign, text, element("small", {}, evidence));
   });
   return element(
@@ -78,7 +79,7 @@ function paneElement(card, { title, text, note }, side) {
     element("h3", {}, title),
     element("ul", {}, ...items),
     text && highlighted(text, findings.map((finding) => finding.answers[side])),
-    (note || text === "") && element("p", { className: "foot" }, `(${note ?? "the output is empty"})`),
+    (note || text === "") && element("p", { className: "foot" }, `(${note ?? LABELS.outputEmpty})`),
   );
 }
 
@@ -94,14 +95,14 @@ function cardElement(card, isOpen) {
     {},
     element("b", {}, `${card.spec} / ${card.case}`),
     ...tags,
-    notable.length === 0 && element("span", { className: "tag pass" }, "✓ nothing failed"),
-    notable.length > 3 && element("small", {}, `and ${notable.length - 3} more `),
+    notable.length === 0 && element("span", { className: "tag pass" }, `✓ ${LABELS.nothingFailed}`),
+    notable.length > 3 && element("small", {}, filled(LABELS.moreFindings, { count: notable.length - 3 }), " "),
     element("small", {}, card.panes.at(-1).title),
   );
   const details = element("details", { className: "card", open: isOpen }, summary);
   const fill = () => {
     if (details.children.length > 1) return;
-    const prompt = card.prompt && [element("summary", {}, "Prompt"), element("pre", { tabIndex: 0 }, card.prompt)];
+    const prompt = card.prompt && [element("summary", {}, LABELS.prompt), element("pre", { tabIndex: 0 }, card.prompt)];
     details.append(
       element("div", { className: "panes" }, ...card.panes.map((pane, side) => paneElement(card, pane, side))),
       element("details", { className: "prompt", hidden: !prompt }, ...(prompt || [])),
@@ -123,14 +124,14 @@ function casesView() {
     const page = found.slice(shown, shown + PAGE_SIZE).map((card, at) => cardElement(card, shown + at === 0));
     byId("cards").append(...page);
     shown += page.length;
-    const beyond = all > cards.length ? ` This page has the first ${cards.length} of ${all}; --json has them all.` : "";
-    byId("count").textContent = (found.length ? `Showing ${shown} of ${found.length}.` : "There are none.") + beyond;
+    const beyond = all > cards.length ? " " + filled(LABELS.casesCut, { shown: cards.length, all }) : "";
+    byId("count").textContent = (found.length ? filled(LABELS.casesShown, { shown, found: found.length }) : LABELS.noCases) + beyond;
     byId("more").hidden = shown === found.length;
     return page;
   };
   byId("more").onclick = () => showMore()[0].firstChild.focus();
 
-  for (const [choice, name] of [[null, "All"], ...Object.entries(KINDS)]) {
+  for (const [choice, name] of [[null, LABELS.allKinds], ...Object.entries(LABELS.kinds)]) {
     const count = cards.flatMap((card) => card.findings).filter((finding) => !choice || finding.kind === choice).length;
     const button = element("button", { ariaPressed: !choice, hidden: count === 0 }, `${name} ${count}`);
     button.onclick = () => {
@@ -156,7 +157,7 @@ function linkCriteria() {
   for (const name of document.querySelectorAll("tbody[data-rows] .name")) {
     const spec = name.nextElementSibling.textContent;
     if (!spec) continue;
-    const button = element("button", { className: "name", title: "Show only this criterion" }, name.textContent);
+    const button = element("button", { className: "name", title: LABELS.showCriterion }, name.textContent);
     button.onclick = () => {
       filter.value = `${spec} ${button.textContent}`;
       refresh();

@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use serde::Serialize;
 use specprobe_app::Result;
 use specprobe_formats::output::Output;
+use specprobe_messages::tr;
 use specprobe_statistics::compare::{Comparison, Direction, Results};
 use specprobe_types::record::{Answer, Outcome, Run, Trial, Verdict};
 use specprobe_types::text::MIB;
 
+use crate::comparison;
 use crate::report::Report;
 use crate::wording;
 
@@ -29,24 +31,24 @@ pub struct Cases<'a> {
 struct Card<'a> {
     spec: &'a str,
     case: &'a str,
-    findings: Vec<Finding<'a>>,
+    findings: Vec<CardItem<'a>>,
     prompt: Option<String>,
     panes: Vec<Pane<'a>>,
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
+struct CardItem<'a> {
     text: &'a str,
-    kind: Kind,
+    kind: Standing,
     note: String,
     /// For each pane.
     answers: Vec<Option<&'a Answer>>,
 }
 
-/// In the order in which they are shown.
+/// How a criterion fared, in the order in which items are shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum Standing {
     Must,
     Worse,
     Fail,
@@ -63,7 +65,7 @@ struct Pane<'a> {
     title: String,
     text: Option<String>,
     /// Why there is no text, or not all of it.
-    note: Option<&'a str>,
+    note: Option<String>,
 }
 
 pub fn of(report: Report<'_>) -> Result<Cases<'_>> {
@@ -86,17 +88,19 @@ pub fn of(report: Report<'_>) -> Result<Cases<'_>> {
         for pane in &mut card.panes {
             let (run, trial) = pane.source;
             if room == 0 {
-                pane.note = Some("left out to keep this page small; `specprobe export` has it");
+                pane.note = Some(tr!(page_output_left_out).into());
             } else if let Some(exchange) = report.library.exchange(run.id, trial)? {
                 let text = whole(exchange.output);
-                pane.note = (text.len() > LONGEST_TEXT).then_some("only the beginning is shown").or(pane.note);
+                if text.len() > LONGEST_TEXT {
+                    pane.note = Some(tr!(page_output_cut).into());
+                }
                 [pane.text, card.prompt] = [text, exchange.prompt].map(|mut text| {
                     text.truncate(text.floor_char_boundary(LONGEST_TEXT));
                     room = room.saturating_sub(text.len());
                     Some(text)
                 });
             } else {
-                pane.note = pane.note.or(Some("this library does not have the output"));
+                pane.note.get_or_insert_with(|| tr!(page_output_not_stored).into());
             }
         }
     }
@@ -112,9 +116,9 @@ impl<'a> Card<'a> {
     fn new(sources: &[(&'a Run, &'a Trial)]) -> Self {
         let pane = |&(run, trial): &(&'a Run, &'a Trial)| Pane {
             source: (run, trial),
-            title: wording::run_name(run) + &wording::repeat(trial),
+            title: wording::with_repeat(&wording::run_name(run), trial),
             text: None,
-            note: trial.activity.missing.as_deref(),
+            note: trial.activity.missing.clone(),
         };
         let trial = sources[0].1;
         Self {
@@ -127,16 +131,16 @@ impl<'a> Card<'a> {
     }
 }
 
-fn card_of<'a>(run: &'a Run, trial: &'a Trial, wanted: fn(Kind) -> bool) -> Card<'a> {
+fn card_of<'a>(run: &'a Run, trial: &'a Trial, wanted: fn(Standing) -> bool) -> Card<'a> {
     let finding = |outcome: Outcome<'a>| {
         let kind = match outcome.verdict() {
-            Verdict::Fail if outcome.criterion.must => Kind::Must,
-            Verdict::Fail => Kind::Fail,
-            Verdict::Unscored => Kind::Unscored,
-            Verdict::Pass => Kind::Pass,
-            Verdict::Skipped => Kind::Skipped,
+            Verdict::Fail if outcome.criterion.must => Standing::Must,
+            Verdict::Fail => Standing::Fail,
+            Verdict::Unscored => Standing::Unscored,
+            Verdict::Pass => Standing::Pass,
+            Verdict::Skipped => Standing::Skipped,
         };
-        wanted(kind).then(|| Finding {
+        wanted(kind).then(|| CardItem {
             text: &outcome.criterion.text,
             kind,
             note: String::new(),
@@ -152,7 +156,8 @@ fn flipped<'a>(comparison: &'a Comparison, base: Results<'a>, new: Results<'a>) 
         results.trials.iter().map(|trial| ((trial.spec.as_str(), trial.case.as_str(), trial.repeat), trial)).collect()
     };
     let (in_base, in_new) = (by_key(base), by_key(new));
-    let mut cards: Vec<_> = new.trials.iter().map(|trial| card_of(new.run, trial, |kind| kind == Kind::Must)).collect();
+    let mut cards: Vec<_> =
+        new.trials.iter().map(|trial| card_of(new.run, trial, |kind| kind == Standing::Must)).collect();
     let mut positions = HashMap::new();
     for flip in &comparison.changes.flips {
         let position = *positions
@@ -165,10 +170,10 @@ fn flipped<'a>(comparison: &'a Comparison, base: Results<'a>, new: Results<'a>) 
                 ]));
                 cards.len() - 1
             });
-        cards[position].findings.push(Finding {
-            text: flip.text.as_str(),
-            kind: if flip.direction == Direction::Drop { Kind::Worse } else { Kind::Better },
-            note: format!("{} → {}", wording::passes(&flip.base), wording::passes(&flip.new)),
+        cards[position].findings.push(CardItem {
+            text: &flip.text,
+            kind: if flip.direction == Direction::Drop { Standing::Worse } else { Standing::Better },
+            note: comparison::flip(flip),
             answers: vec![Some(&flip.base.answer), Some(&flip.new.answer)],
         });
     }

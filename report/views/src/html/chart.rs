@@ -1,5 +1,6 @@
 //! Pass rates against time, cost or latency. Places are percentages, so text keeps its size on any screen.
 
+use specprobe_messages::{UiText, tr};
 use specprobe_statistics::compare::Results;
 use specprobe_statistics::history::{History, Trend};
 use specprobe_types::effort::Effort;
@@ -11,9 +12,8 @@ use crate::wording::{figure, hundredths, local_time, rate, run_name};
 
 const SPARKLINE_POINTS: usize = 60;
 
-#[derive(Default)]
 pub struct Chart {
-    pub title: String,
+    pub title: UiText,
     /// Each a place and its label, as are `x_ticks` and `events`.
     pub y_ticks: Vec<(f64, String)>,
     pub x_ticks: Vec<(f64, String)>,
@@ -27,7 +27,7 @@ pub struct Dot {
     pub x: f64,
     pub y: f64,
     pub label: String,
-    pub tip: String,
+    pub tip: UiText,
 }
 
 /// Round numbers around some values, for an axis.
@@ -74,9 +74,9 @@ impl Chart {
         !dot.label.is_empty() && earlier.any(|other| (other.x - dot.x).abs() < 20.0 && (other.y - dot.y).abs() < 10.0)
     }
 
-    /// One for each measure that at least two runs have.
+    /// Makes a chart for each measure that at least two runs have.
     pub fn against_pass_rate(runs: &[Results], efforts: &[Effort], totals: &[Cell]) -> Vec<Self> {
-        let chart = |name: &str, measure: &dyn Fn(&Effort) -> Option<f64>| {
+        let chart = |title: UiText, measure: &dyn Fn(&Effort) -> Option<f64>| {
             let point = |((results, effort), total): ((&Results, &Effort), &Cell)| {
                 Some((results.run.label.clone(), measure(effort)?, total.rate?))
             };
@@ -87,22 +87,23 @@ impl Chart {
                 x: across.place(*value),
                 y: up.place(*share),
                 label: line(label, 24),
-                tip: format!("{label}: {} at {}", rate(*share), figure(*value)),
+                tip: tr!(chart_dot, run = label, rate = rate(*share), value = figure(*value)),
             };
             (points.len() > 1).then(|| Self {
-                title: format!("Pass rate against {name}"),
+                title,
                 y_ticks: up.rate_ticks(),
                 x_ticks: across.ticks(|value| ((value * 1e9).round() / 1e9).to_string()),
                 dots: points.iter().map(dot).collect(),
-                ..Self::default()
+                events: Vec::new(),
+                line: String::new(),
             })
         };
-        let cost = chart("cost per output", &|effort| Some(effort.per_output(effort.cost?)));
+        let cost = chart(tr!(chart_against_cost), &|effort| Some(effort.per_output(effort.cost?)));
         let tokens =
-            || chart("output tokens per output", &|effort| Some(effort.per_output(effort.output_tokens? as f64)));
+            || chart(tr!(chart_against_tokens), &|effort| Some(effort.per_output(effort.output_tokens? as f64)));
         cost.or_else(tokens)
             .into_iter()
-            .chain(chart("median latency in seconds", &|effort| effort.median_seconds))
+            .chain(chart(tr!(chart_against_latency), &|effort| effort.median_seconds))
             .collect()
     }
 
@@ -112,7 +113,7 @@ impl Chart {
         let up = Scale::of_rates(rates.clone().map(|(_, rate)| rate));
         let dot = |(at, share): (usize, f64)| {
             let run = &runs[at].run;
-            let tip = format!("{}, {}: {}", run_name(run), local_time(run.started), rate(share));
+            let tip = tr!(chart_history_dot, run = run_name(run), date = local_time(run.started), rate = rate(share));
             Dot { x: spread(at, runs.len()), y: up.place(share), label: String::new(), tip }
         };
         let dots: Vec<_> = rates.map(dot).collect();
@@ -123,12 +124,12 @@ impl Chart {
         dated.dedup();
         let date = |at: usize| local_time(runs[at].run.started).split(' ').take(1).collect();
         Self {
-            title: "Pass rate in each run".into(),
+            title: tr!(chart_of_history),
             y_ticks: up.rate_ticks(),
             x_ticks: dated.into_iter().map(|at| (spread(at, runs.len()), date(at))).collect(),
             events: (0..runs.len())
                 .filter(changed)
-                .map(|at| (spread(at, runs.len()), "model changed".into()))
+                .map(|at| (spread(at, runs.len()), tr!(chart_model_changed).into()))
                 .collect(),
             line: polyline(dots.iter().map(|dot| (dot.x, dot.y))),
             dots,

@@ -1,5 +1,6 @@
 //! Differences with their intervals, as rows on one scale.
 
+use specprobe_messages::{UiText, tr};
 use specprobe_statistics::Estimate;
 use specprobe_statistics::compare::{Change, Comparison, Direction};
 
@@ -7,7 +8,8 @@ use crate::wording::{self, p_value};
 
 pub struct Forest {
     pub label: String,
-    pub interval_heading: String,
+    /// Of the intervals, in percent.
+    pub confidence: f64,
     pub margin: f64,
     /// The difference at either end of the scale.
     pub reach: f64,
@@ -15,7 +17,7 @@ pub struct Forest {
 }
 
 pub struct Group {
-    pub title: &'static str,
+    pub title: UiText,
     pub rows: Vec<Row>,
     /// How many rows there would be without the limit.
     pub all: usize,
@@ -46,31 +48,39 @@ impl Forest {
             significant: None,
             p: String::new(),
         });
-        let families =
-            Group { title: "By kind of check (not tested)", rows: families.collect(), all: changes.families.len() };
+        let families = Group { title: tr!(forest_by_kind), rows: families.collect(), all: changes.families.len() };
         let mut groups = vec![
-            tested("", std::slice::from_ref(changes.overall.as_ref()?)),
-            tested("By criterion", &changes.criteria),
+            tested(tr!(row_overall), std::slice::from_ref(changes.overall.as_ref()?)),
+            tested(tr!(forest_by_criterion), &changes.criteria),
         ];
-        groups.extend([tested("By spec", &changes.specs), families].into_iter().filter(|group| group.all > 1));
+        groups
+            .extend([tested(tr!(forest_by_spec), &changes.specs), families].into_iter().filter(|group| group.all > 1));
 
         let ends = groups.iter().flat_map(|group| &group.rows).flat_map(|row| row.estimate.interval);
         let widest = ends.map(f64::abs).fold(comparison.rules.margin, f64::max);
         Some(Self {
             label: comparison.new.run.label.clone(),
-            interval_heading: wording::interval_heading(comparison),
+            confidence: wording::confidence(comparison),
             margin: comparison.rules.margin,
             reach: [0.1, 0.2, 0.3, 0.5, 0.75].into_iter().find(|&reach| reach >= widest).unwrap_or(1.0),
             groups,
         })
     }
 
-    /// The ends of the margin, as CSS variables.
+    pub fn interval_heading(&self) -> UiText {
+        tr!(interval_heading, percent = self.confidence)
+    }
+
+    pub fn legend(&self) -> UiText {
+        tr!(forest_legend, percent = self.confidence, margin = wording::hundredths(self.margin))
+    }
+
+    /// Writes the ends of the margin, as CSS variables.
     pub fn band(&self) -> String {
         format!("--from:{};--to:{}", self.place(-self.margin), self.place(self.margin))
     }
 
-    /// A difference and the ends of its interval, as CSS variables.
+    /// Writes a difference and the ends of its interval, as CSS variables.
     pub fn range(&self, &Estimate { difference, interval: [low, high], .. }: &Estimate) -> String {
         format!("--low:{};--high:{};--at:{}", self.place(low), self.place(high), self.place(difference))
     }
@@ -80,11 +90,20 @@ impl Forest {
     }
 }
 
+impl Group {
+    pub fn heading(&self) -> UiText {
+        match self.rows.len() {
+            shown if shown < self.all => tr!(forest_group_cut, title = &self.title, shown, all = self.all),
+            _ => self.title.clone(),
+        }
+    }
+}
+
 impl Row {
     fn of(change: &Change) -> Self {
         let subject = &change.subject;
         Self {
-            name: subject.text.as_deref().or(subject.spec.as_deref()).unwrap_or("Overall").into(),
+            name: subject.text.as_ref().or(subject.spec.as_ref()).cloned().unwrap_or_else(|| tr!(row_overall).into()),
             spec: subject.text.as_deref().and(subject.spec.as_deref()).unwrap_or_default().into(),
             estimate: change.estimate.clone(),
             significant: change.significant,

@@ -1,0 +1,394 @@
+### Runs, comparisons and histories, on the terminal and in report files.
+###
+### Headings and labels are written as a page shows them. The terminal puts its column headings in lower case.
+
+## Figures and names
+
+interval_range = { $low } to { $high }
+interval_heading = { $percent }% interval
+amount_in_seconds = { $amount } s
+amount_in_points = { $amount } points
+name_with_repeat = { $name }, repeat { $repeat }
+run_with_date = { $run } of { $date }
+must_mark = (must)
+cell_with_unscored = { $passed }/{ $scored }, { $unscored } unscored
+verdict_word = { $verdict ->
+    [pass] pass
+    [fail] fail
+    [unscored] unscored
+   *[skipped] skipped
+}
+conclusion_word = { $conclusion ->
+    [improved] Improved
+    [equivalent] Equivalent
+    [inconclusive] Inconclusive
+   *[regressed] Regressed
+}
+
+## Columns and rows
+
+column_spec = Spec
+column_case = Case
+column_criterion = Criterion
+column_probe = Probe
+column_evidence = Evidence
+column_passed = Passed
+column_base = Base
+column_new = New
+column_points = Points
+column_adjusted_p = Adjusted p
+column_adjusted_p_short = Adj. p
+column_change = Change
+column_measure = Measure
+column_trend = Trend
+column_latest = Latest
+column_decline = Decline
+column_first_bad = First bad
+column_flaky_in = Flaky in
+column_recent_runs = Recent runs
+column_run = Run
+column_started = Started
+column_source = Source
+column_pass_rate = Pass rate
+column_unscored = Unscored
+column_cost = Cost
+column_latency = Latency
+row_overall = Overall
+row_all_specs = All specs
+row_all_criteria = All criteria
+
+measure_served_model = Served model
+measure_cost = Cost
+measure_cost_per_output = Cost per output
+measure_judge_cost = Judge cost
+measure_input_tokens = Input tokens per output
+measure_output_tokens = Output tokens per output
+measure_median_latency = Median latency
+measure_p95_latency = 95th percentile latency
+measure_agent_steps = Agent steps per output
+
+## Titles and sections
+
+title_of_run = Run { $run }
+title_of_comparison = { $new } against { $base }
+title_with_conclusion = { $conclusion }: { $new } against { $base }
+title_of_history = { $count ->
+    [one] History of 1 run
+   *[other] History of { $count } runs
+}
+section_failures = Failures
+section_failed_musts = Failed must criteria
+section_flipped_cases = Flipped cases
+section_outputs = Outputs
+section_pass_rates = Pass rates
+section_cost_and_speed = Cost and speed
+section_changes = Changes
+section_changes_in_run = Changes in { $run }
+section_changes_over_cases = { $count ->
+    [one] Changes over 1 case
+   *[other] Changes over { $count } cases
+}
+section_criteria = Criteria
+section_trends = Trends
+section_flaky_probes = Flaky probes
+section_runs = Runs
+section_runs_newest_first = Runs, newest first
+table_more_rows = … and { $count } more.
+
+## A run
+
+run_pass_rate = { $scored ->
+    [one] { $passed } of 1 scored result passed ({ $rate }).
+   *[other] { $passed } of { $scored } scored results passed ({ $rate }).
+}
+run_pass_rate_so_far = { $scored ->
+    [one] The run did not finish. So far, { $passed } of 1 scored result passed ({ $rate }).
+   *[other] The run did not finish. So far, { $passed } of { $scored } scored results passed ({ $rate }).
+}
+run_nothing_scored = Nothing was scored.
+run_nothing_scored_so_far = The run did not finish. So far, nothing was scored.
+run_is_one_shard = This is only shard { $shard } of the suite.
+run_must_failed = { $others ->
+    [0] The must criterion { $criterion } failed in { $spec } / { $case }.
+    [one] The must criterion { $criterion } failed in { $spec } / { $case }, with 1 more such failure.
+   *[other] The must criterion { $criterion } failed in { $spec } / { $case }, with { $others } more such failures.
+}
+run_unscored_for_reason = { $count } unscored: { $reason }
+reason_with_judge_hint = { $reason }; name one with --judge MODEL
+
+run_summary_line = { $outputs ->
+    [one] Run { $label } (#{ $id }), 1 output
+   *[other] Run { $label } (#{ $id }), { $outputs } outputs
+}
+run_totals = { $skipped ->
+    [0] { $passed } passed, { $failed } failed, { $unscored } unscored
+   *[other] { $passed } passed, { $failed } failed, { $unscored } unscored, { $skipped } skipped
+}
+run_totals_with_rate = { $totals } ({ $rate } of those scored passed)
+run_more_criteria = … and { $count } more that did no worse; --json has them all
+run_failure_times = ({ $count } times)
+run_more_failures = { $count ->
+    [one] … and 1 more failure
+   *[other] … and { $count } more failures
+}
+
+## A change in a pass rate. Each is a whole statement, which the messages below take as `$change`.
+
+# This form opens a sentence.
+change_opening = { $direction ->
+    [fell] { $of ->
+        [criterion] { $criterion } in { $spec } fell from { $base } to { $new }
+        [spec] The spec { $spec } fell from { $base } to { $new }
+       *[all] The pass rate fell from { $base } to { $new }
+    }
+   *[rose] { $of ->
+        [criterion] { $criterion } in { $spec } rose from { $base } to { $new }
+        [spec] The spec { $spec } rose from { $base } to { $new }
+       *[all] The pass rate rose from { $base } to { $new }
+    }
+}
+# This form follows other words.
+change_within = { $direction ->
+    [fell] { $of ->
+        [criterion] { $criterion } in { $spec } fell from { $base } to { $new }
+        [spec] the spec { $spec } fell from { $base } to { $new }
+       *[all] the pass rate fell from { $base } to { $new }
+    }
+   *[rose] { $of ->
+        [criterion] { $criterion } in { $spec } rose from { $base } to { $new }
+        [spec] the spec { $spec } rose from { $base } to { $new }
+       *[all] the pass rate rose from { $base } to { $new }
+    }
+}
+
+## Why a comparison's verdict is what it is
+
+headline_drop = { $others ->
+    [0] { $change }.
+    [one] { $change }, and 1 more criterion fell too.
+   *[other] { $change }, and { $others } more criteria fell too.
+}
+headline_drop_not_repeated = { $change }, but fresh outputs did not repeat the drop.
+headline_run_unfinished = The run { $run } did not finish.
+headline_probes_lost = The new run lacks, or left unscored, { $share } of the probes that the base scored.
+headline_other_judge = The runs had different judges, so their questions cannot be compared until one run is rescored.
+headline_nothing_in_common = The runs scored nothing in common.
+headline_improved = { $change }, and nothing fell by more than chance explains.
+headline_equivalent = The pass rate is within { $margin } points of what it was, and nothing fell by more than chance explains.
+headline_inconclusive = Nothing fell by more than chance explains, but the true change could be anything from { $low } to { $high } points.
+
+## What else a reader of a comparison needs
+
+remark_also_dropped = Also, { $change }.
+remark_run_unfinished = The comparison is incomplete: the run { $run } did not finish.
+remark_probes_lost = The comparison is incomplete: the new run lacks, or left unscored, { $share } of the probes that the base scored.
+remark_drop_confirmed = Fresh outputs for the suspect cases showed a drop again.
+remark_second_sample_incomplete = The second sample is incomplete, so the alarm stands.
+remark_interval_spans_zero = The overall change is clear on these cases. Its interval is for others like them, and spans zero.
+remark_meanwhile_gained = Meanwhile { $change }.
+remark_detectable_drop = This suite can detect an overall drop of about { $points } points.
+remark_suite_too_small = This suite is too small to detect a drop reliably.
+remark_settle_with_cases = { $cases ->
+    [one] About 1 more case would settle it.
+   *[other] About { $cases } more cases would settle it.
+}
+remark_settle_with_repeats = About { $repeats } repeats of each case would settle it.
+remark_settle_with_either = { $cases ->
+    [one] About 1 more case or { $repeats } repeats of each case would settle it.
+   *[other] About { $cases } more cases or { $repeats } repeats of each case would settle it.
+}
+remark_served_model_changed = The model behind the name changed from { $before } to { $after }.
+
+## Probes that a comparison left out
+
+left_out_example = { $criterion } in { $spec } / { $case }
+left_out_example_with_evidence = { $criterion } in { $spec } / { $case } ({ $evidence })
+left_out_missing_case = { $count ->
+    [one] Left out: 1 probe of cases that the new run lacks: { $example }
+   *[other] Left out: { $count } probes of cases that the new run lacks, such as { $example }
+}
+left_out_unscored_in_new = { $count ->
+    [one] Left out: 1 probe that the new run left unscored, in some or all repeats: { $example }
+   *[other] Left out: { $count } probes that the new run left unscored, in some or all repeats, such as { $example }
+}
+left_out_changed_probe = { $count ->
+    [one] Left out: 1 probe changed or removed since the base: { $example }
+   *[other] Left out: { $count } probes changed or removed since the base, such as { $example }
+}
+left_out_other_judge = { $count ->
+    [one] Left out: 1 probe answered by another judge: { $example }
+   *[other] Left out: { $count } probes answered by another judge, such as { $example }
+}
+left_out_unscored_in_base = { $count ->
+    [one] Left out: 1 probe that the base left unscored: { $example }
+   *[other] Left out: { $count } probes that the base left unscored, such as { $example }
+}
+left_out_unscored_in_both = { $count ->
+    [one] Left out: 1 probe that neither run scored: { $example }
+   *[other] Left out: { $count } probes that neither run scored, such as { $example }
+}
+left_out_new_case = { $count ->
+    [one] Left out: 1 probe of cases that the base lacks: { $example }
+   *[other] Left out: { $count } probes of cases that the base lacks, such as { $example }
+}
+left_out_new_probe = { $count ->
+    [one] Left out: 1 probe that the base did not ask: { $example }
+   *[other] Left out: { $count } probes that the base did not ask, such as { $example }
+}
+left_out_skipped = { $count ->
+    [one] Left out: 1 probe whose condition did not apply in one run or both: { $example }
+   *[other] Left out: { $count } probes whose condition did not apply in one run or both, such as { $example }
+}
+
+## A comparison on the terminal
+
+comparison_cases_in_common = { $count ->
+    [one] { $base } → { $new }, 1 case in common
+   *[other] { $base } → { $new }, { $count } cases in common
+}
+comparison_all_specs = { $count ->
+    [one] 1 spec
+   *[other] { $count } specs
+}
+comparison_some_specs = { $shown } of { $count } specs
+comparison_all_criteria = { $count ->
+    [one] 1 criterion
+   *[other] { $count } criteria
+}
+comparison_some_criteria = { $shown } of { $count } criteria
+comparison_kinds_of_check = kinds of check
+comparison_flips = Flipped: { $worse } for the worse, { $better } for the better
+hidden_must_failures = { $count ->
+    [one] … and 1 more must failure; --all or --html shows them
+   *[other] … and { $count } more must failures; --all or --html shows them
+}
+hidden_flips = { $count ->
+    [one] … and 1 more flip; --all or --html shows them
+   *[other] … and { $count } more flips; --all or --html shows them
+}
+hidden_criteria = { $count ->
+    [one] … and 1 more criterion; --all or --html shows them
+   *[other] … and { $count } more criteria; --all or --html shows them
+}
+hidden_flaky_probes = { $count ->
+    [one] … and 1 more flaky probe; --all or --html shows them
+   *[other] … and { $count } more flaky probes; --all or --html shows them
+}
+
+## A history
+
+history_criterion_fell = { $criterion } in { $spec } fell from { $before } to { $since }, first in { $run }.
+history_criterion_failed = { $criterion } in { $spec } first failed in { $run }, and has not recovered.
+# `$first` is one of the two sentences above.
+history_others_declined = { $others ->
+    [0] { $first }
+    [one] { $first } 1 more criterion declined too.
+   *[other] { $first } { $others } more criteria declined too.
+}
+history_only_one_run = There is only one run so far, so there is no trend yet.
+history_no_decline = No criterion has fallen and stayed down over these { $count } runs.
+history_cell_fell = fell from { $before } to { $since }, first in { $run }
+history_cell_failed = first failed in { $run }, and has not recovered
+history_model_changed = The served model changed from { $from } to { $to } in { $run }.
+history_fingerprint_changed = The server's fingerprint changed from { $from } to { $to } in { $run }.
+history_marks_note = Oldest first. ± is a run whose repeats disagreed.
+history_earlier_runs = { $count ->
+    [one] … after 1 earlier run
+   *[other] … after { $count } earlier runs
+}
+
+## JUnit
+
+junit_run_finishes = the run finishes
+junit_run_unfinished = { $run } did not finish
+junit_nothing_got_worse = nothing got worse
+junit_conclusion = { $conclusion }: { $headline }
+junit_change = { $change } ({ $interval } points; adjusted p { $p })
+junit_never_scored = never scored
+
+## The page: its banners, tiles and charts
+
+banner_named_conclusion = { $run }: { $conclusion }
+banner_must_failed = A must failed
+banner_unfinished = Unfinished
+banner_not_all_scored = Not all scored
+banner_some_failed = Some failed
+banner_all_passed = All passed
+banner_declined = Declined
+banner_new_failures = New failures
+banner_no_decline = No decline
+
+tile_pass_rate = Pass rate
+tile_of_scored = of the scored results
+tile_passed = Passed
+tile_over_outputs = { $count ->
+    [one] over 1 output
+   *[other] over { $count } outputs
+}
+tile_over_cases = { $count ->
+    [one] over 1 case
+   *[other] over { $count } cases
+}
+tile_failed = Failed
+tile_on_a_must = { $count } on a must
+tile_unscored = Unscored
+tile_and_skipped = and { $count } skipped
+tile_change = Change
+tile_interval = { $heading }: { $interval }
+tile_criteria_fell = Criteria that fell
+tile_some_of_all = { $count } of { $all }
+tile_beyond_chance = by more than chance explains
+tile_flips = Flips
+tile_worse = { $count } worse
+tile_better = { $count } better
+
+chart_against_cost = Pass rate against cost per output
+chart_against_tokens = Pass rate against output tokens per output
+chart_against_latency = Pass rate against median latency in seconds
+chart_dot = { $run }: { $rate } at { $value }
+chart_of_history = Pass rate in each run
+chart_history_dot = { $run }, { $date }: { $rate }
+chart_model_changed = model changed
+
+forest_by_criterion = By criterion
+forest_by_spec = By spec
+forest_by_kind = By kind of check (not tested)
+forest_group_cut = { $title }: the first { $shown } of { $all }
+forest_legend = A coloured row changed by more than chance explains on this suite. A line is the { $percent }% interval for other cases like these, so it is long where cases are few. The band is the margin of ±{ $margin } points.
+
+## The page: its frame and controls
+
+# The tag of this catalogue's language.
+page_language = en
+page_filter = Filter
+page_filter_hint = Filter by spec, criterion or case
+page_sections = Sections
+page_grid_legend = The small figures are points from the first run. ▼ and ▲ mark a difference that is more than chance explains.
+page_rows_cut = This page has the first { $shown } of { $all } rows; --json has them all.
+page_needs_script = The cases need JavaScript.
+page_show_only = Show only
+page_show_more = Show more
+page_footer = Made by specprobe { $version }. This page loads nothing from the network.
+page_output_left_out = left out to keep this page small; `specprobe export` has it
+page_output_cut = only the beginning is shown
+page_output_not_stored = this library does not have the output
+
+## The page's script fills in these numbers, so they cannot choose a plural form.
+
+page_show_fewer = Show fewer
+page_show_all = Show all { $count }
+page_show_criterion = Show only this criterion
+page_output_empty = the output is empty
+page_nothing_failed = nothing failed
+page_more_findings = and { $count } more
+page_prompt = Prompt
+page_cases_shown = Showing { $shown } of { $found }.
+page_no_cases = There are none.
+page_cases_cut = This page has the first { $shown } of { $all }; --json has them all.
+page_kind_all = All
+page_kind_must = Must failed
+page_kind_worse = Worse
+page_kind_fail = Failed
+page_kind_unscored = Unscored
+page_kind_better = Better
+page_kind_pass = Passed

@@ -1,0 +1,107 @@
+//! The top of the page: banners that give the verdicts, and tiles with the main figures.
+
+use specprobe_app::Status;
+use specprobe_app::runs::gate::Shortfall;
+use specprobe_messages::{UiText, tr};
+use specprobe_statistics::compare::{Comparison, Conclusion, Direction, Results, must_failures};
+use specprobe_statistics::history::History;
+use specprobe_types::record::Tally;
+
+use crate::comparison::{conclusion, headline, left_out, remarks};
+use crate::text::percent;
+use crate::trends;
+use crate::wording::{self, interval, interval_heading, points, rate};
+
+pub struct Banner {
+    /// The CSS class that colours it.
+    pub tone: &'static str,
+    pub word: UiText,
+    pub sentence: UiText,
+    pub remarks: Vec<UiText>,
+    pub left_out: Vec<UiText>,
+}
+
+pub struct Tile {
+    pub name: UiText,
+    pub value: String,
+    pub note: UiText,
+}
+
+impl Banner {
+    fn new(tone: &'static str, word: UiText, sentence: UiText) -> Self {
+        Self { tone, word, sentence, remarks: Vec::new(), left_out: Vec::new() }
+    }
+
+    pub fn of_shortfall(Shortfall { status, title, sentence, .. }: &Shortfall) -> Self {
+        Self::new(if *status == Status::GateFailed { "drop" } else { "open" }, title.clone(), sentence.clone())
+    }
+
+    pub fn of_comparison(comparison: &Comparison, named: bool) -> Self {
+        let tone = match comparison.verdict {
+            Conclusion::Regressed => "drop",
+            Conclusion::Inconclusive => "open",
+            Conclusion::Improved | Conclusion::Equivalent => "gain",
+        };
+        let mut word = conclusion(comparison);
+        if named {
+            let conclusion = word.to_string().to_lowercase();
+            word = tr!(banner_named_conclusion, run = &comparison.new.run.label, conclusion);
+        }
+        let left_out = comparison.left_out.iter().map(left_out).collect();
+        Self { tone, word, sentence: headline(comparison), remarks: remarks(comparison), left_out }
+    }
+
+    pub fn of_run(results: Results) -> Self {
+        let (tone, word) = match Tally::of(results.trials) {
+            _ if !must_failures(results.trials).is_empty() => ("drop", tr!(banner_must_failed)),
+            _ if results.run.finished.is_none() => ("open", tr!(banner_unfinished)),
+            Tally { unscored: 1.., .. } | Tally { pass: 0, fail: 0, .. } => ("open", tr!(banner_not_all_scored)),
+            Tally { fail: 1.., .. } => ("", tr!(banner_some_failed)),
+            _ => ("gain", tr!(banner_all_passed)),
+        };
+        Self { remarks: wording::run_remarks(results), ..Self::new(tone, word, wording::run_headline(results)) }
+    }
+
+    pub fn of_history(history: &History) -> Self {
+        let (tone, word) = match history.criteria.first().and_then(|trend| trend.decline.as_ref()) {
+            Some(decline) if decline.significant => ("drop", tr!(banner_declined)),
+            Some(_) => ("open", tr!(banner_new_failures)),
+            None => ("", tr!(banner_no_decline)),
+        };
+        Self::new(tone, word, trends::headline(history))
+    }
+}
+
+impl Tile {
+    fn new(name: UiText, value: impl ToString, note: UiText) -> Self {
+        Self { name, value: value.to_string(), note }
+    }
+
+    pub fn of_run(Results { trials, .. }: Results) -> Vec<Self> {
+        let tally = Tally::of(trials);
+        let outputs = trials.iter().filter(|trial| trial.activity.missing.is_none()).count();
+        vec![
+            Self::new(tr!(tile_pass_rate), percent(tally.pass_rate()), tr!(tile_of_scored)),
+            Self::new(tr!(tile_passed), tally.pass, tr!(tile_over_outputs, count = outputs)),
+            Self::new(tr!(tile_failed), tally.fail, tr!(tile_on_a_must, count = must_failures(trials).len())),
+            Self::new(tr!(tile_unscored), tally.unscored, tr!(tile_and_skipped, count = tally.skipped)),
+        ]
+    }
+
+    pub fn of_comparison(comparison: &Comparison) -> Vec<Self> {
+        let changes = &comparison.changes;
+        let Some(estimate) = changes.overall.as_ref().map(|overall| &overall.estimate) else { return Vec::new() };
+        let rates = format!("{} → {}", rate(estimate.base), rate(estimate.new));
+        let range = tr!(tile_interval, heading = interval_heading(comparison), interval = interval(estimate.interval));
+        let fallen = changes.drops().filter(|drop| drop.subject.criterion.is_some()).count();
+        let fallen = tr!(tile_some_of_all, count = fallen, all = changes.criteria.len());
+        let worse = changes.flips.iter().filter(|flip| flip.direction == Direction::Drop).count();
+        let better = changes.flips.len() - worse;
+        vec![
+            Self::new(tr!(tile_pass_rate), rates, tr!(tile_over_cases, count = estimate.cases)),
+            Self::new(tr!(tile_change), tr!(amount_in_points, amount = points(estimate.difference)), range),
+            Self::new(tr!(tile_criteria_fell), fallen, tr!(tile_beyond_chance)),
+            Self::new(tr!(tile_flips), tr!(tile_worse, count = worse), tr!(tile_better, count = better)),
+        ]
+    }
+}
