@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use specprobe_harness::HarnessError;
 use specprobe_messages::{UiText, tr};
 use specprobe_models::SetupError;
 use specprobe_store::StoreError;
@@ -77,5 +78,14 @@ impl From<SetupError> for Error {
 impl From<Cancelled> for Error {
     fn from(_: Cancelled) -> Self {
         Self { status: Status::Incomplete, message: tr!(interrupted), help: None }
+    }
+}
+
+impl From<HarnessError> for Error {
+    fn from(error: HarnessError) -> Self {
+        match error {
+            HarnessError::Cancelled => Cancelled.into(),
+            other => other.message().into(),
+        }
     }
 }

@@ -8,9 +8,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
+use specprobe_messages::{UiText, tr};
 use specprobe_types::Problem;
 
-use crate::{Edits, Repository, authorship};
+use crate::authorship;
+use crate::repository::{Edits, Repository};
 
 const CONTEXT: usize = 3;
 const NO_NEWLINE: &str = "\n\\ No newline at end of file\n";
@@ -91,16 +93,14 @@ pub fn apply(repository: &Repository, source: &Path, patch: &str) -> Result<Appl
         };
         position += 1;
         let line = position as u32;
-        let problem = |message: String| Problem::new(source, message).on_line(line);
+        let problem = |message: UiText| Problem::new(source, message).on_line(line);
         let mut hunks = Vec::new();
         while all.get(position).is_some_and(|line| line.starts_with("@@ ")) {
-            hunks.push(
-                read_hunk(&all, &mut position).ok_or_else(|| problem("a hunk for this file is cut short".into()))?,
-            );
+            hunks.push(read_hunk(&all, &mut position).ok_or_else(|| problem(tr!(patch_hunk_cut_short)))?);
         }
         let resolve = |name: &str| match path_in(name) {
             Some(path) => {
-                repository.resolve(&path).map(Some).ok_or_else(|| problem(format!("{path} is outside the repository")))
+                repository.resolve(&path).map(Some).ok_or_else(|| problem(tr!(patch_outside_repository, path)))
             }
             None => Ok(None),
         };
@@ -108,9 +108,8 @@ pub fn apply(repository: &Repository, source: &Path, patch: &str) -> Result<Appl
         applied.removed.extend(old_path.clone().filter(|old| Some(old) != new_path.as_ref()));
         let Some(path) = new_path else { continue };
         let text = repository.text(&path).or_else(|| repository.text(old_path.as_deref()?)).unwrap_or_default();
-        let (text, added) = apply_hunks(text, &hunks).ok_or_else(|| {
-            problem(format!("the patch does not fit {path}")).help("use the repository that it was made for")
-        })?;
+        let (text, added) = apply_hunks(text, &hunks)
+            .ok_or_else(|| problem(tr!(patch_does_not_fit, path = &path)).help(tr!(patch_does_not_fit_help)))?;
         applied.added.extend(added.into_iter().map(|line| (path.clone(), line)));
         applied.edits.insert(path, text);
     }

@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
+use specprobe_messages::tr;
 use specprobe_types::Problem;
 use specprobe_types::text::{MIB, slashed};
 
@@ -38,13 +39,12 @@ impl Repository {
 
     /// Reads what git does not ignore, links as links.
     pub fn read(folder: &Path) -> Result<Self, Problem> {
-        let unreadable =
-            |path: &Path, error: &dyn std::fmt::Display| Problem::new(path, format!("cannot be read: {error}"));
+        let unreadable = |path: &Path, error: &dyn std::fmt::Display| {
+            Problem::new(path, tr!(file_unreadable, cause = error.to_string()))
+        };
         let root = folder.canonicalize().map_err(|error| unreadable(folder, &error))?;
         if !root.is_dir() {
-            return Err(
-                Problem::new(folder, "is not a folder").help("name the folder that holds the code and its tests")
-            );
+            return Err(Problem::new(folder, tr!(repository_not_a_folder)).help(tr!(repository_not_a_folder_help)));
         }
         let in_git = root.ancestors().any(|above| above.join(".git").exists());
         let mut walk = ignore::WalkBuilder::new(&root);
@@ -61,8 +61,8 @@ impl Repository {
             let metadata = entry.metadata().map_err(|error| unreadable(entry.path(), &error))?;
             size += metadata.len();
             if size > SIZE_LIMIT || found.len() > FILE_LIMIT {
-                let message = format!("holds more than the limit of {} MiB or {FILE_LIMIT} files", SIZE_LIMIT / MIB);
-                return Err(Problem::new(folder, message).help("list build products and data in .gitignore"));
+                let message = tr!(repository_too_large, mib = SIZE_LIMIT / MIB, files = FILE_LIMIT);
+                return Err(Problem::new(folder, message).help(tr!(repository_too_large_help)));
             }
             found.push((entry.into_path(), metadata));
         }

@@ -1,3 +1,4 @@
 //! Flags that several commands share.
 
 pub mod reports;
+pub mod sandbox;

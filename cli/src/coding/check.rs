@@ -8,7 +8,7 @@ use specprobe_checks::{Command, CommandRunner, Probe};
 use specprobe_running::plan::PlannedCase;
 use specprobe_types::record::{Answer, Trial};
 
-use super::sandbox::SandboxArgs;
+use crate::args::sandbox::SandboxArgs;
 use crate::context::Context;
 use crate::terminal;
 
@@ -47,7 +47,7 @@ impl RepoArgs {
             );
             return Ok(());
         }
-        let bench = super::bench(context, repo, &self.sandbox, case, None)?;
+        let bench = context.bench(repo, &self.sandbox.clone().into(), case, None)?;
         let (runner, progress) = (bench.runner(), terminal::progress("Testing", count as u64));
         for (_, probe, answer) in case.open(trial) {
             if let Probe::Command(command) = probe {

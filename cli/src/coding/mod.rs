@@ -2,23 +2,17 @@
 
 pub mod check;
 pub mod mutate;
-pub mod sandbox;
 pub mod screen;
 pub mod session;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
 use clap::Args;
 use specprobe_checks::Command;
 use specprobe_formats::source;
-use specprobe_harness::Repository;
 use specprobe_harness::testing::{Bench, Protection};
-use specprobe_running::plan::PlannedCase;
 
-use self::sandbox::SandboxArgs;
-use crate::context::Context;
 use crate::terminal;
 
 /// Which files are tests.
@@ -40,25 +34,6 @@ impl ProtectionArgs {
         bench.protection = Protection::new(&bench.repository, &lines, &spec, &self.protect, &self.unprotect)?;
         Ok(())
     }
-}
-
-/// Gets consent to the case's command probes, except those that run the `typed` line, and readies the repository.
-pub fn bench(
-    context: &Context,
-    repo: &Path,
-    sandbox: &SandboxArgs,
-    case: PlannedCase,
-    typed: Option<&Command>,
-) -> Result<Bench> {
-    let repository = Repository::read(repo)?;
-    let probes: Vec<_> = Command::among(case.sheet.probes.iter().flatten()).collect();
-    let lines = probes.iter().map(|probe| &probe.run).filter(|line| typed.is_none_or(|typed| typed.run != **line));
-    let lines: BTreeSet<_> = lines.map(|line| format!("{line:?}")).collect();
-    if !lines.is_empty() {
-        context.require(&format!("run these tests: {}", Vec::from_iter(lines).join(", ")))?;
-    }
-    let commands: Vec<_> = probes.into_iter().chain(typed).collect();
-    Ok(Bench::new(repository, sandbox.open(context)?, &commands, &case.prompt()))
 }
 
 pub fn warn_of_own_marking(who: &str, tests: &[String]) {

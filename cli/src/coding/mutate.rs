@@ -18,7 +18,7 @@ use specprobe_running::plan::PlannedCase;
 use specprobe_types::record::Verdict;
 
 use super::ProtectionArgs;
-use super::sandbox::SandboxArgs;
+use crate::args::sandbox::SandboxArgs;
 use crate::context::Context;
 use crate::exit::Stop;
 use crate::terminal::{self, counted, line, mark, percent, say};
@@ -64,7 +64,7 @@ impl RepoArgs {
         }
         let source = self.patch.as_deref().unwrap_or(Path::new("-"));
         let diff = file::read(source, context.loader.encoding, DOCUMENT_LIMIT)?;
-        let mut bench = super::bench(context, repo, &self.sandbox, case, typed.as_ref())?;
+        let mut bench = context.bench(repo, &self.sandbox.clone().into(), case, typed.as_ref())?;
         let applied = patch::apply(&bench.repository, source, &diff)?;
         applied.removed.iter().for_each(|path| bench.repository.leave_out(path));
         self.protection.apply(&mut bench, &commands, &case.spec.source.path)?;

@@ -11,7 +11,7 @@ use specprobe_models::{AskError, Failure};
 use specprobe_types::text::slashed;
 
 use super::new::refuse_existing;
-use crate::coding::sandbox::SandboxArgs;
+use crate::args::sandbox::SandboxArgs;
 use crate::context::Context;
 use crate::exit::{CHECK_SETUP, Stop};
 use crate::terminal::{self, counted, plain, say};
@@ -53,7 +53,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         Stop::bad_input(message, "name the repository with --repo DIR; files that git ignores are left out")
     })?;
     let model = context.model(&args.model)?;
-    let mut bench = Bench::new(repository, args.sandbox.open(context)?, &[], "");
+    let mut bench = Bench::new(repository, context.sandbox(&args.sandbox.clone().into())?, &[], "");
     bench.protection = Protection::new(&bench.repository, &[], &[], &[], &[])?;
 
     let writer = StepWriter::new(&bench, &args.behave, &feature, args.implemented).map_err(stop)?;

@@ -17,7 +17,7 @@ use specprobe_types::record::{Run, Setup, Trial};
 use specprobe_types::text::{self, slashed};
 
 use crate::args::reports::ReportArgs;
-use crate::coding::sandbox::SandboxArgs;
+use crate::args::sandbox::SandboxArgs;
 use crate::coding::screen::Decision;
 use crate::coding::session::{Ending, Session, Try};
 use crate::coding::{self, ProtectionArgs};
@@ -108,7 +108,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let assignment =
         Assignment::new(case, Command { run: args.test.clone(), junit: args.test_report.clone(), cases: Vec::new() });
     let commands = &assignment.commands;
-    let mut bench = coding::bench(context, &args.repo, &args.sandbox, case, commands.first())?;
+    let mut bench = context.bench(&args.repo, &args.sandbox.clone().into(), case, commands.first())?;
     leave_out_patch(&mut bench.repository, &args.patch)?;
     args.protection.apply(&mut bench, commands, &plan.spec.source.path)?;
     let worker = args.worker(context, &bench.repository)?;

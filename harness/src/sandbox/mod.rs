@@ -1,6 +1,7 @@
 //! Running one shell line where it can reach nothing of the user's.
 
 mod bubblewrap;
+mod limits;
 mod process;
 pub(crate) mod scratch;
 mod toolchains;
@@ -8,15 +9,18 @@ mod toolchains;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::Duration;
 
+use specprobe_messages::{UiText, tr};
+use specprobe_types::Cancel;
 use specprobe_types::text::{MIB, slashed};
 
 use self::bubblewrap::View;
 use self::scratch::Scratch;
 use self::toolchains::Toolchains;
-use crate::repository::link;
-use crate::{HarnessError, Repository};
+use crate::error::HarnessError;
+use crate::repository::{Repository, link};
+
+pub use self::limits::{Ending, Excess, Limits};
 
 const INSIDE: &str = include_str!("inside.sh");
 const SETUP_FAILED: (i32, &str) = (125, "specprobe: the set-up command failed\n");
@@ -46,19 +50,6 @@ pub enum Confinement {
     Off,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    pub time: Duration,
-    pub memory_mib: u64,
-    pub output_mib: u64,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { time: Duration::from_secs(300), memory_mib: 4096, output_mib: 16 }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Config {
     pub confinement: Confinement,
@@ -72,14 +63,8 @@ pub struct Config {
     pub host: BTreeMap<String, String>,
     /// Where scratch copies are made.
     pub temporary: PathBuf,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Ending {
-    Exited(i32),
-    /// It went past a limit; the text says which, as in "ran longer than 5 s".
-    Stopped(String),
-    SetupFailed,
+    /// Ends the running command, and keeps any other from starting.
+    pub cancel: Cancel,
 }
 
 pub struct Sandbox {
@@ -119,12 +104,12 @@ impl Sandbox {
         let (scratch, limits) = (self.scratch()?, Limits::default());
         let mut command = self.launch(&scratch, &Repository::empty("/tmp/copy"), &[])?;
         command.args(["sh", "-c", r#"cd "$SPECPROBE_COPY" && echo ready"#]);
-        match (process::supervise(command, &limits)?, &self.config.confinement) {
+        match (process::supervise(command, &limits, &self.config.cancel)?, &self.config.confinement) {
             ((Ending::Exited(0), output), _) if output.contains("ready") => Ok(()),
             ((_, output), Confinement::Wrapper(line)) => {
-                Err(HarnessError::Wrapper(format!("`{line}`: {}", output.trim())))
+                Err(HarnessError::Wrapper { line: line.clone(), output: output.trim().into() })
             }
-            ((_, output), _) => Err(HarnessError::NoSandbox(output.trim().into())),
+            ((_, output), _) => Err(HarnessError::NoSandbox(UiText::verbatim(output.trim()))),
         }
     }
 
@@ -152,7 +137,7 @@ impl Sandbox {
         command.args(["sh", "-c", INSIDE, "sh", line]);
         command.args([setup, teardown].map(|line| line.as_deref().unwrap_or(":")));
         command.args([limits.memory_mib.saturating_mul(1024), FILE_SIZE_LIMIT / 512].map(|limit| limit.to_string()));
-        let (ending, mut output) = process::supervise(command, limits)?;
+        let (ending, mut output) = process::supervise(command, limits, &self.config.cancel)?;
         for folder in [repository.root(), &scratch.copy()] {
             output = output.replace(&format!("{}/", folder.display()), "");
         }
@@ -160,7 +145,7 @@ impl Sandbox {
         Ok((if is_setup { Ending::SetupFailed } else { ending }, output))
     }
 
-    /// All of the command line up to `env`, inside the confinement, and its first variable.
+    /// Builds the command line up to `env`, inside the confinement, and its first variable.
     fn launch(
         &self,
         scratch: &Scratch,
@@ -196,8 +181,8 @@ impl Sandbox {
 
 fn find_bubblewrap(path: &[PathBuf]) -> Result<PathBuf, HarnessError> {
     if !cfg!(target_os = "linux") {
-        return Err(HarnessError::NoSandbox("the sandbox needs Linux namespaces".into()));
+        return Err(HarnessError::NoSandbox(tr!(sandbox_needs_linux)));
     }
     let found = path.iter().map(|folder| folder.join("bwrap")).find(|program| toolchains::is_program(program));
-    found.ok_or_else(|| HarnessError::NoSandbox("bubblewrap (`bwrap`) is not on PATH".into()))
+    found.ok_or_else(|| HarnessError::NoSandbox(tr!(sandbox_needs_bubblewrap)))
 }

@@ -7,9 +7,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+use specprobe_types::Cancel;
 use specprobe_types::text::MIB;
 
-use super::{Ending, Limits};
+use super::limits::{Ending, Excess, Limits};
+use crate::error::HarnessError;
 
 /// Starts its arguments beside a watcher that ends their process group when standard input closes. The system closes
 /// it however specprobe ends.
@@ -22,7 +24,7 @@ const POLL: Duration = Duration::from_millis(2);
 const CENSUS: Duration = Duration::from_millis(200);
 const GRACE: Duration = Duration::from_secs(2);
 
-/// A command to which the program and its arguments are still to be added.
+/// Makes a command to which the program and its arguments are still to be added.
 pub fn on_lifeline() -> Command {
     let mut command = Command::new(if cfg!(unix) { "/bin/sh" } else { "sh" });
     command.args(["-c", LIFELINE, "sh"]).env_clear().stdin(Stdio::piped());
@@ -31,8 +33,9 @@ pub fn on_lifeline() -> Command {
     command
 }
 
-/// Runs it to its end or to a limit. Returns both of its output streams as one text.
-pub fn supervise(mut command: Command, limits: &Limits) -> io::Result<(Ending, String)> {
+/// Runs a command until it ends, passes a limit or is cancelled. Returns both of its output streams as one text.
+pub fn supervise(mut command: Command, limits: &Limits, cancel: &Cancel) -> Result<(Ending, String), HarnessError> {
+    cancel.check()?;
     let (mut reader, writer) = io::pipe()?;
     let mut child = command.stdout(writer.try_clone()?).stderr(writer).spawn()?;
     drop(command);
@@ -52,9 +55,9 @@ pub fn supervise(mut command: Command, limits: &Limits) -> io::Result<(Ending, S
         }
     });
     let output = || output.lock().unwrap_or_else(PoisonError::into_inner);
-    let flood = || (output().len() > output_limit).then(|| format!("printed more than {} MiB", limits.output_mib));
+    let flood = || (output().len() > output_limit).then_some(Excess::Output { mib: limits.output_mib });
 
-    let ending = watch(&mut child, limits, flood);
+    let ending = watch(&mut child, limits, cancel, flood);
     end_group(&mut child);
     // The pipe closes once its last writer has died. Only outside the sandbox can one outlive the group.
     wait_briefly(|| collector.is_finished());
@@ -62,7 +65,12 @@ pub fn supervise(mut command: Command, limits: &Limits) -> io::Result<(Ending, S
     Ok((ending, String::from_utf8_lossy(&output()).into_owned()))
 }
 
-fn watch(child: &mut Child, limits: &Limits, flood: impl Fn() -> Option<String>) -> io::Result<Ending> {
+fn watch(
+    child: &mut Child,
+    limits: &Limits,
+    cancel: &Cancel,
+    flood: impl Fn() -> Option<Excess>,
+) -> Result<Ending, HarnessError> {
     let started = Instant::now();
     let mut next_census = CENSUS;
     loop {
@@ -72,7 +80,7 @@ fn watch(child: &mut Child, limits: &Limits, flood: impl Fn() -> Option<String>)
         let elapsed = started.elapsed();
         let mut excess = flood();
         if elapsed > limits.time {
-            excess = Some(format!("ran longer than {:.0} s", limits.time.as_secs_f64()));
+            excess = Some(Excess::Time(limits.time));
         } else if elapsed > next_census {
             next_census = elapsed + CENSUS;
             excess = excess.or_else(|| overgrowth(child.id(), limits));
@@ -80,12 +88,12 @@ fn watch(child: &mut Child, limits: &Limits, flood: impl Fn() -> Option<String>)
         if let Some(excess) = excess {
             return Ok(Ending::Stopped(excess));
         }
-        thread::sleep(POLL.max(elapsed.min(CENSUS) / 20));
+        cancel.sleep(POLL.max(elapsed.min(CENSUS) / 20))?;
     }
 }
 
 /// The limit that the system sets on memory holds for each process alone, so their sum is counted here.
-fn overgrowth(leader: u32, limits: &Limits) -> Option<String> {
+fn overgrowth(leader: u32, limits: &Limits) -> Option<Excess> {
     let mut children = HashMap::<u64, Vec<(u64, u64)>>::new();
     for entry in fs::read_dir("/proc").ok()?.flatten() {
         let Some(id) = entry.file_name().to_str().and_then(|name| name.parse().ok()) else { continue };
@@ -104,9 +112,9 @@ fn overgrowth(leader: u32, limits: &Limits) -> Option<String> {
         family.extend(children.remove(&id).unwrap_or_default());
     }
     if count > PROCESS_LIMIT {
-        return Some(format!("started more than {PROCESS_LIMIT} processes"));
+        return Some(Excess::Processes(PROCESS_LIMIT));
     }
-    (kib / 1024 > limits.memory_mib).then(|| format!("used more than {} MiB of memory", limits.memory_mib))
+    (kib / 1024 > limits.memory_mib).then_some(Excess::Memory { mib: limits.memory_mib })
 }
 
 /// Asks first, so that a wrapper can stop its container.

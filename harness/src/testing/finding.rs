@@ -82,7 +82,7 @@ impl TestRun {
             Ending::SetupFailed => {
                 return Finding::NotRun(format!("environment: the set-up command failed: {}", log::gist(&self.log)));
             }
-            Ending::Stopped(excess) => return Finding::Code(format!("the command {excess} and was stopped")),
+            Ending::Stopped(excess) => return Finding::Code(excess.message().into()),
             Ending::Exited(status) => *status,
         };
         let cases: Vec<_> = self.cases_of(command).collect();

@@ -5,7 +5,8 @@ use std::path::Path;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use specprobe_types::text::slashed;
 
-use crate::{HarnessError, Repository};
+use crate::error::HarnessError;
+use crate::repository::Repository;
 
 /// A name stands for a file, or a folder and all in it, at any depth.
 const TESTS: &str = "test tests __tests__ __mocks__ __snapshots__ spec specs e2e testdata *.Tests *.feature *.snap
@@ -81,7 +82,7 @@ impl Protection {
 pub(crate) fn globs<'a>(patterns: impl Iterator<Item = &'a str>) -> Result<GlobSet, HarnessError> {
     let invalid = |pattern: &str, error: globset::Error| HarnessError::Pattern {
         pattern: pattern.into(),
-        reason: error.kind().to_string(),
+        cause: error.kind().to_string(),
     };
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {

@@ -1,0 +1,4 @@
+//! Jobs that run a repository's code.
+
+mod bench;
+mod sandbox;
