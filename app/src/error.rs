@@ -71,7 +71,7 @@ impl From<StoreError> for Error {
 
 impl From<SetupError> for Error {
     fn from(error: SetupError) -> Self {
-        Self::bad_input(UiText::verbatim(&error), UiText::verbatim(&error.help))
+        Self::bad_input(error.message(), error.help())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use specprobe_messages::{UiText, tr};
+use specprobe_messages::tr;
 use specprobe_models::{Budget, CallError, Embedder, Model, ModelSettings, Target};
 
 use crate::consent::Approval;
@@ -54,25 +54,25 @@ impl Project {
 impl ChosenModel {
     pub fn connect(&self, job: &Job) -> Result<Box<dyn Model>> {
         self.approve(job)?;
-        Ok(self.target.connect(&job.environment)?)
+        Ok(self.target.connect(&job.environment, &job.cancel)?)
     }
 
     pub fn metered(&self, job: &Job, budget: &Budget) -> Result<Box<dyn Model>> {
-        Ok(budget.meter(self.connect(job)?, self.target.settings.price))
+        Ok(budget.meter(self.connect(job)?, self.target.settings.price, &job.cancel))
     }
 
     pub fn embedder(&self, job: &Job) -> Result<Embedder> {
         self.approve(job)?;
-        Ok(self.target.embedder(&job.environment)?)
+        Ok(self.target.embedder(&job.environment, &job.cancel)?)
     }
 
     fn approve(&self, job: &Job) -> Result<()> {
-        let Some(key) = self.target.needs_approval().filter(|_| self.is_from_project) else { return Ok(()) };
-        job.require_consent(Approval { request: format!("this project's files ask to {key}").into(), key })
+        let Some(approval) = self.target.needs_approval().filter(|_| self.is_from_project) else { return Ok(()) };
+        job.require_consent(Approval { key: approval.key(), request: approval.message() })
     }
 }
 
 /// Makes the error for a call that no retry can mend.
 pub fn setup_error(error: &CallError) -> Error {
-    Error::bad_input(UiText::verbatim(error), tr!(check_model_setup))
+    Error::bad_input(error.message(), tr!(check_model_setup))
 }

@@ -5,6 +5,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use specprobe_messages::{UiText, tr};
 use specprobe_types::record::Call;
 
 use crate::{CallError, Finish, Message, Model, ReplySchema, Request, without_reasoning};
@@ -24,17 +25,60 @@ pub struct Asked<T> {
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", self.message())]
 pub enum AskError {
-    #[error(transparent)]
-    Call(#[from] CallError),
-    #[error("the reply was cut off, also with more room")]
+    Call(CallError),
     CutOff,
-    #[error("the model declined to answer")]
     Refused,
-    #[error("the server gave up partway through the reply")]
     Aborted,
-    #[error("the reply could not be used: {0}")]
-    Invalid(String),
+    /// The reply was malformed or failed its check twice, the second time for this reason.
+    Invalid(UiText),
+}
+
+impl From<CallError> for AskError {
+    fn from(error: CallError) -> Self {
+        Self::Call(error)
+    }
+}
+
+impl AskError {
+    pub fn message(&self) -> UiText {
+        match self {
+            Self::Call(error) => error.message(),
+            Self::CutOff => tr!(json_reply_cut_off),
+            Self::Refused => tr!(json_reply_refused),
+            Self::Aborted => tr!(json_reply_aborted),
+            Self::Invalid(cause) => tr!(json_reply_unusable, cause),
+        }
+    }
+}
+
+/// Why a reply cannot be used. It displays as the words that the model is sent, which are never translated.
+#[derive(Debug, PartialEq, thiserror::Error)]
+enum Flaw {
+    #[error("it holds no JSON object")]
+    NoObject,
+    #[error("it holds several different JSON objects")]
+    SeveralObjects,
+    #[error("it holds no single JSON object")]
+    NoSingleObject,
+    #[error("its JSON is broken: {0}")]
+    Broken(String),
+    /// What the parser or the caller's check said of the object.
+    #[error("{0}")]
+    Content(String),
+}
+
+impl Flaw {
+    fn message(self) -> UiText {
+        match self {
+            Self::NoObject => tr!(json_reply_without_object),
+            Self::SeveralObjects => tr!(json_reply_with_several_objects),
+            Self::NoSingleObject => tr!(json_reply_without_single_object),
+            Self::Broken(cause) => tr!(json_reply_broken, cause),
+            Self::Content(reason) => UiText::verbatim(reason),
+        }
+    }
 }
 
 pub fn ask_json<T: DeserializeOwned + JsonSchema>(model: &dyn Model, request: Request) -> Asked<T> {
@@ -77,9 +121,9 @@ fn converse<T: DeserializeOwned, U>(
                 was_cut_off = true;
                 request.max_tokens = request.max_tokens.map(|room| room.saturating_mul(MORE_ROOM));
             }
-            Finish::Complete => match parse(&reply.text).and_then(&mut check) {
+            Finish::Complete => match parse(&reply.text).and_then(|value| check(value).map_err(Flaw::Content)) {
                 Ok(value) => return Ok(value),
-                Err(reason) if was_invalid => return Err(AskError::Invalid(reason)),
+                Err(reason) if was_invalid => return Err(AskError::Invalid(reason.message())),
                 Err(reason) => {
                     was_invalid = true;
                     let said =
@@ -94,24 +138,24 @@ fn converse<T: DeserializeOwned, U>(
 }
 
 /// The one object in a reply, whatever reasoning, fence or prose surrounds it.
-fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, String> {
+fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, Flaw> {
     // Tried whole first, since its strings may quote a reasoning tag.
     let object = serde_json::from_str(reply).or_else(|_| only_object(without_reasoning(reply)))?;
     serde_json::from_value(object).map_err(|error| {
         let reason = error.to_string();
-        reason[..reason.floor_char_boundary(300)].into()
+        Flaw::Content(reason[..reason.floor_char_boundary(300)].into())
     })
 }
 
-fn only_object(mut text: &str) -> Result<Value, String> {
+fn only_object(mut text: &str) -> Result<Value, Flaw> {
     let mut found = None;
     for _ in 0..STARTS_TRIED {
-        let Some(start) = text.find('{') else { return found.ok_or("it holds no JSON object".into()) };
+        let Some(start) = text.find('{') else { return found.ok_or(Flaw::NoObject) };
         let rest = &text[start..];
         let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
         text = match values.next() {
             Some(Ok(value)) if found.as_ref().is_some_and(|first| *first != value) => {
-                return Err("it holds several different JSON objects".into());
+                return Err(Flaw::SeveralObjects);
             }
             Some(Ok(value)) => {
                 found = Some(value);
@@ -119,12 +163,12 @@ fn only_object(mut text: &str) -> Result<Value, String> {
             }
             // What starts like JSON and breaks off may be the real answer, so nothing beside it is trusted.
             Some(Err(error)) if rest[1..].trim_start().starts_with('"') => {
-                return Err(format!("its JSON is broken: {error}"));
+                return Err(Flaw::Broken(error.to_string()));
             }
             _ => &rest[1..],
         };
     }
-    Err("it holds no single JSON object".into())
+    Err(Flaw::NoSingleObject)
 }
 
 impl ReplySchema {

@@ -3,6 +3,11 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use jiff::Timestamp;
+use specprobe_messages::{UiText, tr};
+use specprobe_types::record::Call;
+use specprobe_types::{Cancel, Cancelled};
+
 use crate::{CallError, Model, Price, Reply, Request, estimate_tokens};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,6 +34,7 @@ struct Metered {
     model: Box<dyn Model>,
     price: Option<Price>,
     budget: Budget,
+    cancel: Cancel,
 }
 
 impl Budget {
@@ -37,30 +43,31 @@ impl Budget {
     }
 
     /// The model, with its calls paced and counted.
-    pub fn meter(&self, model: Box<dyn Model>, price: Option<Price>) -> Box<dyn Model> {
-        Box::new(Metered { model, price, budget: self.clone() })
+    pub fn meter(&self, model: Box<dyn Model>, price: Option<Price>, cancel: &Cancel) -> Box<dyn Model> {
+        Box::new(Metered { model, price, budget: self.clone(), cancel: cancel.clone() })
     }
 
-    /// Which limit has been reached, in words. It is for the caller to start no more calls.
-    pub fn exhausted(&self) -> Option<String> {
+    /// Says which limit has been reached, if one has. It is for the caller to start no more calls.
+    pub fn exhausted(&self) -> Option<UiText> {
         let spent = self.spent();
-        let tokens = self.limits.tokens.filter(|&limit| spent.tokens >= limit).map(|limit| format!("{limit} tokens"));
-        let cost = self.limits.cost.filter(|&limit| spent.cost >= limit).map(|limit| limit.to_string());
-        tokens.or(cost).map(|limit| format!("the budget of {limit} is spent"))
+        let tokens = self.limits.tokens.filter(|&limit| spent.tokens >= limit);
+        let cost = self.limits.cost.filter(|&limit| spent.cost >= limit);
+        let tokens = tokens.map(|tokens| tr!(token_budget_spent, tokens));
+        tokens.or(cost.map(|cost| tr!(cost_budget_spent, cost)))
     }
 
     fn spent(&self) -> MutexGuard<'_, Spent> {
         self.spent.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn wait_for_turn(&self) {
-        let Some(interval) = self.limits.interval else { return };
+    fn wait_for_turn(&self, cancel: &Cancel) -> Result<(), Cancelled> {
+        let Some(interval) = self.limits.interval else { return Ok(()) };
         let now = Instant::now();
         let mut spent = self.spent();
         let turn = spent.next_start.max(now);
         spent.next_start = turn + interval;
         drop(spent);
-        std::thread::sleep(turn - now);
+        cancel.sleep(turn - now)
     }
 }
 
@@ -74,7 +81,13 @@ impl Model for Metered {
     }
 
     fn chat(&self, request: &Request) -> Result<Reply, CallError> {
-        self.budget.wait_for_turn();
+        self.budget.wait_for_turn(&self.cancel).map_err(|Cancelled| {
+            CallError::cancelled(Call {
+                requested_model: self.name().into(),
+                started: Timestamp::now(),
+                ..Call::default()
+            })
+        })?;
         let reply = self.model.chat(request)?;
         // A server that reports no usage must not make the budget endless.
         let input = reply.call.input_tokens.unwrap_or_else(|| request.texts(None).map(estimate_tokens).sum());

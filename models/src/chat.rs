@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use specprobe_messages::{UiText, tr};
 use specprobe_types::record::Call;
 
 /// Anything that answers a chat. Calls block; concurrency is the caller's threads.
@@ -123,8 +124,7 @@ impl Finish {
 #[error("{message}")]
 pub struct CallError {
     pub failure: Failure,
-    /// Never holds a key.
-    pub message: String,
+    message: UiText,
     pub call: Box<Call>,
 }
 
@@ -140,25 +140,37 @@ pub enum Failure {
     TooLong,
     /// Only this request was rejected.
     Rejected,
+    /// The job was cancelled before the reply came.
+    Cancelled,
 }
 
 impl Failure {
     /// Whether the same request is worth making again when a run is resumed.
     pub fn may_pass(self) -> bool {
-        matches!(self, Self::Setup | Self::Unavailable | Self::Crashed)
+        matches!(self, Self::Setup | Self::Unavailable | Self::Crashed | Self::Cancelled)
     }
 }
 
 impl CallError {
-    pub(crate) fn new(failure: Failure, message: impl Into<String>, call: Call) -> Self {
+    pub(crate) fn new(failure: Failure, message: UiText, call: Call) -> Self {
         let class = match failure {
             Failure::Setup => "setup",
             Failure::Unavailable => "unavailable",
             Failure::Crashed => "crashed",
             Failure::TooLong => "too_long",
             Failure::Rejected => "rejected",
+            Failure::Cancelled => "cancelled",
         };
-        Self { failure, message: message.into(), call: Box::new(Call { error: Some(class.into()), ..call }) }
+        Self { failure, message, call: Box::new(Call { error: Some(class.into()), ..call }) }
+    }
+
+    pub(crate) fn cancelled(call: Call) -> Self {
+        Self::new(Failure::Cancelled, tr!(call_cancelled), call)
+    }
+
+    /// Never holds a key.
+    pub fn message(&self) -> UiText {
+        self.message.clone()
     }
 }
 

@@ -3,6 +3,8 @@
 use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
+use specprobe_messages::{UiText, tr};
+use specprobe_types::Cancelled;
 
 use crate::Failure;
 use crate::http::{HttpError, Response};
@@ -27,7 +29,7 @@ const WRONG_SETUP: [&str; 5] =
 pub(crate) struct Complaint {
     pub failure: Failure,
     /// Holds no key.
-    pub message: String,
+    pub message: UiText,
     /// How many retries it is worth, at most.
     pub retries: u32,
     /// How long the server asked for.
@@ -37,19 +39,19 @@ pub(crate) struct Complaint {
 }
 
 impl Complaint {
-    pub fn new(failure: Failure, message: impl Into<String>, retries: u32) -> Self {
-        Self { failure, message: message.into(), retries, wait: None, objection: String::new() }
+    pub fn new(failure: Failure, message: UiText, retries: u32) -> Self {
+        Self { failure, message, retries, wait: None, objection: String::new() }
     }
 
     pub fn of_transport(error: &HttpError, secrets: &Secrets) -> Self {
         let (failure, retries) = match error {
             HttpError::Broken(_) => (Failure::Unavailable, u32::MAX),
-            HttpError::Unreachable(_) => (Failure::Unavailable, 2),
+            HttpError::Unreachable(_) | HttpError::ConnectTimedOut => (Failure::Unavailable, 2),
             HttpError::TimedOut => (Failure::Unavailable, 1),
             HttpError::TooLarge(_) => (Failure::Rejected, 0),
             HttpError::Invalid(_) | HttpError::Status(_) | HttpError::Save(_) => (Failure::Setup, 0),
         };
-        Self::new(failure, secrets.quote(error.to_string()), retries)
+        Self::new(failure, error.message_with(|cause| secrets.quote(cause)), retries)
     }
 
     /// `body` is the response's JSON, or else its text as a string.
@@ -79,8 +81,8 @@ impl Complaint {
         };
         let is_worth_retrying = response.header("x-should-retry").map_or(is_worth_retrying, |advice| advice == "true");
         let message = match response.status {
-            status @ 300..=399 => format!("HTTP {status}: redirects are not followed; give the final address"),
-            status => format!("HTTP {status}: {words}"),
+            status @ 300..=399 => tr!(server_redirected, status),
+            status => tr!(server_error_status, status, cause = words),
         };
         Self {
             wait: requested_wait(response),
@@ -89,9 +91,22 @@ impl Complaint {
         }
     }
 
+    /// The server said that it gave up on a reply, for this reason.
+    pub fn of_abandoned(response: &Response, reason: &str, provider: &str, secrets: &Secrets) -> Self {
+        let message =
+            tr!(server_error_status, status = response.status, cause = tr!(server_gave_up_with_reason, reason));
+        Self { message, ..Self::of_response(response, &reason.into(), provider, secrets) }
+    }
+
     /// Whether the server turned the request down with any of these words.
     pub fn objects_to(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.objection.contains(word))
+    }
+}
+
+impl From<Cancelled> for Complaint {
+    fn from(_: Cancelled) -> Self {
+        Self::new(Failure::Cancelled, tr!(call_cancelled), 0)
     }
 }
 

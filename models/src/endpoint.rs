@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use serde_json::Value;
+use specprobe_messages::tr;
+use specprobe_types::Cancel;
 use specprobe_types::record::Call;
 
 use crate::chat::SERVER_FAULTS;
@@ -48,10 +50,18 @@ pub(crate) struct Endpoint {
     retries: u32,
     /// A wait that the server asks of one call holds for them all.
     quiet_until: Mutex<Instant>,
+    cancel: Cancel,
 }
 
 impl Endpoint {
-    pub fn new(place: Place, path: &str, key: Option<&str>, settings: &ModelSettings, secrets: Secrets) -> Self {
+    pub fn new(
+        place: Place,
+        path: &str,
+        key: Option<&str>,
+        settings: &ModelSettings,
+        secrets: Secrets,
+        cancel: &Cancel,
+    ) -> Self {
         let is_messages = place.provider.format == Format::Messages;
         let key = key.map(|key| match place.provider.name {
             _ if is_messages => ("x-api-key", key.into()),
@@ -60,12 +70,13 @@ impl Endpoint {
         });
         let version = is_messages.then(|| ("anthropic-version", "2023-06-01".into()));
         Self {
-            client: Client::new(format!("{}{path}{}", place.base, place.query), settings.timeout()),
+            client: Client::new(format!("{}{path}{}", place.base, place.query), settings.timeout(), cancel),
             place,
             headers: key.into_iter().chain(version).collect(),
             secrets,
             retries: settings.retries(),
             quiet_until: Mutex::new(Instant::now()),
+            cancel: cancel.clone(),
         }
     }
 
@@ -76,39 +87,52 @@ impl Endpoint {
     }
 
     pub fn error(&self, complaint: Complaint, call: Call) -> CallError {
-        CallError::new(complaint.failure, format!("{}: {}", self.place.public_address, complaint.message), call)
+        let message = tr!(call_failed_at_address, address = &self.place.public_address, cause = complaint.message);
+        CallError::new(complaint.failure, message, call)
     }
 
     /// Sends `body` until `read` understands the reply or retries run out, counting them and the time in `call`.
     pub fn post<T>(&self, body: &Value, call: &mut Call, read: impl Fn(&Value) -> Option<T>) -> Result<T, Complaint> {
-        let (body, started) = (body.to_string(), Instant::now());
+        let started = Instant::now();
+        let outcome = self.post_with_retries(&body.to_string(), &mut call.retries, read);
+        call.seconds += started.elapsed().as_secs_f64();
+        outcome
+    }
+
+    fn post_with_retries<T>(
+        &self,
+        body: &str,
+        retries: &mut u32,
+        read: impl Fn(&Value) -> Option<T>,
+    ) -> Result<T, Complaint> {
         let quiet_until = || self.quiet_until.lock().unwrap_or_else(PoisonError::into_inner);
-        let outcome = loop {
+        loop {
             let pause = quiet_until().saturating_duration_since(Instant::now());
-            std::thread::sleep(pause);
-            let complaint = match self.post_once(&body, &read) {
-                Err(complaint) if call.retries < complaint.retries.min(self.retries) => complaint,
-                outcome => break outcome,
+            self.cancel.sleep(pause)?;
+            let complaint = match self.post_once(body, &read) {
+                Err(complaint) if *retries < complaint.retries.min(self.retries) => complaint,
+                outcome => return outcome,
             };
             match complaint.wait {
                 Some(wait) if wait > LONGEST_WAIT => {
-                    let message = format!("{} (it asks for a wait of {} s)", complaint.message, wait.as_secs());
-                    break Err(Complaint::new(complaint.failure, message, 0));
+                    let message = tr!(server_asks_long_wait, cause = complaint.message, seconds = wait.as_secs());
+                    return Err(Complaint::new(complaint.failure, message, 0));
                 }
                 Some(wait) => {
                     let mut until = quiet_until();
                     *until = (Instant::now() + wait).max(*until);
                 }
-                None => std::thread::sleep(backoff(call.retries)),
+                None => self.cancel.sleep(backoff(*retries))?,
             }
-            call.retries += 1;
-        };
-        call.seconds += started.elapsed().as_secs_f64();
-        outcome
+            *retries += 1;
+        }
     }
 
     fn post_once<T>(&self, body: &str, read: impl Fn(&Value) -> Option<T>) -> Result<T, Complaint> {
         let response = self.client.post(&self.headers, body.as_bytes());
+        if response.is_err() {
+            self.cancel.check()?;
+        }
         let response = response.map_err(|error| Complaint::of_transport(&error, &self.secrets))?;
         let as_text = |_| String::from_utf8_lossy(&response.body).into();
         let mut reply: Value = serde_json::from_slice(&response.body).unwrap_or_else(as_text);
@@ -117,11 +141,10 @@ impl Endpoint {
             return Err(Complaint::of_response(&response, &reply, self.place.provider.name, &self.secrets));
         }
         if let Some(fault) = SERVER_FAULTS.iter().find(|fault| reply["choices"][0]["finish_reason"] == **fault) {
-            let words = format!("the server gave up partway through the reply ({fault})").into();
-            return Err(Complaint::of_response(&response, &words, self.place.provider.name, &self.secrets));
+            return Err(Complaint::of_abandoned(&response, fault, self.place.provider.name, &self.secrets));
         }
         read(&reply).ok_or_else(|| {
-            let message = format!("the reply is not in this API's format: {}", self.secrets.quote(reply.to_string()));
+            let message = tr!(server_reply_in_wrong_format, reply = self.secrets.quote(reply.to_string()));
             Complaint::new(Failure::Unavailable, message, 1)
         })
     }

@@ -1,45 +1,61 @@
-//! HTTP. The one module that knows which client library is used.
+//! HTTP requests. Only this module and `socket` know which client library is used.
 
 use std::io::{self, Read, Write};
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
+use specprobe_messages::{UiText, tr};
+use specprobe_types::Cancel;
 use specprobe_types::text::MIB;
-use ureq::config::{Config, ConfigBuilder};
+use ureq::config::ConfigBuilder;
 use ureq::http::{HeaderMap, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::typestate::AgentScope;
-use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
-use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
 use ureq::{Agent, Timeout};
+
+use crate::socket;
 
 /// On one reply from a model, after decompression.
 pub const REPLY_LIMIT: u64 = 32 * MIB;
 /// The most calls that may be in flight at once; as many connections are kept open.
 pub const MAX_CONCURRENCY: usize = 512;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const LOOKUP_KEPT: Duration = Duration::from_secs(30);
 const DOWNLOAD_CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const DOWNLOAD_STALL_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
 pub enum HttpError {
-    #[error("cannot connect: {0}")]
     Unreachable(String),
-    #[error("the connection broke: {0}")]
+    ConnectTimedOut,
     Broken(String),
-    #[error("no reply in time")]
     TimedOut,
-    #[error("the reply is larger than the limit of {} MiB", .0 / MIB)]
     TooLarge(u64),
     /// A bad address, header or certificate: trying again cannot help.
-    #[error("{0}")]
     Invalid(String),
-    #[error("the server answered {0}")]
     Status(u16),
-    #[error("cannot be saved: {0}")]
     Save(io::Error),
+}
+
+impl HttpError {
+    pub fn message(&self) -> UiText {
+        self.message_with(|cause| cause)
+    }
+
+    /// The message, with the system's or the library's own words passed through `quote`.
+    pub(crate) fn message_with(&self, quote: impl Fn(String) -> String) -> UiText {
+        match self {
+            Self::Unreachable(cause) => tr!(http_unreachable, cause = quote(cause.clone())),
+            Self::ConnectTimedOut => tr!(http_connect_timed_out),
+            Self::Broken(cause) => tr!(http_broken, cause = quote(cause.clone())),
+            Self::TimedOut => tr!(http_timed_out),
+            Self::TooLarge(limit) => tr!(http_too_large, mebibytes = limit / MIB),
+            Self::Invalid(cause) => UiText::verbatim(quote(cause.clone())),
+            Self::Status(status) => tr!(http_status, status = *status),
+            Self::Save(cause) => tr!(http_cannot_save, cause = quote(cause.to_string())),
+        }
+    }
 }
 
 impl From<ureq::Error> for HttpError {
@@ -48,7 +64,7 @@ impl From<ureq::Error> for HttpError {
         use ureq::Error;
         match error {
             Error::StatusCode(status) => Self::Status(status),
-            Error::Timeout(Timeout::Connect | Timeout::Resolve) => Self::Unreachable("timed out".into()),
+            Error::Timeout(Timeout::Connect | Timeout::Resolve) => Self::ConnectTimedOut,
             Error::Timeout(_) => Self::TimedOut,
             Error::HostNotFound | Error::ConnectionFailed => Self::Unreachable(error.to_string()),
             Error::Protocol(cause) => Self::Broken(cause.to_string()),
@@ -82,7 +98,7 @@ impl Response {
 
 impl Client {
     /// `timeout` is for one whole exchange.
-    pub fn new(url: String, timeout: Duration) -> Self {
+    pub fn new(url: String, timeout: Duration, cancel: &Cancel) -> Self {
         let config = config_for(&url)
             .http_status_as_error(false)
             .max_redirects(0)
@@ -90,7 +106,7 @@ impl Client {
             .max_idle_connections_per_host(MAX_CONCURRENCY)
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_global(Some(timeout));
-        Self { agent: Agent::with_parts(config.build(), DefaultConnector::default(), LastLookup::default()), url }
+        Self { agent: socket::agent(config.build(), cancel), url }
     }
 
     pub fn post(&self, headers: &[(&'static str, String)], json: &[u8]) -> Result<Response, HttpError> {
@@ -100,22 +116,6 @@ impl Client {
         let mut bytes = Vec::new();
         copy(body, &mut bytes, REPLY_LIMIT, |_| ())?;
         Ok(Response { status: head.status.as_u16(), body: bytes, headers: head.headers })
-    }
-}
-
-/// Left to itself, ureq looks the host up on a new thread for every request, also when a connection is open.
-#[derive(Debug, Default)]
-struct LastLookup(Mutex<Option<(Uri, Instant, ResolvedSocketAddrs)>>);
-
-impl Resolver for LastLookup {
-    fn resolve(&self, uri: &Uri, config: &Config, timeout: NextTimeout) -> Result<ResolvedSocketAddrs, ureq::Error> {
-        let last = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, _, addresses)) = last().as_ref().filter(|(of, at, _)| of == uri && at.elapsed() < LOOKUP_KEPT) {
-            return Ok(addresses.clone());
-        }
-        let addresses = DefaultResolver::default().resolve(uri, config, timeout)?;
-        *last() = Some((uri.clone(), Instant::now(), addresses.clone()));
-        Ok(addresses)
     }
 }
 

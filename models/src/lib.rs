@@ -1,6 +1,8 @@
 //! Talking to model servers.
 
+mod approval;
 mod ask;
+mod background;
 mod budget;
 mod chat;
 mod complaint;
@@ -12,17 +14,18 @@ mod provider;
 mod secrets;
 mod server;
 mod settings;
+mod socket;
 mod target;
 mod tokens;
 mod wire;
 
+pub use approval::Approval;
 pub use ask::{AskError, Asked, ask_checked, ask_json};
 pub use budget::{Budget, Limits};
 pub use chat::{
     CallError, Failure, Finish, Message, Model, Reply, ReplySchema, Request, Tool, ToolCall, without_reasoning,
 };
 pub use embed::Embedder;
-pub use program::stop_programs;
 pub use provider::key_variable;
 pub use settings::{ModelSettings, Price};
 pub use target::{Environment, SetupError, Target};

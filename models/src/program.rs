@@ -3,23 +3,21 @@
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
+use specprobe_messages::{UiText, tr};
 use specprobe_types::record::Call;
 use specprobe_types::text::MIB;
+use specprobe_types::{Cancel, Cancelled};
 
+use crate::background::Background;
 use crate::http::REPLY_LIMIT;
 use crate::secrets::Secrets;
 use crate::{CallError, Failure, Finish, Model, ModelSettings, Reply, Request};
 
 const LOG_KEPT: usize = 64 * 1024;
 const LOG_WAIT: Duration = Duration::from_secs(1);
-
-/// The process ids of the programs that are running.
-static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 
 pub(crate) struct Program {
     pub name: String,
@@ -28,21 +26,10 @@ pub(crate) struct Program {
     pub command: String,
     pub folder: PathBuf,
     pub secrets: Secrets,
+    pub cancel: Cancel,
 }
 
-type Fault = (Failure, String);
-
-/// Ends the programs that are running, before an exit. Each has a process group of its own, which Ctrl-C does not reach.
-pub fn stop_programs() {
-    let programs = running();
-    programs.iter().copied().for_each(kill_group);
-    // The lock stays held, so that no other starts, and none of these is recorded as having failed.
-    std::mem::forget(programs);
-}
-
-fn running() -> MutexGuard<'static, Vec<u32>> {
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
-}
+type Fault = (Failure, UiText);
 
 impl Model for Program {
     fn name(&self) -> &str {
@@ -61,7 +48,7 @@ impl Model for Program {
         call.seconds = started.elapsed().as_secs_f64();
         match outcome {
             Ok(text) => Ok(Reply { text, tool_calls: Vec::new(), finish: Finish::Complete, call }),
-            Err((failure, what)) => Err(CallError::new(failure, format!("the program {what}"), call)),
+            Err((failure, message)) => Err(CallError::new(failure, message, call)),
         }
     }
 }
@@ -69,19 +56,15 @@ impl Model for Program {
 impl Program {
     fn run(&self, request: &Request) -> Result<String, Fault> {
         if !request.tools.is_empty() {
-            return Err((Failure::Setup, "cannot call tools; name a model server".into()));
+            return Err((Failure::Setup, tr!(model_program_without_tools)));
         }
         let input = request.texts(self.settings.system.as_deref()).collect::<Vec<_>>().join("\n\n");
         let mut command = shell(&self.command);
         command.current_dir(&self.folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut programs = running();
-        let child = command.spawn().map_err(|error| (Failure::Setup, format!("cannot be started: {error}")))?;
-        let id = child.id();
-        programs.push(id);
-        drop(programs);
-        let outcome = self.attend(child, input);
-        running().retain(|&other| other != id);
-        outcome
+        self.cancel.check().map_err(cancelled)?;
+        let not_started =
+            |error: io::Error| (Failure::Setup, tr!(model_program_not_started, cause = error.to_string()));
+        self.attend(command.spawn().map_err(not_started)?, input)
     }
 
     fn attend(&self, mut child: Child, input: String) -> Result<String, Fault> {
@@ -89,28 +72,28 @@ impl Program {
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((mut stdin, stdout), stderr) = pipes.expect("all three are piped");
         // A program may well finish without reading its input.
-        in_background(move || stdin.write_all(input.as_bytes()));
-        let log = in_background(move || tail(stderr));
-        let ending = in_background(move || -> io::Result<(Vec<u8>, ExitStatus)> {
+        Background::start(move || stdin.write_all(input.as_bytes()));
+        let log = Background::start(move || tail(stderr));
+        let ending = Background::start(move || -> io::Result<(Vec<u8>, ExitStatus)> {
             let mut output = Vec::new();
             if stdout.take(REPLY_LIMIT + 1).read_to_end(&mut output)? as u64 > REPLY_LIMIT {
                 kill_group(id);
             }
             Ok((output, child.wait()?))
         });
-        let Ok(ending) = ending.recv_timeout(timeout) else {
-            kill_group(id);
-            return Err((Failure::Unavailable, format!("gave no reply in {} s", timeout.as_secs())));
-        };
-        let (output, status) =
-            ending.map_err(|error| (Failure::Unavailable, format!("cannot be read from: {error}")))?;
+        let ending = ending.wait(timeout, &self.cancel).map_err(cancelled).and_then(|ending| {
+            ending.ok_or_else(|| (Failure::Unavailable, tr!(model_program_timed_out, seconds = timeout.as_secs())))
+        });
+        let unreadable =
+            |error: io::Error| (Failure::Unavailable, tr!(model_program_unreadable, cause = error.to_string()));
+        let (output, status) = ending.inspect_err(|_| kill_group(id))?.map_err(unreadable)?;
         if output.len() as u64 > REPLY_LIMIT {
-            return Err((Failure::Rejected, format!("wrote more than the limit of {} MiB", REPLY_LIMIT / MIB)));
+            return Err((Failure::Rejected, tr!(model_program_too_large, mebibytes = REPLY_LIMIT / MIB)));
         }
         if !status.success() {
-            return Err(self.fault(status, &log.recv_timeout(LOG_WAIT).unwrap_or_default()));
+            return Err(self.fault(status, &log.wait(LOG_WAIT, &self.cancel).map_err(cancelled)?.unwrap_or_default()));
         }
-        let mut text = String::from_utf8(output).map_err(|_| (Failure::Rejected, "did not write UTF-8 text".into()))?;
+        let mut text = String::from_utf8(output).map_err(|_| (Failure::Rejected, tr!(model_program_not_utf8)))?;
         // As in a shell, the line end that printing adds is not part of the reply.
         text.truncate(text.trim_end_matches(['\r', '\n']).len());
         self.secrets.hide(&mut text);
@@ -125,18 +108,16 @@ impl Program {
         };
         let mut log = String::from_utf8_lossy(log).into_owned();
         self.secrets.hide(&mut log);
+        let status = status.to_string();
         match log.lines().rfind(|line| !line.trim().is_empty()) {
-            Some(last) => (failure, format!("failed ({status}): {}", self.secrets.quote(last.into()))),
-            None => (failure, format!("failed ({status})")),
+            Some(last) => (failure, tr!(model_program_failed_with_log, status, log = self.secrets.quote(last.into()))),
+            None => (failure, tr!(model_program_failed, status)),
         }
     }
 }
 
-/// Not joined, since a process that escaped the group could hold a pipe open for ever.
-fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || sender.send(work()).is_ok());
-    receiver
+fn cancelled(_: Cancelled) -> Fault {
+    (Failure::Cancelled, tr!(call_cancelled))
 }
 
 /// Reads to the end, keeping only the last part.

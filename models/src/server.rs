@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Map, Value, json};
+use specprobe_messages::tr;
 use specprobe_types::record::Call;
 
 use crate::complaint::Complaint;
@@ -115,10 +116,10 @@ impl Server {
         let context = self.settings.context_tokens.map(NonZeroU32::get).or(self.endpoint.place.provider.context_tokens);
         let message = match (counted, context) {
             (Some(counted), _) if counted >= SMALLEST_CONTEXT && counted < total(fewest_tokens) => {
-                format!("the server read only {counted} tokens of the request")
+                tr!(server_cut_request, tokens = counted)
             }
             (None, Some(context)) if total(estimate_tokens) > context.into() => {
-                format!("the request does not fit in {context} tokens (`context_tokens`)")
+                tr!(request_exceeds_context, tokens = context)
             }
             _ => return Ok(()),
         };

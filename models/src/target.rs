@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use specprobe_types::text;
+use specprobe_messages::{UiText, tr};
+use specprobe_types::{Cancel, text};
 
 use crate::endpoint::{Endpoint, Place};
 use crate::program::Program;
@@ -12,7 +13,7 @@ use crate::provider::{self, PROVIDERS, Provider};
 use crate::secrets::{Secrets, masked, masked_query, text_fields};
 use crate::server::Server;
 use crate::wire::Format;
-use crate::{Embedder, Model, ModelSettings, http};
+use crate::{Approval, Embedder, Model, ModelSettings, http};
 
 /// The environment's variables, which this crate never reads for itself.
 pub type Environment = BTreeMap<String, String>;
@@ -31,17 +32,25 @@ enum Route {
     Program { command: String, folder: PathBuf },
 }
 
+/// A model cannot be used as it is defined.
 #[derive(Debug, thiserror::Error)]
-#[error("the model `{name}` {problem}")]
+#[error("{message}")]
 pub struct SetupError {
-    name: String,
-    problem: String,
-    pub help: String,
+    message: UiText,
+    help: UiText,
 }
 
 impl SetupError {
-    fn new(name: &str, problem: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { name: name.into(), problem: problem.into(), help: help.into() }
+    fn new(message: UiText, help: UiText) -> Self {
+        Self { message, help }
+    }
+
+    pub fn message(&self) -> UiText {
+        self.message.clone()
+    }
+
+    pub fn help(&self) -> UiText {
+        self.help.clone()
     }
 }
 
@@ -53,8 +62,11 @@ impl Target {
         folder: &Path,
         environment: &Environment,
     ) -> Result<Self, SetupError> {
-        if let Some(number) = settings.bad_number() {
-            return Err(SetupError::new(name, format!("has a `{number}` that is out of range"), "use 0 or more"));
+        if let Some(setting) = settings.bad_number() {
+            return Err(SetupError::new(
+                tr!(model_number_out_of_range, name, setting),
+                tr!(model_number_out_of_range_help),
+            ));
         }
         let (prefix, model) = settings.model.split_once(':').unwrap_or_default();
         let route = match (provider::of(&settings.model), model.trim()) {
@@ -66,8 +78,8 @@ impl Target {
             }
             _ => {
                 let providers: Vec<_> = PROVIDERS.iter().map(|provider| provider.name).collect();
-                let help = format!("write provider:name, with one of {}; or exec:command", providers.join(", "));
-                return Err(SetupError::new(name, "is not known", help));
+                let help = tr!(model_provider_unknown_help, providers = providers.join(", "));
+                return Err(SetupError::new(tr!(model_provider_unknown, name), help));
             }
         };
         let query = match &route {
@@ -82,26 +94,21 @@ impl Target {
         Ok(Self { name, settings, route, secrets })
     }
 
-    /// What using it does that the user's own environment has not already chosen, in words to approve. They hold
-    /// all that decides where text or a key goes: extra fields too, since some tell a server to call a third party.
-    pub fn needs_approval(&self) -> Option<String> {
+    /// What using it does that the user's own environment has not already chosen.
+    pub fn needs_approval(&self) -> Option<Approval> {
         let (place, is_address_from_environment) = match &self.route {
-            Route::Program { command, .. } => return Some(format!("run the program {command:?}")),
+            Route::Program { command, .. } => return Some(Approval::Program { command: command.clone() }),
             Route::Server { place, is_address_from_environment } => (place, *is_address_from_environment),
         };
         let extra = &self.settings.extra;
         if is_address_from_environment && place.key_variable == place.provider.key_variable && extra.is_empty() {
             return None;
         }
-        let mut words = String::from("send your text");
-        if !place.key_variable.is_empty() {
-            words += &format!(" and the key in {:?}", place.key_variable);
-        }
-        words += &format!(" to {}{}", place.public_address, masked_query(&place.query).escape_debug());
-        if !extra.is_empty() {
-            words += &format!(", with the fields {}", masked(extra));
-        }
-        Some(words)
+        Some(Approval::Server {
+            address: format!("{}{}", place.public_address, masked_query(&place.query).escape_debug()),
+            key_variable: Some(place.key_variable.clone()).filter(|name| !name.is_empty()),
+            fields: (!extra.is_empty()).then(|| masked(extra).to_string()),
+        })
     }
 
     pub fn is_program(&self) -> bool {
@@ -135,11 +142,12 @@ impl Target {
         description
     }
 
-    pub fn connect(&self, environment: &Environment) -> Result<Box<dyn Model>, SetupError> {
+    /// Once `cancel` is raised, its calls soon fail as cancelled.
+    pub fn connect(&self, environment: &Environment, cancel: &Cancel) -> Result<Box<dyn Model>, SetupError> {
         let (name, settings) = (self.name.clone(), self.settings.clone());
         Ok(match &self.route {
             Route::Server { place, .. } => {
-                let endpoint = self.endpoint(place, place.provider.format.path(), environment)?;
+                let endpoint = self.endpoint(place, place.provider.format.path(), environment, cancel)?;
                 Box::new(Server::new(name, self.identity(), settings, endpoint))
             }
             Route::Program { command, folder } => Box::new(Program {
@@ -149,19 +157,21 @@ impl Target {
                 command: command.clone(),
                 folder: folder.clone(),
                 secrets: self.secrets.clone(),
+                cancel: cancel.clone(),
             }),
         })
     }
 
-    pub fn embedder(&self, environment: &Environment) -> Result<Embedder, SetupError> {
+    pub fn embedder(&self, environment: &Environment, cancel: &Cancel) -> Result<Embedder, SetupError> {
         match &self.route {
             Route::Server { place, .. } if place.provider.format == Format::ChatCompletions => {
-                let endpoint = self.endpoint(place, "/embeddings", environment)?;
+                let endpoint = self.endpoint(place, "/embeddings", environment, cancel)?;
                 Ok(Embedder { identity: self.identity(), extra: self.settings.extra.clone(), endpoint })
             }
-            _ => {
-                Err(SetupError::new(&self.name, "has no embeddings endpoint", "name a server that speaks OpenAI's API"))
-            }
+            _ => Err(SetupError::new(
+                tr!(model_without_embeddings, name = &self.name),
+                tr!(model_without_embeddings_help),
+            )),
         }
     }
 
@@ -180,13 +190,20 @@ impl Target {
         }
     }
 
-    fn endpoint(&self, place: &Place, path: &str, environment: &Environment) -> Result<Endpoint, SetupError> {
+    fn endpoint(
+        &self,
+        place: &Place,
+        path: &str,
+        environment: &Environment,
+        cancel: &Cancel,
+    ) -> Result<Endpoint, SetupError> {
         let key = variable(environment, &place.key_variable);
         let is_hosted = !place.provider.is_local() && place.provider.address.is_some_and(|own| place.is_at(own));
         if key.is_none() && !place.key_variable.is_empty() && (is_hosted || self.settings.key_env.is_some()) {
-            return Err(SetupError::new(&self.name, "has no key", format!("set {}", place.key_variable)));
+            let help = tr!(model_without_key_help, variable = &place.key_variable);
+            return Err(SetupError::new(tr!(model_without_key, name = &self.name), help));
         }
-        Ok(Endpoint::new(place.clone(), path, key, &self.settings, self.secrets.and_own(key)))
+        Ok(Endpoint::new(place.clone(), path, key, &self.settings, self.secrets.and_own(key), cancel))
     }
 }
 
@@ -203,9 +220,8 @@ fn server_route(
 ) -> Result<Route, SetupError> {
     let from_environment = variable(environment, provider.address_variable);
     let given = settings.endpoint.as_deref().or(from_environment).or(provider.address);
-    let help =
-        || format!("give an http or https address in {}, or as the model's `endpoint`", provider.address_variable);
-    let given = given.ok_or_else(|| SetupError::new(name, "has no address", help()))?.trim();
+    let help = || tr!(model_address_help, variable = provider.address_variable);
+    let given = given.ok_or_else(|| SetupError::new(tr!(model_without_address, name), help()))?.trim();
 
     let (base, query) = given.split_at(given.find('?').unwrap_or(given.len()));
     let base = base.trim_end_matches('/');
@@ -216,12 +232,11 @@ fn server_route(
         base += provider.path;
     }
     let public_address =
-        http::public_address(&base).ok_or_else(|| SetupError::new(name, "has a bad address", help()))?;
+        http::public_address(&base).ok_or_else(|| SetupError::new(tr!(model_bad_address, name), help()))?;
 
     let key_variable = settings.key_env.as_deref().unwrap_or(provider.key_variable);
     if !key_variable.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_') {
-        let help = "give the name of an environment variable in capitals, never the key itself";
-        return Err(SetupError::new(name, "has a bad `key_env`", help));
+        return Err(SetupError::new(tr!(model_bad_key_env, name), tr!(model_bad_key_env_help)));
     }
     let (model, query, key_variable) = (model.into(), query.into(), key_variable.into());
     Ok(Route::Server {

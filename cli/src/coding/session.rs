@@ -156,10 +156,10 @@ impl<'a> Session<'a> {
                 Some(Halt::OutOfBudget(reason)) => (Ending::OutOfBudget, reason),
                 Some(Halt::Incomplete(reason)) => (Ending::Unscored, reason.into()),
                 Some(Halt::Outage(error)) => match error.failure {
-                    Failure::TooLong | Failure::Rejected => (Ending::Unscored, error.message),
-                    Failure::Unavailable | Failure::Crashed => (Ending::Paused, error.message),
+                    Failure::TooLong | Failure::Rejected => (Ending::Unscored, error.to_string()),
+                    Failure::Unavailable | Failure::Crashed | Failure::Cancelled => (Ending::Paused, error.to_string()),
                     Failure::Setup => {
-                        self.store(Ending::Paused, error.message.clone())?;
+                        self.store(Ending::Paused, error.to_string())?;
                         return Err(Stop::bad_input(error, CHECK_SETUP));
                     }
                 },

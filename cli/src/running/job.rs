@@ -116,7 +116,7 @@ impl<'a> Job<'a> {
         let connected = crew.connect(context)?;
         let library = context.library()?;
         begin(&library, &mut run, &work)?;
-        interrupt::watch(Some(HOW_TO_RESUME));
+        interrupt::watch(context.cancel.clone(), Some(HOW_TO_RESUME));
         let mut progress = Progress::new("Calling", owed);
         let halt = connected.engine().complete(&mut work, |events| {
             library.put_trials(run.id, events.iter().map(|event| (event.trial, event.exchange)))?;

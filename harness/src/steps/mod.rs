@@ -74,7 +74,7 @@ impl<'a> StepWriter<'a> {
             }
         };
         ask_checked(model, request, check).value.map_err(|error| match error {
-            AskError::Invalid(reason) => StepsError::Rejected(reason),
+            AskError::Invalid(reason) => StepsError::Rejected(reason.into()),
             other => StepsError::Unanswered(other),
         })?
     }

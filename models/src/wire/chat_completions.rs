@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use specprobe_types::record::Call;
 
-use super::{Incoming, Outgoing, Structure, finish, items, string, text_of_blocks};
+use super::payload::{Incoming, Outgoing, Structure, finish, items, string, text_of_blocks};
 use crate::{Finish, Message, Tool, ToolCall};
 
 /// What Gemini takes in place of the signature of reasoning that was not kept.

@@ -5,7 +5,7 @@ use schemars::transform::{RecursiveTransform, Transform};
 use serde_json::{Value, json};
 use specprobe_types::record::Call;
 
-use super::{Incoming, Outgoing, Structure, finish, items, string, text_of_blocks};
+use super::payload::{Incoming, Outgoing, Structure, finish, items, string, text_of_blocks};
 use crate::{Message, Tool, ToolCall};
 
 /// This format requires a limit.

@@ -2,11 +2,12 @@
 
 mod chat_completions;
 mod messages;
+mod payload;
 
 use serde_json::Value;
-use specprobe_types::record::Call;
 
-use crate::{Finish, Price, Reply, Request, ToolCall};
+use payload::string;
+pub(crate) use payload::{Incoming, Outgoing, Structure};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -14,34 +15,6 @@ pub(crate) enum Format {
     ChatCompletions,
     /// Anthropic's.
     Messages,
-}
-
-/// How a server is asked for JSON, from the strictest way down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Structure {
-    Schema,
-    Object,
-    /// By the prompt alone.
-    Prose,
-}
-
-pub(crate) struct Outgoing<'a> {
-    pub request: &'a Request,
-    pub model: &'a str,
-    pub system: Option<&'a str>,
-    pub max_tokens: Option<u32>,
-    pub has_new_limit_name: bool,
-    pub structure: Structure,
-    /// Whether each earlier tool call must bear a thought signature, as at Gemini.
-    pub wants_signatures: bool,
-}
-
-pub(crate) struct Incoming {
-    text: String,
-    tool_calls: Vec<ToolCall>,
-    finish: Finish,
-    /// What the server says of the call.
-    reported: Call,
 }
 
 impl Format {
@@ -72,41 +45,12 @@ impl Format {
     }
 }
 
-impl Incoming {
-    /// Adds what the server reported to what is known of the call.
-    pub fn into_reply(self, call: &mut Call, price: Option<Price>) -> Reply {
-        let Call { provider, requested_model, started, seconds, retries, parameters, .. } = std::mem::take(call);
-        let usage = self.reported.input_tokens.zip(self.reported.output_tokens);
-        let cost = price.zip(usage).map(|(price, (input, output))| price.of(input, output));
-        *call = Call { provider, requested_model, started, seconds, retries, parameters, cost, ..self.reported };
-        Reply { text: self.text, tool_calls: self.tool_calls, finish: self.finish, call: call.clone() }
-    }
-}
-
-fn string(value: &Value) -> Option<String> {
-    value.as_str().filter(|text| !text.is_empty()).map(Into::into)
-}
-
-fn items(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
-/// The text of a list of typed blocks, without its reasoning.
-fn text_of_blocks(blocks: &Value) -> String {
-    items(blocks).filter(|block| block["type"] == "text").filter_map(|block| block["text"].as_str()).collect()
-}
-
-/// A word that is not known to mean a whole reply never counts as one.
-fn finish(reason: Option<&str>) -> Finish {
-    reason.map_or(Finish::Complete, |reason| Finish::named(reason).unwrap_or(Finish::Aborted))
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::Message;
+    use crate::{Finish, Message, Request, ToolCall};
 
     fn after_two_tool_calls(format: Format) -> Value {
         let call =

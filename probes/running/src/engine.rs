@@ -160,7 +160,7 @@ impl Engine<'_> {
 }
 
 fn failures(trial: &Trial) -> usize {
-    trial.activity.calls.iter().filter(|call| call.error.is_some()).count()
+    trial.activity.calls.iter().filter(|call| call.error.as_ref().is_some_and(|class| class != "cancelled")).count()
 }
 
 /// Tells of an outage, after which the trial is still pending.
@@ -195,7 +195,7 @@ impl Loan<'_, '_> {
 impl Brake {
     fn allows(&self, budget: &Budget) -> Option<()> {
         if let Some(reason) = budget.exhausted() {
-            self.halt.get_or_init(|| Halt::Budget(reason));
+            self.halt.get_or_init(|| Halt::Budget(reason.into()));
         }
         self.halt.get().is_none().then_some(())
     }
@@ -208,6 +208,8 @@ impl Brake {
         };
         if error.failure == Failure::Setup {
             self.halt.get_or_init(|| Halt::Setup(error));
+        } else if error.failure == Failure::Cancelled {
+            self.halt.get_or_init(|| Halt::Outage(error));
         } else if is_fresh
             && error.failure == Failure::Unavailable
             && in_a_row.fetch_add(1, Ordering::Relaxed) + 1 >= OUTAGES_IN_A_ROW

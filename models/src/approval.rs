@@ -1,0 +1,67 @@
+//! What a user must agree to before a model that a project's files name is used.
+
+use specprobe_messages::{UiText, tr};
+
+/// Holds all that decides where text or a key goes. Its text is untrusted, so it is always shown quoted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Approval {
+    Program {
+        command: String,
+    },
+    Server {
+        /// With its query, escaped, and any key in it masked.
+        address: String,
+        key_variable: Option<String>,
+        /// The extra fields as JSON, since some tell a server to call a third party.
+        fields: Option<String>,
+    },
+}
+
+impl Approval {
+    /// The words under which the answer is remembered. Approvals on disk depend on them, so they never change.
+    pub fn key(&self) -> String {
+        match self {
+            Self::Program { command } => format!("run the program {command:?}"),
+            Self::Server { address, key_variable, fields } => {
+                let key = key_variable.as_ref().map(|name| format!(" and the key in {name:?}")).unwrap_or_default();
+                let fields = fields.as_ref().map(|fields| format!(", with the fields {fields}")).unwrap_or_default();
+                format!("send your text{key} to {address}{fields}")
+            }
+        }
+    }
+
+    /// The request as the user sees it.
+    pub fn message(&self) -> UiText {
+        match self {
+            Self::Program { command } => tr!(approval_run_program, command = format!("{command:?}")),
+            Self::Server { address, key_variable, fields } => {
+                match (key_variable.as_ref().map(|name| format!("{name:?}")), fields) {
+                    (None, None) => tr!(approval_send_text, address),
+                    (None, Some(fields)) => tr!(approval_send_text_and_fields, address, fields),
+                    (Some(variable), None) => tr!(approval_send_key, variable, address),
+                    (Some(variable), Some(fields)) => tr!(approval_send_key_and_fields, variable, address, fields),
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_those_that_earlier_versions_stored() {
+        let server = |key_variable: Option<&str>, fields: Option<&str>| Approval::Server {
+            address: "https://example.com/v1".into(),
+            key_variable: key_variable.map(Into::into),
+            fields: fields.map(Into::into),
+        };
+        assert_eq!(Approval::Program { command: "echo \"a\"".into() }.key(), r#"run the program "echo \"a\"""#);
+        assert_eq!(server(None, None).key(), "send your text to https://example.com/v1");
+        assert_eq!(
+            server(Some("KEY"), Some(r#"{"a":1}"#)).key(),
+            r#"send your text and the key in "KEY" to https://example.com/v1, with the fields {"a":1}"#
+        );
+    }
+}

@@ -1,0 +1,71 @@
+### Models: naming them, approving them, and calls that fail.
+
+## A model's settings
+
+model_number_out_of_range = the model `{ $name }` has a `{ $setting }` that is out of range
+model_number_out_of_range_help = use 0 or more
+model_provider_unknown = the model `{ $name }` is not known
+model_provider_unknown_help = write provider:name, with one of { $providers }; or exec:command
+model_without_embeddings = the model `{ $name }` has no embeddings endpoint
+model_without_embeddings_help = name a server that speaks OpenAI's API
+model_without_key = the model `{ $name }` has no key
+model_without_key_help = set { $variable }
+model_without_address = the model `{ $name }` has no address
+model_bad_address = the model `{ $name }` has a bad address
+model_address_help = give an http or https address in { $variable }, or as the model's `endpoint`
+model_bad_key_env = the model `{ $name }` has a bad `key_env`
+model_bad_key_env_help = give the name of an environment variable in capitals, never the key itself
+
+## What a user is asked to approve
+
+approval_run_program = this project's files ask to run the program { $command }
+approval_send_text = this project's files ask to send your text to { $address }
+approval_send_text_and_fields = this project's files ask to send your text to { $address }, with the fields { $fields }
+approval_send_key = this project's files ask to send your text and the key in { $variable } to { $address }
+approval_send_key_and_fields = this project's files ask to send your text and the key in { $variable } to { $address }, with the fields { $fields }
+
+## Connections
+
+http_unreachable = cannot connect: { $cause }
+http_connect_timed_out = cannot connect: timed out
+http_broken = the connection broke: { $cause }
+http_timed_out = no reply in time
+http_too_large = the reply is larger than the limit of { $mebibytes } MiB
+http_status = the server answered { $status }
+http_cannot_save = cannot be saved: { $cause }
+
+## Calls
+
+call_cancelled = the call was cancelled
+call_failed_at_address = { $address }: { $cause }
+server_error_status = HTTP { $status }: { $cause }
+server_redirected = HTTP { $status }: redirects are not followed; give the final address
+server_asks_long_wait = { $cause } (it asks for a wait of { $seconds } s)
+server_gave_up_with_reason = the server gave up partway through the reply ({ $reason })
+server_reply_in_wrong_format = the reply is not in this API's format: { $reply }
+server_cut_request = the server read only { $tokens } tokens of the request
+request_exceeds_context = the request does not fit in { $tokens } tokens (`context_tokens`)
+token_budget_spent = the budget of { $tokens } tokens is spent
+cost_budget_spent = the budget of { $cost } is spent
+
+## Programs that stand in for models
+
+model_program_without_tools = the program cannot call tools; name a model server
+model_program_not_started = the program cannot be started: { $cause }
+model_program_timed_out = the program gave no reply in { $seconds } s
+model_program_unreadable = the program cannot be read from: { $cause }
+model_program_too_large = the program wrote more than the limit of { $mebibytes } MiB
+model_program_not_utf8 = the program did not write UTF-8 text
+model_program_failed = the program failed ({ $status })
+model_program_failed_with_log = the program failed ({ $status }): { $log }
+
+## Replies that should be JSON
+
+json_reply_cut_off = the reply was cut off, also with more room
+json_reply_refused = the model declined to answer
+json_reply_aborted = the server gave up partway through the reply
+json_reply_unusable = the reply could not be used: { $cause }
+json_reply_without_object = it holds no JSON object
+json_reply_with_several_objects = it holds several different JSON objects
+json_reply_without_single_object = it holds no single JSON object
+json_reply_broken = its JSON is broken: { $cause }
