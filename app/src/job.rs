@@ -7,13 +7,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use specprobe_messages::UiText;
 use specprobe_types::{Cancel, Problem};
 
-use crate::error::Status;
+use crate::error::{Error, Status};
 use crate::host::{Event, Host, Notice, Progress, Unit};
 use crate::project::Project;
 
 /// Serves one request. A server makes a new one for each, over the same [`Project`].
 pub struct Job {
-    project: Arc<Project>,
+    pub(crate) project: Arc<Project>,
     pub(crate) host: Arc<dyn Host>,
     pub cancel: Cancel,
     has_problems: AtomicBool,
@@ -59,6 +59,12 @@ impl Job {
     pub fn report(&self, problem: &Problem) {
         self.has_problems.store(true, Ordering::Relaxed);
         self.host.event(Event::Problem(problem.clone()));
+    }
+
+    /// Tells of an error that ends only a part of the job, and returns the status that it earns.
+    pub fn report_error(&self, Error { status, message, help }: Error) -> Status {
+        self.host.event(Event::Notice(Notice::error(message, help)));
+        status
     }
 
     /// Returns the good parts, and reports the others.

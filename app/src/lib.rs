@@ -8,6 +8,7 @@ mod consent;
 mod error;
 mod host;
 mod job;
+pub mod library;
 pub mod models;
 mod project;
 pub mod runs;

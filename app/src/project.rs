@@ -1,13 +1,15 @@
 //! A project: its folder, its settings and its library.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use specprobe_formats::file::Encoding;
 use specprobe_formats::source::{Loader, resolved};
+use specprobe_indexer::Index;
 use specprobe_messages::tr;
 use specprobe_models::Environment;
 use specprobe_store::Library;
-use specprobe_types::text;
+use specprobe_types::{Cancel, text};
 
 use crate::error::Result;
 use crate::settings::{self, Settings};
@@ -22,6 +24,8 @@ pub struct ProjectOptions {
     pub encoding: Encoding,
     /// Consent to whatever the project's files ask for. It is not remembered.
     pub trust: bool,
+    /// Refuses specs and inputs that lie outside the project's folder, for a front end that serves someone else.
+    pub confine: bool,
     pub environment: Environment,
 }
 
@@ -31,12 +35,15 @@ pub struct Project {
     pub loader: Loader,
     pub environment: Environment,
     pub(crate) is_trusted: bool,
+    pub(crate) is_confined: bool,
+    /// The search index that was last opened, with the cancel flag of the job that opened it.
+    pub(crate) last_index: Mutex<Option<(Arc<Index>, Cancel)>>,
     current_folder: PathBuf,
 }
 
 impl Project {
     /// Opens the project that holds the current folder.
-    pub fn open(ProjectOptions { library, encoding, trust, environment }: ProjectOptions) -> Result<Self> {
+    pub fn open(ProjectOptions { library, encoding, trust, confine, environment }: ProjectOptions) -> Result<Self> {
         let here = Path::new(".").canonicalize().map_err(|cause| tr!(no_current_folder, cause = cause.to_string()))?;
         let nearest = |mark: &str| here.ancestors().find(|folder| folder.join(mark).exists());
         let root = [nearest(settings::FILE), nearest(LIBRARY)].into_iter().flatten().max().unwrap_or(&here).to_owned();
@@ -46,7 +53,15 @@ impl Project {
         };
         let settings = Settings::read(nearest(settings::FILE).unwrap_or(&root), encoding)?;
         let loader = Loader { root, library, encoding };
-        Ok(Self { settings, loader, environment, is_trusted: trust, current_folder: here })
+        Ok(Self {
+            settings,
+            loader,
+            environment,
+            is_trusted: trust,
+            is_confined: confine,
+            last_index: Mutex::default(),
+            current_folder: here,
+        })
     }
 
     /// Opens the library for a job that stores something, creating it if there is none.

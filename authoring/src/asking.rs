@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use specprobe_models::{AskError, Model, Request, ask_checked};
 
-/// What `fault` finds goes back to the model, a bounded number of times.
+/// Asks for a reply, and sends back what `fault` finds in it, a bounded number of times.
 pub fn ask<T: DeserializeOwned + JsonSchema>(
     model: &dyn Model,
     request: Request,

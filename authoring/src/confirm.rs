@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use specprobe_formats::native::keys;
 use specprobe_formats::source::Loader;
+use specprobe_messages::tr;
 use specprobe_types::{Format, Problem, Spec};
 
 use crate::edit::splice::MapEditor;
@@ -16,6 +17,7 @@ static DRAFT_TAG: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?im)^[ \t]*@draft[ \t]*\r?\n|^([ \t]*(?:@\S+[ \t]+)*)@draft[ \t]+|^([ \t]*@.*?)[ \t]+@draft(\r?)$")
 });
 
+/// Takes the draft mark out of the spec's file, and changes nothing else there.
 pub fn confirm(loader: &Loader, spec: &Spec) -> Result<(), Problem> {
     let path = &spec.source.path;
     LockedFile::open(path, loader.encoding)?.change(|text| {
@@ -27,7 +29,7 @@ pub fn confirm(loader: &Loader, spec: &Spec) -> Result<(), Problem> {
         } else {
             DRAFT_TAG.is_match(text).then(|| DRAFT_TAG.replace(text, "$1$2$3").into())
         };
-        let unsafe_to_edit = Problem::new(path, "its draft mark cannot be taken off safely").help("delete it by hand");
+        let unsafe_to_edit = Problem::new(path, tr!(draft_mark_not_removable)).help(tr!(draft_mark_not_removable_help));
         Ok((confirmed.ok_or(unsafe_to_edit)?, ()))
     })
 }

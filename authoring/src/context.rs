@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specprobe_formats::native::keys;
+use specprobe_messages::{UiText, tr};
 use specprobe_models::estimate_tokens as tokens;
 use specprobe_types::text::{self, Language};
 use specprobe_types::{Item, Problem, Spec, Task, TaskStatus};
@@ -29,11 +30,11 @@ pub enum View {
 }
 
 #[derive(Default)]
-pub struct Wanted<'a> {
-    /// Without one, the task that is next.
+pub struct BriefingOptions<'a> {
+    /// The id of the task at hand; by default, the task that is next.
     pub task: Option<&'a str>,
     pub view: Option<View>,
-    /// In estimated tokens.
+    /// The most tokens that the prompt should take, as estimated.
     pub budget: Option<u64>,
 }
 
@@ -47,12 +48,12 @@ pub struct Briefing {
     pub tokens: u64,
     /// How many lines the budget had no room for.
     pub left_out: usize,
-    /// What is never dropped is already larger than the budget.
+    /// Whether what is never dropped is already larger than the budget.
     pub over_budget: bool,
     pub prompt: String,
 }
 
-/// In the order of printing.
+/// The parts of the prompt, in the order of printing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Section {
     Goal,
@@ -68,24 +69,24 @@ enum Section {
     Next,
 }
 
-/// What a budget keeps first.
+/// Decides which lines a budget keeps. The first kinds are kept first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Need {
+enum Priority {
     Always,
     OwnLesson,
-    Bearing,
-    Course,
+    Relevant,
+    Progress,
     Background,
     History,
 }
 
 struct Line {
     section: Section,
-    need: Need,
+    priority: Priority,
     text: String,
 }
 
-/// Changes when the contract does, and not when a task moves or the file is laid out anew.
+/// Returns a fingerprint that changes when the contract does, and not when a task moves or the file is laid out anew.
 pub fn version(spec: &Spec) -> String {
     let texts = |items: &[Item]| items.iter().map(Item::to_string).collect::<Vec<_>>();
     let criteria: Vec<_> = spec.acceptance.iter().map(|criterion| (&criterion.text, criterion.must)).collect();
@@ -93,13 +94,13 @@ pub fn version(spec: &Spec) -> String {
     text::fingerprint(serde_json::json!([spec.goal, lists, criteria]).to_string())[..8].into()
 }
 
-/// Who the model is meant to be, if the spec has a `role` key.
+/// Returns who the model is meant to be, if the spec has a `role` key.
 pub(crate) fn role(spec: &Spec) -> Option<&str> {
     spec.extra.iter().find(|(key, _)| keys::recognise(key, &[&["role", "角色"]]).is_some())?.1.as_str()
 }
 
-pub fn brief(spec: &Spec, wanted: &Wanted) -> Result<Briefing, Problem> {
-    let current = match wanted.task {
+pub fn brief(spec: &Spec, options: &BriefingOptions) -> Result<Briefing, Problem> {
+    let current = match options.task {
         Some(id) => Some(&spec.tasks[task::find(spec, id)?]),
         None => task::next(spec.tasks.iter()),
     };
@@ -110,11 +111,11 @@ pub fn brief(spec: &Spec, wanted: &Wanted) -> Result<Briefing, Problem> {
         prompts::CONTEXT.fill(language, &[("spec", &spec.id), ("version", &version), ("draft", draft), ("body", body)])
     };
 
-    let mut lines = essentials(spec, current, wanted.view, language);
-    lines.extend(contract(spec, current, wanted.view, language));
-    lines.extend(course(spec, current, language));
+    let mut lines = essentials(spec, current, options.view, language);
+    lines.extend(contract(spec, current, options.view, language));
+    lines.extend(progress(spec, current, language));
     let offered = lines.len();
-    if let Some(budget) = wanted.budget {
+    if let Some(budget) = options.budget {
         keep_within(&mut lines, budget.saturating_sub(tokens(&frame(""))), language);
     }
     lines.sort_by_key(|line| line.section);
@@ -125,24 +126,24 @@ pub fn brief(spec: &Spec, wanted: &Wanted) -> Result<Briefing, Problem> {
         spec: spec.id.clone(),
         draft: spec.draft,
         task: current.map(|task| task.id.clone()),
-        view: wanted.view,
+        view: options.view,
         tokens: tokens(&prompt),
         left_out: offered - lines.len(),
-        over_budget: wanted.budget.is_some_and(|budget| tokens(&prompt) > budget),
+        over_budget: options.budget.is_some_and(|budget| tokens(&prompt) > budget),
         prompt,
         version,
     })
 }
 
 fn keep_within(lines: &mut Vec<Line>, mut room: u64, language: Language) {
-    let mut by_need: Vec<_> = (0..lines.len()).collect();
-    by_need.sort_by_key(|&index| lines[index].need);
+    let mut by_priority: Vec<_> = (0..lines.len()).collect();
+    by_priority.sort_by_key(|&index| lines[index].priority);
     let (mut opened, mut kept) = (Vec::new(), vec![false; lines.len()]);
-    for index in by_need {
+    for index in by_priority {
         let line = &lines[index];
         let is_open = opened.contains(&line.section);
         let cost = tokens(&line.written()) + if is_open { 0 } else { tokens(&line.section.heading(language)) };
-        if line.need == Need::Always || cost <= room {
+        if line.priority == Priority::Always || cost <= room {
             room = room.saturating_sub(cost);
             opened.extend((!is_open).then_some(line.section));
             kept[index] = true;
@@ -165,10 +166,10 @@ fn essentials(spec: &Spec, current: Option<&Task>, view: Option<View>, language:
         .chain(constraints)
         .chain(role(spec).map(String::from).into_iter().chain(part).map(|role| (Section::Role, role)))
         .chain(current.map(|task| (Section::Task, describe(task, language))));
-    lines.map(|(section, text)| Line { section, need: Need::Always, text }).collect()
+    lines.map(|(section, text)| Line { section, priority: Priority::Always, text }).collect()
 }
 
-/// A view's whole part; without one, what shares the most words with the task.
+/// Returns a view's whole part of the spec or, without a view, what shares the most words with the task.
 fn contract(spec: &Spec, current: Option<&Task>, view: Option<View>, language: Language) -> Vec<Line> {
     let items = |section, items: &[Item]| items.iter().map(|item| (section, item.to_string(), false)).collect();
     let criteria = spec.acceptance.iter().map(|criterion| {
@@ -195,16 +196,20 @@ fn contract(spec: &Spec, current: Option<&Task>, view: Option<View>, language: L
     ranked.truncate(RELATED);
 
     let line = |(index, (section, text, must)): (usize, (Section, String, bool))| {
-        let bears = must || ranked.contains(&index);
+        let is_relevant = must || ranked.contains(&index);
         // The form of the result is what a long task forgets first, and with no task nothing narrows the spec.
         let stays = view.is_some() || section == Section::Outputs || current.is_none();
-        (bears || stays).then_some(Line { section, need: if bears { Need::Bearing } else { Need::Background }, text })
+        (is_relevant || stays).then_some(Line {
+            section,
+            priority: if is_relevant { Priority::Relevant } else { Priority::Background },
+            text,
+        })
     };
     candidates.into_iter().enumerate().filter_map(line).collect()
 }
 
-/// Progress, lessons and the next step.
-fn course(spec: &Spec, current: Option<&Task>, language: Language) -> Vec<Line> {
+/// Returns the lines on progress, lessons and the next step.
+fn progress(spec: &Spec, current: Option<&Task>, language: Language) -> Vec<Line> {
     if spec.tasks.is_empty() {
         return Vec::new();
     }
@@ -212,24 +217,24 @@ fn course(spec: &Spec, current: Option<&Task>, language: Language) -> Vec<Line> 
     let others = spec.tasks.iter().filter(|task| !is_current(task));
     let (done, all) = (task::done(&spec.tasks), spec.tasks.len());
     let count = language.pick(format!("{done} of {all} tasks done"), format!("共 {all} 项任务，已完成 {done} 项"));
-    let mut lines = vec![Line { section: Section::Progress, need: Need::Course, text: count }];
+    let mut lines = vec![Line { section: Section::Progress, priority: Priority::Progress, text: count }];
 
     let mut unnamed = others.clone().filter(|task| task.status == TaskStatus::Done).count().saturating_sub(DONE_NAMED);
     for task in others.clone() {
-        let need = match task.status {
+        let priority = match task.status {
             TaskStatus::Pending => continue,
             TaskStatus::Done if unnamed > 0 => {
                 unnamed -= 1;
                 continue;
             }
-            TaskStatus::Done => Need::History,
-            TaskStatus::InProgress | TaskStatus::Blocked => Need::Background,
+            TaskStatus::Done => Priority::History,
+            TaskStatus::InProgress | TaskStatus::Blocked => Priority::Background,
         };
-        lines.push(Line { section: Section::Progress, need, text: describe(task, language) });
+        lines.push(Line { section: Section::Progress, priority, text: describe(task, language) });
     }
     for task in &spec.tasks {
-        let need = if is_current(task) { Need::OwnLesson } else { Need::Background };
-        let line = |lesson| Line { section: Section::Lessons, need, text: format!("{}: {lesson}", task.id) };
+        let priority = if is_current(task) { Priority::OwnLesson } else { Priority::Background };
+        let line = |lesson| Line { section: Section::Lessons, priority, text: format!("{}: {lesson}", task.id) };
         lines.extend(task.lessons.iter().map(line));
     }
     let text = match others.clone().find(|task| task.status == TaskStatus::Pending) {
@@ -239,7 +244,7 @@ fn course(spec: &Spec, current: Option<&Task>, language: Language) -> Vec<Line> 
         }
         None => language.pick("Check the result against the acceptance criteria.", "对照验收标准检查结果。").into(),
     };
-    lines.push(Line { section: Section::Next, need: Need::Course, text });
+    lines.push(Line { section: Section::Next, priority: Priority::Progress, text });
     lines
 }
 
@@ -275,9 +280,9 @@ impl Section {
 }
 
 impl std::str::FromStr for View {
-    type Err = &'static str;
+    type Err = UiText;
 
     fn from_str(word: &str) -> Result<Self, Self::Err> {
-        serde_json::from_value(text::fold(word).into()).map_err(|_| "expected gatherer, writer or reviewer")
+        serde_json::from_value(text::fold(word).into()).map_err(|_| tr!(context_unknown_view))
     }
 }

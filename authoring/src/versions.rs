@@ -30,11 +30,11 @@ pub enum RestoreError {
 pub enum Replaced {
     Nothing,
     Version(u32),
-    /// It was no spec, so it could not be a version.
+    /// A file beside the spec holds it, since it was no spec and could not be a version.
     Copy(PathBuf),
 }
 
-/// Order and layout do not count.
+/// Lists the fields that differ. Order and layout do not count.
 pub fn changes(old: &Spec, new: &Spec) -> Vec<FieldChange> {
     let missing = |lines: &[String], from: &[String]| {
         let from: HashSet<_> = from.iter().collect();

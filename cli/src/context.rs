@@ -30,7 +30,7 @@ pub struct GlobalArgs {
 
 pub struct Context {
     pub json: bool,
-    pub project: Arc<Project>,
+    pub options: ProjectOptions,
     job: Job,
 }
 
@@ -50,11 +50,12 @@ impl Context {
             library,
             encoding: encoding.unwrap_or_default(),
             trust,
+            confine: false,
             environment: environment.collect(),
         };
-        let project = Arc::new(Project::open(options)?);
-        let job = Job::new(project.clone(), Arc::new(TerminalHost::default()), Cancel::default());
-        Ok(Self { json, project, job })
+        let project = Arc::new(Project::open(options.clone())?);
+        let job = Job::new(project, Arc::new(TerminalHost::default()), Cancel::default());
+        Ok(Self { json, options, job })
     }
 
     pub fn require(&self, what: &str) -> Result<()> {

@@ -109,11 +109,36 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
-/// Aligns by display width, and wraps to the terminal. A heading that starts with `>` is for a column of numbers.
-pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
-    let heading = |heading: &&str| style(heading.trim_start_matches('>')).dim().to_string();
-    let head = headings.iter().any(|heading| !heading.is_empty()).then(|| headings.iter().map(heading).collect());
-    let is_numeric: Vec<_> = headings.iter().map(|heading| heading.starts_with('>')).collect();
+/// A column of a table, with its heading.
+#[derive(Clone, PartialEq)]
+pub enum Column {
+    Text(UiText),
+    /// It is aligned to the right, and never wrapped.
+    Number(UiText),
+    /// It holds text, and has no heading.
+    Unnamed,
+}
+
+// This goes once every heading is in the catalogue.
+impl From<&str> for Column {
+    fn from(heading: &str) -> Self {
+        match heading.strip_prefix('>') {
+            Some(heading) => Self::Number(UiText::verbatim(heading)),
+            None if heading.is_empty() => Self::Unnamed,
+            None => Self::Text(UiText::verbatim(heading)),
+        }
+    }
+}
+
+/// Aligns by display width, and wraps to the terminal.
+pub fn table(headings: &[impl Clone + Into<Column>], rows: impl IntoIterator<Item = Vec<String>>) {
+    let headings: Vec<Column> = headings.iter().cloned().map(Into::into).collect();
+    let heading = |column: &Column| match column {
+        Column::Text(heading) | Column::Number(heading) => style(heading).dim().to_string(),
+        Column::Unnamed => String::new(),
+    };
+    let head = headings.iter().any(|column| *column != Column::Unnamed).then(|| headings.iter().map(heading).collect());
+    let is_numeric: Vec<_> = headings.iter().map(|column| matches!(column, Column::Number(_))).collect();
     say(layout::table(&head.into_iter().chain(rows).collect::<Vec<_>>(), &is_numeric, columns()).join("\n"));
 }
 

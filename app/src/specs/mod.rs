@@ -1,5 +1,11 @@
-//! From what the user names to specs and their probes.
+//! From what the user names to specs and their probes, and the jobs that work on named specs.
 
+mod confine;
+pub mod context;
+pub mod index;
+pub mod lint;
 pub mod lookup;
 pub mod plans;
 pub mod selection;
+pub mod show;
+pub mod task;

@@ -6,14 +6,21 @@ use std::path::PathBuf;
 use specprobe_messages::tr;
 use specprobe_types::{Problem, Spec, text};
 
-use super::lookup;
+use super::{confine, lookup};
 use crate::error::{Error, Result};
 use crate::job::Job;
 
 impl Job {
     /// Reads the specs that files, folders and library ids name. The result is never empty.
+    ///
+    /// In a confined project, each name must stand for one spec inside its folder.
     pub fn specs(&self, names: &[String]) -> Result<Vec<Spec>> {
-        let specs = self.keep_good(distinct(lookup::named_specs(self, names)?));
+        let named = if self.is_confined {
+            names.iter().map(|name| only(name, confine::specs(self, name)?)).collect::<Result<_>>()?
+        } else {
+            lookup::named_specs(self, names)?
+        };
+        let specs = self.keep_good(distinct(named));
         if specs.is_empty() {
             return Err(Error::nothing_to_do(tr!(no_specs_in, names = names.join(", ")), tr!(no_specs_in_help)));
         }

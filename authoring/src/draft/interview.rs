@@ -9,12 +9,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specprobe_formats::file::{self, DOCUMENT_LIMIT, Encoding};
 use specprobe_formats::yaml::{self, Node, Value};
+use specprobe_messages::{UiText, tr};
 use specprobe_models::{AskError, Model, Request};
 use specprobe_types::text::{self, Language};
 use specprobe_types::{Problem, Spec};
 
-use super::Signs;
-use super::writing::template_section;
+use super::template::template_section;
+use super::worth::ComplexitySignals;
 use crate::asking::ask;
 use crate::edit::create_beside;
 use crate::prompts;
@@ -37,37 +38,38 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\(?[A-F](?:[.):]\s+|
 pub struct Interview {
     pub request: String,
     pub restatement: String,
-    pub questions: Vec<Question>,
-    pub signs: Signs,
+    pub questions: Vec<InterviewQuestion>,
+    pub signs: ComplexitySignals,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Question {
+pub struct InterviewQuestion {
     pub question: String,
-    /// By letter.
+    /// The options, by letter.
     pub options: BTreeMap<String, String>,
-    /// As it was typed.
+    /// The answer as it was typed.
     pub answer: Option<String>,
 }
 
+/// An answer chose a letter that its question does not offer.
 #[derive(Debug, thiserror::Error)]
-#[error("there is no option {0}")]
-pub struct AnswerError(String);
+#[error("{}", self.message())]
+pub struct UnknownOption(String);
 
 /// What a file of answers holds.
 pub enum Answers {
     /// Questions that were asked before, with their answers.
-    Kept(Interview),
-    /// By the number of a question that is yet to be asked.
-    Bare(BTreeMap<usize, String>),
+    Saved(Interview),
+    /// Answers alone, by the number of a question that is yet to be asked.
+    Numbered(BTreeMap<usize, String>),
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct Asked {
     restatement: String,
     questions: Vec<AskedQuestion>,
-    signs: Signs,
+    signs: ComplexitySignals,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -81,7 +83,7 @@ impl Interview {
         let language = Language::of(request);
         let values = [("request", request), ("template", &template_section(template, language))];
         let asked = ask(model, Request::user(prompts::QUESTIONS.fill(language, &values)), Asked::fault)?;
-        let question = |AskedQuestion { question, options }| Question {
+        let question = |AskedQuestion { question, options }| InterviewQuestion {
             question: one_line(&question),
             options: LETTERS
                 .iter()
@@ -108,14 +110,14 @@ impl Interview {
         format!("# {header}\n{}", yaml::to_string(self).replace("answer: null\n", "answer:\n"))
     }
 
-    /// Each answered question, with the answer in words.
+    /// Returns each answered question, with the answer in words.
     pub(super) fn answered(&self) -> impl Iterator<Item = (String, String)> {
         self.questions.iter().filter_map(|asked| asked.chosen().ok()?.map(|said| (asked.in_full(&said), said)))
     }
 }
 
-impl Question {
-    /// With its options, where the answer may name one among words of its own, as in "B but shorter" or 选B.
+impl InterviewQuestion {
+    /// Returns the question, with its options if the answer names one among other words, as in "B but shorter" or 选B.
     fn in_full(&self, said: &str) -> String {
         if !said.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| self.options.contains_key(&word.to_uppercase()))
         {
@@ -125,8 +127,8 @@ impl Question {
         format!("{} ({})", self.question, options.join("; "))
     }
 
-    /// The chosen options in words, and any words of the user's own; nothing if it was left open.
-    pub fn chosen(&self) -> Result<Option<String>, AnswerError> {
+    /// Returns the chosen options in words with any words of the user's own, or `None` if it was left open.
+    pub fn chosen(&self) -> Result<Option<String>, UnknownOption> {
         let Some(typed) = self.answer.as_deref().map(one_line).filter(|typed| !typed.is_empty()) else {
             return Ok(None);
         };
@@ -134,7 +136,7 @@ impl Question {
         let Some(letters) = CHOICE.captures(&folded).and_then(|found| found.get(1)) else { return Ok(Some(typed)) };
         let option = |letter: char| {
             let letter = letter.to_uppercase().to_string();
-            self.options.get(&letter).cloned().ok_or(AnswerError(letter))
+            self.options.get(&letter).cloned().ok_or(UnknownOption(letter))
         };
         let chosen = letters.as_str().chars().filter(char::is_ascii_alphabetic).map(option);
         let rest: String = typed.chars().skip(folded[..letters.end()].chars().count()).collect();
@@ -144,6 +146,12 @@ impl Question {
             Err(_) if !own.is_empty() => Ok(Some(typed)),
             Err(unknown) => Err(unknown),
         }
+    }
+}
+
+impl UnknownOption {
+    pub fn message(&self) -> UiText {
+        tr!(interview_no_such_option, letter = &self.0)
     }
 }
 
@@ -169,7 +177,7 @@ impl Answers {
     pub fn read(path: &Path, encoding: Encoding) -> Result<Self, Problem> {
         let text = file::read(path, encoding, DOCUMENT_LIMIT)?;
         if text.lines().any(|line| line.starts_with("questions:")) {
-            return yaml::from_str(path, &text).map(Self::Kept);
+            return yaml::from_str(path, &text).map(Self::Saved);
         }
         let mut lines: Vec<_> = match yaml::documents(path, &text).pop() {
             Some(Ok(Node { value: Value::List(items), .. })) => items.iter().map(Node::to_text).collect(),
@@ -198,12 +206,12 @@ impl Answers {
             let answer =
                 numbered.and_then(|found| found.get(2).or(found.get(3))).map_or(&line[..], |found| found.as_str());
             if answers.insert(number, answer.trim().into()).is_some() {
-                return Err(Problem::new(path, format!("question {number} is answered twice")));
+                return Err(Problem::new(path, tr!(answers_repeat_question, number)));
             }
         }
         if answers.is_empty() {
-            return Err(Problem::new(path, "holds no answers").help("write one a line: a letter, or your own words"));
+            return Err(Problem::new(path, tr!(answers_file_empty)).help(tr!(answers_file_empty_help)));
         }
-        Ok(Self::Bare(answers))
+        Ok(Self::Numbered(answers))
     }
 }

@@ -36,12 +36,12 @@ impl Sources {
         }
     }
 
-    /// The quote in a form that can be compared, if the user did say it.
+    /// Returns the quote in a form that can be compared, if the user did say it.
     pub fn found(&self, quote: &str) -> Option<String> {
         Some(comparable(quote)).filter(|quote| !quote.is_empty() && self.said.iter().any(|words| words.contains(quote)))
     }
 
-    /// A real quote could be pinned on anything, so it must also be about the item, and the item may add no figure.
+    /// Tells whether the user said the quote, it is about the item, and the item adds no figure of its own.
     fn supports(&self, quote: &str, text: &str) -> bool {
         let given: HashSet<_> = self.said.iter().flat_map(|words| figures(words)).collect();
         self.found(quote).is_some()
@@ -50,7 +50,7 @@ impl Sources {
     }
 }
 
-/// Without the differences of case, width, spacing and surrounding punctuation.
+/// Removes the differences of case, width, spacing and surrounding punctuation.
 fn comparable(text: &str) -> String {
     fold(text).trim_matches(|c: char| !c.is_alphanumeric()).replace(char::is_whitespace, "")
 }

@@ -26,16 +26,18 @@ static LONG: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+// A doc comment would go into the schema that models are sent.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Signs {
+#[schemars(rename = "Signs")]
+pub struct ComplexitySignals {
     pub more_than_five_turns: bool,
     pub three_or_more_subtasks: bool,
     pub fixed_output_format: bool,
     pub errors_cascade: bool,
 }
 
-impl Signs {
-    /// A guess from the words alone, for when there is no model to ask.
+impl ComplexitySignals {
+    /// Guesses from the words alone, for when there is no model to ask.
     pub fn guess(request: &str) -> Self {
         let steps = STEP_BREAK.split(request).filter(|step| !step.trim().is_empty()).count();
         Self {

@@ -9,29 +9,31 @@ use specprobe_models::{AskError, Message, Model, Request};
 use specprobe_types::text::Language;
 use specprobe_types::{Criterion, Item, Spec, Task};
 
+use super::document::Draft;
+use super::interview::Interview;
 use super::origin::Sources;
-use super::{Draft, Interview};
+use super::template::template_section;
 use crate::asking::ask;
 use crate::prompts;
 use crate::words::one_line;
 
-/// Of each field; an imported spec can have hundreds.
-const TEMPLATE_ITEMS: usize = 15;
 const REPAIRS: usize = 2;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-struct Drafted {
+#[schemars(rename = "Drafted")]
+struct DraftReply {
     goal: String,
-    inputs: Vec<Claimed>,
-    outputs: Vec<Claimed>,
-    constraints: Vec<Claimed>,
-    acceptance: Vec<Claimed>,
-    risks: Vec<Claimed>,
-    tasks: Vec<Claimed>,
+    inputs: Vec<QuotedItem>,
+    outputs: Vec<QuotedItem>,
+    constraints: Vec<QuotedItem>,
+    acceptance: Vec<QuotedItem>,
+    risks: Vec<QuotedItem>,
+    tasks: Vec<QuotedItem>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-struct Claimed {
+#[schemars(rename = "Claimed")]
+struct QuotedItem {
     text: String,
     #[serde(default)]
     quote: Option<String>,
@@ -50,9 +52,9 @@ pub fn write(model: &dyn Model, interview: &Interview, template: Option<&Spec>) 
         [interview.request.clone()].into_iter().chain(interview.answered().map(|(_, said)| said)).collect();
     let sources = Sources::new(&said, template);
     let notes = [vec![format!("{}{}", language.pick("Request: ", "请求："), interview.request)], answers].concat();
-    let assemble = |drafted: &Drafted| Draft::of(drafted.to_spec(&sources, template), template, notes.clone());
+    let assemble = |drafted: &DraftReply| Draft::of(drafted.to_spec(&sources, template), template, notes.clone());
 
-    let mut drafted = ask(model, request.clone(), Drafted::fault)?;
+    let mut drafted = ask(model, request.clone(), DraftReply::fault)?;
     let mut draft = assemble(&drafted);
     for _ in 0..REPAIRS {
         let faults = draft.faults();
@@ -65,7 +67,7 @@ pub fn write(model: &dyn Model, interview: &Interview, template: Option<&Spec>) 
             Message::User(prompts::REPAIR.fill(language, &[("findings", &listed(&faults))])),
         ]);
         // A draft with faults is better than none.
-        let Ok(repaired) = ask(model, request, Drafted::fault) else { break };
+        let Ok(repaired) = ask(model, request, DraftReply::fault) else { break };
         let candidate = assemble(&repaired);
         let keeps_wishes = drafted.quotes(&sources).is_subset(&repaired.quotes(&sources));
         if keeps_wishes && weight(&candidate.faults()) < weight(&faults) {
@@ -83,24 +85,9 @@ fn weight(faults: &[Diagnostic]) -> (usize, usize) {
     (faults.iter().filter(|fault| fault.severity == Severity::Error).count(), faults.len())
 }
 
-pub(super) fn template_section(template: Option<&Spec>, language: Language) -> String {
-    let Some(spec) = template else { return String::new() };
-    let items = |items: &[Item]| items.iter().take(TEMPLATE_ITEMS).map(Item::to_string).collect::<Vec<_>>();
-    let fields = serde_json::json!({
-        "goal": spec.goal,
-        "inputs": items(&spec.inputs),
-        "outputs": items(&spec.outputs),
-        "constraints": items(&spec.constraints),
-        "acceptance": spec.acceptance.iter().take(TEMPLATE_ITEMS).map(|found| &found.text).collect::<Vec<_>>(),
-        "risks": items(&spec.risks),
-        "tasks": spec.tasks.iter().take(TEMPLATE_ITEMS).map(|task| &task.name).collect::<Vec<_>>(),
-    });
-    prompts::TEMPLATE.fill(language, &[("spec", &format!("{fields:#}"))])
-}
-
-impl Drafted {
+impl DraftReply {
     fn fault(&self) -> Option<String> {
-        let is_empty = |items: &[Claimed]| items.iter().all(|item| item.text.trim().is_empty());
+        let is_empty = |items: &[QuotedItem]| items.iter().all(|item| item.text.trim().is_empty());
         let fields = [
             ("goal", self.goal.trim().is_empty()),
             ("outputs", is_empty(&self.outputs)),
@@ -110,15 +97,15 @@ impl Drafted {
         fields.iter().find(|(_, is_empty)| *is_empty).map(|(field, _)| format!("`{field}` is empty"))
     }
 
-    /// The user's words that its items rest on.
+    /// Returns the user's words that its items rest on.
     fn quotes(&self, sources: &Sources) -> HashSet<String> {
         let items = [&self.inputs, &self.outputs, &self.constraints, &self.acceptance, &self.risks, &self.tasks];
         items.into_iter().flatten().filter_map(|item| sources.found(item.quote.as_deref()?)).collect()
     }
 
     fn to_spec(&self, sources: &Sources, template: Option<&Spec>) -> Spec {
-        let items = |claimed: &[Claimed]| {
-            let item = |Claimed { text, quote }: &Claimed| Item {
+        let items = |claimed: &[QuotedItem]| {
+            let item = |QuotedItem { text, quote }: &QuotedItem| Item {
                 origin: Some(sources.origin(text, quote.as_deref().unwrap_or_default())),
                 ..Item::new(one_line(text), 0)
             };

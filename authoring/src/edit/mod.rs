@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 use specprobe_formats::file::{self, DOCUMENT_LIMIT, Encoding};
+use specprobe_messages::tr;
 use specprobe_types::Problem;
 
 pub(crate) use native::NativeSpec;
@@ -24,7 +25,8 @@ pub struct LockedFile<'a> {
 
 impl<'a> LockedFile<'a> {
     pub fn open(path: &'a Path, encoding: Encoding) -> Result<Self, Problem> {
-        let lock = lock(path).map_err(|error| Problem::new(path, format!("cannot be changed: {error}")))?;
+        let lock =
+            lock(path).map_err(|error| Problem::new(path, tr!(file_cannot_be_changed, cause = error.to_string())))?;
         let bytes = file::read_bytes(path, DOCUMENT_LIMIT)?;
         let text = file::decode(path, &bytes, encoding)?;
         Ok(Self { path, text, bytes, encoding, _lock: lock })
@@ -50,7 +52,7 @@ impl<'a> LockedFile<'a> {
     }
 }
 
-/// Saving puts a new file at the path, so a lock that was waited for may be on one that is gone.
+/// Locks the file. Saving puts a new file at the path, so a lock that was waited for may be on one that is gone.
 fn lock(path: &Path) -> io::Result<Handle> {
     loop {
         let file = File::options().read(true).write(true).open(path)?;
@@ -62,7 +64,7 @@ fn lock(path: &Path) -> io::Result<Handle> {
     }
 }
 
-/// The line ending that a text uses.
+/// Returns the line ending that a text uses.
 pub(crate) fn newline(text: &str) -> &'static str {
     if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }
 }

@@ -3,12 +3,13 @@
 use specprobe_formats::file::Encoding;
 use specprobe_formats::native;
 use specprobe_formats::yaml::{self, Node};
+use specprobe_messages::tr;
 use specprobe_types::{Problem, Spec};
 
 pub struct NativeSpec {
     pub spec: Spec,
     pub document: Node,
-    /// Among the file's documents.
+    /// The spec's position among the file's documents.
     position: usize,
     encoding: Encoding,
 }
@@ -25,12 +26,12 @@ impl NativeSpec {
             .min_by_key(|(_, spec)| spec.source.line.abs_diff(known.source.line))
             .map(|(position, _)| position)
             .or((specs.len() == 1).then_some(0))
-            .ok_or_else(|| Problem::new(path, format!("no longer holds the spec `{}`", known.id)))?;
+            .ok_or_else(|| Problem::new(path, tr!(file_lost_spec, id = &known.id)))?;
         let document = yaml::documents(path, text).swap_remove(position)?;
         Ok(Self { spec: specs.swap_remove(position)?, document, position, encoding })
     }
 
-    /// Whether, in the `edited` file, this spec has become exactly `wanted`.
+    /// Tells whether, in the `edited` file, this spec has become exactly `wanted`.
     pub fn reads_as(&self, edited: &str, wanted: &Spec) -> bool {
         let found = native::parse(&self.spec.source.path, edited, self.encoding).into_iter().nth(self.position);
         matches!(found, Some(Ok(found)) if without_lines(found.clone()) == without_lines(wanted.clone()))

@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use specprobe_formats::file::{self, DOCUMENT_LIMIT, Encoding};
 use specprobe_types::Problem;
 
-use super::files;
+use super::files::files;
 use crate::words::pattern;
 
 const SOURCES: [&str; 14] =
@@ -35,12 +35,12 @@ static PIECE: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Default)]
 pub struct StepDefinitions {
     patterns: Vec<Regex>,
-    /// Those whose patterns use look-around or other syntax that cannot be matched here.
+    /// How many were left out, since their patterns use look-around or other syntax that cannot be matched here.
     pub unread: usize,
 }
 
 impl StepDefinitions {
-    /// From source files, and folders of them.
+    /// Reads source files, and folders of them.
     pub fn read(paths: &[PathBuf], encoding: Encoding) -> Result<Self, Problem> {
         let mut definitions = Self::default();
         for file in files(paths, &SOURCES) {
@@ -62,7 +62,7 @@ impl StepDefinitions {
         self.patterns.is_empty()
     }
 
-    pub(super) fn define(&self, step: &str) -> bool {
+    pub(super) fn matches(&self, step: &str) -> bool {
         self.patterns.iter().any(|pattern| pattern.is_match(step))
     }
 }

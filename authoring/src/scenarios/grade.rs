@@ -6,12 +6,13 @@ use std::sync::LazyLock;
 use gherkin::{Background, Feature, Scenario, Step, StepType};
 use regex::Regex;
 use serde::Serialize;
+use specprobe_messages::{UiText, tr};
 
-use super::StepDefinitions;
-use super::names::{self, Known};
+use super::definitions::StepDefinitions;
+use super::names::{self, KnownNames};
 use crate::words::pattern;
 
-/// For each feature or rule.
+/// How many failing paths each feature or rule should have.
 const FAILING_WANTED: usize = 2;
 
 static VAGUE: LazyLock<Regex> = LazyLock::new(|| {
@@ -45,9 +46,9 @@ pub struct Share {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Finding {
+pub struct GradeFinding {
     pub line: usize,
-    pub message: String,
+    pub message: UiText,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -58,24 +59,24 @@ pub struct Grade {
     pub preconditions: Share,
     /// Failing paths, of the two that each rule or feature should have.
     pub negative_paths: Share,
-    /// Steps that a definition matches; nothing if there are no definitions to match.
+    /// Steps that a definition matches; `None` if there are no definitions to match.
     pub defined_steps: Option<Share>,
-    /// APIs and fields that the context holds; nothing until they have been looked up.
+    /// APIs and fields that the context holds; `None` until they have been looked up.
     pub grounded_names: Option<Share>,
     pub ungrounded: Vec<String>,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<GradeFinding>,
     /// Each API and field, with the line that first uses it.
     #[serde(skip)]
     names: Vec<(String, usize)>,
 }
 
-/// What to retrieve a feature's context by.
-pub fn topic(feature: &Feature) -> String {
+/// Returns the text to retrieve a feature's context by.
+pub fn search_query(feature: &Feature) -> String {
     let names = groups(feature).flat_map(|group| group.scenarios).map(|scenario| scenario.name.as_str());
     [feature.name.as_str()].into_iter().chain(names.take(5)).collect::<Vec<_>>().join("\n")
 }
 
-/// All but [`Grade::ground`], which needs a context.
+/// Grades everything but the names, which [`Grade::ground`] looks up in a context.
 pub fn grade(feature: &Feature, definitions: &StepDefinitions) -> Grade {
     let mut grade = Grade::default();
     let mut steps: Vec<_> = feature.background.iter().flat_map(written).collect();
@@ -92,7 +93,7 @@ pub fn grade(feature: &Feature, definitions: &StepDefinitions) -> Grade {
         grade.scenarios += group.scenarios.len();
         grade.failing += failing;
         (0..FAILING_WANTED).for_each(|nth| grade.negative_paths.count(nth < failing));
-        let message = || format!("has {failing} of {FAILING_WANTED} failing paths");
+        let message = || tr!(grade_too_few_failing_paths, count = failing, wanted = FAILING_WANTED);
         grade.note(group.line, (failing < FAILING_WANTED).then(message));
     }
     if !definitions.is_empty() {
@@ -124,25 +125,25 @@ impl Grade {
         if context.trim().is_empty() {
             return;
         }
-        let known = Known::new(context);
+        let known = KnownNames::new(context);
         for (name, line) in std::mem::take(&mut self.names) {
             let is_known = known.holds(&name);
             self.grounded_names.get_or_insert_default().count(is_known);
-            self.note(line, (!is_known).then(|| format!("`{name}` is not in the retrieved context")));
+            self.note(line, (!is_known).then(|| tr!(grade_name_unknown, name = &name)));
             self.ungrounded.extend((!is_known).then_some(name));
         }
         self.findings.sort_by_key(|finding| finding.line);
     }
 
-    fn note(&mut self, line: usize, message: Option<String>) {
-        self.findings.extend(message.map(|message| Finding { line, message }));
+    fn note(&mut self, line: usize, message: Option<UiText>) {
+        self.findings.extend(message.map(|message| GradeFinding { line, message }));
     }
 
     fn match_steps(&mut self, steps: &[(&Step, String)], definitions: &StepDefinitions) {
         for (step, text) in steps {
-            let is_defined = definitions.define(text);
+            let is_defined = definitions.matches(text);
             self.defined_steps.get_or_insert_default().count(is_defined);
-            self.note(step.position.line, (!is_defined).then(|| format!("no step definition matches: {text}")));
+            self.note(step.position.line, (!is_defined).then(|| tr!(grade_step_undefined, step = text)));
         }
     }
 }
@@ -174,17 +175,17 @@ fn with_first_example(step: &str, scenario: &Scenario) -> String {
     names.iter().zip(values).fold(step.into(), |step: String, (name, value)| step.replace(&format!("<{name}>"), value))
 }
 
-fn precondition_fault(scenario: &Scenario, shared: &[&Step]) -> Option<String> {
+fn precondition_fault(scenario: &Scenario, shared: &[&Step]) -> Option<UiText> {
     let opening = scenario.steps.iter().take_while(|step| step.ty == StepType::Given);
     let given: Vec<_> =
         shared.iter().copied().chain(opening).map(|step| with_first_example(&step.value, scenario)).collect();
     if given.is_empty() {
-        return Some("states no precondition".into());
+        return Some(tr!(grade_no_precondition));
     }
     given.iter().find_map(|step| {
         let unquoted = QUOTED.replace_all(step, "");
         let open = VAGUE.find(&unquoted).or_else(|| PLACEHOLDER.find(&unquoted))?;
-        Some(format!("a precondition is left open by `{}`", open.as_str()))
+        Some(tr!(grade_open_precondition, words = open.as_str()))
     })
 }
 

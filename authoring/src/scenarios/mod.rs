@@ -1,36 +1,13 @@
 //! Gherkin acceptance criteria: writing them with a model, and grading anyone's without one.
 
 mod definitions;
+mod files;
 mod grade;
 mod names;
 mod render;
 mod writing;
 
-use std::path::PathBuf;
-
-use specprobe_types::{Problem, text};
-
 pub use definitions::StepDefinitions;
-pub use grade::{Finding, Grade, Share, grade, topic};
-pub use writing::{Background, Passage, Scenarios, Story};
-
-pub fn feature_files(paths: &[PathBuf]) -> Vec<Result<PathBuf, Problem>> {
-    files(paths, &["feature"])
-}
-
-/// The files that are named, and those with these extensions below the folders that are.
-fn files(paths: &[PathBuf], extensions: &[&str]) -> Vec<Result<PathBuf, Problem>> {
-    let below = |root: &PathBuf| -> Vec<_> {
-        if !root.is_dir() {
-            return vec![Ok(root.clone())];
-        }
-        let walk = ignore::WalkBuilder::new(root).require_git(false).sort_by_file_name(Ord::cmp).build();
-        let is_wanted = |entry: &ignore::DirEntry| {
-            entry.file_type().is_some_and(|kind| kind.is_file())
-                && extensions.contains(&text::extension(entry.path()).as_str())
-        };
-        let found = walk.filter(|entry| entry.as_ref().map_or(true, is_wanted));
-        found.map(|entry| entry.map(ignore::DirEntry::into_path).map_err(|error| Problem::new(root, error))).collect()
-    };
-    paths.iter().flat_map(below).collect()
-}
+pub use files::feature_files;
+pub use grade::{Grade, GradeFinding, Share, grade, search_query};
+pub use writing::{Passage, ScenarioContext, Scenarios, Story};

@@ -31,12 +31,12 @@ pub fn used(step: &str) -> Vec<String> {
     routes.chain(fields).map(|name| name.as_str().trim_end_matches(['.', ':', '/']).into()).collect()
 }
 
-pub struct Known {
+pub struct KnownNames {
     words: HashSet<String>,
     paths: HashSet<String>,
 }
 
-impl Known {
+impl KnownNames {
     pub fn new(text: &str) -> Self {
         let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').map(String::from).collect();
         Self {

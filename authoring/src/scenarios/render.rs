@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 use specprobe_types::text::Language;
 
-use super::writing::{Background, Scenario, Scenarios, Story};
+use super::writing::{Scenario, ScenarioContext, Scenarios, Story};
 use crate::words::{one_line, pattern};
 
 /// A keyword that the model wrote after all. A bare 当 may begin a word, as in 当前.
 static KEYWORD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:(?i:given|when|then|and)\s|假如|假设|那么|而且|并且|当\s)[\s,，:：]*(\S)"));
 
-impl Background<'_> {
+impl ScenarioContext<'_> {
     pub fn render(&self, story: &Story, scenarios: &Scenarios) -> String {
         let language = self.language;
         let mut lines: Vec<String> = language.pick(None, Some("# language: zh-CN".into())).into_iter().collect();

@@ -20,7 +20,7 @@ pub struct Passage {
 }
 
 /// What scenarios may draw on.
-pub struct Background<'a> {
+pub struct ScenarioContext<'a> {
     pub title: &'a str,
     pub language: Language,
     pub passages: &'a [Passage],
@@ -61,7 +61,7 @@ struct Reviewed {
     features: Vec<Feature>,
 }
 
-impl Background<'_> {
+impl ScenarioContext<'_> {
     pub fn expand(&self, model: &dyn Model) -> Result<Story, AskError> {
         let fault = |story: &Story| {
             (is_blank(&story.story) || are_blank(&story.rules) || are_blank(&story.features))
@@ -75,7 +75,7 @@ impl Background<'_> {
         ask(model, request, |written: &Scenarios| fault(&written.features, story.features.len()))
     }
 
-    /// The completed scenarios, and what the reviewer found.
+    /// Returns the completed scenarios, and what the reviewer found.
     pub fn review(
         &self,
         reviewer: &dyn Model,
@@ -83,7 +83,7 @@ impl Background<'_> {
         scenarios: &Scenarios,
     ) -> Result<(Scenarios, Vec<String>), AskError> {
         let steps = scenarios.all().flat_map(|scenario| [&scenario.given, &scenario.when, &scenario.then]).flatten();
-        let known = names::Known::new(&self.text());
+        let known = names::KnownNames::new(&self.text());
         let ungrounded: Vec<_> = steps.flat_map(|step| names::used(step)).filter(|name| !known.holds(name)).collect();
         let values = [("story", &json(story)), ("scenarios", &json(scenarios)), ("ungrounded", &json(&ungrounded))];
         let request = self.request(&prompts::REVIEW, &values.map(|(name, value)| (name, value.as_str())));
@@ -92,7 +92,7 @@ impl Background<'_> {
         Ok((Scenarios { features }, findings))
     }
 
-    /// All that names may come from.
+    /// Returns all the text that names may come from.
     pub fn text(&self) -> String {
         let passages = self.passages.iter().map(|passage| passage.text.as_str());
         passages.chain(self.conventions.iter().map(String::as_str)).collect::<Vec<_>>().join("\n")
@@ -110,7 +110,7 @@ impl Background<'_> {
 }
 
 impl Scenarios {
-    /// One feature's three paths, for a person to fill in.
+    /// Makes one feature's three paths, for a person to fill in.
     pub fn skeleton(language: Language) -> Self {
         let feature = serde_json::from_str(&prompts::SKELETON.fill(language, &[]));
         Self { features: vec![feature.expect("the skeleton has this form")] }

@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 use specprobe_formats::import;
 use specprobe_formats::source::Loader;
+use specprobe_messages::tr;
 use specprobe_types::text::Language;
 use specprobe_types::{Problem, Spec, Task, TaskStatus};
 
-use super::{Change, Moved, find, tangled};
+use super::change::{TaskChange, TaskUpdate, not_editable};
+use super::list::find;
 use crate::edit::newline;
 use crate::words::pattern;
 
@@ -16,7 +18,13 @@ use crate::words::pattern;
 static ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)(\[.?\])?"));
 static NOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^[ \t]+[-*+][ \t]+(?:(blocked|受阻)|lesson|教训)[:：]"));
 
-pub fn edit(loader: &Loader, spec: &Spec, text: &str, id: &str, change: &Change) -> Result<(String, Moved), Problem> {
+pub fn edit(
+    loader: &Loader,
+    spec: &Spec,
+    text: &str,
+    id: &str,
+    change: &TaskChange,
+) -> Result<(String, TaskUpdate), Problem> {
     let path = &spec.source.path;
     let has_own_list = import::tasks_file(spec) == *path;
     let read = |text: &str| match has_own_list {
@@ -34,12 +42,12 @@ pub fn edit(loader: &Loader, spec: &Spec, text: &str, id: &str, change: &Change)
     wanted[index].lessons.extend(fresh.iter().filter_map(|lesson| as_read(lesson)));
     written.lessons.extend(fresh);
 
-    let help = "write it as `- [ ] 1.1 Collect the data`, on a line of its own";
     let checked = spliced(text, &now.tasks, index, &written, spec.language()).and_then(|edited| {
-        let tasks = read(&edited).ok().filter(|tasks| tasks.iter().map(essence).eq(wanted.iter().map(essence)))?;
-        Some((edited, Moved { from: before.status, task: tasks[index].clone(), tasks }))
+        let tasks =
+            read(&edited).ok().filter(|tasks| tasks.iter().map(comparable).eq(wanted.iter().map(comparable)))?;
+        Some((edited, TaskUpdate { from: before.status, task: tasks[index].clone(), tasks }))
     });
-    checked.ok_or_else(|| tangled(spec, before).help(help))
+    checked.ok_or_else(|| not_editable(spec, before).help(tr!(task_not_editable_checklist_help)))
 }
 
 fn spliced(text: &str, tasks: &[Task], index: usize, after: &Task, language: Language) -> Option<String> {
@@ -89,13 +97,14 @@ fn mark(status: TaskStatus) -> &'static str {
     }
 }
 
-fn essence(task: &Task) -> impl PartialEq {
+/// Returns the parts of a task that an edit must get right.
+fn comparable(task: &Task) -> impl PartialEq {
     let mut lessons = task.lessons.clone();
     lessons.sort();
     (task.id.clone(), task.name.clone(), task.status, task.reason.clone(), lessons)
 }
 
-/// A note as it will be read back, without its Markdown marks.
+/// Returns a note as it will be read back, without its Markdown marks.
 fn as_read(note: &str) -> Option<String> {
     import::tasks(&format!("- [ ] A\n  - Blocked: {note}\n")).pop()?.reason
 }

@@ -3,14 +3,22 @@
 use specprobe_formats::native::keys::{self, Key};
 use specprobe_formats::source::Loader;
 use specprobe_formats::yaml::{Node, Value};
+use specprobe_messages::tr;
 use specprobe_types::text::Language;
 use specprobe_types::{Problem, Spec, Task};
 
-use super::{Change, Moved, find, status_name, tangled};
+use super::change::{TaskChange, TaskUpdate, not_editable};
+use super::list::{find, status_name};
 use crate::edit::NativeSpec;
 use crate::edit::splice::{self, MapEditor};
 
-pub fn edit(loader: &Loader, spec: &Spec, text: &str, id: &str, change: &Change) -> Result<(String, Moved), Problem> {
+pub fn edit(
+    loader: &Loader,
+    spec: &Spec,
+    text: &str,
+    id: &str,
+    change: &TaskChange,
+) -> Result<(String, TaskUpdate), Problem> {
     let native = NativeSpec::find(spec, text, loader.encoding)?;
     let index = find(&native.spec, id)?;
     let before = &native.spec.tasks[index];
@@ -22,9 +30,8 @@ pub fn edit(loader: &Loader, spec: &Spec, text: &str, id: &str, change: &Change)
     } else {
         spliced(text, &native.document, index, before, &after).filter(|edited| native.reads_as(edited, &wanted))
     };
-    let help = "write it out on its own, as in `- {id: t1, name: Collect the data}`";
-    let edited = edited.ok_or_else(|| tangled(spec, before).help(help))?;
-    Ok((edited, Moved { from: before.status, task: after, tasks: wanted.tasks }))
+    let edited = edited.ok_or_else(|| not_editable(spec, before).help(tr!(task_not_editable_yaml_help)))?;
+    Ok((edited, TaskUpdate { from: before.status, task: after, tasks: wanted.tasks }))
 }
 
 fn spliced(text: &str, document: &Node, index: usize, before: &Task, after: &Task) -> Option<String> {
@@ -52,7 +59,7 @@ fn spliced(text: &str, document: &Node, index: usize, before: &Task, after: &Tas
     editor.finish()
 }
 
-/// What takes the place of a task that was only text, or `id: text`.
+/// Writes the map that takes the place of a task that was only text, or `id: text`.
 fn long_form(node: &Node, task: &Task, language: Language) -> String {
     let field = |key: Key, value: String| format!("{}: {value}", keys::spelling(key, language));
     let lessons: Vec<_> = task.lessons.iter().map(|lesson| splice::scalar(lesson)).collect();

@@ -1,16 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
-use serde::Serialize;
-use specprobe_app::Status;
-use specprobe_indexer::IfBusy;
+use specprobe_app::library::{AddOutcome, AddRequest};
+use specprobe_app::{Result, Status};
+use specprobe_messages::tr;
 use specprobe_store::Changes;
-use specprobe_types::Problem;
 
 use crate::context::Context;
-use crate::exit::Stop;
-use crate::specs::searching;
-use crate::terminal::{self, counted, say};
+use crate::terminal::{self, say};
 
 /// Add specs to the library, or refresh those that it holds
 #[derive(clap::Args)]
@@ -27,64 +23,32 @@ pub struct Args {
     reference: bool,
 }
 
-#[derive(Serialize)]
-struct Summary {
-    #[serde(flatten)]
-    changes: Changes,
-    problems: usize,
-    specs: usize,
-    references: usize,
-    /// Specs and passages that got a vector.
-    embedded: usize,
-}
-
-pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let named: Vec<_> = args.paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let library = if named.is_empty() { context.library_to_read()? } else { context.library()? };
-    let changes = library.add(&context.loader, &args.paths, args.reference)?;
-    for problem in &changes.problems {
-        context.report(&Problem { path: context.display(&problem.path).into(), ..problem.clone() });
-    }
-    let (index, embedded) = searching::update(context, &library, library.entries()?, IfBusy::Wait)?;
-    let entries = index.entries();
-    let references = entries.iter().filter(|entry| entry.reference).count();
-    let summary =
-        Summary { problems: changes.problems.len(), changes, specs: entries.len() - references, references, embedded };
+pub fn run(Args { paths, reference }: Args, context: &Context) -> Result<Status> {
+    let outcome = context.add(AddRequest { paths, reference })?;
     if context.json {
-        terminal::json(&summary)
+        terminal::json(&outcome)
     } else {
-        print(&summary)
+        print(&outcome)
     }
-
-    let found =
-        entries.iter().any(|entry| args.paths.is_empty() || named.iter().any(|root| entry.path.starts_with(root)));
-    if found || summary.problems > 0 || summary.changes.any() && args.paths.is_empty() {
-        Ok(Status::Done)
-    } else if args.paths.is_empty() {
-        Err(Stop::nothing_to_do("the library is empty", "name files or folders, as in `specprobe add specs`"))
-    } else if args.reference {
-        Err(Stop::nothing_to_do("no documents were found there", "a folder is searched for Markdown files"))
-    } else {
-        Err(Stop::nothing_to_do(
-            "no specs were found there",
-            "name a file to have it read as a spec, or keep other documents with --reference",
-        ))
-    }
+    outcome.notices.iter().for_each(terminal::notice);
+    Ok(outcome.status)
 }
 
-fn print(Summary { changes, specs, references, .. }: &Summary) {
+fn print(&AddOutcome { ref changes, specs, references, .. }: &AddOutcome) {
     let Changes { added, updated, renamed, dropped, skipped, excluded, .. } = *changes;
-    let done = [(added, "added"), (updated, "updated"), (renamed, "renamed"), (dropped, "dropped")];
-    let done: Vec<_> =
-        done.iter().filter(|(count, _)| *count > 0).map(|(count, verb)| format!("{count} {verb}")).collect();
-    let done = if done.is_empty() { "Nothing changed".into() } else { done.join(", ") };
-    let documents =
-        if *references > 0 { format!(" and {}", counted(*references, "reference document")) } else { String::new() };
-    say(format_args!("{done}. The library holds {}{documents}.", counted(*specs, "spec")));
+    let counts = [
+        (added, tr!(add_count_added, count = added)),
+        (updated, tr!(add_count_updated, count = updated)),
+        (renamed, tr!(add_count_renamed, count = renamed)),
+        (dropped, tr!(add_count_dropped, count = dropped)),
+    ];
+    let counts: Vec<_> = counts.iter().filter(|(count, _)| *count > 0).map(|(_, text)| text.to_string()).collect();
+    let changed = if changes.any() { tr!(add_changed, counts = counts.join(", ")) } else { tr!(add_changed_nothing) };
+    say(format_args!("{changed} {}", tr!(add_library_holds, specs, references)));
     if skipped > 0 {
-        say(format_args!("Skipped {} with no spec.", counted(skipped, "file")));
+        say(tr!(add_skipped_files, count = skipped));
     }
     if excluded > 0 {
-        say(format_args!("Left out {} removed earlier; name a file to add it again.", counted(excluded, "file")));
+        say(tr!(add_excluded_files, count = excluded));
     }
 }

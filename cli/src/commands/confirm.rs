@@ -23,7 +23,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     }
     library.track(&context.loader, &spec.source.path)?.problems.iter().for_each(|problem| context.report(problem));
     let version = library.latest_version(&spec.id)?.map(|version| version.number);
-    let errors = super::lint::report(context, std::slice::from_ref(&spec), &[]).errors;
+    let errors = context.lint_specs(std::slice::from_ref(&spec), &[])?.errors;
     if errors > 0 {
         terminal::warn(format_args!("`specprobe lint {}` finds {}", args.spec, counted(errors, "error")));
     }

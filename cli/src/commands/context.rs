@@ -1,9 +1,9 @@
-use anyhow::Result;
-use specprobe_app::Status;
-use specprobe_authoring::context::{View, Wanted, brief};
+use specprobe_app::specs::context::{ContextRequest, View};
+use specprobe_app::{Result, Status};
+use specprobe_report::text::plain;
 
 use crate::context::Context;
-use crate::terminal::{self, counted, plain, say};
+use crate::terminal::{self, say};
 
 /// Print the short prompt that keeps a model on course for its next turn
 #[derive(clap::Args)]
@@ -24,21 +24,13 @@ pub struct Args {
     budget: Option<u64>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let wanted = Wanted { task: args.task.as_deref(), view: args.view, budget: args.budget };
-    let briefing = brief(&context.spec(&args.spec)?, &wanted)?;
+pub fn run(Args { spec, task, view, budget }: Args, context: &Context) -> Result<Status> {
+    let outcome = context.context(ContextRequest { spec, task, view, budget })?;
     if context.json {
-        terminal::json(&briefing)
+        terminal::json(&outcome)
     } else {
-        say(plain(&briefing.prompt))
+        say(plain(&outcome.briefing.prompt))
     }
-    if briefing.over_budget {
-        terminal::warn(format_args!(
-            "over the budget: the goal, the constraints and the task alone take {} tokens",
-            briefing.tokens
-        ));
-    } else if briefing.left_out > 0 {
-        terminal::note(format_args!("{} left out to fit the budget", counted(briefing.left_out, "line")));
-    }
+    outcome.notices.iter().for_each(terminal::notice);
     Ok(Status::Done)
 }

@@ -1,18 +1,12 @@
-use std::time::Duration;
-
-use anyhow::Result;
 use console::{Style, style};
-use serde_json::json;
-use similar::{ChangeTag, TextDiff};
-use specprobe_app::Status;
-use specprobe_authoring::versions::changes;
+use specprobe_app::library::{DiffLine, DiffOutcome, DiffRequest};
+use specprobe_app::{Result, Status};
+use specprobe_messages::tr;
+use specprobe_report::text::plain;
 
 use crate::context::Context;
-use crate::specs::versions::{self, History};
-use crate::terminal::{self, plain, say};
-
-/// After this long the diff is still right, though perhaps not the shortest.
-const PATIENCE: Duration = Duration::from_secs(2);
+use crate::specs::version_number;
+use crate::terminal::{self, say};
 
 /// Show what changed between two versions of a spec
 #[derive(clap::Args)]
@@ -23,47 +17,41 @@ pub struct Args {
     /// A spec file, or an id in the library
     spec: String,
     /// The earlier version [default: the one before the latest]
-    #[arg(value_parser = versions::number)]
+    #[arg(value_parser = version_number)]
     from: Option<u32>,
     /// The later version [default: the latest, which is the file as it is now]
-    #[arg(value_parser = versions::number)]
+    #[arg(value_parser = version_number)]
     to: Option<u32>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let history = History::of(context, &context.library_to_read()?, &args.spec)?;
-    let new = history.version(args.to.unwrap_or(history.latest().number))?;
-    let old = history.version(args.from.unwrap_or(new.number.max(2) - 1))?;
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&old.text, &new.text);
-    let (changes, id) = (changes(&old.spec, &new.spec), &new.spec.id);
-    let [old_name, new_name] = [old, new].map(|version| format!("{id} version {}", version.number));
+pub fn run(Args { spec, from, to }: Args, context: &Context) -> Result<Status> {
+    let outcome = context.diff(DiffRequest { spec, from, to })?;
     if context.json {
-        let unified = diff.unified_diff().header(&old_name, &new_name).to_string();
-        terminal::json(&json!({"spec": id, "from": old.number, "to": new.number, "changes": changes, "diff": unified}));
-    } else if old.text == new.text && changes.is_empty() {
-        let only = format!("{id} has only one version");
-        say(plain(&if history.0.len() == 1 { only } else { format!("{old_name} and {} are the same", new.number) }));
+        terminal::json(&outcome)
     } else {
-        say(style(plain(&format!("--- {old_name}\n+++ {new_name}"))).bold());
-        for hunk in diff.unified_diff().iter_hunks() {
-            say(style(hunk.header()).cyan());
-            hunk.iter_changes().for_each(|change| print_line(change.tag(), change.value()));
-        }
-        // Tasks and cases may come from other files, whose text is not stored.
-        for change in changes.iter().filter(|_| old.text == new.text) {
-            say(style(format!("@@ {} @@", change.field)).cyan());
-            change.removed.iter().for_each(|line| print_line(ChangeTag::Delete, line));
-            change.added.iter().for_each(|line| print_line(ChangeTag::Insert, line));
-        }
+        print(&outcome)
     }
     Ok(Status::Done)
 }
 
-fn print_line(tag: ChangeTag, line: &str) {
-    let look = match tag {
-        ChangeTag::Delete => Style::new().red(),
-        ChangeTag::Insert => Style::new().green(),
-        ChangeTag::Equal => Style::new(),
+fn print(&DiffOutcome { spec: ref id, from, to, ref hunks, versions, .. }: &DiffOutcome) {
+    if hunks.is_empty() {
+        let same = if versions == 1 { tr!(diff_only_one_version, id) } else { tr!(diff_versions_same, id, from, to) };
+        return say(plain(&same.to_string()));
+    }
+    let [old, new] = [from, to].map(|number| tr!(version_name, id, number));
+    say(style(plain(&format!("--- {old}\n+++ {new}"))).bold());
+    for hunk in hunks {
+        say(style(&hunk.header).cyan());
+        hunk.lines.iter().for_each(print_line);
+    }
+}
+
+fn print_line(line: &DiffLine) {
+    let (mark, look, text) = match line {
+        DiffLine::Removed(text) => ('-', Style::new().red(), text),
+        DiffLine::Added(text) => ('+', Style::new().green(), text),
+        DiffLine::Kept(text) => (' ', Style::new(), text),
     };
-    say(look.apply_to(format!("{tag}{}", plain(line.trim_end_matches('\n')))));
+    say(look.apply_to(format!("{mark}{}", plain(text.trim_end_matches('\n')))));
 }

@@ -1,10 +1,10 @@
-use anyhow::Result;
-use specprobe_app::Status;
-use specprobe_app::specs::lookup;
-use specprobe_store::Entry;
+use specprobe_app::library::{ListRequest, ListedSpec};
+use specprobe_app::{Result, Status};
+use specprobe_messages::tr;
+use specprobe_report::text::line;
 
 use crate::context::Context;
-use crate::terminal::{self, line};
+use crate::terminal::{self, Column};
 
 /// List the specs in the library
 #[derive(clap::Args)]
@@ -17,23 +17,23 @@ pub struct Args {
     reference: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let library = context.library_to_read()?;
-    let mut entries = lookup::current_entries(context, &library)?;
-    entries.retain(|entry| entry.reference == args.reference);
+pub fn run(Args { reference }: Args, context: &Context) -> Result<Status> {
+    let specs = context.list(ListRequest { reference })?;
     if context.json {
-        terminal::json_lines(entries.iter().map(|Entry { id, path, title, format, language, criteria, .. }| {
-            let path = context.display(path);
-            serde_json::json!({"id": id, "path": path, "title": title, "format": format, "language": language, "criteria": criteria})
-        }));
-    } else if entries.is_empty() {
-        let (what, option) = if args.reference { ("reference documents", " --reference") } else { ("specs", "") };
-        terminal::note(format!("there are no {what} yet; add some with `specprobe add{option} PATH`"));
+        terminal::json_lines(&specs);
+    } else if specs.is_empty() {
+        terminal::note(if reference { tr!(list_no_references) } else { tr!(list_no_specs) });
     } else {
-        let row = |entry: &Entry| {
-            vec![line(&entry.id, 400), entry.format.name().into(), entry.criteria.to_string(), line(&entry.title, 70)]
+        let columns = [
+            Column::Text(tr!(library_column_id)),
+            Column::Text(tr!(list_column_format)),
+            Column::Number(tr!(list_column_criteria)),
+            Column::Text(tr!(library_column_title)),
+        ];
+        let row = |spec: &ListedSpec| {
+            vec![line(&spec.id, 400), spec.format.name().into(), spec.criteria.to_string(), line(&spec.title, 70)]
         };
-        terminal::table(&["id", "format", ">criteria", "title"], entries.iter().map(row));
+        terminal::table(&columns, specs.iter().map(row));
     }
     Ok(Status::Done)
 }

@@ -1,5 +1,4 @@
-use anyhow::Result;
-use specprobe_app::Status;
+use specprobe_app::{Result, Status};
 
 use crate::context::Context;
 
@@ -13,5 +12,5 @@ Example, in a coding agent's .mcp.json:
 pub struct Args {}
 
 pub fn run(_: Args, context: &Context) -> Result<Status> {
-    crate::mcp::serve(context).map(|()| Status::Done)
+    crate::mcp::serve(context.options.clone()).map(|()| Status::Done)
 }

@@ -15,7 +15,7 @@ mod export;
 mod history;
 mod import;
 mod init;
-pub mod lint;
+mod lint;
 mod list;
 mod log;
 mod man;
@@ -34,9 +34,9 @@ mod runs;
 pub mod scenarios;
 mod schema;
 mod search;
-pub mod show;
+mod show;
 mod steps;
-pub mod task;
+mod task;
 mod work;
 
 use anyhow::Result;
@@ -58,7 +58,7 @@ macro_rules! commands {
         impl Command {
             pub fn run(self, context: &Context) -> Result<Status> {
                 match self {
-                    $($(Self::$variant(args) => $module::run(*args, context),)*)*
+                    $($(Self::$variant(args) => Ok($module::run(*args, context)?),)*)*
                 }
             }
         }

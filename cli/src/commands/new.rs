@@ -4,7 +4,7 @@ use anyhow::Result;
 use console::style;
 use serde_json::json;
 use specprobe_app::Status;
-use specprobe_authoring::draft::{self, Answers, Draft, Interview, Signs};
+use specprobe_authoring::draft::{self, Answers, ComplexitySignals, Draft, Interview};
 use specprobe_models::Model;
 use specprobe_types::{Spec, text};
 
@@ -69,7 +69,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     } else {
         let draft = template.as_ref().map_or_else(|| Draft::blank(request), |spec| Draft::inherited(request, spec));
         draft.create(&args.output)?;
-        (draft, Signs::guess(request), None)
+        (draft, ComplexitySignals::guess(request), None)
     };
     let path = context.display(&args.output);
     if context.json {
@@ -119,8 +119,8 @@ fn with_model(
 ) -> Result<(Draft, Interview)> {
     let request = args.request.trim();
     let (interview, notes) = match answers {
-        Some(Answers::Kept(kept)) if kept.request == request => (kept, None),
-        Some(Answers::Kept(kept)) => {
+        Some(Answers::Saved(kept)) if kept.request == request => (kept, None),
+        Some(Answers::Saved(kept)) => {
             return Err(Stop::bad_input("those answers are for another request", format!("it was: {}", kept.request)));
         }
         other => {
@@ -129,7 +129,7 @@ fn with_model(
                 wait_for(model, "writing questions", help, || Interview::start(model, request, template))?;
             interviewing::restate(&interview);
             let notes = Notes::start(&interview, &args.output)?;
-            if let Some(Answers::Bare(answers)) = other {
+            if let Some(Answers::Numbered(answers)) = other {
                 interviewing::apply(&mut interview, answers);
                 notes.update(&interview)?;
             } else if !interviewing::converse(&mut interview, &notes)? {

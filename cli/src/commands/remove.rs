@@ -1,12 +1,10 @@
-use anyhow::Result;
-use serde_json::json;
-use specprobe_app::Status;
-use specprobe_app::specs::lookup;
-use specprobe_formats::source::resolved;
-use specprobe_store::Library;
+use specprobe_app::library::RemoveRequest;
+use specprobe_app::{Result, Status};
+use specprobe_messages::tr;
+use specprobe_report::text::line;
 
 use crate::context::Context;
-use crate::terminal::{self, line, say};
+use crate::terminal::{self, say};
 
 /// Take specs or reference documents out of the library; files and runs stay
 #[derive(clap::Args)]
@@ -21,29 +19,14 @@ pub struct Args {
     specs: Vec<String>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let library = context.library_to_read()?;
-    library.refresh(&context.loader)?;
-    let (mut removed, mut exit) = (Vec::new(), Status::Done);
-    for name in &args.specs {
-        match remove(context, &library, name) {
-            Ok(ids) => removed.extend(ids),
-            Err(error) => exit = crate::exit::report(error),
-        }
-    }
+pub fn run(Args { specs }: Args, context: &Context) -> Result<Status> {
+    let outcome = context.remove(RemoveRequest { specs })?;
     if context.json {
-        terminal::json(&json!({"removed": removed}));
-    } else if let [id] = removed.as_slice() {
-        say(format_args!("Removed {}. Its file is untouched.", line(id, 400)));
-    } else if exit == Status::Done || !removed.is_empty() {
-        say(format_args!("Removed {} from the library. Their files are untouched.", removed.len()));
+        terminal::json(&outcome);
+    } else if let [id] = outcome.removed.as_slice() {
+        say(tr!(removed_one_spec, id = line(id, 400)));
+    } else if outcome.status == Status::Done || !outcome.removed.is_empty() {
+        say(tr!(removed_specs, count = outcome.removed.len()));
     }
-    Ok(exit)
-}
-
-fn remove(context: &Context, library: &Library, name: &str) -> Result<Vec<String>> {
-    if let Some(ids) = library.remove_path(&resolved(name.as_ref()))? {
-        return Ok(ids);
-    }
-    Ok(library.remove_entry(&lookup::entry(context, library, name)?.id)?)
+    Ok(outcome.status)
 }

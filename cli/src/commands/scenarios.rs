@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::json;
 use specprobe_app::Status;
-use specprobe_authoring::scenarios::{Background, Scenarios, StepDefinitions, Story, grade};
+use specprobe_authoring::scenarios::{ScenarioContext, Scenarios, StepDefinitions, Story, grade};
 use specprobe_formats::{file, import};
 use specprobe_types::text::{self, Language};
 
@@ -80,7 +80,7 @@ fn write(args: &Args, title: &str, definitions: &StepDefinitions, context: &Cont
     let passages = Passages::open(context)?.nearest(&[Topic { text: title, except: &[] }])?.remove(0);
     let language = args.language.unwrap_or_else(|| Language::of(title));
     let background =
-        Background { title, language, passages: &passages, conventions: &context.settings.scenarios.conventions };
+        ScenarioContext { title, language, passages: &passages, conventions: &context.settings.scenarios.conventions };
 
     let (story, mut scenarios) = match model.as_deref() {
         Some(model) => {

@@ -1,12 +1,13 @@
-use anyhow::Result;
 use console::style;
-use serde_json::Value;
-use specprobe_app::Status;
+use specprobe_app::specs::show::{ShowRequest, ShownSpec};
+use specprobe_app::{Result, Status};
 use specprobe_formats::native;
+use specprobe_messages::tr;
+use specprobe_report::text::{line, plain};
 use specprobe_types::{Criterion, Item, Spec, Task, TaskStatus};
 
 use crate::context::Context;
-use crate::terminal::{self, line, plain, say};
+use crate::terminal::{self, say};
 
 const CASES_SHOWN: usize = 20;
 
@@ -24,28 +25,22 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let specs = context.specs(&[args.spec])?;
+    let specs = context.show(ShowRequest { spec: args.spec })?;
     if context.json {
-        terminal::json_lines(specs.iter().map(|spec| to_json(context, spec)));
+        terminal::json_lines(&specs);
     } else if args.yaml {
-        say(specs.iter().map(native::to_yaml).collect::<Vec<_>>().join("---\n").strip_suffix('\n').unwrap_or_default());
+        let documents: Vec<_> = specs.iter().map(|shown| native::to_yaml(&shown.spec)).collect();
+        say(documents.join("---\n").strip_suffix('\n').unwrap_or_default());
     } else {
-        specs.iter().for_each(|spec| print(context, spec));
+        specs.iter().for_each(print);
     }
     Ok(Status::Done)
 }
 
-pub fn to_json(context: &Context, spec: &Spec) -> Value {
-    let mut json = serde_json::json!(spec);
-    json["source"]["path"] = context.display(&spec.source.path).into();
-    json["language"] = serde_json::json!(spec.language());
-    json
-}
-
-fn print(context: &Context, spec: &Spec) {
+fn print(ShownSpec { spec, path }: &ShownSpec) {
     let language = spec.language();
     let draft = if spec.draft { language.pick(", draft", "，草稿") } else { "" };
-    let place = format!("{}  {} ({}{draft})", spec.id, context.display(&spec.source.path), spec.source.format.name());
+    let place = format!("{}  {path} ({}{draft})", spec.id, spec.source.format.name());
     say(format_args!("{}\n{}", style(line(&spec.title, 200)).bold(), style(plain(&place)).dim()));
     let section = |english: &str, chinese: &str, lines: Vec<String>| {
         if !lines.is_empty() {
@@ -68,7 +63,8 @@ fn print(context: &Context, spec: &Spec) {
 
 fn criterion(criterion: &Criterion) -> String {
     let id = if criterion.has_explicit_id() { format!("[{}] ", criterion.id) } else { String::new() };
-    format!("- {id}{}{}", criterion.text, if criterion.must { " (must)" } else { "" })
+    let text = format!("- {id}{}", criterion.text);
+    if criterion.must { tr!(show_must_criterion, criterion = text).to_string() } else { text }
 }
 
 fn task(task: &Task) -> String {

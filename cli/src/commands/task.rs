@@ -1,13 +1,12 @@
-use anyhow::Result;
 use console::style;
-use serde_json::{Value, json};
-use specprobe_app::Status;
-use specprobe_authoring::task::{self, Change, ChangeError, Moved};
-use specprobe_types::{Spec, TaskStatus};
+use specprobe_app::specs::task::{TaskChange, TaskChangeError, TaskOutcome, TaskRequest};
+use specprobe_app::{Error, Result, Status};
+use specprobe_messages::tr;
+use specprobe_report::text::line;
+use specprobe_types::TaskStatus;
 
 use crate::context::Context;
-use crate::exit::Stop;
-use crate::terminal::{self, line, say};
+use crate::terminal::{self, say};
 
 /// Move a task to another state, in the spec's own file
 #[derive(clap::Args)]
@@ -30,37 +29,26 @@ pub struct Args {
     lesson: Vec<String>,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let change = Change::new(args.state, args.reason.as_deref(), &args.lesson).map_err(|error| match error {
-        ChangeError::NoReason => Stop::bad_input(error, "say what is in the way with --reason"),
-        ChangeError::NotBlocked => Stop::bad_input(error, "record what did not work with --lesson"),
+pub fn run(Args { spec, id, state, reason, lesson }: Args, context: &Context) -> Result<Status> {
+    let change = TaskChange::new(state, reason.as_deref(), &lesson).map_err(|error| match error {
+        TaskChangeError::NoReason => Error::bad_input(error.message(), tr!(task_needs_reason_help)),
+        TaskChangeError::NotBlocked => Error::bad_input(error.message(), tr!(task_reason_unwanted_help)),
     })?;
-    let spec = context.spec(&args.spec)?;
-    let moved = task::update(&context.loader, &spec, &args.id, &change)?;
+    let outcome = context.task(TaskRequest { spec, id, change })?;
     if context.json {
-        terminal::json(&to_json(&spec, &moved));
-        return Ok(Status::Done);
+        terminal::json(&outcome)
+    } else {
+        print(outcome)
     }
-    let Moved { from, task, tasks } = &moved;
-    let (id, to) = (style(line(&task.id, 40)).bold(), style(task.status.name()).bold());
-    say(format_args!("{id} {}: {} → {to}", line(&task.name, 80), from.name()));
-    let next = task::next(tasks.iter()).filter(|next| next.id != task.id);
-    let next = next.map_or(String::new(), |next| format!("; next: {} {}", line(&next.id, 40), line(&next.name, 80)));
-    say(style(format!("{} of {} done{next}", task::done(tasks), tasks.len())).dim());
     Ok(Status::Done)
 }
 
-pub fn to_json(spec: &Spec, Moved { from, task, tasks }: &Moved) -> Value {
-    json!({
-        "spec": spec.id,
-        "id": task.id,
-        "name": task.name,
-        "from": from,
-        "status": task.status,
-        "reason": task.reason,
-        "lessons": task.lessons,
-        "done": task::done(tasks),
-        "tasks": tasks.len(),
-        "next": task::next(tasks.iter()).map(|next| &next.id),
-    })
+fn print(TaskOutcome { id, name, from, status, done, tasks, next, next_name, .. }: TaskOutcome) {
+    let to = style(status.name()).bold();
+    say(format_args!("{} {}: {} → {to}", style(line(&id, 40)).bold(), line(&name, 80), from.name()));
+    let progress = match next.filter(|next| *next != id).zip(next_name) {
+        Some((id, name)) => tr!(task_progress_with_next, done, tasks, id = line(&id, 40), name = line(&name, 80)),
+        None => tr!(task_progress, done, tasks),
+    };
+    say(style(progress).dim());
 }

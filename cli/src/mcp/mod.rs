@@ -1,40 +1,40 @@
-//! The MCP server. The protocol has a thread of its own, and hands each call to the one that holds the project.
+//! The MCP server. Each call is a new job on a project that is confined to its folder.
 
-mod confine;
+mod host;
 mod tools;
 
-use std::sync::mpsc;
+use std::sync::Arc;
 
-use anyhow::Result;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{CallToolResult, ContentBlock};
 use rmcp::service::ServerInitializeError;
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 use serde_json::Value;
-use tokio::sync::oneshot;
+use specprobe_app::{Error, Job, Project, ProjectOptions, Result};
+use specprobe_messages::{UiText, tr};
+use specprobe_types::Cancel;
+use tokio::sync::Mutex;
 
-use self::tools::{CheckArgs, ContextArgs, SearchArgs, SpecArgs, TaskArgs, Tools};
-use crate::context::Context;
-use crate::exit;
+use self::host::McpHost;
+use self::tools::{CheckArgs, ContextArgs, SearchArgs, SpecArgs, TaskArgs};
 
-type Job = Box<dyn FnOnce(&mut Tools) + Send>;
+/// Jobs get the stack of a main thread, as they do on the command line.
+const STACK_BYTES: usize = 8 << 20;
 
-pub fn serve(context: &Context) -> Result<()> {
-    let (sender, jobs) = mpsc::channel::<Job>();
-    let protocol = std::thread::spawn(|| {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-        let served = runtime.block_on(Server { jobs: sender }.run());
-        // A read of standard input cannot be cancelled, so it is not waited for.
-        runtime.shutdown_background();
-        served
-    });
-    let mut tools = Tools::new(context);
-    jobs.into_iter().for_each(|job| job(&mut tools));
-    protocol.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+/// Serves on standard input and output until the client leaves.
+pub fn serve(options: ProjectOptions) -> Result<()> {
+    let project = Mutex::new(Arc::new(Project::open(ProjectOptions { confine: true, ..options })?));
+    let runtime = tokio::runtime::Builder::new_current_thread().thread_stack_size(STACK_BYTES).enable_time().build();
+    let runtime = runtime.map_err(UiText::verbatim)?;
+    let served = runtime.block_on(Server { project: Arc::new(project) }.run());
+    // A read of standard input cannot be cancelled, so it is not waited for.
+    runtime.shutdown_background();
+    Ok(served?)
 }
 
 struct Server {
-    jobs: mpsc::Sender<Job>,
+    /// A call holds the lock while its job runs, so that calls take effect in the order that they came in.
+    project: Arc<Mutex<Arc<Project>>>,
 }
 
 #[tool_router]
@@ -42,37 +42,37 @@ impl Server {
     /// Find the past specs nearest to a task, in English or Chinese. `close` says whether one is a fit template.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn search(&self, Parameters(args): Parameters<SearchArgs>) -> CallToolResult {
-        self.call(move |tools| tools.search(&args)).await
+        self.call(tools::search, args).await
     }
 
     /// Read a whole spec: goal, inputs, outputs, constraints, acceptance criteria, risks and tasks.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn show(&self, Parameters(args): Parameters<SpecArgs>) -> CallToolResult {
-        self.call(move |tools| tools.show(&args)).await
+        self.call(tools::show, args).await
     }
 
     /// List what is missing, vague or contradictory in a spec.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn lint(&self, Parameters(args): Parameters<SpecArgs>) -> CallToolResult {
-        self.call(move |tools| tools.lint(&args)).await
+        self.call(tools::lint, args).await
     }
 
     /// Get the short prompt for your next step: goal, constraints, task, progress and lessons. Call it every turn.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn context(&self, Parameters(args): Parameters<ContextArgs>) -> CallToolResult {
-        self.call(move |tools| tools.context(&args)).await
+        self.call(tools::context, args).await
     }
 
     /// Move a task to another state in the spec's file. If you cannot go on, mark it blocked; do not invent data.
     #[tool(annotations(destructive_hint = false, idempotent_hint = true, open_world_hint = false))]
     async fn task(&self, Parameters(args): Parameters<TaskArgs>) -> CallToolResult {
-        self.call(move |tools| tools.task(&args)).await
+        self.call(tools::task, args).await
     }
 
     /// Check an output against a spec's acceptance criteria. What code cannot answer is unscored, which is not a pass.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn check(&self, Parameters(args): Parameters<CheckArgs>) -> CallToolResult {
-        self.call(move |tools| tools.check(args)).await
+        self.call(tools::check, args).await
     }
 }
 
@@ -84,24 +84,31 @@ impl Server {
 impl ServerHandler for Server {}
 
 impl Server {
-    async fn run(self) -> Result<()> {
-        match self.serve(rmcp::transport::stdio()).await {
-            Ok(running) => Ok(running.waiting().await.map(drop)?),
+    async fn run(self) -> Result<(), UiText> {
+        let project = self.project.clone();
+        let served = match self.serve(rmcp::transport::stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(UiText::verbatim),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(error) => Err(error.into()),
-        }
+            Err(error) => Err(UiText::verbatim(error)),
+        };
+        // Calls that came before the client left are still carried out.
+        drop(project.lock().await);
+        served
     }
 
-    /// A failure is a result, so that the agent reads it and can mend its call.
-    async fn call(&self, tool: impl FnOnce(&mut Tools) -> Result<Value> + Send + 'static) -> CallToolResult {
-        let (reply, replied) = oneshot::channel();
-        self.jobs.send(Box::new(|tools| drop(reply.send(tool(tools))))).ok();
-        match replied.await.map_err(anyhow::Error::from).flatten() {
+    /// Runs a tool as a job. A failure is a result, so that the agent reads it and can mend its call.
+    async fn call<A: Send + 'static>(&self, tool: fn(&Job, A) -> Result<Value>, args: A) -> CallToolResult {
+        let project = self.project.clone().lock_owned().await;
+        let running = tokio::task::spawn_blocking(move || {
+            let host = Arc::new(McpHost::default());
+            let result = tool(&Job::new(Arc::clone(&project), host.clone(), Cancel::default()), args);
+            host.first_problem.get().map_or(result, |problem| Err(problem.clone().into()))
+        });
+        match running.await.unwrap_or_else(|panic| Err(UiText::verbatim(panic).into())) {
             Ok(value) => CallToolResult::structured(value),
-            Err(error) => {
-                let error = exit::typed(error);
-                let help = error.help.as_ref().map_or(String::new(), |help| format!("\nhelp: {help}"));
-                CallToolResult::error(vec![ContentBlock::text(format!("{error:#}{help}"))])
+            Err(Error { message, help, .. }) => {
+                let text = help.map_or(message.clone(), |help| tr!(mcp_error_with_help, message, help));
+                CallToolResult::error(vec![ContentBlock::text(text)])
             }
         }
     }

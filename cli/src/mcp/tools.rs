@@ -1,26 +1,22 @@
-//! What each MCP tool does: the command of the same name, held to the project's folder.
+//! Each MCP tool's arguments, and the job that it runs. A result is what the command of the same name prints as JSON.
 
-use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use specprobe_app::specs::lookup;
+use specprobe_app::library::{Query, SearchRequest};
+use specprobe_app::specs::context::{ContextRequest, View};
+use specprobe_app::specs::lint::LintRequest;
 use specprobe_app::specs::plans::choose_case;
-use specprobe_authoring::context::{View, Wanted, brief};
-use specprobe_authoring::task::{self, Change};
+use specprobe_app::specs::show::ShowRequest;
+use specprobe_app::specs::task::{TaskChange, TaskRequest};
+use specprobe_app::{Error, Job, Result};
 use specprobe_formats::output::{Exchange, Output};
-use specprobe_indexer::{Filter, IfBusy, Index};
+use specprobe_messages::{UiText, tr};
 use specprobe_report::RunJson;
-use specprobe_running::probes_file::ProbesFile;
 use specprobe_types::TaskStatus;
 use specprobe_types::record::{Run, Setup};
 
-use super::confine;
-use crate::commands;
-use crate::context::Context;
-use crate::exit::Stop;
-use crate::specs::searching;
-
+const DEFAULT_HITS: usize = 5;
 const MOST_HITS: usize = 50;
 
 #[derive(Deserialize, JsonSchema)]
@@ -80,71 +76,37 @@ pub struct CheckArgs {
     case: Option<String>,
 }
 
-pub struct Tools<'a> {
-    context: &'a Context,
-    /// Kept between searches, which saves loading the embedding model for each.
-    index: Option<Index>,
+pub fn search(job: &Job, SearchArgs { query, top }: SearchArgs) -> Result<Value> {
+    let request = SearchRequest::new(Query::Text(query), top.unwrap_or(DEFAULT_HITS).clamp(1, MOST_HITS));
+    Ok(json!(job.search(SearchRequest { allow_empty: true, ..request })?.next().transpose()?))
 }
 
-impl<'a> Tools<'a> {
-    pub fn new(context: &'a Context) -> Self {
-        Self { context, index: None }
-    }
+pub fn show(job: &Job, SpecArgs { spec }: SpecArgs) -> Result<Value> {
+    Ok(json!(job.show(ShowRequest { spec })?.first()))
+}
 
-    pub fn search(&mut self, args: &SearchArgs) -> Result<Value> {
-        let (context, query) = (self.context, args.query.trim());
-        if query.is_empty() {
-            return Err(Stop::nothing_to_do("there is nothing to search for", "say what the spec is about"));
-        }
-        let library = context.library_to_read()?;
-        let entries = lookup::current_entries(context, &library)?;
-        let is_whole = |index: &Index| index.embedder().is_none() || index.without_vectors() == 0;
-        let index = match self.index.take().filter(|index| index.entries() == entries && is_whole(index)) {
-            Some(current) => current,
-            None => searching::update(context, &library, entries, IfBusy::GoOn)?.0,
-        };
-        let index = self.index.insert(index);
-        let filter = Filter { folders: vec![context.loader.root.clone()], ..Filter::default() };
-        let mut found = index.search(&library, &[query], &filter, args.top.unwrap_or(5).clamp(1, MOST_HITS))?.remove(0);
-        found.hits.retain(|hit| context.is_inside(&hit.entry.path));
-        searching::to_json(context, &library, index, query, &found)
-    }
+pub fn lint(job: &Job, SpecArgs { spec }: SpecArgs) -> Result<Value> {
+    Ok(json!(job.lint(LintRequest { specs: vec![spec], allow: Vec::new() })?))
+}
 
-    pub fn show(&self, args: &SpecArgs) -> Result<Value> {
-        Ok(commands::show::to_json(self.context, &confine::spec(self.context, &args.spec)?))
-    }
+pub fn context(job: &Job, ContextArgs { spec, task, view, budget }: ContextArgs) -> Result<Value> {
+    Ok(json!(job.context(ContextRequest { spec, task, view, budget })?))
+}
 
-    pub fn lint(&self, args: &SpecArgs) -> Result<Value> {
-        let spec = confine::spec(self.context, &args.spec)?;
-        // The report would tell of a broken probes file only on standard error.
-        ProbesFile::open(&spec.source.path, self.context.loader.encoding)?;
-        Ok(json!(commands::lint::report(self.context, &[spec], &[])))
-    }
+pub fn task(job: &Job, TaskArgs { spec, id, state, reason, lesson }: TaskArgs) -> Result<Value> {
+    let state: TaskStatus = state.parse().map_err(UiText::verbatim)?;
+    let change = TaskChange::new(state, reason.as_deref(), lesson.as_slice()).map_err(|error| error.message())?;
+    Ok(json!(job.task(TaskRequest { spec, id, change })?))
+}
 
-    pub fn context(&self, args: &ContextArgs) -> Result<Value> {
-        let wanted = Wanted { task: args.task.as_deref(), view: args.view, budget: args.budget };
-        Ok(json!(brief(&confine::spec(self.context, &args.spec)?, &wanted)?))
-    }
-
-    pub fn task(&self, args: &TaskArgs) -> Result<Value> {
-        let state: TaskStatus = args.state.parse().map_err(anyhow::Error::msg)?;
-        let change = Change::new(state, args.reason.as_deref(), args.lesson.as_slice())?;
-        let spec = confine::spec(self.context, &args.spec)?;
-        Ok(commands::task::to_json(&spec, &task::update(&self.context.loader, &spec, &args.id, &change)?))
-    }
-
-    pub fn check(&self, args: CheckArgs) -> Result<Value> {
-        let plan = self.context.lone_plan(confine::spec(self.context, &args.spec)?, false)?;
-        if plan.criteria.is_empty() {
-            return Err(Stop::nothing_to_do("there are no criteria to probe", "list them under `acceptance`"));
-        }
-        let output = match (args.output, args.path) {
-            (Some(text), None) => Output::from(text),
-            (None, Some(name)) => Output::read(&confine::path(self.context, &name)?, self.context.loader.encoding)?,
-            _ => return Err(Stop::bad_input("there must be one output", "give either `output` or `path`")),
-        };
-        let case = choose_case(&plan, args.case.as_deref())?;
-        let trials = [case.score(0, &Exchange { prompt: case.prompt(), output })];
-        Ok(json!(RunJson::new(&Run::starting("check", Setup::default()), &trials)))
-    }
+pub fn check(job: &Job, args: CheckArgs) -> Result<Value> {
+    let plan = job.plan(&args.spec, false)?;
+    let output = match (args.output, args.path) {
+        (Some(text), None) => Output::from(text),
+        (None, Some(name)) => Output::read(&job.path(name.as_ref())?, job.loader.encoding)?,
+        _ => return Err(Error::bad_input(tr!(mcp_one_output_needed), tr!(mcp_one_output_needed_help))),
+    };
+    let case = choose_case(&plan, args.case.as_deref())?;
+    let trials = [case.score(0, &Exchange { prompt: case.prompt(), output })];
+    Ok(json!(RunJson::new(&Run::starting("check", Setup::default()), &trials)))
 }

@@ -1,7 +1,11 @@
-//! From what the user names or describes to specs, their probes and their versions.
+//! The arguments that name specs, their cases and their versions.
 
 pub mod plans;
 pub mod retrieval;
-pub mod searching;
 
-pub mod versions;
+use specprobe_messages::{UiText, tr};
+
+/// Reads `3` or `v3`.
+pub fn version_number(text: &str) -> Result<u32, UiText> {
+    text.trim_start_matches(['v', 'V']).parse().map_err(|_| tr!(bad_version_number))
+}

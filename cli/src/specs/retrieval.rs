@@ -11,14 +11,14 @@ use specprobe_store::Library;
 use specprobe_types::Spec;
 
 use crate::context::Context;
-use crate::specs::searching;
+use specprobe_app::specs::index;
 
 const PASSAGES: usize = 5;
 
 /// The nearest spec that is close and is not itself a draft.
 pub fn template(context: &Context, request: &str) -> Result<Option<Spec>> {
     let library = context.library_to_read()?;
-    let found = searching::open(context, &library)?.search(&library, &[request], &confirmed(), 1)?;
+    let found = index::open(context, &library)?.search(&library, &[request], &confirmed(), 1)?;
     let Some(hit) = found.iter().flat_map(|found| &found.hits).find(|hit| hit.close) else { return Ok(None) };
     Ok(library.document(hit.entry.key)?.map(|document| document.spec))
 }
@@ -35,13 +35,13 @@ pub struct Topic<'a> {
 
 pub struct Passages {
     library: Library,
-    index: Index,
+    index: std::sync::Arc<Index>,
 }
 
 impl Passages {
     pub fn open(context: &Context) -> Result<Self> {
         let library = context.library_to_read()?;
-        Ok(Self { index: searching::open(context, &library)?, library })
+        Ok(Self { index: index::open(context, &library)?, library })
     }
 
     /// For each topic, the five nearest that do not come from a draft.

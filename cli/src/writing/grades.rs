@@ -7,7 +7,7 @@ use console::style;
 use rayon::prelude::*;
 use serde::Serialize;
 use specprobe_app::Status;
-use specprobe_authoring::scenarios::{Grade, Passage, Share, StepDefinitions, feature_files, grade, topic};
+use specprobe_authoring::scenarios::{Grade, Passage, Share, StepDefinitions, feature_files, grade, search_query};
 use specprobe_formats::file::{self, DOCUMENT_LIMIT};
 use specprobe_formats::import;
 
@@ -45,7 +45,7 @@ pub fn compare(
         Ok(Row {
             file: path.clone(),
             path: context.display(path),
-            topic: topic(&feature),
+            topic: search_query(&feature),
             grade: grade(&feature, definitions),
         })
     };
@@ -125,7 +125,7 @@ fn print(grades: &[Row]) {
             say(format_args!(
                 "{} {}",
                 style(line(&format!("{path}:{}:", finding.line), 200)).dim(),
-                line(&finding.message, 160)
+                line(&finding.message.to_string(), 160)
             ));
         }
         if grade.findings.len() > FINDINGS_SHOWN {

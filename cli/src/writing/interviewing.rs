@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use console::style;
-use specprobe_authoring::draft::{Interview, Question};
+use specprobe_authoring::draft::{Interview, InterviewQuestion};
 use specprobe_formats::file;
 use specprobe_types::text::Language;
 
@@ -95,7 +95,7 @@ impl dialoguer::theme::Theme for Prompt {
     }
 }
 
-fn show(number: usize, Question { question, options, .. }: &Question) {
+fn show(number: usize, InterviewQuestion { question, options, .. }: &InterviewQuestion) {
     tell(style(format!("\n{number}. {}", plain(question))).bold().for_stderr());
     for (letter, option) in options {
         tell(format_args!("   {}  {}", style(plain(letter)).cyan().for_stderr(), plain(option)));

@@ -75,6 +75,13 @@ impl PartialEq for UiText {
 
 impl std::error::Error for UiText {}
 
+/// In JSON, a message is its words.
+impl serde::Serialize for UiText {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl From<UiText> for String {
     fn from(text: UiText) -> Self {
         text.to_string()

@@ -1,0 +1,54 @@
+//! Finding a spec's stored versions, also when its file is gone.
+
+use std::path::Path;
+
+use specprobe_messages::tr;
+use specprobe_store::{Library, Version};
+
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::specs::lookup;
+
+const IDS_SHOWN: usize = 8;
+
+/// A spec's versions, oldest first and never none. The last is the file as it is now, unless that is gone or broken.
+pub struct VersionHistory(pub Vec<Version>);
+
+impl VersionHistory {
+    pub fn of(job: &Job, library: &Library, name: &str) -> Result<Self> {
+        let none = || Error::nothing_to_do(tr!(no_stored_versions, name), tr!(no_stored_versions_help));
+        let id = identify(library, name)?.ok_or_else(none)?;
+        if let Some(entry) = library.entry_by_id(&id)? {
+            // A library that cannot be written still has its history to show.
+            library.refresh_entries(&job.loader, &[entry.key]).ok();
+        }
+        Some(library.versions(&id)?).filter(|versions| !versions.is_empty()).map(Self).ok_or_else(none)
+    }
+
+    pub fn latest(&self) -> &Version {
+        &self.0[self.0.len() - 1]
+    }
+
+    pub fn version(&self, number: u32) -> Result<&Version> {
+        let Version { spec, number: last, .. } = self.latest();
+        self.0.iter().find(|version| version.number == number).ok_or_else(|| {
+            Error::bad_input(tr!(no_such_version, id = &spec.id, number), tr!(no_such_version_help, last = *last))
+        })
+    }
+}
+
+/// Returns the id that a name stands for. The file may be gone or broken, so only its path is looked for.
+fn identify(library: &Library, name: &str) -> Result<Option<String>> {
+    let path = Path::new(name);
+    if !path.is_file() && library.latest_version(name)?.is_some() {
+        return Ok(Some(name.into()));
+    }
+    match &library.versioned_ids_at(path)?[..] {
+        [] => Ok(lookup::id_among(&library.versioned_ids()?, name)?.map(String::from)),
+        [id] => Ok(Some(id.clone())),
+        several => Err(Error::bad_input(
+            tr!(file_held_several_specs, name, count = several.len()),
+            tr!(file_held_several_specs_help, ids = several[..several.len().min(IDS_SHOWN)].join(", ")),
+        )),
+    }
+}

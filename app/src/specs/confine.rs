@@ -1,0 +1,81 @@
+//! What may be named in a confined project: only what lies in its folder once every link is followed.
+
+use std::path::{Path, PathBuf};
+
+use specprobe_formats::file::{self, DOCUMENT_LIMIT};
+use specprobe_formats::source::{companions, probes_path, resolved};
+use specprobe_messages::tr;
+use specprobe_store::Library;
+use specprobe_types::{Problem, Spec};
+
+use super::lookup;
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::project::Project;
+
+impl Project {
+    /// Returns the path that a request means.
+    ///
+    /// In a confined project a relative path starts at the project's folder, and one that leads outside is refused.
+    /// The answer is then the same whether or not a file outside exists.
+    pub fn path(&self, named: &Path) -> Result<PathBuf> {
+        if !self.is_confined {
+            return Ok(named.into());
+        }
+        let (path, name) = (self.loader.root.join(named), named.to_string_lossy());
+        if !self.is_inside(&path) {
+            return Err(outside(&name));
+        }
+        // Reading a pipe or a device could hold up a server for ever.
+        if path.exists() && !path.is_file() && !path.is_dir() {
+            return Err(Error::bad_input(tr!(confined_special_file, name), tr!(confined_special_file_help)));
+        }
+        Ok(resolved(&path))
+    }
+}
+
+/// Reads the specs that a file or an id names, with nothing of them read from outside the project's folder.
+pub(super) fn specs(job: &Job, name: &str) -> Result<Vec<Spec>> {
+    let library = job.library_to_read()?;
+    let (file, id) = locate(job, &library, name)?;
+    if !job.is_inside(&file) || !job.is_inside(&probes_path(&file)) {
+        return Err(outside(name));
+    }
+    let text = file::read(&file, job.loader.encoding, DOCUMENT_LIMIT)?;
+    let found = library.loader(&job.loader)?.parse(&file, &text);
+    let other_files = |found: &Result<Spec, Problem>| match found {
+        Ok(spec) => companions(spec),
+        Err(problem) => vec![problem.path.clone()],
+    };
+    if !found.iter().flat_map(other_files).all(|other| job.is_inside(&other)) {
+        return Err(outside(name));
+    }
+    match found.iter().flatten().find(|spec| Some(&spec.id) == id.as_ref()) {
+        Some(spec) => Ok(vec![spec.clone()]),
+        None => Ok(found.into_iter().collect::<Result<_, _>>()?),
+    }
+}
+
+/// Returns the file that a name stands for, with the spec's id if it was named by that.
+fn locate(job: &Job, library: &Library, name: &str) -> Result<(PathBuf, Option<String>)> {
+    let file = job.path(name.as_ref())?;
+    if file.is_file() {
+        return Ok((file, None));
+    }
+    // The stored path is checked before the entry is brought up to date, since errors from that quote its file.
+    let mut last = library.latest_version(name)?;
+    if last.is_none()
+        && let Ok(Some(id)) = lookup::id_among(&library.versioned_ids()?, name)
+    {
+        last = library.latest_version(id)?;
+    }
+    if last.is_some_and(|version| !job.is_inside(&version.path)) {
+        return Err(outside(name));
+    }
+    let entry = lookup::entry(job, library, name)?;
+    Ok((entry.path, Some(entry.id)))
+}
+
+fn outside(name: &str) -> Error {
+    Error::bad_input(tr!(confined_outside, name), tr!(confined_outside_help))
+}

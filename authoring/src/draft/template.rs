@@ -1,0 +1,25 @@
+//! Showing a model the past spec that a draft starts from.
+
+use specprobe_types::text::Language;
+use specprobe_types::{Item, Spec};
+
+use crate::prompts;
+
+/// How many items of each field are shown. An imported spec can have hundreds.
+const TEMPLATE_ITEMS: usize = 15;
+
+/// Writes the part of a prompt that holds the template. It is empty if there is none.
+pub(super) fn template_section(template: Option<&Spec>, language: Language) -> String {
+    let Some(spec) = template else { return String::new() };
+    let items = |items: &[Item]| items.iter().take(TEMPLATE_ITEMS).map(Item::to_string).collect::<Vec<_>>();
+    let fields = serde_json::json!({
+        "goal": spec.goal,
+        "inputs": items(&spec.inputs),
+        "outputs": items(&spec.outputs),
+        "constraints": items(&spec.constraints),
+        "acceptance": spec.acceptance.iter().take(TEMPLATE_ITEMS).map(|found| &found.text).collect::<Vec<_>>(),
+        "risks": items(&spec.risks),
+        "tasks": spec.tasks.iter().take(TEMPLATE_ITEMS).map(|task| &task.name).collect::<Vec<_>>(),
+    });
+    prompts::TEMPLATE.fill(language, &[("spec", &format!("{fields:#}"))])
+}

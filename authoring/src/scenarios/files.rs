@@ -1,0 +1,31 @@
+//! Finding feature files and step definitions in folders.
+
+use std::path::PathBuf;
+
+use specprobe_messages::UiText;
+use specprobe_types::{Problem, text};
+
+pub fn feature_files(paths: &[PathBuf]) -> Vec<Result<PathBuf, Problem>> {
+    files(paths, &["feature"])
+}
+
+/// Returns the files that are named, and those with these extensions below the folders that are.
+pub(super) fn files(paths: &[PathBuf], extensions: &[&str]) -> Vec<Result<PathBuf, Problem>> {
+    let below = |root: &PathBuf| -> Vec<_> {
+        if !root.is_dir() {
+            return vec![Ok(root.clone())];
+        }
+        let walk = ignore::WalkBuilder::new(root).require_git(false).sort_by_file_name(Ord::cmp).build();
+        let is_wanted = |entry: &ignore::DirEntry| {
+            entry.file_type().is_some_and(|kind| kind.is_file())
+                && extensions.contains(&text::extension(entry.path()).as_str())
+        };
+        let found = walk.filter(|entry| entry.as_ref().map_or(true, is_wanted));
+        found
+            .map(|entry| {
+                entry.map(ignore::DirEntry::into_path).map_err(|error| Problem::new(root, UiText::verbatim(error)))
+            })
+            .collect()
+    };
+    paths.iter().flat_map(below).collect()
+}

@@ -1,0 +1,66 @@
+//! A change to a task, and what comes of it.
+
+use specprobe_formats::import;
+use specprobe_messages::{UiText, tr};
+use specprobe_types::{Problem, Spec, Task, TaskStatus};
+
+use crate::words::one_line;
+
+/// A new state for a task, with what to note on it. It has a reason exactly if it blocks the task.
+#[derive(Clone, Debug)]
+pub struct TaskChange {
+    status: TaskStatus,
+    reason: Option<String>,
+    lessons: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
+pub enum TaskChangeError {
+    NoReason,
+    NotBlocked,
+}
+
+/// A task before and after a change, and the spec's tasks as they now stand.
+pub struct TaskUpdate {
+    pub from: TaskStatus,
+    pub task: Task,
+    pub tasks: Vec<Task>,
+}
+
+impl TaskChange {
+    pub fn new(status: TaskStatus, reason: Option<&str>, lessons: &[String]) -> Result<Self, TaskChangeError> {
+        let reason = reason.map(one_line).filter(|reason| !reason.is_empty());
+        let lessons = lessons.iter().map(|lesson| one_line(lesson)).filter(|lesson| !lesson.is_empty()).collect();
+        match (status == TaskStatus::Blocked, reason.is_some()) {
+            (true, false) => Err(TaskChangeError::NoReason),
+            (false, true) => Err(TaskChangeError::NotBlocked),
+            _ => Ok(Self { status, reason, lessons }),
+        }
+    }
+
+    /// Returns the changed task. No lesson is added twice, so that a retried call is harmless.
+    pub(super) fn applied_to(&self, task: &Task) -> Task {
+        let mut changed = Task { status: self.status, reason: self.reason.clone(), ..task.clone() };
+        for lesson in &self.lessons {
+            if !changed.lessons.contains(lesson) {
+                changed.lessons.push(lesson.clone());
+            }
+        }
+        changed
+    }
+}
+
+impl TaskChangeError {
+    pub fn message(&self) -> UiText {
+        match self {
+            Self::NoReason => tr!(task_needs_reason),
+            Self::NotBlocked => tr!(task_reason_unwanted),
+        }
+    }
+}
+
+/// Makes the problem for a task that cannot be edited without changing something else.
+pub(super) fn not_editable(spec: &Spec, task: &Task) -> Problem {
+    Problem::new(&import::tasks_file(spec), tr!(task_not_editable, id = &task.id)).on_line(task.line)
+}

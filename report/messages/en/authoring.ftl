@@ -1,0 +1,197 @@
+### Writing a spec, and working by one.
+
+## Changing a spec's file
+
+file_cannot_be_changed = cannot be changed: { $cause }
+file_lost_spec = no longer holds the spec `{ $id }`
+
+## lint
+
+lint_unknown_rule = the rules are:{ $rules }
+lint_no_faults = { $specs ->
+    [one] No faults in 1 spec.
+   *[other] No faults in { $specs } specs.
+}
+lint_faults =
+    { $errors ->
+        [one] 1 error
+       *[other] { $errors } errors
+    } and { $warnings ->
+        [one] 1 warning
+       *[other] { $warnings } warnings
+    } in { $specs ->
+        [one] 1 spec
+       *[other] { $specs } specs
+    }. Try `specprobe lint --explain { $code }`.
+lint_code_settles_all = { $total ->
+    [one] Code can settle { $code } of 1 criterion.
+   *[other] Code can settle { $code } of { $total } criteria.
+}
+lint_code_settles_some = { $total ->
+    [one] Code can settle { $code } of 1 criterion; the rest needs a judge.
+   *[other] Code can settle { $code } of { $total } criteria; the rest needs a judge.
+}
+lint_code_settles_parts = { $total ->
+    [one] Code can settle { $code } of 1 criterion and part of { $both } more; the rest needs a judge.
+   *[other] Code can settle { $code } of { $total } criteria and part of { $both } more; the rest needs a judge.
+}
+
+## context
+
+context_unknown_view = expected gatherer, writer or reviewer
+context_over_budget = over the budget: the goal, the constraints and the task alone take { $tokens } tokens
+context_lines_left_out = { $count ->
+    [one] 1 line left out to fit the budget
+   *[other] { $count } lines left out to fit the budget
+}
+
+## task
+
+task_needs_reason = a blocked task needs a reason
+task_needs_reason_help = say what is in the way with --reason
+task_reason_unwanted = only a blocked task has a reason
+task_reason_unwanted_help = record what did not work with --lesson
+spec_has_no_tasks = this spec has no tasks
+spec_has_no_tasks_help = list them under `tasks`
+task_id_unknown = no task has the id `{ $id }`
+task_id_unknown_help = its tasks are { $ids }
+task_id_shared = { $count } tasks have the id `{ $id }`
+task_id_shared_help = give each an id of its own
+task_not_editable = the task `{ $id }` cannot be changed without changing something else
+task_not_editable_checklist_help = write it as `- [ ] 1.1 Collect the data`, on a line of its own
+task_not_editable_yaml_help = write it out on its own, as in `- {"{"}id: t1, name: Collect the data{"}"}`
+task_progress = { $done } of { $tasks } done
+task_progress_with_next = { $done } of { $tasks } done; next: { $id } { $name }
+
+## confirm
+
+draft_mark_not_removable = its draft mark cannot be taken off safely
+draft_mark_not_removable_help = delete it by hand
+confirm_lint_errors = { $count ->
+    [one] `specprobe lint { $spec }` finds 1 error
+   *[other] `specprobe lint { $spec }` finds { $count } errors
+}
+confirmed_draft = Confirmed { $id }.
+confirmed_draft_as_version = Confirmed { $id }; it is version { $number } in the library.
+confirm_no_draft = { $id } is not a draft.
+confirm_no_draft_as_version = { $id } is not a draft; it is version { $number } in the library.
+draft_more_items = … and { $count } more in the file
+
+## Waiting for a model that writes
+
+stage_writing_questions = writing questions…
+stage_drafting_spec = drafting the spec…
+stage_expanding_title = expanding the title…
+stage_writing_scenarios = writing scenarios…
+stage_reviewing_scenarios = reviewing…
+failed_writing_questions = { $model } failed while writing questions: { $cause }
+failed_drafting_spec = { $model } failed while drafting the spec: { $cause }
+failed_expanding_title = { $model } failed while expanding the title: { $cause }
+failed_writing_scenarios = { $model } failed while writing scenarios: { $cause }
+failed_reviewing_scenarios = { $model } failed while reviewing: { $cause }
+draft_output_exists = { $path } already exists
+draft_output_exists_help = delete it, or name another file with --output
+
+## new
+
+new_request_empty = the request is empty
+new_request_empty_help = say in a sentence what you want done
+new_output_not_yaml = a new spec is a YAML file
+new_output_not_yaml_help = give --output a name that ends in .yaml
+new_template_chosen = starting from { $id }: { $title }
+new_no_template = no spec in the library is close to this, so there is no template; name one with --from
+new_retry_help = try again or with another model; without --model you get a form to fill in
+new_resume_help = the questions and your answers are kept; to go on, run this again with --answers { $path }
+new_draft_fault = { $path }:{ $line }: { $message } [{ $code }]
+new_not_worth_a_spec = this may not be worth a spec. One pays off when two of these hold: more than five turns, three or more subtasks, a fixed output format, errors that cascade
+new_cases_inherited = The template's cases came too: { $cases }. They give its variables their values.
+new_wrote_form = Wrote the draft { $path }. Fill it in, then run `specprobe confirm { $path }`.
+new_wrote_draft = Wrote the draft { $path }. Read and edit it, then run `specprobe confirm { $path }`.
+interview_unfinished = the questions are not all answered
+interview_no_such_option = there is no option { $letter }
+interview_bad_answer = question { $number }: { $cause }
+answers_for_another_request = those answers are for another request
+answers_for_another_request_help = it was: { $request }
+answers_repeat_question = question { $number } is answered twice
+answers_file_empty = holds no answers
+answers_file_empty_help = write one a line: a letter, or your own words
+answers_left_unused =
+    the model asked { $questions ->
+        [one] 1 question
+       *[other] { $questions } questions
+    }, which leaves { $unused ->
+        [one] 1 answer
+       *[other] { $unused } answers
+    } unused
+
+## scenarios
+
+step_definitions_unread = { $count ->
+    [one] left out 1 step definition with look-around or other syntax that is not supported
+   *[other] left out { $count } step definitions with look-around or other syntax that is not supported
+}
+step_definitions_none = found no step definitions there
+scenarios_title_empty = the title is empty
+scenarios_title_empty_help = say in a few words what the scenarios are about
+scenarios_output_not_feature = scenarios go in a feature file
+scenarios_output_not_feature_help = give --output a name that ends in .feature
+scenarios_retry_help = try again or with another model; without --model you get a skeleton to fill in
+scenarios_unreviewed_help = the scenarios are kept as the first model wrote them
+# Stands in for a file's name in an error.
+scenarios_without_file = the scenarios
+scenarios_reviewer_remark = reviewer: { $remark }
+scenarios_ungrounded_names = not in the retrieved context: { $names }
+scenarios_not_reviewed = nobody has reviewed these; name a second model with --reviewer
+scenarios_skeleton_only = this is a skeleton; name a model with --model to have it filled in
+scenarios_written = { $count ->
+    [one] Wrote 1 scenario to the draft { $path }. Read and edit it, then run `specprobe confirm { $path }`.
+   *[other] Wrote { $count } scenarios to the draft { $path }. Read and edit it, then run `specprobe confirm { $path }`.
+}
+
+## scenarios --grade
+
+stage_looking_up_names = Looking up names
+grade_no_feature_files = there is no feature file to grade
+grade_no_feature_files_help = name .feature files, or a folder of them
+grade_column_file = file
+grade_column_scenarios = scenarios
+grade_column_preconditions = preconditions
+grade_column_failing_paths = failing paths
+grade_column_defined_steps = defined steps
+grade_column_known_names = known names
+grade_all_files = all
+grade_more_findings = … and { $count } more; --json has them all
+grade_steps_not_matched = steps were not matched; name your step definitions with --steps
+grade_names_not_looked_up = names were not looked up; `specprobe add` your specs, and your API documents with --reference
+grade_too_few_failing_paths = has { $count } of { $wanted } failing paths
+grade_name_unknown = `{ $name }` is not in the retrieved context
+grade_step_undefined = no step definition matches: { $step }
+grade_no_precondition = states no precondition
+grade_open_precondition = a precondition is left open by `{ $words }`
+
+## probes
+
+probes_file_edited = has been edited, so it is left as it is
+probes_file_edited_help = `specprobe probes --yaml` prints fresh entries to copy from; delete the file to start again
+probes_file_saved = saved { $path }
+probes_kind_check = check
+probes_kind_question = question
+probes_kind_command = command
+stage_proposing = Proposing
+proposals_none_needed = nothing to propose: each criterion has checks, a proposal, or probes that were chosen for it
+proposal_failed = no proposal for "{ $criterion }": { $cause }
+proposals_unfinished_help = run it again for the criteria that are left
+proposals_saved = { $count ->
+    [one] saved 1 proposal, unused until you decide with --review or --accept
+   *[other] saved { $count } proposals, unused until you decide with --review or --accept
+}
+proposals_review_needs_terminal = --review needs a terminal
+proposals_review_needs_terminal_help = use --accept or --reject, with --criterion for one
+proposal_choice_later = Decide later
+proposal_choice_accept = Accept
+proposal_choice_reject = Reject
+proposals_none_waiting = no proposal is waiting; `specprobe probes --model MODEL` makes some
+proposals_decided = { $accepted ->
+    [one] accepted 1 proposal, rejected { $rejected }
+   *[other] accepted { $accepted } proposals, rejected { $rejected }
+}

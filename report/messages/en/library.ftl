@@ -1,0 +1,124 @@
+### The library: adding, finding and showing specs, and their stored versions.
+
+library_has_no_specs = the library holds no specs
+library_has_no_specs_help = add some with `specprobe add PATH`
+library_column_id = id
+library_column_title = title
+
+## Names in a project that is confined to its folder
+
+confined_outside = `{ $name }` leads outside the project's folder
+confined_outside_help = name a file inside it, by a relative path
+confined_special_file = `{ $name }` is not a file or a folder
+confined_special_file_help = name one that is
+
+## The search index
+
+stage_downloading_embedder = Downloading the embedding model
+stage_preparing_embedder = Preparing the embedding model
+stage_waiting_for_index = Waiting for another specprobe
+stage_indexing = Indexing
+stage_embedding = Embedding
+index_leaves_out_specs = { $count ->
+    [one] leaving out 1 changed spec that the library could not store; is it read-only?
+   *[other] leaving out { $count } changed specs that the library could not store; is it read-only?
+}
+index_lacks_some_vectors = { $count ->
+    [one] going by keyword for 1 text not yet embedded; `specprobe add` fills them in
+   *[other] going by keyword for { $count } texts not yet embedded; `specprobe add` fills them in
+}
+index_lacks_all_vectors = going by keyword only, until vectors can be filled in: { $cause }
+embedder_unknown = there is no embedder `{ $name }`
+embedder_unknown_help = write builtin, none, fastembed:MODEL, provider:MODEL, or a model's name from specprobe.toml
+
+## add
+
+add_library_empty = the library is empty
+add_library_empty_help = name files or folders, as in `specprobe add specs`
+add_found_no_documents = no documents were found there
+add_found_no_documents_help = a folder is searched for Markdown files
+add_found_no_specs = no specs were found there
+add_found_no_specs_help = name a file to have it read as a spec, or keep other documents with --reference
+# The items of a list that is joined with commas.
+add_count_added = { $count } added
+add_count_updated = { $count } updated
+add_count_renamed = { $count } renamed
+add_count_dropped = { $count } dropped
+add_changed = { $counts }.
+add_changed_nothing = Nothing changed.
+add_library_holds =
+    The library holds { $specs ->
+        [one] 1 spec
+       *[other] { $specs } specs
+    }{ $references ->
+        [0] .
+        [one] {" "}and 1 reference document.
+       *[other] {" "}and { $references } reference documents.
+    }
+add_skipped_files = { $count ->
+    [one] Skipped 1 file with no spec.
+   *[other] Skipped { $count } files with no spec.
+}
+add_excluded_files = { $count ->
+    [one] Left out 1 file removed earlier; name a file to add it again.
+   *[other] Left out { $count } files removed earlier; name a file to add it again.
+}
+
+## search
+
+search_query_empty = there is nothing to search for
+search_query_empty_help = say what the spec is about
+search_folder_unreadable = cannot be read: { $cause }
+search_filters_leave_none = that leaves no spec to search
+search_filters_leave_none_help = `specprobe list` shows what there is
+search_no_hits = No spec has any of those words.
+search_nothing_close = Nothing is close. These are the nearest:
+search_hit_pass_rate = { $rate } passed in its latest run
+
+## list, show and remove
+
+list_no_specs = there are no specs yet; add some with `specprobe add PATH`
+list_no_references = there are no reference documents yet; add some with `specprobe add --reference PATH`
+list_column_format = format
+list_column_criteria = criteria
+show_must_criterion = { $criterion } (must)
+removed_one_spec = Removed { $id }. Its file is untouched.
+removed_specs = Removed { $count } from the library. Their files are untouched.
+
+## duplicates
+
+duplicates_bad_threshold = it must be from { $least } to 1; `search --like` finds looser neighbours
+duplicates_column_group = group
+duplicates_column_alike = alike
+duplicates_summary =
+    { $groups ->
+        [one] 1 group
+       *[other] { $groups } groups
+    } of near-identical specs among { $specs ->
+        [one] 1 spec
+       *[other] { $specs } specs
+    }.
+
+## log, diff and restore
+
+bad_version_number = expected a version's number, as `specprobe log` shows it
+no_stored_versions = `{ $name }` has no stored versions
+no_stored_versions_help = versions are kept from the time that a spec is added: `specprobe add FILE`
+no_such_version = `{ $id }` has no version { $number }
+no_such_version_help = it has versions 1 to { $last }
+file_held_several_specs = { $name } has held { $count } specs
+file_held_several_specs_help = name one by its id: { $ids }
+version_name = { $id } version { $number }
+log_column_version = version
+log_column_saved = saved
+log_column_contract = contract
+log_column_changes = changes
+log_first_version = first stored
+log_draft_confirmed = confirmed
+log_other_text_changed = other text
+diff_only_one_version = { $id } has only one version
+diff_versions_same = { $id } version { $from } and { $to } are the same
+consent_to_restore = this project's files ask to write a stored version to { $path }
+restored_version = Restored version { $number } to { $path }.
+restored_keeping_version = Restored version { $number } to { $path }. What was there is kept as version { $kept }.
+restored_keeping_copy = Restored version { $number } to { $path }. What was there is kept as { $copy }.

@@ -1,0 +1,21 @@
+### Setting a project up, and serving it over MCP.
+
+## init
+
+init_value_not_literal = expected one line without `$`, which CI services would expand
+init_wrote_file = Wrote { $name }
+init_kept_file = Kept { $name }, which exists already
+init_include_job = add `include: { $job }` to { $pipeline }
+# Joins the names of keys, two at a time.
+init_key_and_key = { $first } and { $second }
+init_give_keys = give the job { $keys } among the project's secrets
+init_no_judge = the job has no judge; if a criterion needs one, set its SPECPROBE_JUDGE, or it will exit 3
+init_specs_missing = the job's SPECS is `{ $specs }`, which does not exist here
+
+## mcp
+
+mcp_error_with_help =
+    { $message }
+    help: { $help }
+mcp_one_output_needed = there must be one output
+mcp_one_output_needed_help = give either `output` or `path`
