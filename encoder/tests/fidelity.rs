@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use safetensors::SafeTensors;
 use specprobe_encoder::Encoder;
+use specprobe_indexer::Progress;
 use specprobe_indexer::embedder::{Builtin, Hub};
 
 struct Model {
@@ -16,8 +17,9 @@ struct Model {
 
 static MODEL: LazyLock<Model> = LazyLock::new(|| {
     let hub = Hub::new(&std::env::home_dir().unwrap(), |name| std::env::var(name).ok());
-    let (weights, tokenizer) = Builtin::published(&hub, &|_, _, _| ()).unwrap();
-    Model { encoder: Builtin::open(&hub, &|_, _, _| ()).unwrap().0, weights, tokenizer }
+    let silent = Progress { on_progress: &|_, _, _| (), cancel: &Default::default() };
+    let (weights, tokenizer) = Builtin::published(&hub, silent).unwrap();
+    Model { encoder: Builtin::open(&hub, silent).unwrap().0, weights, tokenizer }
 });
 
 const TEXTS: [&str; 10] = [

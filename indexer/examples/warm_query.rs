@@ -10,8 +10,9 @@ use fastrand::Rng;
 use specprobe_encoder::WIDTH;
 use specprobe_formats::source::Loader;
 use specprobe_indexer::embedder::{Builtin, EmbedError, Embedder, Hub, Translation};
-use specprobe_indexer::{Filter, IfBusy, Index};
+use specprobe_indexer::{Filter, IfBusy, Index, Progress};
 use specprobe_store::Library;
+use specprobe_types::Cancel;
 
 const SPECS_A_FILE: usize = 500;
 const VOCABULARY: f64 = 50_000.0;
@@ -35,7 +36,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     let loader = Loader { library: root.join(".specprobe"), root, encoding: Default::default() };
-    let (library, silent) = (Library::open(&loader.library)?, &|_, _, _| ());
+    let library = Library::open(&loader.library)?;
+    let silent = Progress { on_progress: &|_, _, _| (), cancel: &Cancel::default() };
     library.add(&loader, std::slice::from_ref(&loader.root), false)?;
     let hub = Hub::new(&std::env::home_dir().ok_or("no home folder")?, |name| std::env::var(name).ok());
     let mut index = Index::open(&library, library.entries()?, silent)?;

@@ -4,6 +4,7 @@ use std::io;
 
 use specprobe_messages::{UiText, tr};
 use specprobe_store::StoreError;
+use specprobe_types::Cancelled;
 
 pub type Result<T, E = IndexError> = std::result::Result<T, E>;
 
@@ -16,10 +17,12 @@ pub enum IndexError {
     #[error("{}", self.message())]
     Io(#[from] io::Error),
     #[error(transparent)]
-    Embed(#[from] EmbedError),
+    Embed(EmbedError),
     /// What is stored, or is to be stored, does not fit the index.
     #[error("{}", self.message())]
     Mismatch(UiText),
+    #[error("{}", self.message())]
+    Cancelled,
 }
 
 impl IndexError {
@@ -30,6 +33,7 @@ impl IndexError {
             Self::Io(cause) => tr!(index_failed, cause = cause.to_string()),
             Self::Embed(error) => error.message(),
             Self::Mismatch(cause) => tr!(index_failed, cause),
+            Self::Cancelled => tr!(index_cancelled),
         }
     }
 }
@@ -40,12 +44,39 @@ pub enum EmbedError {
     /// It may work later, and keywords will do until then.
     Unavailable(UiText),
     /// It will not work until the user does something.
-    Setup { message: UiText, help: UiText },
+    Setup {
+        message: UiText,
+        help: UiText,
+    },
+    Cancelled,
 }
 
 impl EmbedError {
     pub fn message(&self) -> UiText {
-        let (Self::Unavailable(message) | Self::Setup { message, .. }) = self;
-        message.clone()
+        match self {
+            Self::Unavailable(message) | Self::Setup { message, .. } => message.clone(),
+            Self::Cancelled => tr!(index_cancelled),
+        }
+    }
+}
+
+impl From<EmbedError> for IndexError {
+    fn from(error: EmbedError) -> Self {
+        match error {
+            EmbedError::Cancelled => Self::Cancelled,
+            other => Self::Embed(other),
+        }
+    }
+}
+
+impl From<Cancelled> for IndexError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
+impl From<Cancelled> for EmbedError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
     }
 }

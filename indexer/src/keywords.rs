@@ -15,7 +15,7 @@ use tantivy::{IndexWriter, SegmentReader, TantivyDocument, Term};
 use crate::card::{self, Card};
 use crate::error::{IndexError, Result};
 use crate::lock::Lock;
-use crate::progress::{Progress, Step};
+use crate::progress::{Progress, Stage};
 use crate::terms::{is_character, phrases, terms};
 
 const WRITER_MEMORY: usize = 64 << 20;
@@ -52,12 +52,17 @@ impl Keywords {
         let stamps = entries.par_iter().enumerate().map(|(position, entry)| (card::stamp(entry), position)).collect();
         let wanted = Wanted { library, entries, stamps, progress };
         let lock = Library::exists(library.folder()).then(|| Lock::take(&folder.with_extension("lock"), progress));
-        let stored = wanted.update(open_intact(folder));
-        let rebuilt = stored.or_else(|error| {
-            let Some(Ok(_)) = lock else { return Err(error) };
-            wanted.update(create(folder))
-        });
-        rebuilt.or_else(|_| wanted.update(Ok(tantivy::Index::create_in_ram(schema()))))
+        let lock = lock.transpose()?.and_then(Result::ok);
+        // Being cancelled says nothing against the index, so it must not lead to a rebuild.
+        let has_failed = |updated: &Result<_>| !matches!(updated, Ok(_) | Err(IndexError::Cancelled));
+        let mut updated = wanted.update(open_intact(folder));
+        if has_failed(&updated) && lock.is_some() {
+            updated = wanted.update(create(folder));
+        }
+        if has_failed(&updated) {
+            updated = wanted.update(Ok(tantivy::Index::create_in_ram(schema())));
+        }
+        updated
     }
 
     /// Tells `visit` of each card that holds the term, and how often.
@@ -108,15 +113,19 @@ impl Wanted<'_> {
             writer.delete_term(Term::from_field_u64(STAMP, stamp));
         }
         for (done, batch) in (0..).step_by(DOCUMENTS_AT_ONCE).zip(missing.chunks(DOCUMENTS_AT_ONCE)) {
-            (self.progress)(Step::Index, done, missing.len() as u64);
+            if self.progress.report(Stage::Index, done, missing.len() as u64).is_err() {
+                break;
+            }
             let read = batch.iter().filter_map(|&(_, &at)| self.library.document(self.entries[at].key).transpose());
             let mut documents = read.collect::<Result<Vec<_>, _>>()?;
             // Another process may have stored a newer version since the entries were read.
             documents.retain(|document| self.stamps.contains_key(&card::stamp(&document.entry)));
             documents.par_iter().try_for_each(|document| write(&writer, document))?;
         }
+        // Cancelled work is committed too, so that the next update goes on from here.
         writer.commit()?;
         writer.wait_merging_threads()?;
+        self.progress.cancel.check()?;
         Ok(self.read(&index)?.0)
     }
 

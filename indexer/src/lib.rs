@@ -22,4 +22,4 @@ pub use error::IndexError;
 pub use index::{Filter, Found, Hit, Index};
 pub use meaning::IfBusy;
 pub use passage::Passage;
-pub use progress::{Progress, Step};
+pub use progress::{Progress, Stage};

@@ -3,15 +3,21 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
-use crate::progress::{Progress, Step};
+use specprobe_types::Cancelled;
+
+use crate::progress::{Progress, Stage};
+
+/// A blocking wait could not be cancelled, so a lock is tried this often. A search holds one only briefly.
+const RETRY_INTERVAL: Duration = Duration::from_millis(5);
 
 pub struct Lock {
     _file: File,
 }
 
 impl Lock {
-    /// Nothing if another process holds it. Fails in a folder that cannot be written.
+    /// Returns `None` if another process holds it. Fails in a folder that cannot be written.
     pub fn try_take(path: &Path) -> io::Result<Option<Self>> {
         let file = open(path)?;
         match file.try_lock() {
@@ -21,14 +27,19 @@ impl Lock {
         }
     }
 
-    pub fn take(path: &Path, progress: Progress) -> io::Result<Self> {
-        if let Some(lock) = Self::try_take(path)? {
-            return Ok(lock);
+    /// Waits for the lock, unless the work is cancelled. The inner error is that of [`Self::try_take`].
+    pub fn take(path: &Path, progress: Progress) -> Result<io::Result<Self>, Cancelled> {
+        let mut tried = Self::try_take(path).transpose();
+        if tried.is_none() {
+            progress.report(Stage::Wait, 0, 0)?;
         }
-        progress(Step::Wait, 0, 0);
-        let file = open(path)?;
-        file.lock()?;
-        Ok(Self { _file: file })
+        loop {
+            if let Some(taken) = tried {
+                return Ok(taken);
+            }
+            progress.cancel.sleep(RETRY_INTERVAL)?;
+            tried = Self::try_take(path).transpose();
+        }
     }
 }
 

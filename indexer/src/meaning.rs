@@ -11,7 +11,7 @@ use crate::embedder::Embedder;
 use crate::error::Result;
 use crate::keywords::Filed;
 use crate::lock::Lock;
-use crate::progress::{Progress, Step};
+use crate::progress::{Progress, Stage};
 use crate::vectors::{Vector, Vectors};
 
 /// Texts with nothing in common. Their cosines show what "unrelated" is for an embedder: about 0 for some, 0.8 for others.
@@ -56,7 +56,7 @@ impl Meaning {
     ) -> Result<(Self, usize)> {
         let path = folder.join(format!("{}.vectors", fingerprint(embedder.identity())));
         let lock = match if_busy {
-            IfBusy::Wait => Lock::take(&path.with_extension("lock"), progress).ok(),
+            IfBusy::Wait => Lock::take(&path.with_extension("lock"), progress)?.ok(),
             IfBusy::GoOn => Lock::try_take(&path.with_extension("lock")).ok().flatten(),
         };
         let (mut vectors, mut embedded) = (Vectors::open(&path), 0);
@@ -120,7 +120,7 @@ fn fill(vectors: &Vectors, embedder: &dyn Embedder, cards: &Cards, progress: Pro
         waiting.extend(made.into_iter().map(|card| card.summary).filter(|summary| wanted.remove(&hash(summary))));
         if waiting.len() >= at_once || position + 1 == entries.len() {
             for batch in std::mem::take(&mut waiting).chunks(at_once) {
-                progress(Step::Embed, done as u64, total as u64);
+                progress.report(Stage::Embed, done as u64, total as u64)?;
                 vectors.append(&embed(embedder, &batch.iter().map(String::as_str).collect::<Vec<_>>())?)?;
                 done += batch.len();
             }

@@ -127,13 +127,14 @@ pub fn download(
     limit: u64,
     file: &mut impl Write,
     mut progress: impl FnMut(u64, Option<u64>),
+    cancel: &Cancel,
 ) -> Result<u64, HttpError> {
     let config = config_for(url)
         .redirect_auth_headers(ureq::config::RedirectAuthHeaders::Never)
         .timeout_resolve(Some(DOWNLOAD_CONNECT_TIMEOUT))
         .timeout_connect(Some(DOWNLOAD_CONNECT_TIMEOUT))
         .timeout_per_read(Some(DOWNLOAD_STALL_TIMEOUT));
-    let mut request = Agent::from(config.build()).get(url);
+    let mut request = socket::agent(config.build(), cancel).get(url);
     if let Some(token) = token {
         request = request.header("authorization", format!("Bearer {token}"));
     }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use specprobe_indexer::embedder::{Builtin, Catalogue, EmbedError, Embedder, Hub};
-use specprobe_indexer::{IfBusy, Index, IndexError, Progress, Step};
+use specprobe_indexer::{IfBusy, Index, IndexError, Progress, Stage};
 use specprobe_messages::tr;
 use specprobe_store::{Entry, Library};
+use specprobe_types::Cancelled;
 
 use super::lookup;
 use crate::error::{Error, Result};
@@ -33,19 +34,18 @@ pub fn open(job: &Job, library: &Library) -> Result<Arc<Index>> {
 
 /// Returns the index of these entries, and the number of texts that had to be embedded.
 pub fn update(job: &Job, library: &Library, entries: Vec<Entry>, if_busy: IfBusy) -> Result<(Index, usize)> {
-    let steps = StepTracker { job, current: Mutex::default() };
-    let progress = |step, done, total| steps.show(step, done, total);
-    let mut index = Index::open(library, entries, &progress)?;
+    let stages = StageTracker { job, current: Mutex::default() };
+    let progress = Progress { on_progress: &|stage, done, total| stages.show(stage, done, total), cancel: &job.cancel };
+    let mut index = Index::open(library, entries, progress)?;
     if index.entries().is_empty() {
         return Ok((index, 0));
     }
     if index.left_out() > 0 {
         job.warn(tr!(index_leaves_out_specs, count = index.left_out()));
     }
-    let Some(embedder) = embedder(job, &progress)? else { return Ok((index, 0)) };
-    let embedded =
-        embedder.map_err(IndexError::from).and_then(|it| index.use_embedder(library, it, if_busy, &progress));
-    drop(steps);
+    let Some(embedder) = embedder(job, progress)? else { return Ok((index, 0)) };
+    let embedded = embedder.map_err(IndexError::from).and_then(|it| index.use_embedder(library, it, if_busy, progress));
+    drop(stages);
     match embedded {
         Ok(embedded) => {
             if index.without_vectors() > 0 {
@@ -54,6 +54,7 @@ pub fn update(job: &Job, library: &Library, entries: Vec<Entry>, if_busy: IfBusy
             Ok((index, embedded))
         }
         Err(IndexError::Embed(EmbedError::Setup { message, help })) => Err(Error::bad_input(message, help)),
+        Err(cancelled @ IndexError::Cancelled) => Err(cancelled.into()),
         Err(cause) => {
             job.note(tr!(index_lacks_all_vectors, cause = cause.message()));
             Ok((index, 0))
@@ -85,29 +86,32 @@ fn embedder(job: &Job, progress: Progress) -> Result<Option<Result<Box<dyn Embed
 
 impl From<IndexError> for Error {
     fn from(error: IndexError) -> Self {
-        error.message().into()
+        match error {
+            IndexError::Cancelled => Cancelled.into(),
+            other => other.message().into(),
+        }
     }
 }
 
-/// Reports the indexer's steps to the host, one at a time.
-struct StepTracker<'a> {
+/// Reports the indexer's stages to the host, one at a time.
+struct StageTracker<'a> {
     job: &'a Job,
-    current: Mutex<Option<(Step, Tracker<'a>)>>,
+    current: Mutex<Option<(Stage, Tracker<'a>)>>,
 }
 
-impl StepTracker<'_> {
-    fn show(&self, step: Step, done: u64, total: u64) {
+impl StageTracker<'_> {
+    fn show(&self, stage: Stage, done: u64, total: u64) {
         let mut current = self.current.lock().unwrap_or_else(PoisonError::into_inner);
-        current.take_if(|(shown, _)| *shown != step);
+        current.take_if(|(shown, _)| *shown != stage);
         let (_, tracker) = current.get_or_insert_with(|| {
-            let (stage, unit) = match step {
-                Step::Download => (tr!(stage_downloading_embedder), Unit::Bytes),
-                Step::Convert => (tr!(stage_preparing_embedder), Unit::Unknown),
-                Step::Wait => (tr!(stage_waiting_for_index), Unit::Unknown),
-                Step::Index => (tr!(stage_indexing), Unit::Items),
-                Step::Embed => (tr!(stage_embedding), Unit::Items),
+            let (name, unit) = match stage {
+                Stage::Download => (tr!(stage_downloading_embedder), Unit::Bytes),
+                Stage::Convert => (tr!(stage_preparing_embedder), Unit::Unknown),
+                Stage::Wait => (tr!(stage_waiting_for_index), Unit::Unknown),
+                Stage::Index => (tr!(stage_indexing), Unit::Items),
+                Stage::Embed => (tr!(stage_embedding), Unit::Items),
             };
-            (step, self.job.track(stage, unit, total))
+            (stage, self.job.track(name, unit, total))
         });
         tracker.update(|progress| (progress.done, progress.total) = (done, total));
     }

@@ -9,7 +9,7 @@ use super::hub::{Hub, Pinned, unwritable};
 use super::interface::{Embedder, Result};
 use crate::error::EmbedError;
 use crate::lock::Lock;
-use crate::progress::{Progress, Step};
+use crate::progress::{Progress, Stage};
 
 const REPOSITORY: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 const REVISION: &str = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42";
@@ -35,15 +35,15 @@ impl Builtin {
             return Ok(Self(encoder));
         }
         let (weights, tokenizer) = Self::published(hub, progress)?;
-        let _lock = Lock::take(&path.with_extension("lock"), progress)
+        let _lock = Lock::take(&path.with_extension("lock"), progress)?
             .map_err(|error| unwritable(&path, UiText::verbatim(error)))?;
         // Another process may have converted it meanwhile.
-        let opened = Encoder::open(&path).or_else(|_| {
-            progress(Step::Convert, 0, 0);
-            convert(&weights, &tokenizer, &path)?;
-            Encoder::open(&path)
-        });
-        opened.map(Self).map_err(|error| unwritable(&path, error.message()))
+        if let Ok(encoder) = Encoder::open(&path) {
+            return Ok(Self(encoder));
+        }
+        progress.report(Stage::Convert, 0, 0)?;
+        let converted = convert(&weights, &tokenizer, &path).and_then(|()| Encoder::open(&path));
+        converted.map(Self).map_err(|error| unwritable(&path, error.message()))
     }
 
     /// The weights and the tokenizer as they were published.

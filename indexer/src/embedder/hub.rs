@@ -12,7 +12,7 @@ use specprobe_types::text::MIB;
 use super::interface::Result;
 use crate::error::EmbedError;
 use crate::lock::Lock;
-use crate::progress::{Progress, Step};
+use crate::progress::{Progress, Stage};
 
 const ENDPOINT: &str = "https://huggingface.co";
 const FILE_LIMIT: u64 = 16 * 1024 * MIB;
@@ -85,7 +85,7 @@ impl Hub {
             return Err(EmbedError::Unavailable(tr!(embedder_offline)));
         }
         let unsaved = |error: io::Error| unwritable(path, UiText::verbatim(error));
-        let _lock = Lock::take(&self.own_cache.join("download.lock"), progress).map_err(unsaved)?;
+        let _lock = Lock::take(&self.own_cache.join("download.lock"), progress)?.map_err(unsaved)?;
         if is_right(path) {
             return Ok(());
         }
@@ -93,9 +93,13 @@ impl Hub {
         let download = || {
             path.parent().map_or(Ok(()), fs::create_dir_all).map_err(unsaved)?;
             let mut file = BufWriter::with_capacity(MIB as usize, File::create(&draft).map_err(unsaved)?);
-            let tell = |done, total: Option<_>| progress(Step::Download, done, total.unwrap_or(0));
-            http::download(&url, self.token.as_deref(), FILE_LIMIT, &mut file, tell)
-                .map_err(|error| EmbedError::Unavailable(tr!(embedder_download_failed, cause = error.to_string())))?;
+            let tell = |done, total: Option<_>| (progress.on_progress)(Stage::Download, done, total.unwrap_or(0));
+            if let Err(error) =
+                http::download(&url, self.token.as_deref(), FILE_LIMIT, &mut file, tell, progress.cancel)
+            {
+                progress.cancel.check()?;
+                return Err(EmbedError::Unavailable(tr!(embedder_download_failed, cause = error.message())));
+            }
             file.into_inner().map_err(io::Error::from).and_then(|file| file.sync_all()).map_err(unsaved)?;
             if !is_right(&draft) {
                 return Err(EmbedError::Unavailable(tr!(embedder_wrong_checksum)));

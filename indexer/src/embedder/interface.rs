@@ -2,6 +2,7 @@
 
 use specprobe_encoder::Translation;
 use specprobe_messages::tr;
+use specprobe_models::Failure;
 
 use crate::error::EmbedError;
 
@@ -31,7 +32,9 @@ impl Embedder for specprobe_models::Embedder {
     }
 
     fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-        self.embed(texts)
-            .map_err(|error| EmbedError::Unavailable(tr!(embedder_server_failed, cause = error.to_string())))
+        self.embed(texts).map_err(|error| match error.failure {
+            Failure::Cancelled => EmbedError::Cancelled,
+            _ => EmbedError::Unavailable(tr!(embedder_server_failed, cause = error.message())),
+        })
     }
 }

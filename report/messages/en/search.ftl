@@ -10,6 +10,7 @@ encoder_token_without_vector = a token has no vector
 ## The index
 
 index_failed = the search index could not be read or written: { $cause }
+index_cancelled = indexing was cancelled
 index_damaged = it is damaged, or from another version
 index_vector_lengths_differ = the embedder gave vectors of different lengths
 
