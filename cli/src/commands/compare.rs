@@ -11,7 +11,7 @@ use crate::running::gate::RuleArgs;
 use crate::running::results::CompletenessArgs;
 use crate::terminal;
 use crate::views::comparison;
-use crate::views::rows::Room;
+use crate::views::room::Room;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::exit::Stop;
 use crate::terminal;
 use crate::views;
-use crate::views::rows::Room;
+use crate::views::room::Room;
 
 const EXAMPLES: &str = "\
 Examples:

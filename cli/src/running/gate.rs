@@ -19,7 +19,7 @@ use crate::running::job::Ended;
 use crate::running::results::{Completeness, CompletenessArgs, share};
 use crate::terminal;
 use crate::views::comparison;
-use crate::views::rows::Room;
+use crate::views::room::Room;
 
 #[derive(clap::Args, Clone, Copy, Debug, Default)]
 #[command(next_help_heading = "Gates", about = None, long_about = None)]

@@ -4,14 +4,13 @@ use console::{Style, style};
 use specprobe_messages::{UiText, tr};
 use specprobe_report::comparison::{self, conclusion, headline, left_out, remarks};
 use specprobe_report::grid::{Cell, Grid, arrow};
-use specprobe_report::text::numeric;
 use specprobe_report::wording::{self, interval, p_value, points, rate, run_name};
 use specprobe_statistics::Estimate;
 use specprobe_statistics::compare::{Change, Comparison, Conclusion, Direction, Results, Side};
-use specprobe_types::record::Verdict;
+use specprobe_types::record::{Run, Verdict};
 
-use super::rows::{Room, heading, table};
-use crate::terminal::{self, line, mark, plain, say, say_wrapped};
+use super::room::Room;
+use crate::terminal::{self, Column, line, mark, plain, say, say_wrapped, table};
 
 /// Prints `comparisons`, which are of each later run with the first.
 pub fn print_comparisons(runs: &[Results], comparisons: &[Comparison], room: Room) {
@@ -88,9 +87,18 @@ fn print_changes(comparison: &Comparison, room: Room) {
             families.map(|kind| figures(format!("  {}", line(&kind.family, 50)), &kind.estimate, None, String::new())),
         );
     }
-    let interval = wording::interval_heading(comparison);
-    let figures = [tr!(column_base), tr!(column_new), tr!(column_points), interval, tr!(column_adjusted_p_short)];
-    table([String::new()].into_iter().chain(figures.map(heading).map(numeric)), rows);
+    let interval = Column::Number(wording::interval_heading(comparison));
+    table(
+        &[
+            Column::Unnamed,
+            Column::Number(tr!(screen_column_base)),
+            Column::Number(tr!(screen_column_new)),
+            Column::Number(tr!(screen_column_points)),
+            interval,
+            Column::Number(tr!(screen_column_adjusted_p)),
+        ],
+        rows,
+    );
     say("");
 }
 
@@ -137,6 +145,10 @@ fn print_cases(comparison: &Comparison, room: Room) {
     }
 }
 
+fn run_column(run: &Run, width: usize) -> Column {
+    Column::Number(UiText::verbatim(line(&run.label, width)))
+}
+
 fn print_grid(runs: &[Results], comparisons: &[Comparison], room: Room) {
     let grid = Grid::of_comparisons(comparisons);
     let cell = |cell: &Cell| colour(cell.significant).apply_to(cell.figure()).to_string();
@@ -148,8 +160,9 @@ fn print_grid(runs: &[Results], comparisons: &[Comparison], room: Room) {
             [line(row.spec, 24), line(row.text, 46)].into_iter().chain(row.cells.iter().map(cell)).collect()
         }),
     );
-    let labels = runs.iter().map(|results| numeric(line(&results.run.label, 20)));
-    table([tr!(column_spec), tr!(column_criterion)].map(heading).into_iter().chain(labels), rows);
+    let labels = runs.iter().map(|results| run_column(results.run, 20));
+    let names = [tr!(screen_column_spec), tr!(screen_column_criterion)].map(Column::Text);
+    table(&Vec::from_iter(names.into_iter().chain(labels)), rows);
     room.mention_rest(grid.rows.len(), |count| tr!(hidden_criteria, count));
     say("");
 }
@@ -159,11 +172,11 @@ fn print_effort(sides: &[&Side]) {
     if rows.is_empty() {
         return;
     }
-    let labels = sides.iter().map(|side| numeric(line(&side.run.label, 30)));
+    let labels = sides.iter().map(|side| run_column(&side.run, 30));
     let row = |(name, cells): (UiText, Vec<String>)| {
-        [heading(name)].into_iter().chain(cells.iter().map(|cell| line(cell, 40))).collect()
+        [name.to_string().to_lowercase()].into_iter().chain(cells.iter().map(|cell| line(cell, 40))).collect()
     };
-    table([String::new()].into_iter().chain(labels), rows.into_iter().map(row));
+    table(&Vec::from_iter([Column::Unnamed].into_iter().chain(labels)), rows.into_iter().map(row));
     say("");
 }
 

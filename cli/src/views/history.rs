@@ -2,12 +2,11 @@
 
 use console::style;
 use specprobe_messages::tr;
-use specprobe_report::text::numeric;
-use specprobe_report::trends::{Flake, flakes, headline, model_changes, run_headings, run_row, sparkline};
+use specprobe_report::trends::{Flake, flakes, headline, model_changes, run_row, sparkline};
 use specprobe_statistics::history::History;
 
-use super::rows::{Room, heading, table};
-use crate::terminal::{line, percent, place, plain, say, say_wrapped};
+use super::room::Room;
+use crate::terminal::{Column, line, percent, place, plain, say, say_wrapped, table};
 
 pub fn print(history: &History, room: Room) {
     let earlier = history.runs.len().saturating_sub(room.0);
@@ -15,7 +14,16 @@ pub fn print(history: &History, room: Room) {
         say(style(tr!(history_earlier_runs, count = earlier)).dim());
     }
     let rows = history.runs[earlier..].iter().map(|point| run_row(point).iter().map(|cell| line(cell, 40)).collect());
-    table(run_headings().into_iter().map(heading), rows);
+    let columns = [
+        Column::Text(tr!(screen_column_run)),
+        Column::Text(tr!(screen_column_started)),
+        Column::Text(tr!(screen_column_source)),
+        Column::Number(tr!(screen_column_pass_rate)),
+        Column::Number(tr!(screen_column_unscored)),
+        Column::Number(tr!(screen_column_cost)),
+        Column::Number(tr!(screen_column_latency)),
+    ];
+    table(&columns, rows);
 
     let rates: Vec<_> = history.runs.iter().map(|point| point.summary.totals.pass_rate()).collect();
     let latest = percent(rates.last().copied().flatten());
@@ -27,17 +35,22 @@ pub fn print(history: &History, room: Room) {
         vec![line(&trend.spec, 20), line(&trend.text, 40), shape, latest, first_bad.unwrap_or_default()]
     }));
     say("");
-    let names = [tr!(column_spec), tr!(column_criterion), tr!(column_trend)].map(heading);
-    let figures = [tr!(column_latest), tr!(column_first_bad)].map(heading).map(numeric);
-    table(names.into_iter().chain(figures), rows);
+    let columns = [
+        Column::Text(tr!(screen_column_spec)),
+        Column::Text(tr!(screen_column_criterion)),
+        Column::Text(tr!(screen_column_trend)),
+        Column::Number(tr!(screen_column_latest)),
+        Column::Number(tr!(screen_column_first_bad)),
+    ];
+    table(&columns, rows);
     room.mention_rest(history.criteria.len(), |count| tr!(hidden_criteria, count));
 
     let flakes = flakes(history);
     if !flakes.is_empty() {
         let row = |flake: &Flake| vec![place(flake.spec, flake.case), line(flake.text, 54), flake.marks.clone()];
         say("");
-        let headings = [tr!(column_flaky_in), tr!(column_probe), tr!(column_recent_runs)];
-        table(headings.map(heading), flakes.iter().take(room.0).map(row));
+        let headings = [tr!(screen_column_flaky_in), tr!(screen_column_probe), tr!(screen_column_recent_runs)];
+        table(&headings.map(Column::Text), flakes.iter().take(room.0).map(row));
         room.mention_rest(flakes.len(), |count| tr!(hidden_flaky_probes, count));
         say(style(tr!(history_marks_note)).dim());
     }

@@ -2,5 +2,5 @@
 
 pub mod comparison;
 pub mod history;
-pub mod rows;
+pub mod room;
 pub mod run;

@@ -4,12 +4,10 @@ use std::collections::HashMap;
 
 use console::style;
 use specprobe_messages::tr;
-use specprobe_report::text::numeric;
 use specprobe_report::wording::{unscored_reasons, with_next_step};
 use specprobe_types::record::{Outcome, Run, Tally, Trial, Verdict};
 
-use super::rows::{heading, table};
-use crate::terminal::{self, line, mark, percent, plain, say, say_wrapped};
+use crate::terminal::{self, Column, line, mark, percent, plain, say, say_wrapped, table};
 
 const CRITERIA_SHOWN: usize = 40;
 const FAILURES_SHOWN: usize = 10;
@@ -66,7 +64,12 @@ pub fn print_run(run: &Run, trials: &[Trial]) {
         let passed = if tally.scored() > 0 { format!("{}/{}", tally.pass, tally.scored()) } else { "–".into() };
         vec![line(spec, 40), format!("{} {}", mark(worst(tally)), criterion_text(outcome, 70)), passed]
     });
-    table([heading(tr!(column_spec)), heading(tr!(column_criterion)), numeric(heading(tr!(column_passed)))], rows);
+    let columns = [
+        Column::Text(tr!(screen_column_spec)),
+        Column::Text(tr!(screen_column_criterion)),
+        Column::Number(tr!(screen_column_passed)),
+    ];
+    table(&columns, rows);
     if hidden > 0 {
         say(style(tr!(run_more_criteria, count = hidden)).dim());
     }

@@ -1,6 +1,4 @@
 ### Runs, comparisons and histories, on the terminal and in report files.
-###
-### Headings and labels are written as a page shows them. The terminal puts its column headings in lower case.
 
 ## Figures and names
 
@@ -32,19 +30,15 @@ column_case = Case
 column_criterion = Criterion
 column_probe = Probe
 column_evidence = Evidence
-column_passed = Passed
 column_base = Base
 column_new = New
 column_points = Points
 column_adjusted_p = Adjusted p
-column_adjusted_p_short = Adj. p
 column_change = Change
 column_measure = Measure
 column_trend = Trend
 column_latest = Latest
 column_decline = Decline
-column_first_bad = First bad
-column_flaky_in = Flaky in
 column_recent_runs = Recent runs
 column_run = Run
 column_started = Started
@@ -66,6 +60,29 @@ measure_output_tokens = Output tokens per output
 measure_median_latency = Median latency
 measure_p95_latency = 95th percentile latency
 measure_agent_steps = Agent steps per output
+
+## Columns on the terminal
+
+screen_column_spec = spec
+screen_column_criterion = criterion
+screen_column_probe = probe
+screen_column_passed = passed
+screen_column_base = base
+screen_column_new = new
+screen_column_points = points
+screen_column_adjusted_p = adj. p
+screen_column_trend = trend
+screen_column_latest = latest
+screen_column_first_bad = first bad
+screen_column_flaky_in = flaky in
+screen_column_recent_runs = recent runs
+screen_column_run = run
+screen_column_started = started
+screen_column_source = source
+screen_column_pass_rate = pass rate
+screen_column_unscored = unscored
+screen_column_cost = cost
+screen_column_latency = latency
 
 ## Titles and sections
 
