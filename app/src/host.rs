@@ -1,7 +1,13 @@
 //! What a front end does for a job: it receives events, and asks its user for consent.
 
+use std::io;
+
+use specprobe_authoring::draft::InterviewQuestion;
 use specprobe_messages::UiText;
+use specprobe_running::plan::Probed;
+use specprobe_running::probes_file::Entry;
 use specprobe_types::Problem;
+use specprobe_types::text::Language;
 
 /// A front end, such as the terminal or the MCP server. A job may call it from any of its threads.
 pub trait Host: Send + Sync {
@@ -10,6 +16,21 @@ pub trait Host: Send + Sync {
     /// Asks the user whether the project's files may do what `request` says.
     fn approve(&self, _request: &UiText) -> Consent {
         Consent::NobodyToAsk
+    }
+
+    /// Tells whether there is a person to put a choice to.
+    fn can_ask(&self) -> bool {
+        false
+    }
+
+    /// Gets the answer to a question about a new spec, counted from 1. Returns `None` if no answer will come.
+    fn answer(&self, _number: usize, _question: &InterviewQuestion, _language: Language) -> io::Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// Asks the user whether a model's proposal should take the place of a criterion's probes.
+    fn review(&self, _current: &Probed, _proposal: &Entry, _language: Language) -> io::Result<Decision> {
+        Ok(Decision::Stop)
     }
 }
 
@@ -20,6 +41,16 @@ pub enum Consent {
     NobodyToAsk,
 }
 
+/// What the user decides about a proposal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decision {
+    Accept,
+    Reject,
+    Later,
+    /// Leaves this proposal and all the rest for later.
+    Stop,
+}
+
 #[derive(Clone, Debug)]
 pub enum Event {
     Notice(Notice),
@@ -28,6 +59,18 @@ pub enum Event {
     /// A slow stage has begun or advanced. There is one such stage at a time.
     Progress(Progress),
     ProgressEnded,
+    Interview(InterviewEvent),
+    /// The text of a file that could not be made. A model was paid for it, so the user should get it all the same.
+    Unsaved(String),
+}
+
+/// A part of the interview about a new spec that needs no reply.
+#[derive(Clone, Debug)]
+pub enum InterviewEvent {
+    /// The model has put the request in its own words.
+    Restated { restatement: String, language: Language },
+    /// A question took its answer from a file.
+    Answered { number: usize, question: InterviewQuestion },
 }
 
 /// Something for the user to know that is not the job's result.

@@ -10,13 +10,16 @@ mod host;
 mod job;
 pub mod library;
 pub mod models;
+pub mod probes;
 mod project;
 pub mod runs;
 pub mod settings;
+pub mod setup;
 pub mod specs;
+pub mod writing;
 
 pub use consent::Approval;
 pub use error::{Error, Result, Status};
-pub use host::{Consent, Event, Host, Level, Notice, Progress, Unit};
+pub use host::{Consent, Decision, Event, Host, InterviewEvent, Level, Notice, Progress, Unit};
 pub use job::{Job, Tracker};
 pub use project::{Project, ProjectOptions};

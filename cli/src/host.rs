@@ -1,14 +1,20 @@
 //! The terminal as the host of a job: it prints events, draws progress and asks for consent.
 
+use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use specprobe_app::{Consent, Event, Host, Notice, Progress, Unit};
-use specprobe_messages::{UiText, tr};
+use specprobe_app::writing::InterviewQuestion;
+use specprobe_app::{Consent, Decision, Event, Host, Notice, Progress, Unit};
+use specprobe_messages::{UiText, plain, tr};
+use specprobe_running::plan::Probed;
+use specprobe_running::probes_file::Entry;
+use specprobe_types::text::Language;
 
 use crate::terminal;
+use crate::writing::{interview, probes};
 
 /// After this many problems, the next step is no longer repeated.
 const PROBLEMS_WITH_HELP: usize = 5;
@@ -30,6 +36,8 @@ impl Host for TerminalHost {
             }
             Event::Progress(progress) => self.draw(&progress),
             Event::ProgressEnded => *self.bar() = None,
+            Event::Interview(event) => interview::print(&event),
+            Event::Unsaved(text) => terminal::say(plain(&text)),
         }
     }
 
@@ -43,6 +51,18 @@ impl Host for TerminalHost {
             Ok(true) => Consent::Given,
             Ok(false) | Err(_) => Consent::Refused,
         }
+    }
+
+    fn can_ask(&self) -> bool {
+        terminal::can_ask()
+    }
+
+    fn answer(&self, number: usize, question: &InterviewQuestion, language: Language) -> io::Result<Option<String>> {
+        interview::ask(number, question, language)
+    }
+
+    fn review(&self, current: &Probed, proposal: &Entry, language: Language) -> io::Result<Decision> {
+        probes::review(current, proposal, language)
     }
 }
 

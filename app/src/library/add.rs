@@ -39,6 +39,7 @@ pub struct AddOutcome {
 
 impl Job {
     pub fn add(&self, AddRequest { paths, reference }: AddRequest) -> Result<AddOutcome> {
+        let paths = self.paths(&paths)?;
         let named: Vec<_> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
         let library = if named.is_empty() { self.library_to_read()? } else { self.library()? };
         let changes = library.add(&self.loader, &paths, reference)?;

@@ -32,6 +32,10 @@ impl Project {
         }
         Ok(resolved(&path))
     }
+
+    pub fn paths(&self, named: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        named.iter().map(|path| self.path(path)).collect()
+    }
 }
 
 /// Reads the specs that a file or an id names, with nothing of them read from outside the project's folder.

@@ -63,7 +63,7 @@ impl Job {
         self.lint_specs(&self.specs(&request.specs)?, &request.allow)
     }
 
-    pub fn lint_specs(&self, specs: &[Spec], allowed: &[String]) -> Result<LintOutcome> {
+    pub(crate) fn lint_specs(&self, specs: &[Spec], allowed: &[String]) -> Result<LintOutcome> {
         let files: Vec<_> = specs.chunk_by(|a, b| a.source.path == b.source.path).collect();
         let lint = |specs| self.cancel.check().map(|()| lint_file(self, specs, allowed));
         let linted = files.into_par_iter().map(lint).collect::<Result<Vec<_>, Cancelled>>()?;

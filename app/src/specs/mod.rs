@@ -2,7 +2,7 @@
 
 mod confine;
 pub mod context;
-pub mod index;
+pub(crate) mod index;
 pub mod lint;
 pub mod lookup;
 pub mod plans;

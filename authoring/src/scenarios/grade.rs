@@ -114,12 +114,30 @@ impl Share {
         self.of += 1;
     }
 
+    fn plus(self, other: Self) -> Self {
+        Self { good: self.good + other.good, of: self.of + other.of }
+    }
+
     pub fn rate(self) -> Option<f64> {
         (self.of > 0).then(|| self.good as f64 / self.of as f64)
     }
 }
 
 impl Grade {
+    /// Adds up the counts and shares of several files. Their findings are left out.
+    pub fn total<'a>(grades: impl Iterator<Item = &'a Self>) -> Self {
+        let add_known = |sum: Option<Share>, share: Option<Share>| sum.into_iter().chain(share).reduce(Share::plus);
+        grades.fold(Self::default(), |sum, grade| Self {
+            scenarios: sum.scenarios + grade.scenarios,
+            failing: sum.failing + grade.failing,
+            preconditions: sum.preconditions.plus(grade.preconditions),
+            negative_paths: sum.negative_paths.plus(grade.negative_paths),
+            defined_steps: add_known(sum.defined_steps, grade.defined_steps),
+            grounded_names: add_known(sum.grounded_names, grade.grounded_names),
+            ..sum
+        })
+    }
+
     /// Looks up the APIs and fields in a context, if there is one.
     pub fn ground(&mut self, context: &str) {
         if context.trim().is_empty() {

@@ -1,10 +1,10 @@
-use anyhow::Result;
-use serde_json::json;
-use specprobe_app::Status;
-use specprobe_authoring::confirm::confirm;
+use specprobe_app::writing::{ConfirmOutcome, ConfirmRequest};
+use specprobe_app::{Result, Status};
+use specprobe_messages::tr;
+use specprobe_report::text::plain;
 
 use crate::context::Context;
-use crate::terminal::{self, counted, plain, say};
+use crate::terminal::{self, say};
 use crate::writing::origins;
 
 /// Accept a draft that you have read, and keep it in the library
@@ -15,29 +15,22 @@ pub struct Args {
     spec: String,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let spec = context.spec(&args.spec)?;
-    let library = context.library()?;
-    if spec.draft {
-        confirm(&context.loader, &spec)?;
-    }
-    library.track(&context.loader, &spec.source.path)?.problems.iter().for_each(|problem| context.report(problem));
-    let version = library.latest_version(&spec.id)?.map(|version| version.number);
-    let errors = context.lint_specs(std::slice::from_ref(&spec), &[])?.errors;
-    if errors > 0 {
-        terminal::warn(format_args!("`specprobe lint {}` finds {}", args.spec, counted(errors, "error")));
-    }
+pub fn run(Args { spec }: Args, context: &Context) -> Result<Status> {
+    let outcome = context.confirm(ConfirmRequest { spec })?;
     if context.json {
-        let items = origins::to_json(&spec);
-        terminal::json(&json!({"spec": spec.id, "was_draft": spec.draft, "version": version, "items": items}));
+        terminal::json(&outcome);
         return Ok(Status::Done);
     }
-    let stored = version.map_or(String::new(), |number| format!("; it is version {number} in the library"));
-    if spec.draft {
-        say(plain(&format!("Confirmed {}{stored}.", spec.id)));
-        origins::print(&spec);
-    } else {
-        say(plain(&format!("{} is not a draft{stored}.", spec.id)));
+    let ConfirmOutcome { spec: id, was_draft, version, items, language } = outcome;
+    let summary = match (was_draft, version) {
+        (true, Some(number)) => tr!(confirmed_draft_as_version, id, number),
+        (true, None) => tr!(confirmed_draft, id),
+        (false, Some(number)) => tr!(confirm_no_draft_as_version, id, number),
+        (false, None) => tr!(confirm_no_draft, id),
+    };
+    say(plain(&summary.to_string()));
+    if was_draft {
+        origins::print(&items, language);
     }
     Ok(Status::Done)
 }

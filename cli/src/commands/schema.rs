@@ -1,9 +1,5 @@
-use anyhow::Result;
-use schemars::schema_for;
-use specprobe_app::Status;
-use specprobe_app::settings::Settings;
-use specprobe_formats::native;
-use specprobe_running::probes_file;
+use specprobe_app::setup::SchemaRequest;
+use specprobe_app::{Result, Status};
 
 use crate::context::Context;
 use crate::terminal::say;
@@ -27,11 +23,11 @@ enum File {
     Settings,
 }
 
-pub fn run(args: Args, _: &Context) -> Result<Status> {
-    say(match args.file {
-        File::Spec => native::SCHEMA.trim_end().into(),
-        File::Probes => serde_json::to_string_pretty(&probes_file::schema())?,
-        File::Settings => serde_json::to_string_pretty(&schema_for!(Settings))?,
-    });
+pub fn run(args: Args, context: &Context) -> Result<Status> {
+    say(context.schema(match args.file {
+        File::Spec => SchemaRequest::Spec,
+        File::Probes => SchemaRequest::Probes,
+        File::Settings => SchemaRequest::Settings,
+    }));
     Ok(Status::Done)
 }

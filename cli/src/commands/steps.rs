@@ -10,11 +10,11 @@ use specprobe_harness::testing::{Bench, Protection};
 use specprobe_models::{AskError, Failure};
 use specprobe_types::text::slashed;
 
-use super::new::refuse_existing;
 use crate::args::sandbox::SandboxArgs;
 use crate::context::Context;
 use crate::exit::{CHECK_SETUP, Stop};
 use crate::terminal::{self, counted, plain, say};
+use specprobe_app::writing::free_path;
 
 /// Have a model propose behave step definitions for a feature's undefined steps
 #[derive(clap::Args)]
@@ -65,7 +65,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     }
     let place = bench.repository.root().join(&writer.path);
     let out = args.output.clone().unwrap_or_else(|| place.with_extension("py.proposed"));
-    refuse_existing(&out)?;
+    free_path(context, &out)?;
     let code = writer.propose(&*model).map_err(stop)?;
     file::create_atomically(&out, code.as_bytes())?;
 

@@ -1,7 +1,6 @@
 //! The arguments that name specs, their cases and their versions.
 
 pub mod plans;
-pub mod retrieval;
 
 use specprobe_messages::{UiText, tr};
 

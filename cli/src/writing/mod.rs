@@ -1,8 +1,7 @@
-//! Working on a spec or its probes with the user: questions, proposals and findings.
+//! Showing drafts, grades, probes and lint findings on the terminal, and putting questions about them to the user.
 
-pub mod asking;
 pub mod grades;
-pub mod interviewing;
+pub mod interview;
 pub mod origins;
-pub mod proposals;
+pub mod probes;
 pub mod snippet;

@@ -2,11 +2,10 @@
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use specprobe_lint::{Diagnostic, Severity, SourceText};
+use specprobe_report::text::plain;
 use specprobe_types::text::Language;
 
-use crate::terminal::plain;
-
-/// In bytes: how much of a long line is kept after the start of the underline.
+/// How many bytes of a long line are kept after the start of the underline.
 const LONGEST: usize = 600;
 
 pub fn draw(diagnostic: &Diagnostic, path: &str, source: &SourceText, language: Language) -> String {

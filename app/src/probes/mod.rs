@@ -1,0 +1,10 @@
+//! Jobs on probes: showing how criteria are understood, saving that, and a model's proposals.
+
+mod listing;
+mod pending;
+mod proposals;
+mod saving;
+
+pub use listing::{ProbedCriterion, ProbedSpec, ProbesOutcome, ProbesRequest};
+pub use proposals::{ProposalOptions, Resolution};
+pub use saving::ProbesFileRequest;

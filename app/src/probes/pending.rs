@@ -1,0 +1,48 @@
+//! The proposals that wait in probes files, and changing those files.
+
+use std::path::PathBuf;
+
+use specprobe_running::probes_file::{Entry, ProbesFile, Proposals};
+use specprobe_types::{Criterion, Problem, Spec};
+
+use crate::job::Job;
+
+/// Looks up the pending proposals of one spec after another. A file of many specs is read once.
+#[derive(Default)]
+pub struct PendingProposals {
+    spec_id: String,
+    spec_path: PathBuf,
+    proposals: Proposals,
+}
+
+impl PendingProposals {
+    pub fn select(&mut self, job: &Job, spec: &Spec) -> Result<(), Problem> {
+        if self.spec_path != spec.source.path {
+            self.proposals = open(job, spec)?.proposals();
+        }
+        (self.spec_id, self.spec_path) = (spec.id.clone(), spec.source.path.clone());
+        Ok(())
+    }
+
+    /// Returns the proposal for a criterion of the selected spec.
+    pub fn get(&self, criterion: &Criterion) -> Option<&Entry> {
+        self.proposals.get(&self.spec_id, &criterion.text)
+    }
+}
+
+/// Changes each probes file once for all of its proposals. It is read again, since it may have been edited meanwhile.
+pub fn change_files(
+    job: &Job,
+    proposals: &[(&Spec, Entry)],
+    change: impl Fn(&mut ProbesFile, &[(&Spec, Entry)]),
+) -> Result<(), Problem> {
+    proposals.chunk_by(|a, b| a.0.source.path == b.0.source.path).try_for_each(|of_file| {
+        let mut file = open(job, of_file[0].0)?;
+        change(&mut file, of_file);
+        file.save()
+    })
+}
+
+fn open(job: &Job, spec: &Spec) -> Result<ProbesFile, Problem> {
+    ProbesFile::open(&spec.source.path, job.loader.encoding)
+}

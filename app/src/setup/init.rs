@@ -1,0 +1,161 @@
+//! Writing a project's first files: its settings and, on request, a nightly CI job.
+
+use std::num::NonZeroU16;
+use std::path::Path;
+use std::str::FromStr;
+
+use serde::Serialize;
+use serde_json::json;
+use specprobe_formats::file::write_atomically;
+use specprobe_messages::{Arg, UiText, tr};
+
+use crate::error::Result;
+use crate::host::Notice;
+use crate::job::Job;
+use crate::settings::{self, Settings};
+
+const SETTINGS: &str = include_str!("../../templates/init/specprobe.toml");
+const SCRIPT: &str = include_str!("../../templates/init/nightly.sh");
+const GITHUB: &str = include_str!("../../templates/init/github.yml");
+const GITLAB: &str = include_str!("../../templates/init/gitlab.yml");
+const GITHUB_FILE: &str = ".github/workflows/specprobe-nightly.yml";
+const GITLAB_FILE: &str = ".gitlab-ci.yml";
+/// Where the job goes if the project has a GitLab pipeline of its own.
+const GITLAB_INCLUDE: &str = ".gitlab/specprobe-nightly.yml";
+
+#[derive(Clone, Debug, Default)]
+pub struct InitRequest {
+    pub nightly: Option<NightlyJob>,
+}
+
+#[derive(Clone, Debug)]
+pub struct NightlyJob {
+    pub service: CiService,
+    /// The model under test.
+    pub model: CiValue,
+    /// By default, the judges of the settings.
+    pub judge: Option<CiValue>,
+    pub repeats: NonZeroU16,
+    /// The Git repository from which the job builds specprobe.
+    pub install_from: CiValue,
+    /// The spec file or folder.
+    pub specs: CiValue,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum CiService {
+    Github,
+    Gitlab,
+}
+
+/// A line of text that a CI service takes as it is.
+#[derive(Clone, Debug)]
+pub struct CiValue(String);
+
+#[derive(Debug, Default, Serialize)]
+pub struct InitOutcome {
+    pub written: Vec<&'static str>,
+    /// The files that existed already, and were left as they are.
+    pub kept: Vec<&'static str>,
+    #[serde(skip)]
+    pub notices: Vec<Notice>,
+}
+
+impl FromStr for CiValue {
+    type Err = UiText;
+
+    fn from_str(text: &str) -> Result<Self, UiText> {
+        let is_literal = !text.is_empty() && !text.contains(|c: char| c == '$' || c.is_control());
+        if is_literal { Ok(Self(text.into())) } else { Err(tr!(init_value_not_literal)) }
+    }
+}
+
+impl Job {
+    /// Writes the files in the current folder. A file that exists is never changed.
+    pub fn init(&self, InitRequest { nightly }: InitRequest) -> Result<InitOutcome> {
+        let mut outcome = InitOutcome::default();
+        let job_file = nightly.as_ref().map(|nightly| nightly.file(&self.settings));
+        for (name, contents) in [(settings::FILE, SETTINGS.to_owned())].into_iter().chain(job_file) {
+            let path = self.path(name.as_ref())?;
+            if path.symlink_metadata().is_ok() {
+                outcome.kept.push(name);
+            } else {
+                write_atomically(&path, contents.as_bytes())?;
+                outcome.written.push(name);
+            }
+        }
+        if outcome.written.contains(&GITLAB_INCLUDE) {
+            outcome.notices.push(Notice::note(tr!(init_include_job, job = GITLAB_INCLUDE, pipeline = GITLAB_FILE)));
+        }
+        outcome.notices.extend(nightly.iter().flat_map(|nightly| nightly.next_steps(&self.settings)));
+        Ok(outcome)
+    }
+}
+
+impl NightlyJob {
+    /// Returns the name and the text of the job's file.
+    fn file(&self, settings: &Settings) -> (&'static str, String) {
+        let has_other_pipeline =
+            || std::fs::read_to_string(GITLAB_FILE).is_ok_and(|text| !text.contains("specprobe-nightly:"));
+        let (name, template) = match self.service {
+            CiService::Github => (GITHUB_FILE, GITHUB),
+            CiService::Gitlab if has_other_pipeline() => (GITLAB_INCLUDE, GITLAB),
+            CiService::Gitlab => (GITLAB_FILE, GITLAB),
+        };
+        (name, self.fill(template, &self.key_variables(settings)))
+    }
+
+    /// Says what the user must still do before the job can run.
+    fn next_steps(&self, settings: &Settings) -> Vec<Notice> {
+        let keys = self.key_variables(settings).into_iter().map(Arg::from);
+        let keys = keys.reduce(|first, second| tr!(init_key_and_key, first, second).into());
+        let specs = &self.specs.0;
+        let steps = [
+            keys.map(|keys| Notice::note(tr!(init_give_keys, keys))),
+            self.judges(settings).is_empty().then(|| Notice::note(tr!(init_no_judge))),
+            (!Path::new(specs).exists()).then(|| Notice::warning(tr!(init_specs_missing, specs))),
+        ];
+        steps.into_iter().flatten().collect()
+    }
+
+    fn judges<'a>(&'a self, settings: &'a Settings) -> &'a [String] {
+        self.judge.as_ref().map_or(&settings.judges, |judge| std::slice::from_ref(&judge.0))
+    }
+
+    /// Lists the variables that hold the keys of the job's models.
+    fn key_variables(&self, settings: &Settings) -> Vec<String> {
+        let variable = |name: &String| {
+            let named = settings.models.get(name);
+            let usual = || specprobe_models::key_variable(named.map_or(name, |named| &named.model)).map(String::from);
+            named.and_then(|named| named.key_env.clone()).or_else(usual)
+        };
+        let is_name = |name: &String| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let models = [&self.model.0].into_iter().chain(self.judges(settings));
+        let mut variables: Vec<_> = models.filter_map(variable).filter(is_name).collect();
+        variables.sort();
+        variables.dedup();
+        variables
+    }
+
+    /// Fills in a template. A line whose placeholder stands for several lines is repeated for each of them.
+    fn fill(&self, template: &str, keys: &[String]) -> String {
+        let mut secrets: Vec<_> = keys.iter().map(|key| format!("{key}: ${{{{ secrets.{key} }}}}")).collect();
+        secrets.push("NO_COLOR: \"1\"".into());
+        let quoted = |text: &str| json!(text).to_string();
+        let values = [
+            ("@SCRIPT@", SCRIPT.into()),
+            ("@SECRETS@", secrets.join("\n")),
+            ("@VERSION@", env!("CARGO_PKG_VERSION").into()),
+            ("@SPECS@", quoted(&self.specs.0)),
+            ("@MODEL@", quoted(&self.model.0)),
+            ("@JUDGE@", quoted(self.judge.as_ref().map_or("", |judge| &judge.0))),
+            ("@REPEATS@", quoted(&self.repeats.to_string())),
+            ("@SOURCE@", quoted(&self.install_from.0)),
+        ];
+        let fill = |line: &str| match values.iter().find(|(placeholder, _)| line.contains(placeholder)) {
+            Some((placeholder, value)) => value.lines().map(|part| line.replace(placeholder, part) + "\n").collect(),
+            None => format!("{line}\n"),
+        };
+        template.lines().map(fill).collect()
+    }
+}

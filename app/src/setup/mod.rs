@@ -1,0 +1,7 @@
+//! Jobs that set a project up: its first files, and the schemas for an editor.
+
+mod init;
+mod schema;
+
+pub use init::{CiService, CiValue, InitOutcome, InitRequest, NightlyJob};
+pub use schema::SchemaRequest;

@@ -1,0 +1,51 @@
+//! A draft's items with who put each there, so that an invented requirement stands out.
+
+use serde::{Serialize, Serializer};
+use specprobe_formats::native::keys::{self, Key};
+use specprobe_types::{Item, Origin, Spec};
+
+#[derive(Debug, Serialize)]
+pub struct DraftItem {
+    #[serde(serialize_with = "english_spelling")]
+    pub field: Key,
+    pub text: String,
+    pub origin: OriginKind,
+    /// The user's words that the item rests on.
+    pub quote: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OriginKind {
+    User,
+    Template,
+    Model,
+}
+
+/// Lists the items that are marked with an origin, field by field.
+pub fn draft_items(spec: &Spec) -> Vec<DraftItem> {
+    fn items(field: Key, items: &[Item]) -> Vec<(Key, String, &Option<Origin>)> {
+        items.iter().map(|item| (field, item.to_string(), &item.origin)).collect()
+    }
+    let all = [
+        items(keys::INPUTS, &spec.inputs),
+        items(keys::OUTPUTS, &spec.outputs),
+        items(keys::CONSTRAINTS, &spec.constraints),
+        spec.acceptance.iter().map(|criterion| (keys::ACCEPTANCE, criterion.text.clone(), &criterion.origin)).collect(),
+        items(keys::RISKS, &spec.risks),
+        spec.tasks.iter().map(|task| (keys::TASKS, task.name.clone(), &task.origin)).collect(),
+    ];
+    let marked = |(field, text, origin): (_, _, &Option<Origin>)| {
+        let (origin, quote) = match origin.as_ref()? {
+            Origin::User { quote } => (OriginKind::User, Some(quote.clone())),
+            Origin::Template => (OriginKind::Template, None),
+            Origin::Model => (OriginKind::Model, None),
+        };
+        Some(DraftItem { field, text, origin, quote })
+    };
+    all.into_iter().flatten().filter_map(marked).collect()
+}
+
+fn english_spelling<S: Serializer>(field: &Key, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(field[0])
+}
