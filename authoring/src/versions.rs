@@ -9,7 +9,8 @@ use specprobe_formats::source::Loader;
 use specprobe_store::{Library, StoreError, Version};
 use specprobe_types::{Format, Item, Problem, Spec};
 
-use crate::edit::{LockedFile, create_beside, newline};
+use crate::edit::{LockedFile, create_beside};
+use crate::words::newline;
 
 #[derive(Debug, Serialize)]
 pub struct FieldChange {

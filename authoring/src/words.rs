@@ -1,4 +1,4 @@
-//! Rough measures of text that treat English and Chinese alike.
+//! Small helpers for text, which treat English and Chinese alike.
 
 use std::collections::HashSet;
 
@@ -11,7 +11,7 @@ const COMMON: &[&str] = &[
     "should", "that", "the", "then", "this", "to", "we", "when", "will", "with",
 ];
 
-/// The words that carry meaning, less their endings; for Chinese, each pair of neighbouring characters.
+/// Returns the words that carry meaning, less their endings; for Chinese, each pair of neighbouring characters.
 pub fn terms(text: &str) -> HashSet<String> {
     let folded = fold(text);
     let words = folded.split(|c: char| !c.is_alphanumeric() || is_han(c));
@@ -30,7 +30,12 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// For patterns that are part of this crate.
+/// Returns the line ending that a text uses.
+pub fn newline(text: &str) -> &'static str {
+    if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }
+}
+
+/// Compiles a pattern that is part of this crate.
 pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }

@@ -64,11 +64,6 @@ fn lock(path: &Path) -> io::Result<Handle> {
     }
 }
 
-/// Returns the line ending that a text uses.
-pub(crate) fn newline(text: &str) -> &'static str {
-    if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }
-}
-
 /// Creates `path.ending`, or `path.2.ending` and so on where that is taken.
 pub(crate) fn create_beside(path: &Path, ending: &str, contents: &[u8]) -> Result<PathBuf, Problem> {
     let mut free = path.with_added_extension(ending);

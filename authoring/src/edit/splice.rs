@@ -8,7 +8,7 @@ use specprobe_formats::native::keys::{self, Key};
 use specprobe_formats::yaml::{Node, Value};
 use specprobe_types::text::Language;
 
-use super::newline;
+use crate::words::newline;
 
 type Entry = (Node, Node);
 
@@ -23,12 +23,12 @@ fn entries(map: &Node) -> &[Entry] {
     }
 }
 
-/// The language of a key or of a word such as a status.
+/// Returns the language of a key or of a word such as a status.
 pub fn language(node: &Node) -> Language {
     Language::of(node.as_str().unwrap_or_default())
 }
 
-/// Text as YAML that reads the same in block and in flow style.
+/// Writes text as YAML that reads the same in block and in flow style.
 pub fn scalar(text: &str) -> String {
     let is_plain = text.starts_with(char::is_alphabetic)
         && text.chars().all(|c| c.is_alphanumeric() || " _-./，。、；（）".contains(c))
@@ -46,7 +46,7 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }
 
-/// `text` with a list item, in whatever form, replaced by `written`.
+/// Returns `text` with a list item, in whatever form, replaced by `written`.
 pub fn replace_item(text: &str, item: &Node, written: &str) -> Option<String> {
     let range = match entries(item) {
         [_, ..] if text[item.span.start..].starts_with('{') => item.span.start..flow_end(text, item.span.start, true),
@@ -130,7 +130,7 @@ impl<'a> MapEditor<'a> {
         self.splices.push((range, String::new()));
     }
 
-    /// The changed text, unless the changes tangle.
+    /// Returns the changed text, or `None` if the changes overlap.
     pub fn finish(mut self) -> Option<String> {
         let last = entries(self.map).last()?;
         let (end, lead) = match self.is_flow {
@@ -164,7 +164,7 @@ impl<'a> MapEditor<'a> {
         entries(self.map).first().map_or(0, |(key, _)| key.span.start - line_start(self.text, key.span.start))
     }
 
-    /// Where a value is written; just after the colon if there is none.
+    /// Finds where a value is written, which is just after the colon if there is none.
     fn value_range(&self, (key, value): &Entry) -> Range<usize> {
         let text = self.text;
         let colon = text[key.span.end..].find(':').map_or(key.span.end, |at| key.span.end + at + 1);
@@ -181,7 +181,7 @@ impl<'a> MapEditor<'a> {
         if end > start { start..end } else { colon..colon }
     }
 
-    /// The end of the last line of a block entry, before its line break.
+    /// Finds the end of the last line of a block entry, before its line break.
     fn block_end(&self, key: &Node) -> usize {
         let (indent, mut end) = (self.indent(), line_end(self.text, key.span.start));
         let mut next = end + 1;
@@ -207,7 +207,7 @@ fn line_end(text: &str, at: usize) -> usize {
     text[at..].find('\n').map_or(text.len(), |found| at + found)
 }
 
-/// The next thing that is neither white space nor a comment.
+/// Finds the next thing that is neither white space nor a comment.
 fn skip_blank(text: &str, mut at: usize) -> usize {
     loop {
         at = text.len() - text[at..].trim_start_matches([' ', '\t', '\r', '\n']).len();
@@ -218,7 +218,7 @@ fn skip_blank(text: &str, mut at: usize) -> usize {
     }
 }
 
-/// The end of the flow-style value at `start`: at its closing bracket if it is `bracketed`, else at its parent's comma.
+/// Finds the end of the flow-style value at `start`: its closing bracket if it is `bracketed`, else its parent's comma.
 fn flow_end(text: &str, start: usize, bracketed: bool) -> usize {
     let bytes = text.as_bytes();
     let (mut at, mut end, mut depth) = (start, start, 0);

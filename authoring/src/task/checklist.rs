@@ -11,8 +11,7 @@ use specprobe_types::{Problem, Spec, Task, TaskStatus};
 
 use super::change::{TaskChange, TaskUpdate, not_editable};
 use super::list::find;
-use crate::edit::newline;
-use crate::words::pattern;
+use crate::words::{newline, pattern};
 
 /// A list item's marker, and its checkbox if it has one.
 static ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)(\[.?\])?"));

@@ -11,7 +11,7 @@ use specprobe_app::specs::show::ShowRequest;
 use specprobe_app::specs::task::{TaskChange, TaskRequest};
 use specprobe_app::{Error, Job, Result};
 use specprobe_formats::output::{Exchange, Output};
-use specprobe_messages::{UiText, tr};
+use specprobe_messages::tr;
 use specprobe_report::RunJson;
 use specprobe_types::TaskStatus;
 use specprobe_types::record::{Run, Setup};
@@ -94,7 +94,7 @@ pub fn context(job: &Job, ContextArgs { spec, task, view, budget }: ContextArgs)
 }
 
 pub fn task(job: &Job, TaskArgs { spec, id, state, reason, lesson }: TaskArgs) -> Result<Value> {
-    let state: TaskStatus = state.parse().map_err(UiText::verbatim)?;
+    let state: TaskStatus = state.parse()?;
     let change = TaskChange::new(state, reason.as_deref(), lesson.as_slice()).map_err(|error| error.message())?;
     Ok(json!(job.task(TaskRequest { spec, id, change })?))
 }
