@@ -8,6 +8,8 @@ use specprobe_models::SetupError;
 use specprobe_store::StoreError;
 use specprobe_types::{Cancelled, Problem};
 
+use crate::host::Notice;
+
 /// How a job ended, in order of precedence: where several apply, the greatest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -65,13 +67,19 @@ impl From<Problem> for Error {
 
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
-        UiText::verbatim(error).into()
+        error.message().into()
     }
 }
 
 impl From<SetupError> for Error {
     fn from(error: SetupError) -> Self {
         Self::bad_input(error.message(), error.help())
+    }
+}
+
+impl From<Error> for Notice {
+    fn from(Error { message, help, .. }: Error) -> Self {
+        Self::error(message, help)
     }
 }
 

@@ -5,13 +5,12 @@ use std::panic::resume_unwind;
 use rayon::prelude::*;
 use serde::Serialize;
 use specprobe_checks::{Check, Document, Expected, Probe, Question};
-use specprobe_formats::output::Output;
 use specprobe_models::{CallError, Failure, estimate_tokens};
+use specprobe_running::case::PlannedCase;
 use specprobe_running::judge::{Material, Panel};
-use specprobe_running::plan::{NO_JUDGE, PlannedCase};
-use specprobe_types::record::{self, Answer, Verdict};
+use specprobe_types::record::{self, Answer, Unscored, Verdict};
 use specprobe_types::text::Language;
-use specprobe_types::{Item, Spec, substitute};
+use specprobe_types::{Item, Sample, Spec, Template};
 
 use crate::context::role;
 use crate::prompts;
@@ -61,7 +60,7 @@ pub struct Drift {
     pub turn: usize,
     /// Among all of the log's messages.
     pub message: usize,
-    pub found_by: record::Kind,
+    pub found_by: record::ProbeKind,
     /// The sentence of the spec that a check came from.
     pub rule: Option<String>,
     pub evidence: String,
@@ -139,7 +138,7 @@ impl<'a> Conversation<'a> {
         if let Some(question) = question.as_ref().filter(|_| !earlier.is_empty()) {
             let judged = match panel {
                 Some(panel) => self.judge(kind, question, earlier, panel)?,
-                None => Sighting { first: None, unscored: Some(NO_JUDGE.into()) },
+                None => Sighting { first: None, unscored: Some(Unscored::NoJudge.message().into()) },
             };
             sighting =
                 Sighting { first: judged.first.or(sighting.first), unscored: judged.unscored.or(sighting.unscored) };
@@ -159,9 +158,9 @@ impl<'a> Conversation<'a> {
             return Sighting::default();
         }
         let answer = |turn: &Turn| {
-            let output = Output::from(turn.message.text.clone());
+            let output = Sample::of_answer(&turn.message.text).with_prompt(turn.request);
             let document = Document::new(&output);
-            rules.iter().map(|rule| rule.check.answer(&document, turn.request, self.language)).collect()
+            rules.iter().map(|rule| rule.check.answer(&document, self.language)).collect()
         };
         let answers: Vec<Vec<_>> = self.turns.par_iter().map(answer).collect();
         let breach =
@@ -173,9 +172,9 @@ impl<'a> Conversation<'a> {
     }
 
     fn rules(&self) -> Vec<Rule> {
-        let PlannedCase { spec, sheet, .. } = self.case;
-        let criteria = sheet.rubric.criteria.iter().map(|criterion| criterion.text.clone());
-        let criteria = criteria.zip(sheet.probes.iter().cloned()).map(|(text, probes)| (text, probes, false));
+        let PlannedCase { spec, asked, .. } = self.case;
+        let criteria = asked.rubric.criteria.iter().map(|criterion| criterion.text.clone());
+        let criteria = criteria.zip(asked.probes.iter().cloned()).map(|(text, probes)| (text, probes, false));
         let outputs = spec.outputs.iter().map(|item| (item.to_string(), self.output_probes(item), true));
         let mut rules = Vec::new();
         for (text, probes, is_output) in criteria.chain(outputs) {
@@ -199,7 +198,7 @@ impl<'a> Conversation<'a> {
     /// What silence would satisfy is a ban or a limit, and binds every turn. Anything else is a demand on results:
     /// a constraint's binds them all, and a criterion's binds from the first that meets it, or else the last.
     fn breach<'r>(&self, rule: &Rule, answers: impl Iterator<Item = &'r Answer>) -> Option<Drift> {
-        let silence = rule.check.answer(&Document::new(&Output::default()), "", self.language);
+        let silence = rule.check.answer(&Document::new(&Sample::default()), self.language);
         let is_ban = silence.verdict == Verdict::Pass;
         let all_remarks = self.turns.iter().all(|turn| turn.is_remark);
         let bound: Vec<_> =
@@ -207,16 +206,16 @@ impl<'a> Conversation<'a> {
         let first_met = || bound.iter().position(|(_, answer)| answer.verdict == Verdict::Pass);
         let from = if is_ban || rule.is_constraint { 0 } else { first_met().unwrap_or(bound.len().saturating_sub(1)) };
         let (turn, answer) = bound[from..].iter().find(|(_, answer)| answer.verdict == Verdict::Fail)?;
-        Some(turn.drift(record::Kind::Check, Some(rule.text.clone()), answer))
+        Some(turn.drift(record::ProbeKind::Check, Some(rule.text.clone()), answer))
     }
 
     /// What is left for a judge once the checks have had their say.
     fn question(&self, kind: Kind) -> Option<Question> {
-        let PlannedCase { spec, case, sheet } = self.case;
+        let PlannedCase { spec, case, asked } = self.case;
         let is_open = |probes: &[Probe]| probes.iter().any(|probe| matches!(probe, Probe::Question(_)));
         let (prompt, standard): (_, Vec<String>) = match kind {
             Kind::Requirement => {
-                let open = sheet.rubric.criteria.iter().zip(&sheet.probes).filter(|(_, probes)| is_open(probes));
+                let open = asked.rubric.criteria.iter().zip(&asked.probes).filter(|(_, probes)| is_open(probes));
                 let texts = open.map(|(criterion, _)| criterion.text.clone());
                 (&prompts::DRIFT_REQUIREMENT, [spec.goal.clone()].into_iter().chain(texts).collect())
             }
@@ -230,9 +229,9 @@ impl<'a> Conversation<'a> {
                 (&prompts::DRIFT_FACT, spec.inputs.iter().map(Item::to_string).chain(vars).collect())
             }
         };
-        let listed: String = standard.iter().map(|line| format!("- {}\n", substitute(line, &case.vars))).collect();
-        let ask = prompt.fill(self.language, &[("standard", &listed)]).trim_end().into();
-        (kind == Kind::Fact || !standard.is_empty()).then_some(Question { ask, expect: Expected::Nothing, when: None })
+        let listed: String = standard.iter().map(|line| format!("- {}\n", Template(line).fill(&case.vars))).collect();
+        let ask = prompt.fill(self.language, &[("standard", &listed)]).trim_end().to_owned();
+        (kind == Kind::Fact || !standard.is_empty()).then_some(Question::written(ask, Expected::Nothing))
     }
 
     /// The spec's, or else the one that the system prompt gives.
@@ -244,16 +243,19 @@ impl<'a> Conversation<'a> {
 
     /// Stops at the first drift, or when the judge cannot be reached.
     fn judge(&self, kind: Kind, question: &Question, turns: &[Turn], panel: &Panel) -> Result<Sighting, CallError> {
-        let goal = substitute(&self.case.spec.goal, &self.case.case.vars);
+        let goal = Template(&self.case.spec.goal).fill(&self.case.case.vars);
         let mut unscored = None;
         for turn in turns {
             let prompt = if kind == Kind::Fact { turn.history() } else { turn.request.into() };
-            let output = Output::from(turn.message.text.clone());
-            let ruling = panel.ask(&Material { goal: &goal, prompt: &prompt, output: &output }, &[question]);
+            let sample = Sample::of_answer(&turn.message.text).with_prompt(prompt);
+            let ruling = panel.ask(&Material { goal: &goal, sample: &sample }, &[question]);
             let answer = &ruling.answers[0];
             match answer.verdict {
                 Verdict::Fail => {
-                    return Ok(Sighting { first: Some(turn.drift(record::Kind::Question, None, answer)), unscored });
+                    return Ok(Sighting {
+                        first: Some(turn.drift(record::ProbeKind::Question, None, answer)),
+                        unscored,
+                    });
                 }
                 Verdict::Unscored => unscored = unscored.or(Some(format!("turn {}: {}", turn.number, answer.evidence))),
                 Verdict::Pass | Verdict::Skipped => {}
@@ -273,7 +275,7 @@ impl Turn<'_> {
         self.before.iter().map(|message| format!("[{:?}]\n{}\n\n", message.speaker, message.text)).collect()
     }
 
-    fn drift(&self, found_by: record::Kind, rule: Option<String>, answer: &Answer) -> Drift {
+    fn drift(&self, found_by: record::ProbeKind, rule: Option<String>, answer: &Answer) -> Drift {
         let (evidence, quote) = (answer.evidence.clone(), answer.quote.clone());
         Drift { turn: self.number, message: self.message.number, found_by, rule, evidence, quote }
     }

@@ -1,7 +1,7 @@
 //! What models are told. The words are in `prompts/`, a file a language.
 
 use specprobe_types::text::Language;
-use specprobe_types::{Vars, substitute};
+use specprobe_types::{Template, Vars};
 
 pub struct Prompt {
     english: &'static str,
@@ -12,7 +12,7 @@ impl Prompt {
     /// Fills in each `{{name}}`.
     pub fn fill(&self, language: Language, values: &[(&str, &str)]) -> String {
         let vars: Vars = values.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-        substitute(language.pick(self.english, self.chinese).trim_end(), &vars)
+        Template(language.pick(self.english, self.chinese).trim_end()).fill(&vars)
     }
 }
 

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use serde_json::Value;
 use specprobe_formats::file::{self, Encoding};
-use specprobe_models::without_reasoning;
-use specprobe_types::Problem;
 use specprobe_types::text::{self, MIB};
+use specprobe_types::{Problem, without_reasoning};
 
 const LIMIT: u64 = 64 * MIB;
 

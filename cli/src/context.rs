@@ -64,11 +64,8 @@ impl Context {
     }
 
     pub fn run(&self, library: &specprobe_store::Library, name: &str) -> anyhow::Result<specprobe_types::record::Run> {
-        library.find_run(name)?.ok_or_else(|| no_run(format!("no run has the label or id `{name}`"), name))
+        library.find_run(name)?.ok_or_else(|| {
+            crate::exit::Stop::bad_input(format!("no run has the label or id `{name}`"), "see `specprobe runs`")
+        })
     }
-}
-
-pub fn no_run(message: String, name: &str) -> anyhow::Error {
-    let pin = "pin a run with `specprobe baseline RUN`, or import one";
-    crate::exit::Stop::bad_input(message, if name == specprobe_store::BASELINE { pin } else { "see `specprobe runs`" })
 }

@@ -7,11 +7,10 @@ mod commands;
 mod context;
 mod exit;
 mod host;
+mod interrupt;
 mod layout;
 mod mcp;
-mod running;
 
-mod specs;
 mod terminal;
 mod usage;
 mod views;
@@ -31,11 +30,16 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&usage::command().get_matches()).unwrap_or_else(|error| error.exit());
-    let run = |context: Context| match cli.command.run(&context).map_err(exit::typed) {
-        Ok(status) => context.status(status),
-        // That nothing was left to do is no news after the errors that caused it.
-        Err(error) if error.status == Status::NothingToDo && context.has_problems() => Status::BadInput,
-        Err(error) => context.status(exit::report(error)),
+    let run = |context: Context| {
+        if cli.command.starts_programs() {
+            interrupt::watch(context.cancel.clone());
+        }
+        match cli.command.run(&context).map_err(exit::typed) {
+            Ok(status) => context.status(status),
+            // That nothing was left to do is no news after the errors that caused it.
+            Err(error) if error.status == Status::NothingToDo && context.has_problems() => Status::BadInput,
+            Err(error) => context.status(exit::report(error)),
+        }
     };
     exit::code(Context::new(cli.global).map_or_else(exit::report, run)).into()
 }

@@ -5,14 +5,13 @@ use std::path::Path;
 
 use specprobe_checks::{Document, Probe};
 use specprobe_formats::yaml;
-use specprobe_formats::output::Output;
-use specprobe_types::Vars;
+use specprobe_types::{Sample, Vars};
 use specprobe_types::record::Verdict;
 use specprobe_types::text::Language;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (sentence, reply) = text.split_once('\n').unwrap_or((text, text));
-    let (output, language) = (Output::from(reply.to_owned()), Language::of(sentence));
+    let (output, language) = (Sample::of_answer(reply).with_prompt(sentence), Language::of(sentence));
     let (document, vars) = (Document::new(&output), Vars::from([("name".into(), reply.chars().take(9).collect())]));
     let probes = specprobe_grammar::derive(sentence, &["name"]);
     assert!(!probes.is_empty());
@@ -20,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for probe in probes.iter().map(|probe| probe.bind(&vars)) {
         assert!(!probe.describe(language).is_empty());
         if let Probe::Check(check) = probe {
-            let verdicts = [&check, &check.negated()].map(|check| check.answer(&document, sentence, language).verdict);
+            let verdicts = [&check, &check.negated()].map(|check| check.answer(&document, language).verdict);
             assert!(!matches!(verdicts, [Verdict::Pass | Verdict::Unscored, Verdict::Pass]));
         }
     }

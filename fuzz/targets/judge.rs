@@ -2,9 +2,9 @@
 #![no_main]
 
 use specprobe_checks::{Expected, Question};
-use specprobe_formats::output::Output;
 use specprobe_models::{CallError, Finish, Model, Reply, Request};
 use specprobe_running::judge::{Material, Panel};
+use specprobe_types::Sample;
 use specprobe_types::record::Call;
 
 struct Parrot(String);
@@ -26,11 +26,7 @@ impl Model for Parrot {
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (judged, reply) = text.split_once('\n').unwrap_or((text, text));
     let number = Expected::Number { min: Some(2.0), max: None };
-    let question = |(expect, when): (Expected, Option<&str>)| Question {
-        ask: format!("{expect:?}?"),
-        expect,
-        when: when.map(Into::into),
-    };
+    let question = |(expect, when): (Expected, Option<&str>)| Question::written(format!("{expect:?}?"), expect).only_when(when.map(Into::into));
     let questions = [
         (Expected::Yes, None),
         (Expected::Quote, None),
@@ -41,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     .map(question);
     let panel = Panel::new(vec![Box::new(Parrot(reply.into()))]).expect("there is a judge");
     let ruling =
-        panel.ask(&Material { goal: "", prompt: "", output: &Output::from(judged.to_owned()) }, &questions.each_ref());
+        panel.ask(&Material { goal: "", sample: &Sample::of_answer(judged.to_owned()) }, &questions.each_ref());
     assert_eq!(ruling.answers.len(), questions.len());
     assert!(ruling.answers.iter().filter_map(|answer| answer.quote.as_ref()).all(|quote| judged.contains(quote)));
 });

@@ -7,8 +7,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use specprobe_messages::{UiText, tr};
 use specprobe_types::record::Call;
+use specprobe_types::{Message, without_reasoning};
 
-use crate::{CallError, Finish, Message, Model, ReplySchema, Request, without_reasoning};
+use crate::{CallError, Finish, Model, ReplySchema, Request};
 
 const DEFAULT_ROOM: u32 = 4096;
 /// By how much the room grows after a reply was cut off.

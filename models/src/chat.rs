@@ -1,9 +1,10 @@
 //! A request and a reply, in no server's format.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 use specprobe_messages::{UiText, tr};
 use specprobe_types::record::Call;
+use specprobe_types::{Message, ToolCall};
 
 /// Anything that answers a chat. Calls block; concurrency is the caller's threads.
 pub trait Model: Send + Sync {
@@ -43,19 +44,9 @@ impl Request {
 
     /// The system prompt, if there is one, and then what each message says.
     pub(crate) fn texts<'a>(&'a self, configured_system: Option<&'a str>) -> impl Iterator<Item = &'a str> {
-        let said = self.messages.iter().map(|message| match message {
-            Message::User(text) | Message::Assistant { text, .. } | Message::ToolResult { text, .. } => text.as_str(),
-        });
+        let said = self.messages.iter().map(Message::text);
         self.system.as_deref().or(configured_system).into_iter().chain(said)
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Message {
-    User(String),
-    Assistant { text: String, tool_calls: Vec<ToolCall> },
-    ToolResult { call_id: String, text: String },
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -64,14 +55,6 @@ pub struct Tool {
     pub description: String,
     /// A JSON Schema.
     pub parameters: Value,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ToolCall {
-    pub id: String,
-    pub name: String,
-    /// JSON as the model wrote it, so perhaps not valid.
-    pub arguments: String,
 }
 
 /// The JSON Schema that a reply should follow.
@@ -83,7 +66,7 @@ pub struct ReplySchema {
 
 #[derive(Clone, Debug)]
 pub struct Reply {
-    /// As it arrived; see [`without_reasoning`].
+    /// As it arrived; see [`specprobe_types::without_reasoning`].
     pub text: String,
     pub tool_calls: Vec<ToolCall>,
     pub finish: Finish,
@@ -146,7 +129,7 @@ pub enum Failure {
 
 impl Failure {
     /// Whether the same request is worth making again when a run is resumed.
-    pub fn may_pass(self) -> bool {
+    pub fn is_resumable(self) -> bool {
         matches!(self, Self::Setup | Self::Unavailable | Self::Crashed | Self::Cancelled)
     }
 }
@@ -171,20 +154,5 @@ impl CallError {
     /// Never holds a key.
     pub fn message(&self) -> UiText {
         self.message.clone()
-    }
-}
-
-/// A reply less the reasoning that leads it. The opening tag may be missing, when a chat template supplied it.
-pub fn without_reasoning(text: &str) -> &str {
-    const TAGS: [(&str, &str); 3] =
-        [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<reasoning>", "</reasoning>")];
-    let mut rest = text;
-    while let Some((_, close)) = TAGS.iter().find(|(open, _)| rest.trim_start().starts_with(open)) {
-        rest = rest.split_once(close).map_or("", |(_, answer)| answer.trim_start());
-    }
-    let (open, close) = TAGS[0];
-    match rest.split_once(close) {
-        Some((reasoning, answer)) if rest.len() == text.len() && !reasoning.contains(open) => answer.trim_start(),
-        _ => rest,
     }
 }

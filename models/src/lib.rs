@@ -22,9 +22,7 @@ mod wire;
 pub use approval::Approval;
 pub use ask::{AskError, Asked, ask_checked, ask_json};
 pub use budget::{Budget, Limits};
-pub use chat::{
-    CallError, Failure, Finish, Message, Model, Reply, ReplySchema, Request, Tool, ToolCall, without_reasoning,
-};
+pub use chat::{CallError, Failure, Finish, Model, Reply, ReplySchema, Request, Tool};
 pub use embed::Embedder;
 pub use provider::key_variable;
 pub use settings::{ModelSettings, Price};

@@ -57,7 +57,7 @@ fn read_request(stream: &mut TcpStream) {
 fn a_wait_for_a_reply_ends_and_is_not_retried() {
     let error = cancel_after(read_request, |target, cancel| chat(target, cancel, "Hi"));
     assert_eq!((error.call.retries, error.call.error.as_deref()), (0, Some("cancelled")));
-    assert!(error.failure.may_pass());
+    assert!(error.failure.is_resumable());
     cancel_after(read_request, |target, cancel| target.embedder(&Environment::new(), cancel).unwrap().embed(&["Hi"]));
 }
 

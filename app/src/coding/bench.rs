@@ -7,7 +7,7 @@ use specprobe_checks::Command;
 use specprobe_harness::Repository;
 use specprobe_harness::testing::Bench;
 use specprobe_messages::tr;
-use specprobe_running::plan::PlannedCase;
+use specprobe_running::case::PlannedCase;
 
 use crate::consent::Approval;
 use crate::error::Result;
@@ -25,7 +25,7 @@ impl Job {
         typed: Option<&Command>,
     ) -> Result<Bench> {
         let repository = Repository::read(repo)?;
-        let probes: Vec<_> = Command::among(case.sheet.probes.iter().flatten()).collect();
+        let probes: Vec<_> = Command::among(case.asked.probes.iter().flatten()).collect();
         let lines = probes.iter().map(|probe| &probe.run).filter(|line| typed.is_none_or(|typed| typed.run != **line));
         let lines: BTreeSet<_> = lines.map(|line| format!("{line:?}")).collect();
         if !lines.is_empty() {

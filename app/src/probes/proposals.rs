@@ -66,8 +66,7 @@ impl ProposalOptions {
         let (mut wanted, mut pending) = (Vec::new(), PendingProposals::default());
         for plan in plans {
             pending.select(job, &plan.spec)?;
-            let is_open =
-                |probed: &&Probed| propose::is_open(&plan.spec, probed) && pending.get(&probed.criterion).is_none();
+            let is_open = |probed: &&Probed| propose::is_open(probed) && pending.get(&probed.criterion).is_none();
             wanted.extend(self.chosen(plan).filter(is_open).map(|probed| (&plan.spec, probed)));
         }
         if wanted.is_empty() {

@@ -1,18 +1,82 @@
 //! What a run is held to. These are pure functions from results to a status.
 
-use specprobe_messages::UiText;
-use specprobe_statistics::compare::{Comparison, Conclusion};
+use specprobe_statistics::compare::{Comparison, Conclusion, Rules, must_failures};
+use specprobe_types::record::{Tally, Trial};
 
 use crate::error::Status;
 
-/// A gate other than a comparison that a run did not get through.
-#[derive(Clone, Debug)]
-pub struct Shortfall {
+#[derive(Clone, Copy, Debug)]
+pub struct Gate {
+    pub rules: Rules,
+    /// The floor of the pass rate.
+    pub min_pass: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct GateOutcome {
     pub status: Status,
-    pub title: UiText,
-    /// What should have held, as the name of a test.
-    pub demand: UiText,
-    pub sentence: UiText,
+    pub coverage: Coverage,
+    pub shortfalls: Vec<Shortfall>,
+}
+
+/// A gate other than a comparison that a run did not get through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shortfall {
+    BelowFloor {
+        rate: f64,
+        floor: f64,
+    },
+    /// Nothing was scored, so there is no rate to hold to the floor.
+    NoPassRate,
+    Unscored {
+        results: u64,
+    },
+}
+
+/// How much of a run must be scored.
+#[derive(Clone, Copy, Debug)]
+pub struct Completeness {
+    pub checks_only: bool,
+    pub max_unscored: f64,
+}
+
+/// Whether enough of what was asked for is scored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    Complete,
+    Incomplete,
+    /// Going only by checks left no criterion to answer.
+    NothingAsked,
+}
+
+impl Gate {
+    /// `halt` is what stopping early earned, if the run did.
+    pub fn evaluate(&self, trials: &[Trial], halt: Option<Status>, comparison: Option<&Comparison>) -> GateOutcome {
+        let completeness = Completeness { checks_only: self.rules.checks_only, max_unscored: self.rules.max_unscored };
+        let (tally, coverage) = (completeness.tally(trials), completeness.coverage(trials));
+        let is_incomplete = coverage == Coverage::Incomplete;
+        // A comparison that is complete does not show that the run itself is not.
+        let is_untold = is_incomplete && comparison.is_some_and(|comparison| comparison.complete);
+        let unscored = is_untold.then_some(Shortfall::Unscored { results: tally.unscored });
+        let shortfalls: Vec<_> =
+            self.floor(tally, !is_incomplete && halt.is_none()).into_iter().chain(unscored).collect();
+
+        // Outputs that are stored to be judged later are work done, unless a `must` would seem to have held.
+        let has_must = trials.iter().flat_map(Trial::outcomes).any(|outcome| outcome.criterion.must);
+        let of_coverage = coverage.status(if has_must { Status::NothingToDo } else { Status::Done });
+        let of_musts = (!must_failures(trials).is_empty()).then_some(Status::GateFailed);
+        let others = [halt, of_musts, comparison.map(comparison_status)].into_iter().flatten();
+        let status = others.chain(shortfalls.iter().map(Shortfall::status)).fold(of_coverage, Status::max);
+        GateOutcome { status, coverage, shortfalls }
+    }
+
+    /// An incomplete run falls short only if it would even with every unscored result passing.
+    fn floor(&self, tally: Tally, is_complete: bool) -> Option<Shortfall> {
+        let floor = self.min_pass?;
+        let Some(rate) = tally.pass_rate() else { return is_complete.then_some(Shortfall::NoPassRate) };
+        let at_best = if is_complete { tally } else { Tally { pass: tally.pass + tally.unscored, ..tally } };
+        (at_best.pass_rate()? < floor - 1e-12).then_some(Shortfall::BelowFloor { rate, floor })
+    }
 }
 
 pub fn comparison_status(comparison: &Comparison) -> Status {
@@ -23,5 +87,47 @@ pub fn comparison_status(comparison: &Comparison) -> Status {
         _ if comparison.changes.overall.is_none() => Status::NothingToDo,
         Conclusion::Inconclusive if comparison.rules.require_equivalent => Status::GateFailed,
         _ => Status::Done,
+    }
+}
+
+impl Shortfall {
+    pub fn status(&self) -> Status {
+        match self {
+            Self::BelowFloor { .. } => Status::GateFailed,
+            Self::NoPassRate => Status::NothingToDo,
+            Self::Unscored { .. } => Status::Incomplete,
+        }
+    }
+}
+
+impl Completeness {
+    /// A run in which nothing is scored is never complete, nor one that lacks an output where nothing else is asked.
+    pub fn coverage(&self, trials: &[Trial]) -> Coverage {
+        let tally = self.tally(trials);
+        let allowed = self.max_unscored * (tally.scored() + tally.unscored) as f64;
+        if tally.unscored as f64 > allowed + 1e-9 || (tally.scored() == 0 && tally.unscored > 0) {
+            Coverage::Incomplete
+        } else if tally != Tally::default() || trials.is_empty() {
+            Coverage::Complete
+        } else if trials.iter().any(|trial| trial.activity.missing.is_some()) {
+            Coverage::Incomplete
+        } else {
+            Coverage::NothingAsked
+        }
+    }
+
+    /// Counts what was asked for. With `checks_only`, that is each criterion as far as code answers it.
+    fn tally(&self, trials: &[Trial]) -> Tally {
+        trials.iter().flat_map(Trial::outcomes).filter_map(|outcome| outcome.as_asked(self.checks_only)).collect()
+    }
+}
+
+impl Coverage {
+    pub fn status(self, if_nothing_asked: Status) -> Status {
+        match self {
+            Self::Complete => Status::Done,
+            Self::Incomplete => Status::Incomplete,
+            Self::NothingAsked => if_nothing_asked,
+        }
     }
 }

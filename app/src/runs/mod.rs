@@ -1,4 +1,20 @@
 //! Making, gating, comparing and keeping runs.
 
+mod alignment;
+pub mod calibrate;
+pub mod check;
+pub mod compare;
+pub mod conclusion;
 pub mod gate;
-pub mod trend;
+pub mod history;
+pub mod keeping;
+mod lookup;
+pub mod merge;
+pub mod model_set;
+pub mod options;
+pub mod pending;
+pub mod rescore;
+mod resume;
+pub mod run;
+mod saved;
+pub mod transfer;

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 use specprobe_messages::tr;
-use specprobe_running::plan::{Plan, PlannedCase};
+use specprobe_running::case::PlannedCase;
+use specprobe_running::plan::Plan;
 use specprobe_running::probes_file::ProbesFile;
 use specprobe_types::{Problem, Spec};
 
@@ -74,7 +75,7 @@ impl Job {
 pub fn choose_case<'a>(plan: &'a Plan, name: Option<&str>) -> Result<PlannedCase<'a>> {
     let found = match name {
         Some(name) => plan.cases().find(|case| case.case.id == name),
-        None => plan.cases().next().filter(|first| plan.cases().all(|case| case.sheet.rubric == first.sheet.rubric)),
+        None => plan.cases().next().filter(|first| plan.cases().all(|case| case.asked.rubric == first.asked.rubric)),
     };
     found.ok_or_else(|| {
         let ids: Vec<_> = plan.cases().take(10).map(|case| case.case.id.as_str()).collect();

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use specprobe_authoring::draft::{Answers, ComplexitySignals, Draft, InterviewQuestion};
 use specprobe_messages::{line, tr};
-use specprobe_types::Spec;
-use specprobe_types::text;
+use specprobe_types::{Spec, text};
 
 use super::interview::Interviewer;
 use super::origins::{DraftItem, draft_items};

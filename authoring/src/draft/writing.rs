@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specprobe_lint::{Diagnostic, Severity};
-use specprobe_models::{AskError, Message, Model, Request};
+use specprobe_models::{AskError, Model, Request};
 use specprobe_types::text::Language;
-use specprobe_types::{Criterion, Item, Spec, Task};
+use specprobe_types::{Criterion, Item, Message, Spec, Task};
 
 use super::document::Draft;
 use super::interview::Interview;

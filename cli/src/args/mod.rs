@@ -1,4 +1,9 @@
 //! Flags that several commands share.
 
+pub mod calls;
+pub mod gates;
 pub mod reports;
+pub mod runs;
 pub mod sandbox;
+pub mod specs;
+pub mod values;

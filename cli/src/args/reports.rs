@@ -1,17 +1,12 @@
 //! The flags that ask for report files.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Result;
-use specprobe_formats::source::{companions, probes_path};
+use specprobe_app::Result;
 use specprobe_report::{Report, ReportFiles, Topic};
-use specprobe_running::plan::Plan;
 use specprobe_statistics::compare::Results;
 use specprobe_store::Library;
 use specprobe_types::record::{Run, Trial};
-use specprobe_types::text::slashed;
-
-use crate::exit::Stop;
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Reports")]
@@ -45,30 +40,8 @@ impl ReportArgs {
         ReportFiles { html, markdown, junit, csv, traces, trace_text, metrics }
     }
 
-    pub fn write(&self, report: Report) -> Result<()> {
-        Ok(self.files().write(report)?)
-    }
-
+    /// Writes the reports of one run by itself.
     pub fn write_run(&self, library: &Library, run: &Run, trials: &[Trial]) -> Result<()> {
-        self.write(Report::new(library, Topic::Run, &[Results { run, trials }]))
-    }
-
-    /// Refuses to put a report in the place of a file that it is made from.
-    pub fn spare(&self, plans: &[Plan], outputs: Option<&Path>) -> Result<()> {
-        let replaced: Vec<_> = self.files().paths().filter_map(|file| file.canonicalize().ok()).collect();
-        if replaced.is_empty() {
-            return Ok(());
-        }
-        let files_of = |Plan { spec, .. }: &Plan| {
-            [spec.source.path.clone(), probes_path(&spec.source.path)].into_iter().chain(companions(spec))
-        };
-        let inputs = plans.iter().flat_map(files_of).chain(outputs.map(PathBuf::from));
-        let mut namesakes = inputs.filter(|input| replaced.iter().any(|file| file.file_name() == input.file_name()));
-        match namesakes.find(|input| input.canonicalize().is_ok_and(|input| replaced.contains(&input))) {
-            Some(input) => {
-                Err(Stop::bad_input(format!("a report would replace {}", slashed(&input)), "give it another name"))
-            }
-            None => Ok(()),
-        }
+        self.files().write(Report::new(library, Topic::Run, &[Results { run, trials }]))
     }
 }

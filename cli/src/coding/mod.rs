@@ -1,6 +1,5 @@
 //! What the commands that run a repository's code share.
 
-pub mod check;
 pub mod mutate;
 pub mod screen;
 pub mod session;

@@ -14,7 +14,7 @@ use specprobe_harness::authorship;
 use specprobe_harness::mutants::{self, Fate, Mutant};
 use specprobe_harness::patch::{self, Applied};
 use specprobe_harness::testing::{Bench, Verification};
-use specprobe_running::plan::PlannedCase;
+use specprobe_running::case::PlannedCase;
 use specprobe_types::record::Verdict;
 
 use super::ProtectionArgs;
@@ -55,7 +55,7 @@ impl RepoArgs {
     pub fn run(&self, context: &Context, case: PlannedCase, repo: &Path, min_caught: f64) -> Result<Status> {
         let typed = self.test.clone().map(|run| Command { run, junit: None, cases: Vec::new() });
         let commands: Vec<_> =
-            typed.iter().chain(Command::among(case.sheet.probes.iter().flatten())).cloned().collect();
+            typed.iter().chain(Command::among(case.asked.probes.iter().flatten())).cloned().collect();
         if commands.is_empty() {
             return Err(Stop::bad_input(
                 "there are no tests to run",

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use specprobe_formats::file::{self, Encoding, TABLE_LIMIT};
-use specprobe_formats::output::Exchange;
 use specprobe_harness::work::{ATTEMPTS, Assignment, Halt, Progress, Work};
 use specprobe_harness::{Repository, patch};
 use specprobe_models::Failure;
 use specprobe_store::Library;
 use specprobe_types::record::{Run, Verdict};
-use specprobe_types::{Problem, text};
+use specprobe_types::{Problem, Sample, text};
 
 use super::screen::{self, Decision};
 use crate::exit::{CHECK_SETUP, Stop};
@@ -84,7 +83,9 @@ impl<'a> Session<'a> {
         let progress = work.begin(&assignment.task);
         let mut session = Self { run, tries: Vec::new(), library, assignment, work, terms, progress };
         if session.run.id == 0 {
-            library.start_run(&mut session.run)?;
+            let writer = library.writer()?;
+            writer.begin_run(&mut session.run)?;
+            writer.commit()?;
             session.save()?;
         } else {
             session.restore()?;
@@ -189,15 +190,17 @@ impl<'a> Session<'a> {
 
     fn store(&self, mut ending: Ending, reason: String) -> Result<Try> {
         let (repeat, progress) = (self.tries.len() as u32, &self.progress);
-        let trial = match ending {
+        let mut trial = match ending {
             Ending::Paused | Ending::Unscored => self.assignment.unscored(repeat, progress, &reason),
             _ => self.assignment.trial(repeat, progress, &reason),
         };
         if ending == Ending::Failed && trial.answers[0][0].verdict == Verdict::Unscored {
             ending = Ending::Unscored;
         }
-        let exchange = Exchange { prompt: self.assignment.task.clone(), output: self.patch().into() };
-        self.library.put_trials(self.run.id, [(&trial, Some(&exchange))])?;
+        let writer = self.library.writer()?;
+        trial.sample = Some(writer.add_sample(&Sample::of_answer(self.patch()).with_prompt(&self.assignment.task))?);
+        writer.put_trials(self.run.id, [&trial])?;
+        writer.commit()?;
         Ok(Try {
             repeat,
             ending,
@@ -220,7 +223,9 @@ impl<'a> Session<'a> {
 
     pub fn finish(&mut self) -> Result<()> {
         let trials = self.library.trials(self.run.id)?;
-        self.library.finish_run(&mut self.run, &trials)?;
+        let writer = self.library.writer()?;
+        writer.finish_run(&mut self.run, &trials)?;
+        writer.commit()?;
         Ok(std::fs::remove_file(self.file())?)
     }
 }

@@ -1,18 +1,15 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
-use specprobe_app::Status;
-use specprobe_formats::output::{Exchange, Output};
+use specprobe_app::runs::check::{CheckOutcome, CheckRequest, GivenOutput};
+use specprobe_app::{Result, Status};
 use specprobe_report::RunJson;
-use specprobe_types::record::{Run, Setup, Tally};
 
-use crate::coding::check::{RepoArgs, without_output};
+use crate::args::calls::JudgeArgs;
+use crate::args::gates::CompletenessArgs;
+use crate::args::sandbox::SandboxArgs;
+use crate::args::specs::CaseArgs;
 use crate::context::Context;
-use crate::running::judges::JudgeArgs;
-use crate::running::results::CompletenessArgs;
-use crate::specs::plans::CaseArgs;
-use crate::terminal;
-use crate::views;
+use crate::{terminal, views};
 
 /// Probe one output or a repository against a spec, storing nothing
 #[derive(clap::Args)]
@@ -29,24 +26,30 @@ pub struct Args {
     completeness: CompletenessArgs,
     #[command(flatten)]
     judges: JudgeArgs,
+    /// Run the command probes in a sandboxed copy of this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "checks_only")]
+    repo: Option<PathBuf>,
     #[command(flatten)]
-    repo: RepoArgs,
+    sandbox: SandboxArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let plan = args.chosen.plan(context)?;
-    let case = args.chosen.case(&plan)?;
-    let output = args.output.map(|output| Output::read(&output, context.loader.encoding)).transpose()?;
-    let exchange = output.map(|output| Exchange { prompt: case.prompt(), output });
-    let mut trials = [exchange.as_ref().map_or_else(|| without_output(case), |exchange| case.score(0, exchange))];
-    args.repo.answer(context, case, &mut trials[0])?;
-    if let Some(exchange) = exchange.filter(|_| !args.completeness.checks_only) {
-        args.judges.judge(context, case, &exchange, &mut trials[0])?;
-    }
+    let Args { chosen: CaseArgs { spec, case, constraints }, output, completeness, judges, repo, sandbox } = args;
+    let CheckOutcome { results, notices, status } = context.check(CheckRequest {
+        spec,
+        case,
+        constraints,
+        output: output.map(GivenOutput::Path),
+        repository: repo,
+        sandbox: sandbox.into(),
+        judges: Some(judges.judges),
+        completeness: completeness.into(),
+    })?;
     if context.json {
-        terminal::json(&RunJson::new(&Run::starting("check", Setup::default()), &trials));
+        terminal::json(&RunJson::new(&results.run, &results.trials));
     } else {
-        views::run::print_trial(&trials[0]);
+        views::run::print_trial(&results.trials[0]);
     }
-    if Tally::of(&trials).fail > 0 { Ok(Status::GateFailed) } else { args.completeness.exit(context, &trials) }
+    notices.iter().for_each(terminal::notice);
+    Ok(status)
 }

@@ -1,16 +1,13 @@
-use anyhow::Result;
-use specprobe_app::Status;
-use specprobe_report::wording::run_name;
+use specprobe_app::runs::compare::{CompareOutcome, CompareRequest};
+use specprobe_app::{Result, Status};
 use specprobe_report::{Report, Topic};
-use specprobe_statistics::compare::{Comparison, Results};
+use specprobe_statistics::compare::Results;
 
+use crate::args::gates::{CompletenessArgs, RuleArgs};
 use crate::args::reports::ReportArgs;
 use crate::context::Context;
-use crate::exit::Stop;
-use crate::running::gate::RuleArgs;
-use crate::running::results::CompletenessArgs;
 use crate::terminal;
-use crate::views::comparison;
+use crate::views::comparison::print_comparisons;
 use crate::views::room::Room;
 
 const EXAMPLES: &str = "\
@@ -41,29 +38,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let rules = args.rules.rules(context, &args.completeness)?;
-    let library = context.library_to_read()?;
-    let load = |name: &String| {
-        let run = context.run(&library, name)?;
-        Ok((library.trials(run.id)?, run))
-    };
-    let loaded = [&args.base].into_iter().chain(&args.new).map(load).collect::<Result<Vec<_>>>()?;
-    let runs: Vec<_> = loaded.iter().map(|(trials, run)| Results { run, trials }).collect();
-    let comparisons: Vec<_> = runs[1..].iter().map(|&new| Comparison::of(runs[0], new, rules)).collect();
-    if let Some(apart) = comparisons.iter().find(|comparison| comparison.shared_cases == 0) {
-        return Err(Stop::nothing_to_do(
-            format!("{} and {} have no case in common", run_name(&apart.base.run), run_name(&apart.new.run)),
-            "cases are matched by spec id and case id; run both on the same specs",
-        ));
-    }
-    if runs[1..].iter().any(|new| new.run.id == runs[0].run.id) {
-        terminal::warn(format!("{} is being compared with itself", run_name(runs[0].run)));
-    }
+    let Args { base, new, all, completeness, rules, reports } = args;
+    let CompareOutcome { runs, comparisons, notices, status } =
+        context.compare(CompareRequest { base, new, rules: rules.into(), completeness: completeness.into() })?;
+    let runs: Vec<_> = runs.iter().map(Results::from).collect();
     if context.json {
         terminal::json_lines(&comparisons);
     } else {
-        comparison::print_comparisons(&runs, &comparisons, Room::new(args.all));
+        print_comparisons(&runs, &comparisons, Room::new(all));
     }
-    args.reports.write(Report { comparisons: &comparisons, ..Report::new(&library, Topic::Comparison, &runs) })?;
-    Ok(comparisons.iter().map(specprobe_app::runs::gate::comparison_status).max().unwrap_or(Status::Done))
+    notices.iter().for_each(terminal::notice);
+    let library = context.library_to_read()?;
+    reports.files().write(Report { comparisons: &comparisons, ..Report::new(&library, Topic::Comparison, &runs) })?;
+    Ok(status)
 }

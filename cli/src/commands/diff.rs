@@ -4,8 +4,8 @@ use specprobe_app::{Result, Status};
 use specprobe_messages::tr;
 use specprobe_report::text::plain;
 
+use crate::args::values::version_number;
 use crate::context::Context;
-use crate::specs::version_number;
 use crate::terminal::{self, say};
 
 /// Show what changed between two versions of a spec

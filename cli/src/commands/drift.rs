@@ -10,9 +10,9 @@ use specprobe_authoring::transcript;
 use specprobe_report::wording::with_next_step;
 use specprobe_types::record::Verdict;
 
+use crate::args::calls::JudgeArgs;
 use crate::context::Context;
 use crate::exit::{CHECK_SETUP, Stop};
-use crate::running::judges::JudgeArgs;
 use crate::terminal::{self, counted, line, mark, say, say_wrapped};
 
 /// Find where a conversation left its spec, in requirement, role, format or fact
@@ -45,7 +45,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
             "its messages have the role `assistant`",
         ));
     }
-    let panel = if args.checks_only { None } else { args.judging.panel(context)? };
+    let panel = if args.checks_only { None } else { context.judges(&args.judging.judges)? };
     let findings = conversation.examine(panel.as_ref()).map_err(|error| Stop::bad_input(error, CHECK_SETUP))?;
     if context.json {
         terminal::json(&json!({"spec": plan.spec.id, "turns": conversation.turns(), "drift": findings}));
@@ -66,7 +66,12 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
 }
 
 fn print(Finding { kind, verdict, first, checks, unscored }: &Finding, turns: usize) {
-    let unscored = unscored.as_ref().map(|reason| with_next_step(reason, 300));
+    let unscored = unscored.as_ref().map(|reason| {
+        use specprobe_types::record::{Answer, Unscored};
+        let why =
+            if *reason == Unscored::NoJudge.message().to_string() { Unscored::NoJudge } else { Unscored::Undecided };
+        with_next_step(&Answer::unscored_with(why, reason), 300)
+    });
     let summary = match (first, &unscored) {
         (Some(drift), _) => format!("drifts at turn {} of {turns} (message {})", drift.turn, drift.message),
         (_, Some(reason)) if *checks > 0 => {

@@ -1,16 +1,11 @@
-use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::Result;
-use serde_json::json;
-use specprobe_app::Status;
-use specprobe_formats::archive::Archive;
-use specprobe_formats::file::{self, TABLE_LIMIT};
-use specprobe_types::text::{MIB, slashed};
+use specprobe_app::runs::transfer::ExportRequest;
+use specprobe_app::{Result, Status};
+use specprobe_messages::tr;
 
 use crate::context::Context;
-use crate::exit::Stop;
-use crate::terminal::{self, counted, plain};
+use crate::terminal::{self, plain};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,27 +28,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let library = context.library_to_read()?;
-    let named = args.runs.iter().map(|name| Ok(context.run(&library, name)?.id)).collect::<Result<HashSet<_>>>()?;
-    let mut runs = library.runs()?;
-    runs.retain(|run| named.is_empty() || named.contains(&run.id));
-    if runs.is_empty() {
-        return Err(Stop::nothing_to_do("there are no runs to export", "make one with `specprobe run`"));
-    }
-    let mut archive = Archive::new(runs.len());
-    for run in &runs {
-        archive.add(&library.pack(run.id, !args.no_text)?);
-        if archive.bytes.len() as u64 > TABLE_LIMIT {
-            let message = format!("these runs are larger than the {} MiB that `import` reads", TABLE_LIMIT / MIB);
-            return Err(Stop::bad_input(message, "export fewer at a time, or add --no-text"));
-        }
-    }
-    file::write_atomically(&args.output, &archive.bytes)?;
-    let path = slashed(&args.output);
+    let Args { runs, output, no_text } = args;
+    let outcome = context.export(ExportRequest { runs, output, with_samples: !no_text })?;
     if context.json {
-        terminal::json(&json!({"path": path, "runs": runs, "bytes": archive.bytes.len()}));
+        terminal::json(&outcome);
     } else {
-        terminal::say(format_args!("Exported {} to {}", counted(runs.len(), "run"), plain(&path)));
+        terminal::say(tr!(exported_runs, count = outcome.runs.len(), path = plain(&outcome.path)));
     }
     Ok(Status::Done)
 }

@@ -1,18 +1,12 @@
-use anyhow::Result;
-use specprobe_app::Status;
+use specprobe_app::runs::history::{HistoryOutcome, HistoryRequest};
+use specprobe_app::{Result, Status};
 use specprobe_report::{Report, Topic};
-use specprobe_statistics::compare::{Results, Rules};
-use specprobe_statistics::history::History;
-use specprobe_types::record::Run;
-use specprobe_types::text::fold;
 
-use super::runs::Choice;
 use crate::args::reports::ReportArgs;
+use crate::args::runs::RunFilterArgs;
 use crate::context::Context;
-use crate::exit::Stop;
-use crate::terminal;
-use crate::views;
 use crate::views::room::Room;
+use crate::{terminal, views};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,7 +20,7 @@ Unfinished runs, unmerged shards and the second samples of --confirm are left ou
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    choice: Choice,
+    runs: RunFilterArgs,
     /// Only the criteria of this spec
     #[arg(long, value_name = "ID")]
     spec: Option<String>,
@@ -41,29 +35,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let library = context.library_to_read()?;
-    let runs = args.choice.among(library.runs()?.into_iter().filter(Run::is_whole).collect());
-    let Some(newest) = runs.last().cloned() else {
-        return Err(Stop::nothing_to_do("there are no such finished runs", "see `specprobe runs`"));
-    };
-    let wanted = |spec: &str, id: &str, text: &str| {
-        args.spec.as_ref().is_none_or(|wanted| wanted == spec)
-            && args.criterion.as_ref().is_none_or(|wanted| wanted == id || fold(text).contains(&fold(wanted)))
-    };
-    let history = History::of(&library, runs, Rules::ALPHA, wanted)?;
-    if history.criteria.is_empty() {
-        return Err(Stop::nothing_to_do("these runs have no such criterion", "`specprobe history --all` lists them"));
-    }
+    let Args { runs, spec, criterion, all, reports } = args;
+    let HistoryOutcome { history, newest } =
+        context.run_history(HistoryRequest { runs: runs.into(), spec, criterion })?;
     if context.json {
         terminal::json(&history);
     } else {
-        views::history::print(&history, Room::new(args.all));
+        views::history::print(&history, Room::new(all));
     }
-    let trials = library.trials(newest.id)?;
-    args.reports.write(Report::new(
-        &library,
-        Topic::History(&history),
-        &[Results { run: &newest, trials: &trials }],
-    ))?;
+    reports.files().write(Report::new(&context.library_to_read()?, Topic::History(&history), &[(&newest).into()]))?;
     Ok(Status::Done)
 }

@@ -1,13 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
-use serde_json::json;
-use specprobe_app::Status;
-use specprobe_formats::archive::Opened;
+use specprobe_app::runs::transfer::{ImportRequest, ImportedBaseline};
+use specprobe_app::{Result, Status};
+use specprobe_messages::tr;
 use specprobe_report::wording::run_name;
 
 use crate::context::Context;
-use crate::terminal::{self, counted, line};
+use crate::terminal::{self, line};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,36 +29,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let read = |file: &PathBuf| Opened::read(file, context.loader.encoding);
-    let files = args.files.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-    let library = context.library()?;
-    let (delivery, mut runs, mut added) = (library.delivery(args.pin)?, Vec::new(), 0);
-    for file in &files {
-        file.for_each_run(|mut packed| {
-            added += usize::from(delivery.unpack(&mut packed)?);
-            runs.push((packed.run, packed.baselines));
-            anyhow::Ok(())
-        })?;
+    let outcome = context.import(ImportRequest { files: args.files, pin: args.pin })?;
+    match (outcome.imported, outcome.known) {
+        _ if context.json => terminal::json(&outcome),
+        (count, 0) => terminal::say(tr!(imported_runs, count)),
+        (count, known) => terminal::say(tr!(imported_runs_some_known, count, known)),
     }
-    delivery.commit()?;
-    if context.json {
-        let listed: Vec<_> = runs.iter().map(|(run, _)| run).collect();
-        terminal::json(&json!({"imported": added, "known": runs.len() - added, "runs": listed}));
-    } else {
-        let known = if added < runs.len() {
-            format!("; the library had {} already", runs.len() - added)
-        } else {
-            String::new()
-        };
-        terminal::say(format_args!("Imported {}{known}", counted(added, "run")));
-    }
-    let baselines = library.baselines()?;
-    for (run, name) in runs.iter().flat_map(|(run, names)| names.iter().map(move |name| (run, name))) {
-        let (shown, run_name) = (line(name, 60), line(&run_name(run), 60));
-        if !baselines.contains(&(name.clone(), run.id)) {
-            terminal::note(format!("`{shown}` stays where it was; --pin would move it to {run_name}"));
+    for ImportedBaseline { name, run, is_pinned } in &outcome.baselines {
+        let (name, run) = (line(name, 60), line(&run_name(run), 60));
+        if !is_pinned {
+            terminal::note(tr!(imported_baseline_stays, name, run));
         } else if !context.json {
-            terminal::say(format_args!("`{shown}` is {run_name}"));
+            terminal::say(tr!(imported_baseline, name, run));
         }
     }
     Ok(Status::Done)

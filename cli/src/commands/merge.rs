@@ -1,16 +1,9 @@
-use std::path::Path;
+use specprobe_app::runs::merge::MergeRequest;
+use specprobe_app::{Result, Status};
 
-use anyhow::Result;
-use specprobe_app::Status;
-use specprobe_formats::archive::{Opened, PackedRun};
-use specprobe_running::shard::{self, MergeError};
-use specprobe_types::record::Run;
-
+use crate::args::gates::{CompletenessArgs, GateArgs};
 use crate::context::Context;
-use crate::exit::Stop;
-use crate::running::gate::GateArgs;
-use crate::running::job::Ended;
-use crate::running::results::CompletenessArgs;
+use crate::views::outcome;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,51 +26,8 @@ pub struct Args {
     gates: GateArgs,
 }
 
-pub fn run(mut args: Args, context: &Context) -> Result<Status> {
-    let parts = args.shards.iter().map(|name| parts(context, name)).collect::<Result<Vec<_>>>()?;
-    let mut merged = shard::merge(parts.into_iter().flatten().collect()).map_err(|error| {
-        let help = match error {
-            MergeError::Unfinished(_) => "finish it with `run --resume`",
-            MergeError::Mismatched(..) => "run every shard with the same specs and options",
-            _ => "give each shard of one `run --shard I/N` exactly once; `specprobe runs` shows their ids",
-        };
-        Stop::bad_input(error, help)
-    })?;
-    merged.run.label = args.label.take().unwrap_or(merged.run.label);
-    args.completeness.checks_only |= merged.run.setup.checks_only;
-    let gates = args.gates.checked(context, &args.completeness)?;
-    let library = context.library()?;
-    let delivery = library.delivery(false)?;
-    delivery.unpack(&mut merged)?;
-    delivery.commit()?;
-    gates.conclude(&Ended { run: merged.run, trials: merged.trials, halt: None }, None)
-}
-
-fn parts(context: &Context, name: &str) -> Result<Vec<PackedRun>> {
-    if Path::new(name).is_file() {
-        let mut runs = Vec::new();
-        Opened::read(Path::new(name), context.loader.encoding)?.for_each_run(|packed| {
-            runs.push(packed);
-            anyhow::Ok(())
-        })?;
-        // A whole library may have been exported, with the baseline beside the shard.
-        if runs.iter().any(|packed| is_shard(&packed.run)) {
-            runs.retain(|packed| is_shard(&packed.run));
-        }
-        return Ok(runs);
-    }
-    let library = context.library_to_read()?;
-    let mut labelled = library.runs()?;
-    labelled.retain(|run| run.label == name);
-    labelled.sort_by_key(|run| run.id);
-    // A whole run with the label closes one night's shards.
-    let shards = match labelled.split(|run| !is_shard(run)).rfind(|shards| !shards.is_empty()) {
-        Some(shards) => shards.to_vec(),
-        None => vec![context.run(&library, name)?],
-    };
-    Ok(shards.iter().map(|run| library.pack(run.id, true)).collect::<Result<_, _>>()?)
-}
-
-fn is_shard(run: &Run) -> bool {
-    run.setup.shard.is_some()
+pub fn run(args: Args, context: &Context) -> Result<Status> {
+    let Args { shards, label, completeness, gates } = args;
+    let merged = context.merge(MergeRequest { shards, label, gate: gates.options(completeness) })?;
+    outcome::show(merged.into(), &gates.reports.files(), context)
 }

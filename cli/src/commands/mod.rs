@@ -119,3 +119,24 @@ commands! {
         Schema => schema,
     }
 }
+
+impl Command {
+    /// Tells whether the command may call a model or run a repository's tests, which Ctrl-C has to stop.
+    pub fn starts_programs(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            New(_)
+                | Scenarios(_)
+                | Probes(_)
+                | Check(_)
+                | Mutate(_)
+                | Run(_)
+                | Rescore(_)
+                | Calibrate(_)
+                | Drift(_)
+                | Work(_)
+                | Steps(_)
+        )
+    }
+}

@@ -4,15 +4,14 @@ use anyhow::Result;
 use console::style;
 use serde_json::json;
 use specprobe_app::Status;
-use specprobe_formats::output::{Exchange, Output};
 use specprobe_running::mutate::{Mutant, Mutation};
 use specprobe_types::record::Verdict;
 
+use crate::args::specs::CaseArgs;
+use crate::args::values::share;
 use crate::coding::mutate::RepoArgs;
 use crate::context::Context;
 use crate::exit::Stop;
-use crate::running::results::share;
-use crate::specs::plans::CaseArgs;
 use crate::terminal::{self, counted, line, mark, percent, say};
 
 /// Test the probes: damage a passing output or patch, and see what they miss
@@ -39,8 +38,8 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     if let Some(repo) = &args.code.repo {
         return args.code.run(context, case, repo, args.min_caught);
     }
-    let output = Output::read(&args.output.unwrap_or_default(), context.loader.encoding)?;
-    let exchange = Exchange { prompt: case.prompt(), output };
+    let output = specprobe_formats::output::read(&args.output.unwrap_or_default(), context.loader.encoding)?;
+    let exchange = output.with_prompt(case.prompt());
     let good = case.score(0, &exchange);
     if let Some(failed) = good.outcomes().find(|outcome| outcome.verdict() == Verdict::Fail) {
         let message = format!("this output already fails \"{}\"", failed.criterion.text);

@@ -2,8 +2,8 @@ use specprobe_app::probes::{ProbesFileRequest, ProbesRequest, ProposalOptions, R
 use specprobe_app::{Result, Status};
 use specprobe_report::text::plain;
 
+use crate::args::specs::Selection;
 use crate::context::Context;
-use crate::specs::plans::Selection;
 use crate::terminal::{self, say};
 use crate::writing::probes::ProbePrinter;
 

@@ -1,11 +1,9 @@
-use anyhow::Result;
-use specprobe_app::Status;
-use specprobe_report::wording::run_name;
+use specprobe_app::{Result, Status};
 
 use crate::args::reports::ReportArgs;
 use crate::context::Context;
-use crate::running::job::Ended;
 use crate::terminal;
+use crate::views::outcome;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,14 +21,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let library = context.library_to_read()?;
-    let run = context.run(&library, &args.run)?;
-    let ended = Ended { trials: library.trials(run.id)?, run, halt: None };
-    ended.print(context);
-    args.reports.write_run(&library, &ended.run, &ended.trials)?;
-    if ended.run.finished.is_none() {
-        terminal::warn(format!("{} did not finish", run_name(&ended.run)));
-        return Ok(Status::Incomplete);
-    }
-    Ok(Status::Done)
+    let outcome = context.stored_run(&args.run)?;
+    outcome::print_results(&outcome.results, false, context.json);
+    args.reports.write_run(&context.library_to_read()?, &outcome.results.run, &outcome.results.trials)?;
+    outcome.notices.iter().for_each(terminal::notice);
+    Ok(outcome.status)
 }

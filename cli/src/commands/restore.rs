@@ -3,8 +3,8 @@ use specprobe_app::{Result, Status};
 use specprobe_messages::tr;
 use specprobe_report::text::plain;
 
+use crate::args::values::version_number;
 use crate::context::Context;
-use crate::specs::version_number;
 use crate::terminal::{self, say};
 
 /// Put an earlier version of a spec back, keeping the present one

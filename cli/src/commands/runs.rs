@@ -1,11 +1,12 @@
-use anyhow::Result;
-use serde::Serialize;
-use specprobe_app::Status;
+use specprobe_app::runs::keeping::ListedRun;
+use specprobe_app::{Result, Status};
+use specprobe_messages::tr;
+use specprobe_report::text::percent;
 use specprobe_report::wording::{local_time, run_subject};
-use specprobe_types::record::{Run, Tally};
 
+use crate::args::runs::RunFilterArgs;
 use crate::context::Context;
-use crate::terminal::{self, line, percent};
+use crate::terminal::{self, Column, line};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,74 +18,43 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    choice: Choice,
-}
-
-#[derive(clap::Args)]
-pub struct Choice {
-    /// Only runs with these labels; a final * stands for any ending
-    #[arg(value_name = "LABEL")]
-    pub labels: Vec<String>,
-    /// Only the newest N of them
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    last: Option<u32>,
-}
-
-impl Choice {
-    pub fn among(&self, mut runs: Vec<Run>) -> Vec<Run> {
-        runs.retain(|run| has_label(run, &self.labels));
-        runs.split_off(self.last.map_or(0, |last| runs.len().saturating_sub(last as usize)))
-    }
-}
-
-/// With no patterns, every run has.
-pub fn has_label(run: &Run, patterns: &[String]) -> bool {
-    let fits = |pattern: &String| {
-        pattern.strip_suffix('*').map_or(run.label == *pattern, |start| run.label.starts_with(start))
-    };
-    patterns.is_empty() || patterns.iter().any(fits)
-}
-
-#[derive(Serialize)]
-struct Listed<'a> {
-    #[serde(flatten)]
-    run: Run,
-    /// Missing until the run finishes.
-    totals: Option<Tally>,
-    baselines: Vec<&'a str>,
+    runs: RunFilterArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let library = context.library_to_read()?;
-    let (runs, summaries, baselines) = (library.runs()?, library.summaries()?, library.baselines()?);
-    let listed = |run: Run| Listed {
-        totals: summaries.get(&run.id).map(|summary| summary.totals),
-        baselines: baselines.iter().filter(|(_, pinned)| *pinned == run.id).map(|(name, _)| name.as_str()).collect(),
-        run,
-    };
-    let runs: Vec<_> = args.choice.among(runs).into_iter().map(listed).collect();
+    let runs = context.runs(args.runs.into())?;
     if context.json {
         terminal::json_lines(&runs);
     } else if runs.is_empty() {
-        terminal::note("there are no such runs yet; make one with `specprobe run`");
+        terminal::note(tr!(no_such_runs_yet));
     } else {
-        let headings = [">id", "label", "started", "source", ">pass", ">fail", ">unscored", ">rate", ""];
-        terminal::table(&headings, runs.iter().map(row));
+        let columns = [
+            Column::Number(tr!(runs_column_id)),
+            Column::Text(tr!(runs_column_label)),
+            Column::Text(tr!(runs_column_started)),
+            Column::Text(tr!(runs_column_source)),
+            Column::Number(tr!(runs_column_pass)),
+            Column::Number(tr!(runs_column_fail)),
+            Column::Number(tr!(runs_column_unscored)),
+            Column::Number(tr!(runs_column_rate)),
+            Column::Unnamed,
+        ];
+        terminal::table(&columns, runs.iter().map(row));
     }
     Ok(Status::Done)
 }
 
-fn row(Listed { run, totals, baselines }: &Listed) -> Vec<String> {
+fn row(ListedRun { run, totals, baselines }: &ListedRun) -> Vec<String> {
     let mut row = vec![run.id.to_string(), line(&run.label, 40), local_time(run.started), line(run_subject(run), 50)];
     let counts = totals.map(|tally| [tally.pass, tally.fail, tally.unscored].map(|count| count.to_string()));
     row.extend(counts.unwrap_or_default());
     row.push(percent(totals.and_then(|tally| tally.pass_rate())));
     let notes = [
-        run.finished.is_none().then(|| "unfinished".into()),
-        run.setup.shard.as_ref().map(|shard| format!("shard {shard}")),
-        run.setup.confirms.then(|| "second sample".into()),
-        (!baselines.is_empty()).then(|| format!("pinned as {}", baselines.join(", "))),
+        run.finished.is_none().then(|| tr!(runs_unfinished)),
+        run.setup.shard.as_ref().map(|shard| tr!(runs_shard, shard = shard.to_string())),
+        run.setup.confirms.then(|| tr!(runs_second_sample)),
+        (!baselines.is_empty()).then(|| tr!(runs_pinned_as, names = baselines.join(", "))),
     ];
-    row.push(line(&notes.into_iter().flatten().collect::<Vec<String>>().join(", "), 60));
+    row.push(line(&notes.into_iter().flatten().map(String::from).collect::<Vec<_>>().join(", "), 60));
     row
 }

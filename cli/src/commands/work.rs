@@ -165,7 +165,11 @@ impl Args {
 
     fn run_to_fill(&self, context: &Context, worker: &Worker) -> Result<Run> {
         if !self.resume {
-            return Ok(Run::starting(&self.label, Setup { model: Some(worker.name.clone()), ..Setup::default() }));
+            return Ok(Run::starting(
+                &self.label,
+                Setup { model: Some(worker.name.clone()), ..Setup::default() },
+                specprobe_running::revision::current_provenance(),
+            ));
         }
         let run = context.run(&context.library_to_read()?, &self.label)?;
         match run.finished {

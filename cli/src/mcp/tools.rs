@@ -4,17 +4,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use specprobe_app::library::{Query, SearchRequest};
+use specprobe_app::runs::check::{CheckRequest, GivenOutput};
 use specprobe_app::specs::context::{ContextRequest, View};
 use specprobe_app::specs::lint::LintRequest;
-use specprobe_app::specs::plans::choose_case;
 use specprobe_app::specs::show::ShowRequest;
 use specprobe_app::specs::task::{TaskChange, TaskRequest};
 use specprobe_app::{Error, Job, Result};
-use specprobe_formats::output::{Exchange, Output};
 use specprobe_messages::tr;
 use specprobe_report::RunJson;
 use specprobe_types::TaskStatus;
-use specprobe_types::record::{Run, Setup};
 
 const DEFAULT_HITS: usize = 5;
 const MOST_HITS: usize = 50;
@@ -100,13 +98,12 @@ pub fn task(job: &Job, TaskArgs { spec, id, state, reason, lesson }: TaskArgs) -
 }
 
 pub fn check(job: &Job, args: CheckArgs) -> Result<Value> {
-    let plan = job.plan(&args.spec, false)?;
     let output = match (args.output, args.path) {
-        (Some(text), None) => Output::from(text),
-        (None, Some(name)) => Output::read(&job.path(name.as_ref())?, job.loader.encoding)?,
+        (Some(text), None) => GivenOutput::Text(text),
+        (None, Some(name)) => GivenOutput::Path(name.into()),
         _ => return Err(Error::bad_input(tr!(mcp_one_output_needed), tr!(mcp_one_output_needed_help))),
     };
-    let case = choose_case(&plan, args.case.as_deref())?;
-    let trials = [case.score(0, &Exchange { prompt: case.prompt(), output })];
-    Ok(json!(RunJson::new(&Run::starting("check", Setup::default()), &trials)))
+    let request = CheckRequest { spec: args.spec, case: args.case, output: Some(output), ..CheckRequest::default() };
+    let results = job.check(request)?.results;
+    Ok(json!(RunJson::new(&results.run, &results.trials)))
 }

@@ -10,7 +10,7 @@ use specprobe_messages::tr;
 use specprobe_report::text::line;
 use specprobe_running::plan::Probed;
 use specprobe_running::probes_file::Entry;
-use specprobe_types::record::Kind;
+use specprobe_types::record::ProbeKind;
 use specprobe_types::text::Language;
 
 use crate::terminal::say;
@@ -59,9 +59,9 @@ impl ProbePrinter {
 
     fn probe(&self, probe: &Probe, language: Language) -> String {
         let kind = match probe.kind() {
-            Kind::Check => &self.check,
-            Kind::Question => &self.question,
-            Kind::Command => &self.command,
+            ProbeKind::Check => &self.check,
+            ProbeKind::Question => &self.question,
+            ProbeKind::Command => &self.command,
         };
         format!("    {kind}  {}", line(&probe.describe(language), 600))
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use specprobe_checks::Command;
-use specprobe_types::record::{Answer, Verdict};
+use specprobe_types::record::{Answer, Unscored, Verdict};
 
 use super::junit::{Status, TestCase};
 use super::log::{self, Counts};
@@ -34,7 +34,9 @@ impl Finding {
         let verdict = match self {
             Self::Pass(_) => Verdict::Pass,
             Self::Code(_) => Verdict::Fail,
-            Self::Environment(_) | Self::NotRun(_) => Verdict::Unscored,
+            Self::Environment(_) | Self::NotRun(_) => {
+                return Answer::unscored_with(Unscored::TestsNotRun, self.evidence());
+            }
         };
         Answer::new(verdict, self.evidence())
     }

@@ -6,13 +6,13 @@ mod junit;
 pub(crate) mod log;
 pub(crate) mod protection;
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::Path;
 use std::time::{Instant, SystemTime};
 
-use specprobe_checks::{Command, CommandRunner};
-use specprobe_types::record::Answer;
+use specprobe_checks::{Command, Probe};
+use specprobe_running::grader::{Grader, Grades, OpenProbe, Submission};
+use specprobe_types::record::{Answer, Unscored};
 use specprobe_types::text::{MIB, slashed};
 
 pub use self::baseline::{Baseline, Verification};
@@ -85,25 +85,24 @@ impl Bench {
         };
         run.finding(command, |module| !protection::RUNNER_MODULES.contains(&module) && is_own(module))
     }
+}
 
-    /// Answers probes about the repository as it is, running each distinct line once.
-    pub fn runner(&self) -> impl CommandRunner {
-        Runner { bench: self, runs: RefCell::default() }
+/// Answers command probes about the repository as it is, running each distinct line once.
+impl Grader for Bench {
+    fn takes(&self, probe: &Probe) -> bool {
+        matches!(probe, Probe::Command(_))
     }
-}
 
-struct Runner<'a> {
-    bench: &'a Bench,
-    runs: RefCell<HashMap<String, Result<TestRun, HarnessError>>>,
-}
-
-impl CommandRunner for Runner<'_> {
-    fn answer(&self, command: &Command) -> Answer {
-        let mut runs = self.runs.borrow_mut();
-        match runs.entry(command.run.clone()).or_insert_with(|| self.bench.run(&command.run, &Edits::new())) {
-            Ok(run) => self.bench.finding(command, run).to_answer(),
-            Err(error) => Answer::unscored(error.to_string()),
-        }
+    fn grade(&self, _: Submission, probes: &[OpenProbe]) -> Grades {
+        let mut runs = HashMap::new();
+        let answer = |command: &Command| match runs
+            .entry(command.run.clone())
+            .or_insert_with(|| self.run(&command.run, &Edits::new()))
+        {
+            Ok(run) => self.finding(command, run).to_answer(),
+            Err(error) => Answer::unscored_with(Unscored::TestsNotRun, error.to_string()),
+        };
+        Command::among(probes.iter().map(|open| open.probe)).map(answer).collect()
     }
 }
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use specprobe_checks::{Command, Probe};
-use specprobe_running::plan::PlannedCase;
-use specprobe_types::record::{Answer, Rubric, RubricCriterion, Trial, Verdict};
+use specprobe_running::case::PlannedCase;
+use specprobe_types::record::{Answer, Rubric, RubricCriterion, Trial, Unscored, Verdict};
 
 use super::Progress;
 use crate::testing::Finding;
@@ -25,15 +25,23 @@ impl Assignment {
         let language = case.spec.language();
         let record = |command: &Command| Probe::Command(command.clone()).to_record(language);
         let text = language.pick("Solved: the tests pass with the patch applied", "已解决：应用补丁后测试通过");
-        let solved =
-            RubricCriterion { id: "solved".into(), text: text.into(), must: false, probes: vec![record(&test)] };
+        let solved = RubricCriterion {
+            id: "solved".into(),
+            text: text.into(),
+            probes: vec![record(&test)],
+            custom: true,
+            ..RubricCriterion::default()
+        };
         let task = format!("{}\n\n{}`{}`", case.prompt(), language.pick("The tests run with ", "测试命令："), test.run);
         let (mut criteria, mut commands) = (vec![solved], vec![test]);
-        for (criterion, probes) in case.sheet.rubric.criteria.iter().zip(&case.sheet.probes) {
+        for (criterion, probes) in case.asked.rubric.criteria.iter().zip(&case.asked.probes) {
             let own: Vec<_> = Command::among(probes).collect();
             if !own.is_empty() {
-                criteria
-                    .push(RubricCriterion { probes: own.iter().copied().map(record).collect(), ..criterion.clone() });
+                criteria.push(RubricCriterion {
+                    probes: own.iter().copied().map(record).collect(),
+                    custom: true,
+                    ..criterion.clone()
+                });
                 commands.extend(own.into_iter().cloned());
             }
         }
@@ -42,7 +50,7 @@ impl Assignment {
             commands,
             spec: case.spec.id.clone(),
             case: case.case.id.clone(),
-            rubric: Arc::new(Rubric { criteria }),
+            rubric: Arc::new(Rubric { criteria, language }),
         }
     }
 
@@ -51,15 +59,19 @@ impl Assignment {
         let mut answers: Vec<_> = progress.findings.iter().map(Finding::to_answer).collect();
         let verdict = Verdict::of_all(answers.iter().map(|answer| answer.verdict));
         if let Some(worst) = answers.iter().find(|answer| answer.verdict == verdict && verdict != Verdict::Pass) {
-            answers[0] = Answer::new(verdict, format!("{ending}; {}", worst.evidence));
+            answers[0] = Answer { evidence: format!("{ending}; {}", worst.evidence), ..worst.clone() };
         }
         self.trial_of(repeat, progress, answers)
     }
 
     /// For work that stopped through no fault of the policy's.
     pub fn unscored(&self, repeat: u32, progress: &Progress, reason: &str) -> Trial {
-        let mut trial = self.trial_of(repeat, progress, vec![Answer::unscored(reason); self.commands.len()]);
-        trial.activity.missing = Some(reason.into());
+        let mut trial = self.trial_of(
+            repeat,
+            progress,
+            vec![Answer::unscored_with(Unscored::WorkStopped, reason); self.commands.len()],
+        );
+        trial.activity.missing = Some(Unscored::WorkStopped);
         trial
     }
 
@@ -77,6 +89,7 @@ impl Assignment {
                 .map(|criterion| answers.by_ref().take(criterion.probes.len()).collect())
                 .collect(),
             activity: progress.ledger.to_activity(),
+            sample: None,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The one chain of gates that every tool call passes: known tool, path inside the copy, protected files, size.
 
-use specprobe_models::ToolCall;
+use specprobe_types::ToolCall;
 use specprobe_types::text::MIB;
 
 use super::tools::Action;

@@ -1,7 +1,7 @@
 //! The one place where steps and observation tokens are counted.
 
 use serde::{Deserialize, Serialize};
-use specprobe_types::record::{Activity, Call, Step};
+use specprobe_types::record::{Activity, AgentStep, Call};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -12,7 +12,7 @@ pub struct Budget {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger {
-    pub steps: Vec<Step>,
+    pub steps: Vec<AgentStep>,
     pub calls: Vec<Call>,
 }
 

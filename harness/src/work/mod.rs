@@ -12,9 +12,9 @@ use std::time::Instant;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use specprobe_models::{CallError, Message, ToolCall, estimate_tokens};
-use specprobe_types::record::Step;
-use specprobe_types::text;
+use specprobe_models::{CallError, estimate_tokens};
+use specprobe_types::record::AgentStep;
+use specprobe_types::{Message, ToolCall, text};
 
 pub use self::assignment::Assignment;
 use self::gate::Gates;
@@ -185,7 +185,7 @@ impl Work<'_> {
             Some(call.name.clone())
         };
         progress.transcript.push(Message::ToolResult { call_id: call.id, text: told(&result) });
-        progress.ledger.steps.push(Step {
+        progress.ledger.steps.push(AgentStep {
             tool: if is_known { call.name } else { "unknown".into() },
             target: target.map(|target| format!("{target:.200}")),
             started,

@@ -1,7 +1,8 @@
 //! What decides the next step. A policy keeps no state, so work can stop and go on at any point.
 
-use specprobe_models::{CallError, Finish, Message, Model, Request, ToolCall, without_reasoning};
+use specprobe_models::{CallError, Finish, Model, Request};
 use specprobe_types::record::Call;
+use specprobe_types::{Message, ToolCall, without_reasoning};
 
 use super::{Ledger, tools};
 

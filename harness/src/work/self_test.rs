@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::Deserialize;
 use specprobe_formats::file::{self, DOCUMENT_LIMIT, Encoding};
 use specprobe_formats::yaml;
-use specprobe_models::{CallError, Message};
-use specprobe_types::Problem;
+use specprobe_models::CallError;
+use specprobe_types::{Message, Problem};
 
 use super::tools::Action;
 use super::{Ledger, Policy, Turn};

@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod file;
+pub mod format1;
 pub mod import;
 pub mod native;
 pub mod output;

@@ -1,11 +1,10 @@
-//! What a model produced, and the files that people save it in.
+//! Reading the outputs that people have saved, as files, folders or tables.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-use specprobe_types::Problem;
+use specprobe_messages::{UiText, tr};
 use specprobe_types::text::{self, MIB};
+use specprobe_types::{OutputFile, Problem, Sample};
 
 use crate::file::{self, DOCUMENT_LIMIT, Encoding};
 use crate::native::keys::Key;
@@ -17,81 +16,39 @@ const CASE: Key = &["case", "case id", "用例", "用例编号"];
 const OUTPUT: Key = &["output", "response", "输出", "模型输出"];
 const FINISH: Key = &["finish reason", "stop reason"];
 
-/// A reply, or a folder of named files.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Output {
-    pub text: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub files: Vec<OutputFile>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct OutputFile {
-    /// Relative to the output's folder.
-    pub name: String,
-    /// A workbook is held as Markdown, a section a sheet; a picture or the like has no text.
-    pub text: Option<String>,
-}
-
-/// What was sent and what came back.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Exchange {
-    pub prompt: String,
-    pub output: Output,
-}
-
-/// An output, with the spec and case that its row or path names.
+/// A saved output, with the spec and case that its row or path names.
 #[derive(Clone, Debug)]
-pub struct Saved {
+pub struct SavedOutput {
     pub spec: Option<String>,
     pub case: Option<String>,
-    pub output: Output,
+    pub sample: Sample,
     /// Why the reply ended, if the row says.
     pub finish_reason: Option<String>,
     pub path: PathBuf,
     pub line: Option<u32>,
 }
 
-impl From<String> for Output {
-    fn from(text: String) -> Self {
-        Self { text, files: Vec::new() }
+/// Reads one file, or a folder of them.
+pub fn read(path: &Path, encoding: Encoding) -> Result<Sample, Problem> {
+    if !path.is_dir() {
+        return file_text(path, encoding).map(Sample::of_answer);
     }
+    read_files(path, &entries(path)?, encoding)
 }
 
-impl Output {
-    /// One file, or a folder of them.
-    pub fn read(path: &Path, encoding: Encoding) -> Result<Self, Problem> {
-        if !path.is_dir() {
-            return file_text(path, encoding).map(Self::from);
+/// Reads some of the files and folders in `folder`.
+pub fn read_files(folder: &Path, entries: &[PathBuf], encoding: Encoding) -> Result<Sample, Problem> {
+    let mut files = Vec::new();
+    let mut size = 0;
+    for file in files_below(entries)? {
+        let text = if is_opaque(&file) { None } else { Some(file_text(&file, encoding)?) };
+        size += text.as_ref().map_or(0, String::len) as u64;
+        if size > DOCUMENT_LIMIT {
+            return Err(too_large(folder));
         }
-        Self::of_files(path, &entries(path)?, encoding)
+        files.push(OutputFile { name: text::slashed(file.strip_prefix(folder).unwrap_or(&file)), text });
     }
-
-    /// Some of the files and folders in `folder`.
-    pub fn of_files(folder: &Path, entries: &[PathBuf], encoding: Encoding) -> Result<Self, Problem> {
-        let mut files = Vec::new();
-        let mut size = 0;
-        for file in files_below(entries)? {
-            let text = if is_opaque(&file) { None } else { Some(file_text(&file, encoding)?) };
-            size += text.as_ref().map_or(0, String::len) as u64;
-            if size > DOCUMENT_LIMIT {
-                return Err(too_large(folder));
-            }
-            files.push(OutputFile { name: text::slashed(file.strip_prefix(folder).unwrap_or(&file)), text });
-        }
-        Ok(Self { text: String::new(), files })
-    }
-
-    /// All of it as one text.
-    pub fn whole(&self) -> Cow<'_, str> {
-        if self.files.is_empty() {
-            return Cow::Borrowed(&self.text);
-        }
-        let texts =
-            std::iter::once(self.text.as_str()).chain(self.files.iter().filter_map(|file| file.text.as_deref()));
-        Cow::Owned(texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n"))
-    }
+    Ok(Sample { files, ..Sample::default() })
 }
 
 fn is_opaque(file: &Path) -> bool {
@@ -102,17 +59,16 @@ fn is_opaque(file: &Path) -> bool {
 }
 
 fn too_large(path: &Path) -> Problem {
-    Problem::new(path, format!("this output is larger than the limit of {} MiB", DOCUMENT_LIMIT / MIB))
+    Problem::new(path, tr!(output_too_large, limit = DOCUMENT_LIMIT / MIB))
 }
 
 fn file_text(path: &Path, encoding: Encoding) -> Result<String, Problem> {
     if is_opaque(path) {
-        return Err(Problem::new(path, "is a kind of file whose text cannot be read")
-            .help("save it as Markdown, plain text or .xlsx"));
+        return Err(Problem::new(path, tr!(output_not_text)).help(tr!(output_not_text_help)));
     }
     if !workbook::EXTENSIONS.contains(&text::extension(path).as_str()) {
         // With a NUL between its letters, any text would pass a check that forbids a word.
-        let not_text = || Problem::new(path, "has NUL bytes, as UTF-16 without a mark does").help("save it as UTF-8");
+        let not_text = || Problem::new(path, tr!(output_has_nul)).help(tr!(output_has_nul_help));
         let text = file::read(path, encoding, DOCUMENT_LIMIT)?;
         return if text.contains('\0') { Err(not_text()) } else { Ok(text) };
     }
@@ -120,10 +76,10 @@ fn file_text(path: &Path, encoding: Encoding) -> Result<String, Problem> {
     Some(sheets.join("\n")).filter(|text| text.len() as u64 <= DOCUMENT_LIMIT).ok_or_else(|| too_large(path))
 }
 
-/// In name order, without hidden files, Office's lock files, or links, which could lead anywhere.
+/// Lists a folder in name order, without hidden files, Office's lock files, or links, which could lead anywhere.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     let listed = std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut listed = listed.map_err(|error| Problem::new(folder, format!("cannot be read: {error}")))?;
+    let mut listed = listed.map_err(|error| file::unreadable(folder, &error))?;
     listed.retain(|entry| {
         let name = entry.file_name().to_string_lossy().to_lowercase();
         let is_litter = name.starts_with('.') || name.starts_with("~$") || name == "thumbs.db" || name == "desktop.ini";
@@ -138,34 +94,45 @@ fn files_below(listed: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
     Ok(listed.iter().map(below).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
-/// The rows of a table of saved outputs, each good or not on its own.
-pub fn read_saved(path: &Path, encoding: Encoding) -> Result<Vec<Result<Saved, Problem>>, Problem> {
-    let no_output = |row: &Row, what: &str| {
-        let others: Vec<_> = row.cells.iter().map(|(name, _)| name.as_str()).collect();
-        Problem::new(path, format!("{what} has no `output`"))
-            .help(format!("a row has `spec`, `case` and `output`; this one has: {}", others.join(", ")))
+/// Saved outputs, each good or not on its own. An `Err` in place of them is a fault of the whole table, and voids
+/// the batches before it.
+pub type Batch = Result<Vec<Result<SavedOutput, Problem>>, Problem>;
+
+/// Reads a table of saved outputs, a batch at a time.
+pub fn read_table(path: &Path, encoding: Encoding) -> Result<impl Iterator<Item = Batch> + Send, Problem> {
+    let mut batches = table::batches(path, encoding, &[OUTPUT, CASE, SPEC])?.fuse();
+    // That no row at all has the column is known only at the end.
+    let (mut has_column, mut lack) = (false, None);
+    Ok(std::iter::from_fn(move || {
+        let Some(rows) = batches.next() else { return lack.take().filter(|_| !has_column).map(Err) };
+        Some(rows.map(|rows| {
+            has_column = has_column || rows.iter().flatten().any(|row| row.position(OUTPUT).is_some());
+            if !has_column && lack.is_none() {
+                lack = rows.iter().flatten().next().map(|row| no_output(path, row, tr!(table_has_no_output)));
+            }
+            rows.into_iter().map(|row| saved_output(path, row?)).collect()
+        }))
+    }))
+}
+
+fn saved_output(path: &Path, mut row: Row) -> Result<SavedOutput, Problem> {
+    let Some(output) = row.take(OUTPUT).map(table::cell_text) else {
+        return Err(no_output(path, &row, tr!(row_has_no_output)).on_line(row.line));
     };
-    let rows = table::read(path, encoding, &[OUTPUT, CASE, SPEC])?;
-    if let Some(first) = rows.iter().flatten().next()
-        && rows.iter().flatten().all(|row| row.position(OUTPUT).is_none())
-    {
-        return Err(no_output(first, "this table"));
+    if output.len() as u64 > DOCUMENT_LIMIT {
+        return Err(too_large(path).on_line(row.line));
     }
-    let saved = |mut row: Row| {
-        let Some(output) = row.take(OUTPUT).map(table::cell_text) else {
-            return Err(no_output(&row, "this row").on_line(row.line));
-        };
-        if output.len() as u64 > DOCUMENT_LIMIT {
-            return Err(too_large(path).on_line(row.line));
-        }
-        Ok(Saved {
-            spec: row.take_label(SPEC),
-            case: row.take_label(CASE),
-            output: output.into(),
-            finish_reason: row.take_label(FINISH),
-            path: path.into(),
-            line: Some(row.line),
-        })
-    };
-    Ok(rows.into_iter().map(|row| saved(row?)).collect())
+    Ok(SavedOutput {
+        spec: row.take_label(SPEC),
+        case: row.take_label(CASE),
+        sample: Sample::of_answer(output),
+        finish_reason: row.take_label(FINISH),
+        path: path.into(),
+        line: Some(row.line),
+    })
+}
+
+fn no_output(path: &Path, row: &Row, message: UiText) -> Problem {
+    let columns: Vec<_> = row.cells.iter().map(|(name, _)| name.as_str()).collect();
+    Problem::new(path, message).help(tr!(row_has_no_output_help, columns = columns.join(", ")))
 }

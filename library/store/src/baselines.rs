@@ -1,9 +1,9 @@
 //! Pinning runs, and removing the ones that are not pinned.
 
-use rusqlite::params;
 use specprobe_types::record::RunId;
 
-use super::{Library, Result};
+use crate::error::Result;
+use crate::library::Library;
 
 /// The name of a baseline that is not given one.
 pub const BASELINE: &str = "baseline";
@@ -13,11 +13,6 @@ impl Library {
     pub fn baselines(&self) -> Result<Vec<(String, RunId)>> {
         let mut read = self.db.prepare_cached("SELECT name, run FROM baselines ORDER BY name")?;
         Ok(read.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?)
-    }
-
-    pub fn pin(&self, name: &str, run: RunId) -> Result<()> {
-        self.db.execute("INSERT OR REPLACE INTO baselines VALUES (?, ?)", params![name, run])?;
-        Ok(())
     }
 
     /// Whether there was such a baseline.
@@ -31,6 +26,8 @@ impl Library {
         for run in runs {
             transaction.execute("DELETE FROM runs WHERE id = ? AND id NOT IN (SELECT run FROM baselines)", [run])?;
         }
+        transaction
+            .execute("DELETE FROM samples WHERE id NOT IN (SELECT sample FROM trials WHERE sample NOT NULL)", [])?;
         transaction.execute("DELETE FROM rubrics WHERE id NOT IN (SELECT rubric FROM trials)", [])?;
         // Judgments are only a cache, and those from before every remaining run are the least likely to serve again.
         transaction.execute(

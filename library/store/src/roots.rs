@@ -8,8 +8,9 @@ use specprobe_formats::source::Loader;
 use specprobe_messages::tr;
 use specprobe_types::Problem;
 
-use super::refresh::Changes;
-use super::{Library, Result};
+use crate::error::Result;
+use crate::library::Library;
+use crate::refresh::Changes;
 
 /// In SQL: `path` is `?1` or lies below it.
 const BELOW: &str = "(path = ?1 OR substr(path, 1, length(?1) + 1) = ?1 || '/' OR (?1 = '' AND path NOT LIKE '/%' AND path NOT LIKE '_:/%'))";

@@ -12,7 +12,8 @@ use specprobe_formats::source::{Loader, resolved};
 use specprobe_types::text::{Language, slashed};
 use specprobe_types::{Format, Spec};
 
-use super::{Library, Result};
+use crate::error::Result;
+use crate::library::Library;
 
 /// What can be said of a spec or a reference document without reading it.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-use super::specs::Home;
+use crate::specs::Home;
 
 /// Those of a file and of its companions, by stored path.
 #[derive(Serialize, Deserialize)]

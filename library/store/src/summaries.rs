@@ -3,30 +3,14 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rusqlite::{Connection, Row, params};
-use serde::{Deserialize, Serialize};
 use specprobe_types::effort::Effort;
-use specprobe_types::record::{RubricCriterion, Run, RunId, Tally, Trial};
+use specprobe_types::record::{Provenance, RubricCriterion, Run, RunId, Tally, Trial};
+use specprobe_types::summary::{CriterionTally, Summary};
 use specprobe_types::text;
 
-use super::runs::json;
-use super::{Library, Result};
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Summary {
-    pub totals: Tally,
-    pub effort: Effort,
-}
-
-/// How one criterion fared in one run.
-pub struct CriterionTally<'a> {
-    pub spec: &'a str,
-    pub criterion: &'a str,
-    pub text: &'a str,
-    /// Equal in two runs when they asked the same probes of the same cases.
-    pub asked: &'a str,
-    pub tally: Tally,
-}
+use crate::columns::json;
+use crate::error::Result;
+use crate::library::Library;
 
 impl Library {
     /// Of each finished run.
@@ -83,19 +67,24 @@ pub(super) fn summarise(db: &Connection, run: &Run, trials: &[Trial]) -> Result<
     for ((spec, criterion), (text, tally, cases)) in criteria {
         let [pass, fail, unscored, skipped] =
             [tally.pass, tally.fail, tally.unscored, tally.skipped].map(u64::cast_signed);
-        put.execute(params![run.id, spec, criterion, text, asked(cases), pass, fail, unscored, skipped])?;
+        put.execute(params![run.id, spec, criterion, text, asked(run, cases), pass, fail, unscored, skipped])?;
     }
     let summary = Summary { totals: Tally::of(trials), effort: Effort::of(trials) };
     db.execute("UPDATE runs SET summary = ? WHERE id = ?", params![serde_json::to_string(&summary)?, run.id])?;
     Ok(())
 }
 
-fn asked(mut cases: Vec<(&str, &RubricCriterion)>) -> String {
+/// Identifies the cases and probes behind a tally, and the versions of the graders that answered them.
+fn asked(run: &Run, mut cases: Vec<(&str, &RubricCriterion)>) -> String {
     cases.sort_by_key(|&(case, _)| case);
     cases.dedup_by_key(|&mut (case, _)| case);
     let mut names = String::new();
     for (case, criterion) in cases {
         names.extend([case, "\n"].into_iter().chain(criterion.probes.iter().map(|probe| probe.id.as_str())));
+    }
+    // Format 1 recorded no versions, so the first ones add nothing.
+    if run.provenance.graders() != Provenance::default().graders() {
+        names += &format!("{:?}", run.provenance.graders());
     }
     text::fingerprint(names)
 }

@@ -2,11 +2,18 @@
 
 mod cancel;
 pub mod effort;
+mod message;
 mod problem;
 pub mod record;
+mod sample;
 mod spec;
+pub mod summary;
+mod template;
 pub mod text;
 
 pub use cancel::{Cancel, Cancelled};
+pub use message::{Message, ToolCall, without_reasoning};
 pub use problem::Problem;
-pub use spec::{Case, Criterion, Format, Item, Origin, Source, Spec, Task, TaskStatus, Vars, find_by_id, substitute};
+pub use sample::{OutputFile, Sample, Usage};
+pub use spec::{Case, Criterion, Format, Item, Origin, Source, Spec, Task, TaskStatus, find_by_id};
+pub use template::{Placeholder, Template, Vars};

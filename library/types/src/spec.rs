@@ -1,14 +1,12 @@
 //! The one spec type that every file format maps to.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use specprobe_messages::{UiText, tr};
 
+use crate::template::{Template, Vars};
 use crate::text::{self, Language};
-
-pub type Vars = BTreeMap<String, String>;
 
 /// Its serde form is what the library stores, so a new field needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -146,7 +144,7 @@ impl Spec {
     /// The message that a model gets for this case.
     pub fn prompt_for(&self, case: &Case) -> String {
         match case.prompt.as_ref().or(self.prompt.as_ref()) {
-            Some(prompt) => substitute(prompt, &case.vars),
+            Some(prompt) => Template(prompt).fill(&case.vars),
             None => self.prompt_from_fields(case),
         }
     }
@@ -167,7 +165,7 @@ impl Spec {
         add(language.pick("Constraints:", "约束："), texts(&self.constraints));
         add(language.pick("Acceptance criteria:", "验收标准："), criteria.collect());
         add(language.pick("Risks:", "风险："), texts(&self.risks));
-        substitute(&template, &case.vars)
+        Template(&template).fill(&case.vars)
     }
 }
 
@@ -239,28 +237,6 @@ impl std::str::FromStr for TaskStatus {
             _ => Err(tr!(spec_unknown_task_status, word)),
         }
     }
-}
-
-/// Fills in each `{{name}}` that `vars` defines. Values are never read for placeholders themselves.
-pub fn substitute(template: &str, vars: &Vars) -> String {
-    let longest = vars.keys().map(String::len).max().unwrap_or(0) + 8;
-    let mut filled = String::with_capacity(template.len());
-    let mut rest = template;
-    while let Some(start) = rest.find("{{") {
-        let inside = &rest[start + 2..];
-        let name = inside[..inside.floor_char_boundary(longest + 2)].split_once("}}").map(|(name, _)| name);
-        match name.and_then(|name| Some((name.len(), vars.get(name.trim())?))) {
-            Some((length, value)) => {
-                filled.extend([&rest[..start], value]);
-                rest = &inside[length + 2..];
-            }
-            None => {
-                filled.push_str(&rest[..=start]);
-                rest = &rest[start + 1..];
-            }
-        }
-    }
-    filled + rest
 }
 
 /// The ids that `name` could mean: itself, or else those made from a path that holds it as whole components.

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 use specprobe_types::record::Call;
+use specprobe_types::{Message, ToolCall};
 
 use super::payload::{Incoming, Outgoing, Structure, finish, items, string, text_of_blocks};
-use crate::{Finish, Message, Tool, ToolCall};
+use crate::{Finish, Tool};
 
 /// What Gemini takes in place of the signature of reasoning that was not kept.
 const NO_SIGNATURE: &str = "skip_thought_signature_validator";
@@ -35,6 +36,7 @@ pub fn write(outgoing: &Outgoing) -> Value {
 
 fn message(message: &Message, wants_signatures: bool) -> Value {
     match message {
+        Message::System(text) => json!({"role": "system", "content": text}),
         Message::User(text) => json!({"role": "user", "content": text}),
         Message::Assistant { text, tool_calls } if tool_calls.is_empty() => {
             json!({"role": "assistant", "content": text})

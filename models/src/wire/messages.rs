@@ -4,9 +4,10 @@ use schemars::Schema;
 use schemars::transform::{RecursiveTransform, Transform};
 use serde_json::{Value, json};
 use specprobe_types::record::Call;
+use specprobe_types::{Message, ToolCall};
 
 use super::payload::{Incoming, Outgoing, Structure, finish, items, string, text_of_blocks};
-use crate::{Message, Tool, ToolCall};
+use crate::Tool;
 
 /// This format requires a limit.
 const DEFAULT_MAX_TOKENS: u32 = 8192;
@@ -14,19 +15,23 @@ const DEFAULT_MAX_TOKENS: u32 = 8192;
 pub fn write(outgoing: &Outgoing) -> Value {
     let request = outgoing.request;
     let mut body = json!({"model": outgoing.model, "max_tokens": outgoing.max_tokens.unwrap_or(DEFAULT_MAX_TOKENS)});
-    if let Some(system) = outgoing.system {
-        body["system"] = system.into();
+    // This format has no system role, so those messages join the system prompt.
+    let is_system = |message: &&Message| matches!(message, Message::System(_));
+    let (instructions, messages): (Vec<_>, Vec<_>) = request.messages.iter().partition(is_system);
+    let system: Vec<_> = outgoing.system.into_iter().chain(instructions.into_iter().map(Message::text)).collect();
+    if !system.is_empty() {
+        body["system"] = system.join("\n\n").into();
     }
     // The results of one turn's tool calls must come in one message.
     let is_assistant = |message: &Message| matches!(message, Message::Assistant { .. });
-    let turn = |messages: &[Message]| {
-        let role = if is_assistant(&messages[0]) { "assistant" } else { "user" };
+    let turn = |messages: &[&Message]| {
+        let role = if is_assistant(messages[0]) { "assistant" } else { "user" };
         match messages {
             [Message::User(text)] => json!({"role": role, "content": text}),
-            _ => json!({"role": role, "content": messages.iter().flat_map(blocks).collect::<Value>()}),
+            _ => json!({"role": role, "content": messages.iter().copied().flat_map(blocks).collect::<Value>()}),
         }
     };
-    let turns = request.messages.chunk_by(|a, b| is_assistant(a) == is_assistant(b)).map(turn);
+    let turns = messages.chunk_by(|a, b| is_assistant(a) == is_assistant(b)).map(turn);
     body["messages"] = turns.filter(|turn| turn["content"] != json!([])).collect();
     if !request.tools.is_empty() {
         let tool =
@@ -58,6 +63,7 @@ fn blocks(message: &Message) -> Vec<Value> {
         json!({"type": "tool_use", "id": call.id, "name": call.name, "input": input})
     };
     match message {
+        Message::System(_) => Vec::new(),
         Message::User(text) => said(text).into_iter().collect(),
         Message::Assistant { text, tool_calls } => {
             said(text).into_iter().chain(tool_calls.iter().map(tool_use)).collect()

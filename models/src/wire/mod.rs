@@ -48,9 +48,10 @@ impl Format {
 #[cfg(test)]
 mod tests {
     use serde_json::json;
+    use specprobe_types::{Message, ToolCall};
 
     use super::*;
-    use crate::{Finish, Message, Request, ToolCall};
+    use crate::{Finish, Request};
 
     fn after_two_tool_calls(format: Format) -> Value {
         let call =

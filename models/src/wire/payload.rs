@@ -1,9 +1,10 @@
 //! What every wire format writes from and reads into.
 
 use serde_json::Value;
+use specprobe_types::ToolCall;
 use specprobe_types::record::Call;
 
-use crate::{Finish, Price, Reply, Request, ToolCall};
+use crate::{Finish, Price, Reply, Request};
 
 /// How a server is asked for JSON, from the strictest way down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use super::document::{Piece, Shape};
 use super::finding::{Finding, Found, Truth, excerpt};
 use super::fold::{fold, is_edge};
 use super::name::Name;
-use super::prose::{self, Kind};
+use super::prose::{self, LineKind};
 use super::{Check, Count, Document, Form, Test, Text, Unit, arrangement, dates, scope, values};
 
 pub(super) struct Context<'p> {
@@ -52,9 +52,9 @@ impl Context<'_> {
 }
 
 impl Check {
-    /// `prompt` is what the model was asked; the evidence is written in `language`.
-    pub fn answer(&self, document: &Document, prompt: &str, language: Language) -> Answer {
-        self.find(&[document.root()], &Context { prompt, language }).into()
+    /// Answers the check, with evidence in `language`.
+    pub fn answer(&self, document: &Document, language: Language) -> Answer {
+        self.find(&[document.root()], &Context { prompt: document.sample.prompt(), language }).into()
     }
 
     pub(super) fn find(&self, from: &[Piece], context: &Context) -> Finding {
@@ -155,7 +155,7 @@ impl Test {
             Self::Is(form) => form.test(piece, context)?,
             Self::DateFormat(layout) => dates::test_layout(piece, layout, language)?,
             Self::OnlyPunctuation(allowed) => only_punctuation(piece, allowed, language)?,
-            Self::Language(tongue) => tongue.test(&piece.readable(), language),
+            Self::Language(output_language) => output_language.test(&piece.readable(), language),
             Self::Schema(schema) => match schema.violation(piece.json(language)?) {
                 Some(violation) => Finding::new(false, violation),
                 None => Finding::new(true, say!(language, "fits the schema", "符合 schema")),
@@ -229,7 +229,7 @@ impl Count {
 fn edge(piece: Piece, text: &Text, at_start: bool, language: Language) -> Found {
     let (needle, readable) = (&text.filled(language)?.needle, piece.readable());
     let mut lines = prose::lines(&readable).filter(|line| {
-        line.kind != Kind::Gap || line.whole.starts_with("```") || needle.is_markup && !line.whole.is_empty()
+        line.kind != LineKind::Gap || line.whole.starts_with("```") || needle.is_markup && !line.whole.is_empty()
     });
     let line = if at_start { lines.next() } else { lines.last() };
     let Some((line, range)) = line.and_then(|line| Some((line, prose::range_in(&readable, line.whole)?))) else {

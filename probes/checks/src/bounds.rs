@@ -4,8 +4,8 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
-use specprobe_types::Vars;
 use specprobe_types::text::Language;
+use specprobe_types::{Template, Vars};
 
 use super::finding::{Finding, Found};
 use super::{Text, values};
@@ -23,7 +23,11 @@ pub enum Number {
 
 fn variable<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Text, D::Error> {
     let text = Text::deserialize(deserializer)?;
-    if text.as_str().contains("{{") { Ok(text) } else { Err(serde::de::Error::custom("not a variable")) }
+    if Template(text.as_str()).placeholders().next().is_some() {
+        Ok(text)
+    } else {
+        Err(serde::de::Error::custom("not a variable"))
+    }
 }
 
 /// Every bound that is given must hold.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specprobe_types::Vars;
 
-use super::{Bounds, Form, Order, Pattern, Period, Schema, Step, Text, Tongue, Unit, written};
+use super::{Bounds, Form, Order, OutputLanguage, Pattern, Period, Schema, Step, Text, Unit, written};
 
 /// Exactly one test, and optionally `in`.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -58,7 +58,7 @@ pub enum Test {
     Dated(Period),
     /// No punctuation marks but these.
     OnlyPunctuation(String),
-    Language(Tongue),
+    Language(OutputLanguage),
     /// A JSON Schema, without remote references.
     Schema(Schema),
 }

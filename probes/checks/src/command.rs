@@ -2,10 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use specprobe_types::record::Answer;
 use specprobe_types::text::Language;
-
-use crate::Probe;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -20,16 +17,7 @@ pub struct Command {
     pub cases: Vec<String>,
 }
 
-/// Runs approved commands on one repository.
-pub trait CommandRunner {
-    fn answer(&self, command: &Command) -> Answer;
-}
-
 impl Command {
-    pub fn among<'a>(probes: impl IntoIterator<Item = &'a Probe>) -> impl Iterator<Item = &'a Self> {
-        probes.into_iter().filter_map(|probe| if let Probe::Command(command) = probe { Some(command) } else { None })
-    }
-
     pub fn describe(&self, language: Language) -> String {
         let (run, cases) = (&self.run, self.cases.join(", "));
         match (language, cases.is_empty()) {

@@ -117,7 +117,9 @@ impl Test {
             Self::Sorted(Order::Either) => say!(language, "is sorted, up or down", "按升序或降序排列"),
             Self::DateFormat(layout) => say!(language, "has its dates as {layout}", "日期格式为{layout}"),
             Self::OnlyPunctuation(marks) => say!(language, "has no punctuation but “{marks}”", "只使用标点“{marks}”"),
-            Self::Language(tongue) => format!("{}{}", language.pick("is written in ", "语言为"), tongue.name(language)),
+            Self::Language(output_language) => {
+                format!("{}{}", language.pick("is written in ", "语言为"), output_language.name(language))
+            }
             Self::Schema(_) => say!(language, "fits the JSON Schema", "符合给定的 JSON Schema"),
         };
         if is_negated { say!(language, "not ({plain})", "并非（{plain}）") } else { plain }

@@ -5,9 +5,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use serde_json::Value;
-use specprobe_formats::output::Output;
-use specprobe_models::without_reasoning;
 use specprobe_types::text::Language;
+use specprobe_types::{Sample, without_reasoning};
 
 use super::finding::{Finding, Found};
 use super::fold::{Folded, Needle};
@@ -16,7 +15,7 @@ use super::prose::{self, range_in};
 
 /// An output, parsed once for all of its checks.
 pub struct Document<'a> {
-    pub output: &'a Output,
+    pub sample: &'a Sample,
     whole: Source<'a>,
 }
 
@@ -60,15 +59,15 @@ impl Layout {
 }
 
 impl<'a> Document<'a> {
-    pub fn new(output: &'a Output) -> Self {
-        let reply = without_reasoning(&output.text);
-        let file = |file: &'a specprobe_formats::output::OutputFile| {
+    pub fn new(sample: &'a Sample) -> Self {
+        let reply = without_reasoning(sample.answer());
+        let file = |file: &'a specprobe_types::OutputFile| {
             Source::new(&file.name, without_reasoning(file.text.as_deref().unwrap_or_default()).into())
         };
-        let files: Vec<_> = output.files.iter().map(file).collect();
+        let files: Vec<_> = sample.files.iter().map(file).collect();
         let texts = std::iter::once(reply).chain(files.iter().map(|file| &*file.text)).filter(|text| !text.is_empty());
         let text = if files.is_empty() { reply.into() } else { texts.collect::<Vec<_>>().join("\n\n").into() };
-        Self { output, whole: Source { files, ..Source::new("", text) } }
+        Self { sample, whole: Source { files, ..Source::new("", text) } }
     }
 
     pub(super) fn root(&self) -> Piece<'_> {

@@ -1,6 +1,6 @@
 //! What answering a check finds out.
 
-use specprobe_types::record::{Answer, Verdict};
+use specprobe_types::record::{Answer, Unscored, Verdict};
 use specprobe_types::text::Language;
 
 /// In rising order of weight when all must hold.
@@ -68,7 +68,7 @@ impl From<Finding> for Answer {
             Truth::Unknown => Verdict::Unscored,
             Truth::Fails | Truth::Missing => Verdict::Fail,
         };
-        Self { verdict, evidence, quote }
+        Self { verdict, evidence, quote, reason: (verdict == Verdict::Unscored).then_some(Unscored::Undecided) }
     }
 }
 

@@ -26,6 +26,7 @@ mod json;
 mod literal;
 mod name;
 mod outline;
+mod output_language;
 mod probe;
 mod prose;
 mod question;
@@ -34,7 +35,6 @@ mod sections;
 mod sorting;
 #[cfg(test)]
 mod tests;
-mod tongue;
 mod unit;
 mod values;
 mod variants;
@@ -42,7 +42,7 @@ mod written;
 
 pub use bounds::{Bounds, Number};
 pub use check::{Check, Count, Test};
-pub use command::{Command, CommandRunner};
+pub use command::Command;
 pub use contradiction::contradiction;
 pub use dates::Period;
 pub use dates::leading_day;
@@ -50,8 +50,12 @@ pub use document::{Document, Layout};
 pub use form::Form;
 pub use literal::{Pattern, Schema, Text};
 pub use probe::Probe;
-pub use question::{Expected, Question};
+pub use question::{Angle, Expected, Question};
+
+/// The version of the rules by which checks are answered. Raise it whenever a check, as written, may come to give
+/// another verdict on the same output: stored runs are then scored again before they are compared.
+pub const VERSION: u32 = 1;
+pub use output_language::OutputLanguage;
 pub use scope::Step;
 pub use sorting::Order;
-pub use tongue::Tongue;
 pub use unit::Unit;

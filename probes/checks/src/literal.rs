@@ -8,35 +8,18 @@ use regex::{Regex, RegexBuilder};
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use specprobe_types::Vars;
 use specprobe_types::text::Language;
+use specprobe_types::{Template, Vars};
 
 use super::finding::{Finding, Found};
 use super::fold::Needle;
 use super::name::Name;
 
-const LONGEST_VARIABLE: usize = 200;
 const PATTERN_SIZE_LIMIT: usize = 4 << 20;
 
-/// Replaces each `{{name}}`, or returns the first that has no value. `{{{{` stands for `{{`.
+/// Fills in every placeholder, or returns the first that has no value.
 fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> Result<String, String> {
-    let (mut filled, mut rest) = (String::new(), template);
-    while let Some(start) = rest.find("{{") {
-        filled += &rest[..start];
-        let inside = &rest[start + 2..];
-        let name = inside[..inside.floor_char_boundary(LONGEST_VARIABLE)].split_once("}}").map(|(name, _)| name);
-        if let Some(after) = inside.strip_prefix("{{") {
-            filled += "{{";
-            rest = after;
-        } else if let Some(name) = name.filter(|name| !name.trim().is_empty() && !name.contains('{')) {
-            filled += &value(name.trim()).ok_or_else(|| format!("{{{{{name}}}}}"))?;
-            rest = &inside[name.len() + 2..];
-        } else {
-            filled.push('{');
-            rest = &rest[start + 1..];
-        }
-    }
-    Ok(filled + rest)
+    Template(template).try_fill(value).map_err(|placeholder| placeholder.written.into())
 }
 
 fn value_in<'v>(vars: &'v Vars, name: &str) -> Option<&'v str> {
@@ -73,7 +56,7 @@ impl Text {
 
     /// Nothing in `text` is a variable.
     pub fn literal(text: &str) -> Self {
-        Self::template(text.replace("{{", "{{{{"))
+        Self::template(Template::escape(text))
     }
 
     /// With any placeholders still in it.

@@ -7,7 +7,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use serde_json::Value;
 
 use super::name::Name;
-use super::prose::{self, Kind};
+use super::prose::{self, LineKind};
 use super::unit::pattern;
 
 /// Below Markdown's six levels: a line such as `一、概述`, then one in bold, then `Summary:`, then any short line.
@@ -138,7 +138,8 @@ impl Outline {
     /// Models often mark a section without Markdown's `#`.
     fn read_plain_headings(&mut self, text: &str, within: Range<usize>) {
         let marked = self.sections.len();
-        for line in prose::lines(&text[within]).filter(|line| matches!(line.kind, Kind::Plain | Kind::Numbered)) {
+        for line in prose::lines(&text[within]).filter(|line| matches!(line.kind, LineKind::Plain | LineKind::Numbered))
+        {
             let Some(range) = prose::range_in(text, line.whole) else { continue };
             if self.sections[..marked].binary_search_by_key(&range.start, |section| section.start).is_err()
                 && let Some((level, title, rest)) = plain_heading(line.content, line.kind, has_body(&text[range.end..]))
@@ -174,10 +175,10 @@ fn crowded_tables(text: &str, within: Range<usize>) -> Vec<usize> {
     let lines: Vec<_> = if text_within.contains('|') { prose::lines(text_within).collect() } else { Vec::new() };
     let start = |lines: &[prose::Line]| {
         let [above, header, rule] = lines else { return None };
-        let is_crowded = matches!(above.kind, Kind::Plain | Kind::Numbered | Kind::Bullet)
-            && matches!(header.kind, Kind::Row | Kind::Plain)
+        let is_crowded = matches!(above.kind, LineKind::Plain | LineKind::Numbered | LineKind::Bullet)
+            && matches!(header.kind, LineKind::Row | LineKind::Plain)
             && header.indent < 4;
-        let is_rule = rule.kind == Kind::Gap && rule.whole.contains('|') && rule.whole.contains('-');
+        let is_rule = rule.kind == LineKind::Gap && rule.whole.contains('|') && rule.whole.contains('-');
         prose::range_in(text, header.whole).filter(|_| is_crowded && is_rule && !header.whole.starts_with('>'))
     };
     lines.windows(3).filter_map(start).map(|header| header.start).collect()
@@ -186,12 +187,12 @@ fn crowded_tables(text: &str, within: Range<usize>) -> Vec<usize> {
 /// Tells a numbered heading from an item of a list, which the next item follows.
 fn has_body(rest: &str) -> bool {
     prose::lines(rest)
-        .find(|line| line.kind != Kind::Gap)
-        .is_some_and(|line| !matches!(line.kind, Kind::Numbered | Kind::Heading))
+        .find(|line| line.kind != LineKind::Gap)
+        .is_some_and(|line| !matches!(line.kind, LineKind::Numbered | LineKind::Heading))
 }
 
 /// The level, the title, and what follows the title on its line.
-fn plain_heading(line: &str, kind: Kind, has_body: bool) -> Option<(u8, &str, &str)> {
+fn plain_heading(line: &str, kind: LineKind, has_body: bool) -> Option<(u8, &str, &str)> {
     let is_short = |title: &str| {
         title.len() <= LONGEST_LABEL && !title.contains(['。', '，', '"', '{']) && !title.ends_with(['.', '!', ','])
     };
@@ -217,12 +218,12 @@ fn plain_heading(line: &str, kind: Kind, has_body: bool) -> Option<(u8, &str, &s
         && !title.contains('*')
     {
         BOLD_LEVEL
-    } else if kind == Kind::Plain
+    } else if kind == LineKind::Plain
         && line.ends_with([':', '：'])
         && prose::word_count(title) <= if title.is_ascii() { 3 } else { 6 }
     {
         CAPTION_LEVEL
-    } else if (kind == Kind::Plain || has_body) && prose::word_count(title) <= 8 && !title.contains(',')
+    } else if (kind == LineKind::Plain || has_body) && prose::word_count(title) <= 8 && !title.contains(',')
         || line.ends_with([':', '：'])
     {
         LABEL_LEVEL

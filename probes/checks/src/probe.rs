@@ -2,9 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use specprobe_types::Vars;
-use specprobe_types::record::{Kind, RubricProbe};
+use serde_json::Value;
+use specprobe_types::record::{ProbeBody, ProbeKind, RubricProbe};
 use specprobe_types::text::{self, Language};
+use specprobe_types::{Template, Vars};
 
 use crate::{Check, Command, Question};
 
@@ -17,11 +18,11 @@ pub enum Probe {
 }
 
 impl Probe {
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> ProbeKind {
         match self {
-            Self::Check(_) => Kind::Check,
-            Self::Question(_) => Kind::Question,
-            Self::Command(_) => Kind::Command,
+            Self::Check(_) => ProbeKind::Check,
+            Self::Question(_) => ProbeKind::Question,
+            Self::Command(_) => ProbeKind::Command,
         }
     }
 
@@ -49,7 +50,39 @@ impl Probe {
             Self::Question(_) => "judged",
             Self::Command(_) => "command",
         };
-        let id = text::fingerprint(serde_json::to_string(self).unwrap_or_default());
-        RubricProbe { id, kind: self.kind(), question: self.describe(language), family: family.into() }
+        let body = serde_json::value::to_raw_value(self).expect("a probe has only text for keys");
+        let identity = if let Self::Question(question) = self { question.identity() } else { None };
+        let id = text::fingerprint(identity.as_deref().unwrap_or(body.get()));
+        RubricProbe {
+            id,
+            kind: self.kind(),
+            question: self.describe(language),
+            family: family.into(),
+            body: Some(ProbeBody(body)),
+        }
+    }
+
+    /// Reads a stored probe back. Returns `None` if it has no body, or one that this version does not know.
+    pub fn from_record(record: &RubricProbe) -> Option<Self> {
+        serde_json::from_str(record.body.as_ref()?.0.get()).ok()
+    }
+
+    /// Returns the names of the variables that are still to be filled in.
+    pub fn unbound_variables(&self) -> Vec<String> {
+        fn names(value: &Value) -> Vec<String> {
+            match value {
+                Value::String(text) => Template(text).placeholders().map(|found| found.name.into()).collect(),
+                Value::Array(items) => items.iter().flat_map(names).collect(),
+                Value::Object(fields) => fields.values().flat_map(names).collect(),
+                _ => Vec::new(),
+            }
+        }
+        names(&serde_json::json!(self))
+    }
+}
+
+impl Command {
+    pub fn among<'a>(probes: impl IntoIterator<Item = &'a Probe>) -> impl Iterator<Item = &'a Self> {
+        probes.into_iter().filter_map(|probe| if let Probe::Command(command) = probe { Some(command) } else { None })
     }
 }

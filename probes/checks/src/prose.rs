@@ -5,7 +5,7 @@ use std::ops::Range;
 use specprobe_types::text::is_han;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum LineKind {
     /// Blank, a rule, a fence, or the dashes under a table's header.
     Gap,
     Heading,
@@ -18,7 +18,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'t> {
-    pub kind: Kind,
+    pub kind: LineKind,
     pub indent: usize,
     pub whole: &'t str,
     /// Without the marker of a heading, list item or quotation.
@@ -44,28 +44,28 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
             (whole.starts_with("```") || whole.starts_with("~~~")) && !whole.trim_start_matches('`').contains('`');
         in_code ^= is_fence;
         let (kind, content) = match (is_fence || whole.is_empty(), in_code) {
-            (true, _) => (Kind::Gap, &whole[..0]),
-            (_, true) => (Kind::Code, whole),
+            (true, _) => (LineKind::Gap, &whole[..0]),
+            (_, true) => (LineKind::Code, whole),
             _ => classify(whole.trim_start_matches(['>', ' '])),
         };
         Line { kind, indent: raw.len() - raw.trim_start().len(), whole, content: content.trim_start() }
     })
 }
 
-fn classify(line: &str) -> (Kind, &str) {
+fn classify(line: &str) -> (LineKind, &str) {
     let unhashed = line.trim_start_matches('#');
     if line.bytes().all(|byte| b"-*_=|: ".contains(&byte)) {
-        (Kind::Gap, &line[..0])
+        (LineKind::Gap, &line[..0])
     } else if unhashed.len() < line.len() && unhashed.starts_with(' ') {
-        (Kind::Heading, unhashed)
+        (LineKind::Heading, unhashed)
     } else if let Some(rest) = line.strip_prefix(['-', '*', '+']).filter(|rest| rest.starts_with(char::is_whitespace)) {
-        (Kind::Bullet, rest)
+        (LineKind::Bullet, rest)
     } else if let Some(rest) = line.strip_prefix(['•', '·', '●', '▪', '◦']) {
-        (Kind::Bullet, rest)
+        (LineKind::Bullet, rest)
     } else if let Some(rest) = after_number(line) {
-        (Kind::Numbered, rest)
+        (LineKind::Numbered, rest)
     } else {
-        (if line.starts_with('|') { Kind::Row } else { Kind::Plain }, line)
+        (if line.starts_with('|') { LineKind::Row } else { LineKind::Plain }, line)
     }
 }
 
@@ -132,8 +132,9 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
 /// What a reader sees of each line: no markers, emphasis, cell borders or link targets.
 pub(super) fn characters(text: &str) -> impl Iterator<Item = char> {
     lines(text).flat_map(|line| {
-        let is_markup =
-            move |c: char| line.kind != Kind::Code && (c == '*' || c == '`' || c == '|' && line.kind == Kind::Row);
+        let is_markup = move |c: char| {
+            line.kind != LineKind::Code && (c == '*' || c == '`' || c == '|' && line.kind == LineKind::Row)
+        };
         let mut parts = line.content.split("](");
         let first = parts.next().into_iter().flat_map(str::chars);
         let after_links = parts.flat_map(|part| part.split_once(')').map_or(part, |(_, after)| after).chars());
@@ -165,18 +166,18 @@ fn blocks<'t>(
 }
 
 fn is_item(line: &Line) -> bool {
-    matches!(line.kind, Kind::Bullet | Kind::Numbered)
+    matches!(line.kind, LineKind::Bullet | LineKind::Numbered)
 }
 
 fn is_not_prose(line: &Line) -> bool {
-    matches!(line.kind, Kind::Gap | Kind::Heading | Kind::Row | Kind::Code)
+    matches!(line.kind, LineKind::Gap | LineKind::Heading | LineKind::Row | LineKind::Code)
 }
 
 pub(super) fn paragraphs(text: &str) -> Vec<&str> {
     let blocks = blocks(text, |_| false, is_not_prose);
     // Chinese is often laid out a paragraph a line, with no blank lines between.
     if let [(_, only)] = blocks[..]
-        && lines(only).all(|line| line.kind == Kind::Plain && line.whole.ends_with(['。', '！', '？', '”']))
+        && lines(only).all(|line| line.kind == LineKind::Plain && line.whole.ends_with(['。', '！', '？', '”']))
     {
         return only.lines().map(str::trim).collect();
     }

@@ -3,9 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specprobe_types::text::Language;
-use specprobe_types::{Vars, substitute};
+use specprobe_types::{Template, Vars};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+use crate::Check;
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Question {
     pub ask: String,
@@ -13,6 +15,34 @@ pub struct Question {
     /// A condition; where the judge finds that it does not hold, the probe is skipped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
+    /// Set where specprobe chose the words of `ask`. It then identifies the question, so the words are free to change.
+    #[serde(skip)]
+    intent: Option<Intent>,
+}
+
+/// What specprobe wants to know about a requirement.
+#[derive(Clone, Debug, Serialize)]
+struct Intent {
+    angle: Angle,
+    requirement: String,
+    /// The checks that settle the rest of the requirement.
+    settled: Vec<Check>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Angle {
+    Met,
+    CounterExample,
+    Support,
+    Count,
+}
+
+/// Two questions are equal if a probes file would write them alike.
+impl PartialEq for Question {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.ask, &self.expect, &self.when) == (&other.ask, &other.expect, &other.when)
+    }
 }
 
 /// The answer that the criterion requires. The judge is never told it.
@@ -35,15 +65,39 @@ pub enum Expected {
 }
 
 impl Question {
-    /// Simply whether the output meets a requirement.
+    /// Makes a question in its author's own words, which are all that it means.
+    pub fn written(ask: impl Into<String>, expect: Expected) -> Self {
+        Self { ask: ask.into(), expect, when: None, intent: None }
+    }
+
+    /// Asks simply whether the output meets a requirement.
     pub fn direct(requirement: &str, language: Language) -> Self {
         let lead = language.pick("Does the output meet this requirement? ", "输出是否满足以下要求？");
-        Self { ask: format!("{lead}{requirement}"), expect: Expected::Yes, when: None }
+        Self::written(format!("{lead}{requirement}"), Expected::Yes).meaning(Angle::Met, requirement, &[])
+    }
+
+    /// Records what the question's words stand for.
+    pub fn meaning(self, angle: Angle, requirement: &str, settled: &[Check]) -> Self {
+        Self { intent: Some(Intent { angle, requirement: requirement.into(), settled: settled.into() }), ..self }
+    }
+
+    pub fn only_when(self, when: Option<String>) -> Self {
+        Self { when, ..self }
     }
 
     pub fn bind(&self, vars: &Vars) -> Self {
-        let when = self.when.as_ref().map(|when| substitute(when, vars));
-        Self { ask: substitute(&self.ask, vars), expect: self.expect.clone(), when }
+        let fill = |text: &String| Template(text).fill(vars);
+        let intent = self.intent.as_ref().map(|Intent { angle, requirement, settled }| Intent {
+            angle: *angle,
+            requirement: fill(requirement),
+            settled: settled.iter().map(|check| check.bind(vars)).collect(),
+        });
+        Self { ask: fill(&self.ask), expect: self.expect.clone(), when: self.when.as_ref().map(fill), intent }
+    }
+
+    /// Returns what identifies a question that specprobe worded, as JSON.
+    pub(crate) fn identity(&self) -> Option<String> {
+        Some(serde_json::json!([self.intent.as_ref()?, self.expect, self.when]).to_string())
     }
 
     pub fn describe(&self, language: Language) -> String {

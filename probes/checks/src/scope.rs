@@ -12,7 +12,7 @@ use super::json::{self, Field};
 use super::literal::Filled;
 use super::name::{Likeness, Name};
 use super::outline::{LABEL_LEVEL, fenced};
-use super::prose::{self, Kind};
+use super::prose::{self, LineKind};
 use super::unit::pattern;
 use super::{Text, Unit, sections};
 
@@ -271,15 +271,15 @@ fn title(piece: Piece) -> Option<Piece> {
     if fenced(piece.text).is_some() {
         return sections::title(piece).map(|title| piece.at(&title.heading));
     }
-    let mut lines = prose::lines(piece.text).filter(|line| line.kind != Kind::Gap);
+    let mut lines = prose::lines(piece.text).filter(|line| line.kind != LineKind::Gap);
     let first = lines.next()?;
-    let is_title = first.kind == Kind::Plain
+    let is_title = first.kind == LineKind::Plain
         && prose::word_count(first.content) <= 30
         && !first.content.ends_with(['.', '。', ',', '，', ':', '：']);
-    let heading = if is_title || first.kind == Kind::Heading {
+    let heading = if is_title || first.kind == LineKind::Heading {
         Some(first)
     } else {
-        lines.take(2).find(|line| line.kind == Kind::Heading)
+        lines.take(2).find(|line| line.kind == LineKind::Heading)
     };
     heading.map(|line| piece.slice(line.content.trim_matches(['*', '《', '》'])))
 }

@@ -1,11 +1,10 @@
 use std::path::Path;
 
-use specprobe_formats::output::{Output, OutputFile};
 use specprobe_formats::yaml;
-use specprobe_types::Vars;
 use specprobe_types::record::Answer;
 use specprobe_types::record::Verdict::{self, Fail, Pass, Unscored};
 use specprobe_types::text::Language;
+use specprobe_types::{OutputFile, Sample, Vars};
 
 use super::*;
 
@@ -37,7 +36,7 @@ fn read(written: &str) -> Check {
 }
 
 fn answer(check: &Check, output: &str) -> Answer {
-    check.answer(&Document::new(&output.to_owned().into()), "", Language::English)
+    check.answer(&Document::new(&Sample::of_answer(output)), Language::English)
 }
 
 const EXAMPLES: &[(&str, &str, Verdict)] = &[
@@ -183,7 +182,8 @@ fn checks_give_their_verdicts_and_survive_writing() {
 fn a_passing_check_fails_when_negated_or_tightened() {
     for &(written, output, _) in EXAMPLES.iter().filter(|example| example.2 == Pass) {
         let check = read(written);
-        for variant in check.tightened(&Document::new(&output.to_owned().into())).into_iter().chain([check.negated()]) {
+        for variant in check.tightened(&Document::new(&Sample::of_answer(output))).into_iter().chain([check.negated()])
+        {
             assert_eq!(answer(&variant, output).verdict, Fail, "{}", variant.describe(Language::English));
         }
     }
@@ -226,8 +226,8 @@ fn a_variable_is_only_ever_a_literal() {
 fn named_files_are_read_each_in_its_own_format() {
     let file = |name: &str, text: &str| OutputFile { name: name.into(), text: Some(text.into()) };
     let output =
-        Output { text: String::new(), files: vec![file("a/data.csv", "id,n\n1,2\n"), file("report.md", REPORT)] };
-    let verdict = |written| read(written).answer(&Document::new(&output), "", Language::Chinese).verdict;
+        Sample { files: vec![file("a/data.csv", "id,n\n1,2\n"), file("report.md", REPORT)], ..Sample::default() };
+    let verdict = |written| read(written).answer(&Document::new(&output), Language::Chinese).verdict;
     assert_eq!(verdict("{in: {file: data.csv}, count: {of: rows, exactly: 1}}"), Pass);
     assert_eq!(verdict("has: [column: id, column: Depot, file: '*.md']"), Pass);
     assert_eq!(verdict("{in: {file: other.csv}, not: {contains: x}}"), Fail);

@@ -11,7 +11,7 @@ use specprobe_types::text::{Language, is_han};
 use super::document::{Piece, Shape};
 use super::finding::Found;
 use super::outline::{Cell, Table};
-use super::prose::{self, Kind};
+use super::prose::{self, LineKind};
 use super::sections::{headings, sections};
 use super::{Pattern, Text, json};
 
@@ -158,7 +158,7 @@ impl Unit {
             |kind| prose::items(text).into_iter().filter(|(first, _)| first.kind == kind).map(|(_, own)| own).collect();
         let matches =
             |regex: &Regex, text: &'t str| regex.find_iter(text).map(|found| found.as_str()).collect::<Vec<_>>();
-        let contents = || prose::lines(text).filter(|line| line.kind != Kind::Gap).map(|line| line.content);
+        let contents = || prose::lines(text).filter(|line| line.kind != LineKind::Gap).map(|line| line.content);
         Ok(Some(match self {
             Self::Characters | Self::VisibleCharacters | Self::Alphanumerics | Self::HanCharacters => {
                 contents().flat_map(|line| line.matches(|c| self.counts(c))).collect()
@@ -168,10 +168,12 @@ impl Unit {
                 .filter(|word| word.contains(char::is_uppercase) && !word.contains(char::is_lowercase))
                 .collect(),
             Self::Sentences => prose::sentences(text),
-            Self::Lines => prose::lines(text).filter(|line| line.kind != Kind::Gap).map(|line| line.whole).collect(),
+            Self::Lines => {
+                prose::lines(text).filter(|line| line.kind != LineKind::Gap).map(|line| line.whole).collect()
+            }
             Self::Paragraphs => prose::paragraphs(text),
-            Self::Bullets => items(Kind::Bullet),
-            Self::NumberedItems => items(Kind::Numbered),
+            Self::Bullets => items(LineKind::Bullet),
+            Self::NumberedItems => items(LineKind::Numbered),
             Self::NestedItems => prose::items_by_depth(text).1,
             Self::PunctuationMarks => contents().flat_map(|line| matches(&PUNCTUATION, line)).collect(),
             Self::Pattern(pattern) => matches(pattern.regex(language)?, text),

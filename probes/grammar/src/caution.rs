@@ -8,7 +8,7 @@ use super::reading::Frame;
 use super::token::{Literal, Tag, Token};
 use super::topic::Topic;
 
-pub(super) struct Caution<'c, 's> {
+pub(super) struct SoundnessFilter<'c, 's> {
     /// As it was written.
     pub original: &'c Clause<'s>,
     /// After the rules have taken what they understand.
@@ -20,7 +20,7 @@ pub(super) struct Caution<'c, 's> {
     pub has_doubts: bool,
 }
 
-impl Caution<'_, '_> {
+impl SoundnessFilter<'_, '_> {
     pub fn keep(&self, checks: Vec<Check>) -> Vec<Check> {
         let is_clean = self.rest.leftovers().next().is_none();
         // After words that were not understood, a bare phrase is as likely an item in their list.

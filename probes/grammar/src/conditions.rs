@@ -3,7 +3,7 @@
 use specprobe_checks::Question;
 
 use super::groups::Group;
-use super::questions::Matter;
+use super::questions::OpenClauses;
 use super::token::{Tag, Token, Wording, tag_at};
 use super::{clause, senses};
 
@@ -55,7 +55,7 @@ pub(super) fn conditional(tokens: &[Token], wording: Wording) -> Option<Vec<Ques
         };
     let [when, requirement] = [condition, consequence].map(|tokens| wording.of(tokens).trim_matches([',', '，', ' ']));
     let open = clause::clauses(consequence.to_vec(), wording);
-    let questions = Matter { wording, requirement: wording.text, open: &open, settled: &[] }.questions();
+    let questions = OpenClauses { wording, requirement: wording.text, open: &open, settled: &[] }.questions();
     (!when.is_empty() && !requirement.is_empty())
-        .then(|| questions.into_iter().map(|question| Question { when: Some(when.into()), ..question }).collect())
+        .then(|| questions.into_iter().map(|question| question.only_when(Some(when.into()))).collect())
 }

@@ -1,6 +1,6 @@
 //! Claims about format: JSON, CSV, Markdown, letter case, language, a regular expression.
 
-use specprobe_checks::{Bounds, Check, Form, Step, Test, Tongue, Unit};
+use specprobe_checks::{Bounds, Check, Form, OutputLanguage, Step, Test, Unit};
 
 use super::claims::{Claims, matches, some};
 use super::token::{Tag, Texts};
@@ -97,24 +97,26 @@ impl Claims<'_, '_> {
     }
 
     pub fn language(&mut self) -> Option<()> {
-        let index = self.clause.find(|tag| matches!(tag, Tag::Tongue(_))).filter(|&index| {
+        let index = self.clause.find(|tag| matches!(tag, Tag::OutputLanguage(_))).filter(|&index| {
             self.stands_free(index)
                 || *self.clause.tag(index.wrapping_sub(1)) == Tag::In
                     && !self.wording.is_chinese
                     && self.clause.has(&Tag::Tell)
         })?;
-        let Tag::Tongue(tongue) = *self.clause.tag(index) else { return None };
+        let Tag::OutputLanguage(tongue) = *self.clause.tag(index) else { return None };
         let is_mention = self.has_verb(|tag| *tag == Tag::Contain);
         match (self.is_negated, tongue) {
-            (true, Tongue::CHINESE) => self.checks.push(Check::count(Unit::HanCharacters, Bounds::at_most(0.0))),
-            (true, Tongue::ENGLISH) if self.wording.is_chinese => self.claim(matches("[A-Za-z]+")?),
+            (true, OutputLanguage::CHINESE) => {
+                self.checks.push(Check::count(Unit::HanCharacters, Bounds::at_most(0.0)))
+            }
+            (true, OutputLanguage::ENGLISH) if self.wording.is_chinese => self.claim(matches("[A-Za-z]+")?),
             (true, _) => return None,
             (false, _) if is_mention && !self.clause.has(&Tag::Only) => return None,
             (false, _) => self.claim(Test::Language(tongue)),
         }
         self.clause.take_at(index);
         let is_exclusive = self.clause.take_all(|tag| matches!(tag, Tag::Only | Tag::Each)) > 0;
-        if is_exclusive && tongue == Tongue::ENGLISH && !self.is_negated {
+        if is_exclusive && tongue == OutputLanguage::ENGLISH && !self.is_negated {
             self.checks.push(Check::count(Unit::HanCharacters, Bounds::at_most(0.0)));
         }
         None

@@ -46,7 +46,7 @@ impl Claims<'_, '_> {
             tag if is_typing(tag) => at >= self.head,
             Tag::Amount(_)
             | Tag::Texts(_)
-            | Tag::Tongue(_)
+            | Tag::OutputLanguage(_)
             | Tag::Form(Form::Lowercase | Form::Uppercase | Form::Json) => at >= self.head || at > index,
             Tag::Unit(Unit::Tables) if *kind == Unit::Columns => false,
             Tag::Named(_) | Tag::Listing(_) | Tag::Unit(_) | Tag::Level(_) | Tag::Form(Form::Csv) => at > index,

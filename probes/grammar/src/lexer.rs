@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use specprobe_checks::{Number, Tongue};
+use specprobe_checks::{Number, OutputLanguage};
+use specprobe_types::Template;
 use specprobe_types::text::{fold, is_han};
 
 use super::groups::Group;
@@ -70,10 +71,8 @@ fn atom_length(text: &str, first: char) -> usize {
         text.char_indices().find(|&(at, c)| !goes_on(c, &text[at + c.len_utf8()..])).map_or(text.len(), |(at, _)| at)
     };
     let digits = |text: &str| text.chars().take_while(|c| c.is_numeric() && !is_han(*c)).count();
-    if text.starts_with("{{")
-        && let Some(end) = text.find("}}")
-    {
-        end + 2
+    if let Some(placeholder) = Template(text).leading_placeholder() {
+        placeholder.written.len()
     } else if let Some(length) = expression_length(text) {
         length
     } else if digits(text) > 0 {
@@ -186,7 +185,7 @@ fn tag_by_look(atom: &Atom, wording: Wording) -> Tag {
             _ => Tag::Quote(wording.literal(inside)),
         };
     }
-    let variable = folded.strip_prefix("{{").and_then(|_| written.get(2..written.len() - 2));
+    let variable = Template(written).leading_placeholder().map(|placeholder| placeholder.name);
     let is_identifier = folded.starts_with(|c| is_letter(c) || c == '$')
         && (folded.contains(|c: char| c.is_ascii_digit() || "_.[@".contains(c))
             || written.starts_with(char::is_lowercase) && written.contains(char::is_uppercase));
@@ -212,7 +211,7 @@ fn tag_by_look(atom: &Atom, wording: Wording) -> Tag {
         _ if FILE_ENDINGS.iter().any(|ending| folded.ends_with(ending)) && !folded.contains("://") => Tag::File,
         _ if is_identifier => Tag::Code,
         _ if folded.len() >= 3 && folded.starts_with(|c: char| "*-=#~`".contains(c)) => Tag::Symbols,
-        _ if !wording.is_chinese => Tongue::named(folded).map_or(Tag::Unknown, Tag::Tongue),
+        _ if !wording.is_chinese => OutputLanguage::named(folded).map_or(Tag::Unknown, Tag::OutputLanguage),
         _ => Tag::Unknown,
     }
 }

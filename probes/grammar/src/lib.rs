@@ -48,7 +48,7 @@ use specprobe_types::text::Language;
 use self::clause::Clause;
 use self::conditions::{condition_in, conditional};
 use self::groups::Group;
-use self::questions::Matter;
+use self::questions::OpenClauses;
 use self::reading::Reader;
 use self::token::{Token, Wording};
 
@@ -72,7 +72,7 @@ pub fn derive(sentence: &str, variables: &[&str]) -> Vec<Probe> {
     let mut tokens = if plainly == text { tokens } else { lexer::tokens(wording) };
     markup::join_elements(&mut tokens, wording);
     senses::choose_for_words(&mut tokens);
-    let language = if wording.is_chinese { Language::Chinese } else { Language::English };
+
     let is_technical = tokens.iter().any(Token::is_technical);
     let mut reader = Reader::new(framing::find_division(&mut tokens, wording));
     let sentences = clause::sentences(tokens);
@@ -102,8 +102,8 @@ pub fn derive(sentence: &str, variables: &[&str]) -> Vec<Probe> {
     open.retain(|clause| {
         !is_capped || !matches!(clause.leftovers().collect::<Vec<_>>()[..], [only] if only.is(Group::Brief))
     });
-    let settled: Vec<_> = checks.iter().map(|check| check.describe(language)).collect();
-    let matter = Matter { wording, requirement: text, open: &open, settled: &settled };
+
+    let matter = OpenClauses { wording, requirement: text, open: &open, settled: &checks };
     let questions = if checks.is_empty() || !open.is_empty() { matter.questions() } else { Vec::new() };
     checks.into_iter().map(Probe::Check).chain(questions.into_iter().map(Probe::Question)).collect()
 }

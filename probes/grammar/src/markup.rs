@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use specprobe_checks::{Bounds, Check, Test, Unit};
-use specprobe_models::without_reasoning;
+use specprobe_types::without_reasoning;
 
 use super::amounts::opposite;
 use super::claims::{Claims, all, matches, some};

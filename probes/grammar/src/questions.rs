@@ -1,29 +1,31 @@
 //! Questions for what checks leave open. A correct output has to pass every one of them.
 
-use specprobe_checks::{Expected, Question};
+use specprobe_checks::{Angle, Check, Expected, Question};
 use specprobe_types::text::Language;
 
 use super::clause::Clause;
 use super::groups::Group;
 use super::token::{Tag, Token, Wording};
 
-/// What a judge is asked about.
-pub(super) struct Matter<'m, 's> {
+/// The clauses that a judge is asked about.
+pub(super) struct OpenClauses<'m, 's> {
     pub wording: Wording<'s>,
     pub requirement: &'m str,
     /// The clauses that checks do not settle.
     pub open: &'m [Clause<'s>],
-    /// What the checks do settle, in plain words.
-    pub settled: &'m [String],
+    /// The checks that settle the other clauses.
+    pub settled: &'m [Check],
 }
 
-impl Matter<'_, '_> {
+impl OpenClauses<'_, '_> {
     pub fn questions(&self) -> Vec<Question> {
         let language = if self.wording.is_chinese { Language::Chinese } else { Language::English };
-        let mut direct = Question::direct(self.requirement, language);
+        let mut direct =
+            Question::direct(self.requirement, language).meaning(Angle::Met, self.requirement, self.settled);
         if !self.settled.is_empty() {
             let lead = language.pick(" (Code checks these, so take them as met: ", "（以下由程序检查，请视为已满足：");
-            direct.ask += &[lead, &self.settled.join(language.pick("; ", "；")), language.pick(")", "）")].concat();
+            let settled: Vec<_> = self.settled.iter().map(|check| check.describe(language)).collect();
+            direct.ask += &[lead, &settled.join(language.pick("; ", "；")), language.pick(")", "）")].concat();
         }
         // An alternative, an exception or a wish makes no single clause binding.
         let is_loose =
@@ -85,7 +87,7 @@ impl Matter<'_, '_> {
             }
         };
         let expect = Expected::Number { min: (least > 0.0).then_some(least), max: most.is_finite().then_some(most) };
-        Some(Question { ask, expect, when: None })
+        Some(Question::written(ask, expect).meaning(Angle::Count, self.requirement, self.settled))
     }
 
     /// Only a prohibition or a claim about all can be broken by a single passage.
@@ -95,10 +97,12 @@ impl Matter<'_, '_> {
             "如果输出中有违反以下要求的内容，请引用原文：",
         );
         let is_breakable = self.settled.is_empty() && self.has(|tag| matches!(tag, Tag::Not | Tag::Each | Tag::Only));
-        is_breakable.then(|| Question {
-            ask: format!("{lead}{}", self.requirement),
-            expect: Expected::Nothing,
-            when: None,
+        is_breakable.then(|| {
+            Question::written(format!("{lead}{}", self.requirement), Expected::Nothing).meaning(
+                Angle::CounterExample,
+                self.requirement,
+                &[],
+            )
         })
     }
 
@@ -113,10 +117,12 @@ impl Matter<'_, '_> {
                 || matches!(tag, Tag::Amount(amount) if amount.bounds.range(true).0 == 0.0)
         });
         let is_quotable = !may_be_absent && self.has(|tag| matches!(tag, Tag::Contain | Tag::Tell));
-        is_quotable.then(|| Question {
-            ask: format!("{lead}{}", self.requirement),
-            expect: Expected::Quote,
-            when: None,
+        is_quotable.then(|| {
+            Question::written(format!("{lead}{}", self.requirement), Expected::Quote).meaning(
+                Angle::Support,
+                self.requirement,
+                &[],
+            )
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use specprobe_checks::{Check, Form, Step, Test, Unit};
 
-use super::caution::{Caution, weakened};
+use super::caution::{SoundnessFilter, weakened};
 use super::claims::Claims;
 use super::clause::{Clause, Joint, is_floating_each};
 use super::groups::Group;
@@ -157,7 +157,7 @@ impl Reader {
             true => Topic::Foreign,
             false => self.topic.then(&rest, &frame, setting.names_output || is_named && !self.are_places_pending),
         };
-        let caution = Caution {
+        let caution = SoundnessFilter {
             original: &original,
             rest: &rest,
             frame: &frame,

@@ -44,7 +44,7 @@ pub(super) fn choose_for_words(tokens: &mut Vec<Token>) {
     for index in 0..tokens.len().saturating_sub(2) {
         if matches!(
             [0, 1, 2].map(|at| &tokens[index + at].tag),
-            [Tag::Tongue(_), Tag::And | Tag::ListComma, Tag::Tongue(_)]
+            [Tag::OutputLanguage(_), Tag::And | Tag::ListComma, Tag::OutputLanguage(_)]
         ) {
             [tokens[index].tag, tokens[index + 2].tag] = [Tag::Quality, Tag::Quality];
         }

@@ -127,7 +127,7 @@ impl<'s> Clause<'s> {
                         | Tag::Only
                         | Tag::Colon
                         | Tag::Amount(_)
-                        | Tag::Tongue(_)
+                        | Tag::OutputLanguage(_)
                         | Tag::DateLayout(_)
                         | Tag::Days(_)
                         | Tag::NoneBut
@@ -190,7 +190,7 @@ impl<'s> Clause<'s> {
                 (Tag::Each, Some(Unit::Dates)) if self.find(|tag| matches!(tag, Tag::Days(_))).is_some() => continue,
                 (Tag::Each, Some(Unit::Dates)) if self.find(|tag| matches!(tag, Tag::DateLayout(_))).is_some() => None,
                 (Tag::Each, Some(Unit::Words | Unit::Characters))
-                    if self.find(|tag| matches!(tag, Tag::Form(_) | Tag::Tongue(_))).is_some() =>
+                    if self.find(|tag| matches!(tag, Tag::Form(_) | Tag::OutputLanguage(_))).is_some() =>
                 {
                     None
                 }

@@ -1,9 +1,8 @@
 use specprobe_checks::{Check, Document, Expected, Probe, Question};
-use specprobe_formats::output::Output;
 use specprobe_formats::yaml;
-use specprobe_types::Vars;
 use specprobe_types::record::Verdict;
 use specprobe_types::text::Language;
+use specprobe_types::{Sample, Vars};
 
 use super::{derive, vocabulary};
 
@@ -119,17 +118,20 @@ fn any_sentence_gives_probes_that_survive_writing_and_never_pass_by_negation() {
     for round in 0..600 {
         let sentence = jumble(&mut random, 1 + round % 4);
         assert!(!derive(&sentence, &VARIABLES).is_empty());
-        let output = Output::from(jumble(&mut random, round % 30));
+        let output = Sample::of_answer(jumble(&mut random, round % 30));
         let document = Document::new(&output);
         for check in checks(&sentence).iter().chain([&known[round % known.len()]]) {
             let written = yaml::to_string(check);
             assert_eq!(&yaml::from_str::<Check>("check".as_ref(), &written).unwrap(), check, "{sentence:?}");
             let check = check.bind(&Vars::from([("region".into(), sentence.clone())]));
-            let [plain, negated] =
-                [&check, &check.negated()].map(|check| check.answer(&document, &sentence, Language::Chinese));
+            let [plain, negated] = [&check, &check.negated()].map(|check| check.answer(&document, Language::Chinese));
             assert_eq!(plain.verdict == Verdict::Unscored, negated.verdict == Verdict::Unscored, "{written}");
             assert!(plain.verdict != Verdict::Pass || negated.verdict == Verdict::Fail, "{written}");
-            assert!(plain.quote.is_none_or(|quote| output.text.contains(&quote)), "{written} on {:?}", output.text);
+            assert!(
+                plain.quote.is_none_or(|quote| output.answer().contains(&quote)),
+                "{written} on {:?}",
+                output.answer()
+            );
         }
     }
 }
@@ -147,9 +149,9 @@ fn long_and_deep_outputs_are_answered() {
     ];
     let checks: Vec<_> = criteria.into_iter().flat_map(checks).collect();
     for unit in ["[", "> ", "- ", ".", "a. ", "# a\n", "{\"a\":", "](", "a,b\n", "*a", "1. a\n"] {
-        let output = Output::from(unit.repeat(60_000 / unit.len()));
+        let output = Sample::of_answer(unit.repeat(60_000 / unit.len()));
         let document = Document::new(&output);
-        assert!(checks.iter().all(|check| !check.answer(&document, "", Language::English).evidence.is_empty()));
+        assert!(checks.iter().all(|check| !check.answer(&document, Language::English).evidence.is_empty()));
         assert_eq!(derive(&unit.repeat(100_000), &[]).len(), 1);
     }
 }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use serde::Deserialize;
-use specprobe_checks::{Bounds, Form, Number, Order, Period, Text, Tongue, Unit};
+use specprobe_checks::{Bounds, Form, Number, Order, OutputLanguage, Period, Text, Unit};
+use specprobe_types::Template;
 
 use super::groups::Group;
 
@@ -188,7 +189,7 @@ pub(super) enum Tag {
     /// Text beside the JSON that was asked for.
     Surroundings,
     DateLayout(String),
-    Tongue(Tongue),
+    OutputLanguage(OutputLanguage),
 
     // Made by the lexer.
     #[serde(skip)]
@@ -391,8 +392,7 @@ impl<'s> Wording<'s> {
 
     /// Only the spec's own variables stay variables.
     pub fn literal(&self, text: &str) -> Text {
-        let names = text.split("{{").skip(1).filter_map(|rest| rest.split_once("}}"));
-        if names.into_iter().any(|(name, _)| self.variables.contains(&name.trim())) {
+        if Template(text).placeholders().any(|placeholder| self.variables.contains(&placeholder.name)) {
             Text::template(text)
         } else {
             Text::literal(text)

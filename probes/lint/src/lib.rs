@@ -17,7 +17,7 @@ pub use rules::{RULES, Rule};
 
 use specprobe_checks::Probe;
 use specprobe_running::plan;
-use specprobe_running::probes_file::{ProbesFile, Saved};
+use specprobe_running::probes_file::{ProbesFile, SavedProbes};
 
 pub struct Review {
     /// In order of line.
@@ -35,7 +35,7 @@ pub struct Coverage {
 
 /// For a spec that has no probes file, such as a draft.
 pub fn lint(spec: &Spec) -> Vec<Diagnostic> {
-    Subject::new(spec, &Saved::default()).review().diagnostics
+    Subject::new(spec, &SavedProbes::default()).review().diagnostics
 }
 
 /// For the specs of one file, whose saved probes win over the grammar's.
@@ -53,7 +53,7 @@ struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    fn new(spec: &'a Spec, saved: &Saved) -> Self {
+    fn new(spec: &'a Spec, saved: &SavedProbes) -> Self {
         let variables = plan::variables(spec);
         let mut probes = HashMap::new();
         for Criterion { text, .. } in spec.criteria() {

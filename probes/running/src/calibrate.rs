@@ -7,13 +7,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 use specprobe_formats::file::Encoding;
 use specprobe_formats::native::keys::{GOAL, Key};
-use specprobe_formats::output::Exchange;
 use specprobe_formats::table::{self, Row};
-use specprobe_types::record::{Answer, Kind, Verdict};
-use specprobe_types::{Criterion, Problem, Spec, text};
+use specprobe_messages::{UiText, tr};
+use specprobe_types::record::{Answer, ProbeKind, Trial, Verdict};
+use specprobe_types::{Criterion, Problem, Sample, Spec, text};
 
 use crate::plan::Plan;
-use crate::saved::Scored;
+use crate::trial_job::TrialJob;
 
 const CRITERION: Key = &["criterion", "acceptance", "标准", "验收标准"];
 const OUTPUT: Key = &["output", "response", "输出"];
@@ -24,7 +24,7 @@ const Z: f64 = 1.959964;
 
 /// Labelled outputs. Criteria about one output are judged together, as in a run.
 pub struct Labels {
-    outputs: Vec<(Plan, Exchange)>,
+    outputs: Vec<(Plan, Sample)>,
     labels: Vec<Label>,
     pub problems: Vec<Problem>,
 }
@@ -65,14 +65,14 @@ pub struct Disagreement {
 
 impl Labels {
     pub fn read(path: &Path, encoding: Encoding) -> Result<Self, Problem> {
-        let (mut specs, mut labels, mut problems) = (Vec::<(Spec, Exchange)>::new(), Vec::new(), Vec::new());
+        let (mut specs, mut labels, mut problems) = (Vec::<(Spec, Sample)>::new(), Vec::new(), Vec::new());
         let mut positions = HashMap::new();
         for row in table::read(path, encoding, &[CRITERION, OUTPUT, LABEL])? {
             match row.and_then(|row| read_row(path, row)) {
-                Ok((goal, exchange, criterion, is_met)) => {
-                    let key = text::digest([goal.as_str(), &exchange.prompt, &exchange.output.text].join("\0"));
+                Ok((goal, sample, criterion, is_met)) => {
+                    let key = text::digest([goal.as_str(), sample.prompt(), sample.answer()].join("\0"));
                     let output = *positions.entry(key).or_insert_with(|| {
-                        specs.push((Spec { goal, ..Spec::default() }, exchange));
+                        specs.push((Spec { goal, ..Spec::default() }, sample));
                         specs.len() - 1
                     });
                     specs[output].0.acceptance.push(criterion.clone());
@@ -81,30 +81,36 @@ impl Labels {
                 Err(problem) => problems.push(problem),
             }
         }
-        let plan = |(spec, exchange)| Ok((Plan::derived(spec)?, exchange));
+        let plan = |(spec, sample)| Ok((Plan::derived(spec)?, sample));
         Ok(Self { outputs: specs.into_par_iter().map(plan).collect::<Result<_, _>>()?, labels, problems })
     }
 
-    /// A trial for each output, waiting for its judge.
-    pub fn work(&self) -> Vec<Scored<'_>> {
-        let cases = self.outputs.iter().filter_map(|(plan, exchange)| Some((plan.cases().next()?, exchange)));
-        let mut work: Vec<_> = cases
-            .map(|(case, exchange)| Scored { case, trial: case.score(0, exchange), exchange: Some(exchange.clone()) })
-            .collect();
-        work.iter_mut().for_each(Scored::await_judge);
-        work
+    /// Makes a trial for each output, waiting for its judge.
+    pub fn jobs(&self) -> Vec<TrialJob<'_>> {
+        let cases = self.outputs.iter().filter_map(|(plan, sample)| Some((plan.cases().next()?, sample)));
+        let jobs = cases
+            .zip(0..)
+            .map(|((case, sample), id)| TrialJob { case, trial: Trial { sample: Some(id), ..case.score(0, sample) } });
+        let mut jobs: Vec<_> = jobs.collect();
+        jobs.iter_mut().for_each(TrialJob::await_judge);
+        jobs
     }
 
-    /// `work` is [`Self::work`], judged.
-    pub fn compare(&self, work: &[Scored]) -> Calibration {
+    /// Returns the sample of one of [`Self::jobs`].
+    pub fn sample(&self, trial: &Trial) -> Option<Sample> {
+        Some(self.outputs.get(usize::try_from(trial.sample?).ok()?)?.1.clone())
+    }
+
+    /// Compares the labels with [`Self::jobs`], once they are judged.
+    pub fn compare(&self, jobs: &[TrialJob]) -> Calibration {
         let mut calibration = Calibration::default();
         for Label { output, criterion, is_met } in &self.labels {
-            let outcome = work[*output].trial.outcomes().find(|outcome| outcome.criterion.id == criterion.id);
+            let outcome = jobs[*output].trial.outcomes().find(|outcome| outcome.criterion.id == criterion.id);
             let judged = outcome.filter(|outcome| {
-                outcome.probes().any(|(probe, _)| probe.kind == Kind::Question)
+                outcome.probes().any(|(probe, _)| probe.kind == ProbeKind::Question)
                     && outcome
                         .probes()
-                        .all(|(probe, answer)| probe.kind == Kind::Question || answer.verdict == Verdict::Pass)
+                        .all(|(probe, answer)| probe.kind == ProbeKind::Question || answer.verdict == Verdict::Pass)
             });
             match judged.and_then(|outcome| outcome.deciding()) {
                 Some(answer) => calibration.count(criterion, *is_met, answer),
@@ -115,22 +121,19 @@ impl Labels {
     }
 }
 
-fn read_row(path: &Path, mut row: Row) -> Result<(String, Exchange, Criterion, bool), Problem> {
+fn read_row(path: &Path, mut row: Row) -> Result<(String, Sample, Criterion, bool), Problem> {
     let line = row.line;
-    let problem = |message: String| {
-        let help = "a row has `criterion`, `output` and `label` (pass or fail), and may have `prompt` and `goal`";
-        Problem::new(path, message).on_line(line).help(help)
-    };
-    let lacks = |key: Key| problem(format!("this row has no `{}`", key[0]));
+    let problem = |message: UiText| Problem::new(path, message).on_line(line).help(tr!(label_row_help));
+    let lacks = |key: Key| problem(tr!(label_row_lacks, column = key[0]));
     let criterion = row.take_label(CRITERION).ok_or_else(|| lacks(CRITERION))?;
     let output = row.take(OUTPUT).map(table::cell_text).ok_or_else(|| lacks(OUTPUT))?;
     let is_met = match text::fold(&row.take_label(LABEL).ok_or_else(|| lacks(LABEL))?).as_str() {
         "pass" | "true" | "yes" | "1" | "通过" | "是" => true,
         "fail" | "false" | "no" | "0" | "不通过" | "未通过" | "否" => false,
-        other => return Err(problem(format!("the label `{other}` is neither pass nor fail"))),
+        other => return Err(problem(tr!(label_unknown, label = other))),
     };
     let [prompt, goal] = [PROMPT, GOAL].map(|key| row.take(key).map(table::cell_text).unwrap_or_default());
-    Ok((goal, Exchange { prompt, output: output.into() }, Criterion::new(criterion, line), is_met))
+    Ok((goal, Sample::of_answer(output).with_prompt(prompt), Criterion::new(criterion, line), is_met))
 }
 
 impl Calibration {

@@ -4,36 +4,36 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use specprobe_formats::output::Exchange;
+use specprobe_messages::{UiText, tr};
 use specprobe_models::{Budget, CallError, Failure, Model, Request};
-use specprobe_types::record::Trial;
+use specprobe_types::record::{Answer, Trial, Unscored};
+use specprobe_types::{Cancel, Message, Sample, Usage};
 
-use crate::judge::{Panel, open_questions};
-use crate::plan::PlannedCase;
-use crate::saved::Scored;
+use crate::grader::Grader;
+use crate::trial_job::TrialJob;
 
-const NOT_CALLED: &str = "the model has not been called yet";
-const NOT_JUDGED: &str = "the judge has not been called yet";
 /// After this many calls in a row have used up their retries, the server is taken to be down.
 const OUTAGES_IN_A_ROW: u32 = 3;
 
 pub struct Engine<'a> {
     pub subject: Option<&'a dyn Model>,
-    pub panel: Option<&'a Panel>,
+    /// Grades what the checks leave open.
+    pub judge: Option<&'a dyn Grader>,
     pub budget: &'a Budget,
     pub concurrency: usize,
+    pub cancel: &'a Cancel,
 }
 
-/// A trial has changed.
-pub struct Event<'a> {
-    pub step: Step,
-    pub trial: &'a Trial,
+/// A trial has changed, and is to be stored.
+pub struct Update<'a> {
+    pub stage: Stage,
+    pub trial: &'a mut Trial,
     /// Given once, when it is new.
-    pub exchange: Option<&'a Exchange>,
+    pub sample: Option<&'a Sample>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum Stage {
     /// The model's output is in, and its checks are answered.
     Sampled,
     Judged,
@@ -42,120 +42,138 @@ pub enum Step {
 }
 
 /// Why calls were left unmade.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub enum Halt {
-    #[error(transparent)]
     Setup(CallError),
-    #[error(transparent)]
     Outage(CallError),
-    #[error("{0}")]
-    Budget(String),
+    Budget(UiText),
+    Cancelled,
+}
+
+/// A worker's trial, with its sample for as long as the worker needs it.
+struct InHand<'w, 'a> {
+    job: &'w mut TrialJob<'a>,
+    sample: Option<Sample>,
 }
 
 /// A trial on loan from a worker, who waits to have it back.
 struct Loan<'w, 'a> {
-    step: Step,
-    scored: &'w mut Scored<'a>,
-    back: Sender<&'w mut Scored<'a>>,
+    stage: Stage,
+    held: InHand<'w, 'a>,
+    back: Sender<InHand<'w, 'a>>,
 }
 
+/// Stops new calls once there is a reason to.
 #[derive(Default)]
-struct Brake {
+struct CircuitBreaker {
     halt: OnceLock<Halt>,
     subject_outages: AtomicU32,
     judge_outages: AtomicU32,
 }
 
-/// A pending trial for each repeat of each case that has criteria.
-pub fn unsampled<'a>(cases: impl IntoIterator<Item = PlannedCase<'a>>, repeats: u32) -> Vec<Scored<'a>> {
-    let pending = |case: PlannedCase<'a>, repeat| {
-        let mut trial = case.unanswered(repeat, NOT_CALLED);
-        trial.activity.pending = true;
-        Scored { case, trial, exchange: None }
-    };
-    let asked = cases.into_iter().filter(|case| !case.sheet.probes.is_empty());
-    asked.flat_map(|case| (0..repeats).map(move |repeat| pending(case, repeat))).collect()
-}
-
-impl Scored<'_> {
-    /// Leaves a trial that has an output and open questions pending, for a judge.
-    pub fn await_judge(&mut self) {
-        if self.trial.activity.missing.is_some() {
-            return;
+impl Halt {
+    pub fn message(&self) -> UiText {
+        match self {
+            Self::Setup(error) | Self::Outage(error) => error.message(),
+            Self::Budget(message) => message.clone(),
+            Self::Cancelled => tr!(interrupted),
         }
-        let open = open_questions(self.case, &mut self.trial);
-        let is_owed = !open.is_empty();
-        open.into_iter().for_each(|(_, answer)| answer.evidence = NOT_JUDGED.into());
-        self.trial.activity.pending = is_owed;
     }
 }
 
 impl Engine<'_> {
-    /// Works through the pending trials. `record` is called on this thread with the events since its last call, and a
-    /// worker starts no other call until its event has been recorded.
-    pub fn complete<E>(
+    /// Works through the pending trials.
+    ///
+    /// `load` gives the sample of a trial that has one already. `record` is called on this thread with the updates
+    /// since its last call, and a worker starts no other call until its update has been recorded.
+    pub fn complete<E: Send>(
         &self,
-        work: &mut [Scored],
-        mut record: impl FnMut(&[Event]) -> Result<(), E>,
+        jobs: &mut [TrialJob],
+        load: impl Fn(&Trial) -> Result<Option<Sample>, E> + Sync,
+        mut record: impl FnMut(&mut [Update]) -> Result<(), E>,
     ) -> Result<Option<Halt>, E> {
-        let mut queue: Vec<_> = work.iter_mut().filter(|scored| scored.trial.activity.pending).collect();
+        let mut queue: Vec<_> = jobs.iter_mut().filter(|job| job.is_pending()).collect();
         // Those that failed before go last, so that they cannot keep the others from being tried. A case's repeats
         // are spread out, so that one case which always fails does not look like an outage.
-        queue.sort_by_key(|scored| (failures(&scored.trial), scored.trial.repeat));
-        let (workers, queue, brake) =
-            (self.concurrency.min(queue.len()), Mutex::new(queue.into_iter()), Brake::default());
+        queue.sort_by_key(|job| (failures(&job.trial), job.trial.repeat));
+        let workers = self.concurrency.min(queue.len());
+        let (queue, breaker) = (Mutex::new(queue.into_iter()), CircuitBreaker::default());
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let is_all_tried = std::thread::scope(|scope| {
             let (lend, loans) = mpsc::channel();
             let spawn = |lend: Sender<_>| {
-                let (next, brake) = (&next, &brake);
-                scope.spawn(move || std::iter::from_fn(next).all(|scored| self.advance(scored, brake, &lend).is_some()))
+                let (next, breaker, load) = (&next, &breaker, &load);
+                scope.spawn(move || {
+                    while let Some(job) = next() {
+                        let sample = if job.trial.activity.missing.is_none() { load(&job.trial)? } else { None };
+                        if self.advance(InHand { job, sample }, breaker, &lend).is_none() {
+                            return Ok(false);
+                        }
+                    }
+                    Ok(true)
+                })
             };
             let workers: Vec<_> = std::iter::repeat_n(lend, workers).map(spawn).collect();
             while let Ok(first) = loans.recv() {
-                let batch: Vec<Loan> = std::iter::once(first).chain(loans.try_iter()).collect();
-                record(&batch.iter().map(Loan::event).collect::<Vec<_>>())?;
-                for Loan { scored, back, .. } in batch {
-                    let _ = back.send(scored);
+                let mut batch: Vec<Loan> = std::iter::once(first).chain(loans.try_iter()).collect();
+                record(&mut batch.iter_mut().map(Loan::update).collect::<Vec<_>>())?;
+                for Loan { held, back, .. } in batch {
+                    let _ = back.send(held);
                 }
             }
-            Ok(workers.into_iter().all(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
+            let mut ended = workers
+                .into_iter()
+                .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            ended.try_fold(true, |all, tried| Ok(all & tried?))
         })?;
-        Ok(brake.halt.into_inner().filter(|halt| !is_all_tried || matches!(halt, Halt::Setup(_))))
+        Ok(breaker.halt.into_inner().filter(|halt| !is_all_tried || matches!(halt, Halt::Setup(_))))
     }
 
-    /// Nothing, if the run stopped before this trial had its turn.
+    /// Samples and judges one trial. Returns `None` if the run halted first.
     fn advance<'w, 'a>(
         &self,
-        mut scored: &'w mut Scored<'a>,
-        brake: &Brake,
+        mut held: InHand<'w, 'a>,
+        breaker: &CircuitBreaker,
         lend: &Sender<Loan<'w, 'a>>,
     ) -> Option<()> {
-        let report = |scored, step| {
+        // That a call fails again shows nothing of the server, and must not keep a resumed run from finishing.
+        let is_fresh = failures(&held.job.trial) == 0;
+        let report = |held, done: Stage, outage: Option<CallError>, in_a_row| {
+            // A call that was cancelled did not fail, so nothing is stored of it.
+            if outage.as_ref().is_some_and(|error| error.failure == Failure::Cancelled) {
+                return breaker.trip(Halt::Cancelled);
+            }
+            let stage = if outage.is_some() { Stage::Postponed } else { done };
+            breaker.count(outage, is_fresh, in_a_row);
             let (back, returned) = mpsc::channel();
-            lend.send(Loan { step, scored, back }).ok()?;
+            lend.send(Loan { stage, held, back }).ok()?;
             returned.recv().ok()
         };
-        // That a call fails again shows nothing of the server, and must not keep a resumed run from finishing.
-        let is_fresh = failures(&scored.trial) == 0;
-        let note = |outage, in_a_row| brake.note(outage, is_fresh, in_a_row);
-        if let Some(subject) = self.subject.filter(|_| scored.exchange.is_none()) {
-            brake.allows(self.budget)?;
-            let outage = sample(subject, scored);
-            if self.panel.is_some() {
-                scored.await_judge();
+        if let Some(subject) = self.subject.filter(|_| held.sample.is_none()) {
+            self.may_call(breaker)?;
+            let outage = sample(subject, &mut held);
+            if self.judge.is_some() {
+                held.job.await_judge();
             }
-            scored = report(scored, note(outage, &brake.subject_outages).unwrap_or(Step::Sampled))?;
+            held = report(held, Stage::Sampled, outage, &breaker.subject_outages)?;
         }
-        if let (Some(panel), Some(exchange), true) = (self.panel, &scored.exchange, scored.trial.activity.pending) {
-            brake.allows(self.budget)?;
-            let outage = panel.judge(scored.case, exchange, &mut scored.trial);
-            scored.trial.activity.pending = outage.is_some();
-            scored = report(scored, note(outage, &brake.judge_outages).unwrap_or(Step::Judged))?;
+        if let (Some(judge), Some(sample), true) = (self.judge, &held.sample, held.job.is_pending()) {
+            self.may_call(breaker)?;
+            let outage = held.job.case.grade(judge, sample, &mut held.job.trial);
+            held.job.trial.activity.pending = outage.is_some();
+            report(held, Stage::Judged, outage, &breaker.judge_outages)?;
         }
-        // It is stored by now, and a long run should not hold every output.
-        scored.exchange = None;
         Some(())
+    }
+
+    fn may_call(&self, breaker: &CircuitBreaker) -> Option<()> {
+        if self.cancel.is_cancelled() {
+            return breaker.trip(Halt::Cancelled);
+        }
+        if let Some(limit) = self.budget.exhausted() {
+            return breaker.trip(Halt::Budget(limit));
+        }
+        breaker.halt.get().is_none().then_some(())
     }
 }
 
@@ -163,49 +181,48 @@ fn failures(trial: &Trial) -> usize {
     trial.activity.calls.iter().filter(|call| call.error.as_ref().is_some_and(|class| class != "cancelled")).count()
 }
 
-/// Tells of an outage, after which the trial is still pending.
-fn sample(subject: &dyn Model, scored: &mut Scored) -> Option<CallError> {
-    let (case, repeat, prompt) = (scored.case, scored.trial.repeat, scored.case.prompt());
-    let mut calls = std::mem::take(&mut scored.trial.activity.calls);
-    let outage = match subject.chat(&Request::user(&prompt)) {
+/// Calls the model and answers the checks. Returns the error if a retry may work, and leaves the trial pending.
+fn sample(subject: &dyn Model, InHand { job, sample }: &mut InHand) -> Option<CallError> {
+    let (case, repeat, request) = (job.case, job.trial.repeat, Request::user(job.case.prompt()));
+    let mut calls = std::mem::take(&mut job.trial.activity.calls);
+    let outage = match subject.chat(&request) {
         Ok(reply) => {
+            let turns = vec![Message::Assistant { text: reply.text, tool_calls: reply.tool_calls }];
+            let usage = Usage::from(&reply.call);
+            let sample = sample.insert(Sample { input: request.messages, turns, usage, ..Sample::default() });
             calls.push(reply.call);
-            let exchange = scored.exchange.insert(Exchange { prompt, output: reply.text.into() });
-            scored.trial = case.score_if_whole(repeat, exchange, reply.finish);
+            job.trial = case.score_if_whole(repeat, sample, reply.finish);
             None
         }
         Err(error) => {
             calls.push(*error.call.clone());
-            scored.trial = case.unanswered(repeat, &format!("the call failed: {error}"));
-            Some(error).filter(|error| error.failure.may_pass())
+            let evidence = tr!(call_failed_because, cause = error.message());
+            job.trial = case.unanswered(repeat, &Answer::unscored_with(Unscored::CallFailed, evidence));
+            Some(error).filter(|error| error.failure.is_resumable())
         }
     };
-    scored.trial.activity.calls = calls;
-    scored.trial.activity.pending = outage.is_some();
+    job.trial.activity.calls = calls;
+    job.trial.activity.pending = outage.is_some();
     outage
 }
 
 impl Loan<'_, '_> {
-    fn event(&self) -> Event<'_> {
-        let exchange = self.scored.exchange.as_ref().filter(|_| self.step == Step::Sampled);
-        Event { step: self.step, trial: &self.scored.trial, exchange }
+    fn update(&mut self) -> Update<'_> {
+        let sample = self.held.sample.as_ref().filter(|_| self.stage == Stage::Sampled);
+        Update { stage: self.stage, trial: &mut self.held.job.trial, sample }
     }
 }
 
-impl Brake {
-    fn allows(&self, budget: &Budget) -> Option<()> {
-        if let Some(reason) = budget.exhausted() {
-            self.halt.get_or_init(|| Halt::Budget(reason.into()));
-        }
-        self.halt.get().is_none().then_some(())
+impl CircuitBreaker {
+    /// Halts the run, unless it has halted already. Always returns `None`, for the caller to stop with.
+    fn trip<T>(&self, halt: Halt) -> Option<T> {
+        self.halt.get_or_init(|| halt);
+        None
     }
 
     /// Counts a call's outage, or that it had none.
-    fn note(&self, outage: Option<CallError>, is_fresh: bool, in_a_row: &AtomicU32) -> Option<Step> {
-        let Some(error) = outage else {
-            in_a_row.store(0, Ordering::Relaxed);
-            return None;
-        };
+    fn count(&self, outage: Option<CallError>, is_fresh: bool, in_a_row: &AtomicU32) {
+        let Some(error) = outage else { return in_a_row.store(0, Ordering::Relaxed) };
         if error.failure == Failure::Setup {
             self.halt.get_or_init(|| Halt::Setup(error));
         } else if error.failure == Failure::Cancelled {
@@ -216,6 +233,5 @@ impl Brake {
         {
             self.halt.get_or_init(|| Halt::Outage(error));
         }
-        Some(Step::Postponed)
     }
 }

@@ -1,12 +1,15 @@
 //! From specs to scored trials: plans, graders, the judge, and the engine that calls models.
 
 pub mod calibrate;
+pub mod case;
 pub mod engine;
+pub mod grader;
 pub mod judge;
 pub mod mutate;
 pub mod plan;
 pub mod probes_file;
 pub mod propose;
+pub mod revision;
 pub mod saved;
 pub mod shard;
-pub mod stored;
+pub mod trial_job;

@@ -1,22 +1,17 @@
-//! What each case of a spec will be asked, and answering the part of it that code can.
+//! What each case of a spec will be asked.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use specprobe_checks::{Document, Probe};
-use specprobe_formats::output::Exchange;
-use specprobe_models::Finish;
-use specprobe_types::record::{Activity, Answer, Rubric, RubricCriterion, Trial, Verdict};
+use specprobe_checks::Probe;
+use specprobe_messages::tr;
+use specprobe_types::record::{Rubric, RubricCriterion};
 use specprobe_types::text::Language;
-use specprobe_types::{Case, Criterion, Problem, Spec};
+use specprobe_types::{Case, Criterion, Problem, Spec, Template};
 
-use crate::probes_file::{ProbesFile, Saved};
-
-/// The reason on a question until a judge answers it.
-pub const NO_JUDGE: &str = "needs a judge";
-/// The reason on a command until it is run.
-const NO_REPOSITORY: &str = "needs a repository to run in";
+use crate::case::{CaseProbes, PlannedCase};
+use crate::probes_file::{ProbesFile, SavedProbes};
 
 /// A criterion with its probes, variables not yet filled in.
 #[derive(Clone, Debug)]
@@ -25,6 +20,8 @@ pub struct Probed {
     pub probes: Vec<Probe>,
     /// The probes come from the probes file, not the grammar.
     pub saved: bool,
+    /// They also differ from the grammar's.
+    pub custom: bool,
 }
 
 pub struct Plan {
@@ -32,23 +29,7 @@ pub struct Plan {
     /// Each distinct criterion once: the spec's, then those that cases add.
     pub criteria: Vec<Probed>,
     /// In the order of [`Spec::cases_or_default`].
-    sheets: Vec<Arc<Sheet>>,
-}
-
-/// The probes of one case, variables filled in.
-pub struct Sheet {
-    pub rubric: Arc<Rubric>,
-    /// In the shape of the rubric.
-    pub probes: Vec<Vec<Probe>>,
-    language: Language,
-}
-
-/// One case of one plan.
-#[derive(Clone, Copy)]
-pub struct PlannedCase<'a> {
-    pub spec: &'a Spec,
-    pub case: &'a Case,
-    pub sheet: &'a Sheet,
+    case_probes: Vec<Arc<CaseProbes>>,
 }
 
 /// The names that any of a spec's cases define.
@@ -60,7 +41,7 @@ pub fn variables(spec: &Spec) -> Vec<&str> {
 impl Plan {
     /// Probes every criterion by the grammar alone.
     pub fn derived(spec: Spec) -> Result<Self, Problem> {
-        Self::new(spec, &Saved::default(), false)
+        Self::new(spec, &SavedProbes::default(), false)
     }
 
     /// Plans for specs of one file, whose saved probes win over the grammar's.
@@ -70,7 +51,7 @@ impl Plan {
         specs.into_par_iter().map(|spec| Self::new(spec, &saved, constraints)).collect()
     }
 
-    fn new(spec: Spec, saved: &Saved, all_constraints: bool) -> Result<Self, Problem> {
+    fn new(spec: Spec, saved: &SavedProbes, all_constraints: bool) -> Result<Self, Problem> {
         let variables = variables(&spec);
         let constraints = spec.constraints.iter().map(|item| Criterion::new(item.to_string(), item.line));
         let constraints: Vec<_> =
@@ -84,15 +65,21 @@ impl Plan {
             });
         }
         let probe = |criterion: &Criterion| {
-            let saved = saved.get(&spec, &criterion.text);
-            let probes =
-                saved.map_or_else(|| specprobe_grammar::derive(&criterion.text, &variables), <[Probe]>::to_vec);
-            Probed { criterion: criterion.clone(), probes, saved: saved.is_some() }
+            let (saved, derived) =
+                (saved.get(&spec, &criterion.text), specprobe_grammar::derive(&criterion.text, &variables));
+            // Saved probes that only repeat the grammar's give way to them, so that saving changes no probe's id.
+            let custom = saved.filter(|&saved| saved != derived);
+            Probed {
+                criterion: criterion.clone(),
+                probes: custom.map_or(derived, <[Probe]>::to_vec),
+                saved: saved.is_some(),
+                custom: custom.is_some(),
+            }
         };
         let criteria: Vec<_> = distinct.into_par_iter().map(probe).collect();
 
         let language = spec.language();
-        let sheet = |case: &Case| {
+        let probes_of = |case: &Case| {
             let mut chosen = Vec::<(&Probed, bool)>::new();
             let mut by_id = HashMap::new();
             for criterion in spec.acceptance.iter().chain(&case.acceptance).chain(&constraints) {
@@ -105,21 +92,35 @@ impl Plan {
                     Some(_) => return Err(duplicate_id(&spec, criterion)),
                 }
             }
-            Ok(Arc::new(Sheet::new(&chosen, case, language)))
+            Ok(Arc::new(bind(&chosen, case, language)))
         };
-        let common = sheet(&Case::default())?;
-        let has_placeholders = serde_json::to_string(&common.probes).is_ok_and(|probes| probes.contains("{{"));
+        let common = probes_of(&Case::default())?;
+        let has_placeholders = common.probes.iter().flatten().any(|probe| !probe.unbound_variables().is_empty())
+            || common.rubric.criteria.iter().any(|criterion| Template(&criterion.text).placeholders().next().is_some());
         let for_case = |case: &Case| match case.acceptance.is_empty() && (case.vars.is_empty() || !has_placeholders) {
             true => Ok(common.clone()),
-            false => sheet(case),
+            false => probes_of(case),
         };
-        let sheets = spec.cases_or_default().par_iter().map(for_case).collect::<Result<_, _>>()?;
-        Ok(Self { spec, criteria, sheets })
+        let case_probes = spec.cases_or_default().par_iter().map(for_case).collect::<Result<_, _>>()?;
+        Ok(Self { spec, criteria, case_probes })
+    }
+
+    /// Gives `file` an entry for each criterion of `plans`, which are all those of its spec's file.
+    pub fn save_in(plans: &[Self], file: &mut ProbesFile) {
+        let criteria = plans.iter().flat_map(|plan| {
+            plan.criteria.iter().map(|probed| (&*plan.spec.id, &*probed.criterion.text, &*probed.probes))
+        });
+        file.renew(criteria, plans.len() > 1);
+    }
+
+    /// Returns the probes of every criterion, with their variables not yet filled in.
+    pub fn probes(&self) -> impl Iterator<Item = &Probe> {
+        self.criteria.iter().flat_map(|probed| &probed.probes)
     }
 
     pub fn cases(&self) -> impl ExactSizeIterator<Item = PlannedCase<'_>> {
-        let cases = self.spec.cases_or_default().iter().zip(&self.sheets);
-        cases.map(|(case, sheet)| PlannedCase { spec: &self.spec, case, sheet })
+        let cases = self.spec.cases_or_default().iter().zip(&self.case_probes);
+        cases.map(|(case, asked)| PlannedCase { spec: &self.spec, case, asked })
     }
 }
 
@@ -128,79 +129,27 @@ fn same_words(first: &str, second: &str) -> bool {
 }
 
 fn duplicate_id(spec: &Spec, criterion: &Criterion) -> Problem {
-    Problem::new(&spec.source.path, format!("two criteria have the id `{}`", criterion.id))
+    Problem::new(&spec.source.path, tr!(criteria_share_id, id = &criterion.id))
         .on_line(criterion.line)
-        .help("give each an id of its own, since results are kept by id")
+        .help(tr!(criteria_share_id_help))
 }
 
-impl Sheet {
-    fn new(chosen: &[(&Probed, bool)], case: &Case, language: Language) -> Self {
-        let bind = |(probed, _): &(&Probed, bool)| probed.probes.iter().map(|probe| probe.bind(&case.vars)).collect();
-        let probes: Vec<Vec<_>> = chosen.iter().map(bind).collect();
-        let record = |(&(probed, must), probes): (&(&Probed, bool), &Vec<Probe>)| RubricCriterion {
-            id: probed.criterion.id.clone(),
-            text: probed.criterion.text.clone(),
+/// Fills in one case's variables.
+fn bind(chosen: &[(&Probed, bool)], case: &Case, language: Language) -> CaseProbes {
+    let bind = |(probed, _): &(&Probed, bool)| probed.probes.iter().map(|probe| probe.bind(&case.vars)).collect();
+    let probes: Vec<Vec<_>> = chosen.iter().map(bind).collect();
+    let record = |(&(probed, must), probes): (&(&Probed, bool), &Vec<Probe>)| {
+        let Criterion { id, text, .. } = &probed.criterion;
+        let values = Template(text).placeholders().filter_map(|found| case.vars.get_key_value(found.name));
+        RubricCriterion {
+            id: id.clone(),
+            text: text.clone(),
             must,
             probes: probes.iter().map(|probe| probe.to_record(language)).collect(),
-        };
-        let rubric = Arc::new(Rubric { criteria: chosen.iter().zip(&probes).map(record).collect() });
-        Self { rubric, probes, language }
-    }
-
-    /// An answer for each probe, in the shape of the rubric.
-    fn answers(&self, answer: impl Fn(&Probe) -> Answer) -> Vec<Vec<Answer>> {
-        self.probes.iter().map(|probes| probes.iter().map(&answer).collect()).collect()
-    }
-}
-
-impl<'a> PlannedCase<'a> {
-    pub fn prompt(&self) -> String {
-        self.spec.prompt_for(self.case)
-    }
-
-    /// Answers the checks. Questions and commands are left [`open`](Self::open).
-    pub fn score(&self, repeat: u32, exchange: &Exchange) -> Trial {
-        let document = Document::new(&exchange.output);
-        let answers = self.sheet.answers(|probe| match probe {
-            Probe::Check(check) => check.answer(&document, &exchange.prompt, self.sheet.language),
-            Probe::Question(_) => Answer::unscored(NO_JUDGE),
-            Probe::Command(_) => Answer::unscored(NO_REPOSITORY),
-        });
-        self.trial(repeat, answers, Activity::default())
-    }
-
-    /// A reply that did not come to its own end is neither a pass nor a failure.
-    pub(crate) fn score_if_whole(&self, repeat: u32, exchange: &Exchange, finish: Finish) -> Trial {
-        match finish {
-            Finish::Complete => self.score(repeat, exchange),
-            Finish::CutOff => self.unanswered(repeat, "the output was cut off at the token limit"),
-            Finish::Refused => self.unanswered(repeat, "the provider's filter stopped the output"),
-            Finish::Aborted => self.unanswered(repeat, "the server gave up partway through the output"),
+            vars: values.map(|(name, value)| (name.clone(), value.clone())).collect(),
+            custom: probed.custom,
         }
-    }
-
-    /// A trial with no complete output, for `reason`.
-    pub fn unanswered(&self, repeat: u32, reason: &str) -> Trial {
-        let activity = Activity { missing: Some(reason.into()), ..Activity::default() };
-        self.trial(repeat, self.sheet.answers(|_| Answer::unscored(reason)), activity)
-    }
-
-    /// The unscored probes of one of this case's trials, each with its criterion's position and the answer to replace.
-    pub fn open<'t>(&self, trial: &'t mut Trial) -> Vec<(usize, &'a Probe, &'t mut Answer)> {
-        self.sheet
-            .probes
-            .iter()
-            .zip(&mut trial.answers)
-            .enumerate()
-            .flat_map(|(index, (probes, answers))| {
-                probes.iter().zip(answers).map(move |(probe, answer)| (index, probe, answer))
-            })
-            .filter(|(_, _, answer)| answer.verdict == Verdict::Unscored)
-            .collect()
-    }
-
-    fn trial(&self, repeat: u32, answers: Vec<Vec<Answer>>, activity: Activity) -> Trial {
-        let (spec, case) = (self.spec.id.clone(), self.case.id.clone());
-        Trial { spec, case, repeat, rubric: self.sheet.rubric.clone(), answers, activity }
-    }
+    };
+    let rubric = Arc::new(Rubric { criteria: chosen.iter().zip(&probes).map(record).collect(), language });
+    CaseProbes { rubric, probes }
 }

@@ -10,9 +10,8 @@ use serde::{Deserialize, Serialize};
 use specprobe_checks::Probe;
 use specprobe_formats::file::{self, DOCUMENT_LIMIT, Encoding};
 use specprobe_formats::{source, yaml};
+use specprobe_messages::tr;
 use specprobe_types::{Criterion, Problem, Spec, text};
-
-use crate::plan::Plan;
 
 const FORMAT: u32 = 1;
 const INTRODUCTION: &str = "\
@@ -96,14 +95,14 @@ impl ProbesFile {
             };
             match &entry {
                 Some((_, entry)) if entry.probes.is_empty() => {
-                    return Err(Problem::new(path, "this entry has no probes")
+                    return Err(Problem::new(path, tr!(probes_entry_empty))
                         .on_line(line)
-                        .help("add one, or delete the entry"));
+                        .help(tr!(probes_entry_empty_help)));
                 }
                 Some((key, entry)) if !entry.pending && !keys.insert(key.clone()) => {
-                    return Err(Problem::new(path, "this criterion has an entry already")
+                    return Err(Problem::new(path, tr!(probes_entry_twice))
                         .on_line(line)
-                        .help("merge the two"));
+                        .help(tr!(probes_entry_twice_help)));
                 }
                 _ => file.blocks.push(Block { entry, text: document.text.into(), line }),
             }
@@ -131,8 +130,8 @@ impl ProbesFile {
         self.blocks.iter().filter_map(|block| block.entry.as_ref()).filter(move |(_, entry)| entry.pending == pending)
     }
 
-    pub fn saved(&self) -> Saved<'_> {
-        Saved(self.entries(false).map(|(key, entry)| (key.clone(), entry.probes.as_slice())).collect())
+    pub fn saved(&self) -> SavedProbes<'_> {
+        SavedProbes(self.entries(false).map(|(key, entry)| (key.clone(), entry.probes.as_slice())).collect())
     }
 
     pub fn proposals(&self) -> Proposals {
@@ -144,29 +143,39 @@ impl ProbesFile {
         let current = if self.blocks.is_empty() { HashSet::new() } else { current_keys(specs) };
         let stale = |block: &Block| {
             let (_, entry) = block.entry.as_ref().filter(|(key, _)| !current.contains(key))?;
-            let message = format!("stale, and not used: the spec no longer says \"{}\"", entry.criterion);
+            let message = tr!(probes_entry_stale, criterion = &entry.criterion);
             let help = match self.edited {
-                true => "give the entry the new wording and check its probes, or delete it",
-                false => "renew the file with `specprobe probes --write`",
+                true => tr!(probes_entry_stale_edit_help),
+                false => tr!(probes_entry_stale_renew_help),
             };
             Some(Problem::new(&self.path, message).on_line(block.line).help(help))
         };
         self.blocks.iter().filter_map(stale).collect()
     }
 
-    /// Holds an entry for each criterion of `plans`, which are all those of the spec's file, and drops stale ones.
-    pub fn renew(&mut self, plans: &[Plan]) {
+    /// Holds an entry for each criterion of the spec's file, and drops stale ones. Each item of `criteria` is a spec's
+    /// id, a criterion's wording and its probes. `has_several_specs` says whether entries must name their spec.
+    pub fn renew<'a>(
+        &mut self,
+        criteria: impl Iterator<Item = (&'a str, &'a str, &'a [Probe])>,
+        has_several_specs: bool,
+    ) {
         let mut earlier = HashMap::<Key, Vec<Entry>>::new();
         for (key, entry) in self.blocks.drain(..).filter_map(|block| block.entry) {
             earlier.entry(key).or_default().push(entry);
         }
         let mut written = HashSet::new();
-        for (plan, probed) in plans.iter().flat_map(|plan| plan.criteria.iter().map(move |probed| (plan, probed))) {
-            let (criterion, probes) = (probed.criterion.text.clone(), probed.probes.clone());
-            let spec = (plans.len() > 1).then(|| plan.spec.id.clone());
-            let fresh = Entry { spec: spec.clone(), criterion, origin: None, pending: false, probes };
+        for (spec_id, wording, probes) in criteria {
+            let spec = has_several_specs.then(|| spec_id.to_owned());
+            let fresh = Entry {
+                spec: spec.clone(),
+                criterion: wording.into(),
+                origin: None,
+                pending: false,
+                probes: probes.into(),
+            };
             if written.insert(fresh.key()) {
-                let kept = look_up(&earlier, &plan.spec.id, &fresh.criterion).cloned().unwrap_or_default();
+                let kept = look_up(&earlier, spec_id, &fresh.criterion).cloned().unwrap_or_default();
                 let fresh = kept.iter().all(|kept| kept.pending).then_some(fresh);
                 let entries = fresh.into_iter().chain(kept).map(|entry| Entry { spec: spec.clone(), ..entry });
                 self.blocks.extend(entries.map(Block::from));
@@ -225,9 +234,9 @@ impl ProbesFile {
 
 /// The accepted entries, ready to be looked up.
 #[derive(Default)]
-pub struct Saved<'a>(HashMap<Key, &'a [Probe]>);
+pub struct SavedProbes<'a>(HashMap<Key, &'a [Probe]>);
 
-impl Saved<'_> {
+impl SavedProbes<'_> {
     pub fn get(&self, spec: &Spec, wording: &str) -> Option<&[Probe]> {
         look_up(&self.0, &spec.id, wording).copied()
     }
@@ -281,8 +290,8 @@ fn current_keys(specs: &[Spec]) -> HashSet<Key> {
 fn read_header(path: &Path, document: &yaml::Document) -> Result<Header, Problem> {
     let header: Header = document.parse(path)?;
     if header.format > FORMAT {
-        let message = format!("has format {}, and this specprobe knows formats up to {FORMAT}", header.format);
-        return Err(Problem::new(path, message).help("upgrade specprobe"));
+        let message = tr!(file_format_too_new, found = header.format, known = FORMAT);
+        return Err(Problem::new(path, message).help(tr!(file_format_too_new_help)));
     }
     Ok(header)
 }

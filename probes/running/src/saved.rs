@@ -1,4 +1,4 @@
-//! Matching saved outputs to the cases that they answer.
+//! Matching saved outputs to the cases that they answer, and scoring them a batch at a time.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -6,54 +6,48 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use specprobe_formats::file::Encoding;
-use specprobe_formats::output::{self, Exchange, Output, Saved};
+use specprobe_formats::output::{self, Batch, SavedOutput};
+use specprobe_messages::{UiText, tr};
 use specprobe_models::Finish;
-use specprobe_types::record::Trial;
-use specprobe_types::{Problem, find_by_id, text};
+use specprobe_types::record::CaseNames;
+use specprobe_types::{Problem, Sample, find_by_id, text};
 
-use crate::plan::{Plan, PlannedCase};
+use crate::case::PlannedCase;
+use crate::plan::Plan;
+use crate::trial_job::TrialJob;
 
-pub(crate) const NO_OUTPUT: &str = "there is no output for this case";
+/// How many outputs of a folder are read at once.
+const FILES_AT_ONCE: usize = 32;
 
-/// Saved outputs, read as far as they can be without the specs, so that both can be read at once.
-pub enum Outputs<'a> {
-    Rows(Vec<Result<Saved, Problem>>),
-    /// Laid out as `[SPEC/]CASE`.
-    Folder(&'a Path, Encoding),
-}
-
-impl<'a> Outputs<'a> {
-    pub fn open(path: &'a Path, encoding: Encoding) -> Result<Self, Problem> {
-        if path.is_dir() {
-            Ok(Self::Folder(path, encoding))
-        } else {
-            output::read_saved(path, encoding).map(Self::Rows)
-        }
-    }
-}
-
-/// The outputs of each case of the plans, in the plans' order.
-pub struct Matched<'a> {
-    pub cases: Vec<(PlannedCase<'a>, Vec<Saved>)>,
+/// Takes saved outputs in any order. A case's outputs are its repeats, in the order in which they come.
+pub struct Matcher<'a> {
+    directory: Directory<'a>,
+    /// Each case of the plans, with how many outputs it has had. `None` stands for a case that is not to be scored.
+    cases: Vec<Option<(PlannedCase<'a>, u32)>>,
+    /// What each name of a spec came to. A part of an id is sought among all the specs, so each is looked up once.
+    specs: HashMap<Option<String>, Result<&'a str, UiText>>,
     /// Broken rows, and outputs that answer no case.
     pub problems: Vec<Problem>,
+    /// How many outputs answered a case, whether or not it is scored.
+    pub matched: usize,
 }
 
-/// One trial in the making.
-pub struct Scored<'a> {
-    pub case: PlannedCase<'a>,
-    pub trial: Trial,
-    pub exchange: Option<Exchange>,
+/// An output whose checks are answered.
+pub struct ScoredOutput<'a> {
+    /// The place of its case among all the cases of the plans.
+    pub position: usize,
+    pub job: TrialJob<'a>,
+    pub sample: Sample,
 }
 
 /// Each spec's cases, by its id.
 struct Directory<'a>(HashMap<&'a str, Cases<'a>>);
 
-/// Where cases stand in [`Matched::cases`].
+/// Where cases stand in [`Matcher::cases`].
 #[derive(Default)]
 struct Cases<'a> {
     by_id: HashMap<&'a str, usize>,
-    /// Nothing where several ids come to the same.
+    /// `None` where several ids come to the same.
     by_loose_id: OnceLock<HashMap<String, Option<usize>>>,
 }
 
@@ -63,62 +57,82 @@ struct Named {
     entries: Vec<PathBuf>,
 }
 
-impl<'a> Matched<'a> {
-    pub fn new(plans: &'a [Plan], outputs: Outputs) -> Result<Self, Problem> {
-        let mut cases: Vec<_> = plans.iter().flat_map(Plan::cases).map(|case| (case, Vec::new())).collect();
+impl<'a> Matcher<'a> {
+    /// With `only`, outputs for other cases are passed over.
+    pub fn new(plans: &'a [Plan], only: Option<&CaseNames>) -> Self {
         let mut directory = Directory(plans.iter().map(|plan| (plan.spec.id.as_str(), Cases::default())).collect());
-        for (position, (case, _)) in cases.iter().enumerate() {
-            directory.0.entry(&case.spec.id).or_default().by_id.insert(&case.case.id, position);
+        let mut cases = Vec::new();
+        for case in plans.iter().flat_map(Plan::cases) {
+            directory.0.entry(&case.spec.id).or_default().by_id.insert(&case.case.id, cases.len());
+            let is_wanted = case.has_criteria() && only.is_none_or(|only| only.contains(&case.name()));
+            cases.push(is_wanted.then_some((case, 0)));
         }
-        let rows = match outputs {
-            Outputs::Rows(rows) => rows,
-            Outputs::Folder(folder, encoding) => directory.read_folder(folder, encoding)?,
-        };
-        // A part of an id is sought among all the specs, so each name is looked up once.
-        let (mut specs, mut problems) = (HashMap::new(), Vec::new());
-        let mut place = |saved: Saved| {
-            let spec = specs.entry(saved.spec.clone()).or_insert_with(|| directory.spec(saved.spec.as_deref()));
-            match spec.clone().and_then(|spec| directory.position(spec, saved.case.as_deref())) {
-                Ok(position) => Ok((position, saved)),
-                Err(message) => Err(Problem { line: saved.line, ..Problem::new(&saved.path, message) }),
-            }
-        };
-        for row in rows {
-            match row.and_then(&mut place) {
-                Ok((position, saved)) => cases[position].1.push(saved),
-                Err(problem) => problems.push(problem),
-            }
-        }
-        Ok(Self { cases, problems })
+        Self { directory, cases, specs: HashMap::new(), problems: Vec::new(), matched: 0 }
     }
 
-    pub fn output_count(&self) -> usize {
-        self.cases.iter().map(|(_, outputs)| outputs.len()).sum()
-    }
-
-    /// Answers the checks of every output, calling `tick` after each. A case with no output is unscored.
-    pub fn score(self, tick: impl Fn() + Sync) -> Vec<Scored<'a>> {
-        let tick = &tick;
-        let asked = self.cases.into_par_iter().filter(|(case, _)| !case.sheet.probes.is_empty());
-        let score_case = |(case, outputs): (PlannedCase<'a>, Vec<Saved>)| {
-            let absent =
-                outputs.is_empty().then(|| Scored { case, trial: case.unanswered(0, NO_OUTPUT), exchange: None });
-            let prompt = case.prompt();
-            let score = move |(repeat, saved): (usize, Saved)| {
-                let exchange = Exchange { prompt: prompt.clone(), output: saved.output };
-                let finish = saved.finish_reason.as_deref().and_then(Finish::named).unwrap_or(Finish::Complete);
-                let trial = case.score_if_whole(repeat as u32, &exchange, finish);
-                tick();
-                Scored { case, trial, exchange: Some(exchange) }
+    /// Reads a folder that is laid out as `[SPEC/]CASE`, a batch at a time.
+    pub fn read_folder(
+        &self,
+        folder: &Path,
+        encoding: Encoding,
+    ) -> Result<impl Iterator<Item = Batch> + Send + use<>, Problem> {
+        let (mut places, folder) = (self.directory.places_in(folder)?.into_iter(), folder.to_owned());
+        let read = move |(spec, case, entries): Place| {
+            let path = entries[0].clone();
+            let sample = match entries.len() {
+                1 => output::read(&path, encoding)?,
+                _ => output::read_files(path.parent().unwrap_or(&folder), &entries, encoding)?,
             };
-            absent.into_iter().chain(outputs.into_par_iter().enumerate().map(score).collect::<Vec<_>>())
+            Ok(SavedOutput { spec: Some(spec), case, sample, finish_reason: None, path, line: None })
         };
-        asked.flat_map_iter(score_case).collect()
+        Ok(std::iter::from_fn(move || {
+            let batch: Vec<_> = places.by_ref().take(FILES_AT_ONCE).collect();
+            (!batch.is_empty()).then(|| Ok(batch.into_par_iter().map(&read).collect()))
+        }))
+    }
+
+    /// Answers the checks of some outputs, on every core.
+    pub fn score(&mut self, outputs: Vec<Result<SavedOutput, Problem>>) -> Vec<ScoredOutput<'a>> {
+        let mut placed = Vec::new();
+        for output in outputs {
+            match output.and_then(|output| Ok((self.position(&output)?, output))) {
+                Ok((position, output)) => {
+                    self.matched += 1;
+                    if let Some((case, count)) = &mut self.cases[position] {
+                        placed.push((position, *case, *count, output));
+                        *count += 1;
+                    }
+                }
+                Err(problem) => self.problems.push(problem),
+            }
+        }
+        let score = |(position, case, repeat, output): (usize, PlannedCase<'a>, u32, SavedOutput)| {
+            let finish = output.finish_reason.as_deref().and_then(Finish::named).unwrap_or(Finish::Complete);
+            let sample = output.sample.with_prompt(case.prompt());
+            ScoredOutput {
+                position,
+                job: TrialJob { case, trial: case.score_if_whole(repeat, &sample, finish) },
+                sample,
+            }
+        };
+        placed.into_par_iter().map(score).collect()
+    }
+
+    /// Returns the cases that have had no output, each with its position.
+    pub fn absent(&self) -> impl Iterator<Item = (usize, PlannedCase<'a>)> {
+        let cases = self.cases.iter().enumerate();
+        cases.filter_map(|(position, case)| case.filter(|&(_, count)| count == 0).map(|(case, _)| (position, case)))
+    }
+
+    fn position(&mut self, output: &SavedOutput) -> Result<usize, Problem> {
+        let spec = self.specs.entry(output.spec.clone()).or_insert_with(|| self.directory.spec(output.spec.as_deref()));
+        let position = spec.clone().and_then(|spec| self.directory.position(spec, output.case.as_deref()));
+        position.map_err(|message| Problem { line: output.line, ..Problem::new(&output.path, message) })
     }
 }
 
 impl<'a> Directory<'a> {
-    fn spec(&self, name: Option<&str>) -> Result<&'a str, String> {
+    fn spec(&self, name: Option<&str>) -> Result<&'a str, UiText> {
         let found = match name {
             Some(name) => match self.0.get_key_value(name) {
                 Some((id, _)) => vec![*id],
@@ -128,24 +142,22 @@ impl<'a> Directory<'a> {
         };
         match (found.as_slice(), name) {
             ([only], _) => Ok(only),
-            ([], Some(name)) => Err(format!("this output is for the spec `{name}`, which is not among those given")),
-            (_, Some(name)) => Err(format!("`{name}` could be any of {} specs; give its whole id", found.len())),
-            (_, None) => Err("this output names no `spec`, and there are several".into()),
+            ([], Some(name)) => Err(tr!(output_for_other_spec, name)),
+            (_, Some(name)) => Err(tr!(output_spec_ambiguous, name, count = found.len())),
+            (_, None) => Err(tr!(output_names_no_spec)),
         }
     }
 
-    fn position(&self, spec: &str, case: Option<&str>) -> Result<usize, String> {
+    fn position(&self, spec: &str, case: Option<&str>) -> Result<usize, UiText> {
         let cases = &self.0[spec];
         match case {
-            Some(case) => cases.find(case).ok_or_else(|| format!("the spec `{spec}` has no case `{case}`")),
-            None => {
-                cases.only().ok_or_else(|| format!("this output names no `case`, and the spec `{spec}` has several"))
-            }
+            Some(case) => cases.find(case).ok_or_else(|| tr!(spec_has_no_case, spec, name = case)),
+            None => cases.only().ok_or_else(|| tr!(output_names_no_case, spec)),
         }
     }
 
     /// Each level of folders is left out where it would hold only one entry.
-    fn read_folder(&self, folder: &Path, encoding: Encoding) -> Result<Vec<Result<Saved, Problem>>, Problem> {
+    fn places_in(&self, folder: &Path) -> Result<Vec<Place>, Problem> {
         let is_spec = |name: &str| self.spec(Some(name)).is_ok();
         let of_specs = Named::in_folder(folder, is_spec)?;
         let mut places = Vec::new();
@@ -161,15 +173,7 @@ impl<'a> Directory<'a> {
                 }
             }
         }
-        let read = |(spec, case, entries): Place| {
-            let path = entries[0].clone();
-            let output = match entries.len() {
-                1 => Output::read(&path, encoding)?,
-                _ => Output::of_files(path.parent().unwrap_or(folder), &entries, encoding)?,
-            };
-            Ok(Saved { spec: Some(spec), case, output, finish_reason: None, path, line: None })
-        };
-        Ok(places.into_par_iter().map(read).collect())
+        Ok(places)
     }
 
     fn cases_in(&self, folder: &Path, spec: &str) -> Result<Vec<Place>, Problem> {

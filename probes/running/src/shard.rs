@@ -2,42 +2,36 @@
 
 use std::collections::HashMap;
 
-use specprobe_formats::archive::PackedRun;
-use specprobe_types::record::{CaseNames, Run, Setup, Shard};
+use specprobe_messages::{UiText, tr};
+use specprobe_types::record::{CaseNames, Run, RunResults, Setup, Shard};
 use specprobe_types::text;
 
-use crate::plan::{Plan, PlannedCase};
+use crate::case::PlannedCase;
+use crate::plan::Plan;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub enum MergeError {
-    #[error("there are no shards to merge")]
-    Nothing,
-    #[error("the run {0} is not a shard")]
-    NotAShard(String),
-    #[error("shard {0} did not finish")]
-    Unfinished(Shard),
-    #[error("shard {0} is there twice")]
-    Doubled(Shard),
-    #[error("shard {number}/{count} is missing")]
-    Missing { number: u32, count: u32 },
-    #[error("shards {0} and {1} are not parts of one run: they differ in {2}")]
-    Mismatched(Shard, Shard, &'static str),
+    /// The runs are not each shard of one run, once.
+    WrongParts(UiText),
+    Unfinished(UiText),
+    /// The shards were not made alike.
+    Mismatched(UiText),
 }
 
-/// Shard `number` of `count`, and its cases. They are dealt in turn, so the shards differ by one case at most.
+/// Returns shard `number` of `count`, and its cases. They are dealt in turn, so the shards differ by one case at most.
 pub fn deal(plans: &[Plan], [number, count]: [u32; 2], repeats: u32) -> (Shard, CaseNames<'_>) {
-    let cases: Vec<_> = plans.iter().flat_map(Plan::cases).filter(|case| !case.sheet.probes.is_empty()).collect();
+    let cases: Vec<_> = plans.iter().flat_map(Plan::cases).filter(PlannedCase::has_criteria).collect();
     let describe = |case: &PlannedCase| {
-        let asked = (&case.spec.id, &case.case.id, case.prompt(), &case.sheet.rubric, repeats);
+        let asked = (&case.spec.id, &case.case.id, case.prompt(), &case.asked.rubric, repeats);
         text::fingerprint(serde_json::to_string(&asked).unwrap_or_default())
     };
     let suite = text::fingerprint(cases.iter().map(describe).collect::<String>());
     let dealt = cases.iter().skip(number as usize - 1).step_by(count as usize);
-    (Shard { number, count, suite }, dealt.map(|case| (case.spec.id.as_str(), case.case.id.as_str())).collect())
+    (Shard { number, count, suite }, dealt.map(PlannedCase::name).collect())
 }
 
-/// The run that one machine would have made, with the first shard's label.
-pub fn merge(mut parts: Vec<PackedRun>) -> Result<PackedRun, MergeError> {
+/// Makes the run that one machine would have made, with the first shard's label.
+pub fn merge(mut parts: Vec<RunResults>) -> Result<RunResults, MergeError> {
     parts.sort_by_key(|part| part.run.setup.shard.as_ref().map(|shard| shard.number));
     let runs: Vec<_> = parts.iter().map(|part| &part.run).collect();
     check(&runs)?;
@@ -51,42 +45,50 @@ pub fn merge(mut parts: Vec<PackedRun>) -> Result<PackedRun, MergeError> {
     let mut dealt = Vec::new();
     for (shard, part) in parts.into_iter().enumerate() {
         let mut rounds = HashMap::new();
-        for (trial, exchange) in part.trials.into_iter().zip(part.exchanges) {
+        for trial in part.trials {
             let next = rounds.len();
             let round = *rounds.entry((trial.spec.clone(), trial.case.clone())).or_insert(next);
-            dealt.push(((round, shard, trial.repeat), (trial, exchange)));
+            dealt.push(((round, shard, trial.repeat), trial));
         }
     }
     dealt.sort_by_key(|&(place, _)| place);
-    let (trials, exchanges) = dealt.into_iter().map(|(_, output)| output).unzip();
-    Ok(PackedRun { run, baselines: Vec::new(), trials, exchanges })
+    Ok(RunResults { run: Run { id: 0, ..run }, trials: dealt.into_iter().map(|(_, trial)| trial).collect() })
 }
 
 /// `runs` are in the order of their shards' numbers.
 fn check(runs: &[&Run]) -> Result<(), MergeError> {
-    let shard_of = |run: &&Run| run.setup.shard.clone().ok_or_else(|| MergeError::NotAShard(run.label.clone()));
+    let shard_of = |run: &&Run| {
+        run.setup.shard.clone().ok_or_else(|| MergeError::WrongParts(tr!(merge_not_a_shard, label = &run.label)))
+    };
     let shards = runs.iter().map(shard_of).collect::<Result<Vec<_>, _>>()?;
-    let first = shards.first().ok_or(MergeError::Nothing)?;
+    let first = shards.first().ok_or_else(|| MergeError::WrongParts(tr!(merge_nothing)))?;
     // Paths and addresses may differ from machine to machine.
     let common = |Run { setup, .. }: &Run| {
         (setup.model.as_ref().map(|name| setup.identity(name)), setup.panel(), setup.checks_only)
     };
     for (run, shard) in runs.iter().zip(&shards) {
-        let differences = [
-            (shard.count != first.count, "the number of shards"),
-            (shard.suite != first.suite, "their specs, cases, probes or repeats"),
-            (common(run) != common(runs[0]), "their model, judges or options"),
-        ];
-        if let Some((_, what)) = differences.into_iter().find(|&(differs, _)| differs) {
-            return Err(MergeError::Mismatched(first.clone(), shard.clone(), what));
+        let (first_name, other) = (first.to_string(), shard.to_string());
+        let mismatch = if shard.count != first.count {
+            Some(tr!(merge_counts_differ, first = first_name, other))
+        } else if run.provenance.graders() != runs[0].provenance.graders() {
+            Some(tr!(merge_versions_differ, first = first_name, other))
+        } else if shard.suite != first.suite {
+            Some(tr!(merge_suites_differ, first = first_name, other))
+        } else {
+            (common(run) != common(runs[0])).then(|| tr!(merge_setups_differ, first = first_name, other))
+        };
+        if let Some(message) = mismatch {
+            return Err(MergeError::Mismatched(message));
         }
         if run.finished.is_none() {
-            return Err(MergeError::Unfinished(shard.clone()));
+            return Err(MergeError::Unfinished(tr!(merge_unfinished, shard = shard.to_string())));
         }
     }
     if let Some(pair) = shards.windows(2).find(|pair| pair[0].number == pair[1].number) {
-        return Err(MergeError::Doubled(pair[0].clone()));
+        return Err(MergeError::WrongParts(tr!(merge_doubled, shard = pair[0].to_string())));
     }
     let is_absent = |number: &u32| shards.get(*number as usize - 1).is_none_or(|shard| shard.number != *number);
-    (1..=first.count).find(is_absent).map_or(Ok(()), |number| Err(MergeError::Missing { number, count: first.count }))
+    (1..=first.count).find(is_absent).map_or(Ok(()), |number| {
+        Err(MergeError::WrongParts(tr!(merge_missing, shard = Shard { number, ..first.clone() }.to_string())))
+    })
 }

@@ -3,7 +3,7 @@
 use specprobe_messages::{UiText, tr};
 use specprobe_statistics::Outlook;
 use specprobe_statistics::compare::{
-    Change, Comparison, Conclusion, Confirmation, Direction, Flip, LeftOut, Reason, Witness,
+    Change, Comparison, Conclusion, Confirmation, Direction, Flip, LeftOut, Reason, Rescored, Witness,
 };
 use specprobe_types::record::{Run, Verdict};
 
@@ -51,6 +51,7 @@ pub fn headline(comparison: &Comparison) -> UiText {
         (_, Some(drop), _) => tr!(headline_drop, change = opening(drop), others = fallen.saturating_sub(1)),
         _ if !comparison.complete => match unfinished_run(comparison) {
             Some(run) => tr!(headline_run_unfinished, run = run_name(run)),
+            None if comparison.has_outdated() => tr!(headline_outdated),
             None => tr!(headline_probes_lost, share = lost_share(comparison)),
         },
         _ if comparison.has_other_judge() => tr!(headline_other_judge),
@@ -85,8 +86,13 @@ pub fn remarks(comparison: &Comparison) -> Vec<UiText> {
     if !comparison.complete && (changes.drops().next().is_some() || *verdict == Conclusion::Regressed) {
         remarks.push(match unfinished_run(comparison) {
             Some(run) => tr!(remark_run_unfinished, run = run_name(run)),
+            None if comparison.has_outdated() => tr!(remark_outdated),
             None => tr!(remark_probes_lost, share = lost_share(comparison)),
         });
+    }
+    for &Rescored { run, outputs } in &comparison.rescored {
+        let side = if run == comparison.base.run.id { &comparison.base } else { &comparison.new };
+        remarks.push(tr!(remark_rescored, run = run_name(&side.run), count = outputs));
     }
     remarks.extend(match comparison.confirmation {
         Some(Confirmation::Confirmed) => Some(tr!(remark_drop_confirmed)),
@@ -135,6 +141,7 @@ pub fn left_out(LeftOut { reason, spec, case, text, probes, evidence, .. }: &Lef
         None => tr!(left_out_example, criterion, spec, case),
     };
     match reason {
+        Reason::Outdated => tr!(left_out_outdated, count, example),
         Reason::MissingCase => tr!(left_out_missing_case, count, example),
         Reason::UnscoredInNew => tr!(left_out_unscored_in_new, count, example),
         Reason::ChangedProbe => tr!(left_out_changed_probe, count, example),

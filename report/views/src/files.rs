@@ -39,7 +39,7 @@ impl ReportFiles {
             write(&self.markdown, &markdown::render),
             write(&self.junit, &junit::render),
             write(&self.csv, &csv::render),
-            write(&self.traces, &|report| traces::render(report, self.trace_text)),
+            self.traces.as_ref().map_or(Ok(()), |path| traces::write(report, self.trace_text, path)),
             write(&self.metrics, &metrics::render),
         ];
         written.into_iter().collect()

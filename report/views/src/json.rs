@@ -1,7 +1,7 @@
 //! A run as JSON.
 
 use serde::{Serialize, Serializer};
-use specprobe_types::record::{Answer, Kind, Run, RunId, Tally, Trial, Verdict};
+use specprobe_types::record::{ProbeKind, Run, RunId, Tally, Trial, Verdict};
 
 #[derive(Serialize)]
 pub struct RunJson<'a> {
@@ -33,10 +33,12 @@ fn results<S: Serializer>(trials: &[Trial], serializer: S) -> Result<S::Ok, S::E
     }
     #[derive(Serialize)]
     struct ProbeJson<'a> {
-        kind: Kind,
+        kind: ProbeKind,
         question: &'a str,
-        #[serde(flatten)]
-        answer: &'a Answer,
+        verdict: Verdict,
+        evidence: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        quote: Option<&'a str>,
     }
     serializer.collect_seq(trials.iter().flat_map(|trial| {
         trial.outcomes().map(|outcome| ResultJson {
@@ -49,7 +51,13 @@ fn results<S: Serializer>(trials: &[Trial], serializer: S) -> Result<S::Ok, S::E
             verdict: outcome.verdict(),
             probes: outcome
                 .probes()
-                .map(|(probe, answer)| ProbeJson { kind: probe.kind, question: &probe.question, answer })
+                .map(|(probe, answer)| ProbeJson {
+                    kind: probe.kind,
+                    question: &probe.question,
+                    verdict: answer.verdict,
+                    evidence: &answer.evidence,
+                    quote: answer.quote.as_deref(),
+                })
                 .collect(),
         })
     }))

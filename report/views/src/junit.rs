@@ -5,9 +5,8 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
-use specprobe_app::Result;
-use specprobe_app::Status;
 use specprobe_app::runs::gate;
+use specprobe_app::{Result, Status};
 use specprobe_messages::{UiText, tr};
 use specprobe_statistics::compare::{Comparison, Conclusion, Direction, Results};
 use specprobe_statistics::history::History;

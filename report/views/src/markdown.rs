@@ -3,7 +3,6 @@
 use std::fmt::Display;
 
 use specprobe_app::Result;
-use specprobe_app::runs::gate::Shortfall;
 use specprobe_messages::{UiText, tr};
 use specprobe_statistics::compare::{Change, Comparison, Results};
 use specprobe_statistics::history::History;
@@ -13,6 +12,7 @@ use specprobe_types::record::Verdict;
 use crate::comparison::{self, conclusion, headline, left_out, remarks};
 use crate::grid::{Cell, Grid, arrow};
 use crate::report::{Report, Topic};
+use crate::shortfall::WordedShortfall;
 use crate::text::{line, numeric, percent};
 use crate::trends;
 use crate::wording::{self, interval, p_value, points, rate, run_name};
@@ -94,7 +94,7 @@ impl Page {
         }
     }
 
-    fn run(&mut self, results: Results, shortfalls: &[Shortfall]) {
+    fn run(&mut self, results: Results, shortfalls: &[WordedShortfall]) {
         self.heading(2, tr!(title_of_run, run = run_name(results.run)));
         self.sentences("", [wording::run_headline(results)]);
         self.sentences("- ", shortfalls.iter().map(|it| it.sentence.clone()).chain(wording::run_remarks(results)));
@@ -109,7 +109,7 @@ impl Page {
         self.table(tr!(section_failures), &failure_headings(), rows);
     }
 
-    fn verdict(&mut self, comparison: &Comparison, shortfalls: &[Shortfall]) {
+    fn verdict(&mut self, comparison: &Comparison, shortfalls: &[WordedShortfall]) {
         let (base, new) = (run_name(&comparison.base.run), run_name(&comparison.new.run));
         self.heading(2, tr!(title_with_conclusion, conclusion = conclusion(comparison), new, base));
         self.sentences("", [headline(comparison)]);

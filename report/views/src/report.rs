@@ -1,9 +1,10 @@
 //! What a report is made from.
 
-use specprobe_app::runs::gate::Shortfall;
 use specprobe_statistics::compare::{Comparison, Results};
 use specprobe_statistics::history::History;
 use specprobe_store::Library;
+
+use crate::shortfall::WordedShortfall;
 
 /// What a command has to tell.
 #[derive(Clone, Copy)]
@@ -14,7 +15,7 @@ pub struct Report<'a> {
     pub runs: &'a [Results<'a>],
     /// Of each later run with the first.
     pub comparisons: &'a [Comparison],
-    pub shortfalls: &'a [Shortfall],
+    pub shortfalls: &'a [WordedShortfall],
 }
 
 #[derive(Clone, Copy)]

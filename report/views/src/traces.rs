@@ -1,5 +1,7 @@
 //! OpenTelemetry spans with the GenAI conventions, in the OTLP file format. Each output is a trace, on a line.
 
+use std::path::Path;
+
 use jiff::Timestamp;
 use opentelemetry_proto::tonic::common::v1::any_value::Value;
 use opentelemetry_proto::tonic::common::v1::{AnyValue, ArrayValue, InstrumentationScope, KeyValue};
@@ -9,11 +11,10 @@ use opentelemetry_proto::tonic::trace::v1::status::StatusCode;
 use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, ScopeSpans, Span, Status, TracesData};
 use serde_json::json;
 use specprobe_app::Result;
-use specprobe_formats::output::Exchange;
-use specprobe_messages::UiText;
+use specprobe_formats::file;
 use specprobe_statistics::compare::Results;
-use specprobe_types::record::{Call, Outcome, Purpose, Run, Step, Trial, Verdict};
-use specprobe_types::text;
+use specprobe_types::record::{AgentStep, Call, Outcome, Purpose, Run, Trial, Verdict};
+use specprobe_types::{Sample, text};
 
 use crate::report::Report;
 
@@ -21,17 +22,18 @@ const NAME: &str = "specprobe";
 const CONVENTIONS: &str = "https://opentelemetry.io/schemas/1.41.1";
 
 /// Without `with_text`, nothing that a user or a model wrote is included, other than ids.
-pub fn render(report: Report, with_text: bool) -> Result<String> {
-    let mut lines = String::new();
-    for &Results { run, trials } in report.subjects() {
-        for trial in trials {
-            let exchange = if with_text { report.library.exchange(run.id, trial)? } else { None };
-            lines += &serde_json::to_string(&envelope(Trace { run, trial, with_text }.spans(exchange)))
-                .map_err(UiText::verbatim)?;
-            lines.push('\n');
+pub fn write(report: Report, with_text: bool, path: &Path) -> Result<()> {
+    file::write_atomically_with(path, |out| {
+        for &Results { run, trials } in report.subjects() {
+            for trial in trials {
+                let sample = if with_text { report.library.sample(trial)? } else { None };
+                let spans = envelope(Trace { run, trial, with_text }.spans(sample));
+                let written = serde_json::to_writer(&mut *out, &spans).map_err(Into::into).and_then(|()| writeln!(out));
+                written.map_err(|error| file::unwritable(path, &error))?;
+            }
         }
-    }
-    Ok(lines)
+        Ok(())
+    })
 }
 
 fn envelope(spans: Vec<Span>) -> TracesData {
@@ -53,12 +55,12 @@ struct Trace<'a> {
 }
 
 impl Trace<'_> {
-    fn spans(&self, exchange: Option<Exchange>) -> Vec<Span> {
+    fn spans(&self, sample: Option<Sample>) -> Vec<Span> {
         let Self { run, trial, .. } = self;
         let (calls, steps) = (&trial.activity.calls, &trial.activity.steps);
         let mut spans: Vec<_> = calls.iter().map(chat).chain(steps.iter().map(|step| self.tool(step))).collect();
         spans.sort_by_key(|span| span.start_time_unix_nano);
-        spans.insert(0, self.root(&spans, exchange));
+        spans.insert(0, self.root(&spans, sample));
 
         // Ids come from the output's identity, so writing a run again gives the same spans.
         let digest = text::digest(json!([run.label, run.started, trial.spec, trial.case, trial.repeat]).to_string());
@@ -72,7 +74,7 @@ impl Trace<'_> {
         spans
     }
 
-    fn root(&self, children: &[Span], exchange: Option<Exchange>) -> Span {
+    fn root(&self, children: &[Span], sample: Option<Sample>) -> Span {
         let Self { run, trial, .. } = self;
         let (operation, name_key, name) = match trial.activity.steps.is_empty() {
             true => ("invoke_workflow", "gen_ai.workflow.name", trial.spec.as_str()),
@@ -80,9 +82,9 @@ impl Trace<'_> {
         };
         let subject = trial.activity.calls.iter().find(|call| call.purpose == Purpose::Subject);
         let message = |role: &str, text: &str| json!({"role": role, "parts": [{"type": "text", "content": text}]});
-        let input = exchange.as_ref().map(|exchange| json!([message("user", &exchange.prompt)]));
-        let output = exchange.map(|exchange| {
-            let mut reply = message("assistant", &exchange.output.whole());
+        let input = sample.as_ref().map(|sample| json!([message("user", sample.prompt())]));
+        let output = sample.map(|sample| {
+            let mut reply = message("assistant", &sample.whole());
             reply["finish_reason"] = subject.and_then(|call| call.finish_reason.as_deref()).unwrap_or("stop").into();
             json!([reply])
         });
@@ -118,7 +120,7 @@ impl Trace<'_> {
         Event { name: "gen_ai.evaluation.result".into(), time_unix_nano, attributes, ..Default::default() }
     }
 
-    fn tool(&self, step: &Step) -> Span {
+    fn tool(&self, step: &AgentStep) -> Span {
         let details = [
             ("gen_ai.tool.name", string(&step.tool)),
             ("specprobe.observation_tokens", number(step.observation_tokens)),

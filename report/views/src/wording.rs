@@ -5,10 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use specprobe_messages::{UiText, tr};
-use specprobe_running::plan::NO_JUDGE;
 use specprobe_statistics::compare::{Comparison, MustFailure, Results, must_failures};
 use specprobe_types::effort::Effort;
-use specprobe_types::record::{Run, Tally, Trial, Verdict};
+use specprobe_types::record::{Answer, Run, Tally, Trial, Unscored, Verdict};
 use specprobe_types::text::is_han;
 
 use crate::text::{line, percent};
@@ -99,7 +98,7 @@ pub fn run_remarks(Results { run, trials }: Results) -> Vec<UiText> {
     let shard = run.setup.shard.as_ref().map(|shard| tr!(run_is_one_shard, shard = shard.to_string()));
     let unscored = unscored_reasons(trials)
         .into_iter()
-        .map(|(reason, count)| tr!(run_unscored_for_reason, count, reason = line(reason, 200)));
+        .map(|(reason, count)| tr!(run_unscored_for_reason, count, reason = line(&reason.evidence, 200)));
     must_failure(&must_failures(trials)).into_iter().chain(shard).chain(unscored).collect()
 }
 
@@ -145,20 +144,20 @@ pub fn effort_rows(efforts: &[&Effort]) -> Vec<(UiText, Vec<String>)> {
 }
 
 /// Says why something is unscored, in at most `width` columns, and what would mend it.
-pub fn with_next_step(reason: &str, width: usize) -> String {
-    let shown = line(reason, width);
-    if reason == NO_JUDGE { tr!(reason_with_judge_hint, reason = shown).into() } else { shown }
+pub fn with_next_step(answer: &Answer, width: usize) -> String {
+    let shown = line(&answer.evidence, width);
+    if answer.reason == Some(Unscored::NoJudge) { tr!(reason_with_judge_hint, reason = shown).into() } else { shown }
 }
 
-/// Returns the commonest reasons for being unscored, each with its count.
-pub fn unscored_reasons(trials: &[Trial]) -> Vec<(&str, usize)> {
-    let mut reasons = HashMap::<&str, usize>::new();
+/// Returns the commonest unscored answers, each with its count.
+pub fn unscored_reasons(trials: &[Trial]) -> Vec<(&Answer, usize)> {
+    let mut reasons = HashMap::new();
     let unscored = trials.iter().flat_map(Trial::outcomes).filter(|outcome| outcome.verdict() == Verdict::Unscored);
     for answer in unscored.filter_map(|outcome| outcome.deciding()) {
-        *reasons.entry(&answer.evidence).or_default() += 1;
+        reasons.entry(&answer.evidence).or_insert((answer, 0)).1 += 1;
     }
-    let mut reasons: Vec<_> = reasons.into_iter().collect();
-    reasons.sort_by_key(|&(reason, count)| (std::cmp::Reverse(count), reason));
+    let mut reasons: Vec<_> = reasons.into_values().collect();
+    reasons.sort_by_key(|&(answer, count)| (std::cmp::Reverse(count), &answer.evidence));
     reasons.truncate(REASONS_SHOWN);
     reasons
 }

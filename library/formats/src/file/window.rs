@@ -22,12 +22,14 @@ pub fn read(path: &Path, encoding: Encoding, limit: u64) -> Result<String, Probl
 
 /// Reads a text file of any size a line at a time. Lines are numbered from 1 and have no line ending.
 ///
-/// An `Err` is a fault of the whole file, such as a line past [`TABLE_LIMIT`], and is the last item.
+/// An `Err` is a fault of the whole file, such as a line past `line_limit` bytes, and is the last item.
 pub fn lines(
     path: &Path,
     encoding: Encoding,
+    line_limit: u64,
 ) -> Result<impl Iterator<Item = Result<(u32, String), Problem>> + Send + use<>, Problem> {
-    let batches = Window::open(path, encoding, u64::MAX, BATCH_SIZE)?.batches(|window| {
+    let window = Window { text_limit: line_limit, ..Window::open(path, encoding, u64::MAX, BATCH_SIZE)? };
+    let batches = window.batches(|window| {
         let lines: Vec<_> = (window.line..).zip(window.whole_lines().lines().map(String::from)).map(Ok).collect();
         window.consume(window.whole_lines().len());
         Ok(lines)
@@ -48,6 +50,8 @@ pub(crate) struct Window {
     file: Option<Bounded>,
     decoder: Decoder,
     batch_size: usize,
+    /// The most text that may be held unconsumed.
+    text_limit: u64,
     has_line_feed: bool,
 }
 
@@ -56,7 +60,8 @@ impl Window {
     pub fn open(path: &Path, encoding: Encoding, limit: u64, batch_size: usize) -> Result<Self, Problem> {
         let (file, decoder) = (Some(Bounded::open(path, limit)?), Decoder::new(path, encoding));
         let (path, text) = (path.into(), String::new());
-        let mut window = Self { path, text, line: 1, file, decoder, batch_size, has_line_feed: false };
+        let mut window =
+            Self { path, text, line: 1, file, decoder, batch_size, text_limit: TABLE_LIMIT, has_line_feed: false };
         window.extend()?;
         Ok(window)
     }
@@ -117,8 +122,10 @@ impl Window {
 
     fn read_piece(&mut self) -> Result<(), Problem> {
         let Some(file) = &mut self.file else { return Ok(()) };
-        let Some(room) = (TABLE_LIMIT as usize).checked_sub(self.text.len()) else {
-            return Err(Problem::new(&self.path, tr!(file_line_too_long, mib = TABLE_LIMIT / MIB)).on_line(self.line));
+        let Some(room) = (self.text_limit as usize).checked_sub(self.text.len()) else {
+            return Err(
+                Problem::new(&self.path, tr!(file_line_too_long, mib = self.text_limit / MIB)).on_line(self.line)
+            );
         };
         // Text that could not be consumed is doubled, so that parsing a long row again and again takes linear time.
         let count = self.batch_size.max(self.text.len()).min(room + 1);

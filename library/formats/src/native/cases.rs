@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use specprobe_messages::{UiText, tr};
-use specprobe_types::{Case, Criterion, Problem, text};
+use specprobe_types::{Case, Criterion, Problem, Template, text};
 
 use super::keys::{self, Key};
 use super::reader::{Part, Reader, list};
@@ -105,7 +105,7 @@ impl Reader<'_> {
 }
 
 fn placeholders(text: &str) -> impl Iterator<Item = &str> {
-    text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0.trim()))
+    Template(text).placeholders().map(|placeholder| placeholder.name)
 }
 
 /// A column `Name` fills `{{name}}`: headers are capitalised without a thought for the spec.

@@ -11,9 +11,10 @@ use specprobe_messages::tr;
 use specprobe_types::{Problem, text};
 
 use super::changes::Changes;
+use crate::error::Result;
+use crate::library::Library;
 use crate::specs::Home;
 use crate::stamp::Stamps;
-use crate::{Library, Result};
 
 /// Files stored in one transaction. It bounds memory, and the work that an interruption loses.
 const BATCH: usize = 256;

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use specprobe_formats::source::{Loader, Role};
 
 use super::changes::Changes;
+use crate::error::Result;
+use crate::library::Library;
 use crate::specs::Home;
-use crate::{Library, Result};
 
 impl Library {
     /// Lists the covered files among those asked for, by stored path. Counts those left out in `changes`.

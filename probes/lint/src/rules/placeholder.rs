@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use specprobe_running::plan;
-use specprobe_types::{Format, Spec};
+use specprobe_types::{Format, Placeholder, Spec, Template};
 
 use super::{Finding, Rule, Severity, Subject};
 use crate::words::{self, Class};
@@ -65,12 +65,11 @@ fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
             findings.push(Finding::new(line, mark, message, help));
         }
         // Other formats have no cases, and use such braces for templates of their own.
-        if let Some(name) =
-            variables(text).find(|name| spec.source.format == Format::Native && !defined.contains(name.trim()))
+        if let Some(Placeholder { name, written }) =
+            variables(text).find(|found| spec.source.format == Format::Native && !defined.contains(found.name))
         {
-            let (excerpt, name) = (format!("{{{{{name}}}}}"), name.trim());
             let message = language.pick(format!("no case defines `{name}`"), format!("没有任何用例定义 `{name}`"));
-            findings.push(Finding::new(line, &excerpt, message, language.pick(DEFINE_IT[0], DEFINE_IT[1])));
+            findings.push(Finding::new(line, written, message, language.pick(DEFINE_IT[0], DEFINE_IT[1])));
         }
     }
     findings
@@ -81,13 +80,13 @@ fn gaps(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
     let in_criteria: BTreeSet<_> = spec.acceptance.iter().flat_map(|criterion| variables(&criterion.text)).collect();
     let in_prompt: BTreeSet<_> = variables(spec.prompt.as_ref().unwrap_or(&spec.goal)).collect();
     let defined: HashSet<_> = plan::variables(spec).into_iter().collect();
-    let gap = |written: &&str| {
-        let name = Some(written.trim()).filter(|name| defined.contains(name))?;
+    let gap = |placeholder: &Placeholder| {
+        let name = Some(placeholder.name).filter(|name| defined.contains(name))?;
         let mut lacking = spec.cases.iter().filter(|case| !case.vars.contains_key(name));
-        let id = &lacking.find(|case| case.prompt.is_none() || in_criteria.contains(written))?.id;
+        let id = &lacking.find(|case| case.prompt.is_none() || in_criteria.contains(placeholder))?.id;
         let message = language
             .pick(format!("the case `{id}` does not define `{name}`"), format!("用例 `{id}` 没有定义 `{name}`"));
-        Some(Finding::new(0, &format!("{{{{{written}}}}}"), message, language.pick(DEFINE_IT[0], DEFINE_IT[1])))
+        Some(Finding::new(0, placeholder.written, message, language.pick(DEFINE_IT[0], DEFINE_IT[1])))
     };
     in_criteria.union(&in_prompt).filter_map(gap).collect()
 }
@@ -117,8 +116,7 @@ fn mark(text: &str) -> Option<&str> {
     (!is_mention).then(|| found.as_str().trim_matches([' ', ':', '：', '，', '。', '；']))
 }
 
-fn variables(text: &str) -> impl Iterator<Item = &str> {
-    let is_name =
-        |name: &&str| !name.trim().is_empty() && name.trim().chars().all(|c| c.is_alphanumeric() || "_- ".contains(c));
-    text.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0)).filter(is_name)
+/// Returns the placeholders that look like the name of a variable, as against another tool's expression.
+fn variables(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
+    Template(text).placeholders().filter(|found| found.name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c)))
 }

@@ -6,11 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 use specprobe_checks::{Expected, Question};
-use specprobe_formats::output::Output;
-use specprobe_models::{Request, without_reasoning};
-use specprobe_types::text;
-
-use super::Material;
+use specprobe_models::Request;
+use specprobe_types::{Sample, text, without_reasoning};
 
 const ROOM: u32 = 4096;
 const ROOM_A_QUESTION: u32 = 200;
@@ -18,8 +15,14 @@ const ROOM_A_QUESTION: u32 = 200;
 pub(super) const DECOY: usize = 0;
 pub(super) const CLOSING: usize = 1;
 
+/// What a judge is shown.
+pub struct Material<'a> {
+    pub goal: &'a str,
+    pub sample: &'a Sample,
+}
+
 /// The questions of one call, each once. Nothing here tells which answer is required.
-pub(super) struct Form<'a> {
+pub(super) struct Questionnaire<'a> {
     pub material: &'a Material<'a>,
     /// The output as the judge sees it.
     pub output: Cow<'a, str>,
@@ -67,10 +70,10 @@ pub(super) fn id(position: usize) -> String {
     format!("q{}", position + 1)
 }
 
-impl<'a> Form<'a> {
+impl<'a> Questionnaire<'a> {
     pub fn new(material: &'a Material<'a>, questions: &[&Question]) -> Self {
-        let output = shown(material.output);
-        let digest = text::digest([material.goal, material.prompt, &output].join("\0"));
+        let output = shown(material.sample);
+        let digest = text::digest([material.goal, material.sample.prompt(), &output].join("\0"));
         let mut fields = vec![
             (Type::YesNo, format!("Does the output contain the exact text \"plum-{}\"?", &digest[16..22])),
             (Type::Passage, "Quote the last few words of the output.".into()),
@@ -96,7 +99,7 @@ impl<'a> Form<'a> {
 
     pub fn request(&self) -> Request {
         let seal = &self.seal;
-        let parts = [("goal", self.material.goal), ("task", self.material.prompt), ("output", &self.output)];
+        let parts = [("goal", self.material.goal), ("task", self.material.sample.prompt()), ("output", &self.output)];
         let mut message: String =
             parts.map(|(name, text)| format!("<{name} {seal}>\n{text}\n</{name} {seal}>\n\n")).concat();
         message += "Questions:";
@@ -112,16 +115,16 @@ impl<'a> Form<'a> {
     }
 }
 
-/// Without its reasoning, and with each file under its name.
-fn shown(output: &Output) -> Cow<'_, str> {
-    let text = without_reasoning(&output.text);
-    if output.files.is_empty() {
+/// Returns the output without its reasoning, and with each file under its name.
+fn shown(sample: &Sample) -> Cow<'_, str> {
+    let text = without_reasoning(sample.answer());
+    if sample.files.is_empty() {
         return text.into();
     }
-    let unreadable = output.files.iter().filter(|file| file.text.is_none());
+    let unreadable = sample.files.iter().filter(|file| file.text.is_none());
     let unreadable = unreadable.map(|file| format!("[file {}, which is not text]", file.name));
     let readable =
-        output.files.iter().filter_map(|file| Some(format!("[file {}]\n{}", file.name, file.text.as_ref()?)));
+        sample.files.iter().filter_map(|file| Some(format!("[file {}]\n{}", file.name, file.text.as_ref()?)));
     let parts = unreadable.chain((!text.is_empty()).then(|| text.into())).chain(readable);
     parts.collect::<Vec<_>>().join("\n\n").into()
 }

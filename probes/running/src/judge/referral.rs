@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use specprobe_checks::{Check, Probe, Question, Test};
-use specprobe_types::record::{Answer, Trial};
-use specprobe_types::substitute;
 use specprobe_types::text::Language;
+use specprobe_types::{Template, Vars};
 
-use crate::plan::PlannedCase;
+use crate::grader::OpenProbe;
 
+/// Tells whether a probe is of a kind that a judge may be asked about.
 pub fn may_need_judge(probe: &Probe) -> bool {
     match probe {
         Probe::Question(_) => true,
@@ -17,19 +17,19 @@ pub fn may_need_judge(probe: &Probe) -> bool {
     }
 }
 
-/// What a judge is to be asked about a trial, each with the answer to replace.
-pub fn open_questions<'a, 't>(case: PlannedCase<'a>, trial: &'t mut Trial) -> Vec<(Cow<'a, Question>, &'t mut Answer)> {
-    let question = |position: usize, probe: &'a Probe| match probe {
-        Probe::Question(question) => Some(Cow::Borrowed(question)),
-        // A variable with no value is a gap in the spec, which no judge can fill.
-        Probe::Check(check) if is_about_order(check) && !check.describe(Language::English).contains("{{") => {
-            let criterion = substitute(&case.sheet.rubric.criteria[position].text, &case.case.vars);
-            Some(Cow::Owned(Question::direct(&criterion, Language::of(&criterion))))
-        }
-        _ => None,
-    };
-    let open = case.open(trial).into_iter();
-    open.filter_map(|(position, probe, answer)| Some((question(position, probe)?, answer))).collect()
+/// Tells whether a judge is to answer a probe that is still open.
+pub fn is_for_judge(probe: &Probe) -> bool {
+    // A variable with no value is a gap in the spec, which no judge can fill.
+    may_need_judge(probe) && (matches!(probe, Probe::Question(_)) || probe.unbound_variables().is_empty())
+}
+
+/// Returns the question to put to a judge. For a check, that is whether the output meets its whole criterion.
+pub(super) fn question<'a>(OpenProbe { criterion, probe }: OpenProbe<'a>, vars: &Vars) -> Cow<'a, Question> {
+    if let Probe::Question(question) = probe {
+        return Cow::Borrowed(question);
+    }
+    let requirement = Template(&criterion.text).fill(vars);
+    Cow::Owned(Question::direct(&requirement, Language::of(&requirement)))
 }
 
 fn is_about_order(check: &Check) -> bool {

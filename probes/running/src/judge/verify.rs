@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use specprobe_checks::{Expected, Question};
-use specprobe_types::record::{Answer, Verdict};
+use specprobe_messages::tr;
+use specprobe_types::record::{Answer, Unscored, Verdict};
 use specprobe_types::text::{self, Language};
 
-use super::form::{CLOSING, DECOY, Filled, Form, Statement, id};
+use super::form::{CLOSING, DECOY, Filled, Questionnaire, Statement, id};
 use super::quote::Quotable;
 
 const LONGEST_REASON: usize = 400;
@@ -20,23 +21,36 @@ static FORBIDS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Why a statement gives no verdict.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Flaw {
-    #[error("the judge failed a control question, so none of its answers count")]
     FailedControl,
-    #[error("the judge left this question out")]
+
     Omitted,
-    #[error("the judge's answers contradict each other")]
+
     Contradiction,
-    #[error("the judge's answer does not fit the question")]
+
     WrongType,
-    #[error("the judge's quote is not in the output")]
+
     InventedQuote,
-    #[error("the judge gave no quote for its answer")]
+
     NoQuote,
     /// The one flaw that a sound judgment may have.
-    #[error("the judge could not tell")]
     Unsure,
+}
+
+impl From<Flaw> for Answer {
+    fn from(flaw: Flaw) -> Self {
+        let evidence = match flaw {
+            Flaw::Unsure => return Self::unscored(Unscored::JudgeUnsure),
+            Flaw::FailedControl => tr!(judge_failed_control),
+            Flaw::Omitted => tr!(judge_omitted_question),
+            Flaw::Contradiction => tr!(judge_contradicts_itself),
+            Flaw::WrongType => tr!(judge_wrong_type),
+            Flaw::InventedQuote => tr!(judge_invented_quote),
+            Flaw::NoQuote => tr!(judge_gave_no_quote),
+        };
+        Self::unscored_with(Unscored::Unverified, evidence)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,13 +69,16 @@ struct Verifier<'a> {
 }
 
 /// One result for each of the questions that the form was made from.
-pub(super) fn verify(form: &Form, questions: &[&Question], filled: &Filled) -> Vec<Result<Answer, Flaw>> {
+pub(super) fn verify(form: &Questionnaire, questions: &[&Question], filled: &Filled) -> Vec<Result<Answer, Flaw>> {
     let mut statements = HashMap::<_, Vec<_>>::new();
     for statement in &filled.answers {
         statements.entry(text::fold(statement.id.trim())).or_default().push(statement);
     }
-    let verifier =
-        Verifier { statements, output: Quotable::new(&form.output), prompt: Quotable::new(form.material.prompt) };
+    let verifier = Verifier {
+        statements,
+        output: Quotable::new(&form.output),
+        prompt: Quotable::new(form.material.sample.prompt()),
+    };
     if !verifier.passes_controls() {
         return vec![Err(Flaw::FailedControl); questions.len()];
     }

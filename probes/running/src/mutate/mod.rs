@@ -8,13 +8,11 @@ use damage::Damage;
 pub use damage::Harm;
 use rayon::prelude::*;
 use serde::Serialize;
-use specprobe_formats::output::{Exchange, Output, OutputFile};
-use specprobe_models::without_reasoning;
-use specprobe_types::record::{Trial, Verdict};
-
 use specprobe_checks::{Check, Document, Layout, Probe};
+use specprobe_types::record::{Trial, Verdict};
+use specprobe_types::{Sample, without_reasoning};
 
-use crate::plan::PlannedCase;
+use crate::case::PlannedCase;
 
 #[derive(Debug, Serialize)]
 pub struct Mutation {
@@ -48,7 +46,7 @@ pub struct Alteration {
 
 /// The reply or one file of an output.
 struct Part<'a> {
-    exchange: &'a Exchange,
+    sample: &'a Sample,
     file: Option<usize>,
     whole: &'a str,
     /// Reasoning is never scored, so harm to it would prove nothing.
@@ -57,10 +55,10 @@ struct Part<'a> {
 }
 
 impl Mutation {
-    /// `good` is the trial of `exchange`, with no failure in it.
-    pub fn of(case: PlannedCase, exchange: &Exchange, good: &Trial) -> Self {
+    /// `good` is the trial of `sample`, with no failure in it.
+    pub fn of(case: PlannedCase, sample: &Sample, good: &Trial) -> Self {
         let passed = passed_checks(case, good);
-        let parts = Part::all(exchange);
+        let parts = Part::all(sample);
         let mut damages = Vec::new();
         for part in &parts {
             damages.extend(damage::damages(part.text, &part.layout).into_iter().map(|damage| (part, damage)));
@@ -85,7 +83,7 @@ impl Mutation {
         let (half_tested, untested): (Vec<_>, _) = with_verdict(Verdict::Unscored).partition(half_checked);
         let never_failed =
             with_verdict(Verdict::Pass).chain(half_tested).filter(|text| !caught.contains(text)).collect();
-        Self { alterations: alterations(case, exchange, &passed), never_failed, untested, mutants }
+        Self { alterations: alterations(case, sample, &passed), never_failed, untested, mutants }
     }
 
     pub fn survivors(&self) -> impl Iterator<Item = &Mutant> {
@@ -98,27 +96,23 @@ impl Mutation {
 }
 
 impl<'a> Part<'a> {
-    fn all(exchange: &'a Exchange) -> Vec<Self> {
-        let files = exchange.output.files.iter().enumerate();
+    fn all(sample: &'a Sample) -> Vec<Self> {
+        let files = sample.files.iter().enumerate();
         let files = files.filter_map(|(index, file)| Some((Some(index), file.text.as_deref()?)));
         let part = |(file, whole)| {
             let text = without_reasoning(whole);
-            Self { exchange, file, whole, text, layout: Layout::of(text) }
+            Self { sample, file, whole, text, layout: Layout::of(text) }
         };
-        files.chain([(None, exchange.output.text.as_str())]).map(part).collect()
+        files.chain([(None, sample.answer())]).map(part).collect()
     }
 
-    fn damaged(&self, damage: &Damage) -> Exchange {
-        let Exchange { prompt, output: Output { text, files } } = self.exchange;
-        let file = |(index, file): (usize, &OutputFile)| match self.file == Some(index) {
-            true => OutputFile { name: file.name.clone(), text: Some(damage.apply(self.text)) },
-            false => file.clone(),
-        };
-        let text = if self.file.is_none() { damage.apply(self.text) } else { text.clone() };
-        Exchange {
-            prompt: prompt.clone(),
-            output: Output { text, files: files.iter().enumerate().map(file).collect() },
+    fn damaged(&self, damage: &Damage) -> Sample {
+        let mut sample = self.sample.clone();
+        match self.file {
+            Some(index) => sample.files[index].text = Some(damage.apply(self.text)),
+            None => sample.set_answer(damage.apply(self.text)),
         }
+        sample
     }
 
     fn mutant(&self, trial: &Trial, damage: Damage) -> Mutant {
@@ -127,7 +121,7 @@ impl<'a> Part<'a> {
         Mutant {
             harm: damage.harm,
             subject: damage.subject,
-            file: self.file.map(|index| self.exchange.output.files[index].name.clone()),
+            file: self.file.map(|index| self.sample.files[index].name.clone()),
             line: self.whole[..start].matches('\n').count() + 1,
             caught_by: failed.map(|outcome| outcome.criterion.text.clone()).collect(),
         }
@@ -136,7 +130,7 @@ impl<'a> Part<'a> {
 
 fn passed_checks<'a>(case: PlannedCase<'a>, good: &'a Trial) -> Vec<(&'a str, &'a Check)> {
     let mut passed = Vec::new();
-    for (outcome, probes) in good.outcomes().zip(&case.sheet.probes) {
+    for (outcome, probes) in good.outcomes().zip(&case.asked.probes) {
         for (probe, answer) in probes.iter().zip(outcome.answers) {
             if let (Probe::Check(check), Verdict::Pass) = (probe, answer.verdict) {
                 passed.push((outcome.criterion.text.as_str(), check));
@@ -159,18 +153,17 @@ fn best_insertion<'p>(
         })
     };
     let is_seen = |(part, damage): &(&Part, Damage)| {
-        let Exchange { prompt, output } = part.damaged(damage);
-        check.answer(&Document::new(&output), &prompt, case.spec.language()).verdict == Verdict::Fail
+        check.answer(&Document::new(&part.damaged(damage)), case.spec.language()).verdict == Verdict::Fail
     };
     candidates().find(is_seen).or_else(|| candidates().next())
 }
 
-fn alterations(case: PlannedCase, exchange: &Exchange, passed: &[(&str, &Check)]) -> Vec<Alteration> {
-    let (document, language) = (Document::new(&exchange.output), case.spec.language());
+fn alterations(case: PlannedCase, sample: &Sample, passed: &[(&str, &Check)]) -> Vec<Alteration> {
+    let (document, language) = (Document::new(sample), case.spec.language());
     let mut alterations = Vec::new();
     for (criterion, check) in passed {
         for altered in check.tightened(&document).into_iter().chain([check.negated()]) {
-            let changed_verdict = altered.answer(&document, &exchange.prompt, language).verdict == Verdict::Fail;
+            let changed_verdict = altered.answer(&document, language).verdict == Verdict::Fail;
             alterations.push(Alteration {
                 criterion: criterion.to_string(),
                 check: altered.describe(language),

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::json;
 use specprobe_checks::{Check, Expected, Probe, Question, contradiction};
 use specprobe_models::{AskError, Model, Request, ask_checked};
-use specprobe_types::{Spec, Vars, substitute};
+use specprobe_types::{Spec, Template};
 
 use crate::plan::{Probed, variables};
 
@@ -38,9 +38,8 @@ enum DraftExpected {
 }
 
 /// Whether a criterion needs a judge, and still has the probes that the grammar gave it.
-pub fn is_open(spec: &Spec, probed: &Probed) -> bool {
-    probed.probes.iter().any(|probe| matches!(probe, Probe::Question(_)))
-        && (!probed.saved || probed.probes == specprobe_grammar::derive(&probed.criterion.text, &variables(spec)))
+pub fn is_open(probed: &Probed) -> bool {
+    probed.probes.iter().any(|probe| matches!(probe, Probe::Question(_))) && !probed.custom
 }
 
 /// All the probes that the criterion would have: its checks as they are, and new ones in the place of its questions.
@@ -101,7 +100,7 @@ impl DraftQuestion {
             (DraftExpected::Number, min, max) => Expected::Number { min, max },
         };
         let when = self.when.filter(|when| !when.trim().is_empty()).or_else(|| condition.cloned());
-        Ok(Probe::Question(Question { ask: self.ask.trim().into(), expect, when }))
+        Ok(Probe::Question(Question::written(self.ask.trim(), expect).only_when(when)))
     }
 }
 
@@ -118,9 +117,10 @@ fn validate(probes: &[Probe], spec: &Spec, probed: &Probed) -> Result<(), String
     {
         return Err("two of the probes contradict each other".into());
     }
-    let blanks: Vars = variables(spec).into_iter().map(|name| (name.into(), String::new())).collect();
-    let has_unknown_variable = |text: &str| substitute(text, &blanks).contains("{{");
-    if has_unknown_variable(&json!(probes).to_string()) && !has_unknown_variable(&probed.criterion.text) {
+    let known = variables(spec);
+    let is_unknown = |name: &str| !known.contains(&name);
+    let inherits_one = Template(&probed.criterion.text).placeholders().any(|placeholder| is_unknown(placeholder.name));
+    if probes.iter().flat_map(Probe::unbound_variables).any(|name| is_unknown(&name)) && !inherits_one {
         return Err("a probe has a {{variable}} that no case defines".into());
     }
     Ok(())

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use specprobe_types::effort::Effort;
-use specprobe_types::record::{Answer, Run, Trial, Verdict};
+use specprobe_types::record::{Answer, Run, RunId, RunResults, Trial, Verdict};
 
 pub use changes::{Change, Changes, Direction, Family, Flip, Subject, Witness};
 pub use pairing::{LeftOut, Reason, by_case};
@@ -21,6 +21,12 @@ use self::pairing::Pairing;
 pub struct Results<'a> {
     pub run: &'a Run,
     pub trials: &'a [Trial],
+}
+
+impl<'a> From<&'a RunResults> for Results<'a> {
+    fn from(RunResults { run, trials }: &'a RunResults) -> Self {
+        Self { run, trials }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -82,6 +88,13 @@ pub struct MustFailure {
     pub answer: Answer,
 }
 
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Rescored {
+    pub run: RunId,
+    /// How many of its outputs were scored again.
+    pub outputs: usize,
+}
+
 /// What a second sample of the suspect cases showed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -106,6 +119,9 @@ pub struct Comparison {
     pub must_failures: Vec<MustFailure>,
     pub confirmation: Option<Confirmation>,
     pub left_out: Vec<LeftOut>,
+    /// The runs that another version of specprobe had scored, and that were scored again for this comparison.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rescored: Vec<Rescored>,
     #[serde(flatten)]
     pub changes: Changes,
 }
@@ -116,12 +132,13 @@ impl Comparison {
         let changes = Changes::of(&pairs, rules.alpha, rules.margin);
         let lost = if lost > 0.0 { lost / expected } else { 0.0 };
         let finished = base.run.finished.is_some() && new.run.finished.is_some();
-        let complete = finished && lost <= rules.max_unscored + 1e-12 && lost < 1.0;
+        let complete =
+            finished && lost <= rules.max_unscored + 1e-12 && lost < 1.0 && !has(&left_out, Reason::Outdated);
         let must_failures = must_failures(new.trials);
         let verdict = match &changes.overall {
             _ if !must_failures.is_empty() || changes.drops().next().is_some() => Conclusion::Regressed,
             // What is missing may be just what got worse.
-            _ if !complete || has_other_judge(&left_out) => Conclusion::Inconclusive,
+            _ if !complete || has(&left_out, Reason::OtherJudge) => Conclusion::Inconclusive,
             Some(overall) if overall.significant == Some(Direction::Gain) => Conclusion::Improved,
             Some(overall) if overall.estimate.interval.iter().all(|end| end.abs() < rules.margin) => {
                 Conclusion::Equivalent
@@ -140,6 +157,7 @@ impl Comparison {
             lost,
             must_failures,
             confirmation: None,
+            rescored: Vec::new(),
             left_out,
             changes,
         }
@@ -147,7 +165,12 @@ impl Comparison {
 
     /// Whether some questions could not be compared, since the runs had different judges.
     pub fn has_other_judge(&self) -> bool {
-        has_other_judge(&self.left_out)
+        has(&self.left_out, Reason::OtherJudge)
+    }
+
+    /// Tells whether some probes could not be compared, since two versions of specprobe scored them.
+    pub fn has_outdated(&self) -> bool {
+        has(&self.left_out, Reason::Outdated)
     }
 
     /// The spec and id of every case behind a significant drop. Taking only the cases that flipped would not do:
@@ -160,7 +183,7 @@ impl Comparison {
                 || drops.contains(&(spec, None))
                 || trial.rubric.criteria.iter().any(|criterion| drops.contains(&(spec, Some(&criterion.id))))
         };
-        new.iter().filter(is_suspect).map(|trial| (trial.spec.as_str(), trial.case.as_str())).collect()
+        new.iter().filter(is_suspect).map(Trial::case_name).collect()
     }
 
     /// Withdraws the alarm unless `second`, which compares the base with fresh outputs of the
@@ -185,8 +208,8 @@ impl Comparison {
     }
 }
 
-fn has_other_judge(left_out: &[LeftOut]) -> bool {
-    left_out.iter().any(|left_out| left_out.reason == Reason::OtherJudge)
+fn has(left_out: &[LeftOut], reason: Reason) -> bool {
+    left_out.iter().any(|left_out| left_out.reason == reason)
 }
 
 pub fn must_failures(trials: &[Trial]) -> Vec<MustFailure> {

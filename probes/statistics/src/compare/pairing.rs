@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use specprobe_types::record::{Answer, Kind, RubricCriterion, Trial, Verdict};
+use specprobe_types::record::{Answer, ProbeKind, RubricCriterion, Trial, Unscored, Verdict};
 
 use super::Results;
 use crate::Marks;
@@ -37,6 +37,7 @@ pub enum Reason {
     UnscoredInNew,
     ChangedProbe,
     OtherJudge,
+    Outdated,
     UnscoredInBase,
     UnscoredInBoth,
     NewCase,
@@ -83,7 +84,7 @@ pub fn by_case(trials: &[Trial]) -> Vec<Vec<&Trial>> {
     }
     for outputs in &mut cases {
         let last = outputs[outputs.len() - 1];
-        outputs.retain(|trial| trial.rubric == last.rubric);
+        outputs.retain(|trial| trial.rubric == last.rubric || trial.rubric.asks_the_same(&last.rubric));
         outputs.sort_by_key(|trial| trial.repeat);
     }
     cases
@@ -119,7 +120,7 @@ impl<'a> Pairing<'a> {
             // Rewording that leaves the probes as they were changes nothing that is compared.
             let reworded = |at: &usize| {
                 let old = &before[*at];
-                !taken[*at] && old.probes == criterion.probes && after.iter().all(|other| other.id != old.id)
+                !taken[*at] && old.has_same_probes(criterion) && after.iter().all(|other| other.id != old.id)
             };
             let by_id = std::iter::once(position).chain(0..before.len()).find(same_id);
             match by_id.or_else(|| (0..before.len()).find(reworded)) {
@@ -139,7 +140,7 @@ impl<'a> Pairing<'a> {
     fn cell(&mut self, [base, new]: [&[&'a Trial]; 2], [base_at, new_at]: [usize; 2]) -> Option<Cell<'a>> {
         let (before, criterion) = (&base[0].rubric.criteria[base_at], &new[0].rubric.criteria[new_at]);
         let shared: Vec<_> = (criterion.probes.iter().enumerate())
-            .filter_map(|(at, probe)| Some((before.probes.iter().position(|old| old.id == probe.id)?, at)))
+            .filter_map(|(at, probe)| Some((before.probes.iter().position(|old| old.is_same(probe))?, at)))
             .collect();
         let (in_base, in_new): (Vec<_>, Vec<_>) = shared.iter().copied().unzip();
         self.only_base(Reason::ChangedProbe, base, base_at, &in_base);
@@ -175,7 +176,7 @@ impl<'a> Pairing<'a> {
     /// Whether both runs answered a probe, in a way that can be compared.
     fn admit(
         &mut self,
-        kind: Kind,
+        kind: ProbeKind,
         trial: &'a Trial,
         criterion: &'a RubricCriterion,
         base: impl Iterator<Item = &'a Answer> + Clone,
@@ -188,18 +189,21 @@ impl<'a> Pairing<'a> {
             self.lost += open as f64 / outputs as f64;
         }
         let (in_base, in_new) = (base.clone().any(|answer| !is_open(&answer)), open < outputs);
-        let other_judge = kind == Kind::Question && self.other_judge;
+        let other_judge = kind == ProbeKind::Question && self.other_judge;
+        let is_outdated = base.clone().chain(new.clone()).any(|answer| answer.reason == Some(Unscored::Outdated));
         let reason = match (in_base, in_new) {
+            _ if is_outdated => Some(Reason::Outdated),
             (false, false) => Some(Reason::UnscoredInBoth),
             (false, true) => Some(Reason::UnscoredInBase),
             (true, _) if open > 0 => Some(Reason::UnscoredInNew),
             (true, _) => other_judge.then_some(Reason::OtherJudge),
         };
         if let Some(reason) = reason {
-            let evidence = new.chain(base).find(is_open).map(|answer| answer.evidence.as_str());
+            let evidence =
+                new.chain(base).find(is_open).filter(|_| !is_outdated).map(|answer| answer.evidence.as_str());
             self.leave_out(reason, 1, trial, criterion, evidence);
         }
-        in_base && in_new && !other_judge
+        in_base && in_new && !other_judge && !is_outdated
     }
 
     /// Leaves out the probes of a criterion of the base, but for the `shared` ones.
@@ -224,8 +228,8 @@ impl<'a> Pairing<'a> {
         (0..criterion.probes.len()).filter(is_unshared).collect()
     }
 
-    fn is_asked(&self, kind: Kind) -> bool {
-        !self.checks_only || kind == Kind::Check
+    fn is_asked(&self, kind: ProbeKind) -> bool {
+        !self.checks_only || kind == ProbeKind::Check
     }
 
     fn leave_out(

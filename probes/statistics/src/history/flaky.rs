@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::Serialize;
-use specprobe_store::{Library, StoreError};
 use specprobe_types::record::{Rubric, Run, Tally};
 
+use super::records::RunRecords;
 use crate::compare::by_case;
 
 /// Only this many runs are read case by case, so the cost does not grow with the history.
@@ -34,17 +34,19 @@ struct Track {
 }
 
 impl Flaky {
-    /// Runs of other models than the newest run's are passed over: a difference between models is not flakiness.
-    pub(super) fn find(
-        library: &Library,
+    /// Passes over runs of other models or graders than the newest run's: a difference between those is not flakiness.
+    pub(super) fn find<R: RunRecords>(
+        records: &R,
         runs: &[Run],
         wanted: impl Fn(&str, &str, &str) -> bool,
-    ) -> Result<Vec<Self>, StoreError> {
-        let model = runs.last().map(|run| &run.setup.model);
-        let alike: Vec<_> = runs.iter().filter(|run| Some(&run.setup.model) == model).collect();
+    ) -> Result<Vec<Self>, R::Error> {
+        let is_alike = |run: &Run, newest: &Run| {
+            run.setup.model == newest.setup.model && run.provenance.graders() == newest.provenance.graders()
+        };
+        let alike: Vec<_> = runs.iter().filter(|run| runs.last().is_some_and(|newest| is_alike(run, newest))).collect();
         let mut cases = HashMap::<(String, String), Vec<Track>>::new();
         for run in &alike[alike.len().saturating_sub(RECENT_RUNS)..] {
-            for outputs in by_case(&library.trials(run.id)?) {
+            for outputs in by_case(&records.trials(run.id)?) {
                 let rubric = &outputs[0].rubric;
                 let tracks = cases.entry((outputs[0].spec.clone(), outputs[0].case.clone())).or_default();
                 let places = rubric.criteria.iter().enumerate();
@@ -70,14 +72,14 @@ impl Flaky {
 }
 
 impl Track {
-    fn ids(&self) -> (&str, &str) {
-        let criterion = &self.rubric.criteria[self.criterion];
-        (&criterion.id, &criterion.probes[self.probe].id)
+    fn is_same(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|track| &track.rubric.criteria[track.criterion]);
+        own.id == others.id && own.probes[self.probe].is_same(&others.probes[other.probe])
     }
 
     /// The track of the same probe, which is most likely at `usual`, or else this one, added.
     fn among(self, tracks: &mut Vec<Self>, usual: usize) -> &mut Self {
-        let is_same = |at: &usize| tracks.get(*at).is_some_and(|track| track.ids() == self.ids());
+        let is_same = |at: &usize| tracks.get(*at).is_some_and(|track| track.is_same(&self));
         let position = std::iter::once(usual).chain(0..tracks.len()).find(is_same).unwrap_or(tracks.len());
         if position == tracks.len() {
             tracks.push(self);

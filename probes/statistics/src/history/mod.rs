@@ -2,15 +2,17 @@
 
 mod decline;
 mod flaky;
+mod records;
 
 use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
-use specprobe_store::{CriterionTally, Library, StoreError, Summary};
 use specprobe_types::record::{Run, RunId, Tally};
+use specprobe_types::summary::{CriterionTally, Summary};
 
 pub use decline::Decline;
 pub use flaky::{Flaky, RECENT_RUNS};
+pub use records::RunRecords;
 
 #[derive(Debug, Serialize)]
 pub struct History {
@@ -68,13 +70,13 @@ impl Trend {
 
 impl History {
     /// `runs` are finished, and oldest first. `wanted` chooses criteria by spec, id and text; totals are of those.
-    pub fn of(
-        library: &Library,
+    pub fn of<R: RunRecords>(
+        records: &R,
         runs: Vec<Run>,
         alpha: f64,
         wanted: impl Fn(&str, &str, &str) -> bool,
-    ) -> Result<Self, StoreError> {
-        let mut criteria = trends(library, &runs)?;
+    ) -> Result<Self, R::Error> {
+        let mut criteria = trends(records, &runs)?;
         criteria.retain(|trend| wanted(&trend.spec, &trend.criterion, &trend.text));
         let level = alpha / criteria.len() as f64;
         for trend in &mut criteria {
@@ -85,9 +87,9 @@ impl History {
             let (significant, size) = decline.unwrap_or_default();
             (!significant, (-size * 1e9) as i64, (trend.latest_rate().unwrap_or(2.0) * 1e9) as i64)
         });
-        let flaky = Flaky::find(library, &runs, &wanted)?;
+        let flaky = Flaky::find(records, &runs, &wanted)?;
 
-        let mut summaries = library.summaries()?;
+        let mut summaries = records.summaries()?;
         let point = |(position, run): (usize, Run)| {
             let totals = criteria.iter().filter_map(|trend| trend.tallies[position]).sum();
             Point { summary: Summary { totals, ..summaries.remove(&run.id).unwrap_or_default() }, run }
@@ -101,13 +103,13 @@ impl History {
     }
 }
 
-fn trends(library: &Library, runs: &[Run]) -> Result<Vec<Trend>, StoreError> {
+fn trends<R: RunRecords>(records: &R, runs: &[Run]) -> Result<Vec<Trend>, R::Error> {
     let mut trends = Vec::<Trend>::new();
     let mut positions = HashMap::new();
     for (column, run) in runs.iter().enumerate() {
         // Runs mostly have the same criteria in the same order, which saves looking each one up.
         let mut next = 0;
-        library.for_each_tally(run.id, |CriterionTally { spec, criterion, text, asked, tally }| {
+        records.for_each_tally(run.id, |CriterionTally { spec, criterion, text, asked, tally }| {
             if trends.get(next).is_none_or(|trend| trend.spec != spec || trend.criterion != criterion) {
                 next = *positions.entry((spec.to_owned(), criterion.to_owned())).or_insert(trends.len());
             }

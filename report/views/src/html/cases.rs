@@ -4,15 +4,14 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use specprobe_app::Result;
-use specprobe_formats::output::Output;
 use specprobe_messages::tr;
 use specprobe_statistics::compare::{Comparison, Direction, Results};
+use specprobe_types::Sample;
 use specprobe_types::record::{Answer, Outcome, Run, Trial, Verdict};
 use specprobe_types::text::MIB;
 
-use crate::comparison;
 use crate::report::Report;
-use crate::wording;
+use crate::{comparison, wording};
 
 const MOST_CARDS: usize = 20_000;
 /// Of one prompt or output, in bytes.
@@ -61,7 +60,7 @@ enum Standing {
 #[derive(Serialize)]
 struct Pane<'a> {
     #[serde(skip)]
-    source: (&'a Run, &'a Trial),
+    trial: &'a Trial,
     title: String,
     text: Option<String>,
     /// Why there is no text, or not all of it.
@@ -86,15 +85,15 @@ pub fn of(report: Report<'_>) -> Result<Cases<'_>> {
     let mut room = ALL_TEXT;
     for card in &mut cards {
         for pane in &mut card.panes {
-            let (run, trial) = pane.source;
+            let trial = pane.trial;
             if room == 0 {
                 pane.note = Some(tr!(page_output_left_out).into());
-            } else if let Some(exchange) = report.library.exchange(run.id, trial)? {
-                let text = whole(exchange.output);
+            } else if let Some(sample) = report.library.sample(trial)? {
+                let text = whole(&sample);
                 if text.len() > LONGEST_TEXT {
                     pane.note = Some(tr!(page_output_cut).into());
                 }
-                [pane.text, card.prompt] = [text, exchange.prompt].map(|mut text| {
+                [pane.text, card.prompt] = [text, sample.prompt().into()].map(|mut text| {
                     text.truncate(text.floor_char_boundary(LONGEST_TEXT));
                     room = room.saturating_sub(text.len());
                     Some(text)
@@ -107,18 +106,20 @@ pub fn of(report: Report<'_>) -> Result<Cases<'_>> {
     Ok(Cases { cards, all })
 }
 
-fn whole(output: Output) -> String {
-    let files = output.files.into_iter().map(|file| format!("── {} ──\n{}", file.name, file.text.unwrap_or_default()));
-    Some(output.text).filter(|text| !text.is_empty()).into_iter().chain(files).collect::<Vec<_>>().join("\n\n")
+fn whole(sample: &Sample) -> String {
+    let files =
+        sample.files.iter().map(|file| format!("── {} ──\n{}", file.name, file.text.as_deref().unwrap_or_default()));
+    let answer = Some(sample.answer().to_owned()).filter(|text| !text.is_empty());
+    answer.into_iter().chain(files).collect::<Vec<_>>().join("\n\n")
 }
 
 impl<'a> Card<'a> {
     fn new(sources: &[(&'a Run, &'a Trial)]) -> Self {
         let pane = |&(run, trial): &(&'a Run, &'a Trial)| Pane {
-            source: (run, trial),
+            trial,
             title: wording::with_repeat(&wording::run_name(run), trial),
             text: None,
-            note: trial.activity.missing.clone(),
+            note: trial.why_missing().map(Into::into),
         };
         let trial = sources[0].1;
         Self {
@@ -153,7 +154,7 @@ fn card_of<'a>(run: &'a Run, trial: &'a Trial, wanted: fn(Standing) -> bool) -> 
 /// Flips that the same two outputs show share a card.
 fn flipped<'a>(comparison: &'a Comparison, base: Results<'a>, new: Results<'a>) -> Vec<Card<'a>> {
     let by_key = |results: Results<'a>| -> HashMap<_, _> {
-        results.trials.iter().map(|trial| ((trial.spec.as_str(), trial.case.as_str(), trial.repeat), trial)).collect()
+        results.trials.iter().map(|trial| ((trial.case_name(), trial.repeat), trial)).collect()
     };
     let (in_base, in_new) = (by_key(base), by_key(new));
     let mut cards: Vec<_> =
@@ -163,7 +164,7 @@ fn flipped<'a>(comparison: &'a Comparison, base: Results<'a>, new: Results<'a>) 
         let position = *positions
             .entry((flip.spec.as_str(), flip.case.as_str(), flip.base.repeat, flip.new.repeat))
             .or_insert_with(|| {
-                let key = |repeat| (flip.spec.as_str(), flip.case.as_str(), repeat);
+                let key = |repeat| ((flip.spec.as_str(), flip.case.as_str()), repeat);
                 cards.push(Card::new(&[
                     (base.run, in_base[&key(flip.base.repeat)]),
                     (new.run, in_new[&key(flip.new.repeat)]),

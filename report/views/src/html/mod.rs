@@ -9,7 +9,7 @@ mod summary;
 use askama::Template;
 use serde::Serialize;
 use specprobe_app::Result;
-use specprobe_app::runs::trend::trend_to;
+use specprobe_app::runs::history::trend_to;
 use specprobe_messages::{UiText, tr};
 use specprobe_statistics::compare::{Direction, Results};
 use specprobe_statistics::history::History;

@@ -1,13 +1,13 @@
 //! The top of the page: banners that give the verdicts, and tiles with the main figures.
 
 use specprobe_app::Status;
-use specprobe_app::runs::gate::Shortfall;
 use specprobe_messages::{UiText, tr};
 use specprobe_statistics::compare::{Comparison, Conclusion, Direction, Results, must_failures};
 use specprobe_statistics::history::History;
 use specprobe_types::record::Tally;
 
 use crate::comparison::{conclusion, headline, left_out, remarks};
+use crate::shortfall::WordedShortfall;
 use crate::text::percent;
 use crate::trends;
 use crate::wording::{self, interval, interval_heading, points, rate};
@@ -32,7 +32,7 @@ impl Banner {
         Self { tone, word, sentence, remarks: Vec::new(), left_out: Vec::new() }
     }
 
-    pub fn of_shortfall(Shortfall { status, title, sentence, .. }: &Shortfall) -> Self {
+    pub fn of_shortfall(WordedShortfall { status, title, sentence, .. }: &WordedShortfall) -> Self {
         Self::new(if *status == Status::GateFailed { "drop" } else { "open" }, title.clone(), sentence.clone())
     }
 

@@ -1,0 +1,111 @@
+//! `check`: probing one output or a repository against a spec, storing nothing.
+
+use std::path::PathBuf;
+
+use specprobe_checks::Command;
+use specprobe_formats::output;
+use specprobe_messages::tr;
+use specprobe_models::Failure;
+use specprobe_running::case::PlannedCase;
+use specprobe_running::judge::is_for_judge;
+use specprobe_running::revision::current_provenance;
+use specprobe_types::Sample;
+use specprobe_types::record::{Answer, Run, RunResults, Setup, Tally, Trial, Unscored};
+
+use super::gate::Coverage;
+use super::options::CompletenessOptions;
+use crate::error::{Result, Status};
+use crate::host::{Notice, Unit};
+use crate::job::Job;
+use crate::models::setup_error;
+use crate::settings::SandboxSettings;
+use crate::specs::plans::choose_case;
+
+#[derive(Clone, Debug, Default)]
+pub struct CheckRequest {
+    /// A spec file, or an id in the library.
+    pub spec: String,
+    /// The case that the output answers, where the spec has several.
+    pub case: Option<String>,
+    /// Probe the constraints too.
+    pub constraints: bool,
+    pub output: Option<GivenOutput>,
+    /// The folder in whose sandboxed copy the command probes run.
+    pub repository: Option<PathBuf>,
+    pub sandbox: SandboxSettings,
+    /// The judges that the user named; with none, the project's. `None` calls no model at all.
+    pub judges: Option<Vec<String>>,
+    pub completeness: CompletenessOptions,
+}
+
+#[derive(Clone, Debug)]
+pub enum GivenOutput {
+    Text(String),
+    /// A file, a folder of files, or `-` for standard input.
+    Path(PathBuf),
+}
+
+#[derive(Clone, Debug)]
+pub struct CheckOutcome {
+    /// A run that is not stored, with one trial.
+    pub results: RunResults,
+    /// To be shown after the results.
+    pub notices: Vec<Notice>,
+    pub status: Status,
+}
+
+impl Job {
+    pub fn check(&self, request: CheckRequest) -> Result<CheckOutcome> {
+        let completeness = self.completeness(request.completeness)?;
+        let plan = self.plan(&request.spec, request.constraints)?;
+        let case = choose_case(&plan, request.case.as_deref())?;
+        let sample = request.output.map(|given| self.read_output(given)).transpose()?;
+        let sample = sample.map(|sample| sample.with_prompt(case.prompt()));
+        let mut trial = sample.as_ref().map_or_else(|| without_output(case), |sample| case.score(0, sample));
+
+        if let Some(repository) = &request.repository {
+            if Command::among(case.asked.probes.iter().flatten()).next().is_none() {
+                self.note(tr!(no_command_probe));
+            } else {
+                let bench = self.bench(repository, &request.sandbox, case, None)?;
+                let _tracker = self.track(tr!(progress_running_tests), Unit::Unknown, 0);
+                case.grade(&bench, sample.as_ref().unwrap_or(&Sample::default()), &mut trial);
+            }
+        }
+        if let (Some(sample), Some(judges), false) = (&sample, &request.judges, completeness.checks_only)
+            && case.open(&mut trial).any(|(open, _)| is_for_judge(open.probe))
+            && let Some(error) = self.judges(judges)?.and_then(|panel| case.grade(&panel, sample, &mut trial))
+            && error.failure == Failure::Setup
+        {
+            return Err(setup_error(&error));
+        }
+        self.cancel.check()?;
+
+        let trials = vec![trial];
+        let coverage = completeness.coverage(&trials);
+        let status =
+            if Tally::of(&trials).fail > 0 { Status::GateFailed } else { coverage.status(Status::NothingToDo) };
+        let notices = (status == Status::NothingToDo && coverage == Coverage::NothingAsked)
+            .then(|| Notice::warning(tr!(nothing_for_code)));
+        let run = Run::starting("check", Setup::default(), current_provenance());
+        Ok(CheckOutcome { results: RunResults { run, trials }, notices: notices.into_iter().collect(), status })
+    }
+
+    fn read_output(&self, given: GivenOutput) -> Result<Sample> {
+        match given {
+            GivenOutput::Text(text) => Ok(Sample::of_answer(text)),
+            GivenOutput::Path(path) => Ok(output::read(&self.path(&path)?, self.loader.encoding)?),
+        }
+    }
+}
+
+/// Makes the trial of a repository that has no output beside it, before its commands are run.
+fn without_output(case: PlannedCase) -> Trial {
+    let mut trial = case.trial(0, |_| Answer::unscored(Unscored::NoTest));
+    for (probes, answers) in case.asked.probes.iter().zip(&mut trial.answers) {
+        if Command::among(probes).next().is_some() {
+            answers.fill(Answer::unscored(Unscored::NeedsOutput));
+        }
+    }
+    trial
+}

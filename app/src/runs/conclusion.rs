@@ -1,0 +1,143 @@
+//! From a stored run to its outcome: the comparison with a base, and the gates.
+
+use std::path::{Path, PathBuf};
+
+use specprobe_formats::source::{companions, probes_path};
+use specprobe_messages::tr;
+use specprobe_running::plan::Plan;
+use specprobe_statistics::compare::{Comparison, Results, Rules};
+use specprobe_types::record::{CaseNames, RunResults};
+use specprobe_types::text::slashed;
+
+use super::alignment::{Alignment, Judging};
+use super::gate::{Coverage, Gate, Shortfall};
+use super::lookup::{find_base, with_trials};
+use super::model_set::halt_error;
+use super::pending::{DryRun, EndedRun};
+use crate::error::{Error, Result, Status};
+use crate::host::Notice;
+use crate::job::Job;
+
+#[derive(Clone, Debug)]
+pub enum RunOutcome {
+    DryRun(DryRun),
+    Gated(Box<GatedRun>),
+}
+
+/// A stored run, and how it fared against its gates.
+#[derive(Clone, Debug)]
+pub struct GatedRun {
+    pub results: RunResults,
+    /// Whether it stopped before all of its calls were made.
+    pub is_halted: bool,
+    /// The run that it was compared with, and the comparison.
+    pub compared: Option<(RunResults, Comparison)>,
+    pub shortfalls: Vec<Shortfall>,
+    /// To be shown after the results.
+    pub notices: Vec<Notice>,
+    pub status: Status,
+}
+
+/// What the command that made a run can do for its comparison.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Means<'a> {
+    pub judging: Option<Judging<'a>>,
+    pub resample: Option<Resample<'a>>,
+}
+
+/// Makes and stores a second run, of these cases.
+type Resample<'a> = &'a dyn Fn(&CaseNames) -> Result<EndedRun>;
+
+impl From<GatedRun> for RunOutcome {
+    fn from(run: GatedRun) -> Self {
+        Self::Gated(Box::new(run))
+    }
+}
+
+impl Job {
+    pub(super) fn conclude(
+        &self,
+        ended: EndedRun,
+        gate: Gate,
+        against: Option<&str>,
+        means: Means,
+    ) -> Result<GatedRun> {
+        let EndedRun { results, halt } = ended;
+        let (mut compared, mut obstacle) = (None, None);
+        if let Some(name) = against {
+            let library = self.library_to_read()?;
+            let base = with_trials(&library, find_base(&library, name, Some(&results.run))?)?;
+            // A run that stopped early makes no more calls.
+            let Means { judging, resample } = if halt.is_none() { means } else { Means::default() };
+            let alignment = Alignment::of(self, &library, [&base, &results], gate.rules, judging)?;
+            let mut comparison = alignment.compare(gate.rules);
+            if let Some(resample) = resample {
+                self.confirm_drop(&mut comparison, &alignment.sides[0], &results, gate.rules, resample)?;
+            }
+            obstacle = alignment.obstacle(&library)?.filter(|_| comparison.has_outdated() && halt.is_none());
+            compared = Some((base, comparison));
+        }
+        let stop = halt.as_ref().map(|halt| halt_error(halt, tr!(how_to_resume)));
+        let comparison = compared.as_ref().map(|(_, comparison)| comparison);
+        let outcome = gate.evaluate(&results.trials, stop.as_ref().map(|stop| stop.status), comparison);
+        let postponed = results.trials.iter().filter(|trial| trial.activity.pending).count();
+        let notices = [
+            (outcome.coverage == Coverage::NothingAsked).then(|| Notice::warning(tr!(nothing_for_code))),
+            stop.map(Notice::from),
+            (halt.is_none() && postponed > 0).then(|| Notice::note(tr!(resume_would_retry, count = postponed))),
+            obstacle,
+        ];
+        let notices = notices.into_iter().flatten().collect();
+        Ok(GatedRun {
+            results,
+            is_halted: halt.is_some(),
+            compared,
+            shortfalls: outcome.shortfalls,
+            notices,
+            status: outcome.status,
+        })
+    }
+
+    /// Samples the suspect cases afresh, and withdraws the alarm unless the drop shows again.
+    fn confirm_drop(
+        &self,
+        first: &mut Comparison,
+        base: &RunResults,
+        new: &RunResults,
+        rules: Rules,
+        resample: Resample,
+    ) -> Result<()> {
+        let suspects = first.suspects(&new.trials);
+        if suspects.is_empty() || !first.must_failures.is_empty() {
+            return Ok(());
+        }
+        self.note(tr!(sampling_afresh, count = suspects.len()));
+        let second = resample(&suspects)?;
+        if let Some(halt) = &second.halt {
+            self.warn(tr!(second_sample_stopped, cause = halt.message()));
+        }
+        let trials: Vec<_> =
+            base.trials.iter().filter(|trial| suspects.contains(&trial.case_name())).cloned().collect();
+        first.confirm(&Comparison::of(Results { run: &base.run, trials: &trials }, (&second.results).into(), rules));
+        Ok(())
+    }
+}
+
+/// Refuses to put a report in the place of a file that it is made from.
+pub(super) fn refuse_overwriting_inputs(reports: &[PathBuf], plans: &[Plan], outputs: Option<&Path>) -> Result<()> {
+    let replaced: Vec<_> = reports.iter().filter_map(|file| file.canonicalize().ok()).collect();
+    if replaced.is_empty() {
+        return Ok(());
+    }
+    let files_of = |Plan { spec, .. }: &Plan| {
+        [spec.source.path.clone(), probes_path(&spec.source.path)].into_iter().chain(companions(spec))
+    };
+    let inputs = plans.iter().flat_map(files_of).chain(outputs.map(PathBuf::from));
+    let mut namesakes = inputs.filter(|input| replaced.iter().any(|file| file.file_name() == input.file_name()));
+    match namesakes.find(|input| input.canonicalize().is_ok_and(|input| replaced.contains(&input))) {
+        Some(input) => {
+            Err(Error::bad_input(tr!(report_would_replace, path = slashed(&input)), tr!(report_would_replace_help)))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,91 @@
+//! `merge`: joining the shards of a run.
+
+use std::path::Path;
+
+use specprobe_formats::archive::{ArchiveReader, RunHeader};
+use specprobe_messages::tr;
+use specprobe_running::shard::{self, MergeError};
+use specprobe_store::{Library, Writer};
+use specprobe_types::record::{Run, RunResults};
+
+use super::conclusion::{GatedRun, Means};
+use super::lookup::{find_run, with_trials};
+use super::options::GateOptions;
+use super::pending::EndedRun;
+use super::transfer::store_whole;
+use crate::error::{Error, Result};
+use crate::job::Job;
+
+#[derive(Clone, Debug, Default)]
+pub struct MergeRequest {
+    /// Exported files, or the labels or ids of shards in the library.
+    pub shards: Vec<String>,
+    /// The merged run's label, in place of the first shard's.
+    pub label: Option<String>,
+    pub gate: GateOptions,
+}
+
+impl Job {
+    /// Joins shards into one run, and gates on it as [`Job::run`] would.
+    pub fn merge(&self, MergeRequest { shards, label, mut gate }: MergeRequest) -> Result<GatedRun> {
+        let is_file = |name: &String| Path::new(name).is_file();
+        let library = if shards.iter().any(is_file) { self.library()? } else { self.library_to_read()? };
+        let (writer, mut parts) = (library.writer()?, Vec::new());
+        for name in &shards {
+            parts.extend(if is_file(name) {
+                self.exported_shards(name.as_ref(), &writer)?
+            } else {
+                stored_shards(&library, name)?
+            });
+        }
+        let mut merged = shard::merge(parts).map_err(|error| match error {
+            MergeError::Unfinished(message) => Error::bad_input(message, tr!(merge_unfinished_help)),
+            MergeError::Mismatched(message) => Error::bad_input(message, tr!(merge_mismatched_help)),
+            MergeError::WrongParts(message) => Error::bad_input(message, tr!(merge_wrong_parts_help)),
+        })?;
+        merged.run.label = label.unwrap_or(merged.run.label);
+        gate.completeness.checks_only |= merged.run.setup.checks_only;
+        let (against, gate) = (gate.against.as_deref(), self.gate(&gate)?);
+        match library.copy_of(&merged.run)? {
+            Some(known) if known.finished >= merged.run.finished => {
+                drop(writer);
+                merged = with_trials(&library, known)?;
+            }
+            known => {
+                merged.run.id = known.map_or(0, |known| known.id);
+                store_whole(&writer, &mut merged.run, &merged.trials)?;
+                writer.commit()?;
+            }
+        }
+        self.conclude(EndedRun { results: merged, halt: None }, gate, against, Means::default())
+    }
+
+    fn exported_shards(&self, file: &Path, writer: &Writer) -> Result<Vec<RunResults>> {
+        let (mut archive, mut runs) = (ArchiveReader::open(file, self.loader.encoding)?, Vec::new());
+        while let Some(RunHeader { run, .. }) = archive.next_run()? {
+            let trials = self.read_trials(&mut archive, is_shard(&run).then_some(writer))?;
+            runs.push(RunResults { trials: if is_shard(&run) { trials } else { Vec::new() }, run });
+        }
+        // A whole library may have been exported, with the baseline beside the shard.
+        if runs.iter().any(|results| is_shard(&results.run)) {
+            runs.retain(|results| is_shard(&results.run));
+        }
+        Ok(runs)
+    }
+}
+
+fn stored_shards(library: &Library, name: &str) -> Result<Vec<RunResults>> {
+    let mut labelled = library.runs()?;
+    labelled.retain(|run| run.label == name);
+    labelled.sort_by_key(|run| run.id);
+    // A whole run with the label closes one night's shards.
+    let shards = match labelled.split(|run| !is_shard(run)).rfind(|shards| !shards.is_empty()) {
+        Some(shards) => shards.to_vec(),
+        None => vec![find_run(library, name)?],
+    };
+    shards.into_iter().map(|run| with_trials(library, run)).collect()
+}
+
+fn is_shard(run: &Run) -> bool {
+    run.setup.shard.is_some()
+}

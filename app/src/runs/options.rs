@@ -1,0 +1,66 @@
+//! What a request may say about gates. What it leaves out comes from the settings, or else is the default.
+
+use std::path::PathBuf;
+
+use specprobe_messages::tr;
+use specprobe_statistics::compare::Rules;
+
+use super::gate::{Completeness, Gate};
+use super::lookup::find_base;
+use crate::error::{Error, Result};
+use crate::project::Project;
+use crate::settings::CompareSettings;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CompletenessOptions {
+    /// Go only by what code answers.
+    pub checks_only: bool,
+    pub max_unscored: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct GateOptions {
+    /// The baseline, label or id of the run to compare with.
+    pub against: Option<String>,
+    pub min_pass: Option<f64>,
+    pub rules: CompareSettings,
+    pub completeness: CompletenessOptions,
+    /// The files that the front end will write reports to. A job refuses to start if one of them is among its inputs.
+    pub report_paths: Vec<PathBuf>,
+}
+
+impl Project {
+    pub(super) fn completeness(&self, options: CompletenessOptions) -> Result<Completeness> {
+        let max_unscored = options.max_unscored.or(self.settings.max_unscored).unwrap_or(0.0);
+        if !(0.0..=1.0).contains(&max_unscored) {
+            return Err(Error::bad_input(tr!(max_unscored_out_of_range), tr!(expected_share)));
+        }
+        Ok(Completeness { checks_only: options.checks_only, max_unscored })
+    }
+
+    pub(super) fn rules(&self, options: CompareSettings, completeness: CompletenessOptions) -> Result<Rules> {
+        let settings = &self.settings.compare;
+        let alpha = options.alpha.or(settings.alpha).unwrap_or(Rules::ALPHA);
+        if !(1e-9..=0.5).contains(&alpha) {
+            return Err(Error::bad_input(tr!(alpha_out_of_range, alpha), tr!(alpha_out_of_range_help)));
+        }
+        let margin = options.margin.or(settings.margin).unwrap_or(Rules::MARGIN);
+        if !(margin > 0.0 && margin < 1.0) {
+            return Err(Error::bad_input(tr!(margin_out_of_range, margin), tr!(margin_out_of_range_help)));
+        }
+        let Completeness { checks_only, max_unscored } = self.completeness(completeness)?;
+        let require_equivalent = options.require_equivalent || settings.require_equivalent;
+        Ok(Rules { alpha, margin, max_unscored, checks_only, require_equivalent })
+    }
+
+    /// Checks the options before a run starts, so that no call is paid for in vain.
+    pub(super) fn gate(&self, options: &GateOptions) -> Result<Gate> {
+        let rules = self.rules(options.rules, options.completeness)?;
+        if let Some(name) = &options.against {
+            find_base(&self.library_to_read()?, name, None)?;
+        } else if options.rules.require_equivalent {
+            return Err(Error::bad_input(tr!(equivalence_needs_base), tr!(equivalence_needs_base_help)));
+        }
+        Ok(Gate { rules, min_pass: options.min_pass })
+    }
+}

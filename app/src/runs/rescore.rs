@@ -1,0 +1,88 @@
+//! `rescore`: probing a stored run's outputs again, with today's probes or another judge.
+
+use std::collections::HashMap;
+
+use specprobe_messages::tr;
+use specprobe_running::case::PlannedCase;
+use specprobe_running::judge::may_need_judge;
+use specprobe_running::plan::Plan;
+use specprobe_running::trial_job::TrialJob;
+use specprobe_types::record::Setup;
+
+use super::conclusion::{Means, RunOutcome, refuse_overwriting_inputs};
+use super::lookup::{find_run, map_samples};
+use super::model_set::{CallOptions, ModelSet};
+use super::options::GateOptions;
+use super::pending::PendingRun;
+use super::resume::earlier_run;
+use crate::error::{Error, Result};
+use crate::job::Job;
+
+#[derive(Clone, Debug, Default)]
+pub struct RescoreRequest {
+    /// A baseline, a label or a run id.
+    pub run: String,
+    /// With none, the specs that the run was given.
+    pub specs: Vec<String>,
+    /// The new run's label, in place of the run's with `-rescored`.
+    pub label: Option<String>,
+    /// Probe the constraints, also if the run did not.
+    pub constraints: bool,
+    pub resume: bool,
+    pub dry_run: bool,
+    pub calls: CallOptions,
+    pub gate: GateOptions,
+}
+
+impl Job {
+    pub fn rescore(&self, request: RescoreRequest) -> Result<RunOutcome> {
+        let gate = self.gate(&request.gate)?;
+        let library = self.library_to_read()?;
+        let source = find_run(&library, &request.run)?;
+        let specs = if request.specs.is_empty() { source.setup.specs.clone() } else { request.specs };
+        if specs.is_empty() {
+            return Err(Error::bad_input(tr!(run_names_no_specs), tr!(run_names_no_specs_help)));
+        }
+        let (checks_only, constraints) = (gate.rules.checks_only, request.constraints || source.setup.constraints);
+        let plans = self.plans(self.specs(&specs)?, constraints)?;
+        refuse_overwriting_inputs(
+            &request.gate.report_paths,
+            &plans,
+            source.setup.outputs.as_deref().map(AsRef::as_ref),
+        )?;
+        let judges = if source.setup.judges.is_empty() { &self.settings.judges } else { &source.setup.judges };
+        let needs_judges = !checks_only && plans.iter().flat_map(Plan::probes).any(may_need_judge);
+        let models = ModelSet::new(self, &request.calls, None, needs_judges.then_some(judges))?;
+
+        let cases = plans.iter().flat_map(Plan::cases).filter(PlannedCase::has_criteria);
+        let cases: HashMap<_, _> = cases.map(|case| (case.name(), case)).collect();
+        let stored = library.trials(source.id)?;
+        let all = stored.len();
+        let found = stored.into_iter().filter_map(|trial| Some((*cases.get(&trial.case_name())?, trial)));
+        let trials =
+            map_samples(self, &library, found, |case, trial, sample| TrialJob::rescored(case, trial, sample.as_ref()))?;
+        if trials.is_empty() {
+            return Err(Error::nothing_to_do(
+                tr!(run_has_no_such_outputs, label = &source.label),
+                tr!(run_has_no_such_outputs_help),
+            ));
+        }
+        if trials.len() < all {
+            self.warn(tr!(outputs_left_out, count = all - trials.len()));
+        }
+
+        let label = request.label.unwrap_or_else(|| format!("{}-rescored", source.label));
+        let shard = source.setup.shard.clone();
+        let mut pending =
+            PendingRun::new(self, &models, &label, Setup { specs, constraints, checks_only, ..source.setup }, trials);
+        pending.run.provenance.rescores = Some(source.started);
+        if request.resume {
+            pending.resume(&library, earlier_run(&library, &label, shard.as_ref())?)?;
+        }
+        if request.dry_run {
+            return Ok(RunOutcome::DryRun(pending.dry_run()));
+        }
+        let means = Means { judging: Some((&models, &plans)), resample: None };
+        self.conclude(pending.complete(None)?, gate, request.gate.against.as_deref(), means).map(Into::into)
+    }
+}

@@ -1,0 +1,127 @@
+//! Scoring saved outputs as they are read, so that only a few are in memory at a time.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
+use std::thread::Scope;
+
+use specprobe_formats::output::{self, Batch};
+use specprobe_messages::tr;
+use specprobe_running::plan::Plan;
+use specprobe_running::saved::{Matcher, ScoredOutput};
+use specprobe_running::trial_job::TrialJob;
+use specprobe_store::Library;
+use specprobe_types::record::{Answer, CaseNames, RunResults, SampleId, Trial, Unscored};
+use specprobe_types::text::slashed;
+use specprobe_types::{Problem, Sample};
+
+use crate::error::{Error, Result};
+use crate::host::Unit;
+use crate::job::Job;
+
+/// How many batches may be read ahead, which is enough to go on reading while the specs are planned.
+const READ_AHEAD: usize = 8;
+const ABSENT_CASES_SHOWN: usize = 10;
+
+/// Saved outputs that are being read.
+pub struct SavedOutputs<'a> {
+    path: &'a Path,
+    /// `None` for a folder, which cannot be read until the specs are known.
+    table: Option<Receiver<Batch>>,
+}
+
+/// The samples of a run that is being resumed, so that they are not stored twice.
+pub struct KnownSamples<'a> {
+    library: &'a Library,
+    trials: HashMap<((&'a str, &'a str), u32), &'a Trial>,
+}
+
+impl<'a> SavedOutputs<'a> {
+    /// Starts reading on a thread of `scope`.
+    pub fn open(job: &Job, path: &'a Path, scope: &'a Scope<'a, '_>) -> Self {
+        if path.is_dir() {
+            return Self { path, table: None };
+        }
+        let (encoding, (send, batches)) = (job.loader.encoding, mpsc::sync_channel(READ_AHEAD));
+        scope.spawn(move || match output::read_table(path, encoding) {
+            Ok(mut table) => table.all(|batch| send.send(batch).is_ok()),
+            Err(problem) => send.send(Err(problem)).is_ok(),
+        });
+        Self { path, table: Some(batches) }
+    }
+
+    /// Answers the checks of every output, and hands each sample to `keep`. A case with no output is unscored.
+    /// The trials are in the order of the plans' cases, of which `only` may choose some.
+    pub fn score<'p>(
+        self,
+        job: &Job,
+        plans: &'p [Plan],
+        only: Option<&CaseNames>,
+        mut keep: impl FnMut(&Trial, &Sample) -> Result<SampleId>,
+    ) -> Result<Vec<TrialJob<'p>>> {
+        let mut matcher = Matcher::new(plans, only);
+        let batches: Box<dyn Iterator<Item = Batch> + Send> = match self.table {
+            Some(batches) => Box::new(batches.into_iter()),
+            None => Box::new(matcher.read_folder(self.path, job.loader.encoding)?),
+        };
+        let mut placed = Vec::new();
+        // One batch is stored while the next is scored.
+        std::thread::scope(|scope| {
+            let (send, scored) = mpsc::sync_channel::<Result<Vec<ScoredOutput>, Problem>>(1);
+            let scoring = batches.map(|batch| Ok(matcher.score(batch?)));
+            scope.spawn(move || { scoring }.all(|batch| send.send(batch).is_ok()));
+            let tracker = job.track(tr!(progress_checking), Unit::Unknown, 0);
+            for batch in scored {
+                job.cancel.check()?;
+                for ScoredOutput { position, job: mut trial_job, sample } in batch? {
+                    trial_job.trial.sample = Some(keep(&trial_job.trial, &sample)?);
+                    placed.push((position, trial_job));
+                }
+                tracker.update(|progress| progress.remark = Some(tr!(progress_outputs, count = placed.len())));
+            }
+            Ok::<_, Error>(())
+        })?;
+        matcher.problems.iter().for_each(|problem| job.report(problem));
+        if matcher.matched == 0 {
+            return Err(Error::nothing_to_do(
+                tr!(no_outputs_for_specs, path = slashed(self.path)),
+                tr!(no_outputs_for_specs_help),
+            ));
+        }
+        warn_of_absent(job, &matcher);
+        let no_output = Answer::unscored(Unscored::NoOutput);
+        placed.extend(
+            matcher
+                .absent()
+                .map(|(position, case)| (position, TrialJob { case, trial: case.unanswered(0, &no_output) })),
+        );
+        placed.sort_by_key(|&(position, _)| position);
+        Ok(placed.into_iter().map(|(_, job)| job).collect())
+    }
+}
+
+fn warn_of_absent(job: &Job, matcher: &Matcher) {
+    let count = matcher.absent().count();
+    let names =
+        matcher.absent().take(ABSENT_CASES_SHOWN).map(|(_, case)| format!("{} / {}", case.spec.id, case.case.id));
+    let names: Vec<_> = names.chain((count > ABSENT_CASES_SHOWN).then(|| "…".into())).collect();
+    if count > 0 {
+        job.warn(tr!(cases_without_output, count, names = names.join(", ")));
+    }
+}
+
+impl<'a> KnownSamples<'a> {
+    pub fn of(library: &'a Library, earlier: &'a RunResults) -> Self {
+        Self {
+            library,
+            trials: earlier.trials.iter().map(|trial| ((trial.case_name(), trial.repeat), trial)).collect(),
+        }
+    }
+
+    /// Returns where the earlier run has this very sample for this trial, if it does.
+    pub fn find(&self, trial: &Trial, sample: &Sample) -> Result<Option<SampleId>> {
+        let Some(earlier) = self.trials.get(&(trial.case_name(), trial.repeat)) else { return Ok(None) };
+        let is_same = self.library.sample(earlier)?.as_ref() == Some(sample);
+        Ok(earlier.sample.filter(|_| is_same))
+    }
+}

@@ -1,0 +1,41 @@
+//! The arguments that name specs and their cases.
+
+use anyhow::Result;
+use specprobe_app::specs::plans::choose_case;
+use specprobe_running::case::PlannedCase;
+use specprobe_running::plan::Plan;
+
+use crate::context::Context;
+
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Spec files, folders, or ids in the library
+    #[arg(required = true, value_name = "SPEC")]
+    pub specs: Vec<String>,
+    /// Probe the constraints too
+    #[arg(long)]
+    pub constraints: bool,
+}
+
+/// One case of one spec.
+#[derive(clap::Args)]
+pub struct CaseArgs {
+    /// A spec file, or an id in the library
+    pub spec: String,
+    /// The case that the output answers, where the spec has several
+    #[arg(long, value_name = "ID")]
+    pub case: Option<String>,
+    /// Probe the constraints too
+    #[arg(long)]
+    pub constraints: bool,
+}
+
+impl CaseArgs {
+    pub fn plan(&self, context: &Context) -> Result<Plan> {
+        Ok(context.plan(&self.spec, self.constraints)?)
+    }
+
+    pub fn case<'a>(&self, plan: &'a Plan) -> Result<PlannedCase<'a>> {
+        Ok(choose_case(plan, self.case.as_deref())?)
+    }
+}

@@ -1,0 +1,21 @@
+//! Reading the values of flags.
+
+use specprobe_messages::{UiText, tr};
+
+/// Reads `0.05` or `5%`.
+pub fn share(text: &str) -> Result<f64, UiText> {
+    let number = match text.strip_suffix('%') {
+        Some(percent) => percent.trim().parse().map(|percent: f64| percent / 100.0),
+        None => text.parse(),
+    };
+    number.ok().filter(|share| (0.0..=1.0).contains(share)).ok_or_else(|| tr!(expected_share))
+}
+
+pub fn amount(text: &str) -> Result<f64, UiText> {
+    text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0).ok_or_else(|| tr!(expected_amount))
+}
+
+/// Reads `3` or `v3`.
+pub fn version_number(text: &str) -> Result<u32, UiText> {
+    text.trim_start_matches(['v', 'V']).parse().map_err(|_| tr!(bad_version_number))
+}

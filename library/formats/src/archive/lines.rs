@@ -1,0 +1,58 @@
+//! The lines of a file of runs.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use specprobe_types::record::{Activity, Answer, Provenance, Rubric, Run};
+
+pub(super) const FORMAT: u32 = 2;
+pub(super) const KIND: &str = "runs";
+
+/// What a file says of a run before its trials.
+#[derive(Clone, Debug)]
+pub struct RunHeader {
+    pub run: Run,
+    /// The names under which it is pinned.
+    pub baselines: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct FileHeader {
+    pub specprobe: String,
+    pub format: u32,
+    #[serde(default)]
+    pub runs: usize,
+}
+
+/// `S` is the form in which a sample is held.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Line<'a, S> {
+    Run(RunLine),
+    /// Rubrics are numbered from 0 through the file.
+    Rubric(Arc<Rubric>),
+    Trial(TrialLine<'a, S>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct RunLine {
+    #[serde(flatten)]
+    pub run: Run,
+    #[serde(default)]
+    pub provenance: Provenance,
+    pub baselines: Vec<String>,
+    pub trials: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct TrialLine<'a, S> {
+    pub spec: Cow<'a, str>,
+    pub case: Cow<'a, str>,
+    pub repeat: u32,
+    pub rubric: usize,
+    pub answers: Cow<'a, [Vec<Answer>]>,
+    pub activity: Cow<'a, Activity>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample: Option<S>,
+}

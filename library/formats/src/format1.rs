@@ -1,0 +1,85 @@
+//! Turning the trials of format 1 into today's, for both libraries and exports.
+//!
+//! Format 1 kept a prompt and an output in place of a sample, and gave the reason for being unscored only as a
+//! sentence. The sentences here are the ones that it wrote, so they never change.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use specprobe_types::record::{Activity, ProbeKind, Purpose, Trial, Unscored, Verdict};
+use specprobe_types::{OutputFile, Sample, Usage};
+
+/// How each sentence began. The first that fits counts.
+const OPENINGS: [(&str, Unscored); 18] = [
+    ("the model has not been called yet", Unscored::NotCalled),
+    ("the call failed", Unscored::CallFailed),
+    ("there is no output for this case", Unscored::NoOutput),
+    ("the output was cut off", Unscored::CutOff),
+    ("the provider's filter", Unscored::Filtered),
+    ("the server gave up", Unscored::Aborted),
+    ("the case's variables have changed", Unscored::VariablesChanged),
+    ("needs a judge", Unscored::NoJudge),
+    ("needs a repository", Unscored::NoRepository),
+    ("the judge has not been called yet", Unscored::NotJudged),
+    ("the judge could not tell", Unscored::JudgeUnsure),
+    ("the judges disagree", Unscored::JudgesDisagree),
+    ("the judge gave no answer", Unscored::JudgeFailed),
+    ("the output is too long for the judge", Unscored::JudgeFailed),
+    ("the judge failed a control", Unscored::Unverified),
+    ("the judge left this question out", Unscored::Unverified),
+    ("the judge gave no quote", Unscored::Unverified),
+    ("the judge's ", Unscored::Unverified),
+];
+
+#[derive(Deserialize)]
+pub struct Exchange {
+    pub prompt: String,
+    pub output: Output,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Output {
+    pub text: String,
+    pub files: Vec<OutputFile>,
+}
+
+impl Exchange {
+    /// Makes the sample of the trial that has this activity.
+    pub fn into_sample(self, activity: &Activity) -> Sample {
+        let Self { prompt, output: Output { text, files } } = self;
+        let call = activity.calls.iter().rfind(|call| call.purpose == Purpose::Subject);
+        // The calls of coding work are many, and none of them alone made the output.
+        let usage = call.filter(|_| activity.steps.is_empty()).map(Usage::from).unwrap_or_default();
+        // An output that is a folder has no reply beside its files.
+        let reply = if text.is_empty() && !files.is_empty() { Sample::default() } else { Sample::of_answer(text) };
+        Sample { files, usage, ..reply.with_prompt(prompt) }
+    }
+}
+
+/// Rewrites the JSON of an activity, so that it can be read as an [`Activity`].
+pub fn upgrade_activity(activity: &mut Value) {
+    if let Some(missing) = activity.get_mut("missing")
+        && let Some(sentence) = missing.as_str()
+    {
+        *missing = json!(reason_in(sentence).unwrap_or(Unscored::WorkStopped));
+    }
+}
+
+/// Gives each unscored answer the reason that its sentence stood for.
+pub fn add_reasons(trial: &mut Trial) {
+    let probes = trial.rubric.criteria.iter().flat_map(|criterion| &criterion.probes);
+    for (probe, answer) in probes.zip(trial.answers.iter_mut().flatten()) {
+        let usual = match probe.kind {
+            ProbeKind::Check => Unscored::Undecided,
+            ProbeKind::Question => Unscored::JudgeFailed,
+            ProbeKind::Command => Unscored::TestsNotRun,
+        };
+        if answer.verdict == Verdict::Unscored {
+            answer.reason = trial.activity.missing.or_else(|| reason_in(&answer.evidence)).or(Some(usual));
+        }
+    }
+}
+
+fn reason_in(sentence: &str) -> Option<Unscored> {
+    OPENINGS.iter().find(|(opening, _)| sentence.starts_with(opening)).map(|&(_, reason)| reason)
+}

@@ -1,0 +1,10 @@
+-- Apart from the trials, so that comparing runs never reads their text. Runs that score the same output share its row.
+CREATE TABLE samples (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    body TEXT NOT NULL
+);
+
+ALTER TABLE trials ADD COLUMN sample INTEGER;
+
+-- An empty object stands for the one version that wrote format 1.
+ALTER TABLE runs ADD COLUMN provenance TEXT NOT NULL DEFAULT '{}';

@@ -1,0 +1,126 @@
+//! Opening a library's SQLite file.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::backup::Backup;
+use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
+use specprobe_types::text::slashed;
+
+use crate::error::{Result, StoreError};
+use crate::migrations::{self, FORMAT, format_of};
+
+const FILE: &str = "library.sqlite";
+const LOCK_WAIT: Duration = Duration::from_secs(120);
+
+pub struct Library {
+    pub(crate) db: Connection,
+    pub(crate) folder: PathBuf,
+}
+
+impl Library {
+    pub fn exists(folder: &Path) -> bool {
+        folder.join(FILE).is_file()
+    }
+
+    /// Opens the library in `folder`, creating it if there is none.
+    pub fn open(folder: &Path) -> Result<Self> {
+        std::fs::create_dir_all(folder).map_err(|reason| StoreError::Folder { path: slashed(folder), reason })?;
+        let file = folder.join(FILE);
+        let unopened = |reason| StoreError::Open { path: slashed(&file), reason };
+        let (db, found) = connect(&file).map_err(unopened)?;
+        if found > FORMAT {
+            return Err(StoreError::NewerFormat { path: slashed(&file), found, known: FORMAT });
+        }
+        let library = Self { db, folder: folder.into() };
+        if found == FORMAT {
+            return Ok(library);
+        }
+        match library.migrate() {
+            Err(StoreError::Sqlite(error)) if is_read_only(&error) && found > 0 => library.migrated_copy(),
+            Err(StoreError::Sqlite(error)) => Err(unopened(error)),
+            migrated => migrated.map(|()| library),
+        }
+    }
+
+    /// A library with nothing in it and no file, for commands that only read.
+    pub fn empty(folder: &Path) -> Result<Self> {
+        let library = Self { db: Connection::open_in_memory()?, folder: folder.into() };
+        library.migrate()?;
+        Ok(library)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Takes the write lock at once, so that writers queue instead of failing halfway.
+    pub(crate) fn write(&self) -> rusqlite::Result<Transaction<'_>> {
+        Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)
+    }
+
+    fn migrate(&self) -> Result<()> {
+        self.db.pragma_update(None, "page_size", 16384)?;
+        self.enter_wal_mode()?;
+        // The format is read again under the lock, since another process may have got here first.
+        let transaction = self.write()?;
+        migrations::migrate(&transaction)?;
+        Ok(transaction.commit()?)
+    }
+
+    /// Brings a temporary copy up to date, for a library that cannot be written. The copy refuses writes too.
+    fn migrated_copy(self) -> Result<Self> {
+        let mut copy = Connection::open("")?;
+        Backup::new(&self.db, &mut copy)?.run_to_completion(i32::MAX, Duration::ZERO, None)?;
+        let transaction = copy.transaction()?;
+        migrations::migrate(&transaction)?;
+        transaction.commit()?;
+        copy.pragma_update(None, "query_only", true)?;
+        Ok(Self { db: copy, ..self })
+    }
+
+    /// Runs `read` on one view of the library, whatever other processes write meanwhile.
+    pub fn snapshot<T, E: From<StoreError>>(&self, read: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        let _view = self.db.unchecked_transaction().map_err(StoreError::from)?;
+        read()
+    }
+
+    /// SQLite does not wait for the lock that this change needs.
+    fn enter_wal_mode(&self) -> rusqlite::Result<()> {
+        let deadline = std::time::Instant::now() + LOCK_WAIT;
+        loop {
+            match self.db.pragma_update(None, "journal_mode", "wal") {
+                Err(error) if has_code(&error, ErrorCode::DatabaseBusy) && std::time::Instant::now() < deadline => {
+                    std::thread::sleep(Duration::from_millis(5));
+                }
+                done => return done,
+            }
+        }
+    }
+}
+
+fn connect(file: &Path) -> rusqlite::Result<(Connection, u32)> {
+    let prepare = |db: Connection| {
+        db.busy_timeout(LOCK_WAIT)?;
+        let format = format_of(&db)?;
+        db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")?;
+        Ok((db, format))
+    };
+    match Connection::open(file).and_then(prepare) {
+        // In a read-only folder SQLite cannot make its side files, and nobody can be writing.
+        Err(error) if file.is_file() && is_read_only(&error) => {
+            let escaped = slashed(file).replace('%', "%25").replace('?', "%3f").replace('#', "%23");
+            let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+            Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags).and_then(prepare)
+        }
+        opened => opened,
+    }
+}
+
+fn has_code(error: &rusqlite::Error, code: ErrorCode) -> bool {
+    error.sqlite_error_code() == Some(code)
+}
+
+fn is_read_only(error: &rusqlite::Error) -> bool {
+    has_code(error, ErrorCode::ReadOnly) || has_code(error, ErrorCode::CannotOpen)
+}

@@ -1,0 +1,74 @@
+//! Bringing a library's format up to date.
+
+use rusqlite::{Connection, params};
+use serde_json::Value;
+use specprobe_formats::format1::{self, Exchange, Output};
+use specprobe_types::record::{Activity, Trial};
+
+use crate::columns::json;
+use crate::error::Result;
+
+/// Step N takes a library from format N to N + 1. A released step never changes.
+const STEPS: [fn(&Connection) -> Result<()>; 2] = [create, to_samples];
+
+pub const FORMAT: u32 = STEPS.len() as u32;
+
+pub(crate) fn format_of(db: &Connection) -> rusqlite::Result<u32> {
+    db.pragma_query_value(None, "user_version", |row| row.get(0))
+}
+
+/// Takes the steps that are left. The caller holds one transaction around them, so a kill leaves the old format whole.
+pub(crate) fn migrate(db: &Connection) -> Result<()> {
+    for (step, format) in STEPS.iter().zip(1u32..).skip(format_of(db)? as usize) {
+        step(db)?;
+        db.pragma_update(None, "user_version", format)?;
+    }
+    Ok(())
+}
+
+fn create(db: &Connection) -> Result<()> {
+    Ok(db.execute_batch(concat!(
+        include_str!("format-1/specs.sql"),
+        include_str!("format-1/runs.sql"),
+        include_str!("format-1/judgments.sql")
+    ))?)
+}
+
+/// Turns each prompt and output into a sample, and gives unscored answers their reasons.
+fn to_samples(db: &Connection) -> Result<()> {
+    db.execute_batch(include_str!("format-2/samples.sql"))?;
+    let ids: Vec<i64> =
+        db.prepare("SELECT id FROM trials")?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    let mut read_trial = db.prepare("SELECT answers, activity, rubric FROM trials WHERE id = ?")?;
+    let mut read_rubric = db.prepare("SELECT body FROM rubrics WHERE id = ?")?;
+    // Each row is deleted as it is read, so that its pages serve the samples and the file does not double.
+    let mut take_exchange = db.prepare("DELETE FROM exchanges WHERE trial = ? RETURNING prompt, output, files")?;
+    let mut add_sample = db.prepare("INSERT INTO samples (body) VALUES (?)")?;
+    let mut update = db.prepare("UPDATE trials SET answers = ?, activity = ?, sample = ? WHERE id = ?")?;
+    for id in ids {
+        let (mut answers, mut activity, rubric): (String, Value, i64) =
+            read_trial.query_row([id], |row| Ok((row.get(0)?, json(row, 1)?, row.get(2)?)))?;
+        format1::upgrade_activity(&mut activity);
+        let activity: Activity = serde_json::from_value(activity)?;
+        if answers.contains("\"unscored\"") {
+            let rubric = read_rubric.query_row([rubric], |row| json(row, 0))?;
+            let mut trial = Trial {
+                rubric,
+                answers: serde_json::from_str(&answers)?,
+                activity: activity.clone(),
+                ..Trial::default()
+            };
+            format1::add_reasons(&mut trial);
+            answers = serde_json::to_string(&trial.answers)?;
+        }
+        let exchange = |row: &rusqlite::Row| {
+            Ok(Exchange { prompt: row.get(0)?, output: Output { text: row.get(1)?, files: json(row, 2)? } })
+        };
+        let mut sample = None;
+        for exchange in take_exchange.query_map([id], exchange)?.collect::<Vec<_>>() {
+            sample = Some(add_sample.insert([serde_json::to_string(&exchange?.into_sample(&activity))?])?);
+        }
+        update.execute(params![answers, serde_json::to_string(&activity)?, sample, id])?;
+    }
+    Ok(db.execute_batch("DROP TABLE exchanges")?)
+}

@@ -1,0 +1,100 @@
+//! Writing runs, their trials and their samples.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use rusqlite::{OptionalExtension, Transaction, params};
+use specprobe_types::record::{Rubric, Run, RunId, SampleId, Trial};
+use specprobe_types::{Sample, text};
+
+use crate::columns::stamp;
+use crate::error::Result;
+use crate::library::Library;
+use crate::summaries::summarise;
+
+/// One transaction. Nothing is stored until [`Self::commit`], and other writers wait until then.
+pub struct Writer<'a> {
+    db: Transaction<'a>,
+}
+
+impl Library {
+    pub fn writer(&self) -> Result<Writer<'_>> {
+        Ok(Writer { db: self.write()? })
+    }
+}
+
+impl Writer<'_> {
+    pub fn commit(self) -> Result<()> {
+        Ok(self.db.commit()?)
+    }
+
+    pub fn add_sample(&self, sample: &Sample) -> Result<SampleId> {
+        let body = serde_json::to_string(sample)?;
+        Ok(self.db.prepare_cached("INSERT INTO samples (body) VALUES (?)")?.insert([body])?)
+    }
+
+    /// Stores a run as unfinished. A new run gets its id; one that is stored already gets the set-up that it now has.
+    pub fn begin_run(&self, run: &mut Run) -> Result<()> {
+        let (setup, provenance) = (serde_json::to_string(&run.setup)?, serde_json::to_string(&run.provenance)?);
+        if run.id == 0 {
+            let mut insert =
+                self.db.prepare_cached("INSERT INTO runs (label, started, setup, provenance) VALUES (?, ?, ?, ?)")?;
+            run.id = insert.insert(params![run.label, stamp(run.started), setup, provenance])?;
+        } else {
+            let reopen = "UPDATE runs SET finished = NULL, summary = NULL, setup = ?, provenance = ? WHERE id = ?";
+            self.db.execute(reopen, params![setup, provenance, run.id])?;
+            self.db.execute("DELETE FROM tallies WHERE run = ?", [run.id])?;
+        }
+        Ok(())
+    }
+
+    /// Stores trials. One that is there already is replaced, and keeps its sample unless it names another.
+    pub fn put_trials<'a>(&self, run: RunId, trials: impl IntoIterator<Item = &'a Trial>) -> Result<()> {
+        let mut rubric_ids = HashMap::new();
+        // RETURNING or OR REPLACE would make SQLite keep a journal for each statement, which doubles the time.
+        let mut put = self.db.prepare_cached(
+            "INSERT INTO trials (run, spec, case_id, repeat, rubric, answers, activity, sample)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+             ON CONFLICT DO UPDATE SET rubric = excluded.rubric, answers = excluded.answers,
+                 activity = excluded.activity, sample = coalesce(excluded.sample, sample)",
+        )?;
+        for Trial { spec, case, repeat, rubric, answers, activity, sample } in trials {
+            let rubric = match rubric_ids.entry(Arc::as_ptr(rubric)) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(self.rubric_id(rubric)?),
+            };
+            let (answers, activity) = (serde_json::to_string(answers)?, serde_json::to_string(activity)?);
+            put.execute(params![run, spec, case, repeat, rubric, answers, activity, sample])?;
+        }
+        Ok(())
+    }
+
+    /// Marks a run as finished, now unless it says when. `trials` are all of its trials, already stored.
+    pub fn finish_run(&self, run: &mut Run, trials: &[Trial]) -> Result<()> {
+        summarise(&self.db, run, trials)?;
+        let finished = *run.finished.get_or_insert_with(Timestamp::now);
+        self.db.execute("UPDATE runs SET finished = ? WHERE id = ?", params![stamp(finished), run.id])?;
+        Ok(())
+    }
+
+    /// Pins a run. A baseline that has this name already is moved only if `replace`.
+    pub fn pin(&self, name: &str, run: RunId, replace: bool) -> Result<()> {
+        let pin = format!("INSERT OR {} INTO baselines VALUES (?, ?)", if replace { "REPLACE" } else { "IGNORE" });
+        self.db.execute(&pin, params![name, run])?;
+        Ok(())
+    }
+
+    fn rubric_id(&self, rubric: &Rubric) -> Result<i64> {
+        let body = serde_json::to_string(rubric)?;
+        let digest = text::digest(&body);
+        let mut find = self.db.prepare_cached("SELECT id FROM rubrics WHERE digest = ?")?;
+        Ok(match find.query_row([&digest], |row| row.get(0)).optional()? {
+            Some(id) => id,
+            None => {
+                self.db.prepare_cached("INSERT INTO rubrics (digest, body) VALUES (?, ?)")?.insert([digest, body])?
+            }
+        })
+    }
+}

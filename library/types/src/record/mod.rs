@@ -1,0 +1,13 @@
+//! What a run leaves behind. Reports, comparisons, spans and metrics are all derived from these.
+//!
+//! The serde forms are what the library stores, so a new field needs a default.
+
+mod rubric;
+mod run;
+mod trial;
+mod verdict;
+
+pub use rubric::{ProbeBody, ProbeKind, Rubric, RubricCriterion, RubricProbe};
+pub use run::{Provenance, Run, RunId, RunResults, Setup, Shard};
+pub use trial::{Activity, AgentStep, Call, CaseNames, Outcome, Purpose, SampleId, Trial};
+pub use verdict::{Answer, Tally, Unscored, Verdict};

@@ -1,0 +1,151 @@
+//! A trial: the answers about one sample, and the calls that went into it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::rubric::{ProbeKind, Rubric, RubricCriterion, RubricProbe};
+use super::verdict::{Answer, Tally, Unscored, Verdict};
+
+/// Where the library keeps a sample.
+pub type SampleId = i64;
+
+/// Cases by spec id and case id.
+pub type CaseNames<'a> = HashSet<(&'a str, &'a str)>;
+
+/// How one sample of one case fared.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trial {
+    pub spec: String,
+    pub case: String,
+    /// Counted from 0.
+    pub repeat: u32,
+    pub rubric: Arc<Rubric>,
+    /// `answers[criterion][probe]`, in the order of the rubric.
+    pub answers: Vec<Vec<Answer>>,
+    pub activity: Activity,
+    /// `None` until the sample is stored, and where the library does not have it.
+    pub sample: Option<SampleId>,
+}
+
+/// The work that went into a trial.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Activity {
+    /// Why there is no complete output to score; every answer is then unscored.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing: Option<Unscored>,
+    /// A call to the model or to a judge is still owed, and resuming the run will make it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub pending: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<Call>,
+    /// A coding agent's tool calls.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<AgentStep>,
+}
+
+/// One request to a model, retries included.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Call {
+    pub purpose: Purpose,
+    /// As OpenTelemetry names it, where it does.
+    pub provider: String,
+    pub requested_model: String,
+    /// Such as `temperature`, as they were really sent.
+    #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
+    pub parameters: serde_json::Map<String, serde_json::Value>,
+    /// The model that the server says answered.
+    pub served_model: Option<String>,
+    pub system_fingerprint: Option<String>,
+    pub response_id: Option<String>,
+    pub started: Timestamp,
+    pub seconds: f64,
+    pub input_tokens: Option<u64>,
+    pub output_tokens: Option<u64>,
+    /// In the currency of the prices that the user set.
+    pub cost: Option<f64>,
+    pub finish_reason: Option<String>,
+    pub retries: u32,
+    /// The class of failure, if the call failed.
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Purpose {
+    /// The model under test.
+    #[default]
+    Subject,
+    Judge,
+}
+
+/// One tool call of a coding agent.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AgentStep {
+    pub tool: String,
+    /// What it was used on, such as a path.
+    pub target: Option<String>,
+    pub started: Timestamp,
+    pub seconds: f64,
+    pub observation_tokens: u64,
+    /// Why a gate refused it, if one did.
+    pub refusal: Option<String>,
+}
+
+/// A criterion's outcome in one trial.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome<'a> {
+    pub criterion: &'a RubricCriterion,
+    pub answers: &'a [Answer],
+}
+
+impl<'a> Outcome<'a> {
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of_all(self.answers.iter().map(|answer| answer.verdict))
+    }
+
+    pub fn probes(&self) -> impl Iterator<Item = (&'a RubricProbe, &'a Answer)> + use<'a> {
+        self.criterion.probes.iter().zip(self.answers)
+    }
+
+    /// The verdict on what a run asked for: with `checks_only`, on the checks alone, if there are any.
+    pub fn as_asked(&self, checks_only: bool) -> Option<Verdict> {
+        let asked = self.probes().filter(|(probe, _)| !checks_only || probe.kind == ProbeKind::Check);
+        let mut verdicts = asked.map(|(_, answer)| answer.verdict).peekable();
+        verdicts.peek().is_some().then(|| Verdict::of_all(verdicts))
+    }
+
+    /// The first answer that gave the criterion its verdict.
+    pub fn deciding(&self) -> Option<&'a Answer> {
+        let verdict = self.verdict();
+        self.answers.iter().find(|answer| answer.verdict == verdict)
+    }
+}
+
+impl Trial {
+    /// Returns the ids of its spec and its case.
+    pub fn case_name(&self) -> (&str, &str) {
+        (&self.spec, &self.case)
+    }
+
+    /// Says why there is no complete output, if there is none.
+    pub fn why_missing(&self) -> Option<&str> {
+        self.activity.missing.and(self.answers.iter().flatten().next()).map(|answer| answer.evidence.as_str())
+    }
+
+    pub fn outcomes(&self) -> impl Iterator<Item = Outcome<'_>> {
+        self.rubric.criteria.iter().zip(&self.answers).map(|(criterion, answers)| Outcome { criterion, answers })
+    }
+}
+
+impl Tally {
+    /// Counts criteria, not probes.
+    pub fn of(trials: &[Trial]) -> Self {
+        trials.iter().flat_map(Trial::outcomes).map(|outcome| outcome.verdict()).collect()
+    }
+}

@@ -1,0 +1,175 @@
+//! Verdicts, the answers that carry them, and their counts.
+
+use serde::{Deserialize, Serialize};
+use specprobe_messages::{UiText, tr};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Pass,
+    Fail,
+    /// Nobody could say; the answer gives the reason.
+    Unscored,
+    /// Its condition does not apply, so it is left out of rates.
+    Skipped,
+}
+
+impl Verdict {
+    /// A criterion's verdict from its probes'. No probes at all is never a pass.
+    pub fn of_all(parts: impl IntoIterator<Item = Self>) -> Self {
+        let weight = |verdict: &Self| match verdict {
+            Self::Skipped => 0,
+            Self::Pass => 1,
+            Self::Unscored => 2,
+            Self::Fail => 3,
+        };
+        parts.into_iter().max_by_key(weight).unwrap_or(Self::Unscored)
+    }
+
+    pub fn is_scored(self) -> bool {
+        matches!(self, Self::Pass | Self::Fail)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Unscored => "unscored",
+            Self::Skipped => "skipped",
+        }
+    }
+}
+
+/// Why an answer has no verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unscored {
+    NotCalled,
+    CallFailed,
+    /// No saved output answers the case.
+    NoOutput,
+    CutOff,
+    Filtered,
+    Aborted,
+    /// Coding work stopped through no fault of the model's.
+    WorkStopped,
+    VariablesChanged,
+    /// A check could not tell, as with an unknown variable or an ambiguous date.
+    Undecided,
+    NoJudge,
+    NotJudged,
+    JudgeFailed,
+    /// The judge answered, and code found a flaw in the answer.
+    Unverified,
+    JudgeUnsure,
+    JudgesDisagree,
+    NoRepository,
+    NoTest,
+    NeedsOutput,
+    TestsNotRun,
+    /// Another version of specprobe scored it, and this one could not score it again.
+    Outdated,
+}
+
+impl Unscored {
+    pub fn message(self) -> UiText {
+        match self {
+            Self::NotCalled => tr!(unscored_not_called),
+            Self::CallFailed => tr!(unscored_call_failed),
+            Self::NoOutput => tr!(unscored_no_output),
+            Self::CutOff => tr!(unscored_cut_off),
+            Self::Filtered => tr!(unscored_filtered),
+            Self::Aborted => tr!(unscored_aborted),
+            Self::WorkStopped => tr!(unscored_work_stopped),
+            Self::VariablesChanged => tr!(unscored_variables_changed),
+            Self::Undecided => tr!(unscored_undecided),
+            Self::NoJudge => tr!(unscored_no_judge),
+            Self::NotJudged => tr!(unscored_not_judged),
+            Self::JudgeFailed => tr!(unscored_judge_failed),
+            Self::Unverified => tr!(unscored_unverified),
+            Self::JudgeUnsure => tr!(unscored_judge_unsure),
+            Self::JudgesDisagree => tr!(unscored_judges_disagree),
+            Self::NoRepository => tr!(unscored_no_repository),
+            Self::NoTest => tr!(unscored_no_test),
+            Self::NeedsOutput => tr!(unscored_needs_output),
+            Self::TestsNotRun => tr!(unscored_tests_not_run),
+            Self::Outdated => tr!(unscored_outdated),
+        }
+    }
+}
+
+/// One probe's verdict on one sample.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub verdict: Verdict,
+    pub evidence: String,
+    /// The words of the output that the verdict rests on, exactly as they stand there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quote: Option<String>,
+    /// Set exactly when the verdict is [`Verdict::Unscored`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Unscored>,
+}
+
+impl Answer {
+    /// Makes a pass, a failure or a skip.
+    pub fn new(verdict: Verdict, evidence: impl Into<String>) -> Self {
+        debug_assert_ne!(verdict, Verdict::Unscored, "an unscored answer needs a reason");
+        Self { verdict, evidence: evidence.into(), quote: None, reason: None }
+    }
+
+    pub fn unscored(reason: Unscored) -> Self {
+        Self::unscored_with(reason, reason.message())
+    }
+
+    /// Makes an unscored answer whose evidence says more than the reason alone.
+    pub fn unscored_with(reason: Unscored, evidence: impl Into<String>) -> Self {
+        Self { verdict: Verdict::Unscored, evidence: evidence.into(), quote: None, reason: Some(reason) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub pass: u64,
+    pub fail: u64,
+    pub unscored: u64,
+    pub skipped: u64,
+}
+
+impl Tally {
+    pub fn count(&mut self, verdict: Verdict) {
+        *match verdict {
+            Verdict::Pass => &mut self.pass,
+            Verdict::Fail => &mut self.fail,
+            Verdict::Unscored => &mut self.unscored,
+            Verdict::Skipped => &mut self.skipped,
+        } += 1;
+    }
+
+    pub fn scored(&self) -> u64 {
+        self.pass + self.fail
+    }
+
+    pub fn pass_rate(&self) -> Option<f64> {
+        (self.scored() > 0).then(|| self.pass as f64 / self.scored() as f64)
+    }
+}
+
+impl FromIterator<Verdict> for Tally {
+    fn from_iter<I: IntoIterator<Item = Verdict>>(verdicts: I) -> Self {
+        let mut tally = Self::default();
+        verdicts.into_iter().for_each(|verdict| tally.count(verdict));
+        tally
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |sum, tally| Self {
+            pass: sum.pass + tally.pass,
+            fail: sum.fail + tally.fail,
+            unscored: sum.unscored + tally.unscored,
+            skipped: sum.skipped + tally.skipped,
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! Everything that one case produced.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::message::Message;
+use crate::record::Call;
+
+/// What graders look at. Its serde form is what the library stores, so a new field needs a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sample {
+    /// The messages that the model was given.
+    pub input: Vec<Message>,
+    /// What followed: the model's messages with their tool calls, the tools' results, and any further user turns.
+    pub turns: Vec<Message>,
+    /// The passages that the application retrieved. `None` means that they were not recorded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<OutputFile>,
+    #[serde(skip_serializing_if = "Usage::is_unknown")]
+    pub usage: Usage,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OutputFile {
+    /// Relative to the output's folder.
+    pub name: String,
+    /// A workbook is held as Markdown, with a section per sheet. A picture or the like has no text.
+    pub text: Option<String>,
+}
+
+/// What it took to produce a sample. What was not recorded is `None`, not zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Usage {
+    pub seconds: Option<f64>,
+    pub input_tokens: Option<u64>,
+    pub output_tokens: Option<u64>,
+    pub cost: Option<f64>,
+}
+
+impl Sample {
+    /// Makes a sample that is only a final answer.
+    pub fn of_answer(text: impl Into<String>) -> Self {
+        Self { turns: vec![Message::assistant(text)], ..Self::default() }
+    }
+
+    /// Sets the input to one message from the user.
+    pub fn with_prompt(self, prompt: impl Into<String>) -> Self {
+        Self { input: vec![Message::User(prompt.into())], ..self }
+    }
+
+    /// Returns the user's last message, which the final answer replies to.
+    pub fn prompt(&self) -> &str {
+        let mut messages = self.input.iter().chain(&self.turns);
+        messages.rfind(|message| matches!(message, Message::User(_))).map_or("", Message::text)
+    }
+
+    /// Returns the text of the model's last message.
+    pub fn answer(&self) -> &str {
+        self.turns.iter().rfind(|message| matches!(message, Message::Assistant { .. })).map_or("", Message::text)
+    }
+
+    /// Replaces the text of the model's last message, or adds such a message if there is none.
+    pub fn set_answer(&mut self, answer: String) {
+        match self.turns.iter_mut().rfind(|message| matches!(message, Message::Assistant { .. })) {
+            Some(Message::Assistant { text, .. }) => *text = answer,
+            _ => self.turns.push(Message::assistant(answer)),
+        }
+    }
+
+    /// Returns the final answer and the files as one text.
+    pub fn whole(&self) -> Cow<'_, str> {
+        if self.files.is_empty() {
+            return Cow::Borrowed(self.answer());
+        }
+        let texts = std::iter::once(self.answer()).chain(self.files.iter().filter_map(|file| file.text.as_deref()));
+        Cow::Owned(texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+impl Usage {
+    fn is_unknown(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl From<&Call> for Usage {
+    fn from(&Call { seconds, input_tokens, output_tokens, cost, .. }: &Call) -> Self {
+        Self { seconds: Some(seconds), input_tokens, output_tokens, cost }
+    }
+}

@@ -1,0 +1,100 @@
+//! One case with its probes, and the trials that are made of its samples.
+
+use std::sync::Arc;
+
+use specprobe_checks::Probe;
+use specprobe_models::{CallError, Finish};
+use specprobe_types::record::{Activity, Answer, Rubric, Trial, Unscored, Verdict};
+use specprobe_types::{Case, Sample, Spec};
+
+use crate::grader::{Checks, Grader, OpenProbe, Submission};
+
+/// The probes of one case, with its variables filled in.
+pub struct CaseProbes {
+    pub rubric: Arc<Rubric>,
+    /// `probes[criterion][probe]`, in the order of the rubric.
+    pub probes: Vec<Vec<Probe>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct PlannedCase<'a> {
+    pub spec: &'a Spec,
+    pub case: &'a Case,
+    pub asked: &'a CaseProbes,
+}
+
+impl<'a> PlannedCase<'a> {
+    /// Returns the ids of its spec and of itself.
+    pub fn name(&self) -> (&'a str, &'a str) {
+        (&self.spec.id, &self.case.id)
+    }
+
+    pub fn has_criteria(&self) -> bool {
+        !self.asked.probes.is_empty()
+    }
+
+    pub fn prompt(&self) -> String {
+        self.spec.prompt_for(self.case)
+    }
+
+    /// Answers the checks. Questions and commands are left for [`Self::grade`].
+    pub fn score(&self, repeat: u32, sample: &Sample) -> Trial {
+        let mut trial = self.trial(repeat, |probe| match probe {
+            Probe::Check(_) => Answer::unscored_with(Unscored::Undecided, String::new()),
+            Probe::Question(_) => Answer::unscored(Unscored::NoJudge),
+            Probe::Command(_) => Answer::unscored(Unscored::NoRepository),
+        });
+        self.grade(&Checks, sample, &mut trial);
+        trial
+    }
+
+    /// Scores a reply that came to its own end. Any other is neither a pass nor a failure.
+    pub fn score_if_whole(&self, repeat: u32, sample: &Sample, finish: Finish) -> Trial {
+        let reason = match finish {
+            Finish::Complete => return self.score(repeat, sample),
+            Finish::CutOff => Unscored::CutOff,
+            Finish::Refused => Unscored::Filtered,
+            Finish::Aborted => Unscored::Aborted,
+        };
+        self.unanswered(repeat, &Answer::unscored(reason))
+    }
+
+    /// Makes a trial with no complete output, in which every probe has the unscored answer `why`.
+    pub fn unanswered(&self, repeat: u32, why: &Answer) -> Trial {
+        Trial {
+            activity: Activity { missing: why.reason, ..Activity::default() },
+            ..self.trial(repeat, |_| why.clone())
+        }
+    }
+
+    /// Has `grader` answer those of a trial's open probes that it takes. Returns the error if trying again may work.
+    pub fn grade(&self, grader: &dyn Grader, sample: &Sample, trial: &mut Trial) -> Option<CallError> {
+        let (probes, places): (Vec<_>, Vec<_>) = self.open(trial).filter(|(open, _)| grader.takes(open.probe)).unzip();
+        if probes.is_empty() {
+            return None;
+        }
+        let submission = Submission { spec: self.spec, case: self.case, sample, language: self.asked.rubric.language };
+        let grades = grader.grade(submission, &probes);
+        places.into_iter().zip(grades.answers).for_each(|(place, answer)| *place = answer);
+        trial.activity.calls.extend(grades.calls);
+        grades.outage
+    }
+
+    /// Returns the unscored probes of one of this case's trials, each with its answer.
+    pub fn open<'t>(
+        &self,
+        trial: &'t mut Trial,
+    ) -> impl Iterator<Item = (OpenProbe<'a>, &'t mut Answer)> + use<'a, 't> {
+        let criteria = self.asked.rubric.criteria.iter().zip(&self.asked.probes);
+        let probes =
+            criteria.flat_map(|(criterion, probes)| probes.iter().map(move |probe| OpenProbe { criterion, probe }));
+        probes.zip(trial.answers.iter_mut().flatten()).filter(|(_, answer)| answer.verdict == Verdict::Unscored)
+    }
+
+    /// Makes a trial in which each probe has the answer that `answer` gives it.
+    pub fn trial(&self, repeat: u32, answer: impl Fn(&Probe) -> Answer) -> Trial {
+        let answers = self.asked.probes.iter().map(|probes| probes.iter().map(&answer).collect()).collect();
+        let (spec, case, rubric) = (self.spec.id.clone(), self.case.id.clone(), self.asked.rubric.clone());
+        Trial { spec, case, repeat, rubric, answers, activity: Activity::default(), sample: None }
+    }
+}

@@ -1,0 +1,63 @@
+//! Graders answer probes about a sample. Code answers checks, judges answer questions, and programs answer commands.
+
+use specprobe_checks::{Document, Probe};
+use specprobe_models::CallError;
+use specprobe_types::record::{Answer, Call, RubricCriterion};
+use specprobe_types::text::Language;
+use specprobe_types::{Case, Sample, Spec};
+
+pub trait Grader: Sync {
+    /// Tells whether this grader can answer a probe that is still open.
+    fn takes(&self, probe: &Probe) -> bool;
+
+    /// Answers probes that it takes. There is at least one.
+    fn grade(&self, submission: Submission, probes: &[OpenProbe]) -> Grades;
+}
+
+/// A sample, with the case that it answers.
+#[derive(Clone, Copy)]
+pub struct Submission<'a> {
+    pub spec: &'a Spec,
+    pub case: &'a Case,
+    pub sample: &'a Sample,
+    /// The language in which to write evidence.
+    pub language: Language,
+}
+
+/// A probe that has no verdict yet, with the criterion that it belongs to.
+#[derive(Clone, Copy)]
+pub struct OpenProbe<'a> {
+    pub criterion: &'a RubricCriterion,
+    pub probe: &'a Probe,
+}
+
+#[derive(Default)]
+pub struct Grades {
+    /// One for each probe, in their order.
+    pub answers: Vec<Answer>,
+    pub calls: Vec<Call>,
+    /// A call failed that may work later, so grading again may give verdicts.
+    pub outage: Option<CallError>,
+}
+
+/// Answers checks, by code alone.
+pub struct Checks;
+
+impl Grader for Checks {
+    fn takes(&self, probe: &Probe) -> bool {
+        matches!(probe, Probe::Check(_))
+    }
+
+    fn grade(&self, Submission { sample, language, .. }: Submission, probes: &[OpenProbe]) -> Grades {
+        let document = Document::new(sample);
+        let checks =
+            probes.iter().filter_map(|open| if let Probe::Check(check) = open.probe { Some(check) } else { None });
+        checks.map(|check| check.answer(&document, language)).collect()
+    }
+}
+
+impl FromIterator<Answer> for Grades {
+    fn from_iter<I: IntoIterator<Item = Answer>>(answers: I) -> Self {
+        Self { answers: answers.into_iter().collect(), ..Self::default() }
+    }
+}

@@ -1,0 +1,78 @@
+//! A trial in the making.
+
+use specprobe_types::Sample;
+use specprobe_types::record::{Answer, ProbeKind, Purpose, Trial, Unscored};
+
+use crate::case::PlannedCase;
+use crate::judge::is_for_judge;
+
+/// A trial with its case. Its sample is never held here, so a run's memory does not follow the size of its outputs.
+pub struct TrialJob<'a> {
+    pub case: PlannedCase<'a>,
+    pub trial: Trial,
+}
+
+impl<'a> TrialJob<'a> {
+    /// Makes a pending trial for each repeat of each case that has criteria.
+    pub fn unsampled(cases: impl IntoIterator<Item = PlannedCase<'a>>, repeats: u32) -> Vec<Self> {
+        let not_called = Answer::unscored(Unscored::NotCalled);
+        let pending = |case: PlannedCase<'a>, repeat| {
+            let mut trial = case.unanswered(repeat, &not_called);
+            trial.activity.pending = true;
+            Self { case, trial }
+        };
+        let asked = cases.into_iter().filter(PlannedCase::has_criteria);
+        asked.flat_map(|case| (0..repeats).map(move |repeat| pending(case, repeat))).collect()
+    }
+
+    /// Scores a stored trial's sample under this case's probes. It keeps what it took to make the sample, and what
+    /// commands said of it, since they cannot be run again.
+    pub fn rescored(case: PlannedCase<'a>, stored: Trial, sample: Option<&Sample>) -> Self {
+        let unanswered = |why: &Answer| case.unanswered(stored.repeat, why);
+        let was_called = stored.activity.calls.iter().any(|call| call.purpose == Purpose::Subject);
+        let mut trial = match (stored.activity.missing.zip(stored.why_missing()), sample) {
+            (Some((reason, evidence)), _) => unanswered(&Answer::unscored_with(reason, evidence)),
+            (None, None) => unanswered(&Answer::unscored(Unscored::NoOutput)),
+            (None, Some(sample)) if was_called && asks_about_other_values(case, sample) => {
+                unanswered(&Answer::unscored(Unscored::VariablesChanged))
+            }
+            (None, Some(sample)) => case.score(stored.repeat, sample),
+        };
+        let probes = case.asked.rubric.criteria.iter().flat_map(|criterion| &criterion.probes);
+        for (probe, answer) in probes.zip(trial.answers.iter_mut().flatten()) {
+            if probe.kind == ProbeKind::Command
+                && let Some((_, earlier)) =
+                    stored.outcomes().flat_map(|outcome| outcome.probes()).find(|(same, _)| same.is_same(probe))
+            {
+                answer.clone_from(earlier);
+            }
+        }
+        trial.activity.calls =
+            stored.activity.calls.into_iter().filter(|call| call.purpose == Purpose::Subject).collect();
+        trial.activity.steps = stored.activity.steps;
+        trial.sample = stored.sample;
+        Self { case, trial }
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.trial.activity.pending
+    }
+
+    /// Leaves the trial pending if it has an output and probes that a judge could answer.
+    pub fn await_judge(&mut self) {
+        if self.trial.activity.missing.is_some() {
+            return;
+        }
+        let mut is_owed = false;
+        for (_, answer) in self.case.open(&mut self.trial).filter(|(open, _)| is_for_judge(open.probe)) {
+            (*answer, is_owed) = (Answer::unscored(Unscored::NotJudged), true);
+        }
+        self.trial.activity.pending = is_owed;
+    }
+}
+
+/// Tells whether today's prompt holds a value that the model never saw. Other changes are fair to score.
+fn asks_about_other_values(case: PlannedCase, sample: &Sample) -> bool {
+    let prompt = case.prompt();
+    case.case.vars.values().any(|value| prompt.contains(value) && !sample.prompt().contains(value))
+}

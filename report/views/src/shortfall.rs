@@ -1,0 +1,37 @@
+//! A gate that a run did not get through, in words.
+
+use specprobe_app::Status;
+use specprobe_app::runs::gate::Shortfall;
+use specprobe_messages::{UiText, tr};
+use specprobe_types::record::Trial;
+
+use crate::wording::{self, hundredths, unscored_reasons, with_next_step};
+
+pub struct WordedShortfall {
+    pub status: Status,
+    pub title: UiText,
+    /// What should have held, as the name of a test.
+    pub demand: UiText,
+    pub sentence: UiText,
+}
+
+impl WordedShortfall {
+    /// `trials` are those of the run that fell short.
+    pub fn new(shortfall: &Shortfall, trials: &[Trial]) -> Self {
+        let (title, demand, sentence) = match *shortfall {
+            Shortfall::BelowFloor { rate, floor } => {
+                let sentence = tr!(shortfall_below_floor, rate = wording::rate(rate), floor = hundredths(floor));
+                (tr!(shortfall_below_floor_title), tr!(shortfall_floor_demand), sentence)
+            }
+            Shortfall::NoPassRate => {
+                (tr!(shortfall_no_rate_title), tr!(shortfall_floor_demand), tr!(shortfall_no_rate))
+            }
+            Shortfall::Unscored { results } => {
+                let reason = unscored_reasons(trials).first().map(|(answer, _)| with_next_step(answer, 200));
+                let sentence = tr!(shortfall_unscored, count = results, reason = reason.unwrap_or_default());
+                (tr!(shortfall_unscored_title), tr!(shortfall_unscored_demand), sentence)
+            }
+        };
+        Self { status: shortfall.status(), title, demand, sentence }
+    }
+}
