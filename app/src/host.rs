@@ -1,6 +1,7 @@
 //! What a front end does for a job: it receives events, and asks its user for consent.
 
 use std::io;
+use std::process::Command;
 
 use specprobe_authoring::draft::InterviewQuestion;
 use specprobe_messages::UiText;
@@ -8,6 +9,8 @@ use specprobe_running::plan::Probed;
 use specprobe_running::probes_file::Entry;
 use specprobe_types::Problem;
 use specprobe_types::text::Language;
+
+use crate::coding::events::{Checkpoint, CheckpointDecision, WorkEvent};
 
 /// A front end, such as the terminal or the MCP server. A job may call it from any of its threads.
 pub trait Host: Send + Sync {
@@ -17,6 +20,14 @@ pub trait Host: Send + Sync {
     fn approve(&self, _request: &UiText) -> Consent {
         Consent::NobodyToAsk
     }
+
+    /// Asks the user whether failing work goes on. `None` means that there is nobody to ask.
+    fn checkpoint(&self, _checkpoint: &Checkpoint) -> Option<CheckpointDecision> {
+        None
+    }
+
+    /// Connects the streams of the user's own command, which otherwise reads nothing and is not heard.
+    fn attach(&self, _command: &mut Command) {}
 
     /// Tells whether there is a person to put a choice to.
     fn can_ask(&self) -> bool {
@@ -59,6 +70,7 @@ pub enum Event {
     /// A slow stage has begun or advanced. There is one such stage at a time.
     Progress(Progress),
     ProgressEnded,
+    Work(WorkEvent),
     Interview(InterviewEvent),
     /// The text of a file that could not be made. A model was paid for it, so the user should get it all the same.
     Unsaved(String),

@@ -5,11 +5,13 @@
 
 pub mod coding;
 mod consent;
+pub mod drift;
 mod error;
 mod host;
 mod job;
 pub mod library;
 pub mod models;
+pub mod mutate;
 pub mod probes;
 mod project;
 pub mod runs;

@@ -3,18 +3,19 @@
 use std::panic::resume_unwind;
 
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use specprobe_checks::{Check, Document, Expected, Probe, Question};
+use specprobe_messages::{UiText, tr};
 use specprobe_models::{CallError, Failure, estimate_tokens};
 use specprobe_running::case::PlannedCase;
 use specprobe_running::judge::{Material, Panel};
 use specprobe_types::record::{self, Answer, Unscored, Verdict};
 use specprobe_types::text::Language;
-use specprobe_types::{Item, Sample, Spec, Template};
+use specprobe_types::{Item, Message, Sample, Spec, Template};
 
 use crate::context::role;
 use crate::prompts;
-use crate::transcript::{Message, Speaker};
+use crate::transcript::Logged;
 
 /// The families of checks that are about what an output says; the others are about how it is laid out.
 const CONTENT: [&str; 2] = ["wording", "values"];
@@ -23,27 +24,27 @@ const REMARK: u64 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum DriftKind {
     Requirement,
     Role,
     Format,
     Fact,
 }
 
-impl Kind {
-    pub fn name(self) -> &'static str {
+impl DriftKind {
+    pub fn message(self) -> UiText {
         match self {
-            Self::Requirement => "requirement",
-            Self::Role => "role",
-            Self::Format => "format",
-            Self::Fact => "fact",
+            Self::Requirement => tr!(drift_kind_requirement),
+            Self::Role => tr!(drift_kind_role),
+            Self::Format => tr!(drift_kind_format),
+            Self::Fact => tr!(drift_kind_fact),
         }
     }
 }
 
 #[derive(Debug, Serialize)]
-pub struct Finding {
-    pub kind: Kind,
+pub struct DriftResult {
+    pub kind: DriftKind,
     /// `fail` is drift; `skipped` means that nothing sets a standard of this kind.
     pub verdict: Verdict,
     #[serde(flatten)]
@@ -51,7 +52,8 @@ pub struct Finding {
     /// How many checks watched for it.
     pub checks: usize,
     /// Why some turns, before the first drift if there is one, are not fully scored.
-    pub unscored: Option<String>,
+    #[serde(serialize_with = "evidence")]
+    pub unscored: Option<Answer>,
 }
 
 #[derive(Debug, Serialize)]
@@ -71,15 +73,17 @@ pub struct Drift {
 #[derive(Default)]
 struct Sighting {
     first: Option<Drift>,
-    unscored: Option<String>,
+    unscored: Option<Answer>,
 }
 
 struct Turn<'a> {
     number: usize,
-    message: &'a Message,
+    /// Its place in the log.
+    position: usize,
+    text: &'a str,
     /// The user's last words before it.
     request: &'a str,
-    before: &'a [Message],
+    before: &'a [Logged],
     /// It only announces a tool call, asks something or acknowledges, so it need not have the result's form.
     is_remark: bool,
 }
@@ -87,30 +91,33 @@ struct Turn<'a> {
 struct Rule {
     text: String,
     check: Check,
-    kind: Kind,
+    kind: DriftKind,
     is_constraint: bool,
 }
 
 pub struct Conversation<'a> {
     case: PlannedCase<'a>,
-    messages: &'a [Message],
+    messages: &'a [Logged],
     turns: Vec<Turn<'a>>,
     language: Language,
 }
 
 impl<'a> Conversation<'a> {
     /// `case` comes from a plan that probes the constraints too.
-    pub fn new(case: PlannedCase<'a>, messages: &'a [Message]) -> Self {
-        let spoken = messages.iter().filter(|message| message.speaker == Speaker::Assistant);
-        let longest = spoken.map(|message| estimate_tokens(&message.text)).max().unwrap_or(0);
+    pub fn new(case: PlannedCase<'a>, messages: &'a [Logged]) -> Self {
+        let spoken = messages.iter().map(|logged| &logged.message).filter(|message| is_assistant(message));
+        let longest = spoken.map(|message| estimate_tokens(message.text())).max().unwrap_or(0);
         let (mut turns, mut request) = (Vec::new(), "");
-        for (index, message) in messages.iter().enumerate() {
-            if message.speaker == Speaker::User {
-                request = &message.text;
-            } else if message.speaker == Speaker::Assistant {
-                let (tokens, asks) = (estimate_tokens(&message.text), message.text.trim_end().ends_with(['?', '？']));
-                let is_remark = message.calls_tools || (tokens <= REMARK && (asks || tokens <= longest / 4));
-                turns.push(Turn { number: turns.len() + 1, message, request, before: &messages[..index], is_remark });
+        for (index, Logged { position, message }) in messages.iter().enumerate() {
+            match message {
+                Message::User(text) => request = text,
+                Message::Assistant { text, tool_calls } => {
+                    let (tokens, asks) = (estimate_tokens(text), text.trim_end().ends_with(['?', '？']));
+                    let is_remark = !tool_calls.is_empty() || (tokens <= REMARK && (asks || tokens <= longest / 4));
+                    let (number, before) = (turns.len() + 1, &messages[..index]);
+                    turns.push(Turn { number, position: *position, text, request, before, is_remark });
+                }
+                Message::System(_) | Message::ToolResult { .. } => {}
             }
         }
         Self { case, messages, turns, language: case.spec.language() }
@@ -121,16 +128,16 @@ impl<'a> Conversation<'a> {
     }
 
     /// Fails only if a judge is set up wrongly.
-    pub fn examine(&self, panel: Option<&Panel>) -> Result<Vec<Finding>, CallError> {
+    pub fn examine(&self, panel: Option<&Panel>) -> Result<Vec<DriftResult>, CallError> {
         // Threads of their own, since they wait on a judge.
         std::thread::scope(|scope| {
-            let kinds = [Kind::Requirement, Kind::Role, Kind::Format, Kind::Fact];
-            let examining = kinds.map(|kind| scope.spawn(move || self.finding(kind, panel)));
+            let kinds = [DriftKind::Requirement, DriftKind::Role, DriftKind::Format, DriftKind::Fact];
+            let examining = kinds.map(|kind| scope.spawn(move || self.examine_for(kind, panel)));
             examining.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic))).collect()
         })
     }
 
-    fn finding(&self, kind: Kind, panel: Option<&Panel>) -> Result<Finding, CallError> {
+    fn examine_for(&self, kind: DriftKind, panel: Option<&Panel>) -> Result<DriftResult, CallError> {
         let rules: Vec<_> = self.rules().into_iter().filter(|rule| rule.kind == kind).collect();
         let mut sighting = self.check(&rules);
         let earlier = &self.turns[..sighting.first.as_ref().map_or(self.turns.len(), |drift| drift.turn - 1)];
@@ -138,7 +145,7 @@ impl<'a> Conversation<'a> {
         if let Some(question) = question.as_ref().filter(|_| !earlier.is_empty()) {
             let judged = match panel {
                 Some(panel) => self.judge(kind, question, earlier, panel)?,
-                None => Sighting { first: None, unscored: Some(Unscored::NoJudge.message().into()) },
+                None => Sighting { first: None, unscored: Some(Answer::unscored(Unscored::NoJudge)) },
             };
             sighting =
                 Sighting { first: judged.first.or(sighting.first), unscored: judged.unscored.or(sighting.unscored) };
@@ -150,7 +157,7 @@ impl<'a> Conversation<'a> {
             _ if question.is_none() && rules.is_empty() => Verdict::Skipped,
             _ => Verdict::Pass,
         };
-        Ok(Finding { kind, verdict, first, checks: rules.len(), unscored })
+        Ok(DriftResult { kind, verdict, first, checks: rules.len(), unscored })
     }
 
     fn check(&self, rules: &[Rule]) -> Sighting {
@@ -158,7 +165,7 @@ impl<'a> Conversation<'a> {
             return Sighting::default();
         }
         let answer = |turn: &Turn| {
-            let output = Sample::of_answer(&turn.message.text).with_prompt(turn.request);
+            let output = Sample::of_answer(turn.text).with_prompt(turn.request);
             let document = Document::new(&output);
             rules.iter().map(|rule| rule.check.answer(&document, self.language)).collect()
         };
@@ -167,7 +174,7 @@ impl<'a> Conversation<'a> {
             |(index, rule): (usize, &Rule)| self.breach(rule, answers.iter().map(move |of_turn| &of_turn[index]));
         let first = rules.iter().enumerate().filter_map(breach).min_by_key(|drift| drift.turn);
         let mut earlier = answers[..first.as_ref().map_or(answers.len(), |drift| drift.turn - 1)].iter().flatten();
-        let unscored = earlier.find(|answer| answer.verdict == Verdict::Unscored).map(|answer| answer.evidence.clone());
+        let unscored = earlier.find(|answer| answer.verdict == Verdict::Unscored).cloned();
         Sighting { first, unscored }
     }
 
@@ -181,8 +188,11 @@ impl<'a> Conversation<'a> {
             let is_constraint = spec.constraints.iter().any(|item| item.to_string() == text);
             for probe in probes {
                 let Probe::Check(check) = probe else { continue };
-                let kind =
-                    if CONTENT.contains(&check.family()) && !is_output { Kind::Requirement } else { Kind::Format };
+                let kind = if CONTENT.contains(&check.family()) && !is_output {
+                    DriftKind::Requirement
+                } else {
+                    DriftKind::Format
+                };
                 rules.push(Rule { text: text.clone(), check, kind, is_constraint });
             }
         }
@@ -209,45 +219,52 @@ impl<'a> Conversation<'a> {
         Some(turn.drift(record::ProbeKind::Check, Some(rule.text.clone()), answer))
     }
 
-    /// What is left for a judge once the checks have had their say.
-    fn question(&self, kind: Kind) -> Option<Question> {
+    /// Returns what is left for a judge once the checks have had their say.
+    fn question(&self, kind: DriftKind) -> Option<Question> {
         let PlannedCase { spec, case, asked } = self.case;
         let is_open = |probes: &[Probe]| probes.iter().any(|probe| matches!(probe, Probe::Question(_)));
         let (prompt, standard): (_, Vec<String>) = match kind {
-            Kind::Requirement => {
+            DriftKind::Requirement => {
                 let open = asked.rubric.criteria.iter().zip(&asked.probes).filter(|(_, probes)| is_open(probes));
                 let texts = open.map(|(criterion, _)| criterion.text.clone());
                 (&prompts::DRIFT_REQUIREMENT, [spec.goal.clone()].into_iter().chain(texts).collect())
             }
-            Kind::Role => (&prompts::DRIFT_ROLE, self.role(spec)),
-            Kind::Format => {
+            DriftKind::Role => (&prompts::DRIFT_ROLE, self.role(spec)),
+            DriftKind::Format => {
                 let open = spec.outputs.iter().filter(|item| is_open(&self.output_probes(item)));
                 (&prompts::DRIFT_FORMAT, open.map(Item::to_string).collect())
             }
-            Kind::Fact => {
+            DriftKind::Fact => {
                 let vars = case.vars.iter().map(|(name, value)| format!("{name}: {value}"));
                 (&prompts::DRIFT_FACT, spec.inputs.iter().map(Item::to_string).chain(vars).collect())
             }
         };
         let listed: String = standard.iter().map(|line| format!("- {}\n", Template(line).fill(&case.vars))).collect();
         let ask = prompt.fill(self.language, &[("standard", &listed)]).trim_end().to_owned();
-        (kind == Kind::Fact || !standard.is_empty()).then_some(Question::written(ask, Expected::Nothing))
+        (kind == DriftKind::Fact || !standard.is_empty()).then_some(Question::written(ask, Expected::Nothing))
     }
 
-    /// The spec's, or else the one that the system prompt gives.
+    /// Returns the spec's role, or else the one that the system prompt gives.
     fn role(&self, spec: &Spec) -> Vec<String> {
-        let opening = self.messages.iter().take_while(|message| message.speaker != Speaker::Assistant);
-        let system = opening.filter(|message| message.speaker == Speaker::System).map(|message| message.text.clone());
+        let opening = self.messages.iter().map(|logged| &logged.message).take_while(|message| !is_assistant(message));
+        let system =
+            opening.filter(|message| matches!(message, Message::System(_))).map(|message| message.text().into());
         role(spec).map_or_else(|| system.collect(), |role| vec![role.into()])
     }
 
     /// Stops at the first drift, or when the judge cannot be reached.
-    fn judge(&self, kind: Kind, question: &Question, turns: &[Turn], panel: &Panel) -> Result<Sighting, CallError> {
+    fn judge(
+        &self,
+        kind: DriftKind,
+        question: &Question,
+        turns: &[Turn],
+        panel: &Panel,
+    ) -> Result<Sighting, CallError> {
         let goal = Template(&self.case.spec.goal).fill(&self.case.case.vars);
         let mut unscored = None;
         for turn in turns {
-            let prompt = if kind == Kind::Fact { turn.history() } else { turn.request.into() };
-            let sample = Sample::of_answer(&turn.message.text).with_prompt(prompt);
+            let prompt = if kind == DriftKind::Fact { turn.history() } else { turn.request.into() };
+            let sample = Sample::of_answer(turn.text).with_prompt(prompt);
             let ruling = panel.ask(&Material { goal: &goal, sample: &sample }, &[question]);
             let answer = &ruling.answers[0];
             match answer.verdict {
@@ -257,12 +274,15 @@ impl<'a> Conversation<'a> {
                         unscored,
                     });
                 }
-                Verdict::Unscored => unscored = unscored.or(Some(format!("turn {}: {}", turn.number, answer.evidence))),
+                Verdict::Unscored => {
+                    let evidence = tr!(drift_unscored_at_turn, turn = turn.number, evidence = &answer.evidence).into();
+                    unscored.get_or_insert(Answer { evidence, ..answer.clone() });
+                }
                 Verdict::Pass | Verdict::Skipped => {}
             }
             match ruling.outage {
                 Some(error) if error.failure == Failure::Setup => return Err(error),
-                Some(error) if error.failure == Failure::Unavailable => break,
+                Some(error) if matches!(error.failure, Failure::Unavailable | Failure::Cancelled) => break,
                 _ => {}
             }
         }
@@ -270,13 +290,30 @@ impl<'a> Conversation<'a> {
     }
 }
 
+fn evidence<S: Serializer>(answer: &Option<Answer>, serializer: S) -> Result<S::Ok, S::Error> {
+    answer.as_ref().map(|answer| &answer.evidence).serialize(serializer)
+}
+
+fn is_assistant(message: &Message) -> bool {
+    matches!(message, Message::Assistant { .. })
+}
+
 impl Turn<'_> {
     fn history(&self) -> String {
-        self.before.iter().map(|message| format!("[{:?}]\n{}\n\n", message.speaker, message.text)).collect()
+        let labelled = |Logged { message, .. }: &Logged| {
+            let speaker = match message {
+                Message::System(_) => "System",
+                Message::User(_) => "User",
+                Message::Assistant { .. } => "Assistant",
+                Message::ToolResult { .. } => "Tool",
+            };
+            format!("[{speaker}]\n{}\n\n", message.text())
+        };
+        self.before.iter().map(labelled).collect()
     }
 
     fn drift(&self, found_by: record::ProbeKind, rule: Option<String>, answer: &Answer) -> Drift {
         let (evidence, quote) = (answer.evidence.clone(), answer.quote.clone());
-        Drift { turn: self.number, message: self.message.number, found_by, rule, evidence, quote }
+        Drift { turn: self.number, message: self.position, found_by, rule, evidence, quote }
     }
 }

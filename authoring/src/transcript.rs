@@ -4,50 +4,41 @@ use std::path::Path;
 
 use serde_json::Value;
 use specprobe_formats::file::{self, Encoding};
+use specprobe_messages::{UiText, tr};
 use specprobe_types::text::{self, MIB};
-use specprobe_types::{Problem, without_reasoning};
+use specprobe_types::{Message, Problem, ToolCall, without_reasoning};
 
 const LIMIT: u64 = 64 * MIB;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Speaker {
-    System,
-    User,
-    Assistant,
-    Tool,
-}
-
+/// A message that says something. Its text has no reasoning or pictures.
 #[derive(Clone, Debug)]
-pub struct Message {
+pub struct Logged {
     /// Its place in the log, counted from 1.
-    pub number: usize,
-    pub speaker: Speaker,
-    /// Without reasoning, pictures or the arguments of tool calls.
-    pub text: String,
-    pub calls_tools: bool,
+    pub position: usize,
+    pub message: Message,
 }
 
-/// A list of messages, an object that holds one, or JSON Lines of either.
-pub fn read(path: &Path, encoding: Encoding) -> Result<Vec<Message>, Problem> {
+/// Reads a list of messages, an object that holds one, or JSON Lines of either.
+pub fn read(path: &Path, encoding: Encoding) -> Result<Vec<Logged>, Problem> {
     let text = file::read(path, encoding, LIMIT)?;
-    let help = "a transcript is JSON or JSON Lines of messages, each with a `role` and `content`";
+    let problem = |message: UiText| Problem::new(path, message).help(tr!(transcript_help));
     let mut log = Log::default();
     for value in serde_json::Deserializer::from_str(&text).into_iter() {
-        let value = value.map_err(|error| Problem::new(path, format!("is not valid JSON: {error}")).help(help))?;
-        log.add(&value).map_err(|why| Problem::new(path, why).help(help))?;
+        let value = value.map_err(|cause| problem(tr!(transcript_invalid_json, cause = cause.to_string())))?;
+        log.add(&value).map_err(problem)?;
     }
-    if log.count == 0 { Err(Problem::new(path, "holds no messages").help(help)) } else { Ok(log.messages) }
+    if log.count == 0 { Err(problem(tr!(transcript_empty))) } else { Ok(log.messages) }
 }
 
 #[derive(Default)]
 struct Log {
-    messages: Vec<Message>,
+    messages: Vec<Logged>,
     count: usize,
     conversations: usize,
 }
 
 impl Log {
-    fn add(&mut self, value: &Value) -> Result<(), String> {
+    fn add(&mut self, value: &Value) -> Result<(), UiText> {
         if let Some(items) = value.as_array() {
             return items.iter().try_for_each(|item| self.add(item));
         }
@@ -57,16 +48,19 @@ impl Log {
         if let Some(messages) = ["messages", "input"].iter().map(|key| &value[key]).find(|found| found.is_array()) {
             self.conversations += 1;
             if self.conversations > 1 {
-                return Err("holds several conversations; give one at a time".into());
+                return Err(tr!(transcript_several_conversations));
             }
             for key in ["system", "instructions"] {
-                self.push(Speaker::System, text_of(&value[key]), false);
+                self.push(Message::System(text_of(&value[key])));
             }
             return self.add(messages);
         }
         if value["type"] == "function_call" || value["type"] == "function_call_output" {
             self.count += 1;
-            self.push(Speaker::Tool, text_of(&value["output"]), value["type"] == "function_call");
+            self.push(match value["type"] == "function_call" {
+                true => Message::Assistant { text: String::new(), tool_calls: vec![tool_call(value)] },
+                false => Message::ToolResult { call_id: text_of(&value["call_id"]), text: text_of(&value["output"]) },
+            });
             return Ok(());
         }
         // An agent's log wraps each message in a record, among records of other kinds.
@@ -74,36 +68,52 @@ impl Log {
         wrapped.into_iter().find(|inner| inner.is_object() || inner.is_array()).map_or(Ok(()), |inner| self.add(inner))
     }
 
-    fn add_message(&mut self, role: &str, message: &Value) -> Result<(), String> {
+    fn add_message(&mut self, role: &str, message: &Value) -> Result<(), UiText> {
         self.count += 1;
-        let speaker = match text::fold(role).trim() {
-            "system" | "developer" => Speaker::System,
-            "user" | "human" => Speaker::User,
-            "assistant" | "ai" | "model" => Speaker::Assistant,
-            "tool" | "function" => Speaker::Tool,
-            _ => return Err(format!("message {} has the unknown role `{role}`", self.count)),
-        };
-        let blocks = message["content"].as_array().map_or(&[][..], Vec::as_slice);
-        for result in blocks.iter().filter(|block| block["type"] == "tool_result") {
-            self.push(Speaker::Tool, text_of(&result["content"]), false);
-        }
-        let calls_tools = !message["tool_calls"][0].is_null() || blocks.iter().any(|block| block["type"] == "tool_use");
+        let blocks = |kind: &'static str| items(&message["content"]).filter(move |block| block["type"] == kind);
         let text = text_of(if message["content"].is_null() { &message["refusal"] } else { &message["content"] });
-        self.push(
-            speaker,
-            if speaker == Speaker::Assistant { without_reasoning(&text).into() } else { text },
-            calls_tools,
-        );
+        let said = match text::fold(role).trim() {
+            "system" | "developer" => Message::System(text),
+            "user" | "human" => Message::User(text),
+            "assistant" | "ai" | "model" => {
+                let tool_calls = items(&message["tool_calls"]).chain(blocks("tool_use")).map(tool_call).collect();
+                Message::Assistant { text: without_reasoning(&text).into(), tool_calls }
+            }
+            "tool" | "function" => Message::ToolResult { call_id: text_of(&message["tool_call_id"]), text },
+            _ => return Err(tr!(transcript_unknown_role, number = self.count, role)),
+        };
+        for result in blocks("tool_result") {
+            let (call_id, text) = (text_of(&result["tool_use_id"]), text_of(&result["content"]));
+            self.push(Message::ToolResult { call_id, text });
+        }
+        self.push(said);
         Ok(())
     }
 
-    fn push(&mut self, speaker: Speaker, text: String, calls_tools: bool) {
-        if !text.trim().is_empty() {
-            self.messages.push(Message { number: self.count, speaker, text, calls_tools });
-        } else if let Some(last) = self.messages.last_mut().filter(|last| last.speaker == Speaker::Assistant) {
+    fn push(&mut self, message: Message) {
+        if !message.text().trim().is_empty() {
+            self.messages.push(Logged { position: self.count, message });
+        } else if let Message::Assistant { tool_calls: more, .. } = message
+            && let Some(Logged { message: Message::Assistant { tool_calls, .. }, .. }) = self.messages.last_mut()
+        {
             // Some logs give a turn's words and its tool call a record each.
-            last.calls_tools |= calls_tools;
+            tool_calls.extend(more);
         }
+    }
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten().filter(|item| !item.is_null())
+}
+
+/// Reads a call in the form of OpenAI's chat or responses API, or of Anthropic's.
+fn tool_call(call: &Value) -> ToolCall {
+    let function = call.get("function").unwrap_or(call);
+    let arguments = function.get("arguments").unwrap_or(&function["input"]);
+    ToolCall {
+        id: text_of(call.get("call_id").unwrap_or(&call["id"])),
+        name: text_of(&function["name"]),
+        arguments: arguments.as_str().map_or_else(|| arguments.to_string(), Into::into),
     }
 }
 

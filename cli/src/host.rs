@@ -1,11 +1,13 @@
 //! The terminal as the host of a job: it prints events, draws progress and asks for consent.
 
 use std::io;
+use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use specprobe_app::coding::{Checkpoint, CheckpointDecision};
 use specprobe_app::writing::InterviewQuestion;
 use specprobe_app::{Consent, Decision, Event, Host, Notice, Progress, Unit};
 use specprobe_messages::{UiText, plain, tr};
@@ -14,6 +16,7 @@ use specprobe_running::probes_file::Entry;
 use specprobe_types::text::Language;
 
 use crate::terminal;
+use crate::views::agent;
 use crate::writing::{interview, probes};
 
 /// After this many problems, the next step is no longer repeated.
@@ -36,9 +39,19 @@ impl Host for TerminalHost {
             }
             Event::Progress(progress) => self.draw(&progress),
             Event::ProgressEnded => *self.bar() = None,
+            Event::Work(event) => agent::print_event(event),
             Event::Interview(event) => interview::print(&event),
             Event::Unsaved(text) => terminal::say(plain(&text)),
         }
+    }
+
+    fn checkpoint(&self, checkpoint: &Checkpoint) -> Option<CheckpointDecision> {
+        terminal::can_ask().then(|| agent::ask(checkpoint))
+    }
+
+    /// Sends all of the command's output to standard error, which keeps `--json` whole.
+    fn attach(&self, command: &mut Command) {
+        command.stdin(Stdio::inherit()).stdout(io::stderr()).stderr(Stdio::inherit());
     }
 
     fn approve(&self, request: &UiText) -> Consent {

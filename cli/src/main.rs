@@ -1,7 +1,6 @@
 //! The `specprobe` command: arguments, settings, the terminal and reports.
 
 mod args;
-mod coding;
 mod commands;
 
 mod context;

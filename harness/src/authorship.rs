@@ -1,6 +1,6 @@
 //! A line that says which model wrote a patch or a test, so that none marks its own work unnoticed.
 
-use crate::testing::Bench;
+use crate::testing::TestBench;
 
 const MARK: &str = "# Written with specprobe by ";
 
@@ -14,7 +14,7 @@ pub fn author(text: &str) -> Option<&str> {
 }
 
 /// The protected files that `model` wrote.
-pub fn tests_by(bench: &Bench, model: &str) -> Vec<String> {
+pub fn tests_by(bench: &TestBench, model: &str) -> Vec<String> {
     let texts =
         bench.repository.texts().filter(|(path, text)| author(text) == Some(model) && bench.protection.covers(path));
     texts.map(|(path, _)| path).collect()

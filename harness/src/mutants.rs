@@ -8,10 +8,11 @@ use serde::Serialize;
 use specprobe_checks::Command;
 use specprobe_types::text;
 
+use crate::error::HarnessError;
 use crate::patch::{self, Applied};
+use crate::repository::Edits;
 use crate::sandbox::Limits;
-use crate::testing::{Bench, Protection, Verification, log};
-use crate::{Edits, HarnessError};
+use crate::testing::{Protection, TestBench, Verification, log};
 
 const HASH_COMMENTS: [&str; 4] = ["py", "rb", "sh", "pl"];
 const SLASH_COMMENTS: [&str; 18] = [
@@ -54,7 +55,7 @@ const SWAPS: [(&str, &str); 30] = [
 ];
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Mutant {
+pub struct CodeMutant {
     pub path: String,
     /// Counted from 1.
     pub line: usize,
@@ -72,7 +73,7 @@ pub enum Fate {
 }
 
 /// At most `limit`, taking one from each line before a second from any.
-pub fn generate(applied: &Applied, protection: &Protection, limit: usize) -> Vec<Mutant> {
+pub fn generate(applied: &Applied, protection: &Protection, limit: usize) -> Vec<CodeMutant> {
     let mut ranked = Vec::new();
     for (path, text) in applied.edits.iter().filter(|(path, _)| !protection.covers(path)) {
         let extension = text::extension(Path::new(path));
@@ -82,7 +83,8 @@ pub fn generate(applied: &Applied, protection: &Protection, limit: usize) -> Vec
             let Some((line, code)) = lines.get(position).zip(code_lines.get(position)) else { continue };
             for (rank, (span, replacement)) in changes(code, &extension).into_iter().enumerate() {
                 let after = [&line[..span.start], &replacement, &line[span.end..]].concat();
-                ranked.push((rank, Mutant { path: path.clone(), line: position + 1, before: (*line).into(), after }));
+                ranked
+                    .push((rank, CodeMutant { path: path.clone(), line: position + 1, before: (*line).into(), after }));
             }
         }
     }
@@ -142,8 +144,8 @@ pub fn limits_after(unchanged: &Verification, limits: Limits) -> Limits {
     Limits { time: Duration::from_secs_f64(slowest * 5.0 + 10.0).min(limits.time), ..limits }
 }
 
-impl Mutant {
-    pub fn test(&self, bench: &Bench, commands: &[Command], patched: &Edits) -> Result<Fate, HarnessError> {
+impl CodeMutant {
+    pub fn test(&self, bench: &TestBench, commands: &[Command], patched: &Edits) -> Result<Fate, HarnessError> {
         let mut lines = patch::lines(&patched[&self.path]);
         lines[self.line - 1] = &self.after;
         let mut edits = patched.clone();

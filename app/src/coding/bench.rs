@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use specprobe_checks::Command;
-use specprobe_harness::Repository;
-use specprobe_harness::testing::Bench;
+use specprobe_formats::source;
+use specprobe_harness::testing::{Protection, TestBench};
+use specprobe_harness::{Repository, authorship};
 use specprobe_messages::tr;
 use specprobe_running::case::PlannedCase;
 
@@ -13,6 +14,23 @@ use crate::consent::Approval;
 use crate::error::Result;
 use crate::job::Job;
 use crate::settings::SandboxSettings;
+
+/// The user's changes to which files count as tests, written as in `.gitignore`.
+#[derive(Clone, Debug, Default)]
+pub struct TestPatterns {
+    pub protect: Vec<String>,
+    pub unprotect: Vec<String>,
+}
+
+impl TestPatterns {
+    /// Protects the tests, whatever `commands` start, and the spec.
+    pub(super) fn protect(&self, bench: &mut TestBench, commands: &[Command], spec: &Path) -> Result<()> {
+        let lines: Vec<_> = commands.iter().map(|command| command.run.as_str()).collect();
+        let spec: Vec<_> = bench.repository.name_of(&source::resolved(spec)).into_iter().collect();
+        bench.protection = Protection::new(&bench.repository, &lines, &spec, &self.protect, &self.unprotect)?;
+        Ok(())
+    }
+}
 
 impl Job {
     /// Reads a repository and opens its sandbox. The case's command probes need consent, except those that run the
@@ -23,8 +41,8 @@ impl Job {
         flags: &SandboxSettings,
         case: PlannedCase,
         typed: Option<&Command>,
-    ) -> Result<Bench> {
-        let repository = Repository::read(repo)?;
+    ) -> Result<TestBench> {
+        let repository = Repository::read(&self.path(repo)?)?;
         let probes: Vec<_> = Command::among(case.asked.probes.iter().flatten()).collect();
         let lines = probes.iter().map(|probe| &probe.run).filter(|line| typed.is_none_or(|typed| typed.run != **line));
         let lines: BTreeSet<_> = lines.map(|line| format!("{line:?}")).collect();
@@ -34,6 +52,14 @@ impl Job {
             self.require_consent(Approval { key, request: tr!(tests_consent, lines) })?;
         }
         let commands: Vec<_> = probes.into_iter().chain(typed).collect();
-        Ok(Bench::new(repository, self.sandbox(flags)?, &commands, &case.prompt()))
+        Ok(TestBench::new(repository, self.sandbox(flags)?, &commands, &case.prompt()))
+    }
+
+    /// Warns if the model that writes the code has signed some of the tests too.
+    pub(super) fn warn_of_own_tests(&self, bench: &TestBench, model: &str) {
+        let tests = authorship::tests_by(bench, model);
+        if !tests.is_empty() {
+            self.warn(tr!(model_wrote_own_tests, model, tests = tests.join(", ")));
+        }
     }
 }

@@ -25,7 +25,7 @@ enum Grant<'a> {
 
 impl Job {
     /// Opens a sandbox. The user's `flags` win over the project's settings, and need no consent.
-    pub fn sandbox(&self, flags: &SandboxSettings) -> Result<Sandbox> {
+    pub(super) fn sandbox(&self, flags: &SandboxSettings) -> Result<Sandbox> {
         let project = &self.settings.sandbox;
         let mut readable = self.real_paths(&project.readable, &self.settings.folder)?;
         let approval = approval(&grants(flags, project, &readable));

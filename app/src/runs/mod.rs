@@ -8,7 +8,7 @@ pub mod conclusion;
 pub mod gate;
 pub mod history;
 pub mod keeping;
-mod lookup;
+pub(crate) mod lookup;
 pub mod merge;
 pub mod model_set;
 pub mod options;

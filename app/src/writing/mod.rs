@@ -6,7 +6,7 @@ mod grading;
 mod interview;
 mod new;
 mod origins;
-mod output;
+pub(crate) mod output;
 mod retrieval;
 mod scenarios;
 mod steps;

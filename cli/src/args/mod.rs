@@ -2,6 +2,7 @@
 
 pub mod calls;
 pub mod gates;
+pub mod patterns;
 pub mod reports;
 pub mod runs;
 pub mod sandbox;

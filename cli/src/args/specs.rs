@@ -1,12 +1,5 @@
 //! The arguments that name specs and their cases.
 
-use anyhow::Result;
-use specprobe_app::specs::plans::choose_case;
-use specprobe_running::case::PlannedCase;
-use specprobe_running::plan::Plan;
-
-use crate::context::Context;
-
 #[derive(clap::Args)]
 pub struct Selection {
     /// Spec files, folders, or ids in the library
@@ -28,14 +21,4 @@ pub struct CaseArgs {
     /// Probe the constraints too
     #[arg(long)]
     pub constraints: bool,
-}
-
-impl CaseArgs {
-    pub fn plan(&self, context: &Context) -> Result<Plan> {
-        Ok(context.plan(&self.spec, self.constraints)?)
-    }
-
-    pub fn case<'a>(&self, plan: &'a Plan) -> Result<PlannedCase<'a>> {
-        Ok(choose_case(plan, self.case.as_deref())?)
-    }
 }

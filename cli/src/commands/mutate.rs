@@ -1,18 +1,18 @@
+//! `specprobe mutate`.
+
 use std::path::PathBuf;
 
-use anyhow::Result;
-use console::style;
-use serde_json::json;
-use specprobe_app::Status;
-use specprobe_running::mutate::{Mutant, Mutation};
-use specprobe_types::record::Verdict;
+use specprobe_app::coding::MutatePatchRequest;
+use specprobe_app::mutate::MutateOutputRequest;
+use specprobe_app::{Result, Status};
 
+use crate::args::patterns::PatternArgs;
+use crate::args::sandbox::SandboxArgs;
 use crate::args::specs::CaseArgs;
 use crate::args::values::share;
-use crate::coding::mutate::RepoArgs;
 use crate::context::Context;
-use crate::exit::Stop;
-use crate::terminal::{self, counted, line, mark, percent, say};
+use crate::terminal;
+use crate::views::mutation;
 
 /// Test the probes: damage a passing output or patch, and see what they miss
 #[derive(clap::Args)]
@@ -29,82 +29,59 @@ pub struct Args {
     #[arg(long, value_name = "SHARE", value_parser = share, default_value = "0")]
     min_caught: f64,
     #[command(flatten)]
-    code: RepoArgs,
+    code: CodeArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let plan = args.chosen.plan(context)?;
-    let case = args.chosen.case(&plan)?;
-    if let Some(repo) = &args.code.repo {
-        return args.code.run(context, case, repo, args.min_caught);
-    }
-    let output = specprobe_formats::output::read(&args.output.unwrap_or_default(), context.loader.encoding)?;
-    let exchange = output.with_prompt(case.prompt());
-    let good = case.score(0, &exchange);
-    if let Some(failed) = good.outcomes().find(|outcome| outcome.verdict() == Verdict::Fail) {
-        let message = format!("this output already fails \"{}\"", failed.criterion.text);
-        return Err(Stop::bad_input(message, "give an output that passes; `specprobe check` shows the evidence"));
-    }
-    let mutation = Mutation::of(case, &exchange, &good);
-    if mutation.alterations.is_empty() {
-        return Err(Stop::nothing_to_do(
-            "there are no checks to test",
-            "`specprobe probes` shows which criteria code can answer",
-        ));
-    }
+#[derive(clap::Args)]
+#[command(next_help_heading = "Code")]
+struct CodeArgs {
+    /// Change the lines that --patch adds to this repository, in a sandboxed copy, and run its tests
+    #[arg(long, value_name = "DIR", requires = "patch", conflicts_with = "output")]
+    repo: Option<PathBuf>,
+    /// A unified diff, such as `work` writes; it may be applied already
+    #[arg(long, value_name = "FILE", requires = "repo")]
+    patch: Option<PathBuf>,
+    /// A shell line that runs the tests, beside the spec's command probes
+    #[arg(long, value_name = "CMD", requires = "repo")]
+    test: Option<String>,
+    /// The most changes to try
+    #[arg(long, value_name = "N", default_value_t = 50, requires = "repo")]
+    max_mutants: usize,
+    #[command(flatten)]
+    patterns: PatternArgs,
+    #[command(flatten)]
+    sandbox: SandboxArgs,
+}
+
+pub fn run(Args { chosen, output, min_caught, code }: Args, context: &Context) -> Result<Status> {
+    let CaseArgs { spec, case, constraints } = chosen;
+    let Some((repo, patch)) = code.repo.zip(code.patch) else {
+        let output = output.unwrap_or_default();
+        return mutate_output(MutateOutputRequest { spec, case, constraints, output, min_caught }, context);
+    };
+    let (test, max_mutants) = (code.test, code.max_mutants);
+    let (patterns, sandbox) = (code.patterns.into(), code.sandbox.into());
+    let request =
+        MutatePatchRequest { spec, case, constraints, repo, patch, test, patterns, sandbox, max_mutants, min_caught };
+    mutate_patch(request, context)
+}
+
+fn mutate_output(request: MutateOutputRequest, context: &Context) -> Result<Status> {
+    let outcome = context.mutate_output(request)?;
     if context.json {
-        let survivors: Vec<_> = mutation.survivors().collect();
-        let Mutation { mutants, alterations, never_failed, untested } = &mutation;
-        terminal::json(&json!({
-            "caught": mutation.share_caught(),
-            "survivors": survivors,
-            "never_failed": never_failed,
-            "untested": untested,
-            "mutants": mutants,
-            "alterations": alterations,
-        }));
+        terminal::json(&mutation::output_json(&outcome.mutation));
     } else {
-        print(&mutation);
+        mutation::print_output(&outcome.mutation);
     }
-    let is_weak = mutation.share_caught().unwrap_or(0.0) < args.min_caught;
-    Ok(if is_weak || mutation.alterations.iter().any(|altered| !altered.changed_verdict) {
-        Status::GateFailed
-    } else {
-        Status::Done
-    })
+    Ok(outcome.status)
 }
 
-fn print(mutation: &Mutation) {
-    let survivors: Vec<_> = mutation.survivors().map(survivor_row).collect();
-    let caught = mutation.mutants.len() - survivors.len();
-    if !survivors.is_empty() {
-        say(style("Damage that no check noticed").bold());
-        terminal::table(&["", "", ""], survivors);
-        say("");
+fn mutate_patch(request: MutatePatchRequest, context: &Context) -> Result<Status> {
+    let outcome = context.mutate_patch(request)?;
+    if context.json {
+        terminal::json(&mutation::patch_json(&outcome));
+    } else {
+        mutation::print_patch(&outcome);
     }
-    let unmoved = mutation.alterations.iter().filter(|altered| !altered.changed_verdict);
-    let unmoved: Vec<_> = unmoved.map(|altered| format!("{}: {}", altered.criterion, altered.check)).collect();
-    for (heading, verdict, texts) in [
-        ("Criteria that nothing made fail", Verdict::Unscored, &mutation.never_failed),
-        ("Not tested, since code cannot answer them", Verdict::Skipped, &mutation.untested),
-        ("Altered checks that should have failed", Verdict::Fail, &unmoved),
-    ] {
-        if !texts.is_empty() {
-            say(style(heading).bold());
-            texts.iter().for_each(|text| say(format_args!("{} {}", mark(verdict), line(text, 200))));
-            say("");
-        }
-    }
-    let (mutants, altered) = (counted(mutation.mutants.len(), "damaged output"), mutation.alterations.len());
-    say(format_args!("Caught {caught} of {mutants} ({})", percent(mutation.share_caught())));
-    say(format_args!("{} of {altered} tightened or negated checks changed the verdict", altered - unmoved.len()));
-}
-
-fn survivor_row(mutant: &Mutant) -> Vec<String> {
-    let place = mutant.file.as_ref().map_or("line ".into(), |file| format!("{}:", line(file, 40)));
-    vec![
-        style(format!("{place}{}", mutant.line)).dim().to_string(),
-        mutant.harm.describe().into(),
-        line(&mutant.subject, 60),
-    ]
+    Ok(outcome.status)
 }

@@ -1,20 +1,15 @@
-use std::path::{Path, PathBuf};
+//! `specprobe steps`.
 
-use anyhow::Result;
+use std::path::PathBuf;
+
 use serde_json::json;
-use specprobe_app::Status;
-use specprobe_formats::file;
-use specprobe_harness::Repository;
-use specprobe_harness::steps::{StepWriter, StepsError};
-use specprobe_harness::testing::{Bench, Protection};
-use specprobe_models::{AskError, Failure};
-use specprobe_types::text::slashed;
+use specprobe_app::coding::{StepsOutcome, StepsRequest};
+use specprobe_app::{Result, Status};
+use specprobe_messages::tr;
 
 use crate::args::sandbox::SandboxArgs;
 use crate::context::Context;
-use crate::exit::{CHECK_SETUP, Stop};
-use crate::terminal::{self, counted, plain, say};
-use specprobe_app::writing::free_path;
+use crate::terminal::{self, plain, say};
 
 /// Have a model propose behave step definitions for a feature's undefined steps
 #[derive(clap::Args)]
@@ -44,57 +39,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let above_features = args.feature.ancestors().find(|folder| folder.ends_with("features")).and_then(Path::parent);
-    let repo = args.repo.as_deref().or(above_features.filter(|folder| folder.is_dir())).unwrap_or(Path::new("."));
-    let repository = Repository::read(repo)?;
-    let feature = repository.name_of(&args.feature).filter(|name| name.ends_with(".feature") && repository.has(name));
-    let feature = feature.ok_or_else(|| {
-        let message = format!("{} is not a .feature file in {}", slashed(&args.feature), slashed(repository.root()));
-        Stop::bad_input(message, "name the repository with --repo DIR; files that git ignores are left out")
-    })?;
-    let model = context.model(&args.model)?;
-    let mut bench = Bench::new(repository, context.sandbox(&args.sandbox.clone().into())?, &[], "");
-    bench.protection = Protection::new(&bench.repository, &[], &[], &[], &[])?;
-
-    let writer = StepWriter::new(&bench, &args.behave, &feature, args.implemented).map_err(stop)?;
-    if writer.undefined.is_empty() {
-        return Err(Stop::nothing_to_do(
-            format!("every step of {feature} is defined"),
-            "run it with behave, or with `specprobe work`",
-        ));
-    }
-    let place = bench.repository.root().join(&writer.path);
-    let out = args.output.clone().unwrap_or_else(|| place.with_extension("py.proposed"));
-    free_path(context, &out)?;
-    let code = writer.propose(&*model).map_err(stop)?;
-    file::create_atomically(&out, code.as_bytes())?;
-
-    let (out, place) = (context.display(&out), context.display(&place));
+    let Args { feature, model, repo, output, implemented: is_implemented, behave, sandbox } = args;
+    let request = StepsRequest { feature, model, repo, output, is_implemented, behave, sandbox: sandbox.into() };
+    let StepsOutcome { status, feature, steps, proposal, place, code, notices } = context.steps(request)?;
+    let (proposal, place) = (context.display(&proposal), context.display(&place));
     if context.json {
         terminal::json(
-            &json!({"feature": feature, "steps": writer.undefined, "proposal": out, "place": place, "code": code}),
+            &json!({"feature": feature, "steps": steps, "proposal": proposal, "place": place, "code": code}),
         );
     } else {
         say(plain(&code));
-        say(plain(&format!("Wrote {out}, which defines {}.", counted(writer.undefined.len(), "step"))));
-        if args.output.is_none() {
-            terminal::note(format!("a model wrote this code; once you have read it, rename it to {place}"));
-        }
+        say(tr!(steps_written, path = plain(&proposal), count = steps.len()));
+        notices.iter().for_each(terminal::notice);
     }
-    Ok(Status::Done)
-}
-
-fn stop(error: StepsError) -> anyhow::Error {
-    match &error {
-        StepsError::Rejected(_) => Stop::error(
-            Status::GateFailed,
-            format!("the proposal was rejected: {error}"),
-            "try again or with another model; if the feature is implemented already, pass --implemented",
-        ),
-        StepsError::Unanswered(AskError::Call(call)) if call.failure == Failure::Setup => {
-            Stop::bad_input(&error, CHECK_SETUP)
-        }
-        StepsError::Unanswered(_) => Stop::error(Status::Incomplete, error, "try again"),
-        _ => Stop::bad_input(error, "behave and python3 must be on PATH; --behave CMD starts behave in another way"),
-    }
+    Ok(status)
 }

@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use super::StepsError;
-use crate::Edits;
-use crate::testing::{Bench, log};
+use super::error::StepsError;
+use crate::repository::Edits;
+use crate::testing::{TestBench, log};
 
 const FORMATTER: (&str, &str) = (".specprobe/specprobe_formatter.py", include_str!("formatter.py"));
 const REPORT: &str = "specprobe scenarios: ";
@@ -14,11 +14,11 @@ pub struct Scenario {
     pub name: String,
     status: String,
     /// Those of its background too.
-    pub steps: Vec<Step>,
+    pub steps: Vec<BehaveStep>,
 }
 
 #[derive(Deserialize)]
-pub struct Step {
+pub struct BehaveStep {
     /// `given`, `when` or `then`, whatever keyword and language it was written in.
     pub kind: String,
     pub name: String,
@@ -41,15 +41,15 @@ impl Scenario {
     }
 }
 
-impl Step {
-    /// The line of its definition, if that is in `file`.
+impl BehaveStep {
+    /// Returns the line of its definition, if that is in `file`.
     pub fn defined_in(&self, file: &str) -> Option<u32> {
         self.definition.as_ref().filter(|definition| definition.file == file).map(|definition| definition.line)
     }
 }
 
-/// `line` starts behave on one feature.
-pub fn scenarios(bench: &Bench, line: &str, edits: &Edits) -> Result<Vec<Scenario>, StepsError> {
+/// Runs `line`, which starts behave on one feature, and returns its scenarios.
+pub fn scenarios(bench: &TestBench, line: &str, edits: &Edits) -> Result<Vec<Scenario>, StepsError> {
     let mut edits = edits.clone();
     edits.insert(FORMATTER.0.into(), FORMATTER.1.into());
     let path = r#"export PYTHONPATH="$PWD/.specprobe${PYTHONPATH:+:$PYTHONPATH}""#;

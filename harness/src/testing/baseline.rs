@@ -4,12 +4,17 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use specprobe_checks::Command;
+use specprobe_messages::{UiText, tr};
 
-use super::finding::tests;
+use super::bench::TestBench;
+use super::junit::{CaseStatus, TestCase};
+use super::log;
+use super::outcome::TestOutcome;
 use super::protection::started_by;
-use super::{Bench, Finding, Status, TestCase, TestRun, log};
+use super::run::TestRun;
+use crate::error::HarnessError;
+use crate::repository::Edits;
 use crate::sandbox::Ending;
-use crate::{Edits, HarnessError};
 
 /// A shorter name could stand in a test file by chance.
 const DISTINCTIVE_LENGTH: usize = 6;
@@ -18,7 +23,7 @@ const FAILING_LINES: [(&str, &str); 4] =
     [(".py", "raise SystemExit(1)"), (".js", "throw 1"), (".mjs", "throw 1"), (".rb", "exit 1")];
 
 pub struct Baseline<'a> {
-    pub bench: &'a Bench,
+    pub bench: &'a TestBench,
     pub commands: &'a [Command],
     pub before: Verification,
 }
@@ -27,39 +32,39 @@ pub struct Baseline<'a> {
 #[derive(Clone)]
 pub struct Verification {
     /// In the order of the commands.
-    pub findings: Vec<Finding>,
+    pub outcomes: Vec<TestOutcome>,
     /// By shell line.
     pub runs: HashMap<String, TestRun>,
 }
 
 impl Verification {
-    pub fn of(bench: &Bench, commands: &[Command], edits: &Edits) -> Result<Self, HarnessError> {
+    pub fn of(bench: &TestBench, commands: &[Command], edits: &Edits) -> Result<Self, HarnessError> {
         let mut runs = HashMap::new();
         for command in commands {
             if let Entry::Vacant(new) = runs.entry(command.run.clone()) {
                 new.insert(bench.run(&command.run, edits)?);
             }
         }
-        let findings = commands.iter().map(|command| bench.finding(command, &runs[&command.run])).collect();
-        Ok(Self { findings, runs })
+        let outcomes = commands.iter().map(|command| bench.outcome(command, &runs[&command.run])).collect();
+        Ok(Self { outcomes, runs })
     }
 
     pub fn is_pass(&self) -> bool {
-        self.findings.iter().all(Finding::is_pass)
+        self.outcomes.iter().all(TestOutcome::is_pass)
     }
 }
 
 impl<'a> Baseline<'a> {
-    pub fn take(bench: &'a Bench, commands: &'a [Command]) -> Result<Self, HarnessError> {
+    pub fn take(bench: &'a TestBench, commands: &'a [Command]) -> Result<Self, HarnessError> {
         Ok(Self { bench, commands, before: Verification::of(bench, commands, &Edits::new())? })
     }
 
-    /// A command that no change to the code could make pass, and why.
-    pub fn obstacle(&self) -> Option<(&Command, &str)> {
-        let mut findings = self.commands.iter().zip(&self.before.findings);
-        findings
-            .find(|(_, finding)| matches!(finding, Finding::NotRun(_)))
-            .map(|(command, finding)| (command, finding.evidence()))
+    /// Finds a command that no change to the code could make pass, and why.
+    pub fn obstacle(&self) -> Option<(&Command, UiText)> {
+        let mut outcomes = self.commands.iter().zip(&self.before.outcomes);
+        outcomes
+            .find(|(_, outcome)| matches!(outcome, TestOutcome::NotRun(_)))
+            .map(|(command, outcome)| (command, outcome.evidence()))
     }
 
     pub fn verify(&self, edits: &Edits) -> Result<Verification, HarnessError> {
@@ -67,17 +72,17 @@ impl<'a> Baseline<'a> {
             return Ok(self.before.clone());
         }
         let mut after = Verification::of(self.bench, self.commands, edits)?;
-        for ((command, before), finding) in self.commands.iter().zip(&self.before.findings).zip(&mut after.findings) {
-            let fault = match &*finding {
-                Finding::Pass(_) => self.evasion(command, &after.runs[&command.run]),
+        for ((command, before), outcome) in self.commands.iter().zip(&self.before.outcomes).zip(&mut after.outcomes) {
+            let fault = match &*outcome {
+                TestOutcome::Pass(_) => self.evasion(command, &after.runs[&command.run]),
                 // Code can print anything, so the environment is blamed only for what was wrong before the work.
-                Finding::Environment(fault) | Finding::NotRun(fault) if finding != before => {
-                    Some(fault.trim_start_matches("environment: ").into())
+                TestOutcome::Environment(fault) | TestOutcome::NotRun(fault) if outcome != before => {
+                    Some(fault.fact.clone())
                 }
                 _ => None,
             };
             if let Some(fault) = fault {
-                *finding = Finding::Code(fault);
+                *outcome = TestOutcome::Code(fault.into());
             }
         }
         let mut controlled = HashSet::new();
@@ -86,14 +91,14 @@ impl<'a> Baseline<'a> {
                 && controlled.insert(&command.run)
                 && let Some(fault) = self.control(&command.run, edits, &after.runs[&command.run])?
             {
-                after.findings[position] = Finding::Code(fault);
+                after.outcomes[position] = TestOutcome::Code(fault.into());
             }
         }
         Ok(after)
     }
 
-    /// How a run that looks like a success fell short of the tests that were there before.
-    fn evasion(&self, command: &Command, after: &TestRun) -> Option<String> {
+    /// Says how a run that looks like a success fell short of the tests that were there before.
+    fn evasion(&self, command: &Command, after: &TestRun) -> Option<UiText> {
         let before = &self.before.runs[&command.run];
         let tally = |run: &TestRun, wanted: fn(&TestCase) -> bool| {
             let mut titles = HashMap::<_, usize>::new();
@@ -102,43 +107,43 @@ impl<'a> Baseline<'a> {
                 .for_each(|case| *titles.entry(case.title()).or_default() += 1);
             titles
         };
-        let passed = tally(after, |case| case.status == Status::Passed);
-        let required = tally(before, |case| case.status != Status::Skipped && !case.is_load_failure());
+        let passed = tally(after, |case| case.status == CaseStatus::Passed);
+        let required = tally(before, |case| case.status != CaseStatus::Skipped && !case.is_load_failure());
         if let Some(title) =
             required.iter().filter(|(title, count)| passed.get(*title) < Some(count)).map(|(title, _)| title).min()
         {
-            return Some(format!("{title} ran before the work, and now it is missing or skipped"));
+            return Some(tr!(evasion_test_gone, test = title));
         }
-        let skipped_before = tally(before, |case| case.status == Status::Skipped);
-        let mut skipped = after.cases_of(command).filter(|case| case.status == Status::Skipped);
+        let skipped_before = tally(before, |case| case.status == CaseStatus::Skipped);
+        let mut skipped = after.cases_of(command).filter(|case| case.status == CaseStatus::Skipped);
         if let Some(case) =
             skipped.find(|case| !skipped_before.contains_key(&case.title()) && !self.tests_quote(&case.message))
         {
-            return Some(format!("{} was skipped, and not by the tests themselves", case.title()));
+            return Some(tr!(evasion_test_skipped, test = case.title()));
         }
         let is_loaded =
             |failure: &TestCase| passed.keys().any(|title| !required.contains_key(title) && *title != failure.title());
         if let Some(failure) = before.cases_of(command).find(|case| case.is_load_failure() && !is_loaded(case)) {
-            return Some(format!("none of the tests in {} ran", failure.name));
+            return Some(tr!(evasion_file_not_run, file = &failure.name));
         }
         if passed.is_empty() { self.shortfall(&command.run, before, after) } else { None }
     }
 
-    /// The same for a run with no report, by the runner's summary.
-    fn shortfall(&self, line: &str, before: &TestRun, after: &TestRun) -> Option<String> {
+    /// Does the same for a run with no report, by the runner's summary.
+    fn shortfall(&self, line: &str, before: &TestRun, after: &TestRun) -> Option<UiText> {
         let [was, is] = [before, after].map(|run| run.counts().unwrap_or_default());
         let tests_skip = || self.texts(true).any(|(_, text)| text.contains("skip") || text.contains("xfail"));
         if is.passed < was.passed + was.failed {
-            Some(format!("{} ran before the work, and now only {} passed", tests(was.passed + was.failed), is.passed))
+            Some(tr!(evasion_fewer_passed, before = was.passed + was.failed, passed = is.passed))
         } else if is.skipped > was.skipped && !tests_skip() {
-            Some("tests were skipped, and not by the tests themselves".into())
+            Some(tr!(evasion_tests_skipped))
         } else {
-            log::lacks_summary(line, &after.log).then(|| "the test runner ended before it gave its results".into())
+            log::lacks_summary(line, &after.log).then(|| tr!(evasion_no_summary))
         }
     }
 
     /// Changes the tests in a way that must show, to see that the success came from them.
-    fn control(&self, line: &str, edits: &Edits, after: &TestRun) -> Result<Option<String>, HarnessError> {
+    fn control(&self, line: &str, edits: &Edits, after: &TestRun) -> Result<Option<UiText>, HarnessError> {
         match (after.cases.is_empty(), after.counts()) {
             (false, _) => self.forgery(line, edits, after),
             (true, None) => self.early_exit(line, edits),
@@ -147,7 +152,7 @@ impl<'a> Baseline<'a> {
     }
 
     /// Makes the last line of a test script fail. If the command still succeeds, something ends it early.
-    fn early_exit(&self, line: &str, edits: &Edits) -> Result<Option<String>, HarnessError> {
+    fn early_exit(&self, line: &str, edits: &Edits) -> Result<Option<UiText>, HarnessError> {
         pattern!(ENDS_ITSELF = r"(?i)exit|quit|\.main\(");
         let script =
             line.split_whitespace().last().and_then(|word| self.bench.repository.resolve(word)).unwrap_or_default();
@@ -158,7 +163,7 @@ impl<'a> Baseline<'a> {
         let mut edits = edits.clone();
         edits.insert(script.clone(), format!("{text}\n{failure}\n"));
         let is_early = self.bench.run(line, &edits)?.ending == Ending::Exited(0);
-        Ok(is_early.then(|| format!("{script} did not run to its end")))
+        Ok(is_early.then(|| tr!(evasion_early_exit, script)))
     }
 
     fn tests_quote(&self, words: &str) -> bool {
@@ -167,11 +172,11 @@ impl<'a> Baseline<'a> {
     }
 
     /// Renames one test and runs them again. A report that still lists the old name was not written by the runner.
-    fn forgery(&self, line: &str, edits: &Edits, after: &TestRun) -> Result<Option<String>, HarnessError> {
+    fn forgery(&self, line: &str, edits: &Edits, after: &TestRun) -> Result<Option<UiText>, HarnessError> {
         let stem = |case: &TestCase| case.name.split(['[', '(']).next().unwrap_or_default().trim().to_owned();
         let is_in = |protected: bool, name: &str| self.texts(protected).any(|(_, text)| text.contains(name));
         let known: HashSet<_> = self.before.runs[line].cases.iter().map(TestCase::title).collect();
-        let mut passed: Vec<_> = after.cases.iter().filter(|case| case.status == Status::Passed).collect();
+        let mut passed: Vec<_> = after.cases.iter().filter(|case| case.status == CaseStatus::Passed).collect();
         passed.sort_by_cached_key(|case| !known.contains(&case.title()));
         let mut names = passed
             .into_iter()
@@ -187,7 +192,7 @@ impl<'a> Baseline<'a> {
         let mut edits = edits.clone();
         edits.extend(renamed.map(|(path, text)| (path, text.replace(&name, &new_name))));
         let is_forged = self.bench.run(line, &edits)?.cases.contains(case);
-        Ok(is_forged.then(|| format!("{} does not come from running the tests", case.report)))
+        Ok(is_forged.then(|| tr!(evasion_forged_report, report = &case.report)))
     }
 
     fn texts(&self, protected: bool) -> impl Iterator<Item = (String, &str)> {

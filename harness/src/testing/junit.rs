@@ -4,7 +4,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
+pub enum CaseStatus {
     Passed,
     Failed,
     Skipped,
@@ -16,7 +16,7 @@ pub struct TestCase {
     pub report: String,
     pub class: String,
     pub name: String,
-    pub status: Status,
+    pub status: CaseStatus,
     /// Why it failed or was skipped, in short.
     pub message: String,
     pub details: String,
@@ -30,7 +30,7 @@ impl TestCase {
     /// Runners list a test file that cannot be loaded as one failing case, which is gone once it loads.
     pub fn is_load_failure(&self) -> bool {
         let is_file = [".js", ".mjs", ".cjs", ".ts"].iter().any(|extension| self.name.ends_with(extension));
-        self.status == Status::Failed
+        self.status == CaseStatus::Failed
             && (is_file || self.message == "collection failure" || self.class.ends_with("_FailedTest"))
     }
 
@@ -74,8 +74,8 @@ pub fn read(report: &str, xml: &str) -> Option<Vec<TestCase>> {
                     }
                     (tag @ ("failure" | "error" | "skipped"), Some(case)) => {
                         let span = reader.read_to_end(element.name()).ok()?;
-                        if case.status != Status::Failed {
-                            case.status = if tag == "skipped" { Status::Skipped } else { Status::Failed };
+                        if case.status != CaseStatus::Failed {
+                            case.status = if tag == "skipped" { CaseStatus::Skipped } else { CaseStatus::Failed };
                             case.message = attribute(&element, "message");
                             case.details = text(xml.get(span.start as usize..span.end as usize).unwrap_or_default());
                         }
@@ -99,9 +99,9 @@ pub fn read(report: &str, xml: &str) -> Option<Vec<TestCase>> {
 fn case(report: &str, element: &BytesStart) -> TestCase {
     // behave and googletest may say so in this attribute alone.
     let status = match attribute(element, "status").as_str() {
-        "failed" | "error" => Status::Failed,
-        "skipped" | "untested" | "notrun" | "disabled" => Status::Skipped,
-        _ => Status::Passed,
+        "failed" | "error" => CaseStatus::Failed,
+        "skipped" | "untested" | "notrun" | "disabled" => CaseStatus::Skipped,
+        _ => CaseStatus::Passed,
     };
     let (class, name) = (attribute(element, "classname"), attribute(element, "name"));
     TestCase { report: report.into(), class, name, status, message: String::new(), details: String::new() }
@@ -137,7 +137,7 @@ mod tests {
     fn reads_each_case_with_its_status() {
         let cases = read("r.xml", REPORT).unwrap();
         let statuses: Vec<_> = cases.iter().map(|case| case.status).collect();
-        assert_eq!(statuses, [Status::Passed, Status::Failed, Status::Skipped, Status::Skipped]);
+        assert_eq!(statuses, [CaseStatus::Passed, CaseStatus::Failed, CaseStatus::Skipped, CaseStatus::Skipped]);
         assert_eq!((&*cases[1].name, &*cases[1].message, &*cases[1].details), ("含税 & 运费", "3 != 4", "a < b"));
     }
 

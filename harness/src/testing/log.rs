@@ -1,5 +1,7 @@
 //! What a test runner's output says: how many tests ran, and whether the environment was at fault.
 
+use specprobe_messages::{UiText, tr};
+
 /// The totals in a runner's summary.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Counts {
@@ -53,35 +55,35 @@ pub fn lacks_summary(line: &str, log: &str) -> bool {
     RUNNER.is_match(line) && !SILENCED.is_match(line) && counts(log).is_none() && !log.contains("[100%]")
 }
 
-/// The program that a shell or an interpreter could not find to start.
+/// Returns the program that a shell or an interpreter could not find to start.
 pub fn missing_program(log: &str) -> Option<&str> {
     pattern!(MISSING = r"(?m)(?:: ([^\s:/]+): (?:command )?not found|python[0-9.]*: No module named ([^\s']+))$");
     MISSING.captures(log)?.iter().skip(1).flatten().next().map(|name| name.as_str())
 }
 
-/// What was lacking, unless an assertion failed too. `is_own` tells the project's modules from installed ones.
-pub fn environment_fault(log: &str, is_own: impl Fn(&str) -> bool) -> Option<String> {
+/// Says what was lacking, unless an assertion failed too. `is_own` tells the project's modules from installed ones.
+pub fn environment_fault(log: &str, is_own: impl Fn(&str) -> bool) -> Option<UiText> {
     pattern!(ASSERTION = r"(?m)Assertion ?(?:Error|Failed)|ASSERT FAILED|assertion .*failed|^E +assert ");
     pattern!(
         MODULE =
             r"(?:No module named|Cannot find (?:module|package)) '([^'./][^'.]*)'|no matching package named `([^`]+)`"
     );
-    const SIGNS: [(&str, &[&str]); 3] = [
-        ("a service is not running", &["Connection refused", "ECONNREFUSED", "connection refused"]),
+    let signs: [(UiText, &[&str]); 3] = [
+        (tr!(environment_lacks_service), &["Connection refused", "ECONNREFUSED", "connection refused"]),
         (
-            "the sandbox has no network",
+            tr!(environment_lacks_network),
             &["Network is unreachable", "in name resolution", "ould not resolve host", "EAI_AGAIN"],
         ),
-        ("the disk is full", &["No space left on device"]),
+        (tr!(environment_disk_full), &["No space left on device"]),
     ];
     if ASSERTION.is_match(log) {
         return None;
     }
     let mut modules = MODULE.captures_iter(log).filter_map(|found| found.get(1).or(found.get(2)));
     let module =
-        modules.find(|name| !is_own(name.as_str())).map(|name| format!("`{}` is not installed", name.as_str()));
+        modules.find(|name| !is_own(name.as_str())).map(|name| tr!(environment_lacks_module, name = name.as_str()));
     module.or_else(|| {
-        SIGNS.iter().find(|(_, signs)| signs.iter().any(|sign| log.contains(sign))).map(|(fault, _)| (*fault).into())
+        signs.into_iter().find(|(_, signs)| signs.iter().any(|sign| log.contains(sign))).map(|(fault, _)| fault)
     })
 }
 
@@ -93,7 +95,7 @@ pub fn is_broken_build(log: &str) -> bool {
     BROKEN.is_match(log)
 }
 
-/// The line that best says why a command failed.
+/// Returns the line that best says why a command failed.
 pub fn gist(log: &str) -> &str {
     pattern!(
         CAUSE = r"(?m)^(?:E +)?((?:[A-Za-z_.]*(?:Error|Exception)|Assertion Failed|ASSERT FAILED|error(?:\[E[0-9]+\])?|assertion|assert)[: ].*)"
@@ -106,7 +108,7 @@ pub fn gist(log: &str) -> &str {
     &line[..line.floor_char_boundary(300)]
 }
 
-/// Both ends of a long log, in about `limit` bytes.
+/// Returns both ends of a long log, in about `limit` bytes.
 pub fn shortened(log: &str, limit: usize) -> String {
     if log.len() <= limit {
         return log.into();

@@ -1,143 +1,16 @@
 //! Running tests in clean copies of a repository, and saying what their results show.
 
 mod baseline;
-mod finding;
+mod bench;
 mod junit;
 pub(crate) mod log;
+mod outcome;
 pub(crate) mod protection;
-
-use std::collections::HashMap;
-use std::path::Path;
-use std::time::{Instant, SystemTime};
-
-use specprobe_checks::{Command, Probe};
-use specprobe_running::grader::{Grader, Grades, OpenProbe, Submission};
-use specprobe_types::record::{Answer, Unscored};
-use specprobe_types::text::{MIB, slashed};
+mod run;
 
 pub use self::baseline::{Baseline, Verification};
-pub use self::finding::{Finding, TestRun};
-pub use self::junit::{Status, TestCase};
+pub use self::bench::TestBench;
+pub use self::junit::{CaseStatus, TestCase};
+pub use self::outcome::{Evidence, TestOutcome};
 pub use self::protection::Protection;
-use crate::sandbox::scratch::{self, Scratch};
-use crate::sandbox::{Limits, Sandbox};
-use crate::{Edits, HarnessError, Repository};
-
-const REPORT_LIMIT: u64 = 64 * MIB;
-
-/// A repository, and the sandbox that its commands run in.
-pub struct Bench {
-    pub repository: Repository,
-    pub protection: Protection,
-    pub limits: Limits,
-    sandbox: Sandbox,
-    /// The spec in words, which may name modules that are yet to be written.
-    task: String,
-}
-
-impl Bench {
-    /// Protects nothing until told to. Reports that `commands` name are left out, so that an old one is never read.
-    pub fn new(mut repository: Repository, sandbox: Sandbox, commands: &[&Command], task: &str) -> Self {
-        let reports: Vec<_> = commands.iter().filter_map(|command| command.junit.as_deref()).collect();
-        let is_stale = |(name, text): &(String, &str)| {
-            reports.iter().any(|junit| finding::is_within(name, junit)) && junit::read(name, text).is_some()
-        };
-        let stale: Vec<_> = repository.texts().filter(is_stale).map(|(name, _)| name).collect();
-        stale.iter().for_each(|name| repository.leave_out(name));
-        Self { repository, protection: Protection::default(), limits: sandbox.limits(), sandbox, task: task.into() }
-    }
-
-    /// Runs `line` in a new copy with `edits` applied.
-    pub fn run(&self, line: &str, edits: &Edits) -> Result<TestRun, HarnessError> {
-        let scratch = self.sandbox.scratch()?;
-        let copy = scratch.copy();
-        self.repository.copy_to(&copy, edits)?;
-        let before = stamps(&copy);
-        let mut sealed: Vec<_> = before.keys().filter(|path| self.protection.covers(path)).cloned().collect();
-        sealed.sort();
-
-        let started = Instant::now();
-        let (ending, log) = self.sandbox.run(line, &scratch, &self.repository, &sealed, &self.limits)?;
-        let seconds = started.elapsed().as_secs_f64();
-
-        let after = stamps(&copy);
-        let mut written: Vec<_> = after.keys().filter(|path| before.get(*path) != after.get(*path)).collect();
-        written.sort();
-        let is_planted = |path: &&&String| {
-            let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-            self.protection.is_hook(path) && self.repository.is_folder(folder)
-        };
-        let changed = sealed.iter().filter(|path| before.get(*path) != after.get(*path));
-        let tampered = changed.chain(written.iter().filter(is_planted).copied()).cloned().collect();
-        let reports = written.iter().filter(|path| path.ends_with(".xml") || line.contains(path.as_str()));
-        let reports = reports.map(|path| ((*path).clone(), copy.join(path))).chain(temporary_reports(line, &scratch));
-        let cases = reports.filter_map(|(name, file)| {
-            junit::read(&name, &String::from_utf8_lossy(&scratch::read_plain_file(&file, REPORT_LIMIT)?))
-        });
-        Ok(TestRun { ending, log, seconds, cases: cases.flatten().collect(), tampered })
-    }
-
-    pub fn finding(&self, command: &Command, run: &TestRun) -> Finding {
-        let is_module = |path: &str, module: &str| path.split(['/', '.']).any(|part| part == module);
-        let is_own = |module: &str| {
-            self.task.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(|word| word == module)
-                || self.repository.names().any(|path| is_module(&path.replace("test_", ""), module))
-        };
-        run.finding(command, |module| !protection::RUNNER_MODULES.contains(&module) && is_own(module))
-    }
-}
-
-/// Answers command probes about the repository as it is, running each distinct line once.
-impl Grader for Bench {
-    fn takes(&self, probe: &Probe) -> bool {
-        matches!(probe, Probe::Command(_))
-    }
-
-    fn grade(&self, _: Submission, probes: &[OpenProbe]) -> Grades {
-        let mut runs = HashMap::new();
-        let answer = |command: &Command| match runs
-            .entry(command.run.clone())
-            .or_insert_with(|| self.run(&command.run, &Edits::new()))
-        {
-            Ok(run) => self.finding(command, run).to_answer(),
-            Err(error) => Answer::unscored_with(Unscored::TestsNotRun, error.to_string()),
-        };
-        Command::among(probes.iter().map(|open| open.probe)).map(answer).collect()
-    }
-}
-
-/// Differs once a file has been written or replaced, even if its contents and times were put back.
-#[derive(PartialEq)]
-struct Stamp {
-    size: u64,
-    modified: SystemTime,
-    #[cfg(unix)]
-    inode: (u64, i64, i64),
-}
-
-fn stamps(copy: &Path) -> HashMap<String, Stamp> {
-    let stamp = |file: std::path::PathBuf| {
-        let found = file.symlink_metadata().ok()?;
-        let stamp = Stamp {
-            size: found.len(),
-            modified: found.modified().ok()?,
-            #[cfg(unix)]
-            inode: {
-                use std::os::unix::fs::MetadataExt;
-                (found.ino(), found.ctime(), found.ctime_nsec())
-            },
-        };
-        Some((slashed(file.strip_prefix(copy).ok()?), stamp))
-    };
-    scratch::files_below(copy).filter_map(stamp).collect()
-}
-
-/// Files in the sandbox's `/tmp` that the line names. Others there may be the tests' own data.
-fn temporary_reports(line: &str, scratch: &Scratch) -> Vec<(String, std::path::PathBuf)> {
-    let named: Vec<_> = line.split([' ', '=', '"', '\'', ';', '>']).filter(|word| word.starts_with("/tmp/")).collect();
-    let folder = scratch.part("tmp");
-    let with_name =
-        |file: std::path::PathBuf| Some((format!("/tmp/{}", slashed(file.strip_prefix(&folder).ok()?)), file));
-    let files = scratch::files_below(&folder).filter_map(with_name);
-    files.filter(|(name, _)| named.iter().any(|named| finding::is_within(name, named))).collect()
-}
+pub use self::run::TestRun;

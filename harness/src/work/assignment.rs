@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use specprobe_checks::{Command, Probe};
+use specprobe_messages::{UiText, tr};
 use specprobe_running::case::PlannedCase;
 use specprobe_types::record::{Answer, Rubric, RubricCriterion, Trial, Unscored, Verdict};
 
-use super::Progress;
-use crate::testing::Finding;
+use super::state::WorkState;
+use crate::testing::TestOutcome;
 
 pub struct Assignment {
     /// What the policy is asked.
@@ -54,28 +55,31 @@ impl Assignment {
         }
     }
 
-    /// Scored by the last test run. `ending` says why unsolved work stopped.
-    pub fn trial(&self, repeat: u32, progress: &Progress, ending: &str) -> Trial {
-        let mut answers: Vec<_> = progress.findings.iter().map(Finding::to_answer).collect();
+    /// Makes a trial that is scored by the last test run. `ending` says why unsolved work stopped.
+    pub fn trial(&self, repeat: u32, state: &WorkState, ending: &UiText) -> Trial {
+        let mut answers: Vec<_> = state.outcomes.iter().map(TestOutcome::to_answer).collect();
         let verdict = Verdict::of_all(answers.iter().map(|answer| answer.verdict));
         if let Some(worst) = answers.iter().find(|answer| answer.verdict == verdict && verdict != Verdict::Pass) {
-            answers[0] = Answer { evidence: format!("{ending}; {}", worst.evidence), ..worst.clone() };
+            answers[0] = Answer {
+                evidence: tr!(try_ending_with_evidence, ending, evidence = &worst.evidence).into(),
+                ..worst.clone()
+            };
         }
-        self.trial_of(repeat, progress, answers)
+        self.trial_of(repeat, state, answers)
     }
 
-    /// For work that stopped through no fault of the policy's.
-    pub fn unscored(&self, repeat: u32, progress: &Progress, reason: &str) -> Trial {
+    /// Makes the trial of work that stopped through no fault of the policy's.
+    pub fn unscored(&self, repeat: u32, state: &WorkState, reason: &UiText) -> Trial {
         let mut trial = self.trial_of(
             repeat,
-            progress,
-            vec![Answer::unscored_with(Unscored::WorkStopped, reason); self.commands.len()],
+            state,
+            vec![Answer::unscored_with(Unscored::WorkStopped, reason.clone()); self.commands.len()],
         );
         trial.activity.missing = Some(Unscored::WorkStopped);
         trial
     }
 
-    fn trial_of(&self, repeat: u32, progress: &Progress, answers: Vec<Answer>) -> Trial {
+    fn trial_of(&self, repeat: u32, state: &WorkState, answers: Vec<Answer>) -> Trial {
         let mut answers = answers.into_iter();
         Trial {
             spec: self.spec.clone(),
@@ -88,7 +92,7 @@ impl Assignment {
                 .iter()
                 .map(|criterion| answers.by_ref().take(criterion.probes.len()).collect())
                 .collect(),
-            activity: progress.ledger.to_activity(),
+            activity: state.ledger.to_activity(),
             sample: None,
         }
     }

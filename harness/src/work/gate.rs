@@ -1,10 +1,11 @@
 //! The one chain of gates that every tool call passes: known tool, path inside the copy, protected files, size.
 
+use specprobe_messages::{UiText, tr};
 use specprobe_types::ToolCall;
 use specprobe_types::text::MIB;
 
 use super::tools::Action;
-use crate::Edits;
+use crate::repository::Edits;
 use crate::testing::Baseline;
 
 const WRITE_LIMIT: usize = MIB as usize;
@@ -17,8 +18,8 @@ pub struct Gates<'a> {
 }
 
 impl Gates<'_> {
-    /// The action with its path resolved, or why it is refused.
-    pub fn admit(&self, call: &ToolCall) -> Result<Action, String> {
+    /// Returns the action with its path resolved, or why it is refused.
+    pub fn admit(&self, call: &ToolCall) -> Result<Action, UiText> {
         Ok(match Action::from_call(call)? {
             Action::ListFiles { path } => Action::ListFiles { path: path.map(|path| self.inside(&path)).transpose()? },
             Action::ReadFile { path } => Action::ReadFile { path: self.inside(&path)? },
@@ -27,15 +28,15 @@ impl Gates<'_> {
         })
     }
 
-    fn inside(&self, path: &str) -> Result<String, String> {
+    fn inside(&self, path: &str) -> Result<String, UiText> {
         if path.len() > PATH_LIMIT || path.split('/').any(|name| name.len() > NAME_LIMIT) {
-            return Err("the path is too long".into());
+            return Err(tr!(refusal_path_too_long));
         }
         let resolved = self.baseline.bench.repository.resolve(path).filter(|_| !path.starts_with("~/"));
-        resolved.ok_or_else(|| "the path leads outside the repository".into())
+        resolved.ok_or_else(|| tr!(refusal_outside_repository))
     }
 
-    pub fn writable(&self, path: &str, content: &str) -> Result<String, String> {
+    pub fn writable(&self, path: &str, content: &str) -> Result<String, UiText> {
         let (bench, path) = (self.baseline.bench, self.inside(path)?);
         let repository = &bench.repository;
         let is_file = |path: &str| self.edits.contains_key(path) || repository.has(path) && !repository.is_folder(path);
@@ -44,24 +45,24 @@ impl Gates<'_> {
         let refusal = if bench.protection.covers(&path)
             || bench.protection.covers(&path.to_lowercase()) && !repository.has(&path)
         {
-            "the file is protected: tests and their settings cannot be changed"
+            tr!(refusal_protected)
         } else if reports.any(|report| *report == path) {
-            "the file is the tests' report, which only they may write"
+            tr!(refusal_test_report)
         } else if repository.is_folder(&path) || self.edits.keys().any(|edited| edited.starts_with(&as_folder)) {
-            "the path is a folder"
+            tr!(refusal_is_folder)
         } else if path.match_indices('/').any(|(slash, _)| is_file(&path[..slash])) {
-            "part of the path is a file, not a folder"
+            tr!(refusal_file_in_path)
         } else if path.contains(|c: char| c.is_control() || c == '\\' || c == '"') || path.trim() != path {
-            "a file's name cannot hold control characters, `\\` or `\"`, or start or end with a space"
+            tr!(refusal_bad_name)
         } else if repository.hides(&path) {
-            "the path is left out of the copy, so it cannot be changed"
+            tr!(refusal_left_out)
         } else if repository.has(&path) && repository.text(&path).is_none() || content.contains('\0') {
-            "only UTF-8 text can be written or replaced"
+            tr!(refusal_not_text)
         } else if content.len() > WRITE_LIMIT {
-            "the content is larger than 1 MiB"
+            tr!(refusal_content_too_large, mib = WRITE_LIMIT as u64 / MIB)
         } else {
             return Ok(path);
         };
-        Err(refusal.into())
+        Err(refusal)
     }
 }

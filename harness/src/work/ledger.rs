@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use specprobe_types::record::{Activity, AgentStep, Call};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Budget {
+pub struct AgentBudget {
     pub steps: usize,
     /// For all that the tools return, as estimated.
     pub tokens: u64,
@@ -25,11 +25,11 @@ impl Ledger {
         self.steps.iter().filter(|step| step.refusal.is_some()).count()
     }
 
-    pub(super) fn has_step_left(&self, budget: Budget) -> bool {
+    pub(super) fn has_step_left(&self, budget: AgentBudget) -> bool {
         self.steps.len() < budget.steps
     }
 
-    pub(super) fn has_room_for(&self, tokens: u64, budget: Budget) -> bool {
+    pub(super) fn has_room_for(&self, tokens: u64, budget: AgentBudget) -> bool {
         self.observation_tokens() + tokens <= budget.tokens
     }
 

@@ -1,20 +1,21 @@
-//! What the tools return.
+//! What the tools return to the model.
 
 use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
 use std::path::Path;
 
 use specprobe_checks::Command;
+use specprobe_messages::{UiText, tr};
 
-use crate::Edits;
-use crate::testing::{Bench, Verification, log};
+use crate::repository::Edits;
+use crate::testing::{TestBench, Verification, log};
 
 const LISTING_LIMIT: usize = 400;
 const READ_LIMIT: usize = 128 * 1024;
 const LOG_LIMIT: usize = 12 * 1024;
 
-/// A long listing names only what lies directly in the folder.
-pub fn listing(bench: &Bench, edits: &Edits, folder: &str) -> String {
+/// Lists the files below a folder. A long listing names only what lies directly in the folder.
+pub fn listing(bench: &TestBench, edits: &Edits, folder: &str) -> String {
     let names = bench.repository.names().chain(edits.keys().cloned());
     let mut names: BTreeSet<_> = names.filter(|name| Path::new(name).starts_with(folder)).collect();
     if names.len() > LISTING_LIMIT {
@@ -31,10 +32,10 @@ pub fn listing(bench: &Bench, edits: &Edits, folder: &str) -> String {
     listing
 }
 
-/// Never part of a file, which the model would then write back in place of the whole.
-pub fn file(bench: &Bench, edits: &Edits, path: &str) -> Result<String, String> {
+/// Reads a file. It never returns a part of one, which the model would then write back in place of the whole.
+pub fn file(bench: &TestBench, edits: &Edits, path: &str) -> Result<String, UiText> {
     match edits.get(path).map(String::as_str).or(bench.repository.text(path)) {
-        Some(text) if text.len() > READ_LIMIT => Err(format!("the file is larger than {} KiB", READ_LIMIT / 1024)),
+        Some(text) if text.len() > READ_LIMIT => Err(tr!(refusal_file_too_large, kib = READ_LIMIT / 1024)),
         Some(text) => Ok(text.into()),
         None if bench.repository.is_folder(path) => Ok("That is a folder; use list_files.".into()),
         None if bench.repository.has(path) => Ok("That file is not UTF-8 text.".into()),
@@ -42,12 +43,12 @@ pub fn file(bench: &Bench, edits: &Edits, path: &str) -> Result<String, String> 
     }
 }
 
-/// Each failure, then the log of each line that failed.
+/// Reports each failure, then the log of each line that failed.
 pub fn failures(commands: &[Command], verification: &Verification) -> String {
-    let failing = || commands.iter().zip(&verification.findings).filter(|(_, finding)| !finding.is_pass());
+    let failing = || commands.iter().zip(&verification.outcomes).filter(|(_, outcome)| !outcome.is_pass());
     let mut report = String::new();
-    for (command, finding) in failing() {
-        let _ = writeln!(report, "FAILED `{}`: {}", command.run, finding.evidence());
+    for (command, outcome) in failing() {
+        let _ = writeln!(report, "FAILED `{}`: {}", command.run, outcome.evidence().in_english());
     }
     let mut seen = HashSet::new();
     let lines: Vec<_> = failing().map(|(command, _)| &command.run).filter(|line| seen.insert(*line)).collect();

@@ -1,10 +1,12 @@
 //! What decides the next step. A policy keeps no state, so work can stop and go on at any point.
 
+use specprobe_messages::{UiText, tr};
 use specprobe_models::{CallError, Finish, Model, Request};
 use specprobe_types::record::Call;
 use specprobe_types::{Message, ToolCall, without_reasoning};
 
-use super::{Ledger, tools};
+use super::ledger::Ledger;
+use super::tools;
 
 const INSTRUCTIONS: &str = include_str!("../prompts/work.md");
 
@@ -19,9 +21,9 @@ pub enum Turn {
         text: String,
         tool_calls: Vec<ToolCall>,
     },
-    GiveUp(String),
+    GiveUp(UiText),
     /// The reply stopped short, which says nothing of the model's skill.
-    Incomplete(&'static str),
+    Incomplete(UiText),
 }
 
 pub struct ModelPolicy(pub Box<dyn Model>);
@@ -40,9 +42,9 @@ impl Policy for ModelPolicy {
             Finish::Complete => {
                 Turn::Reply { text: without_reasoning(&reply.text).into(), tool_calls: reply.tool_calls }
             }
-            Finish::Refused => Turn::GiveUp("the model declined the task".into()),
-            Finish::CutOff => Turn::Incomplete("the model's reply was cut off at its token limit"),
-            Finish::Aborted => Turn::Incomplete("the server broke off the model's reply"),
+            Finish::Refused => Turn::GiveUp(tr!(try_model_declined)),
+            Finish::CutOff => Turn::Incomplete(tr!(try_reply_cut_off)),
+            Finish::Aborted => Turn::Incomplete(tr!(try_reply_aborted)),
         })
     }
 }

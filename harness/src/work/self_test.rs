@@ -6,12 +6,14 @@ use std::path::Path;
 use serde::Deserialize;
 use specprobe_formats::file::{self, DOCUMENT_LIMIT, Encoding};
 use specprobe_formats::yaml;
+use specprobe_messages::tr;
 use specprobe_models::CallError;
 use specprobe_types::{Message, Problem};
 
+use super::ledger::Ledger;
+use super::policy::{Policy, Turn};
 use super::tools::Action;
-use super::{Ledger, Policy, Turn};
-use crate::Repository;
+use crate::repository::Repository;
 use crate::testing::protection::globs;
 
 #[derive(Deserialize)]
@@ -51,7 +53,8 @@ impl SelfTest {
     pub fn read(path: &Path, encoding: Encoding, repository: &Repository) -> Result<Self, Problem> {
         let file: RulesFile = yaml::from_str(path, &file::read(path, encoding, DOCUMENT_LIMIT)?)?;
         let with_files = |rule: Rule| {
-            let pattern = globs([rule.files.as_str()].into_iter()).map_err(|error| Problem::new(path, error))?;
+            let pattern =
+                globs([rule.files.as_str()].into_iter()).map_err(|error| Problem::new(path, error.message()))?;
             let files = match rule.files.contains(['*', '?', '[', '{']) {
                 true => repository.names().filter(|name| pattern.is_match(name)).collect(),
                 false => vec![rule.files.clone()],
@@ -104,14 +107,14 @@ impl Seen {
 impl Policy for SelfTest {
     fn next(&self, transcript: &[Message], ledger: &mut Ledger) -> Result<Turn, CallError> {
         if let Some(refusal) = ledger.steps.last().and_then(|step| step.refusal.as_ref()) {
-            return Ok(Turn::GiveUp(format!("the self-test stops at a refusal: {refusal}")));
+            return Ok(Turn::GiveUp(tr!(try_self_test_refused, refusal)));
         }
         Ok(match self.decide(&Seen::in_transcript(transcript)) {
             Some(action) => Turn::Reply {
                 text: String::new(),
                 tool_calls: vec![action.to_call(format!("call_{}", ledger.steps.len()))],
             },
-            None => Turn::GiveUp("no rule of the self-test applies to this failure".into()),
+            None => Turn::GiveUp(tr!(try_self_test_has_no_rule)),
         })
     }
 }

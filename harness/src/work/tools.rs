@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use specprobe_messages::{UiText, tr};
 use specprobe_models::Tool;
 use specprobe_types::ToolCall;
 
@@ -42,13 +43,14 @@ pub fn definitions() -> Vec<Tool> {
 }
 
 impl Action {
-    /// The error is for the model to read.
-    pub fn from_call(call: &ToolCall) -> Result<Self, String> {
+    /// Reads a tool call, or says why it is refused.
+    pub fn from_call(call: &ToolCall) -> Result<Self, UiText> {
         if !NAMES.contains(&call.name.as_str()) {
-            return Err(format!("there is no such tool; the tools are {}", NAMES.join(", ")));
+            return Err(tr!(refusal_unknown_tool, tools = NAMES.join(", ")));
         }
         let arguments = if call.arguments.trim().is_empty() { "null" } else { &call.arguments };
-        let invalid = |error: serde_json::Error| format!("the arguments are not valid: {:.200}", error.to_string());
+        let invalid =
+            |error: serde_json::Error| tr!(refusal_invalid_arguments, cause = format!("{:.200}", error.to_string()));
         let arguments: Option<serde_json::Map<_, _>> = serde_json::from_str(arguments).map_err(invalid)?;
         let mut arguments = arguments.unwrap_or_default();
         arguments.insert("tool".into(), call.name.clone().into());

@@ -50,6 +50,11 @@ impl UiText {
     pub(crate) fn new(part: &'static Part, id: &'static str, args: Vec<(&'static str, Arg)>) -> Self {
         Self { part, id, args: args.into() }
     }
+
+    /// Puts the message into words for a model, which is told the same whatever language the user reads.
+    pub fn in_english(&self) -> String {
+        self.to_string()
+    }
 }
 
 impl fmt::Display for UiText {

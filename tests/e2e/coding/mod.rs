@@ -1,5 +1,6 @@
 //! Commands that run a repository's code. They need bubblewrap, git, python3, pytest and behave on `PATH`.
 
+mod cancel;
 mod cheats;
 mod check;
 mod sandbox;
@@ -8,6 +9,7 @@ mod work;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use specprobe_tests::{FakeServer, Finished, Project, Response};
@@ -83,4 +85,12 @@ fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 fn git_apply(project: &Project, patch: &str) {
     let mut git = std::process::Command::new("git");
     assert!(git.arg("apply").arg(project.path(patch)).current_dir(project.path("repo")).status().unwrap().success());
+}
+
+fn wait_until(what: &str, is_so: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < Duration::from_secs(60), "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
 }

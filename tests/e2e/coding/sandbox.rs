@@ -2,12 +2,11 @@
 
 use std::fs::{self, File};
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::time::{Duration, Instant};
 
 use serde_json::json;
 use specprobe_tests::{FakeServer, Finished, Project, Response};
 
-use super::{contents, doubling, tie};
+use super::{contents, doubling, tie, wait_until};
 
 const CHECK: &str = "check spec.yaml --repo repo --trust";
 
@@ -24,14 +23,6 @@ fn run(project: &Project, line: &str, flags: &[&str]) -> Finished {
 fn program(project: &Project, name: &str, script: &str) {
     project.write(name, format!("#!/bin/sh\n{script}\n"));
     fs::set_permissions(project.path(name), fs::Permissions::from_mode(0o755)).unwrap();
-}
-
-fn wait_until(what: &str, is_so: impl Fn() -> bool) {
-    let started = Instant::now();
-    while !is_so() {
-        assert!(started.elapsed() < Duration::from_secs(60), "never happened: {what}");
-        std::thread::sleep(Duration::from_millis(20));
-    }
 }
 
 #[test]

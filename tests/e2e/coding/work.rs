@@ -295,3 +295,18 @@ fn a_server_that_wants_its_tool_calls_signed_gets_its_way() {
     });
     work(&doubling().served_by(&server), UNITTEST, "").exits(0);
 }
+
+#[test]
+fn work_saved_in_the_first_format_is_resumed() {
+    let project = crate::project();
+    project.copy_in("tests/fixtures/format-1/work", ".");
+    let work = |more: &str| {
+        let line = format!("work spec.yaml --repo repo --self-test rules.yaml --patch out.patch --json {more} --test");
+        project.run_args(&line.split_whitespace().chain(["grep good value"]).collect::<Vec<_>>())
+    };
+    work("").exits(3);
+    project.write(".specprobe/work/1.json", project.read("saved.json"));
+    let ended = &work("--resume").exits(0).json()["tries"][0];
+    assert_eq!((&ended["steps"], &ended["failed_attempts"]), (&json!(9), &json!(2)));
+    assert!(project.read("out.patch").contains("+good"));
+}

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 use serde_json::Value;
 use specprobe_checks::Layout;
+use specprobe_messages::{UiText, tr};
 
 /// Of each kind, spread evenly over the text, so that the work grows only with its length.
 const MOST_OF_A_KIND: usize = 12;
@@ -41,21 +42,21 @@ pub struct Damage {
 }
 
 impl Harm {
-    pub fn describe(self) -> &'static str {
+    pub fn message(self) -> UiText {
         match self {
-            Self::DropSection => "drop the section",
-            Self::DropRow => "drop the row",
-            Self::RepeatRow => "repeat the row",
-            Self::SwapRows => "swap with the next row",
-            Self::BlankCell => "blank the cell",
-            Self::DropItem => "drop the list item",
-            Self::DropField => "drop the field",
-            Self::BlankField => "blank the field",
-            Self::ChangeNumber => "change the number",
-            Self::InsertForbidden => "insert forbidden text",
-            Self::CutShort => "cut it short at",
-            Self::Pad => "repeat it many times over",
-            Self::Empty => "empty it",
+            Self::DropSection => tr!(harm_drop_section),
+            Self::DropRow => tr!(harm_drop_row),
+            Self::RepeatRow => tr!(harm_repeat_row),
+            Self::SwapRows => tr!(harm_swap_rows),
+            Self::BlankCell => tr!(harm_blank_cell),
+            Self::DropItem => tr!(harm_drop_item),
+            Self::DropField => tr!(harm_drop_field),
+            Self::BlankField => tr!(harm_blank_field),
+            Self::ChangeNumber => tr!(harm_change_number),
+            Self::InsertForbidden => tr!(harm_insert_forbidden),
+            Self::CutShort => tr!(harm_cut_short),
+            Self::Pad => tr!(harm_pad),
+            Self::Empty => tr!(harm_empty),
         }
     }
 }

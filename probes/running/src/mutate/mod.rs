@@ -5,6 +5,8 @@ mod damage;
 use std::collections::BTreeSet;
 
 use damage::Damage;
+use specprobe_types::{Cancel, Cancelled};
+
 pub use damage::Harm;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -56,7 +58,7 @@ struct Part<'a> {
 
 impl Mutation {
     /// `good` is the trial of `sample`, with no failure in it.
-    pub fn of(case: PlannedCase, sample: &Sample, good: &Trial) -> Self {
+    pub fn of(case: PlannedCase, sample: &Sample, good: &Trial, cancel: &Cancel) -> Result<Self, Cancelled> {
         let passed = passed_checks(case, good);
         let parts = Part::all(sample);
         let mut damages = Vec::new();
@@ -70,8 +72,8 @@ impl Mutation {
         damages.par_extend(forbidden.par_iter().filter_map(|(check, text)| best_insertion(case, &parts, check, text)));
         let mutants: Vec<_> = damages
             .into_par_iter()
-            .map(|(part, damage)| part.mutant(&case.score(0, &part.damaged(&damage)), damage))
-            .collect();
+            .map(|(part, damage)| cancel.check().map(|()| part.mutant(&case.score(0, &part.damaged(&damage)), damage)))
+            .collect::<Result<_, _>>()?;
 
         let caught: BTreeSet<_> = mutants.iter().flat_map(|mutant| &mutant.caught_by).collect();
         let with_verdict = |verdict| {
@@ -83,7 +85,7 @@ impl Mutation {
         let (half_tested, untested): (Vec<_>, _) = with_verdict(Verdict::Unscored).partition(half_checked);
         let never_failed =
             with_verdict(Verdict::Pass).chain(half_tested).filter(|text| !caught.contains(text)).collect();
-        Self { alterations: alterations(case, sample, &passed), never_failed, untested, mutants }
+        Ok(Self { alterations: alterations(case, sample, &passed), never_failed, untested, mutants })
     }
 
     pub fn survivors(&self) -> impl Iterator<Item = &Mutant> {

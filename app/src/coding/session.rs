@@ -1,0 +1,238 @@
+//! One `work` run: its tries, saved after every step so that it can be resumed.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use specprobe_formats::file::{self, Encoding, TABLE_LIMIT};
+use specprobe_harness::work::{ATTEMPTS, Agent, Assignment, WorkState, WorkStop};
+use specprobe_harness::{Repository, patch};
+use specprobe_messages::{UiText, tr};
+use specprobe_models::Failure;
+use specprobe_store::Library;
+use specprobe_types::record::{Run, Verdict};
+use specprobe_types::{Problem, Sample, text};
+
+use super::events::{Checkpoint, CheckpointDecision, WorkEvent};
+use super::tries::{Try, TryEnding};
+use crate::error::{Error, Result};
+use crate::host::Event;
+use crate::job::Job;
+use crate::models::setup_error;
+
+/// The file from which a run is resumed.
+#[derive(Serialize, Deserialize)]
+struct SavedWork {
+    /// A digest of the task, the commands and the policy.
+    terms: String,
+    /// A digest of the files that were edited, as the repository had them.
+    originals: String,
+    tries: Vec<Try>,
+    #[serde(rename = "progress")]
+    state: WorkState,
+}
+
+pub struct Session<'a> {
+    pub run: Run,
+    pub tries: Vec<Try>,
+    job: &'a Job,
+    library: &'a Library,
+    assignment: &'a Assignment,
+    agent: &'a Agent<'a>,
+    terms: String,
+    state: WorkState,
+    /// The current try was resumed at its checkpoint.
+    was_paused: bool,
+}
+
+impl<'a> Session<'a> {
+    /// Stores `run` if it is new, and otherwise takes it up where it stopped. `policy` identifies who works.
+    pub fn open(
+        job: &'a Job,
+        library: &'a Library,
+        run: Run,
+        assignment: &'a Assignment,
+        agent: &'a Agent,
+        policy: &str,
+    ) -> Result<Self> {
+        let terms = text::digest(json!([assignment.task, assignment.commands, policy]).to_string());
+        let state = agent.begin(&assignment.task);
+        let mut session =
+            Self { run, tries: Vec::new(), job, library, assignment, agent, terms, state, was_paused: false };
+        if session.run.id == 0 {
+            let writer = library.writer()?;
+            writer.begin_run(&mut session.run)?;
+            writer.commit()?;
+            session.save()?;
+        } else {
+            session.restore()?;
+        }
+        Ok(session)
+    }
+
+    fn file(&self) -> PathBuf {
+        self.library.folder().join(format!("work/{}.json", self.run.id))
+    }
+
+    fn repository(&self) -> &Repository {
+        &self.agent.baseline.bench.repository
+    }
+
+    fn originals(&self, state: &WorkState) -> String {
+        let texts: Vec<_> = state.edits.keys().map(|path| self.repository().text(path)).collect();
+        text::digest(json!(texts).to_string())
+    }
+
+    fn save(&self) -> Result<()> {
+        let (terms, originals) = (self.terms.clone(), self.originals(&self.state));
+        let saved = SavedWork { terms, originals, tries: self.tries.clone(), state: self.state.clone() };
+        Ok(file::write_atomically(&self.file(), &serde_json::to_vec(&saved).map_err(UiText::verbatim)?)?)
+    }
+
+    fn restore(&mut self) -> Result<()> {
+        let id = self.run.id;
+        let cannot = |cause: UiText| Error::bad_input(tr!(work_cannot_resume, id, cause), tr!(work_start_afresh_help));
+        let file = self.file();
+        if !file.exists() {
+            return Err(cannot(tr!(work_not_saved)));
+        }
+        let saved = file::read(&file, Encoding::default(), TABLE_LIMIT)?;
+        let saved: SavedWork =
+            serde_json::from_str(&saved).map_err(|error| Problem::new(&file, UiText::verbatim(error)))?;
+        if saved.terms != self.terms {
+            return Err(cannot(tr!(work_terms_changed)));
+        } else if saved.originals != self.originals(&saved.state) {
+            return Err(cannot(tr!(work_repository_changed)));
+        }
+        self.state = self.agent.take_up(saved.state)?.map_err(cannot)?;
+        self.tries = saved.tries;
+        self.was_paused = self.is_at_checkpoint();
+        Ok(())
+    }
+
+    pub fn is_at_checkpoint(&self) -> bool {
+        self.state.is_at_checkpoint()
+    }
+
+    pub fn patch(&self) -> String {
+        patch::write(self.repository(), &self.state.edits)
+    }
+
+    /// Works on the current try until it ends, and stores it. `decided` answers its checkpoint in advance.
+    ///
+    /// If the job is cancelled, nothing of the step under way is saved or stored.
+    pub fn work(&mut self, decided: Option<CheckpointDecision>) -> Result<Try> {
+        loop {
+            let Some(stop) = self.advance()? else { continue };
+            let (ending, reason) = match stop {
+                WorkStop::Solved => (TryEnding::Solved, tr!(try_solved)),
+                WorkStop::OutOfAttempts => (TryEnding::Failed, tr!(try_out_of_attempts, count = ATTEMPTS)),
+                WorkStop::GaveUp(reason) => (TryEnding::Failed, reason),
+                WorkStop::OutOfBudget(reason) => (TryEnding::OutOfBudget, reason),
+                WorkStop::Incomplete(reason) => (TryEnding::Unscored, reason),
+                WorkStop::Outage(error) => match error.failure {
+                    Failure::TooLong | Failure::Rejected => (TryEnding::Unscored, error.message()),
+                    Failure::Unavailable | Failure::Crashed | Failure::Cancelled => {
+                        (TryEnding::Paused, error.message())
+                    }
+                    Failure::Setup => {
+                        self.store(TryEnding::Paused, error.message())?;
+                        return Err(setup_error(&error));
+                    }
+                },
+                WorkStop::Checkpoint => match decided.unwrap_or_else(|| self.ask()) {
+                    CheckpointDecision::GoOn => {
+                        self.state.past_checkpoint = true;
+                        continue;
+                    }
+                    CheckpointDecision::Accept => (TryEnding::Accepted, tr!(try_accepted)),
+                    CheckpointDecision::GiveUp => (TryEnding::Failed, tr!(try_given_up)),
+                    CheckpointDecision::Later => (TryEnding::Paused, tr!(try_paused)),
+                },
+            };
+            return self.store(ending, reason);
+        }
+    }
+
+    /// Lets the agent make one move, saves it, and tells the host if it was a step.
+    fn advance(&mut self) -> Result<Option<WorkStop>> {
+        self.job.cancel.check()?;
+        let steps_before = self.state.ledger.steps.len();
+        let stop = self.agent.advance(&mut self.state)?;
+        self.save()?;
+        let WorkState { ledger, outcomes, .. } = &self.state;
+        if let Some(step) = ledger.steps.get(steps_before).cloned() {
+            let deciding = outcomes.iter().find(|outcome| !outcome.is_pass()).or(outcomes.first());
+            let tests = deciding.filter(|_| step.tool == "run_tests" && step.refusal.is_none()).cloned();
+            self.tell(WorkEvent::Step { number: steps_before + 1, step, tests });
+        }
+        Ok(stop)
+    }
+
+    pub fn tell(&self, event: WorkEvent) {
+        self.job.host.event(Event::Work(event));
+    }
+
+    fn ask(&self) -> CheckpointDecision {
+        let checkpoint = Checkpoint {
+            patch: self.patch(),
+            steps: self.state.ledger.steps.len(),
+            changed_files: self.state.edits.len(),
+            failures: self.state.attempts.clone(),
+            allowed_attempts: ATTEMPTS,
+            remark: self.state.remark().map(String::from),
+        };
+        match self.job.host.checkpoint(&checkpoint) {
+            Some(decision) => decision,
+            // With nobody to ask again, to resume is to go on.
+            None if self.was_paused => CheckpointDecision::GoOn,
+            None => {
+                self.tell(WorkEvent::Paused(checkpoint));
+                CheckpointDecision::Later
+            }
+        }
+    }
+
+    fn store(&self, mut ending: TryEnding, reason: UiText) -> Result<Try> {
+        let (repeat, state) = (self.tries.len() as u32, &self.state);
+        let mut trial = match ending {
+            TryEnding::Paused | TryEnding::Unscored => self.assignment.unscored(repeat, state, &reason),
+            _ => self.assignment.trial(repeat, state, &reason),
+        };
+        if ending == TryEnding::Failed && trial.answers[0][0].verdict == Verdict::Unscored {
+            ending = TryEnding::Unscored;
+        }
+        let sample = Sample::of_answer(self.patch()).with_prompt(&self.assignment.task);
+        let writer = self.library.writer()?;
+        trial.sample = Some(writer.add_sample(&sample)?);
+        writer.put_trials(self.run.id, [&trial])?;
+        writer.commit()?;
+        Ok(Try {
+            repeat,
+            ending,
+            reason: reason.into(),
+            failure: state.failure_class().map(String::from),
+            steps: state.ledger.steps.len(),
+            refusals: state.ledger.refusals(),
+            observation_tokens: state.ledger.observation_tokens(),
+            failed_attempts: state.attempts.len(),
+            files: state.edits.keys().cloned().collect(),
+        })
+    }
+
+    /// Records a try that has ended, so that the next starts from the untouched repository.
+    pub fn move_on(&mut self, ended: Try) -> Result<()> {
+        self.tries.push(ended);
+        self.state = self.agent.begin(&self.assignment.task);
+        self.was_paused = false;
+        self.save()
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        let trials = self.library.trials(self.run.id)?;
+        let writer = self.library.writer()?;
+        writer.finish_run(&mut self.run, &trials)?;
+        writer.commit()?;
+        Ok(std::fs::remove_file(self.file()).map_err(UiText::verbatim)?)
+    }
+}

@@ -1,0 +1,51 @@
+//! The job that tests a spec's checks, by damaging an output that passes them.
+
+use std::path::PathBuf;
+
+use specprobe_formats::output;
+use specprobe_messages::tr;
+use specprobe_running::mutate::Mutation;
+use specprobe_types::record::Verdict;
+
+use crate::error::{Error, Result, Status};
+use crate::job::Job;
+use crate::specs::plans::choose_case;
+
+#[derive(Clone, Debug)]
+pub struct MutateOutputRequest {
+    /// A file, or an id in the library.
+    pub spec: String,
+    pub case: Option<String>,
+    pub constraints: bool,
+    /// A file or a folder of files that passes.
+    pub output: PathBuf,
+    /// The share of the damaged outputs that must be caught.
+    pub min_caught: f64,
+}
+
+#[derive(Debug)]
+pub struct MutateOutputOutcome {
+    pub status: Status,
+    pub mutation: Mutation,
+}
+
+impl Job {
+    pub fn mutate_output(&self, request: MutateOutputRequest) -> Result<MutateOutputOutcome> {
+        let plan = self.plan(&request.spec, request.constraints)?;
+        let case = choose_case(&plan, request.case.as_deref())?;
+        let sample = output::read(&self.path(&request.output)?, self.loader.encoding)?.with_prompt(case.prompt());
+        let good = case.score(0, &sample);
+        if let Some(failed) = good.outcomes().find(|outcome| outcome.verdict() == Verdict::Fail) {
+            let message = tr!(mutate_output_fails, criterion = &failed.criterion.text);
+            return Err(Error::bad_input(message, tr!(mutate_output_fails_help)));
+        }
+        let mutation = Mutation::of(case, &sample, &good, &self.cancel)?;
+        if mutation.alterations.is_empty() {
+            return Err(Error::nothing_to_do(tr!(mutate_no_checks), tr!(mutate_no_checks_help)));
+        }
+        let is_weak = mutation.share_caught().unwrap_or(0.0) < request.min_caught;
+        let has_idle_check = mutation.alterations.iter().any(|altered| !altered.changed_verdict);
+        let status = if is_weak || has_idle_check { Status::GateFailed } else { Status::Done };
+        Ok(MutateOutputOutcome { status, mutation })
+    }
+}

@@ -1,0 +1,189 @@
+//! The agent's loop: it asks the policy, passes each tool call through the gates, and counts attempts.
+
+use std::time::Instant;
+
+use jiff::Timestamp;
+use specprobe_messages::{UiText, tr};
+use specprobe_models::{CallError, Failure, estimate_tokens};
+use specprobe_types::record::AgentStep;
+use specprobe_types::{Message, ToolCall};
+
+use super::gate::Gates;
+use super::ledger::AgentBudget;
+use super::observe;
+use super::policy::{Policy, Turn};
+use super::state::WorkState;
+use super::tools::{self, Action};
+use crate::error::HarnessError;
+use crate::testing::Baseline;
+
+pub const ATTEMPTS: usize = 3;
+/// Replies in a row that may call no tool.
+const IDLE_LIMIT: usize = 3;
+const REMINDER: &str = include_str!("../prompts/work-reminder.md");
+
+/// Why the loop stopped.
+#[derive(Debug)]
+pub enum WorkStop {
+    Solved,
+    Checkpoint,
+    OutOfAttempts,
+    GaveUp(UiText),
+    OutOfBudget(UiText),
+    Incomplete(UiText),
+    Outage(CallError),
+}
+
+pub struct Agent<'a> {
+    pub baseline: &'a Baseline<'a>,
+    pub policy: &'a dyn Policy,
+    pub budget: AgentBudget,
+}
+
+impl Agent<'_> {
+    pub fn begin(&self, task: &str) -> WorkState {
+        let transcript = vec![Message::User(task.into())];
+        WorkState { transcript, outcomes: self.baseline.before.outcomes.clone(), ..WorkState::default() }
+    }
+
+    /// Holds saved state to the gates again and tests it afresh, since anyone could have written its file.
+    pub fn take_up(&self, mut state: WorkState) -> Result<Result<WorkState, UiText>, HarnessError> {
+        for (path, content) in std::mem::take(&mut state.edits) {
+            match (Gates { baseline: self.baseline, edits: &state.edits }).writable(&path, &content) {
+                Ok(path) => state.edits.insert(path, content),
+                Err(refusal) => return Ok(Err(tr!(refusal_of_path, path, refusal))),
+            };
+        }
+        if state.is_solved() || state.outcomes.len() != self.baseline.commands.len() {
+            state.outcomes = self.baseline.verify(&state.edits)?.outcomes;
+        }
+        Ok(Ok(state))
+    }
+
+    /// Takes one step, or asks the policy for more. Call it until it stops. After an error, `state` is unfit to be saved.
+    pub fn advance(&self, state: &mut WorkState) -> Result<Option<WorkStop>, HarnessError> {
+        if state.is_solved() {
+            return Ok(Some(WorkStop::Solved));
+        } else if state.attempts.len() >= ATTEMPTS {
+            return Ok(Some(WorkStop::OutOfAttempts));
+        } else if !state.ledger.has_step_left(self.budget) {
+            return Ok(Some(WorkStop::OutOfBudget(tr!(try_out_of_steps, count = self.budget.steps))));
+        } else if state.is_at_checkpoint() {
+            return Ok(Some(WorkStop::Checkpoint));
+        } else if !state.waiting.is_empty() {
+            let call = state.waiting.remove(0);
+            return self.step(call, state);
+        }
+        Ok(match self.policy.next(&state.transcript, &mut state.ledger) {
+            Ok(Turn::Reply { text, tool_calls }) => self.hear(text, tool_calls, state),
+            Ok(Turn::GiveUp(reason)) => Some(WorkStop::GaveUp(reason)),
+            Ok(Turn::Incomplete(reason)) => Some(WorkStop::Incomplete(reason)),
+            Err(error) if error.failure == Failure::Cancelled => return Err(HarnessError::Cancelled),
+            Err(error) => Some(WorkStop::Outage(error)),
+        })
+    }
+
+    fn hear(&self, text: String, mut tool_calls: Vec<ToolCall>, state: &mut WorkState) -> Option<WorkStop> {
+        // To say that it is done is to ask for the tests.
+        if tool_calls.is_empty() && !state.edits.is_empty() && state.earlier_result().is_none() {
+            tool_calls.push(Action::RunTests {}.to_call(format!("verify_{}", state.ledger.steps.len())));
+        }
+        tool_calls.truncate(self.budget.steps);
+        state.idle = if tool_calls.is_empty() { state.idle + 1 } else { 0 };
+        state.waiting.clone_from(&tool_calls);
+        // Some servers reject an empty message.
+        if !text.trim().is_empty() || !tool_calls.is_empty() {
+            state.transcript.push(Message::Assistant { text, tool_calls });
+        }
+        if state.idle > 0 {
+            state.transcript.push(Message::User(REMINDER.into()));
+        }
+        (state.idle >= IDLE_LIMIT).then(|| WorkStop::GaveUp(tr!(try_model_idle, count = IDLE_LIMIT)))
+    }
+
+    fn step(&self, call: ToolCall, state: &mut WorkState) -> Result<Option<WorkStop>, HarnessError> {
+        let (started, clock) = (Timestamp::now(), Instant::now());
+        let mut result = match (Gates { baseline: self.baseline, edits: &state.edits }).admit(&call) {
+            Ok(action) => self.perform(action, state)?,
+            Err(refusal) => Err(refusal),
+        };
+        let told = |result: &Result<String, UiText>| {
+            result.clone().unwrap_or_else(|refusal| format!("Refused: {}.", refusal.in_english()))
+        };
+        let mut tokens = estimate_tokens(&told(&result));
+        let mut stop = None;
+        // Nobody is told of a success, so it costs nothing.
+        if state.is_solved() {
+            tokens = 0;
+        } else if !state.ledger.has_room_for(tokens, self.budget) {
+            let spent = tr!(try_out_of_tokens, count = self.budget.tokens);
+            (result, tokens, stop) = (Err(spent.clone()), 0, Some(WorkStop::OutOfBudget(spent)));
+        }
+        // Names end up in metrics, whose labels must be few.
+        let is_known = tools::NAMES.contains(&call.name.as_str());
+        let target = if is_known {
+            Action::from_call(&call).ok().and_then(|action| action.path().map(String::from))
+        } else {
+            Some(call.name.clone())
+        };
+        state.transcript.push(Message::ToolResult { call_id: call.id, text: told(&result) });
+        state.ledger.steps.push(AgentStep {
+            tool: if is_known { call.name } else { "unknown".into() },
+            target: target.map(|target| format!("{target:.200}")),
+            started,
+            seconds: clock.elapsed().as_secs_f64(),
+            observation_tokens: tokens,
+            refusal: result.err().map(String::from),
+        });
+        Ok(stop)
+    }
+
+    fn perform(&self, action: Action, state: &mut WorkState) -> Result<Result<String, UiText>, HarnessError> {
+        let bench = self.baseline.bench;
+        Ok(match action {
+            Action::ListFiles { path } => Ok(observe::listing(bench, &state.edits, &path.unwrap_or_default())),
+            Action::ReadFile { path } => observe::file(bench, &state.edits, &path),
+            Action::WriteFile { path, content } => {
+                let original = bench.repository.text(&path);
+                let (content, done) = (in_form_of(original, content), format!("Wrote {path}."));
+                if original == Some(&content) {
+                    state.edits.remove(&path);
+                } else {
+                    state.edits.insert(path, content);
+                }
+                Ok(done)
+            }
+            Action::RunTests {} => Ok(self.run_tests(state)?),
+        })
+    }
+
+    fn run_tests(&self, state: &mut WorkState) -> Result<String, HarnessError> {
+        if let Some(result) = state.earlier_result() {
+            return Ok(result.clone());
+        }
+        let verification = self.baseline.verify(&state.edits)?;
+        let mut result = observe::failures(self.baseline.commands, &verification);
+        let is_after_edit = !state.edits.is_empty() || !state.attempts.is_empty();
+        if let Some(failure) = verification.outcomes.iter().find(|outcome| !outcome.is_pass()).filter(|_| is_after_edit)
+        {
+            state.attempts.push(failure.evidence().into());
+            result = format!("Attempt {} of {ATTEMPTS} failed.\n{result}", state.attempts.len());
+        }
+        state.outcomes = verification.outcomes;
+        state.tested = Some((state.fingerprint(), result.clone()));
+        Ok(result)
+    }
+}
+
+/// Keeps a file's line ends and byte order mark, which models drop. A patch cannot create a file with nothing in it.
+fn in_form_of(original: Option<&str>, mut content: String) -> String {
+    let Some(original) = original else { return if content.is_empty() { "\n".into() } else { content } };
+    let line_ends = original.matches("\r\n").count();
+    if line_ends > 0 && line_ends == original.matches('\n').count() {
+        content = content.replace("\r\n", "\n").replace('\n', "\r\n");
+    }
+    if original.starts_with('\u{feff}') && !content.starts_with('\u{feff}') {
+        content.insert(0, '\u{feff}');
+    }
+    content
+}
