@@ -65,7 +65,7 @@ fn class(name: &str) -> Option<fn(&Token) -> bool> {
         "direction" => |token| matches!(token.tag, Tag::Direction(_)),
         "mark" => |token| matches!(token.tag, Tag::Mark(_)),
         "form" => |token| matches!(token.tag, Tag::Form(_)),
-        "tongue" => |token| matches!(token.tag, Tag::OutputLanguage(_)),
+        "output_language" => |token| matches!(token.tag, Tag::OutputLanguage(_)),
         _ => return None,
     })
 }
