@@ -1,7 +1,7 @@
 //! A run as JSON.
 
 use serde::{Serialize, Serializer};
-use specprobe_types::record::{ProbeKind, Run, RunId, Tally, Trial, Verdict};
+use specprobe_types::record::{Answer, ProbeKind, Run, RunId, Tally, Trial, Verdict};
 
 #[derive(Serialize)]
 pub struct RunJson<'a> {
@@ -16,6 +16,21 @@ pub struct RunJson<'a> {
 impl<'a> RunJson<'a> {
     pub fn new(run: &'a Run, trials: &'a [Trial]) -> Self {
         Self { id: Some(run.id).filter(|&id| id != 0), label: &run.label, totals: Tally::of(trials), results: trials }
+    }
+}
+
+/// The part of an answer that reports show.
+#[derive(Serialize)]
+pub(crate) struct AnswerJson<'a> {
+    verdict: Verdict,
+    evidence: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    quote: Option<&'a str>,
+}
+
+impl<'a> From<&'a Answer> for AnswerJson<'a> {
+    fn from(Answer { verdict, evidence, quote, .. }: &'a Answer) -> Self {
+        Self { verdict: *verdict, evidence, quote: quote.as_deref() }
     }
 }
 
@@ -35,10 +50,8 @@ fn results<S: Serializer>(trials: &[Trial], serializer: S) -> Result<S::Ok, S::E
     struct ProbeJson<'a> {
         kind: ProbeKind,
         question: &'a str,
-        verdict: Verdict,
-        evidence: &'a str,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        quote: Option<&'a str>,
+        #[serde(flatten)]
+        answer: AnswerJson<'a>,
     }
     serializer.collect_seq(trials.iter().flat_map(|trial| {
         trial.outcomes().map(|outcome| ResultJson {
@@ -51,13 +64,7 @@ fn results<S: Serializer>(trials: &[Trial], serializer: S) -> Result<S::Ok, S::E
             verdict: outcome.verdict(),
             probes: outcome
                 .probes()
-                .map(|(probe, answer)| ProbeJson {
-                    kind: probe.kind,
-                    question: &probe.question,
-                    verdict: answer.verdict,
-                    evidence: &answer.evidence,
-                    quote: answer.quote.as_deref(),
-                })
+                .map(|(probe, answer)| ProbeJson { kind: probe.kind, question: &probe.question, answer: answer.into() })
                 .collect(),
         })
     }))

@@ -7,9 +7,10 @@ use specprobe_app::Result;
 use specprobe_messages::tr;
 use specprobe_statistics::compare::{Comparison, Direction, Results};
 use specprobe_types::Sample;
-use specprobe_types::record::{Answer, Outcome, Run, Trial, Verdict};
+use specprobe_types::record::{Outcome, Run, Trial, Verdict};
 use specprobe_types::text::MIB;
 
+use crate::json::AnswerJson;
 use crate::report::Report;
 use crate::{comparison, wording};
 
@@ -41,7 +42,7 @@ struct CardItem<'a> {
     kind: Standing,
     note: String,
     /// For each pane.
-    answers: Vec<Option<&'a Answer>>,
+    answers: Vec<Option<AnswerJson<'a>>>,
 }
 
 /// How a criterion fared, in the order in which items are shown.
@@ -145,7 +146,7 @@ fn card_of<'a>(run: &'a Run, trial: &'a Trial, wanted: fn(Standing) -> bool) -> 
             text: &outcome.criterion.text,
             kind,
             note: String::new(),
-            answers: vec![outcome.deciding()],
+            answers: vec![outcome.deciding().map(Into::into)],
         })
     };
     Card { findings: trial.outcomes().filter_map(finding).collect(), ..Card::new(&[(run, trial)]) }
@@ -175,7 +176,7 @@ fn flipped<'a>(comparison: &'a Comparison, base: Results<'a>, new: Results<'a>) 
             text: &flip.text,
             kind: if flip.direction == Direction::Drop { Standing::Worse } else { Standing::Better },
             note: comparison::flip(flip),
-            answers: vec![Some(&flip.base.answer), Some(&flip.new.answer)],
+            answers: [&flip.base, &flip.new].map(|side| Some((&side.answer).into())).into(),
         });
     }
     cards
