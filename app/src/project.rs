@@ -3,8 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use specprobe_formats::file::Encoding;
-use specprobe_formats::source::{Loader, resolved};
+use specprobe_formats::file::{Encoding, resolved};
+use specprobe_formats::source::Loader;
 use specprobe_indexer::Index;
 use specprobe_messages::tr;
 use specprobe_models::Environment;

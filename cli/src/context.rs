@@ -9,28 +9,29 @@ use specprobe_app::{Job, Project, ProjectOptions, Result};
 use specprobe_formats::file::Encoding;
 use specprobe_types::Cancel;
 
+use crate::help::help;
 use crate::host::TerminalHost;
 
 #[derive(Args)]
-#[command(next_help_heading = "Global options")]
+#[command(next_help_heading = help!(help_heading_global_options))]
 pub struct GlobalArgs {
-    /// The library's folder [default: the nearest .specprobe upward, else a new one here]
-    #[arg(long, global = true, value_name = "DIR", env = "SPECPROBE_LIBRARY", hide_env_values = true)]
+    #[arg(long, global = true, value_name = "DIR", env = "SPECPROBE_LIBRARY", hide_env_values = true,
+        help = help!(help_global_library))]
     library: Option<PathBuf>,
-    /// Print JSON
-    #[arg(long, global = true)]
+    #[arg(long, global = true, help = help!(help_global_json))]
     json: bool,
-    /// The encoding of .csv, .tsv and .txt files and standard input, such as gbk [default: utf-8]
-    #[arg(long, global = true, value_name = "NAME", env = "SPECPROBE_ENCODING", hide_env_values = true)]
+    #[arg(long, global = true, value_name = "NAME", env = "SPECPROBE_ENCODING", hide_env_values = true,
+        help = help!(help_global_encoding))]
     encoding: Option<Encoding>,
-    /// Let the project's files run programs and choose where text and keys are sent, without asking
-    #[arg(long, global = true)]
+    #[arg(long, global = true, help = help!(help_global_trust))]
     trust: bool,
 }
 
 pub struct Context {
     pub json: bool,
     pub options: ProjectOptions,
+    /// Describes the whole command line, for the commands that document it.
+    pub usage: fn() -> clap::Command,
     job: Job,
 }
 
@@ -43,7 +44,11 @@ impl Deref for Context {
 }
 
 impl Context {
-    pub fn new(GlobalArgs { library, json, encoding, trust }: GlobalArgs) -> Result<Self> {
+    pub fn new(
+        GlobalArgs { library, json, encoding, trust }: GlobalArgs,
+        usage: fn() -> clap::Command,
+    ) -> Result<Self> {
+        #[expect(clippy::disallowed_methods, reason = "the environment is read here, once, and handed down")]
         let variables = std::env::vars_os();
         let environment = variables.filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
         let options = ProjectOptions {
@@ -55,17 +60,6 @@ impl Context {
         };
         let project = Arc::new(Project::open(options.clone())?);
         let job = Job::new(project, Arc::new(TerminalHost::default()), Cancel::default());
-        Ok(Self { json, options, job })
-    }
-
-    pub fn require(&self, what: &str) -> Result<()> {
-        let request = format!("this project's files ask to {what}").into();
-        self.require_consent(specprobe_app::Approval { key: what.into(), request })
-    }
-
-    pub fn run(&self, library: &specprobe_store::Library, name: &str) -> anyhow::Result<specprobe_types::record::Run> {
-        library.find_run(name)?.ok_or_else(|| {
-            crate::exit::Stop::bad_input(format!("no run has the label or id `{name}`"), "see `specprobe runs`")
-        })
+        Ok(Self { json, options, usage, job })
     }
 }

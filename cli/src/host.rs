@@ -16,8 +16,7 @@ use specprobe_running::probes_file::Entry;
 use specprobe_types::text::Language;
 
 use crate::terminal;
-use crate::views::agent;
-use crate::writing::{interview, probes};
+use crate::views::{agent, interview, probes};
 
 /// After this many problems, the next step is no longer repeated.
 const PROBLEMS_WITH_HELP: usize = 5;
@@ -50,6 +49,7 @@ impl Host for TerminalHost {
     }
 
     /// Sends all of the command's output to standard error, which keeps `--json` whole.
+    #[expect(clippy::disallowed_methods, reason = "the child writes to the stream itself")]
     fn attach(&self, command: &mut Command) {
         command.stdin(Stdio::inherit()).stdout(io::stderr()).stderr(Stdio::inherit());
     }
@@ -58,7 +58,7 @@ impl Host for TerminalHost {
         if !terminal::can_ask() {
             return Consent::NobodyToAsk;
         }
-        terminal::warn(request);
+        terminal::warn(request.clone());
         let question = dialoguer::Confirm::new().with_prompt(tr!(consent_question));
         match question.default(false).wait_for_newline(true).interact() {
             Ok(true) => Consent::Given,

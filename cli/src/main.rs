@@ -2,43 +2,39 @@
 
 mod args;
 mod commands;
-
 mod context;
 mod exit;
+mod help;
 mod host;
 mod interrupt;
 mod layout;
 mod mcp;
-
 mod terminal;
 mod usage;
 mod views;
-mod writing;
 
 use std::process::ExitCode;
 
-use clap::FromArgMatches;
 use specprobe_app::Status;
 
 use crate::context::Context;
-use crate::usage::Cli;
 
 /// Runs make millions of small values on several threads, where the system's allocator is slow.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let cli = Cli::from_arg_matches(&usage::command().get_matches()).unwrap_or_else(|error| error.exit());
+    let cli = usage::parse();
     let run = |context: Context| {
         if cli.command.starts_programs() {
             interrupt::watch(context.cancel.clone());
         }
-        match cli.command.run(&context).map_err(exit::typed) {
+        match cli.command.run(&context) {
             Ok(status) => context.status(status),
             // That nothing was left to do is no news after the errors that caused it.
             Err(error) if error.status == Status::NothingToDo && context.has_problems() => Status::BadInput,
             Err(error) => context.status(exit::report(error)),
         }
     };
-    exit::code(Context::new(cli.global).map_or_else(exit::report, run)).into()
+    exit::code(Context::new(cli.global, usage::with_help).map_or_else(exit::report, run)).into()
 }

@@ -1,11 +1,11 @@
 //! Everything that reaches the terminal. Results go to standard output; progress and complaints to standard error.
 
+#![expect(clippy::disallowed_methods, reason = "this module owns the standard streams")]
+
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::time::Duration;
 
 use console::{StyledObject, style};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use specprobe_app::{Level, Notice};
 use specprobe_messages::{UiText, tr};
@@ -54,6 +54,7 @@ fn finish_output(written: io::Result<()>) {
         && cause.kind() != io::ErrorKind::BrokenPipe
     {
         notice(&Notice::error(tr!(cannot_write_result, cause = cause.to_string()), None));
+        #[expect(clippy::exit, reason = "a result that was lost must not end in success, whoever printed it")]
         std::process::exit(2);
     }
 }
@@ -74,16 +75,12 @@ pub fn notice(Notice { level, message, help }: &Notice) {
     }
 }
 
-pub fn error(message: &str, help: Option<&str>) {
-    notice(&Notice::error(message.into(), help.map(Into::into)));
+pub fn warn(message: UiText) {
+    notice(&Notice::warning(message));
 }
 
-pub fn warn(message: impl Display) {
-    notice(&Notice::warning(UiText::verbatim(message)));
-}
-
-pub fn note(message: impl Display) {
-    notice(&Notice::note(UiText::verbatim(message)));
+pub fn note(message: UiText) {
+    notice(&Notice::note(message));
 }
 
 /// Whether there is a person to put a question to.
@@ -100,15 +97,6 @@ pub fn mark(verdict: Verdict) -> StyledObject<&'static str> {
     }
 }
 
-/// `1 case`, `2 cases`, `2 criteria`.
-pub fn counted(count: usize, noun: &str) -> String {
-    match (count, noun) {
-        (1, _) => format!("1 {noun}"),
-        (_, "criterion") => format!("{count} criteria"),
-        _ => format!("{count} {noun}s"),
-    }
-}
-
 /// A column of a table, with its heading.
 #[derive(Clone, PartialEq)]
 pub enum Column {
@@ -119,20 +107,8 @@ pub enum Column {
     Unnamed,
 }
 
-// This goes once every heading is in the catalogue.
-impl From<&str> for Column {
-    fn from(heading: &str) -> Self {
-        match heading.strip_prefix('>') {
-            Some(heading) => Self::Number(UiText::verbatim(heading)),
-            None if heading.is_empty() => Self::Unnamed,
-            None => Self::Text(UiText::verbatim(heading)),
-        }
-    }
-}
-
 /// Aligns by display width, and wraps to the terminal.
-pub fn table(headings: &[impl Clone + Into<Column>], rows: impl IntoIterator<Item = Vec<String>>) {
-    let headings: Vec<Column> = headings.iter().cloned().map(Into::into).collect();
+pub fn table(headings: &[Column], rows: impl IntoIterator<Item = Vec<String>>) {
     let heading = |column: &Column| match column {
         Column::Text(heading) | Column::Number(heading) => style(heading).dim().to_string(),
         Column::Unnamed => String::new(),
@@ -140,14 +116,4 @@ pub fn table(headings: &[impl Clone + Into<Column>], rows: impl IntoIterator<Ite
     let head = headings.iter().any(|column| *column != Column::Unnamed).then(|| headings.iter().map(heading).collect());
     let is_numeric: Vec<_> = headings.iter().map(|column| matches!(column, Column::Number(_))).collect();
     say(layout::table(&head.into_iter().chain(rows).collect::<Vec<_>>(), &is_numeric, columns()).join("\n"));
-}
-
-/// Drawn only on a terminal, and gone when dropped.
-pub fn progress(action: &str, total: u64) -> ProgressBar {
-    let look = ProgressStyle::with_template("{prefix} {bar:30.cyan/dim} {pos}/{len} {eta} left {wide_msg}");
-    let bar = ProgressBar::new(total).with_style(look.expect("the template is valid")).with_prefix(action.to_owned());
-    if !bar.is_hidden() {
-        bar.enable_steady_tick(Duration::from_millis(200));
-    }
-    bar.with_finish(indicatif::ProgressFinish::AndClear)
 }

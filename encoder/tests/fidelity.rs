@@ -1,5 +1,7 @@
 //! Holds the encoder to the published model: its tokens to the `tokenizers` crate's, its vectors to a plain f32 BERT's.
 
+#![expect(clippy::disallowed_methods, reason = "the environment says where the model is cached")]
+
 use std::path::PathBuf;
 use std::sync::LazyLock;
 

@@ -2,6 +2,8 @@
 //!
 //! The specs get random vectors. The queries go through the real model, and the hits are read in full.
 
+#![expect(clippy::disallowed_methods, clippy::print_stdout, reason = "this program is its own front end")]
+
 use std::error::Error;
 use std::fmt::Write;
 use std::time::Instant;

@@ -54,34 +54,6 @@ impl AskError {
     }
 }
 
-/// Why a reply cannot be used. It displays as the words that the model is sent, which are never translated.
-#[derive(Debug, PartialEq, thiserror::Error)]
-enum Flaw {
-    #[error("it holds no JSON object")]
-    NoObject,
-    #[error("it holds several different JSON objects")]
-    SeveralObjects,
-    #[error("it holds no single JSON object")]
-    NoSingleObject,
-    #[error("its JSON is broken: {0}")]
-    Broken(String),
-    /// What the parser or the caller's check said of the object.
-    #[error("{0}")]
-    Content(String),
-}
-
-impl Flaw {
-    fn message(self) -> UiText {
-        match self {
-            Self::NoObject => tr!(json_reply_without_object),
-            Self::SeveralObjects => tr!(json_reply_with_several_objects),
-            Self::NoSingleObject => tr!(json_reply_without_single_object),
-            Self::Broken(cause) => tr!(json_reply_broken, cause),
-            Self::Content(reason) => UiText::verbatim(reason),
-        }
-    }
-}
-
 pub fn ask_json<T: DeserializeOwned + JsonSchema>(model: &dyn Model, request: Request) -> Asked<T> {
     ask_checked(model, request, Ok)
 }
@@ -91,7 +63,7 @@ pub fn ask_json<T: DeserializeOwned + JsonSchema>(model: &dyn Model, request: Re
 pub fn ask_checked<T: DeserializeOwned + JsonSchema, U>(
     model: &dyn Model,
     mut request: Request,
-    check: impl FnMut(T) -> Result<U, String>,
+    check: impl FnMut(T) -> Result<U, UiText>,
 ) -> Asked<U> {
     // Not every server enforces a schema, so the prompt gives it too.
     let schema = &request.schema.get_or_insert_with(ReplySchema::of::<T>).schema;
@@ -107,7 +79,7 @@ pub fn ask_checked<T: DeserializeOwned + JsonSchema, U>(
 fn converse<T: DeserializeOwned, U>(
     model: &dyn Model,
     mut request: Request,
-    mut check: impl FnMut(T) -> Result<U, String>,
+    mut check: impl FnMut(T) -> Result<U, UiText>,
     calls: &mut Vec<Call>,
 ) -> Result<U, AskError> {
     let (mut was_cut_off, mut was_invalid) = (false, false);
@@ -122,13 +94,14 @@ fn converse<T: DeserializeOwned, U>(
                 was_cut_off = true;
                 request.max_tokens = request.max_tokens.map(|room| room.saturating_mul(MORE_ROOM));
             }
-            Finish::Complete => match parse(&reply.text).and_then(|value| check(value).map_err(Flaw::Content)) {
+            Finish::Complete => match parse(&reply.text).and_then(&mut check) {
                 Ok(value) => return Ok(value),
-                Err(reason) if was_invalid => return Err(AskError::Invalid(reason.message())),
+                Err(reason) if was_invalid => return Err(AskError::Invalid(reason)),
                 Err(reason) => {
                     was_invalid = true;
                     let said =
                         Message::Assistant { text: without_reasoning(&reply.text).into(), tool_calls: Vec::new() };
+                    let reason = reason.in_english();
                     let correction =
                         format!("That reply could not be used: {reason}\nSend the whole JSON object again, corrected.");
                     request.messages.extend([said, Message::User(correction)]);
@@ -139,24 +112,24 @@ fn converse<T: DeserializeOwned, U>(
 }
 
 /// The one object in a reply, whatever reasoning, fence or prose surrounds it.
-fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, Flaw> {
+fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, UiText> {
     // Tried whole first, since its strings may quote a reasoning tag.
     let object = serde_json::from_str(reply).or_else(|_| only_object(without_reasoning(reply)))?;
     serde_json::from_value(object).map_err(|error| {
         let reason = error.to_string();
-        Flaw::Content(reason[..reason.floor_char_boundary(300)].into())
+        UiText::verbatim(&reason[..reason.floor_char_boundary(300)])
     })
 }
 
-fn only_object(mut text: &str) -> Result<Value, Flaw> {
+fn only_object(mut text: &str) -> Result<Value, UiText> {
     let mut found = None;
     for _ in 0..STARTS_TRIED {
-        let Some(start) = text.find('{') else { return found.ok_or(Flaw::NoObject) };
+        let Some(start) = text.find('{') else { return found.ok_or_else(|| tr!(json_reply_without_object)) };
         let rest = &text[start..];
         let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
         text = match values.next() {
             Some(Ok(value)) if found.as_ref().is_some_and(|first| *first != value) => {
-                return Err(Flaw::SeveralObjects);
+                return Err(tr!(json_reply_with_several_objects));
             }
             Some(Ok(value)) => {
                 found = Some(value);
@@ -164,12 +137,12 @@ fn only_object(mut text: &str) -> Result<Value, Flaw> {
             }
             // What starts like JSON and breaks off may be the real answer, so nothing beside it is trusted.
             Some(Err(error)) if rest[1..].trim_start().starts_with('"') => {
-                return Err(Flaw::Broken(error.to_string()));
+                return Err(tr!(json_reply_broken, cause = error.to_string()));
             }
             _ => &rest[1..],
         };
     }
-    Err(Flaw::NoSingleObject)
+    Err(tr!(json_reply_without_single_object))
 }
 
 impl ReplySchema {

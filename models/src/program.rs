@@ -64,10 +64,10 @@ impl Program {
         self.cancel.check().map_err(cancelled)?;
         let not_started =
             |error: io::Error| (Failure::Setup, tr!(model_program_not_started, cause = error.to_string()));
-        self.attend(command.spawn().map_err(not_started)?, input)
+        self.supervise(command.spawn().map_err(not_started)?, input)
     }
 
-    fn attend(&self, mut child: Child, input: String) -> Result<String, Fault> {
+    fn supervise(&self, mut child: Child, input: String) -> Result<String, Fault> {
         let (id, timeout) = (child.id(), self.settings.timeout());
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((mut stdin, stdout), stderr) = pipes.expect("all three are piped");

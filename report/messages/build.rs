@@ -10,6 +10,7 @@ use std::{env, fs};
 use fluent_syntax::ast::{Entry, Expression, InlineExpression, Pattern, PatternElement};
 use fluent_syntax::parser;
 
+#[expect(clippy::disallowed_methods, reason = "Cargo names the output folder in the environment")]
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=en");
     let mut files = fs::read_dir("en")?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;

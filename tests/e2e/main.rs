@@ -1,5 +1,11 @@
 //! Tests through the binary, a module a command or promise. They share one executable to link once.
 
+#![expect(
+    clippy::disallowed_methods,
+    clippy::print_stderr,
+    reason = "tests find their tools through the environment, and say when one is missing"
+)]
+
 mod calibrate;
 mod checks;
 #[cfg(target_os = "linux")]

@@ -90,6 +90,7 @@ impl Project {
     /// The binary as an argument of `wrapper`, a program with its own arguments.
     pub fn command_under(&self, wrapper: &[&str], args: &[&str]) -> Command {
         let words = [wrapper, &[self.binary.to_str().unwrap()], args].concat();
+        #[expect(clippy::disallowed_methods, reason = "the binary under test inherits a few variables")]
         let inherited = std::env::vars().filter(|(name, _)| INHERITED.iter().any(|start| name.starts_with(start)));
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).current_dir(self.root()).stdin(Stdio::null());

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use specprobe_checks::Command;
-use specprobe_formats::source;
+use specprobe_formats::file;
 use specprobe_harness::testing::{Protection, TestBench};
 use specprobe_harness::{Repository, authorship};
 use specprobe_messages::tr;
@@ -26,7 +26,7 @@ impl TestPatterns {
     /// Protects the tests, whatever `commands` start, and the spec.
     pub(super) fn protect(&self, bench: &mut TestBench, commands: &[Command], spec: &Path) -> Result<()> {
         let lines: Vec<_> = commands.iter().map(|command| command.run.as_str()).collect();
-        let spec: Vec<_> = bench.repository.name_of(&source::resolved(spec)).into_iter().collect();
+        let spec: Vec<_> = bench.repository.name_of(&file::resolved(spec)).into_iter().collect();
         bench.protection = Protection::new(&bench.repository, &lines, &spec, &self.protect, &self.unprotect)?;
         Ok(())
     }

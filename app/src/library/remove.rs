@@ -1,7 +1,7 @@
 //! Taking specs and reference documents out of the library. Their files and runs stay.
 
 use serde::Serialize;
-use specprobe_formats::source::resolved;
+use specprobe_formats::file::resolved;
 use specprobe_store::Library;
 
 use crate::error::{Result, Status};

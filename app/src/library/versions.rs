@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 use specprobe_authoring::versions::{self, FieldChange, Replaced, RestoreError, changes};
-use specprobe_formats::source::resolved;
+use specprobe_formats::file::resolved;
 use specprobe_messages::tr;
 use specprobe_store::Version;
 

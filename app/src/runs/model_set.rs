@@ -55,8 +55,11 @@ pub(crate) struct ModelSet<'a> {
     rejudge: bool,
     concurrency: usize,
     budget: Budget,
-    connected: OnceLock<(Option<Box<dyn Model>>, Option<Panel>)>,
+    connected: OnceLock<Connected>,
 }
+
+/// The model under test and the judges, ready to be called.
+type Connected = (Option<Box<dyn Model>>, Option<Panel>);
 
 impl Job {
     /// Connects to the judges that are named, or else the project's. They keep none of their judgments.
@@ -116,7 +119,7 @@ impl<'a> ModelSet<'a> {
         })
     }
 
-    fn connect(&self) -> Result<(Option<Box<dyn Model>>, Option<Panel>)> {
+    fn connect(&self) -> Result<Connected> {
         let connect = |model: &ChosenModel| model.metered(self.job, &self.budget);
         let subject = self.subject.as_ref().map(connect).transpose()?;
         let Some(panel) = Panel::new(self.judges.iter().map(connect).collect::<Result<_>>()?) else {

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use specprobe_formats::file::{self, DOCUMENT_LIMIT};
-use specprobe_formats::source::{companions, probes_path, resolved};
+use specprobe_formats::file::{self, DOCUMENT_LIMIT, resolved};
+use specprobe_formats::source::{companions, probes_path};
 use specprobe_messages::tr;
 use specprobe_store::Library;
 use specprobe_types::{Problem, Spec};

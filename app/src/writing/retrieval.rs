@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use specprobe_authoring::scenarios::Passage;
-use specprobe_formats::source::resolved;
+use specprobe_formats::file::resolved;
 use specprobe_indexer::{Filter, Found, Index};
 use specprobe_store::Library;
 use specprobe_types::Spec;
@@ -47,8 +47,8 @@ impl Retriever {
     /// Returns the nearest passages for each query.
     pub fn passages(&self, queries: &[PassageQuery]) -> Result<Vec<Vec<Passage>>> {
         let texts: Vec<_> = queries.iter().map(|query| query.text).collect();
-        let spare = queries.iter().map(|query| query.except.len()).max().unwrap_or(0);
-        let found = self.index.passages(&self.library, &texts, &self.filter, PASSAGES + spare)?;
+        let most_excluded = queries.iter().map(|query| query.except.len()).max().unwrap_or(0);
+        let found = self.index.passages(&self.library, &texts, &self.filter, PASSAGES + most_excluded)?;
         let passages = |(Found { hits }, query): (_, &PassageQuery)| {
             let except: HashSet<_> = query.except.iter().map(|path| resolved(path)).collect();
             let wanted = hits.into_iter().filter(|hit| !except.contains(&hit.entry.path)).take(PASSAGES);

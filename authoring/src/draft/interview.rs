@@ -156,7 +156,7 @@ impl UnknownOption {
 }
 
 impl Asked {
-    fn fault(&self) -> Option<String> {
+    fn fault(&self) -> Option<UiText> {
         let is_blank = |text: &String| text.trim().is_empty();
         let is_unusable = |asked: &AskedQuestion| {
             is_blank(&asked.question)
@@ -164,11 +164,11 @@ impl Asked {
                 || asked.options.iter().any(is_blank)
         };
         if is_blank(&self.restatement) {
-            Some("`restatement` is empty".into())
+            Some(tr!(reply_field_empty, field = "restatement"))
         } else if self.questions.len() < FEWEST_QUESTIONS {
-            Some(format!("there must be at least {FEWEST_QUESTIONS} questions"))
+            Some(tr!(reply_too_few_questions, count = FEWEST_QUESTIONS))
         } else {
-            self.questions.iter().any(is_unusable).then(|| "each question needs its words and 2 to 4 options".into())
+            self.questions.iter().any(is_unusable).then(|| tr!(reply_question_unusable))
         }
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use specprobe_lint::{Diagnostic, Severity};
+use specprobe_messages::{UiText, tr};
 use specprobe_models::{AskError, Model, Request};
 use specprobe_types::text::Language;
 use specprobe_types::{Criterion, Item, Message, Spec, Task};
@@ -86,7 +87,7 @@ fn weight(faults: &[Diagnostic]) -> (usize, usize) {
 }
 
 impl DraftReply {
-    fn fault(&self) -> Option<String> {
+    fn fault(&self) -> Option<UiText> {
         let is_empty = |items: &[QuotedItem]| items.iter().all(|item| item.text.trim().is_empty());
         let fields = [
             ("goal", self.goal.trim().is_empty()),
@@ -94,7 +95,7 @@ impl DraftReply {
             ("acceptance", is_empty(&self.acceptance)),
             ("tasks", is_empty(&self.tasks)),
         ];
-        fields.iter().find(|(_, is_empty)| *is_empty).map(|(field, _)| format!("`{field}` is empty"))
+        fields.iter().find(|(_, is_empty)| *is_empty).map(|(field, _)| tr!(reply_field_empty, field = *field))
     }
 
     /// Returns the user's words that its items rest on.

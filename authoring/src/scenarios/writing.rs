@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use specprobe_messages::{UiText, tr};
 use specprobe_models::{AskError, Model, Request};
 use specprobe_types::text::Language;
 
@@ -65,7 +66,7 @@ impl ScenarioContext<'_> {
     pub fn expand(&self, model: &dyn Model) -> Result<Story, AskError> {
         let fault = |story: &Story| {
             (is_blank(&story.story) || are_blank(&story.rules) || are_blank(&story.features))
-                .then(|| "`story`, `rules` and `features` must each say something".into())
+                .then(|| tr!(reply_story_incomplete))
         };
         ask(model, self.request(&prompts::STORY, &[("title", self.title)]), fault)
     }
@@ -127,18 +128,18 @@ impl Feature {
     }
 }
 
-fn fault(features: &[Feature], wanted: usize) -> Option<String> {
+fn fault(features: &[Feature], wanted: usize) -> Option<UiText> {
     let is_incomplete = |Scenario { name, given, when, then, verify }: &&Scenario| {
         is_blank(name) || is_blank(verify) || [given, when, then].into_iter().any(|steps| are_blank(steps))
     };
     if features.len() < wanted {
-        return Some(format!("there must be an entry for each of the {wanted} features"));
+        return Some(tr!(reply_too_few_features, wanted));
     }
     if let Some(feature) = features.iter().find(|feature| is_blank(&feature.name) || feature.failing.len() < 2) {
-        return Some(format!("the feature \"{}\" needs a name and two failing scenarios", feature.name));
+        return Some(tr!(reply_feature_incomplete, name = &feature.name));
     }
     let incomplete = features.iter().flat_map(Feature::scenarios).find(is_incomplete)?;
-    Some(format!("the scenario \"{}\" needs `name`, `given`, `when`, `then` and `verify`", incomplete.name))
+    Some(tr!(reply_scenario_incomplete, name = &incomplete.name))
 }
 
 fn is_blank(text: &str) -> bool {

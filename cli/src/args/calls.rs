@@ -6,40 +6,35 @@ use specprobe_app::runs::model_set::CallOptions;
 use specprobe_models::http::MAX_CONCURRENCY;
 
 use super::values::amount;
+use crate::help::help;
 
 #[derive(clap::Args)]
 pub struct JudgeArgs {
-    /// The model that answers questions; given several times, the judges must agree [default: `judges` in specprobe.toml]
-    #[arg(long = "judge", value_name = "MODEL", env = "SPECPROBE_JUDGE", hide_env_values = true)]
+    #[arg(long = "judge", value_name = "MODEL", env = "SPECPROBE_JUDGE", hide_env_values = true,
+        help = help!(help_calls_args_judges))]
     pub judges: Vec<String>,
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Calling models")]
+#[command(next_help_heading = help!(help_heading_calling_models))]
 pub struct CallArgs {
     #[command(flatten)]
     judges: JudgeArgs,
-    /// Ask the judges again, instead of using their earlier answers to the same request
-    #[arg(long)]
+    #[arg(long, help = help!(help_calls_args_rejudge))]
     rejudge: bool,
-    /// The most calls in flight at once
     #[arg(long, value_name = "N", default_value_t = CallOptions::CONCURRENCY, env = "SPECPROBE_CONCURRENCY", hide_env_values = true,
-        value_parser = clap::value_parser!(u16).range(1..=MAX_CONCURRENCY as i64))]
+        value_parser = clap::value_parser!(u16).range(1..=MAX_CONCURRENCY as i64),
+        help = help!(help_calls_args_concurrency))]
     concurrency: u16,
-    /// The most calls a minute
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = help!(help_calls_args_rate))]
     rate: Option<NonZeroU32>,
-    /// Start no more calls once this many tokens, in and out, have been used
-    #[arg(long, value_name = "TOKENS")]
+    #[arg(long, value_name = "TOKENS", help = help!(help_calls_args_token_budget))]
     token_budget: Option<u64>,
-    /// Start no more calls once this much has been spent, by the models' prices in specprobe.toml
-    #[arg(long, value_name = "AMOUNT", value_parser = amount)]
+    #[arg(long, value_name = "AMOUNT", value_parser = amount, help = help!(help_calls_args_cost_budget))]
     cost_budget: Option<f64>,
-    /// How long to wait for one reply [default: 600]
-    #[arg(long, value_name = "SECONDS")]
+    #[arg(long, value_name = "SECONDS", help = help!(help_calls_args_timeout))]
     timeout: Option<NonZeroU32>,
-    /// How often to repeat a call that met an outage or a rate limit [default: 5]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = help!(help_calls_args_retries))]
     retries: Option<u8>,
 }
 

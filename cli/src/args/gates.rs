@@ -5,40 +5,36 @@ use specprobe_app::settings::CompareSettings;
 
 use super::reports::ReportArgs;
 use super::values::share;
+use crate::help::help;
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct CompletenessArgs {
-    /// Go only by what code answers; questions do not affect the exit code
-    #[arg(long)]
+    #[arg(long, help = help!(help_gates_args_checks_only))]
     checks_only: bool,
-    /// The share of results that may be unscored, such as 0.05 or 5% [default: 0]
-    #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_MAX_UNSCORED", hide_env_values = true)]
+    #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_MAX_UNSCORED", hide_env_values = true,
+        help = help!(help_gates_args_max_unscored))]
     max_unscored: Option<f64>,
 }
 
 #[derive(clap::Args, Clone, Copy, Debug, Default)]
-#[command(next_help_heading = "Gates", about = None, long_about = None)]
-
+#[command(next_help_heading = help!(help_heading_gates))]
 pub struct RuleArgs {
-    /// How often chance alone may raise an alarm, over all the tests together [default: 0.05]
-    #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_ALPHA", hide_env_values = true)]
+    #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_ALPHA", hide_env_values = true,
+        help = help!(help_gates_args_alpha))]
     alpha: Option<f64>,
-    /// The difference in pass rate that still counts as equivalent, such as 0.05 or 5% [default: 0.05]
-    #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_MARGIN", hide_env_values = true)]
+    #[arg(long, value_name = "SHARE", value_parser = share, env = "SPECPROBE_MARGIN", hide_env_values = true,
+        help = help!(help_gates_args_margin))]
     margin: Option<f64>,
-    /// Exit 1 on `inconclusive` too, so that only `equivalent` and `improved` pass
-    #[arg(long)]
+    #[arg(long, help = help!(help_gates_args_require_equivalent))]
     require_equivalent: bool,
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Gates")]
+#[command(next_help_heading = help!(help_heading_gates))]
 pub struct GateArgs {
-    /// Compare with this baseline, label (the newest finished run with it) or run id, and exit 1 on a regression
-    #[arg(long, value_name = "BASE")]
+    #[arg(long, value_name = "BASE", help = help!(help_gates_args_against))]
     against: Option<String>,
-    /// Exit 1 if less than this share of the results pass, such as 0.9 or 90%
-    #[arg(long, value_name = "SHARE", value_parser = share)]
+    #[arg(long, value_name = "SHARE", value_parser = share, help = help!(help_gates_args_min_pass))]
     min_pass: Option<f64>,
     #[command(flatten)]
     rules: RuleArgs,

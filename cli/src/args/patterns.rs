@@ -2,14 +2,14 @@
 
 use specprobe_app::coding::TestPatterns;
 
+use crate::help::help;
+
 /// Which files are tests.
 #[derive(clap::Args)]
 pub struct PatternArgs {
-    /// Protect these files as tests too, written as in .gitignore; may be repeated
-    #[arg(long, value_name = "PATTERN")]
+    #[arg(long, value_name = "PATTERN", help = help!(help_patterns_args_protect))]
     protect: Vec<String>,
-    /// Treat these files as code, though they look like tests or their settings; may be repeated
-    #[arg(long, value_name = "PATTERN")]
+    #[arg(long, value_name = "PATTERN", help = help!(help_patterns_args_unprotect))]
     unprotect: Vec<String>,
 }
 

@@ -8,29 +8,24 @@ use specprobe_statistics::compare::Results;
 use specprobe_store::Library;
 use specprobe_types::record::{Run, Trial};
 
+use crate::help::help;
+
 #[derive(clap::Args, Clone)]
-#[command(next_help_heading = "Reports")]
+#[command(next_help_heading = help!(help_heading_reports))]
 pub struct ReportArgs {
-    /// Write one self-contained page
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help!(help_reports_args_html))]
     html: Option<PathBuf>,
-    /// Write a summary for a pull request or a job's page
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help!(help_reports_args_markdown))]
     markdown: Option<PathBuf>,
-    /// Write JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help!(help_reports_args_junit))]
     junit: Option<PathBuf>,
-    /// Write a table for a spreadsheet
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help!(help_reports_args_csv))]
     csv: Option<PathBuf>,
-    /// Write OpenTelemetry spans as OTLP JSON Lines
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help!(help_reports_args_traces))]
     traces: Option<PathBuf>,
-    /// Put prompts, outputs, criteria and evidence in the spans
-    #[arg(long, requires = "traces")]
+    #[arg(long, requires = "traces", help = help!(help_reports_args_trace_text))]
     trace_text: bool,
-    /// Write metrics in Prometheus's text format
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help!(help_reports_args_metrics))]
     metrics: Option<PathBuf>,
 }
 

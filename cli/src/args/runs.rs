@@ -2,13 +2,14 @@
 
 use specprobe_app::runs::keeping::RunFilter;
 
+use crate::help::help;
+
 #[derive(clap::Args)]
 pub struct RunFilterArgs {
-    /// Only runs with these labels; a final * stands for any ending
-    #[arg(value_name = "LABEL")]
+    #[arg(value_name = "LABEL", help = help!(help_runs_args_labels))]
     labels: Vec<String>,
-    /// Only the newest N of them
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..),
+        help = help!(help_runs_args_last))]
     last: Option<u32>,
 }
 

@@ -6,32 +6,27 @@ use std::path::PathBuf;
 use clap::Args;
 use specprobe_app::settings::SandboxSettings;
 
+use crate::help::help;
+
 #[derive(Args, Clone, Debug, Default)]
-#[command(next_help_heading = "Sandbox")]
+#[command(next_help_heading = help!(help_heading_sandbox))]
 pub struct SandboxArgs {
-    /// A shell line that starts services in the sandbox before each command
-    #[arg(long, value_name = "CMD")]
+    #[arg(long, value_name = "CMD", help = help!(help_sandbox_args_setup))]
     setup: Option<String>,
-    /// A shell line that runs in the sandbox after each command
-    #[arg(long, value_name = "CMD")]
+    #[arg(long, value_name = "CMD", help = help!(help_sandbox_args_teardown))]
     teardown: Option<String>,
-    /// A file or folder that commands may read beside the toolchains; may be repeated
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", help = help!(help_sandbox_args_readable))]
     readable: Vec<PathBuf>,
-    /// The longest that one command may run [default: 300]
-    #[arg(long, value_name = "SECONDS")]
+    #[arg(long, value_name = "SECONDS", help = help!(help_sandbox_args_time_limit))]
     time_limit: Option<NonZeroU64>,
-    /// The most memory that one command may use [default: 4096]
-    #[arg(long, value_name = "MIB")]
+    #[arg(long, value_name = "MIB", help = help!(help_sandbox_args_memory_limit))]
     memory_limit: Option<NonZeroU64>,
-    /// The most that one command may print [default: 16]
-    #[arg(long, value_name = "MIB")]
+    #[arg(long, value_name = "MIB", help = help!(help_sandbox_args_output_limit))]
     output_limit: Option<NonZeroU64>,
-    /// Confine commands with this shell line in place of bubblewrap; each is appended to it as arguments
-    #[arg(long, value_name = "CMD", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "CMD", value_parser = clap::builder::NonEmptyStringValueParser::new(),
+        help = help!(help_sandbox_args_wrapper))]
     wrapper: Option<String>,
-    /// Run commands unconfined, with access to your files and the network
-    #[arg(long, conflicts_with = "wrapper")]
+    #[arg(long, conflicts_with = "wrapper", help = help!(help_sandbox_args_no_sandbox))]
     no_sandbox: bool,
 }
 

@@ -1,24 +1,22 @@
 //! The arguments that name specs and their cases.
 
+use crate::help::help;
+
 #[derive(clap::Args)]
 pub struct Selection {
-    /// Spec files, folders, or ids in the library
-    #[arg(required = true, value_name = "SPEC")]
+    #[arg(required = true, value_name = "SPEC", help = help!(help_specs_args_specs))]
     pub specs: Vec<String>,
-    /// Probe the constraints too
-    #[arg(long)]
+    #[arg(long, help = help!(help_specs_args_constraints))]
     pub constraints: bool,
 }
 
 /// One case of one spec.
 #[derive(clap::Args)]
 pub struct CaseArgs {
-    /// A spec file, or an id in the library
+    #[arg(help = help!(help_specs_args_spec))]
     pub spec: String,
-    /// The case that the output answers, where the spec has several
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help = help!(help_specs_args_case))]
     pub case: Option<String>,
-    /// Probe the constraints too
-    #[arg(long)]
+    #[arg(long, help = help!(help_specs_args_constraints))]
     pub constraints: bool,
 }

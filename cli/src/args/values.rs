@@ -1,6 +1,7 @@
 //! Reading the values of flags.
 
 use specprobe_messages::{UiText, tr};
+use specprobe_types::text::Language;
 
 /// Reads `0.05` or `5%`.
 pub fn share(text: &str) -> Result<f64, UiText> {
@@ -18,4 +19,13 @@ pub fn amount(text: &str) -> Result<f64, UiText> {
 /// Reads `3` or `v3`.
 pub fn version_number(text: &str) -> Result<u32, UiText> {
     text.trim_start_matches(['v', 'V']).parse().map_err(|_| tr!(bad_version_number))
+}
+
+/// Reads the value of `--language`.
+pub fn language(name: &str) -> Result<Language, UiText> {
+    match name.to_lowercase().as_str() {
+        "en" => Ok(Language::English),
+        "zh" | "zh-cn" => Ok(Language::Chinese),
+        _ => Err(tr!(expected_language)),
+    }
 }

@@ -6,20 +6,15 @@ use specprobe_messages::tr;
 use specprobe_store::Changes;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say};
 
-/// Add specs to the library, or refresh those that it holds
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe add specs .kiro features
-  specprobe add --reference docs/design
-  specprobe add")]
+#[command(about = help!(help_add), after_help = help!(help_add_examples))]
 pub struct Args {
-    /// Files and folders: native YAML, Spec Kit, Kiro, OpenSpec, Gherkin or Markdown [default: all added so far]
-    #[arg(value_name = "PATH")]
+    #[arg(value_name = "PATH", help = help!(help_add_paths))]
     paths: Vec<PathBuf>,
-    /// Keep them as reference documents: context for writing specs, never offered as templates
-    #[arg(long, requires = "paths")]
+    #[arg(long, requires = "paths", help = help!(help_add_reference))]
     reference: bool,
 }
 

@@ -5,25 +5,17 @@ use specprobe_report::wording::{local_time, run_name, run_subject};
 use specprobe_store::BASELINE;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, Column, line};
 
-const EXAMPLES: &str = "\
-Examples:
-  specprobe baseline release-4    # pin the newest run with this label
-  specprobe run specs --model openai:gpt-5-mini --label nightly --against baseline
-  specprobe baseline    # show what is pinned";
-
-/// Pin a run to compare with; later runs do not move it, and `prune` keeps it
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = help!(help_baseline), after_help = help!(help_baseline_examples))]
 pub struct Args {
-    /// A label (the newest run with it) or a run id
+    #[arg(help = help!(help_baseline_run))]
     run: Option<String>,
-    /// What to call the baseline, where a project needs several
-    #[arg(long, default_value = BASELINE, value_parser = baseline_name)]
+    #[arg(long, default_value = BASELINE, value_parser = baseline_name, help = help!(help_baseline_name))]
     name: String,
-    /// Remove the pin, and keep the run
-    #[arg(long, conflicts_with = "run")]
+    #[arg(long, conflicts_with = "run", help = help!(help_baseline_clear))]
     clear: bool,
 }
 

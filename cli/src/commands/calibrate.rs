@@ -5,14 +5,13 @@ use specprobe_app::{Result, Status};
 
 use crate::args::calls::CallArgs;
 use crate::context::Context;
+use crate::help::help;
 use crate::{terminal, views};
 
-/// Measure how well a judge agrees with people's labels
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  specprobe calibrate labels.csv --judge openai:gpt-5-mini")]
+#[command(about = help!(help_calibrate), after_help = help!(help_calibrate_examples))]
 pub struct Args {
-    /// Rows of criterion, output and label (pass or fail), and optionally prompt: JSON Lines, JSON, CSV or xlsx
+    #[arg(help = help!(help_calibrate_labels))]
     labels: PathBuf,
     #[command(flatten)]
     calls: CallArgs,

@@ -9,25 +9,21 @@ use crate::args::gates::CompletenessArgs;
 use crate::args::sandbox::SandboxArgs;
 use crate::args::specs::CaseArgs;
 use crate::context::Context;
+use crate::help::help;
 use crate::{terminal, views};
 
-/// Probe one output or a repository against a spec, storing nothing
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe check specs/review.yaml review.md
-  specprobe check specs/paging.yaml --repo .")]
+#[command(about = help!(help_check), after_help = help!(help_check_examples))]
 pub struct Args {
     #[command(flatten)]
     chosen: CaseArgs,
-    /// A file, a folder of files, or - for standard input
-    #[arg(required_unless_present = "repo")]
+    #[arg(required_unless_present = "repo", help = help!(help_check_output))]
     output: Option<PathBuf>,
     #[command(flatten)]
     completeness: CompletenessArgs,
     #[command(flatten)]
     judges: JudgeArgs,
-    /// Run the command probes in a sandboxed copy of this folder
-    #[arg(long, value_name = "DIR", conflicts_with = "checks_only")]
+    #[arg(long, value_name = "DIR", conflicts_with = "checks_only", help = help!(help_check_repo))]
     repo: Option<PathBuf>,
     #[command(flatten)]
     sandbox: SandboxArgs,

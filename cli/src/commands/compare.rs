@@ -6,28 +6,19 @@ use specprobe_statistics::compare::Results;
 use crate::args::gates::{CompletenessArgs, RuleArgs};
 use crate::args::reports::ReportArgs;
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal;
 use crate::views::comparison::print_comparisons;
 use crate::views::room::Room;
 
-const EXAMPLES: &str = "\
-Examples:
-  specprobe compare current candidate --html report.html
-  specprobe compare current small medium large    # a grid, and a verdict on each of the three
-
-Exits 1 on a regression, 3 if the new run lacks what the base scored, and 4 if they share no case.";
-
-/// Tell whether a run is worse than another: where, how surely, and at what cost
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = help!(help_compare), after_help = help!(help_compare_examples))]
 pub struct Args {
-    /// The run to compare with: a baseline, a label (the newest run with it) or a run id
+    #[arg(help = help!(help_compare_base))]
     base: String,
-    /// The runs to judge; with --json, each gets a line
-    #[arg(required = true)]
+    #[arg(required = true, help = help!(help_compare_new))]
     new: Vec<String>,
-    /// List every criterion and flipped case
-    #[arg(long)]
+    #[arg(long, help = help!(help_compare_all))]
     all: bool,
     #[command(flatten)]
     completeness: CompletenessArgs,

@@ -1,25 +1,22 @@
-use anyhow::Result;
 use clap_complete::Shell;
 use serde_json::json;
-use specprobe_app::Status;
+use specprobe_app::{Result, Status};
 
 use crate::context::Context;
-use crate::{terminal, usage};
+use crate::help::help;
+use crate::terminal;
 
-/// Print a shell's completion script
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe completions bash > ~/.local/share/bash-completion/completions/specprobe
-  specprobe completions fish > ~/.config/fish/completions/specprobe.fish")]
+#[command(about = help!(help_completions), after_help = help!(help_completions_examples))]
 pub struct Args {
-    /// The shell that will read it
+    #[arg(help = help!(help_completions_shell))]
     shell: Shell,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut usage::command(), "specprobe", &mut script);
-    let script = String::from_utf8(script)?;
+    clap_complete::generate(args.shell, &mut (context.usage)(), "specprobe", &mut script);
+    let script = String::from_utf8_lossy(&script);
     if context.json {
         terminal::json(&json!({"script": script}));
     } else {

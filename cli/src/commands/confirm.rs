@@ -4,14 +4,14 @@ use specprobe_messages::tr;
 use specprobe_report::text::plain;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say};
-use crate::writing::origins;
+use crate::views::origins;
 
-/// Accept a draft that you have read, and keep it in the library
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  specprobe confirm review.yaml\n  specprobe confirm features/refund.feature")]
+#[command(about = help!(help_confirm), after_help = help!(help_confirm_examples))]
 pub struct Args {
-    /// A file that `new` or `scenarios` wrote, or its id in the library
+    #[arg(help = help!(help_confirm_spec))]
     spec: String,
 }
 

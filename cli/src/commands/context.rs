@@ -3,24 +3,19 @@ use specprobe_app::{Result, Status};
 use specprobe_report::text::plain;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say};
 
-/// Print the short prompt that keeps a model on course for its next turn
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe context review.yaml --task t2
-  specprobe context review.yaml --view reviewer --budget 400")]
+#[command(about = help!(help_context), after_help = help!(help_context_examples))]
 pub struct Args {
-    /// A spec file, or an id in the library
+    #[arg(help = help!(help_context_spec))]
     spec: String,
-    /// The task at hand [default: the first in progress, else the first pending]
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help = help!(help_context_task))]
     task: Option<String>,
-    /// One agent's part: gatherer (inputs), writer (outputs) or reviewer (acceptance)
-    #[arg(long)]
+    #[arg(long, help = help!(help_context_view))]
     view: Option<View>,
-    /// The most tokens to print; the goal, the constraints and the task are never dropped
-    #[arg(long, value_name = "TOKENS")]
+    #[arg(long, value_name = "TOKENS", help = help!(help_context_budget))]
     budget: Option<u64>,
 }
 

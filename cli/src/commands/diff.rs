@@ -6,21 +6,17 @@ use specprobe_report::text::plain;
 
 use crate::args::values::version_number;
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say};
 
-/// Show what changed between two versions of a spec
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe diff review.yaml        # the latest change
-  specprobe diff review.yaml 1 3")]
+#[command(about = help!(help_diff), after_help = help!(help_diff_examples))]
 pub struct Args {
-    /// A spec file, or an id in the library
+    #[arg(help = help!(help_diff_spec))]
     spec: String,
-    /// The earlier version [default: the one before the latest]
-    #[arg(value_parser = version_number)]
+    #[arg(value_parser = version_number, help = help!(help_diff_from))]
     from: Option<u32>,
-    /// The later version [default: the latest, which is the file as it is now]
-    #[arg(value_parser = version_number)]
+    #[arg(value_parser = version_number, help = help!(help_diff_to))]
     to: Option<u32>,
 }
 

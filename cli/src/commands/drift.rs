@@ -8,23 +8,19 @@ use specprobe_app::{Result, Status};
 
 use crate::args::calls::JudgeArgs;
 use crate::context::Context;
+use crate::help::help;
 use crate::{terminal, views};
 
-/// Find where a conversation left its spec, in requirement, role, format or fact
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe drift review.yaml chat.json --checks-only
-  specprobe drift review.yaml session.jsonl --judge openai:gpt-5")]
+#[command(about = help!(help_drift), after_help = help!(help_drift_examples))]
 pub struct Args {
-    /// A spec file, or an id in the library
+    #[arg(help = help!(help_drift_spec))]
     spec: String,
-    /// OpenAI or Anthropic messages, as JSON or JSON Lines; - for standard input
+    #[arg(help = help!(help_drift_transcript))]
     transcript: PathBuf,
-    /// The case that the conversation is about, where the spec has several
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help = help!(help_drift_case))]
     case: Option<String>,
-    /// Look only for what code can find; the rest stays unscored and does not affect the exit code
-    #[arg(long)]
+    #[arg(long, help = help!(help_drift_checks_only))]
     checks_only: bool,
     #[command(flatten)]
     judging: JudgeArgs,

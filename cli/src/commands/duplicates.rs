@@ -4,16 +4,13 @@ use specprobe_messages::tr;
 use specprobe_report::text::{line, percent};
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, Column, say};
 
-/// List the specs that are nearly identical
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe duplicates
-  specprobe duplicates --threshold 0.6 --json")]
+#[command(about = help!(help_duplicates), after_help = help!(help_duplicates_examples))]
 pub struct Args {
-    /// The share of their wording that two specs must have in common, from 0.6 to 1
-    #[arg(long, value_name = "SHARE", default_value = "0.8")]
+    #[arg(long, value_name = "SHARE", default_value = "0.8", help = help!(help_duplicates_threshold))]
     threshold: Threshold,
 }
 

@@ -5,25 +5,17 @@ use specprobe_app::{Result, Status};
 use specprobe_messages::tr;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, plain};
 
-const EXAMPLES: &str = "\
-Examples:
-  specprobe export baseline --output baseline.jsonl
-  specprobe export --no-text --output history.jsonl    # every run, without prompts and outputs";
-
-/// Write runs to one portable file, for `import` or `merge` on another machine
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = help!(help_export), after_help = help!(help_export_examples))]
 pub struct Args {
-    /// Baselines, labels (the newest run with each) or run ids [default: every run]
-    #[arg(value_name = "RUN")]
+    #[arg(value_name = "RUN", help = help!(help_export_runs))]
     runs: Vec<String>,
-    /// The file to write
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE", help = help!(help_export_output))]
     output: PathBuf,
-    /// Leave out prompts and outputs; verdicts and their evidence stay, so the runs can still be compared
-    #[arg(long)]
+    #[arg(long, help = help!(help_export_no_text))]
     no_text: bool,
 }
 

@@ -5,30 +5,20 @@ use specprobe_report::{Report, Topic};
 use crate::args::reports::ReportArgs;
 use crate::args::runs::RunFilterArgs;
 use crate::context::Context;
+use crate::help::help;
 use crate::views::room::Room;
 use crate::{terminal, views};
 
-const EXAMPLES: &str = "\
-Examples:
-  specprobe history nightly --html history.html
-  specprobe history 'nightly*' --last 30 --criterion 'at most 90 words'
-
-Unfinished runs, unmerged shards and the second samples of --confirm are left out.";
-
-/// Show trends, each criterion's first bad run, flaky probes and model changes
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = help!(help_history), after_help = help!(help_history_examples))]
 pub struct Args {
     #[command(flatten)]
     runs: RunFilterArgs,
-    /// Only the criteria of this spec
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help = help!(help_history_spec))]
     spec: Option<String>,
-    /// Only the criterion with this id, or those that contain these words
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", help = help!(help_history_criterion))]
     criterion: Option<String>,
-    /// List every run, criterion and flaky probe
-    #[arg(long)]
+    #[arg(long, help = help!(help_history_all))]
     all: bool,
     #[command(flatten)]
     reports: ReportArgs,

@@ -6,25 +6,15 @@ use specprobe_messages::tr;
 use specprobe_report::wording::run_name;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, line};
 
-const EXAMPLES: &str = "\
-Examples:
-  specprobe import history.jsonl
-  specprobe import --pin baseline.jsonl
-
-Either every run is imported or none is, and a run that the library has is not added again.
-To bring in specs, use `specprobe add`.";
-
-/// Read runs from files that `export` wrote
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = help!(help_import), after_help = help!(help_import_examples))]
 pub struct Args {
-    /// Files that `export` wrote
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required = true, value_name = "FILE", help = help!(help_import_files))]
     files: Vec<PathBuf>,
-    /// Let the files' baselines replace those that the library has under the same names
-    #[arg(long)]
+    #[arg(long, help = help!(help_import_pin))]
     pin: bool,
 }
 

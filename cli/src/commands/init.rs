@@ -5,37 +5,23 @@ use specprobe_app::{Result, Status};
 use specprobe_messages::tr;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say};
 
-const EXAMPLES: &str = "\
-Examples:
-  specprobe init
-  specprobe init --ci github --model openai:gpt-5-mini --judge openai:gpt-5 --repeats 3 \\
-    --install-from https://git.example.com/tools/specprobe.git
-
-A file that exists is never changed.";
-
-/// Write a commented specprobe.toml here and, on request, a nightly CI job
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = help!(help_init), after_help = help!(help_init_examples))]
 pub struct Args {
-    /// Also write a nightly job for this service
-    #[arg(long, value_name = "SERVICE", requires_all = ["model", "install_from"])]
+    #[arg(long, value_name = "SERVICE", requires_all = ["model", "install_from"], help = help!(help_init_ci))]
     ci: Option<Service>,
-    /// The model that the job tests
-    #[arg(long, requires = "ci")]
+    #[arg(long, requires = "ci", help = help!(help_init_model))]
     model: Option<CiValue>,
-    /// The model that answers the job's questions [default: `judges` in specprobe.toml]
-    #[arg(long, value_name = "MODEL", requires = "ci")]
+    #[arg(long, value_name = "MODEL", requires = "ci", help = help!(help_init_judge))]
     judge: Option<CiValue>,
-    /// How many outputs the job asks for, for each case
-    #[arg(long, value_name = "N", default_value = "1", requires = "ci")]
+    #[arg(long, value_name = "N", default_value = "1", requires = "ci", help = help!(help_init_repeats))]
     repeats: NonZeroU16,
-    /// The Git repository from which the job builds specprobe
-    #[arg(long, value_name = "URL", requires = "ci")]
+    #[arg(long, value_name = "URL", requires = "ci", help = help!(help_init_install_from))]
     install_from: Option<CiValue>,
-    /// The job's spec file or folder
-    #[arg(long, value_name = "PATH", default_value = "specs", requires = "ci")]
+    #[arg(long, value_name = "PATH", default_value = "specs", requires = "ci", help = help!(help_init_specs))]
     specs: CiValue,
 }
 

@@ -7,25 +7,18 @@ use specprobe_messages::{UiText, tr};
 use specprobe_types::text::Language;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say};
-use crate::writing::snippet;
+use crate::views::snippet;
 
-/// Find faults in specs, and count the criteria that code can settle
 #[derive(clap::Args)]
-#[command(after_help = "Exits 1 if it finds an error; warnings do not change the exit code.
-
-Examples:
-  specprobe lint specs
-  specprobe lint --explain E002")]
+#[command(about = help!(help_lint), after_help = help!(help_lint_examples))]
 pub struct Args {
-    /// Spec files, folders, or ids in the library
-    #[arg(required_unless_present = "explain", value_name = "SPEC")]
+    #[arg(required_unless_present = "explain", value_name = "SPEC", help = help!(help_lint_specs))]
     specs: Vec<String>,
-    /// Say what a rule finds and why, with examples
-    #[arg(long, value_name = "CODE", value_parser = rule, conflicts_with = "specs")]
+    #[arg(long, value_name = "CODE", value_parser = rule, conflicts_with = "specs", help = help!(help_lint_explain))]
     explain: Option<&'static Rule>,
-    /// Leave out these rules
-    #[arg(long, value_name = "CODE", value_parser = rule, value_delimiter = ',')]
+    #[arg(long, value_name = "CODE", value_parser = rule, value_delimiter = ',', help = help!(help_lint_allow))]
     allow: Vec<&'static Rule>,
 }
 

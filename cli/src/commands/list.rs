@@ -4,16 +4,13 @@ use specprobe_messages::tr;
 use specprobe_report::text::line;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, Column};
 
-/// List the specs in the library
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe list
-  specprobe list --reference --json")]
+#[command(about = help!(help_list), after_help = help!(help_list_examples))]
 pub struct Args {
-    /// List the reference documents instead
-    #[arg(long)]
+    #[arg(long, help = help!(help_list_reference))]
     reference: bool,
 }
 

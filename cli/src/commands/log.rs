@@ -4,13 +4,13 @@ use specprobe_messages::tr;
 use specprobe_report::wording::local_time;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, Column};
 
-/// List a spec's stored versions, newest first
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  specprobe log review.yaml")]
+#[command(about = help!(help_log), after_help = help!(help_log_examples))]
 pub struct Args {
-    /// A spec file, or an id in the library; the file may be gone
+    #[arg(help = help!(help_log_spec))]
     spec: String,
 }
 

@@ -1,21 +1,18 @@
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result};
 use serde_json::json;
-use specprobe_app::Status;
+use specprobe_app::{Result, Status};
+use specprobe_messages::{UiText, tr};
 use specprobe_types::text::slashed;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say};
-use crate::usage;
 
-/// Print the man page, or write one for every command
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe man | man -l -
-  specprobe man ~/.local/share/man/man1")]
+#[command(about = help!(help_man), after_help = help!(help_man_examples))]
 pub struct Args {
-    /// Where to write specprobe.1, specprobe-run.1 and the rest
+    #[arg(help = help!(help_man_folder))]
     folder: Option<PathBuf>,
 }
 
@@ -23,13 +20,13 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let (text, object) = if let Some(folder) = args.folder {
         let name = slashed(&folder);
         std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(usage::command(), &folder))
-            .with_context(|| format!("cannot write to {name}"))?;
-        (format!("Wrote the man pages to {}", terminal::plain(&name)), json!({"folder": name}))
+            .and_then(|()| clap_mangen::generate_to((context.usage)(), &folder))
+            .map_err(|cause| tr!(man_cannot_write, folder = &name, cause = cause.to_string()))?;
+        (tr!(man_wrote_pages, folder = terminal::plain(&name)).to_string(), json!({"folder": name}))
     } else {
         let mut page = Vec::new();
-        clap_mangen::Man::new(usage::command()).render(&mut page)?;
-        let page = String::from_utf8(page)?;
+        clap_mangen::Man::new((context.usage)()).render(&mut page).map_err(UiText::verbatim)?;
+        let page = String::from_utf8_lossy(&page);
         (page.trim_end().into(), json!({"page": page}))
     };
     if context.json {

@@ -3,22 +3,16 @@ use specprobe_app::{Result, Status};
 
 use crate::args::gates::{CompletenessArgs, GateArgs};
 use crate::context::Context;
+use crate::help::help;
 use crate::views::outcome;
 
-const EXAMPLES: &str = "\
-Examples:
-  specprobe merge shards/*.jsonl --against baseline --html report.html
-  specprobe merge nightly    # the shards with this label that are in the library";
-
-/// Join the shards of `run --shard` into one run, and gate on it as `run` would
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = help!(help_merge), after_help = help!(help_merge_examples))]
 pub struct Args {
-    /// Files that `export` wrote, or the labels or ids of shards in the library
-    #[arg(required = true, value_name = "SHARD")]
+    #[arg(required = true, value_name = "SHARD", help = help!(help_merge_shards))]
     shards: Vec<String>,
-    /// The merged run's name [default: the first shard's]
-    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new(),
+        help = help!(help_merge_label))]
     label: Option<String>,
     #[command(flatten)]
     completeness: CompletenessArgs,

@@ -1,4 +1,4 @@
-//! One module a command.
+//! The commands, each in a module of its own.
 
 mod add;
 mod baseline;
@@ -39,26 +39,29 @@ mod steps;
 mod task;
 mod work;
 
-use anyhow::Result;
 use clap::Subcommand;
-use specprobe_app::Status;
+use specprobe_app::{Result, Status};
+use specprobe_messages::{UiText, tr};
 
 use crate::context::Context;
 
-/// Declares each command once, under the job it serves: its module has a `run`, and an `Args` whose doc comment is its help.
+/// Declares each command once, under the job that it serves. Its module has a `run` and an `Args`.
 macro_rules! commands {
-    ($($job:literal { $($variant:ident => $module:ident,)* })*) => {
+    ($($job:ident { $($variant:ident => $module:ident,)* })*) => {
         #[derive(Subcommand)]
         pub enum Command {
             $($($variant(Box<$module::Args>),)*)*
         }
 
-        pub const JOBS: &[(&str, &[&str])] = &[$(($job, &[$(stringify!($module)),*])),*];
+        /// Returns the heading of each job, with the names of its commands.
+        pub fn jobs() -> Vec<(UiText, &'static [&'static str])> {
+            vec![$((tr!($job), &[$(stringify!($module)),*])),*]
+        }
 
         impl Command {
             pub fn run(self, context: &Context) -> Result<Status> {
                 match self {
-                    $($(Self::$variant(args) => Ok($module::run(*args, context)?),)*)*
+                    $($(Self::$variant(args) => $module::run(*args, context),)*)*
                 }
             }
         }
@@ -66,7 +69,7 @@ macro_rules! commands {
 }
 
 commands! {
-    "Keep and find specs" {
+    help_job_keep_and_find_specs {
         Add => add,
         Search => search,
         List => list,
@@ -74,7 +77,7 @@ commands! {
         Duplicates => duplicates,
         Remove => remove,
     }
-    "Write a spec" {
+    help_job_write_a_spec {
         New => new,
         Scenarios => scenarios,
         Lint => lint,
@@ -83,7 +86,7 @@ commands! {
         Diff => diff,
         Restore => restore,
     }
-    "Probe outputs" {
+    help_job_probe_outputs {
         Probes => probes,
         Check => check,
         Mutate => mutate,
@@ -91,7 +94,7 @@ commands! {
         Rescore => rescore,
         Calibrate => calibrate,
     }
-    "Catch regressions" {
+    help_job_catch_regressions {
         Compare => compare,
         Baseline => baseline,
         History => history,
@@ -102,17 +105,17 @@ commands! {
         Import => import,
         Prune => prune,
     }
-    "Steer a model while it works" {
+    help_job_steer_a_model_while_it_works {
         Context => context,
         Task => task,
         Drift => drift,
         Mcp => mcp,
     }
-    "Probe programs" {
+    help_job_probe_programs {
         Work => work,
         Steps => steps,
     }
-    "Set up" {
+    help_job_set_up {
         Init => init,
         Completions => completions,
         Man => man,

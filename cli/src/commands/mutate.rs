@@ -11,41 +11,33 @@ use crate::args::sandbox::SandboxArgs;
 use crate::args::specs::CaseArgs;
 use crate::args::values::share;
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal;
 use crate::views::mutation;
 
-/// Test the probes: damage a passing output or patch, and see what they miss
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe mutate specs/review.yaml good-review.md --min-caught 60%
-  specprobe mutate specs/paging.yaml --repo . --patch paging.patch --test pytest")]
+#[command(about = help!(help_mutate), after_help = help!(help_mutate_examples))]
 pub struct Args {
     #[command(flatten)]
     chosen: CaseArgs,
-    /// An output that passes: a file, a folder of files, or - for standard input
-    #[arg(required_unless_present = "repo")]
+    #[arg(required_unless_present = "repo", help = help!(help_mutate_output))]
     output: Option<PathBuf>,
-    /// Exit 1 if less than this share of the damage is caught
-    #[arg(long, value_name = "SHARE", value_parser = share, default_value = "0")]
+    #[arg(long, value_name = "SHARE", value_parser = share, default_value = "0", help = help!(help_mutate_min_caught))]
     min_caught: f64,
     #[command(flatten)]
     code: CodeArgs,
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Code")]
+#[command(next_help_heading = help!(help_heading_code))]
 struct CodeArgs {
-    /// Change the lines that --patch adds to this repository, in a sandboxed copy, and run its tests
-    #[arg(long, value_name = "DIR", requires = "patch", conflicts_with = "output")]
+    #[arg(long, value_name = "DIR", requires = "patch", conflicts_with = "output", help = help!(help_mutate_repo))]
     repo: Option<PathBuf>,
-    /// A unified diff, such as `work` writes; it may be applied already
-    #[arg(long, value_name = "FILE", requires = "repo")]
+    #[arg(long, value_name = "FILE", requires = "repo", help = help!(help_mutate_patch))]
     patch: Option<PathBuf>,
-    /// A shell line that runs the tests, beside the spec's command probes
-    #[arg(long, value_name = "CMD", requires = "repo")]
+    #[arg(long, value_name = "CMD", requires = "repo", help = help!(help_mutate_test))]
     test: Option<String>,
-    /// The most changes to try
-    #[arg(long, value_name = "N", default_value_t = 50, requires = "repo")]
+    #[arg(long, value_name = "N", default_value_t = 50, requires = "repo", help = help!(help_mutate_max_mutants))]
     max_mutants: usize,
     #[command(flatten)]
     patterns: PatternArgs,

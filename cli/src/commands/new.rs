@@ -7,31 +7,24 @@ use specprobe_messages::tr;
 use specprobe_report::text::{line, plain};
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say, say_wrapped};
-use crate::writing::origins;
+use crate::views::origins;
 
-/// Draft a spec for a request, starting from the nearest past spec
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe new \"Review our carriers for 2027\" --output carriers.yaml
-  specprobe new \"写一份供应商年度评估\" --output 评估.yaml --model openai:gpt-5")]
+#[command(about = help!(help_new), after_help = help!(help_new_examples))]
 pub struct Args {
-    /// What you want done, in your own words
+    #[arg(help = help!(help_new_request))]
     request: String,
-    /// The YAML file to create; one that exists is never replaced
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE", help = help!(help_new_output))]
     output: PathBuf,
-    /// The spec to start from: a file, or an id in the library [default: the nearest, if one is close]
-    #[arg(long, value_name = "SPEC")]
+    #[arg(long, value_name = "SPEC", help = help!(help_new_from))]
     from: Option<String>,
-    /// Start from no spec
-    #[arg(long, conflicts_with = "from")]
+    #[arg(long, conflicts_with = "from", help = help!(help_new_blank))]
     blank: bool,
-    /// The model that asks questions and drafts the fields
-    #[arg(long)]
+    #[arg(long, help = help!(help_new_model))]
     model: Option<String>,
-    /// Answers to the model's questions: one a line, or the file that an earlier try left
-    #[arg(long, value_name = "FILE", requires = "model")]
+    #[arg(long, value_name = "FILE", requires = "model", help = help!(help_new_answers))]
     answers: Option<PathBuf>,
 }
 

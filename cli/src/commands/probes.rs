@@ -4,45 +4,35 @@ use specprobe_report::text::plain;
 
 use crate::args::specs::Selection;
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say};
-use crate::writing::probes::ProbePrinter;
+use crate::views::probes::ProbePrinter;
 
-/// Show how each acceptance criterion is understood
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe probes specs/review.yaml
-  specprobe probes specs/review.yaml --write    # saves specs/review.probes.yaml, to edit
-  specprobe probes specs/review.yaml --model openai:gpt-5 --review")]
+#[command(about = help!(help_probes), after_help = help!(help_probes_examples))]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
-    /// Save the probes beside each spec as <spec>.probes.yaml, unless that file has been edited
-    #[arg(long)]
+    #[arg(long, help = help!(help_probes_write))]
     write: bool,
-    /// Print what --write would save if there were no probes file yet
-    #[arg(long, conflicts_with_all = ["write", "json"])]
+    #[arg(long, conflicts_with_all = ["write", "json"], help = help!(help_probes_yaml))]
     yaml: bool,
     #[command(flatten)]
     proposals: ProposalArgs,
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Proposals by a model")]
+#[command(next_help_heading = help!(help_heading_proposals_by_a_model))]
 struct ProposalArgs {
-    /// Have this model propose checks or sharper questions for each criterion that needs a judge
-    #[arg(long, conflicts_with_all = ["write", "yaml", "reject"])]
+    #[arg(long, conflicts_with_all = ["write", "yaml", "reject"], help = help!(help_probes_model))]
     model: Option<String>,
-    /// Go through the waiting proposals, accepting or rejecting each
-    #[arg(long, group = "decision", conflicts_with_all = ["yaml", "json"])]
+    #[arg(long, group = "decision", conflicts_with_all = ["yaml", "json"], help = help!(help_probes_review))]
     review: bool,
-    /// Accept the waiting proposals
-    #[arg(long, group = "decision")]
+    #[arg(long, group = "decision", help = help!(help_probes_accept))]
     accept: bool,
-    /// Delete the waiting proposals
-    #[arg(long, group = "decision")]
+    #[arg(long, group = "decision", help = help!(help_probes_reject))]
     reject: bool,
-    /// Propose or decide only for the criteria that have this id or these words
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", help = help!(help_probes_criterion))]
     criterion: Option<String>,
 }
 

@@ -4,30 +4,19 @@ use specprobe_messages::tr;
 use specprobe_report::wording::{local_time, run_name};
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, line, say};
 
-const EXAMPLES: &str = "\
-Examples:
-  specprobe prune --keep 90
-  specprobe prune 'nightly*' --older-than 30 --keep 5 --dry-run
-
-Given both limits, a run goes only if it is past both.";
-
-/// Delete old runs; baselines, and runs that may still be going on, are kept
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, group = clap::ArgGroup::new("limit").required(true).multiple(true))]
+#[command(about = help!(help_prune), after_help = help!(help_prune_examples), group = clap::ArgGroup::new("limit").required(true).multiple(true))]
 pub struct Args {
-    /// Only runs with these labels; a final * stands for any ending
-    #[arg(value_name = "LABEL")]
+    #[arg(value_name = "LABEL", help = help!(help_prune_labels))]
     labels: Vec<String>,
-    /// Keep the newest N runs
-    #[arg(long, value_name = "N", group = "limit")]
+    #[arg(long, value_name = "N", group = "limit", help = help!(help_prune_keep))]
     keep: Option<usize>,
-    /// Keep the runs of the last so many days
-    #[arg(long, value_name = "DAYS", group = "limit")]
+    #[arg(long, value_name = "DAYS", group = "limit", help = help!(help_prune_older_than))]
     older_than: Option<u32>,
-    /// List what would be deleted, and delete nothing
-    #[arg(long)]
+    #[arg(long, help = help!(help_prune_dry_run))]
     dry_run: bool,
 }
 

@@ -4,18 +4,13 @@ use specprobe_messages::tr;
 use specprobe_report::text::line;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say};
 
-/// Take specs or reference documents out of the library; files and runs stay
 #[derive(clap::Args)]
-#[command(after_help = "What is removed stays out until it is added by name again.
-
-Examples:
-  specprobe remove supplier-review
-  specprobe remove specs/archive")]
+#[command(about = help!(help_remove), after_help = help!(help_remove_examples))]
 pub struct Args {
-    /// Ids in the library, files or folders
-    #[arg(required = true, value_name = "SPEC")]
+    #[arg(required = true, value_name = "SPEC", help = help!(help_remove_specs))]
     specs: Vec<String>,
 }
 

@@ -2,19 +2,14 @@ use specprobe_app::{Result, Status};
 
 use crate::args::reports::ReportArgs;
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal;
 use crate::views::outcome;
 
-const EXAMPLES: &str = "\
-Examples:
-  specprobe report nightly
-  specprobe report 12 --html run.html --junit run.xml";
-
-/// Show a stored run again, and write its reports
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = help!(help_report), after_help = help!(help_report_examples))]
 pub struct Args {
-    /// A baseline, a label (the newest run with it) or a run id
+    #[arg(help = help!(help_report_run))]
     run: String,
     #[command(flatten)]
     reports: ReportArgs,

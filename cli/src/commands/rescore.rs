@@ -4,30 +4,24 @@ use specprobe_app::{Result, Status};
 use crate::args::calls::CallArgs;
 use crate::args::gates::{CompletenessArgs, GateArgs};
 use crate::context::Context;
+use crate::help::help;
 use crate::views::outcome;
 
-/// Probe a stored run's outputs again, with today's probes or another judge
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe rescore nightly    # after editing a criterion or its probes
-  specprobe rescore nightly specs/ --judge anthropic:claude-sonnet-4-5 --label second-opinion")]
+#[command(about = help!(help_rescore), after_help = help!(help_rescore_examples))]
 pub struct Args {
-    /// A baseline, a label (the newest run with it) or a run id
+    #[arg(help = help!(help_rescore_run))]
     run: String,
-    /// Spec files, folders, or ids in the library [default: those that the run was given]
-    #[arg(value_name = "SPEC")]
+    #[arg(value_name = "SPEC", help = help!(help_rescore_specs))]
     specs: Vec<String>,
-    /// The new run's name [default: the run's, with -rescored]
-    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new(),
+        help = help!(help_rescore_label))]
     label: Option<String>,
-    /// Probe the constraints too [default: if the run did]
-    #[arg(long)]
+    #[arg(long, help = help!(help_rescore_constraints))]
     constraints: bool,
-    /// Go on with the newest run of the new name
-    #[arg(long)]
+    #[arg(long, help = help!(help_rescore_resume))]
     resume: bool,
-    /// Print the calls that would be made, and stop
-    #[arg(long)]
+    #[arg(long, help = help!(help_rescore_dry_run))]
     dry_run: bool,
     #[command(flatten)]
     completeness: CompletenessArgs,

@@ -5,16 +5,15 @@ use specprobe_report::text::plain;
 
 use crate::args::values::version_number;
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say};
 
-/// Put an earlier version of a spec back, keeping the present one
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  specprobe restore review.yaml 2")]
+#[command(about = help!(help_restore), after_help = help!(help_restore_examples))]
 pub struct Args {
-    /// A spec file, or an id in the library; the file may be gone
+    #[arg(help = help!(help_restore_spec))]
     spec: String,
-    /// The version's number, from `specprobe log`
-    #[arg(value_parser = version_number)]
+    #[arg(value_parser = version_number, help = help!(help_restore_version))]
     version: u32,
 }
 

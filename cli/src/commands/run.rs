@@ -10,50 +10,38 @@ use crate::args::gates::{CompletenessArgs, GateArgs};
 use crate::args::specs::Selection;
 use crate::args::values::amount;
 use crate::context::Context;
+use crate::help::help;
 use crate::views::outcome;
 
-/// Probe a model's outputs for every case, and store the results
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("source").args(["outputs", "model"]).required(true))]
-#[command(after_help = "Examples:
-  specprobe run specs/ --outputs outputs.jsonl --label current --checks-only
-  specprobe run specs/ --model openai:gpt-5 --repeats 3 --label candidate \\
-    --judge anthropic:claude-sonnet-4-5
-  specprobe run specs/ --model 'exec:python app.py' --label nightly --against baseline")]
+#[command(about = help!(help_run), after_help = help!(help_run_examples))]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
-    /// The run's name, for comparing it later
     #[arg(long, value_name = "NAME", required_unless_present = "dry_run",
-        value_parser = clap::builder::NonEmptyStringValueParser::new())]
+        value_parser = clap::builder::NonEmptyStringValueParser::new(), help = help!(help_run_label))]
     label: Option<String>,
-    /// Saved outputs: rows of spec, case and output (JSON Lines, JSON, CSV, xlsx), or a folder
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", help = help!(help_run_outputs))]
     outputs: Option<PathBuf>,
-    /// The model to call: provider:name, exec:command, or a name from specprobe.toml
-    #[arg(long)]
+    #[arg(long, help = help!(help_run_model))]
     model: Option<String>,
-    /// How many outputs to ask the model for, for each case
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "outputs",
-        value_parser = clap::value_parser!(u32).range(1..=10_000))]
+        value_parser = clap::value_parser!(u32).range(1..=10_000), help = help!(help_run_repeats))]
     repeats: u32,
-    /// The model's temperature [default: the server's]
-    #[arg(long, value_name = "T", conflicts_with = "outputs", value_parser = amount)]
+    #[arg(long, value_name = "T", conflicts_with = "outputs", value_parser = amount,
+        help = help!(help_run_temperature))]
     temperature: Option<f64>,
-    /// The most tokens in one output; one that is cut off is unscored
-    #[arg(long, value_name = "N", conflicts_with = "outputs")]
+    #[arg(long, value_name = "N", conflicts_with = "outputs", help = help!(help_run_max_tokens))]
     max_tokens: Option<NonZeroU32>,
-    /// Go on with the newest run of this name, making only the calls that it lacks
-    #[arg(long, requires = "label")]
+    #[arg(long, requires = "label", help = help!(help_run_resume))]
     resume: bool,
-    /// Run only part I of N of the cases, counted from 1; `specprobe merge` joins the parts
-    #[arg(long, value_name = "I/N", value_parser = shard_number, conflicts_with_all = ["against", "min_pass"])]
+    #[arg(long, value_name = "I/N", value_parser = shard_number, conflicts_with_all = ["against", "min_pass"],
+        help = help!(help_run_shard))]
     shard: Option<[u32; 2]>,
-    /// Before --against raises an alarm, ask the model again for the suspect cases, and see the drop twice
-    #[arg(long, requires = "against", conflicts_with = "outputs")]
+    #[arg(long, requires = "against", conflicts_with = "outputs", help = help!(help_run_confirm))]
     confirm: bool,
-    /// Print the calls that would be made, and stop
-    #[arg(long)]
+    #[arg(long, help = help!(help_run_dry_run))]
     dry_run: bool,
     #[command(flatten)]
     completeness: CompletenessArgs,

@@ -6,16 +6,11 @@ use specprobe_report::wording::{local_time, run_subject};
 
 use crate::args::runs::RunFilterArgs;
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, Column, line};
 
-const EXAMPLES: &str = "\
-Examples:
-  specprobe runs
-  specprobe runs 'nightly*' --last 7";
-
-/// List the stored runs, oldest first
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = help!(help_runs), after_help = help!(help_runs_examples))]
 pub struct Args {
     #[command(flatten)]
     runs: RunFilterArgs,

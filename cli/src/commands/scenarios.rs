@@ -7,36 +7,27 @@ use specprobe_report::text::plain;
 use specprobe_types::text::Language;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say};
-use crate::writing::grades;
+use crate::views::grades;
 
-/// Write Gherkin scenarios for a title, or grade feature files
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe scenarios \"Refund an order\" --output refund.feature \\
-    --model openai:gpt-5 --reviewer anthropic:claude-sonnet-4-5
-  specprobe scenarios --grade ours.feature theirs.feature --steps features/steps")]
+#[command(about = help!(help_scenarios), after_help = help!(help_scenarios_examples))]
 pub struct Args {
-    /// What the scenarios are about; with --grade, what to retrieve one context for all the files by
-    #[arg(required_unless_present = "grade")]
+    #[arg(required_unless_present = "grade", help = help!(help_scenarios_title))]
     title: Option<String>,
-    /// The model that writes them; without one, you get a skeleton
-    #[arg(long)]
+    #[arg(long, help = help!(help_scenarios_model))]
     model: Option<String>,
-    /// A second model, which checks and completes them
-    #[arg(long, value_name = "MODEL", requires = "model")]
+    #[arg(long, value_name = "MODEL", requires = "model", help = help!(help_scenarios_reviewer))]
     reviewer: Option<String>,
-    /// The .feature file to create; one that exists is never replaced [default: standard output]
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE", help = help!(help_scenarios_output))]
     output: Option<PathBuf>,
-    /// en or zh [default: the title's]
-    #[arg(long, value_parser = crate::usage::language)]
+    #[arg(long, value_parser = crate::args::values::language, help = help!(help_scenarios_language))]
     language: Option<Language>,
-    /// Score these feature files, or folders of them, side by side; uses no model
-    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["model", "output", "language"])]
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["model", "output", "language"],
+        help = help!(help_scenarios_grade))]
     grade: Vec<PathBuf>,
-    /// A file or folder of step definitions to match steps against; may be repeated
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", help = help!(help_scenarios_steps))]
     steps: Vec<PathBuf>,
 }
 

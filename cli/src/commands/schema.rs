@@ -2,24 +2,22 @@ use specprobe_app::setup::SchemaRequest;
 use specprobe_app::{Result, Status};
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::say;
 
-/// Print the JSON Schema of a file, so that an editor can complete it
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  specprobe schema spec > spec.schema.json
-  and start a spec with:  # yaml-language-server: $schema=spec.schema.json")]
+#[command(about = help!(help_schema), after_help = help!(help_schema_examples))]
 pub struct Args {
     file: File,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum File {
-    /// A native spec
+    #[value(help = help!(help_schema_spec))]
     Spec,
-    /// <spec>.probes.yaml
+    #[value(help = help!(help_schema_probes))]
     Probes,
-    /// specprobe.toml
+    #[value(help = help!(help_schema_settings))]
     Settings,
 }
 

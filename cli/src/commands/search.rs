@@ -11,44 +11,36 @@ use specprobe_types::Format;
 use specprobe_types::text::Language;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::layout;
 use crate::terminal::{self, say};
 
 const FORMATS: [Format; 6] =
     [Format::Native, Format::SpecKit, Format::Kiro, Format::OpenSpec, Format::Gherkin, Format::Markdown];
 
-/// Find the nearest specs, by keyword and by meaning, in English or Chinese
 #[derive(clap::Args)]
 #[command(
     group = ArgGroup::new("query").required(true).args(["text", "queries", "like"]),
-    after_help = "Examples:
-  specprobe search answer a customer who wants a refund
-  specprobe search 供应商对比 --format kiro --folder specs
-  specprobe search --like refund-reply"
+    about = help!(help_search), after_help = help!(help_search_examples)
 )]
 pub struct Args {
-    /// What the spec is about, in any words. Nothing in it is syntax; put -- before text that starts with a dash
+    #[arg(help = help!(help_search_text))]
     text: Vec<String>,
-    /// A file with one query a line, or - for standard input
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help!(help_search_queries))]
     queries: Option<PathBuf>,
-    /// Find the neighbours of this spec: a file or an id
-    #[arg(long, value_name = "SPEC")]
+    #[arg(long, value_name = "SPEC", help = help!(help_search_like))]
     like: Option<String>,
-    /// The number of hits
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..),
+        help = help!(help_search_top))]
     top: u32,
-    /// Only specs in this format; may be repeated
-    #[arg(long, ignore_case = true, value_delimiter = ',', value_parser = PossibleValuesParser::new(FORMATS.map(Format::name)).map(format_named))]
+    #[arg(long, ignore_case = true, value_delimiter = ',', value_parser = PossibleValuesParser::new(FORMATS.map(Format::name)).map(format_named),
+        help = help!(help_search_format))]
     format: Vec<Format>,
-    /// Only specs in this language: en or zh
-    #[arg(long, value_parser = crate::usage::language)]
+    #[arg(long, value_parser = crate::args::values::language, help = help!(help_search_language))]
     language: Option<Language>,
-    /// Only specs below this folder; may be repeated
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help = help!(help_search_folder))]
     folder: Vec<PathBuf>,
-    /// Search the passages of reference documents too
-    #[arg(long)]
+    #[arg(long, help = help!(help_search_reference))]
     reference: bool,
 }
 

@@ -7,20 +7,17 @@ use specprobe_report::text::{line, plain};
 use specprobe_types::{Criterion, Item, Spec, Task, TaskStatus};
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say};
 
 const CASES_SHOWN: usize = 20;
 
-/// Show a spec as specprobe understands it
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe show supplier-review
-  specprobe show .kiro/specs/login/requirements.md --yaml > login.yaml")]
+#[command(about = help!(help_show), after_help = help!(help_show_examples))]
 pub struct Args {
-    /// A spec file, a folder, or an id in the library
+    #[arg(help = help!(help_show_spec))]
     spec: String,
-    /// Print it in the native YAML form
-    #[arg(long, conflicts_with = "json")]
+    #[arg(long, conflicts_with = "json", help = help!(help_show_yaml))]
     yaml: bool,
 }
 

@@ -9,30 +9,23 @@ use specprobe_messages::tr;
 
 use crate::args::sandbox::SandboxArgs;
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, plain, say};
 
-/// Have a model propose behave step definitions for a feature's undefined steps
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe steps features/basket.feature --model openai:gpt-5
-  specprobe steps shop/features/basket.feature --repo shop --model openai:gpt-5 --implemented")]
+#[command(about = help!(help_steps), after_help = help!(help_steps_examples))]
 pub struct Args {
-    /// A .feature file in the repository
+    #[arg(help = help!(help_steps_feature))]
     feature: PathBuf,
-    /// The model that writes the steps: provider:name, or a name from specprobe.toml
-    #[arg(long, value_name = "MODEL")]
+    #[arg(long, value_name = "MODEL", help = help!(help_steps_model))]
     model: String,
-    /// The repository [default: the folder above the feature's `features` folder, else the current one]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help = help!(help_steps_repo))]
     repo: Option<PathBuf>,
-    /// A new file for the proposal [default: NAME_steps.py.proposed in the steps folder, which behave does not load]
-    #[arg(long, short, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE", help = help!(help_steps_output))]
     output: Option<PathBuf>,
-    /// The feature is implemented, so scenarios may pass; they must fail once the code is emptied
-    #[arg(long)]
+    #[arg(long, help = help!(help_steps_implemented))]
     implemented: bool,
-    /// The shell line that starts behave
-    #[arg(long, value_name = "CMD", default_value = "behave")]
+    #[arg(long, value_name = "CMD", default_value = "behave", help = help!(help_steps_behave))]
     behave: String,
     #[command(flatten)]
     sandbox: SandboxArgs,

@@ -6,26 +6,21 @@ use specprobe_report::text::line;
 use specprobe_types::TaskStatus;
 
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal::{self, say};
 
-/// Move a task to another state, in the spec's own file
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe task review.yaml t1 done
-  specprobe task review.yaml t2 blocked --reason \"May is missing\" \\
-    --lesson \"The ERP export stops at April\"")]
+#[command(about = help!(help_task), after_help = help!(help_task_examples))]
 pub struct Args {
-    /// A spec file, or an id in the library
+    #[arg(help = help!(help_task_spec))]
     spec: String,
-    /// The task's id; tasks that give none are t1, t2 and so on
+    #[arg(help = help!(help_task_id))]
     id: String,
-    /// pending, in_progress, done or blocked
+    #[arg(help = help!(help_task_state))]
     state: TaskStatus,
-    /// Why the task is blocked
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help = help!(help_task_reason))]
     reason: Option<String>,
-    /// What was tried and did not work; may be repeated
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help = help!(help_task_lesson))]
     lesson: Vec<String>,
 }
 

@@ -10,67 +10,52 @@ use crate::args::patterns::PatternArgs;
 use crate::args::reports::ReportArgs;
 use crate::args::sandbox::SandboxArgs;
 use crate::context::Context;
+use crate::help::help;
 use crate::terminal;
 use crate::views::work::{self, WorkJson};
 
-/// Let a model implement a spec in a sandbox, and get a patch
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  specprobe work paging.yaml --repo . --test pytest --model openai:gpt-5 --patch p.patch
-  specprobe work paging.yaml --repo . --test 'pytest --junitxml=report.xml' \\
-    --model openai:gpt-5 --patch p.patch --repeats 5 --yes")]
+#[command(about = help!(help_work), after_help = help!(help_work_examples))]
 pub struct Args {
-    /// A confirmed spec: a file, or an id in the library
+    #[arg(help = help!(help_work_spec))]
     spec: String,
-    /// The repository, which is never changed
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help = help!(help_work_repo))]
     repo: PathBuf,
-    /// The shell line that runs its tests
-    #[arg(long, value_name = "CMD", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "CMD", value_parser = NonEmptyStringValueParser::new(), help = help!(help_work_test))]
     test: String,
-    /// The model that writes the code: provider:name, or a name from specprobe.toml
-    #[arg(long, value_name = "MODEL", required_unless_present = "self_test")]
+    #[arg(long, value_name = "MODEL", required_unless_present = "self_test", help = help!(help_work_model))]
     model: Option<String>,
-    /// Test the harness with no model, by following the repair rules in this file
-    #[arg(long, value_name = "RULES", conflicts_with = "model")]
+    #[arg(long, value_name = "RULES", conflicts_with = "model", help = help!(help_work_self_test))]
     self_test: Option<PathBuf>,
-    /// Where to write the patch, once it passes or is accepted
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help!(help_work_patch))]
     patch: PathBuf,
-    /// The JUnit file or folder that the tests write [default: any that they write]
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", help = help!(help_work_test_report))]
     test_report: Option<String>,
     #[command(flatten)]
     patterns: PatternArgs,
-    /// The case to implement, where the spec has several
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help = help!(help_work_case))]
     case: Option<String>,
-    /// The most tool calls in one try
-    #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..),
+        help = help!(help_work_max_steps))]
     max_steps: u32,
-    /// The most tokens that the tools may return in one try
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..),
+        help = help!(help_work_max_observation_tokens))]
     max_observation_tokens: u64,
-    /// How many times to try, each from the untouched repository
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..),
+        help = help!(help_work_repeats))]
     repeats: u32,
-    /// The run's name, for comparing or resuming it
-    #[arg(long, value_name = "NAME", default_value = "work", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "NAME", default_value = "work", value_parser = NonEmptyStringValueParser::new(),
+        help = help!(help_work_label))]
     label: String,
-    /// Go on at every checkpoint without asking
-    #[arg(long, short)]
+    #[arg(long, short, help = help!(help_work_yes))]
     yes: bool,
-    /// Go on with the newest run of this label from where it stopped
-    #[arg(long)]
+    #[arg(long, help = help!(help_work_resume))]
     resume: bool,
-    /// Accept the patch of the checkpoint at which the run stopped
-    #[arg(long, requires = "resume", conflicts_with = "give_up")]
+    #[arg(long, requires = "resume", conflicts_with = "give_up", help = help!(help_work_accept))]
     accept: bool,
-    /// Give up at the checkpoint at which the run stopped
-    #[arg(long, requires = "resume")]
+    #[arg(long, requires = "resume", help = help!(help_work_give_up))]
     give_up: bool,
-    /// A shell line to run, outside the sandbox, once the patch is written; $SPECPROBE_PATCH is its path
-    #[arg(long, value_name = "CMD")]
+    #[arg(long, value_name = "CMD", help = help!(help_work_on_success))]
     on_success: Option<String>,
     #[command(flatten)]
     sandbox: SandboxArgs,

@@ -1,12 +1,17 @@
-//! Outcomes as the terminal shows them.
+//! Outcomes as the terminal shows them, and the questions that it puts to the user.
 
 pub mod agent;
 pub mod calibration;
 pub mod comparison;
 pub mod drift;
+pub mod grades;
 pub mod history;
+pub mod interview;
 pub mod mutation;
+pub mod origins;
 pub mod outcome;
+pub mod probes;
 pub mod room;
 pub mod run;
+pub mod snippet;
 pub mod work;

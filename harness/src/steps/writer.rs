@@ -58,20 +58,16 @@ impl<'a> StepWriter<'a> {
     /// Returns the text of the new file. A rejected proposal goes back to the model once, with the reason.
     pub fn propose(&self, model: &dyn Model) -> Result<String, StepsError> {
         let request = Request { system: Some(INSTRUCTIONS.into()), ..Request::user(self.brief()) };
-        let mut last_fault = None;
         let check = |reply: Reply| {
             let code = format!("{}{}\n", authorship::signature(model.name()), reply.code.trim().replace("\r\n", "\n"));
             match self.review(&code) {
-                Err(StepsError::Rejected(fault)) => Err(last_fault.insert(fault).in_english()),
-                Err(fault @ StepsError::Behave(_)) => Err(last_fault.insert(fault.message()).in_english()),
+                Err(StepsError::Rejected(fault)) => Err(fault),
+                Err(fault @ StepsError::Behave(_)) => Err(fault.message()),
                 reviewed => Ok(reviewed.map(|()| code)),
             }
         };
         ask_checked(model, request, check).value.map_err(|error| match error {
-            // The last reply may instead have been no valid JSON, which `check` never saw.
-            AskError::Invalid(cause) => StepsError::Rejected(
-                last_fault.filter(|fault| fault.in_english() == cause.in_english()).unwrap_or(cause),
-            ),
+            AskError::Invalid(cause) => StepsError::Rejected(cause),
             other => StepsError::Unanswered(other),
         })?
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use specprobe_messages::UiText;
 use specprobe_types::{Format, Problem, Source, Spec, text};
 
-use crate::file::{self, DOCUMENT_LIMIT, Encoding};
+use crate::file::{self, DOCUMENT_LIMIT, Encoding, resolved};
 use crate::import::{self, is_feature, is_markdown};
 use crate::native;
 
@@ -26,15 +26,6 @@ pub struct Loader {
 pub fn probes_path(spec: &Path) -> PathBuf {
     let [usual, short] = ["probes.yaml", "probes.yml"].map(|extension| spec.with_extension(extension));
     if short.exists() && !usual.exists() { short } else { usual }
-}
-
-/// Absolute and without links, as far as the path exists.
-pub fn resolved(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let resolve = |known: &Path| {
-        Some(known.canonicalize().ok()?.components().chain(absolute.strip_prefix(known).ok()?.components()).collect())
-    };
-    absolute.ancestors().find_map(resolve).unwrap_or_else(|| absolute.clone())
 }
 
 /// Why a file is read. One that was only met in a folder may turn out to be something else.

@@ -8,7 +8,8 @@ use rusqlite::{OptionalExtension, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error as NameError, StrDeserializer};
-use specprobe_formats::source::{Loader, resolved};
+use specprobe_formats::file::resolved;
+use specprobe_formats::source::Loader;
 use specprobe_types::text::{Language, slashed};
 use specprobe_types::{Format, Spec};
 

@@ -16,8 +16,8 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(path: &Path, message: impl fmt::Display) -> Self {
-        Self { path: path.into(), line: None, column: None, message: UiText::verbatim(message), help: None }
+    pub fn new(path: &Path, message: UiText) -> Self {
+        Self { path: path.into(), line: None, column: None, message, help: None }
     }
 
     pub fn on_line(self, line: u32) -> Self {
@@ -28,9 +28,10 @@ impl Problem {
         Self { line: Some(line), column: Some(column), ..self }
     }
 
-    pub fn help(self, help: impl fmt::Display) -> Self {
-        Self { help: Some(UiText::verbatim(help)), ..self }
+    pub fn help(self, help: UiText) -> Self {
+        Self { help: Some(help), ..self }
     }
+
     /// Returns the message with the place that it is about.
     pub fn located(&self) -> UiText {
         let numbers = [self.line, self.column].into_iter().flatten().map(|number| format!(":{number}"));

@@ -8,6 +8,7 @@ use regex::{Regex, RegexBuilder};
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use specprobe_messages::{UiText, tr};
 use specprobe_types::text::Language;
 use specprobe_types::{Template, Vars};
 
@@ -83,10 +84,10 @@ impl Text {
 }
 
 impl TryFrom<String> for Text {
-    type Error = &'static str;
+    type Error = UiText;
 
     fn try_from(written: String) -> Result<Self, Self::Error> {
-        if written.trim().is_empty() { Err("this text is empty") } else { Ok(Self::template(written)) }
+        if written.trim().is_empty() { Err(tr!(check_text_empty)) } else { Ok(Self::template(written)) }
     }
 }
 
@@ -136,13 +137,14 @@ impl Pattern {
 }
 
 impl TryFrom<String> for Pattern {
-    type Error = String;
+    type Error = UiText;
 
-    fn try_from(written: String) -> Result<Self, String> {
-        let sample = fill(&written, |_| Some("x".into()))?;
-        let regex = RegexBuilder::new(&sample).size_limit(PATTERN_SIZE_LIMIT).crlf(true).build().map_err(|error| {
-            format!("bad regular expression: {}", error.to_string().lines().last().unwrap_or_default())
-        })?;
+    fn try_from(written: String) -> Result<Self, UiText> {
+        let sample = fill(&written, |_| Some("x".into())).map_err(UiText::verbatim)?;
+        let regex =
+            RegexBuilder::new(&sample).size_limit(PATTERN_SIZE_LIMIT).crlf(true).build().map_err(|error| {
+                tr!(check_bad_pattern, cause = error.to_string().lines().last().unwrap_or_default())
+            })?;
         Ok(Self { regex: fill(&written, |_| None).map(|_| Arc::new(regex)), written })
     }
 }
@@ -172,14 +174,14 @@ impl Schema {
 }
 
 impl TryFrom<Value> for Schema {
-    type Error = String;
+    type Error = UiText;
 
-    fn try_from(schema: Value) -> Result<Self, String> {
+    fn try_from(schema: Value) -> Result<Self, UiText> {
         let validator = jsonschema::options()
             .should_validate_formats(true)
             .with_pattern_options(jsonschema::PatternOptions::regex())
             .build(&schema)
-            .map_err(|error| format!("bad JSON Schema: {error}"))?;
+            .map_err(|error| tr!(check_bad_schema, cause = error.to_string()))?;
         Ok(Self(Arc::new((schema, validator))))
     }
 }

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use specprobe_messages::{UiText, tr};
 use specprobe_types::text::{Language, is_han};
 use whatlang::Lang;
 
@@ -81,11 +82,10 @@ fn sample(text: &str) -> String {
 }
 
 impl TryFrom<String> for OutputLanguage {
-    type Error = String;
+    type Error = UiText;
 
-    fn try_from(name: String) -> Result<Self, String> {
-        Self::named(&name)
-            .ok_or_else(|| format!("`{name}` is not a language that code can recognise; use its English name"))
+    fn try_from(name: String) -> Result<Self, UiText> {
+        Self::named(&name).ok_or_else(|| tr!(check_unknown_language, name))
     }
 }
 

@@ -6,13 +6,14 @@ use schemars::{Schema, SchemaGenerator, json_schema};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{DeserializeSeed, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use specprobe_messages::tr;
 
 use super::{Check, Step, Test};
 
 /// An empty list of things to test would pass or fail by accident.
 pub(super) fn filled<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
     let items = Vec::deserialize(deserializer)?;
-    if items.is_empty() { Err(D::Error::custom("this list needs at least one item")) } else { Ok(items) }
+    if items.is_empty() { Err(D::Error::custom(tr!(check_list_empty))) } else { Ok(items) }
 }
 
 impl<'de> Deserialize<'de> for Check {
@@ -27,7 +28,7 @@ impl<'de> Visitor<'de> for CheckVisitor {
     type Value = Check;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a check, such as `contains: text`")
+        fmt::Display::fmt(&tr!(check_expected), f)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Check, A::Error> {
@@ -36,14 +37,12 @@ impl<'de> Visitor<'de> for CheckVisitor {
             if key == "in" {
                 scope = map.next_value_seed(Steps)?;
             } else if test.is_some() {
-                return Err(A::Error::custom(format!(
-                    "unexpected `{key}`: a check has one test; put several under `all`"
-                )));
+                return Err(A::Error::custom(tr!(check_has_several_tests, key)));
             } else {
                 test = Some(Test::deserialize(MapAccessDeserializer::new(Entry { key: Some(key), map: &mut map }))?);
             }
         }
-        let test = test.ok_or_else(|| A::Error::custom("this check has no test, such as `contains` or `count`"))?;
+        let test = test.ok_or_else(|| A::Error::custom(tr!(check_has_no_test)))?;
         let is_unbounded = match &test {
             Test::Count(count) => count.bounds.is_open(),
             Test::Value(bounds) | Test::Sum(bounds) => bounds.is_open(),
@@ -52,7 +51,7 @@ impl<'de> Visitor<'de> for CheckVisitor {
             _ => false,
         };
         if is_unbounded {
-            return Err(A::Error::custom("this check would always pass; give it a bound, such as `min` or `max`"));
+            return Err(A::Error::custom(tr!(check_has_no_bound)));
         }
         Ok(Check { scope, test })
     }
@@ -95,7 +94,7 @@ impl<'de> Visitor<'de> for Steps {
     type Value = Vec<Step>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a step such as `section: Summary`, or a list of steps")
+        fmt::Display::fmt(&tr!(check_step_expected), f)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, steps: A) -> Result<Vec<Step>, A::Error> {

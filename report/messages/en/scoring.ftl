@@ -102,3 +102,14 @@ merge_counts_differ = shards { $first } and { $other } are not parts of one run:
 merge_suites_differ = shards { $first } and { $other } are not parts of one run: they differ in their specs, cases, probes or repeats
 merge_setups_differ = shards { $first } and { $other } are not parts of one run: they differ in their model, judges or options
 merge_versions_differ = shards { $first } and { $other } are not parts of one run: they were scored by different versions of specprobe
+
+## Faults in a proposal. The model is told them in English, and the user if the second reply has one too.
+
+proposed_wrong_question_count = give { $count } questions, or none if checks decide the whole criterion
+proposed_check_ignores_condition = this criterion has a condition, which a check would ignore; give only questions
+proposed_check_invalid = check { $number } is not valid: { $cause }
+proposed_question_empty = a question is empty
+proposed_number_unbounded = a number needs `min` or `max`
+proposed_bounds_reversed = `min` is above `max`
+proposed_probes_contradict = two of the probes contradict each other
+proposed_variable_unknown = a probe has a {"{{"}variable{"}}"} that no case defines

@@ -12,6 +12,11 @@ init_give_keys = give the job { $keys } among the project's secrets
 init_no_judge = the job has no judge; if a criterion needs one, set its SPECPROBE_JUDGE, or it will exit 3
 init_specs_missing = the job's SPECS is `{ $specs }`, which does not exist here
 
+## man
+
+man_cannot_write = cannot write to { $folder }: { $cause }
+man_wrote_pages = Wrote the man pages to { $folder }
+
 ## mcp
 
 mcp_error_with_help =

@@ -6,3 +6,4 @@ label_warning = warning:
 label_note = note:
 progress_time_left = { $time } left
 cannot_write_result = cannot write the result: { $cause }
+expected_language = expected en or zh

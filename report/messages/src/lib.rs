@@ -33,16 +33,3 @@ impl UiText {
         tr!(verbatim, text = text.to_string())
     }
 }
-
-// These two go once every message is in the catalogue.
-impl From<String> for UiText {
-    fn from(text: String) -> Self {
-        Self::verbatim(text)
-    }
-}
-
-impl From<&str> for UiText {
-    fn from(text: &str) -> Self {
-        Self::verbatim(text)
-    }
-}

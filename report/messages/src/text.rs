@@ -114,8 +114,10 @@ macro_rules! args_from {
 }
 
 args_from! {
-    &str, String, &String, Cow<'_, str>, char => |text| Self::Text(text.into());
-    u8, u16, u32, i32, f64 => |number| Self::Number(f64::from(number));
+    String => |text| Self::Text(text);
+    &str, &String, Cow<'_, str>, char => |text| Self::Text(text.into());
+    f64 => |number| Self::Number(number);
+    u8, u16, u32, i32 => |number| Self::Number(f64::from(number));
     u64, i64, usize => |number| Self::Number(number as f64);
     UiText => |message| Self::Message(message);
     &UiText => |message| Self::Message(message.clone());

@@ -4,6 +4,8 @@
 //!
 //! Peak memory comes from GNU time. It must be on the PATH, and for `programs` so must behave.
 
+#![expect(clippy::print_stdout, reason = "the benchmark prints its timings")]
+
 mod clock;
 mod inputs;
 mod replies;

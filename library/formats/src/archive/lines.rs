@@ -28,6 +28,7 @@ pub(super) struct FileHeader {
 /// `S` is the form in which a sample is held.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[expect(clippy::large_enum_variant, reason = "a line is read or written at once, and never kept")]
 pub(super) enum Line<'a, S> {
     Run(RunLine),
     /// Rubrics are numbered from 0 through the file.

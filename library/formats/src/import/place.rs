@@ -44,7 +44,7 @@ pub fn is_plain_file(path: &Path) -> bool {
 
 impl Place {
     pub fn of(path: &Path) -> Self {
-        let path = crate::source::resolved(path);
+        let path = crate::file::resolved(path);
         Self { stem: name(&path.with_extension("")), path }
     }
 

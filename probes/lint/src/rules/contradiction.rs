@@ -1,8 +1,9 @@
 use specprobe_checks::{Check, Probe};
 use specprobe_types::{Criterion, Format};
 
-use super::{Finding, Rule, Severity, Subject};
+use super::rule::{Rule, Violation};
 use crate::words::{self, Class};
+use crate::{Severity, Subject};
 
 pub const RULE: Rule = Rule {
     code: "E003",
@@ -25,14 +26,14 @@ Every output then fails one of them, whatever the model does.
     find,
 };
 
-fn find(subject: &Subject) -> Vec<Finding> {
+fn find(subject: &Subject) -> Vec<Violation> {
     let (message, help) = subject.language.pick(
         ("no output can meet both of these criteria", "keep one, or say which part of the output each is about"),
         ("没有任何输出能同时满足这两条标准", "保留其中一条，或写明各自针对输出的哪一部分"),
     );
     let denied = subject.sharing(|criterion| Some(claim(criterion)?.0));
     let denied = denied.into_iter().filter(|pair| matches!(pair.map(claim), [Some((_, a)), Some((_, b))] if a != b));
-    denied.chain(exclusive_checks(subject)).map(|pair| Finding::between(pair, message, help)).collect()
+    denied.chain(exclusive_checks(subject)).map(|pair| Violation::between(pair, message, help)).collect()
 }
 
 /// Each check is compared with this many before it, which keeps the time linear.

@@ -1,6 +1,7 @@
 use specprobe_types::{Criterion, text};
 
-use super::{Finding, Rule, Severity, Subject};
+use super::rule::{Rule, Violation};
+use crate::{Severity, Subject};
 
 pub const RULE: Rule = Rule {
     code: "W003",
@@ -23,7 +24,7 @@ One fault in an output may then count twice, and an edit to one misses the other
     find,
 };
 
-fn find(subject: &Subject) -> Vec<Finding> {
+fn find(subject: &Subject) -> Vec<Violation> {
     let meaning = |criterion: &Criterion| {
         if subject.is_checked(criterion) {
             return serde_json::to_string(subject.probes(criterion)).ok();
@@ -34,5 +35,5 @@ fn find(subject: &Subject) -> Vec<Finding> {
         ("this criterion repeats an earlier one", "remove one, or say what sets them apart"),
         ("这条标准与前面的一条重复", "删去一条，或写明两者的区别"),
     );
-    subject.sharing(meaning).into_iter().map(|pair| Finding::between(pair, message, help)).collect()
+    subject.sharing(meaning).into_iter().map(|pair| Violation::between(pair, message, help)).collect()
 }

@@ -2,7 +2,8 @@ use std::collections::HashMap;
 
 use specprobe_types::{Criterion, Task};
 
-use super::{Finding, Place, Rule, Severity, Subject};
+use super::rule::{Rule, Violation};
+use crate::{Place, Severity, Subject};
 
 pub const RULE: Rule = Rule {
     code: "E004",
@@ -28,18 +29,18 @@ tell which task is meant.
     find,
 };
 
-fn find(subject: &Subject) -> Vec<Finding> {
+fn find(subject: &Subject) -> Vec<Violation> {
     let language = subject.language;
     let message = |id: &str| language.pick(format!("the id `{id}` is used twice"), format!("id `{id}` 重复使用"));
     let help = language.pick("give each an id of its own", "给每一项各取一个 id");
     let differ = |[a, b]: &[&Criterion; 2]| Criterion::id_for(&a.text) != Criterion::id_for(&b.text);
     let criteria = subject.sharing(|criterion| Some(&criterion.id)).into_iter().filter(differ);
-    let mut findings: Vec<_> = criteria.map(|pair| Finding::between(pair, message(&pair[0].id), help)).collect();
+    let mut findings: Vec<_> = criteria.map(|pair| Violation::between(pair, message(&pair[0].id), help)).collect();
     let mut tasks = HashMap::<&str, &Task>::new();
     for task in &subject.spec.tasks {
         if let Some(earlier) = tasks.insert(&task.id, task) {
             let other = Some(Place { line: earlier.line, excerpt: earlier.name.clone() });
-            findings.push(Finding { other, ..Finding::new(task.line, &task.name, message(&task.id), help) });
+            findings.push(Violation { other, ..Violation::new(task.line, &task.name, message(&task.id), help) });
         }
     }
     findings

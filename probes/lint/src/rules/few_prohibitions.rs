@@ -1,7 +1,8 @@
 use specprobe_types::{Format, Item};
 
-use super::{Finding, Rule, Severity, Subject};
+use super::rule::{Rule, Violation};
 use crate::words::{self, Class};
+use crate::{Severity, Subject};
 
 pub const RULE: Rule = Rule {
     code: "W002",
@@ -51,7 +52,7 @@ const PHRASES: [&str; 12] =
 const NOT_PROHIBITIONS: [&str; 10] =
     ["不少于", "不低于", "不同", "不断", "不足", "不确定", "不仅", "不管", "不论", "不妨"];
 
-fn find(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
+fn find(Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
     let lists_constraints = match spec.source.format {
         Format::Native => true,
         Format::Markdown => spec.constraints.iter().any(|item| item.name.is_none()),
@@ -74,7 +75,7 @@ fn find(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
         "至少排除三种可能犯的错，例如“不得编造数据”",
     );
     let (line, excerpt) = spec.constraints.first().map_or((0, ""), |first| (first.line, &first.text));
-    vec![Finding::new(line, excerpt, message, help)]
+    vec![Violation::new(line, excerpt, message, help)]
 }
 
 fn prohibits(item: &Item) -> bool {

@@ -1,6 +1,7 @@
 use specprobe_types::Format;
 
-use super::{Finding, Rule, Severity, Subject};
+use super::rule::{Rule, Violation};
+use crate::{Severity, Subject};
 
 pub const RULE: Rule = Rule {
     code: "E001",
@@ -23,7 +24,7 @@ Nothing can be probed, so no run can tell a good output from a bad one.
     find,
 };
 
-fn find(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
+fn find(Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
     if spec.criteria().next().is_some() {
         return Vec::new();
     }
@@ -33,5 +34,5 @@ fn find(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
         Format::Gherkin => language.pick("add a scenario", "添加一个场景"),
         _ => language.pick("list them under an `Acceptance criteria` heading", "在“验收标准”标题下逐条列出"),
     };
-    vec![Finding::new(0, "", language.pick("this spec has no acceptance criteria", "这份规格没有验收标准"), help)]
+    vec![Violation::new(0, "", language.pick("this spec has no acceptance criteria", "这份规格没有验收标准"), help)]
 }

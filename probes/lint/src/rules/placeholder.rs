@@ -5,8 +5,9 @@ use regex::Regex;
 use specprobe_running::plan;
 use specprobe_types::{Format, Placeholder, Spec, Template};
 
-use super::{Finding, Rule, Severity, Subject};
+use super::rule::{Rule, Violation};
 use crate::words::{self, Class};
+use crate::{Severity, Subject};
 
 pub const RULE: Rule = Rule {
     code: "W005",
@@ -53,7 +54,7 @@ static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&patterns.join("|")).expect("the patterns are valid")
 });
 
-fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
+fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
     let defined: HashSet<_> = plan::variables(spec).into_iter().collect();
     let mut findings = gaps(subject);
     for (line, text) in texts(spec) {
@@ -62,21 +63,21 @@ fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
                 ("a placeholder was left in", "fill it in, or remove it"),
                 ("这里还留着占位内容", "把它填好，或者删掉"),
             );
-            findings.push(Finding::new(line, mark, message, help));
+            findings.push(Violation::new(line, mark, message, help));
         }
         // Other formats have no cases, and use such braces for templates of their own.
         if let Some(Placeholder { name, written }) =
             variables(text).find(|found| spec.source.format == Format::Native && !defined.contains(found.name))
         {
             let message = language.pick(format!("no case defines `{name}`"), format!("没有任何用例定义 `{name}`"));
-            findings.push(Finding::new(line, written, message, language.pick(DEFINE_IT[0], DEFINE_IT[1])));
+            findings.push(Violation::new(line, written, message, language.pick(DEFINE_IT[0], DEFINE_IT[1])));
         }
     }
     findings
 }
 
 /// For each variable that only some cases define, the first case that needs it and does not.
-fn gaps(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
+fn gaps(Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
     let in_criteria: BTreeSet<_> = spec.acceptance.iter().flat_map(|criterion| variables(&criterion.text)).collect();
     let in_prompt: BTreeSet<_> = variables(spec.prompt.as_ref().unwrap_or(&spec.goal)).collect();
     let defined: HashSet<_> = plan::variables(spec).into_iter().collect();
@@ -86,7 +87,7 @@ fn gaps(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
         let id = &lacking.find(|case| case.prompt.is_none() || in_criteria.contains(placeholder))?.id;
         let message = language
             .pick(format!("the case `{id}` does not define `{name}`"), format!("用例 `{id}` 没有定义 `{name}`"));
-        Some(Finding::new(0, placeholder.written, message, language.pick(DEFINE_IT[0], DEFINE_IT[1])))
+        Some(Violation::new(0, placeholder.written, message, language.pick(DEFINE_IT[0], DEFINE_IT[1])))
     };
     in_criteria.union(&in_prompt).filter_map(gap).collect()
 }

@@ -1,6 +1,7 @@
 use specprobe_types::Origin;
 
-use super::{Finding, Rule, Severity, Subject};
+use super::rule::{Rule, Violation};
+use crate::{Severity, Subject};
 
 pub const RULE: Rule = Rule {
     code: "W004",
@@ -22,7 +23,7 @@ then run `specprobe confirm`.
     find,
 };
 
-fn find(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
+fn find(Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
     let items = [&spec.inputs, &spec.outputs, &spec.constraints, &spec.risks].into_iter().flatten();
     let items = items.map(|item| (&item.origin, item.line, &item.text));
     let criteria = spec.criteria().map(|criterion| (&criterion.origin, criterion.line, &criterion.text));
@@ -36,5 +37,5 @@ fn find(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
     );
     let unconfirmed =
         items.chain(criteria).chain(tasks).filter(|(origin, ..)| spec.draft && **origin == Some(Origin::Model));
-    unconfirmed.map(|(_, line, text)| Finding::new(line, text, message, help)).collect()
+    unconfirmed.map(|(_, line, text)| Violation::new(line, text, message, help)).collect()
 }

@@ -1,8 +1,9 @@
 use specprobe_checks::Probe;
 use specprobe_types::Criterion;
 
-use super::{Finding, Rule, Severity, Subject};
+use super::rule::{Rule, Violation};
 use crate::words::{self, Class, Word};
+use crate::{Severity, Subject};
 
 pub const RULE: Rule = Rule {
     code: "E002",
@@ -36,7 +37,7 @@ const UNBOUNDED: [&str; 6] = ["as possible", "as you can", "尽量", "尽可能"
 
 const AMOUNTS: [&str; 11] = ["short", "long", "brief", "concise", "many", "simple", "简", "短", "长", "多", "少"];
 
-fn find(subject: &Subject) -> Vec<Finding> {
+fn find(subject: &Subject) -> Vec<Violation> {
     let language = subject.language;
     let finding = |criterion: &Criterion| {
         let is_open = !subject.is_saved(criterion)
@@ -70,7 +71,7 @@ fn find(subject: &Subject) -> Vec<Finding> {
                 ),
             )
         };
-        Some(Finding::new(criterion.line, &criterion.text, message, help))
+        Some(Violation::new(criterion.line, &criterion.text, message, help))
     };
     subject.spec.criteria().filter_map(finding).collect()
 }

@@ -1,7 +1,8 @@
 use specprobe_types::Format;
 
-use super::{Finding, Rule, Severity, Subject};
+use super::rule::{Rule, Violation};
 use crate::words::{self, Class};
+use crate::{Severity, Subject};
 
 pub const RULE: Rule = Rule {
     code: "W001",
@@ -27,7 +28,7 @@ Imported specs are only held to this where they state a goal apart from their ti
 /// In words: with more than this, even "improve" is told what to aim at.
 const BARE_OBJECT: usize = 2;
 
-fn find(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
+fn find(Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
     let is_stated =
         spec.source.format == Format::Native || (spec.goal != spec.title && spec.source.format != Format::Gherkin);
     if !is_stated || words::is_specific(&spec.goal) {
@@ -49,5 +50,5 @@ fn find(Subject { spec, language, .. }: &Subject) -> Vec<Finding> {
         "say what to do and to what, as in \"Compare our five largest suppliers on delivery and price\"",
         "写明对什么做什么，例如“比较五家最大供应商的交付和价格”",
     );
-    vec![Finding::new(0, &spec.goal, message, help)]
+    vec![Violation::new(0, &spec.goal, message, help)]
 }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use specprobe_checks::{Check, Expected, Probe, Question, contradiction};
+use specprobe_messages::{UiText, tr};
 use specprobe_models::{AskError, Model, Request, ask_checked};
 use specprobe_types::{Spec, Template};
 
@@ -66,21 +67,21 @@ pub fn propose(model: &dyn Model, spec: &Spec, probed: &Probed) -> Result<Vec<Pr
 }
 
 impl Draft {
-    fn into_probes(self, probed: &Probed) -> Result<Vec<Probe>, String> {
+    fn into_probes(self, probed: &Probed) -> Result<Vec<Probe>, UiText> {
         let condition = probed.probes.iter().find_map(|probe| match probe {
             Probe::Question(question) => question.when.as_ref(),
             _ => None,
         });
         if self.questions.len() != QUESTIONS && (self.checks.is_empty() || !self.questions.is_empty()) {
-            return Err(format!("give {QUESTIONS} questions, or none if checks decide the whole criterion"));
+            return Err(tr!(proposed_wrong_question_count, count = QUESTIONS));
         }
         if condition.is_some() && !self.checks.is_empty() {
-            return Err("this criterion has a condition, which a check would ignore; give only questions".into());
+            return Err(tr!(proposed_check_ignores_condition));
         }
         let check = |(text, number): (&String, usize)| {
             serde_json::from_str(text)
                 .map(Probe::Check)
-                .map_err(|error| format!("check {number} is not valid: {error}"))
+                .map_err(|error| tr!(proposed_check_invalid, number, cause = error.to_string()))
         };
         let questions = self.questions.into_iter().map(|question| question.into_probe(condition));
         self.checks.iter().zip(1..).map(check).chain(questions).collect()
@@ -88,15 +89,15 @@ impl Draft {
 }
 
 impl DraftQuestion {
-    fn into_probe(self, condition: Option<&String>) -> Result<Probe, String> {
+    fn into_probe(self, condition: Option<&String>) -> Result<Probe, UiText> {
         let expect = match (self.expect, self.min, self.max) {
-            _ if self.ask.trim().is_empty() => return Err("a question is empty".into()),
+            _ if self.ask.trim().is_empty() => return Err(tr!(proposed_question_empty)),
             (DraftExpected::Yes, ..) => Expected::Yes,
             (DraftExpected::No, ..) => Expected::No,
             (DraftExpected::Quote, ..) => Expected::Quote,
             (DraftExpected::Nothing, ..) => Expected::Nothing,
-            (DraftExpected::Number, None, None) => return Err("a number needs `min` or `max`".into()),
-            (DraftExpected::Number, Some(min), Some(max)) if min > max => return Err("`min` is above `max`".into()),
+            (DraftExpected::Number, None, None) => return Err(tr!(proposed_number_unbounded)),
+            (DraftExpected::Number, Some(min), Some(max)) if min > max => return Err(tr!(proposed_bounds_reversed)),
             (DraftExpected::Number, min, max) => Expected::Number { min, max },
         };
         let when = self.when.filter(|when| !when.trim().is_empty()).or_else(|| condition.cloned());
@@ -104,7 +105,7 @@ impl DraftQuestion {
     }
 }
 
-fn validate(probes: &[Probe], spec: &Spec, probed: &Probed) -> Result<(), String> {
+fn validate(probes: &[Probe], spec: &Spec, probed: &Probed) -> Result<(), UiText> {
     let conflict = |first: &Probe, second: &Probe| match (first, second) {
         (Probe::Check(first), Probe::Check(second)) => contradiction(first, second),
         (Probe::Question(first), Probe::Question(second)) => first.ask == second.ask && first.when == second.when,
@@ -115,13 +116,13 @@ fn validate(probes: &[Probe], spec: &Spec, probed: &Probed) -> Result<(), String
         .enumerate()
         .any(|(position, probe)| probes[..position].iter().any(|earlier| conflict(earlier, probe)))
     {
-        return Err("two of the probes contradict each other".into());
+        return Err(tr!(proposed_probes_contradict));
     }
     let known = variables(spec);
     let is_unknown = |name: &str| !known.contains(&name);
     let inherits_one = Template(&probed.criterion.text).placeholders().any(|placeholder| is_unknown(placeholder.name));
     if probes.iter().flat_map(Probe::unbound_variables).any(|name| is_unknown(&name)) && !inherits_one {
-        return Err("a probe has a {{variable}} that no case defines".into());
+        return Err(tr!(proposed_variable_unknown));
     }
     Ok(())
 }

@@ -2,32 +2,19 @@
 
 mod changes;
 mod pairing;
+mod results;
 
 use std::collections::HashSet;
 
 use serde::Serialize;
 use specprobe_types::effort::Effort;
-use specprobe_types::record::{Answer, Run, RunId, RunResults, Trial, Verdict};
+use specprobe_types::record::{Answer, CaseNames, Run, RunId, Trial, Verdict};
 
 pub use changes::{Change, Changes, Direction, Family, Flip, Subject, Witness};
 pub use pairing::{LeftOut, Reason, by_case};
-
-use specprobe_types::record::CaseNames;
+pub use results::Results;
 
 use self::pairing::Pairing;
-
-/// A run with its trials.
-#[derive(Clone, Copy, Debug)]
-pub struct Results<'a> {
-    pub run: &'a Run,
-    pub trials: &'a [Trial],
-}
-
-impl<'a> From<&'a RunResults> for Results<'a> {
-    fn from(RunResults { run, trials }: &'a RunResults) -> Self {
-        Self { run, trials }
-    }
-}
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Rules {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 use specprobe_types::record::{Answer, ProbeKind, RubricCriterion, Trial, Unscored, Verdict};
 
-use super::Results;
+use super::results::Results;
 use crate::Marks;
 
 /// One case that both runs have.

@@ -141,7 +141,7 @@ impl Reader<'_> {
         let next_line = next_line.trim_start_matches([' ', '>']);
         let is_another =
             open.kind == BlockKind::Paragraph && self.in_criteria && self.is_another_criterion(next, next_line);
-        if follows_label || is_another || (is_free && wording::stands_alone(next_line)) {
+        if follows_label || is_another || (is_free && stands_alone(next_line)) {
             return self.start(BlockKind::Paragraph, next);
         }
         let is_wide = |c: char| is_han(c) || "，。；：、）".contains(c);
@@ -193,4 +193,17 @@ impl Reader<'_> {
             text.push_str(more);
         }
     }
+}
+
+/// Tells whether a line starts something new, even in the middle of a paragraph.
+fn stands_alone(line: &str) -> bool {
+    if line.starts_with("**") && wording::label(line).is_some() {
+        return true;
+    }
+    let line = wording::plain(&line[..line.floor_char_boundary(wording::LONGEST_LABEL)]);
+    let is_numbered = wording::number(&line, true).is_some_and(|(number, rest)| {
+        number.starts_with(char::is_alphabetic) && line[number.len()..].starts_with([':', '：'])
+            || wording::step(rest).is_some()
+    });
+    is_numbered || topics::of_heading(line.trim_end()).is_some() && line.trim_end().ends_with([':', '：'])
 }

@@ -6,7 +6,7 @@ use regex::Regex;
 use specprobe_types::TaskStatus;
 
 /// In bytes.
-const LONGEST_LABEL: usize = 160;
+pub const LONGEST_LABEL: usize = 160;
 
 /// What people tick a line off with, in place of a checkbox.
 pub const TICKS: [char; 6] = ['✅', '☑', '✔', '☐', '⬜', '□'];
@@ -29,18 +29,6 @@ pub fn label(text: &str) -> Option<(&str, &str)> {
         (_, Some(rest)) => Some((label, rest.trim_start())),
         _ => after.is_empty().then_some((label, "")),
     }
-}
-
-/// Whether a line starts something new, even in the middle of a paragraph.
-pub fn stands_alone(line: &str) -> bool {
-    if line.starts_with("**") && label(line).is_some() {
-        return true;
-    }
-    let line = plain(&line[..line.floor_char_boundary(LONGEST_LABEL)]);
-    let is_numbered = number(&line, true).is_some_and(|(number, rest)| {
-        number.starts_with(char::is_alphabetic) && line[number.len()..].starts_with([':', '：']) || step(rest).is_some()
-    });
-    is_numbered || super::topics::of_heading(line.trim_end()).is_some() && line.trim_end().ends_with([':', '：'])
 }
 
 /// Without the bold marks, except inside code.

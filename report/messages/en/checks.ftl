@@ -1,0 +1,12 @@
+### What is wrong with a check that someone wrote.
+
+check_list_empty = this list needs at least one item
+check_expected = a check, such as `contains: text`
+check_step_expected = a step such as `section: Summary`, or a list of steps
+check_has_several_tests = unexpected `{ $key }`: a check has one test; put several under `all`
+check_has_no_test = this check has no test, such as `contains` or `count`
+check_has_no_bound = this check would always pass; give it a bound, such as `min` or `max`
+check_text_empty = this text is empty
+check_bad_pattern = bad regular expression: { $cause }
+check_bad_schema = bad JSON Schema: { $cause }
+check_unknown_language = `{ $name }` is not a language that code can recognise; use its English name
