@@ -8,7 +8,7 @@ use specprobe_running::engine::Halt;
 use specprobe_running::judge::may_need_judge;
 use specprobe_running::revision::current_provenance;
 use specprobe_running::trial_job::TrialJob;
-use specprobe_store::{Library, StoreError, Writer};
+use specprobe_store::{Library, StagedSamples, StoreError};
 use specprobe_types::record::{Run, RunResults, Setup};
 
 use super::model_set::{CallTracker, ModelSet, halt_error};
@@ -99,10 +99,10 @@ impl<'a> PendingRun<'a> {
 
     /// Stores the run and makes its calls, storing each result as it arrives.
     ///
-    /// `writer` holds the samples that the trials have so far, if they are not yet committed.
-    pub fn complete(self, writer: Option<Writer>) -> Result<EndedRun> {
+    /// `staged` holds the samples that the trials have so far.
+    pub fn complete(self, mut staged: Option<StagedSamples>) -> Result<EndedRun> {
         let owed = self.pending().count();
-        if owed > 0 && writer.is_none() {
+        if owed > 0 {
             // Nothing is stored if a model cannot be called at all.
             self.models.engine()?;
         }
@@ -113,22 +113,27 @@ impl<'a> PendingRun<'a> {
             return Ok(EndedRun { results: results(run, trials), halt: None });
         }
         let library = job.library()?;
-        let mut writer = writer.map_or_else(|| library.writer(), Ok)?;
+        let writer = library.writer()?;
         run.finished = None;
         writer.begin_run(&mut run)?;
         // Every trial is stored before the first call, so that an interrupted run shows what it lacks.
         writer.put_trials(run.id, trials.iter().map(|job| &job.trial))?;
-        if owed > 0 {
+        // With no call to make, the run is stored whole or not at all.
+        let writer = if owed == 0 {
+            writer
+        } else {
             writer.commit()?;
+            staged.iter_mut().for_each(StagedSamples::keep);
             match call(job, models, &library, &run, &mut trials, owed)? {
                 Some(halt @ Halt::Cancelled) => return Err(halt_error(&halt, tr!(how_to_resume))),
                 Some(halt) => return Ok(EndedRun { results: results(run, trials), halt: Some(halt) }),
-                None => writer = library.writer()?,
+                None => library.writer()?,
             }
-        }
+        };
         let mut results = results(run, trials);
         writer.finish_run(&mut results.run, &results.trials)?;
         writer.commit()?;
+        staged.iter_mut().for_each(StagedSamples::keep);
         Ok(EndedRun { results, halt: None })
     }
 }

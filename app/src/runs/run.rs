@@ -1,16 +1,13 @@
 //! `run`: probing a model's outputs, or saved ones, for every case.
 
-use std::cell::OnceCell;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use specprobe_checks::Probe;
 use specprobe_running::judge::may_need_judge;
 use specprobe_running::plan::Plan;
 use specprobe_running::shard;
 use specprobe_running::trial_job::TrialJob;
-use specprobe_types::Sample;
-use specprobe_types::record::{CaseNames, SampleId, Setup, Trial};
+use specprobe_types::record::{CaseNames, Setup};
 use specprobe_types::text::slashed;
 
 use super::conclusion::{Means, RunOutcome, refuse_overwriting_inputs};
@@ -18,13 +15,10 @@ use super::model_set::{CallOptions, ModelSet};
 use super::options::GateOptions;
 use super::pending::PendingRun;
 use super::resume::earlier_run;
-use super::saved::{KnownSamples, SavedOutputs};
+use super::saved::{SampleKeeper, SavedOutputs};
 use crate::error::Result;
 use crate::job::Job;
 use crate::models::{ChosenModel, NamedBy};
-
-/// Stands for a sample that a dry run has read and not stored.
-const NOT_STORED: SampleId = -1;
 
 #[derive(Clone, Debug)]
 pub struct RunRequest {
@@ -95,38 +89,12 @@ impl Job {
             let stored = request.resume.then(|| self.library_to_read()).transpose()?;
             let earlier = stored.as_ref().map(|library| earlier_run(library, &request.label, shard.as_ref()));
             let earlier = earlier.transpose()?.flatten();
-            // The library is created only once there is an output to keep.
-            let (library, mut writer) = (OnceCell::new(), None);
+            let mut keeper = SampleKeeper::new(self, stored.as_ref().zip(earlier.as_ref()), request.dry_run);
             let trials = match saved {
+                Some(saved) => saved.score(self, &plans, dealt.as_ref(), &mut keeper)?,
                 None => unsampled(dealt.as_ref()),
-                Some(saved) => {
-                    if !request.dry_run
-                        && earlier.is_none()
-                        && plans.iter().flat_map(Plan::probes).any(|probe| matches!(probe, Probe::Question(_)))
-                    {
-                        // Consent is asked for before the library is locked.
-                        models.engine()?;
-                    }
-                    let known =
-                        stored.as_ref().zip(earlier.as_ref()).map(|(library, run)| KnownSamples::of(library, run));
-                    let keep = |trial: &Trial, sample: &Sample| -> Result<SampleId> {
-                        if let Some(id) = known.as_ref().map(|known| known.find(trial, sample)).transpose()?.flatten() {
-                            return Ok(id);
-                        } else if request.dry_run {
-                            return Ok(NOT_STORED);
-                        }
-                        let writer = match &writer {
-                            Some(writer) => writer,
-                            None => {
-                                let opened = self.library()?;
-                                writer.insert(library.get_or_init(|| opened).writer()?)
-                            }
-                        };
-                        Ok(writer.add_sample(sample)?)
-                    };
-                    saved.score(self, &plans, dealt.as_ref(), keep)?
-                }
             };
+            let staged = keeper.into_staged();
 
             let mut pending = PendingRun::new(self, &models, &request.label, Setup { shard, ..setup.clone() }, trials);
             if let Some(stored) = &stored {
@@ -141,7 +109,7 @@ impl Job {
             };
             let resample = sampling.is_some_and(|sampling| sampling.confirm).then_some(&resample as _);
             let means = Means { judging: Some((&models, &plans)), resample };
-            self.conclude(pending.complete(writer)?, gate, request.gate.against.as_deref(), means).map(Into::into)
+            self.conclude(pending.complete(staged)?, gate, request.gate.against.as_deref(), means).map(Into::into)
         })
     }
 

@@ -10,7 +10,7 @@ use specprobe_messages::tr;
 use specprobe_running::plan::Plan;
 use specprobe_running::saved::{Matcher, ScoredOutput};
 use specprobe_running::trial_job::TrialJob;
-use specprobe_store::Library;
+use specprobe_store::{Library, StagedSamples};
 use specprobe_types::record::{Answer, CaseNames, RunResults, SampleId, Trial, Unscored};
 use specprobe_types::text::slashed;
 use specprobe_types::{Problem, Sample};
@@ -21,6 +21,8 @@ use crate::job::Job;
 
 /// How many batches may be read ahead, which is enough to go on reading while the specs are planned.
 const READ_AHEAD: usize = 8;
+/// Stands for a sample that a dry run has read and not stored.
+const NOT_STORED: SampleId = -1;
 const ABSENT_CASES_SHOWN: usize = 10;
 
 /// Saved outputs that are being read.
@@ -30,11 +32,17 @@ pub struct SavedOutputs<'a> {
     table: Option<Receiver<Batch>>,
 }
 
-/// The samples of a run that is being resumed, so that they are not stored twice.
-pub struct KnownSamples<'a> {
-    library: &'a Library,
-    trials: HashMap<((&'a str, &'a str), u32), &'a Trial>,
+/// Puts the samples of saved outputs in the library.
+pub struct SampleKeeper<'a> {
+    job: &'a Job,
+    /// The trials of the run that is being resumed, whose samples are not stored twice.
+    earlier: Option<(&'a Library, TrialsByKey<'a>)>,
+    is_dry_run: bool,
+    staged: Option<StagedSamples>,
 }
+
+/// Trials by their case's name and their repeat.
+type TrialsByKey<'a> = HashMap<((&'a str, &'a str), u32), &'a Trial>;
 
 impl<'a> SavedOutputs<'a> {
     /// Starts reading on a thread of `scope`.
@@ -50,14 +58,14 @@ impl<'a> SavedOutputs<'a> {
         Self { path, table: Some(batches) }
     }
 
-    /// Answers the checks of every output, and hands each sample to `keep`. A case with no output is unscored.
+    /// Answers the checks of every output, and hands each sample to `keeper`. A case with no output is unscored.
     /// The trials are in the order of the plans' cases, of which `only` may choose some.
     pub fn score<'p>(
         self,
         job: &Job,
         plans: &'p [Plan],
         only: Option<&CaseNames>,
-        mut keep: impl FnMut(&Trial, &Sample) -> Result<SampleId>,
+        keeper: &mut SampleKeeper,
     ) -> Result<Vec<TrialJob<'p>>> {
         let mut matcher = Matcher::new(plans, only);
         let batches: Box<dyn Iterator<Item = Batch> + Send> = match self.table {
@@ -73,10 +81,9 @@ impl<'a> SavedOutputs<'a> {
             let tracker = job.track(tr!(progress_checking), Unit::Unknown, 0);
             for batch in scored {
                 job.cancel.check()?;
-                for ScoredOutput { position, job: mut trial_job, sample } in batch? {
-                    trial_job.trial.sample = Some(keep(&trial_job.trial, &sample)?);
-                    placed.push((position, trial_job));
-                }
+                let mut batch = batch?;
+                keeper.keep(&mut batch)?;
+                placed.extend(batch.into_iter().map(|output| (output.position, output.job)));
                 tracker.update(|progress| progress.remark = Some(tr!(progress_outputs, count = placed.len())));
             }
             Ok::<_, Error>(())
@@ -110,18 +117,43 @@ fn warn_of_absent(job: &Job, matcher: &Matcher) {
     }
 }
 
-impl<'a> KnownSamples<'a> {
-    pub fn of(library: &'a Library, earlier: &'a RunResults) -> Self {
-        Self {
-            library,
-            trials: earlier.trials.iter().map(|trial| ((trial.case_name(), trial.repeat), trial)).collect(),
+impl<'a> SampleKeeper<'a> {
+    /// `earlier` is the run that is being resumed, with its library.
+    pub fn new(job: &'a Job, earlier: Option<(&'a Library, &'a RunResults)>, is_dry_run: bool) -> Self {
+        let by_key =
+            |run: &'a RunResults| run.trials.iter().map(|trial| ((trial.case_name(), trial.repeat), trial)).collect();
+        Self { job, earlier: earlier.map(|(library, run)| (library, by_key(run))), is_dry_run, staged: None }
+    }
+
+    pub fn into_staged(self) -> Option<StagedSamples> {
+        self.staged
+    }
+
+    /// Gives each output's trial the id of its sample, storing those that the library does not have.
+    fn keep(&mut self, outputs: &mut [ScoredOutput]) -> Result<()> {
+        let mut new = Vec::new();
+        for ScoredOutput { job: TrialJob { trial, .. }, sample, .. } in outputs {
+            trial.sample = self.find(trial, sample)?.or(self.is_dry_run.then_some(NOT_STORED));
+            new.extend(trial.sample.is_none().then_some((trial, &*sample)));
         }
+        if new.is_empty() {
+            return Ok(());
+        }
+        // The library is created only once there is an output to keep.
+        let staged = match &mut self.staged {
+            Some(staged) => staged,
+            none => none.insert(StagedSamples::new(self.job.library()?)),
+        };
+        let ids = staged.add(new.iter().map(|&(_, sample)| sample))?;
+        new.into_iter().zip(ids).for_each(|((trial, _), &id)| trial.sample = Some(id));
+        Ok(())
     }
 
     /// Returns where the earlier run has this very sample for this trial, if it does.
-    pub fn find(&self, trial: &Trial, sample: &Sample) -> Result<Option<SampleId>> {
-        let Some(earlier) = self.trials.get(&(trial.case_name(), trial.repeat)) else { return Ok(None) };
-        let is_same = self.library.sample(earlier)?.as_ref() == Some(sample);
+    fn find(&self, trial: &Trial, sample: &Sample) -> Result<Option<SampleId>> {
+        let Some((library, trials)) = &self.earlier else { return Ok(None) };
+        let Some(earlier) = trials.get(&(trial.case_name(), trial.repeat)) else { return Ok(None) };
+        let is_same = library.sample(earlier)?.as_ref() == Some(sample);
         Ok(earlier.sample.filter(|_| is_same))
     }
 }

@@ -1,6 +1,6 @@
 //! Pinning runs, and removing the ones that are not pinned.
 
-use specprobe_types::record::RunId;
+use specprobe_types::record::{RunId, SampleId};
 
 use crate::error::Result;
 use crate::library::Library;
@@ -23,11 +23,18 @@ impl Library {
     /// Removes these runs, but for any that is a baseline, and gives their space back to the disk.
     pub fn remove_runs(&self, runs: &[RunId]) -> Result<()> {
         let transaction = self.write()?;
+        let mut samples = Vec::<SampleId>::new();
         for run in runs {
+            let mut read = transaction.prepare_cached("SELECT sample FROM trials WHERE run = ? AND sample NOT NULL")?;
+            samples.extend(read.query_map([run], |row| row.get::<_, SampleId>(0))?.collect::<Result<Vec<_>, _>>()?);
             transaction.execute("DELETE FROM runs WHERE id = ? AND id NOT IN (SELECT run FROM baselines)", [run])?;
         }
-        transaction
-            .execute("DELETE FROM samples WHERE id NOT IN (SELECT sample FROM trials WHERE sample NOT NULL)", [])?;
+        // Any other sample that no trial names may belong to a run that is still being read, so it stays for a day.
+        transaction.execute(
+            "DELETE FROM samples WHERE id NOT IN (SELECT sample FROM trials WHERE sample NOT NULL)
+             AND (id IN (SELECT value FROM json_each(?)) OR added < unixepoch('now', '-1 day'))",
+            [serde_json::to_string(&samples)?],
+        )?;
         transaction.execute("DELETE FROM rubrics WHERE id NOT IN (SELECT rubric FROM trials)", [])?;
         // Judgments are only a cache, and those from before every remaining run are the least likely to serve again.
         transaction.execute(

@@ -5,6 +5,7 @@ mod gates;
 mod history;
 #[cfg(unix)]
 mod init;
+mod other_versions;
 mod page;
 mod reports;
 mod transfer;

@@ -32,7 +32,7 @@ fn runs_travel_whole_and_arrive_once() {
     project.run("import runs.jsonl --pin --library far").exits(0).prints("`baseline` is a (#1)");
 
     project.run("export --no-text -o bare.jsonl").exits(0);
-    assert!(text.contains("\"exchange\"") && !project.read("bare.jsonl").contains("\"exchange\""));
+    assert!(text.contains("\"sample\"") && !project.read("bare.jsonl").contains("\"sample\""));
     project.run("import bare.jsonl --library bare").exits(0);
     project.run("compare a b --library bare --html bare.html").exits(1);
 }
@@ -59,7 +59,7 @@ fn a_damaged_file_imports_nothing() {
     }
     project.run("export --library far --output far.jsonl").exits(4).complains("no runs");
     project
-        .write("newer.jsonl", text.replace("\"format\":1", "\"format\":2"))
+        .write("newer.jsonl", text.replace("\"format\":2", "\"format\":3"))
         .run("import newer.jsonl")
         .exits(2)
         .complains("upgrade");

@@ -1,5 +1,6 @@
 //! Each command that writes is killed at a hundred random points.
 
+use std::io::Write;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
@@ -64,7 +65,7 @@ fn run_of_saved_outputs() {
     kill_runs(&suite(500));
 }
 
-/// A large run is stored another way.
+/// A large run is stored in several batches.
 #[test]
 fn run_of_large_outputs() {
     kill_runs(&large_suite());
@@ -133,6 +134,58 @@ fn import_and_migration() {
         assert!(stored == ["a", "b"] || (!acknowledged && stored.is_empty()), "{stored:?}");
         project.run(&import(round)).exits(0);
     }
+}
+
+#[test]
+fn migration_from_format_1() {
+    let project = project();
+    let fresh = |round: usize| {
+        project.copy_in("tests/fixtures/format-1/judged/library.sqlite", &format!("old{round}/library.sqlite"));
+        format!("runs --library old{round}")
+    };
+    let contents = |round: usize| {
+        project.run(&format!("export --library old{round} --output {round}.jsonl")).exits(0);
+        project.read(&format!("{round}.jsonl"))
+    };
+    let mut killer = Killer::new(&project, &fresh(0));
+    let whole = contents(0);
+    for round in 1..=KILLS {
+        killer.interrupt(&project, &fresh(round));
+        assert_eq!(contents(round), whole);
+        assert_intact(&project, &format!("old{round}"));
+    }
+}
+
+#[test]
+fn a_slow_source_of_outputs_holds_up_no_other_writer_and_loses_nothing_to_prune() {
+    let project = large_suite();
+    let rows = project.read("outputs.jsonl");
+    let mut slow = project.command(&["run", "suite.yaml", "--outputs", "-", "--label", "slow"]);
+    let mut slow = slow.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    slow.stdin.as_mut().unwrap().write_all(rows.as_bytes()).unwrap();
+    project.run("run suite.yaml --outputs outputs.jsonl --label quick").exits(0);
+    project.run("prune --keep 0").exits(0).prints("Deleted 1 run");
+    assert!(slow.wait().unwrap().success());
+    project.run("rescore slow").exits(0);
+    assert_eq!(whole_runs(&project, ".specprobe"), ["slow", "slow-rescored"]);
+}
+
+#[test]
+fn samples_go_with_the_last_run_that_has_them() {
+    let project = large_suite();
+    let samples = || {
+        let db = rusqlite::Connection::open(project.path(".specprobe/library.sqlite")).unwrap();
+        db.query_row("SELECT count(*) FROM samples", [], |row| row.get::<_, u32>(0)).unwrap() as usize
+    };
+    project.write("broken.jsonl", [project.read("outputs.jsonl").as_bytes(), b"\xff"].concat());
+    project.run("run suite.yaml --outputs outputs.jsonl --label a").exits(0);
+    project.run("run suite.yaml --outputs broken.jsonl --label b").exits(2);
+    project.run("rescore a").exits(0);
+    assert_eq!(samples(), CASES);
+    project.run("prune --keep 1").exits(0);
+    assert_eq!(samples(), CASES);
+    project.run("prune --keep 0").exits(0);
+    assert_eq!(samples(), 0);
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod crashes;
 mod disk;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(target_os = "linux")]
+mod memory;
 mod upgrades;
 
 use serde_json::{Value, json};

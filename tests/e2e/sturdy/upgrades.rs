@@ -1,6 +1,8 @@
-//! What an earlier version stored opens in this one. The files in `tests/fixtures/format-1` never change.
+//! What an earlier version stored opens in this one. The files in `tests/fixtures/format-*` never change once released.
 
-use serde_json::json;
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
 use specprobe_tests::Project;
 
 use crate::project;
@@ -59,4 +61,89 @@ fn a_newer_library_is_refused_and_left_untouched() {
         project.run(command).exits(2).complains("upgrade specprobe");
     }
     assert_eq!(std::fs::read(&file).unwrap(), before);
+}
+
+/// The ways in which `tests/fixtures/FORMAT/judged` holds the same six runs.
+fn judged(format: &str) -> [Project; 2] {
+    let folder = format!("tests/fixtures/{format}/judged");
+    let [opened, imported] = [project(), project()];
+    for project in [&opened, &imported] {
+        project.copy_in("tests/fixtures/format-1/judged/project", ".");
+    }
+    opened.copy_in(&format!("{folder}/library.sqlite"), ".specprobe/library.sqlite");
+    imported.copy_in(&format!("{folder}/runs.jsonl"), "runs.jsonl").run("import runs.jsonl --pin").exits(0);
+    imported.run("add support.yaml").exits(0);
+    [opened, imported]
+}
+
+fn trials(export: &str) -> Vec<Value> {
+    let lines = export.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    lines.filter_map(|mut line| line.get_mut("trial").map(Value::take)).collect()
+}
+
+fn exported(project: &Project) -> Vec<Value> {
+    project.run("export --output now.jsonl").exits(0);
+    trials(&project.read("now.jsonl"))
+}
+
+#[test]
+fn every_output_verdict_and_call_of_format_1_survives() {
+    let before = trials(include_str!("../../fixtures/format-1/judged/runs.jsonl"));
+    for project in judged("format-1") {
+        let after = exported(&project);
+        assert_eq!(after.len(), before.len());
+        let mut reasons = BTreeSet::new();
+        for (before, mut after) in before.iter().zip(after) {
+            for answer in after["answers"].as_array_mut().unwrap().iter_mut().flat_map(|of| of.as_array_mut().unwrap())
+            {
+                let reason = answer.as_object_mut().unwrap().shift_remove("reason");
+                assert_eq!(reason.is_some(), answer["verdict"] == "unscored");
+                reasons.extend(reason.map(|reason| reason.as_str().unwrap().to_owned()));
+            }
+            assert_eq!(after["answers"], before["answers"]);
+            assert_eq!(after["activity"]["calls"], before["activity"]["calls"]);
+            let (exchange, sample) = (&before["exchange"], &after["sample"]);
+            assert_eq!(sample["input"][0]["user"], exchange["prompt"]);
+            assert_eq!(sample["files"], exchange["output"]["files"]);
+            let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+            assert_eq!(text(&sample["turns"][0]["assistant"]["text"]), text(&exchange["output"]["text"]));
+        }
+        let known =
+            ["aborted", "call_failed", "cut_off", "filtered", "no_judge", "no_output", "not_called", "not_judged"];
+        assert_eq!(Vec::from_iter(reasons), known);
+    }
+}
+
+#[test]
+fn old_baselines_compare_and_unfinished_runs_resume() {
+    for project in ["format-1", "format-2"].into_iter().flat_map(judged) {
+        let flips = |comparison: &Value| comparison["flips"].as_array().unwrap().len();
+        assert_eq!(flips(&project.run("compare baseline after --json").exits(0).json()), 3);
+        let run = |model: &str, rest: &str| {
+            let model = format!("exec:sh model.sh {model}");
+            let fixed = ["run", "support", "--model", &model, "--judge", "exec:python3 judge.py", "--json"];
+            project.run_args(&[&fixed[..], &rest.split(' ').collect::<Vec<_>>()].concat()).exits(0).json()
+        };
+        let same = run("old", "--label tonight --repeats 2 --against baseline");
+        assert_eq!((&same["comparison"]["complete"], flips(&same["comparison"])), (&json!(true), 0));
+        assert_eq!(run("old", "--label unfinished --resume")["totals"]["unscored"], 0);
+    }
+}
+
+#[test]
+fn format_2_opens_unchanged() {
+    for project in judged("format-2") {
+        assert_eq!(exported(&project), trials(include_str!("../../fixtures/format-2/judged/runs.jsonl")));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_read_only_library_of_format_1_is_read_and_refuses_writes() {
+    let project = format_1();
+    let library = project.path(".specprobe").display().to_string();
+    let read_only = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", &library, &library];
+    project.shell(&read_only, "specprobe compare baseline after --html page.html").exits(1).prints("REGRESSED");
+    assert!(project.read("page.html").contains("欢迎光临"));
+    project.shell(&read_only, "specprobe baseline after").exits(2).complains("library");
 }

@@ -115,6 +115,6 @@ fn lines_are_numbered_across_batches() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let text = format!("{}{}\n\nlast", "一行\r\n".repeat(BATCH_SIZE / 7), "x".repeat(2 * BATCH_SIZE));
     fs::write(&file, &text).unwrap();
-    let read = file::lines(file.path(), Encoding::default(), u64::MAX).unwrap().map(Result::unwrap);
+    let read = file::lines(file.path(), Encoding::default(), 1 << 30).unwrap().map(Result::unwrap);
     assert!(read.eq((1..).zip(text.lines().map(String::from))));
 }

@@ -1,6 +1,7 @@
 -- Apart from the trials, so that comparing runs never reads their text. Runs that score the same output share its row.
 CREATE TABLE samples (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
+    added INTEGER NOT NULL DEFAULT (unixepoch()),
     body TEXT NOT NULL
 );
 
