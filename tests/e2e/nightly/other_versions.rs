@@ -160,10 +160,8 @@ fn what_the_user_changed_is_not_taken_for_an_upgrade() {
     let changes: [fn(&Project); 2] = [
         |project| write_spec(project, CHECK, "Bob"),
         |project| {
-            drop(project.write(
-                "s.probes.yaml",
-                json!({"criterion": CHECK, "probes": [{"check": {"contains": "room"}}]}).to_string(),
-            ))
+            let entry = json!({"criterion": CHECK, "probes": [{"check": {"contains": "room"}}]});
+            project.write("s.probes.yaml", entry.to_string());
         },
     ];
     for change in changes {
