@@ -282,7 +282,7 @@ impl<'a> Conversation<'a> {
             }
             match ruling.outage {
                 Some(error) if error.failure == Failure::Setup => return Err(error),
-                Some(error) if matches!(error.failure, Failure::Unavailable | Failure::Cancelled) => break,
+                Some(error) if error.failure.is_general() || error.failure == Failure::Unavailable => break,
                 _ => {}
             }
         }

@@ -9,8 +9,16 @@ use specprobe_types::Cancelled;
 #[error("{}", self.message())]
 pub enum HarnessError {
     NoSandbox(UiText),
-    Wrapper { line: String, output: String },
-    Pattern { pattern: String, cause: String },
+    /// The system denied bubblewrap its namespaces, with these words.
+    NamespacesDenied(String),
+    Wrapper {
+        line: String,
+        output: String,
+    },
+    Pattern {
+        pattern: String,
+        cause: String,
+    },
     Scratch(io::Error),
     Cancelled,
 }
@@ -19,6 +27,7 @@ impl HarnessError {
     pub fn message(&self) -> UiText {
         match self {
             Self::NoSandbox(cause) => tr!(sandbox_unavailable, cause),
+            Self::NamespacesDenied(cause) => tr!(sandbox_unavailable, cause),
             Self::Wrapper { line, output } => tr!(sandbox_wrapper_failed, line, output),
             Self::Pattern { pattern, cause } => tr!(protection_pattern_invalid, pattern, cause),
             Self::Scratch(cause) => tr!(sandbox_scratch_failed, cause = cause.to_string()),

@@ -94,7 +94,7 @@ impl Model for Metered {
         let output = reply.call.output_tokens.unwrap_or_else(|| estimate_tokens(&reply.text));
         let mut spent = self.budget.spent();
         spent.tokens = spent.tokens.saturating_add(input).saturating_add(output);
-        spent.cost += self.price.map_or(0.0, |price| price.of(input, output));
+        spent.cost += reply.call.cost.or(self.price.map(|price| price.of(input, output))).unwrap_or(0.0);
         Ok(reply)
     }
 

@@ -90,6 +90,8 @@ pub(crate) const SERVER_FAULTS: [&str; 4] = ["error", "abort", "aborted", "insuf
 impl Finish {
     /// What a finish reason means, if it is known. Servers borrow each other's words.
     pub fn named(reason: &str) -> Option<Self> {
+        // Gemini adds a detail, as in `content_filter: RECITATION`.
+        let (reason, _) = reason.split_once(':').unwrap_or((reason, ""));
         Some(match reason.to_lowercase().as_str() {
             "stop" | "end_turn" | "stop_sequence" | "eos" | "eos_token" => Self::Complete,
             "tool_calls" | "tool_use" | "function_call" => Self::Complete,
@@ -115,7 +117,11 @@ pub struct CallError {
 pub enum Failure {
     /// Every call would fail so: a wrong key, model or address.
     Setup,
-    /// The server stayed down or busy, or the quota is spent; a later try may work.
+    /// The account's credit or quota is spent, so no call works until someone pays or time passes.
+    QuotaSpent,
+    /// Several calls in a row found the server unavailable, and so did a trivial one.
+    Outage,
+    /// The server stayed down or busy for this request; another, or a later try, may work.
     Unavailable,
     /// A program failed on this request; it may not on another, or on a later try.
     Crashed,
@@ -130,7 +136,12 @@ pub enum Failure {
 impl Failure {
     /// Whether the same request is worth making again when a run is resumed.
     pub fn is_resumable(self) -> bool {
-        matches!(self, Self::Setup | Self::Unavailable | Self::Crashed | Self::Cancelled)
+        !matches!(self, Self::TooLong | Self::Rejected)
+    }
+
+    /// Whether other requests to the same model would fail too.
+    pub fn is_general(self) -> bool {
+        matches!(self, Self::Setup | Self::QuotaSpent | Self::Outage | Self::Cancelled)
     }
 }
 
@@ -138,7 +149,8 @@ impl CallError {
     pub(crate) fn new(failure: Failure, message: UiText, call: Call) -> Self {
         let class = match failure {
             Failure::Setup => "setup",
-            Failure::Unavailable => "unavailable",
+            Failure::QuotaSpent => "quota",
+            Failure::Outage | Failure::Unavailable => "unavailable",
             Failure::Crashed => "crashed",
             Failure::TooLong => "too_long",
             Failure::Rejected => "rejected",

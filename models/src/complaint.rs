@@ -1,4 +1,4 @@
-//! What a server means when it gives no answer.
+//! What a server says when it gives no answer, taken from wherever that server puts it.
 
 use std::time::{Duration, SystemTime};
 
@@ -6,28 +6,13 @@ use serde_json::Value;
 use specprobe_messages::{UiText, tr};
 use specprobe_types::Cancelled;
 
-use crate::Failure;
+use crate::cause::Cause;
 use crate::http::{HttpError, Response};
 use crate::secrets::Secrets;
 
-const TOO_LONG: [&str; 9] = [
-    "context_length_exceeded",
-    "context length",
-    "context size",
-    "context window",
-    "context limit",
-    "prompt is too long",
-    "input is too long",
-    "range of input length",
-    "maximum number of tokens allowed",
-];
-const UNPAID: [&str; 3] = ["arrearage", "credit balance", "insufficient balance"];
-const WRONG_SETUP: [&str; 5] =
-    ["api key not valid", "invalid_api_key", "model_not_found", "model not exist", "unsupported_"];
-
 #[derive(Debug)]
 pub(crate) struct Complaint {
-    pub failure: Failure,
+    pub cause: Cause,
     /// Holds no key.
     pub message: UiText,
     /// How many retries it is worth, at most.
@@ -39,85 +24,112 @@ pub(crate) struct Complaint {
 }
 
 impl Complaint {
-    pub fn new(failure: Failure, message: UiText, retries: u32) -> Self {
-        Self { failure, message, retries, wait: None, objection: String::new() }
+    pub fn new(cause: Cause, message: UiText) -> Self {
+        Self { cause, message, retries: cause.retries(), wait: None, objection: String::new() }
     }
 
     pub fn of_transport(error: &HttpError, secrets: &Secrets) -> Self {
-        let (failure, retries) = match error {
-            HttpError::Broken(_) => (Failure::Unavailable, u32::MAX),
-            HttpError::Unreachable(_) | HttpError::ConnectTimedOut => (Failure::Unavailable, 2),
-            HttpError::TimedOut => (Failure::Unavailable, 1),
-            HttpError::TooLarge(_) => (Failure::Rejected, 0),
-            HttpError::Invalid(_) | HttpError::Status(_) | HttpError::Save(_) => (Failure::Setup, 0),
+        let cause = match error {
+            HttpError::Broken(_) => Cause::Fault,
+            HttpError::Unreachable(_) | HttpError::ConnectTimedOut => Cause::Unreachable,
+            HttpError::TimedOut => Cause::TimedOut,
+            HttpError::TooLarge(_) => Cause::Rejected,
+            HttpError::Invalid(_) | HttpError::Status(_) | HttpError::Save(_) => Cause::Setup,
         };
-        Self::new(failure, error.message_with(|cause| secrets.quote(cause)), retries)
+        Self::new(cause, error.message_with(|cause| secrets.quote(cause)))
     }
 
     /// `body` is the response's JSON, or else its text as a string.
-    pub fn of_response(response: &Response, body: &Value, provider: &str, secrets: &Secrets) -> Self {
-        // Gemini wraps its error in a list.
-        let body = body.get(0).unwrap_or(body);
-        let error = body.get("error").unwrap_or(body);
-        let words = error["message"].as_str().or(error.as_str()).map_or_else(|| error.to_string(), Into::into);
-        let words = secrets.quote(words);
-        let codes = ["code", "type", "param"].map(|field| error[field].as_str().unwrap_or_default());
-        let said = format!("{words} {}", codes.join(" ")).to_lowercase();
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
-
-        // At DashScope this code is a throttle; everywhere else the account is empty.
-        let is_unpaid = says(&UNPAID) || (said.contains("insufficient_quota") && provider != "qwen");
-        let (failure, is_worth_retrying) = match response.status {
-            _ if is_unpaid => (Failure::Unavailable, false),
-            402 => (Failure::Unavailable, false),
-            408 | 409 | 429 => (Failure::Unavailable, true),
-            413 => (Failure::TooLong, false),
-            _ if says(&TOO_LONG) => (Failure::TooLong, false),
-            // A gateway may put its upstream's error in a reply that claims success.
-            200..300 | 500.. => (Failure::Unavailable, true),
-            300..=399 | 401 | 403..=407 => (Failure::Setup, false),
-            _ if says(&WRONG_SETUP) => (Failure::Setup, false),
-            _ => (Failure::Rejected, false),
+    pub fn of_error(status: u16, body: &Value, provider: &str, secrets: &Secrets) -> Self {
+        let error = error_within(body);
+        // A gateway that has already claimed success gives the real status as the error's code.
+        let code = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
+        let status = code.filter(|code| status < 300 && (400..600).contains(code)).unwrap_or(status);
+        let words = secrets.quote(words_of(error));
+        let said = format!("{words} {}", codes_of(error).join(" ")).to_lowercase();
+        let cause = Cause::of(status, &said, provider);
+        let message = match status {
+            300..=399 => tr!(server_redirected, status),
+            _ => tr!(server_error_status, status, cause = words),
         };
-        let is_worth_retrying = response.header("x-should-retry").map_or(is_worth_retrying, |advice| advice == "true");
-        let message = match response.status {
-            status @ 300..=399 => tr!(server_redirected, status),
-            status => tr!(server_error_status, status, cause = words),
-        };
+        let is_objection = status != 401 && matches!(cause, Cause::Rejected | Cause::TooLong | Cause::Setup);
+        let delay = details_of(error).find_map(|detail| detail["retryDelay"].as_str()?.strip_suffix('s'));
         Self {
-            wait: requested_wait(response),
-            objection: if matches!(response.status, 400 | 422) { said } else { String::new() },
-            ..Self::new(failure, message, if is_worth_retrying { u32::MAX } else { 0 })
+            wait: delay.and_then(|seconds| duration(seconds, 1.0)),
+            objection: if is_objection { said } else { String::new() },
+            ..Self::new(cause, message)
         }
     }
 
-    /// The server said that it gave up on a reply, for this reason.
-    pub fn of_abandoned(response: &Response, reason: &str, provider: &str, secrets: &Secrets) -> Self {
-        let message =
-            tr!(server_error_status, status = response.status, cause = tr!(server_gave_up_with_reason, reason));
-        Self { message, ..Self::of_response(response, &reason.into(), provider, secrets) }
+    /// Adds what the response's headers say about trying again.
+    pub fn advised_by(mut self, response: &Response) -> Self {
+        if let Some(advice) = response.header("x-should-retry") {
+            self.retries = if advice == "true" { u32::MAX } else { 0 };
+        }
+        Self { wait: requested_wait(response).or(self.wait), ..self }
     }
 
-    /// Whether the server turned the request down with any of these words.
+    /// Whether the server turned the request down with any of these words. "Upstream" does not count as "stream".
     pub fn objects_to(&self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.objection.contains(word))
+        let starts_word = |(at, _): (usize, _)| !self.objection[..at].ends_with(|c: char| c.is_ascii_alphabetic());
+        words.iter().any(|word| self.objection.match_indices(word).any(starts_word))
     }
 }
 
 impl From<Cancelled> for Complaint {
     fn from(_: Cancelled) -> Self {
-        Self::new(Failure::Cancelled, tr!(call_cancelled), 0)
+        Self::new(Cause::Cancelled, tr!(call_cancelled))
     }
 }
 
+/// Whether a reply reports an error, whatever its status.
+pub(crate) fn is_error(body: &Value) -> bool {
+    !error_field(body).is_null() || body["type"] == "error" || body["object"] == "error"
+}
+
+/// Gemini wraps its error in a list, and OpenRouter may put one in the choice.
+fn error_field(body: &Value) -> &Value {
+    let places = [&body["error"], &body[0]["error"], &body["choices"][0]["error"]];
+    places.into_iter().find(|error| !error.is_null()).unwrap_or(&Value::Null)
+}
+
+fn error_within(body: &Value) -> &Value {
+    Some(error_field(body)).filter(|error| !error.is_null()).unwrap_or(body)
+}
+
+/// The error's message, followed by that of the provider behind a gateway.
+fn words_of(error: &Value) -> String {
+    let own =
+        |error: &Value| error["message"].as_str().or(error.as_str()).map_or_else(|| error.to_string(), Into::into);
+    match &error["metadata"]["raw"] {
+        Value::Null => own(error),
+        raw => {
+            let parsed = raw.as_str().and_then(|json| serde_json::from_str(json).ok());
+            format!("{}: {}", own(error), own(error_within(parsed.as_ref().unwrap_or(raw))))
+        }
+    }
+}
+
+fn codes_of(error: &Value) -> Vec<&str> {
+    let own = [&error["code"], &error["type"], &error["param"], &error["metadata"]["limit_source"]];
+    let violations = details_of(error).filter_map(|detail| detail["violations"].as_array()).flatten();
+    own.into_iter().chain(violations.map(|violation| &violation["quotaId"])).filter_map(Value::as_str).collect()
+}
+
+/// The typed details of one of Google's errors.
+fn details_of(error: &Value) -> impl Iterator<Item = &Value> {
+    error["details"].as_array().into_iter().flatten()
+}
+
 fn requested_wait(response: &Response) -> Option<Duration> {
-    let seconds = |name: &str, unit: f64| {
-        let number: f64 = response.header(name)?.trim().parse().ok()?;
-        Duration::try_from_secs_f64(number * unit).ok()
-    };
+    let number = |name: &str, unit: f64| duration(response.header(name)?, unit);
     let until_date = || {
         let date = httpdate::parse_http_date(response.header("retry-after")?).ok()?;
         date.duration_since(SystemTime::now()).ok()
     };
-    seconds("retry-after-ms", 0.001).or_else(|| seconds("retry-after", 1.0)).or_else(until_date)
+    number("retry-after-ms", 0.001).or_else(|| number("retry-after", 1.0)).or_else(until_date)
+}
+
+fn duration(number: &str, seconds_each: f64) -> Option<Duration> {
+    Duration::try_from_secs_f64(number.trim().parse::<f64>().ok()? * seconds_each).ok()
 }

@@ -1,19 +1,22 @@
 //! An embeddings endpoint in OpenAI's format.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::CallError;
-use crate::endpoint::Endpoint;
+use crate::cause::Cause;
+use crate::endpoint::{Endpoint, Service};
 
-/// The most that DashScope takes, which is the least of the presets.
-const DASHSCOPE_BATCH: usize = 10;
-const BATCH: usize = 64;
+const LARGEST_BATCH: usize = 64;
 
 pub struct Embedder {
-    pub(crate) identity: String,
-    pub(crate) extra: Map<String, Value>,
-    pub(crate) endpoint: Endpoint,
+    identity: String,
+    extra: Map<String, Value>,
+    endpoint: Endpoint,
+    /// The most texts that the server is known or hoped to take in one request.
+    batch_size: AtomicUsize,
 }
 
 #[derive(Deserialize)]
@@ -24,22 +27,32 @@ struct Embedding {
 }
 
 impl Embedder {
+    pub(crate) fn new(identity: String, extra: Map<String, Value>, endpoint: Endpoint) -> Self {
+        Self { identity, extra, endpoint, batch_size: LARGEST_BATCH.into() }
+    }
+
     /// Equal for two embedders exactly when they ask the same model in the same way. Holds no key.
     pub fn identity(&self) -> String {
         self.identity.clone()
     }
 
-    /// A vector for each text, in order, as the server gave it.
+    /// Returns a vector for each text, in order, as the server gave it. Servers limit a request's texts or tokens in
+    /// many ways and words, so a batch that is refused is halved.
     pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, CallError> {
-        let place = &self.endpoint.place;
-        let mut vectors = Vec::with_capacity(texts.len());
-        for batch in texts.chunks(if place.provider.name == "qwen" { DASHSCOPE_BATCH } else { BATCH }) {
+        let (mut vectors, mut size) = (Vec::with_capacity(texts.len()), self.batch_size.load(Ordering::Relaxed));
+        while let Some(batch) = texts[vectors.len()..].chunks(size).next() {
             let mut body = Value::from(self.extra.clone());
-            (body["model"], body["input"]) = (place.model.as_str().into(), batch.into());
+            (body["model"], body["input"]) = (self.endpoint.place.model.as_str().into(), batch.into());
             let mut call = self.endpoint.call();
-            let answered = self.endpoint.post(&body, &mut call, |reply| read(reply, batch.len()));
-            vectors.extend(answered.map_err(|complaint| self.endpoint.error(complaint, call))?);
+            match self.endpoint.post(Service::Embeddings, &body, &mut call, |reply| read(reply, batch.len())) {
+                Ok(embedded) => vectors.extend(embedded),
+                Err(complaint) if batch.len() > 1 && matches!(complaint.cause, Cause::TooLong | Cause::Rejected) => {
+                    size = batch.len().div_ceil(2);
+                }
+                Err(complaint) => return Err(self.endpoint.error(complaint, call)),
+            }
         }
+        self.batch_size.fetch_min(size, Ordering::Relaxed);
         Ok(vectors)
     }
 }

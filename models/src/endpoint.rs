@@ -1,24 +1,25 @@
-//! One address of one server: its key, and waiting out its bad moments.
+//! One server: its address and key, and posting to it until a reply is understood or the retries run out.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use serde_json::Value;
 use specprobe_messages::tr;
-use specprobe_types::Cancel;
 use specprobe_types::record::Call;
+use specprobe_types::{Cancel, Cancelled};
 
+use crate::body::{self, Body};
+use crate::cause::Cause;
 use crate::chat::SERVER_FAULTS;
-use crate::complaint::Complaint;
-use crate::http::Client;
+use crate::complaint::{Complaint, is_error};
+use crate::http::{Client, HttpError};
 use crate::provider::Provider;
 use crate::secrets::Secrets;
+use crate::throttle::{Attempts, Throttle};
 use crate::wire::Format;
-use crate::{CallError, Failure, ModelSettings};
+use crate::{CallError, ModelSettings};
 
-const FIRST_WAIT: Duration = Duration::from_millis(500);
-const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
 /// A server that asks for a longer wait is given up on.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
@@ -26,6 +27,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(120);
 #[derive(Clone)]
 pub(crate) struct Place {
     pub provider: &'static Provider,
+    /// The format that the user chose, if any.
+    pub api: Option<Format>,
     pub model: String,
     pub base: String,
     /// Empty, or from the `?` on.
@@ -37,9 +40,20 @@ pub(crate) struct Place {
 }
 
 impl Place {
+    pub fn format(&self) -> Format {
+        self.api.unwrap_or(self.provider.format)
+    }
+
     pub fn is_at(&self, origin: &str) -> bool {
         self.public_address.strip_prefix(origin).is_some_and(|path| path.starts_with('/'))
     }
+}
+
+/// What is asked of a server.
+#[derive(Clone, Copy)]
+pub(crate) enum Service {
+    Chat(Format),
+    Embeddings,
 }
 
 pub(crate) struct Endpoint {
@@ -47,22 +61,13 @@ pub(crate) struct Endpoint {
     client: Client,
     headers: Vec<(&'static str, String)>,
     pub secrets: Secrets,
-    retries: u32,
-    /// A wait that the server asks of one call holds for them all.
-    quiet_until: Mutex<Instant>,
+    throttle: Mutex<Throttle>,
     cancel: Cancel,
 }
 
 impl Endpoint {
-    pub fn new(
-        place: Place,
-        path: &str,
-        key: Option<&str>,
-        settings: &ModelSettings,
-        secrets: Secrets,
-        cancel: &Cancel,
-    ) -> Self {
-        let is_messages = place.provider.format == Format::Messages;
+    pub fn new(place: Place, key: Option<&str>, settings: &ModelSettings, secrets: Secrets, cancel: &Cancel) -> Self {
+        let is_messages = place.format() == Format::Messages;
         let key = key.map(|key| match place.provider.name {
             _ if is_messages => ("x-api-key", key.into()),
             "azure" => ("api-key", key.into()),
@@ -70,12 +75,11 @@ impl Endpoint {
         });
         let version = is_messages.then(|| ("anthropic-version", "2023-06-01".into()));
         Self {
-            client: Client::new(format!("{}{path}{}", place.base, place.query), settings.timeout(), cancel),
+            client: Client::new(&place.base, settings.timeouts(), cancel),
             place,
             headers: key.into_iter().chain(version).collect(),
             secrets,
-            retries: settings.retries(),
-            quiet_until: Mutex::new(Instant::now()),
+            throttle: Mutex::new(Throttle::new(settings.retries())),
             cancel: cancel.clone(),
         }
     }
@@ -86,71 +90,106 @@ impl Endpoint {
         Call { provider, requested_model, started: Timestamp::now(), ..Call::default() }
     }
 
-    pub fn error(&self, complaint: Complaint, call: Call) -> CallError {
-        let message = tr!(call_failed_at_address, address = &self.place.public_address, cause = complaint.message);
-        CallError::new(complaint.failure, message, call)
+    pub fn error(&self, Complaint { cause, mut message, .. }: Complaint, call: Call) -> CallError {
+        if cause == Cause::QuotaSpent {
+            message = tr!(server_quota_spent, cause = message);
+        }
+        let message = tr!(call_failed_at_address, address = &self.place.public_address, cause = message);
+        CallError::new(cause.failure(), message, call)
     }
 
-    /// Sends `body` until `read` understands the reply or retries run out, counting them and the time in `call`.
-    pub fn post<T>(&self, body: &Value, call: &mut Call, read: impl Fn(&Value) -> Option<T>) -> Result<T, Complaint> {
-        let started = Instant::now();
-        let outcome = self.post_with_retries(&body.to_string(), &mut call.retries, read);
-        call.seconds += started.elapsed().as_secs_f64();
-        outcome
-    }
-
-    fn post_with_retries<T>(
+    /// Sends `body` until `read` understands the reply or retries run out. It adds them to `call`, with the time that
+    /// the server took. Waits are left out, since they tell nothing of the model.
+    pub fn post<T>(
         &self,
-        body: &str,
-        retries: &mut u32,
+        service: Service,
+        body: &Value,
+        call: &mut Call,
         read: impl Fn(&Value) -> Option<T>,
     ) -> Result<T, Complaint> {
-        let quiet_until = || self.quiet_until.lock().unwrap_or_else(PoisonError::into_inner);
+        let (body, mut attempts) = (body.to_string(), Attempts::default());
         loop {
-            let pause = quiet_until().saturating_duration_since(Instant::now());
-            self.cancel.sleep(pause)?;
-            let complaint = match self.post_once(body, &read) {
-                Err(complaint) if *retries < complaint.retries.min(self.retries) => complaint,
-                outcome => return outcome,
+            self.wait_for_turn(&mut attempts)?;
+            let started = Instant::now();
+            let outcome = self.post_once(service, &body, &read);
+            call.seconds += started.elapsed().as_secs_f64();
+            let complaint = match outcome {
+                Ok(reply) => {
+                    self.throttle().answered(&attempts);
+                    return Ok(reply);
+                }
+                Err(complaint) => without_long_wait(complaint),
             };
-            match complaint.wait {
-                Some(wait) if wait > LONGEST_WAIT => {
-                    let message = tr!(server_asks_long_wait, cause = complaint.message, seconds = wait.as_secs());
-                    return Err(Complaint::new(complaint.failure, message, 0));
-                }
-                Some(wait) => {
-                    let mut until = quiet_until();
-                    *until = (Instant::now() + wait).max(*until);
-                }
-                None => self.cancel.sleep(backoff(*retries))?,
-            }
-            *retries += 1;
+            let backoff = self.throttle().failed(&mut attempts, &complaint, Instant::now());
+            self.cancel.sleep(backoff.ok_or(complaint)?)?;
+            call.retries += 1;
         }
     }
 
-    fn post_once<T>(&self, body: &str, read: impl Fn(&Value) -> Option<T>) -> Result<T, Complaint> {
-        let response = self.client.post(&self.headers, body.as_bytes());
-        if response.is_err() {
-            self.cancel.check()?;
+    fn throttle(&self) -> MutexGuard<'_, Throttle> {
+        self.throttle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wait_for_turn(&self, attempts: &mut Attempts) -> Result<(), Cancelled> {
+        loop {
+            let Err(wait) = self.throttle().start(attempts, Instant::now()) else { return Ok(()) };
+            self.cancel.sleep(wait)?;
         }
-        let response = response.map_err(|error| Complaint::of_transport(&error, &self.secrets))?;
-        let as_text = |_| String::from_utf8_lossy(&response.body).into();
-        let mut reply: Value = serde_json::from_slice(&response.body).unwrap_or_else(as_text);
+    }
+
+    fn post_once<T>(&self, service: Service, body: &str, read: impl Fn(&Value) -> Option<T>) -> Result<T, Complaint> {
+        let (path, assembler) = match service {
+            Service::Chat(format) => (format.path(), Some(format.assembler())),
+            Service::Embeddings => ("/embeddings", None),
+        };
+        let broken = |error: HttpError| match self.cancel.check() {
+            Ok(()) => Complaint::of_transport(&error, &self.secrets),
+            Err(cancelled) => cancelled.into(),
+        };
+        let url = format!("{}{path}{}", self.place.base, self.place.query);
+        let mut response = self.client.post(&url, &self.headers, body.as_bytes()).map_err(broken)?;
+        let body = body::read(&mut response, assembler).map_err(broken)?;
+        self.understand(response.status, body, read).map_err(|complaint| complaint.advised_by(&response))
+    }
+
+    fn understand<T>(&self, status: u16, body: Body, read: impl Fn(&Value) -> Option<T>) -> Result<T, Complaint> {
+        let is_success = (200..300).contains(&status);
+        let mut reply = match body {
+            Body::Whole(reply) => reply,
+            Body::Unreadable(text) if !is_success => text.into(),
+            _ if !is_success => "".into(),
+            Body::BrokenOff => return Err(Complaint::new(Cause::Fault, tr!(server_stream_ended_early))),
+            Body::Unfinished => return Err(Complaint::new(Cause::Garbled, tr!(server_stream_ended_early))),
+            Body::Unreadable(data) => {
+                return Err(Complaint::new(
+                    Cause::Garbled,
+                    tr!(server_stream_unreadable, data = self.secrets.quote(data)),
+                ));
+            }
+        };
         self.secrets.hide_within(&mut reply);
-        if !(200..300).contains(&response.status) || !reply["error"].is_null() {
-            return Err(Complaint::of_response(&response, &reply, self.place.provider.name, &self.secrets));
+        if !is_success || is_error(&reply) {
+            return Err(Complaint::of_error(status, &reply, self.place.provider.name, &self.secrets));
         }
-        if let Some(fault) = SERVER_FAULTS.iter().find(|fault| reply["choices"][0]["finish_reason"] == **fault) {
-            return Err(Complaint::of_abandoned(&response, fault, self.place.provider.name, &self.secrets));
+        if let Some(reason) = SERVER_FAULTS.into_iter().find(|fault| reply["choices"][0]["finish_reason"] == *fault) {
+            let cause = tr!(server_gave_up_with_reason, reason);
+            return Err(Complaint::new(Cause::Fault, tr!(server_error_status, status, cause)));
         }
         read(&reply).ok_or_else(|| {
-            let message = tr!(server_reply_in_wrong_format, reply = self.secrets.quote(reply.to_string()));
-            Complaint::new(Failure::Unavailable, message, 1)
+            let reply = self.secrets.quote(reply.to_string());
+            Complaint::new(Cause::Garbled, tr!(server_reply_in_wrong_format, reply))
         })
     }
 }
 
-/// Doubles, with some chance in it so that calls which failed together do not return together.
-fn backoff(retries: u32) -> Duration {
-    (FIRST_WAIT * (1 << retries.min(10))).min(LONGEST_BACKOFF).mul_f64(1.0 - fastrand::f64() / 4.0)
+/// Makes a complaint final if it asks for too long a wait. A rate limit that long is a spent quota.
+fn without_long_wait(complaint: Complaint) -> Complaint {
+    let Some(wait) = complaint.wait.filter(|&wait| wait > LONGEST_WAIT && complaint.retries > 0) else {
+        return complaint;
+    };
+    let cause = if complaint.cause == Cause::RateLimit { Cause::QuotaSpent } else { complaint.cause };
+    let mut last =
+        Complaint::new(cause, tr!(server_asks_long_wait, cause = complaint.message, seconds = wait.as_secs()));
+    last.retries = 0;
+    last
 }

@@ -50,7 +50,7 @@ pub fn key_variable(model: &str) -> Option<&'static str> {
     of(model).filter(|provider| !provider.is_local()).map(|provider| provider.key_variable)
 }
 
-pub(crate) static PROVIDERS: [Provider; 9] = [
+pub(crate) static PROVIDERS: [Provider; 10] = [
     Provider::new("openai", "https://api.openai.com", ["OPENAI_BASE_URL", "OPENAI_API_KEY"]),
     Provider {
         format: Format::Messages,
@@ -75,6 +75,10 @@ pub(crate) static PROVIDERS: [Provider; 9] = [
         structure: Structure::Object,
         path: "/compatible-mode/v1",
         ..Provider::new("qwen", "https://dashscope.aliyuncs.com", ["DASHSCOPE_BASE_URL", "DASHSCOPE_API_KEY"])
+    },
+    Provider {
+        path: "/api/v1",
+        ..Provider::new("openrouter", "https://openrouter.ai", ["OPENROUTER_BASE_URL", "OPENROUTER_API_KEY"])
     },
     Provider {
         context_tokens: Some(4096),

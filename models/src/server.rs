@@ -1,22 +1,27 @@
-//! A chat model behind HTTP, and learning which parameters its server takes.
+//! A chat model behind HTTP: writing a request in its server's dialect, and asking again when the server objects.
 
 use std::num::NonZeroU32;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Map, Value, json};
-use specprobe_messages::tr;
 use specprobe_types::record::Call;
 
+use crate::cause::Cause;
 use crate::complaint::Complaint;
-use crate::endpoint::Endpoint;
-use crate::tokens::{estimate_tokens, fewest_tokens};
-use crate::wire::{Outgoing, Structure};
-use crate::{CallError, Failure, Model, ModelSettings, Reply, Request};
+use crate::dialect::{Dialect, Streaming, ThinkingSwitch};
+use crate::endpoint::{Endpoint, Service};
+use crate::http::{HttpError, REPLY_LIMIT};
+use crate::length::Length;
+use crate::outage::trivial_request;
+use crate::wire::{Format, Outgoing};
+use crate::{CallError, Model, ModelSettings, Reply, Request};
 
-/// Fields of a body that are its content, not its parameters.
-const CONTENT: [&str; 6] = ["model", "messages", "system", "tools", "response_format", "output_config"];
-/// No server's context is smaller, so a count below this is not a sign of cutting.
-const SMALLEST_CONTEXT: u64 = 1000;
+/// Fields of a body that are its content or its transport, not its parameters.
+const NOT_PARAMETERS: [&str; 9] =
+    ["model", "messages", "input", "system", "instructions", "tools", "response_format", "stream", "stream_options"];
+/// Fields that hold the reply's schema, under `format`, beside parameters.
+const SCHEMA_HOLDERS: [&str; 2] = ["output_config", "text"];
+const LIMIT_WORDS: [&str; 4] = ["max_tokens", "max_completion_tokens", "max_output_tokens", "in the completion"];
 
 pub(crate) struct Server {
     name: String,
@@ -26,54 +31,10 @@ pub(crate) struct Server {
     dialect: Mutex<Dialect>,
 }
 
-/// How this server likes to be asked. Each field changes in one direction only, so learning ends.
-#[derive(Clone, Copy)]
-struct Dialect {
-    /// Whether the limit on the reply goes by `max_completion_tokens`.
-    has_new_limit_name: bool,
-    is_limit_name_settled: bool,
-    takes_sampling: bool,
-    structure: Structure,
-    thinking_off: Option<ThinkingSwitch>,
-    wants_signatures: bool,
-}
-
-/// How a model's thinking is turned off, for a server that will not answer while it is on.
-#[derive(Clone, Copy)]
-enum ThinkingSwitch {
-    /// DashScope's, where some models think only when they stream.
-    Flag,
-    /// DeepSeek's, where a turn after a tool call must repeat the reasoning, which is not kept.
-    Typed,
-}
-
-impl ThinkingSwitch {
-    fn asked_for(complaint: &Complaint) -> Option<Self> {
-        let flag = complaint.objects_to(&["enable_thinking"]).then_some(Self::Flag);
-        flag.or(complaint.objects_to(&["reasoning_content"]).then_some(Self::Typed))
-    }
-
-    fn field(self) -> (&'static str, Value) {
-        match self {
-            Self::Flag => ("enable_thinking", false.into()),
-            Self::Typed => ("thinking", json!({"type": "disabled"})),
-        }
-    }
-}
-
 impl Server {
     pub fn new(name: String, identity: String, settings: ModelSettings, endpoint: Endpoint) -> Self {
-        let place = &endpoint.place;
-        let dialect = Dialect {
-            // Elsewhere the old name comes first: a server that wants the new one says so, but Ollama and DeepSeek ignore it.
-            has_new_limit_name: place.provider.name == "azure" || place.is_at("https://api.openai.com"),
-            is_limit_name_settled: false,
-            takes_sampling: true,
-            structure: place.provider.structure,
-            thinking_off: None,
-            wants_signatures: false,
-        };
-        Self { name, identity, settings, endpoint, dialect: Mutex::new(dialect) }
+        let dialect = Mutex::new(Dialect::new(&endpoint.place, &settings));
+        Self { name, identity, settings, endpoint, dialect }
     }
 
     fn dialect(&self) -> MutexGuard<'_, Dialect> {
@@ -83,7 +44,7 @@ impl Server {
     fn body(&self, request: &Request, limit: Option<u32>, dialect: Dialect) -> Value {
         let settings = &self.settings;
         let wish = |value: Option<f64>| value.filter(|_| dialect.takes_sampling);
-        let mut body = self.endpoint.place.provider.format.write(&Outgoing {
+        let mut body = dialect.format.write(&Outgoing {
             request,
             model: &self.endpoint.place.model,
             system: request.system.as_deref().or(settings.system.as_deref()),
@@ -92,63 +53,58 @@ impl Server {
             structure: dialect.structure,
             wants_signatures: dialect.wants_signatures,
         });
+        let asks_for_usage = dialect.streaming == Streaming::WithUsage && dialect.format == Format::ChatCompletions;
         let optional = [
             ("temperature", settings.temperature.or(wish(request.temperature)).map(Value::from)),
             ("top_p", settings.top_p.or(wish(request.top_p)).map(Value::from)),
             ("seed", settings.seed.map(Value::from)),
+            ("stream", (dialect.streaming != Streaming::Off).then_some(true.into())),
+            ("stream_options", asks_for_usage.then(|| json!({"include_usage": true}))),
         ];
         for (name, value) in optional.into_iter().filter_map(|(name, value)| Some((name, value?))) {
             body[name] = value;
         }
-        // The user's fields come first, so that thinking which they asked for is never turned off.
-        let extra = settings.extra.iter().map(|(name, value)| (name.as_str(), value.clone()));
-        for (name, value) in extra.chain(dialect.thinking_off.map(ThinkingSwitch::field)) {
-            if body.get(name).is_none() {
-                body[name] = value;
-            }
+        for (name, value) in &settings.extra {
+            add_field(&mut body, dialect.format.extra_field(name, value.clone()));
+        }
+        // These come after the user's fields, so that thinking which they asked for is never turned off.
+        let unstored = (dialect.format == Format::Responses).then_some(("store", false.into()));
+        for field in dialect.thinking_off.map(ThinkingSwitch::field).into_iter().chain(unstored) {
+            add_field(&mut body, field);
         }
         body
     }
 
-    /// A server that drops part of a long request would give an answer to something else.
-    fn check_length(&self, request: &Request, counted: Option<u64>) -> Result<(), Complaint> {
-        let total = |count: fn(&str) -> u64| request.texts(self.settings.system.as_deref()).map(count).sum::<u64>();
-        let context = self.settings.context_tokens.map(NonZeroU32::get).or(self.endpoint.place.provider.context_tokens);
-        let message = match (counted, context) {
-            (Some(counted), _) if counted >= SMALLEST_CONTEXT && counted < total(fewest_tokens) => {
-                tr!(server_cut_request, tokens = counted)
-            }
-            (None, Some(context)) if total(estimate_tokens) > context.into() => {
-                tr!(request_exceeds_context, tokens = context)
-            }
-            _ => return Ok(()),
-        };
-        Err(Complaint::new(Failure::TooLong, message, 0))
+    fn length<'a>(&'a self, request: &'a Request) -> Length<'a> {
+        let default_context = self.endpoint.place.provider.context_tokens;
+        Length {
+            texts: request.texts(self.settings.system.as_deref()).collect(),
+            context: self.settings.context_tokens.map(NonZeroU32::get).or(default_context).map(u64::from),
+            is_cut_silently: default_context.is_some(),
+        }
     }
 
     fn converse(&self, request: &Request, call: &mut Call) -> Result<Reply, Complaint> {
-        self.check_length(request, None)?;
+        let length = self.length(request);
+        length.check_fits()?;
         let (mut dialect, mut limit) = (*self.dialect(), request.max_tokens);
         let mut has_learnt = false;
         let incoming = loop {
             let body = self.body(request, limit, dialect);
             call.parameters = parameters(&body);
             call.parameters.values_mut().for_each(|value| self.endpoint.secrets.hide_within(value));
-            let mut complaint =
-                match self.endpoint.post(&body, call, |reply| self.endpoint.place.provider.format.read(reply)) {
-                    Ok(incoming) => break incoming,
-                    Err(complaint) => complaint,
-                };
-            if dialect.learn(&complaint, request) {
+            let read = |reply: &Value| dialect.format.read(reply, &body);
+            let mut complaint = match self.endpoint.post(Service::Chat(dialect.format), &body, call, read) {
+                Ok(incoming) => break incoming,
+                Err(complaint) => complaint,
+            };
+            if dialect.learn(&complaint, request, call.retries > 0) {
                 has_learnt = true;
-            } else if limit.is_some()
-                && complaint.objects_to(&["max_tokens", "max_completion_tokens", "in the completion"])
-            {
+            } else if limit.is_some() && complaint.objects_to(&LIMIT_WORDS) {
                 limit = None;
             } else {
-                let is_objected_to = |name: &String| complaint.objects_to(&[name]);
-                if complaint.failure == Failure::Rejected && call.parameters.keys().any(is_objected_to) {
-                    complaint.failure = Failure::Setup;
+                if complaint.cause == Cause::Rejected && objects_to_parameter(&complaint, &call.parameters) {
+                    complaint.cause = Cause::Setup;
                 }
                 return Err(complaint);
             }
@@ -158,7 +114,10 @@ impl Server {
             *self.dialect() = dialect;
         }
         let reply = incoming.into_reply(call, self.settings.price);
-        self.check_length(request, Some(call.input_tokens.unwrap_or(0)))?;
+        length.check_read(call)?;
+        if reply.text.len() as u64 > REPLY_LIMIT {
+            return Err(Complaint::of_transport(&HttpError::TooLarge(REPLY_LIMIT), &self.endpoint.secrets));
+        }
         Ok(reply)
     }
 }
@@ -174,7 +133,12 @@ impl Model for Server {
 
     fn chat(&self, request: &Request) -> Result<Reply, CallError> {
         let mut call = self.endpoint.call();
-        self.converse(request, &mut call).map_err(|complaint| self.endpoint.error(complaint, call))
+        self.converse(request, &mut call).map_err(|mut complaint| {
+            if complaint.cause == Cause::Forbidden && self.converse(&trivial_request(), &mut Call::default()).is_ok() {
+                complaint.cause = Cause::Rejected;
+            }
+            self.endpoint.error(complaint, call)
+        })
     }
 
     fn max_tokens(&self) -> Option<u32> {
@@ -182,32 +146,33 @@ impl Model for Server {
     }
 }
 
-impl Dialect {
-    /// Changes what the server objected to, unless the user asked for it. False if there is nothing to change.
-    fn learn(&mut self, complaint: &Complaint, request: &Request) -> bool {
-        let has_wishes = request.temperature.or(request.top_p).is_some();
-        let wants_json = request.schema.is_some() && self.structure != Structure::Prose;
-        let is_limit_misnamed = complaint.objects_to(&["max_completion_tokens"])
-            || (complaint.objects_to(&["max_tokens"]) && complaint.objects_to(&["unsupported", "not supported"]));
-        if !self.is_limit_name_settled && is_limit_misnamed {
-            (self.has_new_limit_name, self.is_limit_name_settled) = (!self.has_new_limit_name, true);
-        } else if self.takes_sampling && has_wishes && complaint.objects_to(&["temperature", "top_p"]) {
-            self.takes_sampling = false;
-        } else if wants_json && complaint.objects_to(&["response_format", "output_config", "schema", "json", "grammar"])
-        {
-            self.structure = if self.structure == Structure::Schema { Structure::Object } else { Structure::Prose };
-        } else if let (None, Some(switch)) = (self.thinking_off, ThinkingSwitch::asked_for(complaint)) {
-            self.thinking_off = Some(switch);
-        } else if !self.wants_signatures && complaint.objects_to(&["thought_signature"]) {
-            self.wants_signatures = true;
-        } else {
-            return false;
+/// Adds a field without changing what the body has. Where both are objects, it adds the keys that are missing.
+fn add_field(body: &mut Value, (name, value): (&str, Value)) {
+    match (body.get_mut(name), value) {
+        (None, value) => body[name] = value,
+        (Some(Value::Object(own)), Value::Object(more)) if name != "response_format" => {
+            more.into_iter().for_each(|(key, value)| _ = own.entry(key).or_insert(value));
         }
-        true
+        _ => {}
     }
 }
 
 fn parameters(body: &Value) -> Map<String, Value> {
-    let fields = body.as_object().into_iter().flatten().filter(|(name, _)| !CONTENT.contains(&name.as_str()));
-    fields.map(|(name, value)| (name.clone(), value.clone())).collect()
+    let parameter = |(name, value): (&String, &Value)| match value {
+        _ if NOT_PARAMETERS.contains(&name.as_str()) => None,
+        Value::Object(fields) if SCHEMA_HOLDERS.contains(&name.as_str()) => {
+            let others = fields.iter().filter(|(key, _)| *key != "format");
+            let others: Map<_, _> = others.map(|(key, value)| (key.clone(), value.clone())).collect();
+            (!others.is_empty()).then(|| (name.clone(), others.into()))
+        }
+        _ => Some((name.clone(), value.clone())),
+    };
+    body.as_object().into_iter().flatten().filter_map(parameter).collect()
+}
+
+/// Whether the server names a parameter, which every call would have. `text` and `store` are also everyday words, so
+/// they do not count.
+fn objects_to_parameter(complaint: &Complaint, parameters: &Map<String, Value>) -> bool {
+    let names = parameters.keys().map(String::as_str).filter(|name| !["text", "store"].contains(name));
+    complaint.objects_to(&names.collect::<Vec<_>>())
 }

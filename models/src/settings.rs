@@ -7,7 +7,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use crate::http::Timeouts;
+use crate::{Format, Price};
+
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
+/// Unless the user sets a time-out, a reply that keeps coming has this long.
+const LONGEST_STREAM: Duration = Duration::from_secs(3600);
 const DEFAULT_RETRIES: u8 = 5;
 
 /// A named model. What is left out is not sent, so the server's own default holds.
@@ -20,6 +25,10 @@ pub struct ModelSettings {
     pub endpoint: Option<String>,
     /// The environment variable that holds the key, in place of the provider's. Empty for no key.
     pub key_env: Option<String>,
+    /// The wire format, in place of the provider's.
+    pub api: Option<Format>,
+    /// Whether replies are streamed. By default they are, unless the server objects.
+    pub stream: Option<bool>,
     /// The system prompt.
     pub system: Option<String>,
     pub temperature: Option<f64>,
@@ -39,17 +48,16 @@ pub struct ModelSettings {
     pub extra: Map<String, Value>,
 }
 
-/// For a million tokens, in any one currency.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Price {
-    pub input: f64,
-    pub output: f64,
-}
-
 impl ModelSettings {
     pub(crate) fn timeout(&self) -> Duration {
         self.timeout.map_or(DEFAULT_TIMEOUT, |seconds| Duration::from_secs(seconds.get().into()))
+    }
+
+    pub(crate) fn timeouts(&self) -> Timeouts {
+        Timeouts {
+            total: if self.timeout.is_some() { self.timeout() } else { LONGEST_STREAM },
+            silence: self.timeout(),
+        }
     }
 
     pub(crate) fn retries(&self) -> u32 {
@@ -63,13 +71,10 @@ impl ModelSettings {
             ("top_p", self.top_p),
             ("price.input", self.price.map(|price| price.input)),
             ("price.output", self.price.map(|price| price.output)),
+            ("price.cached", self.price.and_then(|price| price.cached)),
+            ("price.cache_write", self.price.and_then(|price| price.cache_write)),
+            ("price.thinking", self.price.and_then(|price| price.thinking)),
         ];
         numbers.into_iter().find(|(_, number)| number.is_some_and(|n| !n.is_finite() || n < 0.0)).map(|(name, _)| name)
-    }
-}
-
-impl Price {
-    pub fn of(self, input_tokens: u64, output_tokens: u64) -> f64 {
-        (input_tokens as f64 * self.input + output_tokens as f64 * self.output) / 1e6
     }
 }

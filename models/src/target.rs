@@ -8,6 +8,7 @@ use specprobe_messages::{UiText, tr};
 use specprobe_types::{Cancel, text};
 
 use crate::endpoint::{Endpoint, Place};
+use crate::outage::Monitored;
 use crate::program::Program;
 use crate::provider::{self, PROVIDERS, Provider};
 use crate::secrets::{Secrets, masked, masked_query, text_fields};
@@ -129,6 +130,7 @@ impl Target {
         let all = [
             (if address.is_some() { "model" } else { "program" }, json!(model)),
             ("address", json!(address)),
+            ("api", json!(self.api())),
             ("system", json!(system)),
             ("temperature", json!(temperature)),
             ("top_p", json!(top_p)),
@@ -147,10 +149,10 @@ impl Target {
         let (name, settings) = (self.name.clone(), self.settings.clone());
         Ok(match &self.route {
             Route::Server { place, .. } => {
-                let endpoint = self.endpoint(place, place.provider.format.path(), environment, cancel)?;
-                Box::new(Server::new(name, self.identity(), settings, endpoint))
+                let endpoint = self.endpoint(place, environment, cancel)?;
+                Box::new(Monitored::new(Server::new(name, self.identity(), settings, endpoint)))
             }
-            Route::Program { command, folder } => Box::new(Program {
+            Route::Program { command, folder } => Box::new(Monitored::new(Program {
                 name,
                 identity: self.identity(),
                 settings,
@@ -158,15 +160,15 @@ impl Target {
                 folder: folder.clone(),
                 secrets: self.secrets.clone(),
                 cancel: cancel.clone(),
-            }),
+            })),
         })
     }
 
     pub fn embedder(&self, environment: &Environment, cancel: &Cancel) -> Result<Embedder, SetupError> {
         match &self.route {
-            Route::Server { place, .. } if place.provider.format == Format::ChatCompletions => {
-                let endpoint = self.endpoint(place, "/embeddings", environment, cancel)?;
-                Ok(Embedder { identity: self.identity(), extra: self.settings.extra.clone(), endpoint })
+            Route::Server { place, .. } if place.format() != Format::Messages => {
+                let endpoint = self.endpoint(place, environment, cancel)?;
+                Ok(Embedder::new(self.identity(), self.settings.extra.clone(), endpoint))
             }
             _ => Err(SetupError::new(
                 tr!(model_without_embeddings, name = &self.name),
@@ -183,6 +185,12 @@ impl Target {
         text::digest(format!("{provider} {}", self.description()))
     }
 
+    /// The format that the user chose, unless it is the provider's own.
+    fn api(&self) -> Option<Format> {
+        let Route::Server { place, .. } = &self.route else { return None };
+        place.api.filter(|&api| api != place.provider.format)
+    }
+
     fn whereabouts(&self) -> (&str, Option<&str>) {
         match &self.route {
             Route::Server { place, .. } => (&place.model, Some(&place.public_address)),
@@ -190,20 +198,14 @@ impl Target {
         }
     }
 
-    fn endpoint(
-        &self,
-        place: &Place,
-        path: &str,
-        environment: &Environment,
-        cancel: &Cancel,
-    ) -> Result<Endpoint, SetupError> {
+    fn endpoint(&self, place: &Place, environment: &Environment, cancel: &Cancel) -> Result<Endpoint, SetupError> {
         let key = variable(environment, &place.key_variable);
         let is_hosted = !place.provider.is_local() && place.provider.address.is_some_and(|own| place.is_at(own));
         if key.is_none() && !place.key_variable.is_empty() && (is_hosted || self.settings.key_env.is_some()) {
             let help = tr!(model_without_key_help, variable = &place.key_variable);
             return Err(SetupError::new(tr!(model_without_key, name = &self.name), help));
         }
-        Ok(Endpoint::new(place.clone(), path, key, &self.settings, self.secrets.and_own(key), cancel))
+        Ok(Endpoint::new(place.clone(), key, &self.settings, self.secrets.and_own(key), cancel))
     }
 }
 
@@ -225,7 +227,8 @@ fn server_route(
 
     let (base, query) = given.split_at(given.find('?').unwrap_or(given.len()));
     let base = base.trim_end_matches('/');
-    let mut base = base.strip_suffix(provider.format.path()).unwrap_or(base).to_owned();
+    let api = settings.api.or(base.ends_with(Format::Responses.path()).then_some(Format::Responses));
+    let mut base = base.strip_suffix(api.unwrap_or(provider.format).path()).unwrap_or(base).to_owned();
     let has_path = base.matches('/').count() > 2;
     // Anthropic's own clients add the version to any base address.
     if !has_path || (provider.format == Format::Messages && !base.ends_with(provider.path)) {
@@ -240,7 +243,7 @@ fn server_route(
     }
     let (model, query, key_variable) = (model.into(), query.into(), key_variable.into());
     Ok(Route::Server {
-        place: Place { provider, model, base, query, public_address, key_variable },
+        place: Place { provider, api, model, base, query, public_address, key_variable },
         is_address_from_environment: settings.endpoint.is_none() && from_environment.is_some(),
     })
 }

@@ -8,7 +8,27 @@ pub fn estimate_tokens(text: &str) -> u64 {
 
 /// Fewer tokens than any tokenizer would give.
 pub(crate) fn fewest_tokens(text: &str) -> u64 {
-    let words = text.split_whitespace().filter(|word| word.bytes().any(|byte| byte.is_ascii_alphanumeric())).count();
+    let pieces = runs(text).map(|run| match run[0] {
+        b'0'..=b'9' => run.len().div_ceil(3),
+        first => usize::from(first.is_ascii_alphabetic()),
+    });
     let han = text.chars().filter(|&c| specprobe_types::text::is_han(c)).count();
-    (words * 3 / 4 + han / 3) as u64
+    (pieces.sum::<usize>() * 3 / 4 + han / 3) as u64
+}
+
+/// As many tokens as a wasteful tokenizer would give, which has one for each digit and each mark.
+pub(crate) fn most_tokens(text: &str) -> u64 {
+    let tokens = runs(text).map(|run| match run[0] {
+        b' ' => run.len() / 2,
+        first if first.is_ascii_alphabetic() => run.len().div_ceil(3),
+        first if first.is_ascii() => run.len(),
+        _ => run.len().div_ceil(2),
+    });
+    tokens.sum::<usize>() as u64
+}
+
+/// Splits text into runs of ASCII letters, digits, spaces, other ASCII and other bytes.
+fn runs(text: &str) -> impl Iterator<Item = &[u8]> {
+    let kind = |byte: u8| (byte.is_ascii(), byte.is_ascii_alphabetic(), byte.is_ascii_digit(), byte == b' ');
+    text.as_bytes().chunk_by(move |&a, &b| kind(a) == kind(b))
 }

@@ -63,6 +63,21 @@ fn a_wrong_download_is_not_kept_and_only_searching_commands_download() {
 }
 
 #[test]
+fn a_broken_download_is_taken_up_where_it_stopped_and_a_mirror_is_suggested() {
+    let hub = FakeServer::scripted([
+        Response::raw(200, "0123").unterminated(true),
+        Response::raw(503, ""),
+        Response::raw(206, "456").header("content-range", "bytes 4-6/7"),
+    ]);
+    let project = project().env("HF_HUB_OFFLINE", "0").env("HF_ENDPOINT", &hub.origin());
+    project.write("s.yaml", "goal: Refund an order").run("add s.yaml").exits(0).complains("set HF_ENDPOINT");
+    project.run("search refund").exits(0).complains("wrong checksum");
+    let requests = hub.requests();
+    let ranges: Vec<_> = requests.iter().map(|request| request.header("range")).collect();
+    assert_eq!(ranges, [None, Some("bytes=4-"), Some("bytes=4-")]);
+}
+
+#[test]
 fn fastembed_runs_a_model_from_its_catalogue() {
     if std::env::var_os("ORT_DYLIB_PATH").is_none() {
         assert!(std::env::var_os("CI").is_none(), "set ORT_DYLIB_PATH to ONNX Runtime's shared library");
@@ -170,6 +185,25 @@ fn search_works_during_an_add_and_a_killed_add_goes_on_where_it_stopped() {
     add.wait().unwrap();
     is_stuck.store(false, Ordering::SeqCst);
     assert_eq!(embedded(&project), 36);
+}
+
+#[test]
+fn a_server_is_sent_no_more_texts_at_once_than_it_takes() {
+    for (status, limit) in [(413, 32), (422, 32), (400, 10)] {
+        let server = FakeServer::start(move |request| match request.inputs().len() {
+            count if count > limit => {
+                Response::error(status, &format!("batch size {count} > maximum allowed batch size"))
+            }
+            _ => embeddings(request, 0),
+        });
+        let project = served_by(&server);
+        project.write(
+            "specs.yaml",
+            (0..200).map(|n| format!("---\nid: s{n}\ngoal: Describe item{n}\n")).collect::<String>(),
+        );
+        assert_eq!(project.run("add specs.yaml --json").exits(0).json()["embedded"], 200);
+        assert!(server.requests().iter().filter(|request| request.inputs().len() > limit).count() <= 3);
+    }
 }
 
 #[test]

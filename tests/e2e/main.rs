@@ -29,6 +29,7 @@ mod new;
 mod nightly;
 mod probes_file;
 mod proposals;
+mod providers;
 mod real_server;
 mod resume;
 mod run;

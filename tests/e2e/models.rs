@@ -27,11 +27,11 @@ pub fn totals(pass: u32, fail: u32, unscored: u32) -> Value {
 
 const RUN: &str = "run greet.yaml --label a --json --model";
 
-fn error(status: u16, fields: Value) -> Response {
+pub fn error(status: u16, fields: Value) -> Response {
     Response::raw(status, json!({"error": fields}).to_string()).header("retry-after-ms", "1")
 }
 
-fn stored_bytes(project: &Project) -> String {
+pub fn stored_bytes(project: &Project) -> String {
     let files = std::fs::read_dir(project.path(".specprobe")).unwrap().flatten();
     files
         .filter_map(|file| std::fs::read(file.path()).ok())
@@ -40,7 +40,7 @@ fn stored_bytes(project: &Project) -> String {
 }
 
 #[test]
-fn both_formats_send_only_what_is_set() {
+fn each_format_sends_only_what_is_set() {
     let server = FakeServer::scripted([Response::text("hello")]);
     let project = greeting(1).served_by(&server);
     for model in ["openai:small", "anthropic:small"] {
@@ -48,10 +48,13 @@ fn both_formats_send_only_what_is_set() {
     }
     let (requests, messages) = (server.requests(), json!([{"role": "user", "content": "Greet 0"}]));
     assert_eq!(requests[0].path, "/v1/chat/completions");
-    assert_eq!(requests[0].body, json!({"model": "small", "messages": messages}));
+    assert_eq!(
+        requests[0].body,
+        json!({"model": "small", "messages": messages, "stream": true, "stream_options": {"include_usage": true}})
+    );
     assert_eq!(requests[0].header("authorization"), Some(&*format!("Bearer {FAKE_KEY}")));
     assert_eq!(requests[1].path, "/v1/messages");
-    assert_eq!(requests[1].body, json!({"model": "small", "max_tokens": 8192, "messages": messages}));
+    assert_eq!(requests[1].body, json!({"model": "small", "max_tokens": 8192, "messages": messages, "stream": true}));
     assert_eq!(
         (requests[1].header("x-api-key"), requests[1].header("anthropic-version")),
         (Some(FAKE_KEY), Some("2023-06-01"))
@@ -87,6 +90,7 @@ fn presets_know_their_addresses() {
         ("gemini", "https://generativelanguage.googleapis.com/v1beta/openai"),
         ("deepseek", "https://api.deepseek.com/v1"),
         ("qwen", "https://dashscope.aliyuncs.com/compatible-mode/v1"),
+        ("openrouter", "https://openrouter.ai/api/v1"),
         ("ollama", "http://127.0.0.1:11434/v1"),
         ("vllm", "http://127.0.0.1:8000/v1"),
         ("llamacpp", "http://127.0.0.1:8080/v1"),

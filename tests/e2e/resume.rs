@@ -76,10 +76,11 @@ fn a_lasting_outage_ends_in_a_stop_that_can_be_resumed() {
         });
         let project = greeting(30).served_by(&server);
         let stopped = project.run(&format!("{RUN} --concurrency 1 --max-unscored 100%")).exits(3).complains("--resume");
-        assert_eq!((stopped.json()["totals"].clone(), server.requests().len()), (totals(4, 1, 25), 5 + 3 * 6));
+        // Three cases and one trivial request each use up their retries.
+        assert_eq!((stopped.json()["totals"].clone(), server.requests().len()), (totals(4, 1, 25), 5 + 4 * 6));
         is_down.store(false, Ordering::SeqCst);
         assert_eq!(project.run(&format!("{RUN} --resume")).exits(0).json()["totals"], totals(29, 1, 0));
-        assert_eq!(server.requests().len(), 5 + 3 * 6 + 25);
+        assert_eq!(server.requests().len(), 5 + 4 * 6 + 25);
     }
 }
 
@@ -94,7 +95,7 @@ fn one_case_that_always_fails_does_not_hold_up_the_rest() {
     project.run(&run).exits(0).complains("4 failed calls");
     assert_eq!(project.run("runs --json").json()["totals"], totals(32, 4, 4));
     project.run(&format!("{run} --resume")).exits(0);
-    assert_eq!(server.requests().len(), 44);
+    assert_eq!(server.requests().iter().filter(|request| request.prompt().starts_with("Greet")).count(), 44);
     assert_eq!(project.run("runs --json").json()["totals"], totals(32, 4, 4));
 }
 

@@ -43,8 +43,7 @@ impl Received {
     }
 
     fn judge_message(&self) -> &str {
-        let first =
-            self.body["messages"].as_array().and_then(|all| all.iter().find(|message| message["role"] == "user"));
+        let first = self.messages().find(|message| message["role"] == "user");
         first.and_then(|message| message["content"].as_str()).unwrap_or_default()
     }
 }

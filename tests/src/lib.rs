@@ -2,8 +2,13 @@
 
 mod judge;
 mod project;
+mod received;
+mod response;
 mod server;
+mod wire;
 
 pub use judge::Opinion;
 pub use project::{Finished, Project};
-pub use server::{FAKE_KEY, FakeServer, Received, Response};
+pub use received::Received;
+pub use response::Response;
+pub use server::{FAKE_KEY, FakeServer};

@@ -132,6 +132,7 @@ impl Grant<'_> {
 fn with_help(error: HarnessError) -> Error {
     let help = match error {
         HarnessError::NoSandbox(_) => tr!(sandbox_unavailable_help),
+        HarnessError::NamespacesDenied(_) => tr!(sandbox_namespaces_denied_help),
         HarnessError::Wrapper { .. } => tr!(sandbox_wrapper_failed_help),
         HarnessError::Scratch(_) => tr!(sandbox_scratch_failed_help),
         HarnessError::Pattern { .. } | HarnessError::Cancelled => return error.into(),

@@ -132,9 +132,11 @@ impl<'a> Session<'a> {
                 WorkStop::Incomplete(reason) => (TryEnding::Unscored, reason),
                 WorkStop::Outage(error) => match error.failure {
                     Failure::TooLong | Failure::Rejected => (TryEnding::Unscored, error.message()),
-                    Failure::Unavailable | Failure::Crashed | Failure::Cancelled => {
-                        (TryEnding::Paused, error.message())
-                    }
+                    Failure::QuotaSpent
+                    | Failure::Outage
+                    | Failure::Unavailable
+                    | Failure::Crashed
+                    | Failure::Cancelled => (TryEnding::Paused, error.message()),
                     Failure::Setup => {
                         self.store(TryEnding::Paused, error.message())?;
                         return Err(setup_error(&error));

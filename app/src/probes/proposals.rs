@@ -136,9 +136,7 @@ fn ask_model(job: &Job, model: &dyn Model, wanted: &[(&Spec, &Probed)]) -> Resul
                 let origin = Some(model.name().into());
                 return Some(Entry { spec: None, criterion: criterion.clone(), origin, pending: true, probes });
             }
-            Err(AskError::Call(error))
-                if matches!(error.failure, Failure::Setup | Failure::Unavailable | Failure::Cancelled) =>
-            {
+            Err(AskError::Call(error)) if error.failure.is_general() => {
                 outage.get_or_init(|| error);
             }
             Err(error) => job.warn(tr!(proposal_failed, criterion = line(criterion, 60), cause = error.message())),

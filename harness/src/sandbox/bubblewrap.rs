@@ -68,3 +68,8 @@ impl View<'_> {
         Ok(())
     }
 }
+
+/// Whether bubblewrap's output says that it may not set up namespaces, as it does under Ubuntu's AppArmor rules.
+pub(super) fn was_denied(output: &str) -> bool {
+    ["setting up uid map", "RTM_NEWADDR", "No permissions to creat"].iter().any(|sign| output.contains(sign))
+}

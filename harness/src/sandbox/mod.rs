@@ -109,6 +109,9 @@ impl Sandbox {
             ((_, output), Confinement::Wrapper(line)) => {
                 Err(HarnessError::Wrapper { line: line.clone(), output: output.trim().into() })
             }
+            ((_, output), _) if bubblewrap::was_denied(&output) => {
+                Err(HarnessError::NamespacesDenied(output.trim().into()))
+            }
             ((_, output), _) => Err(HarnessError::NoSandbox(UiText::verbatim(output.trim()))),
         }
     }

@@ -1,12 +1,12 @@
 //! Model files from Hugging Face, through the cache that its own clients use.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter};
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 use specprobe_messages::{UiText, tr};
-use specprobe_models::http;
+use specprobe_models::http::{Download, HttpError};
 use specprobe_types::text::MIB;
 
 use super::interface::Result;
@@ -56,8 +56,7 @@ impl Hub {
     pub(super) fn pinned(&self, pinned: &Pinned, progress: Progress) -> Result<PathBuf> {
         let Pinned { repository, revision, file, sha256 } = pinned;
         let path = self.cache_of(repository).join("snapshots").join(revision).join(file);
-        let is_right = |path: &Path| checksum(path).is_ok_and(|found| found == *sha256);
-        self.fetch(&format!("{repository}/resolve/{revision}/{file}"), &path, is_right, progress)?;
+        self.fetch(&format!("{repository}/resolve/{revision}/{file}"), &path, Some(sha256), progress)?;
         Ok(path)
     }
 
@@ -69,7 +68,7 @@ impl Hub {
         // The shared cache files things by commit, and a plain download does not say which it got.
         let own = self.own_cache.join(repository).join(file);
         let path = shared.ok().filter(|shared| shared.is_file() && !own.is_file()).unwrap_or(own);
-        self.fetch(&format!("{repository}/resolve/main/{file}"), &path, Path::is_file, progress)?;
+        self.fetch(&format!("{repository}/resolve/main/{file}"), &path, None, progress)?;
         Ok(path)
     }
 
@@ -77,7 +76,10 @@ impl Hub {
         self.shared_cache.join(format!("models--{}", repository.replace('/', "--")))
     }
 
-    fn fetch(&self, address: &str, path: &Path, is_right: impl Fn(&Path) -> bool, progress: Progress) -> Result<()> {
+    /// Downloads a file unless it is there. What a broken download leaves is kept for the next.
+    fn fetch(&self, address: &str, path: &Path, sha256: Option<&str>, progress: Progress) -> Result<()> {
+        let is_right =
+            |path: &Path| sha256.map_or_else(|| path.is_file(), |sum| checksum(path).is_ok_and(|found| found == sum));
         if is_right(path) {
             return Ok(());
         }
@@ -90,23 +92,22 @@ impl Hub {
             return Ok(());
         }
         let (url, draft) = (format!("{}/{address}", self.endpoint), path.with_added_extension("incomplete"));
-        let download = || {
-            path.parent().map_or(Ok(()), fs::create_dir_all).map_err(unsaved)?;
-            let mut file = BufWriter::with_capacity(MIB as usize, File::create(&draft).map_err(unsaved)?);
-            let tell = |done, total: Option<_>| (progress.on_progress)(Stage::Download, done, total.unwrap_or(0));
-            if let Err(error) =
-                http::download(&url, self.token.as_deref(), FILE_LIMIT, &mut file, tell, progress.cancel)
-            {
-                progress.cancel.check()?;
-                return Err(EmbedError::Unavailable(tr!(embedder_download_failed, cause = error.message())));
-            }
-            file.into_inner().map_err(io::Error::from).and_then(|file| file.sync_all()).map_err(unsaved)?;
-            if !is_right(&draft) {
-                return Err(EmbedError::Unavailable(tr!(embedder_wrong_checksum)));
-            }
-            fs::rename(&draft, path).map_err(unsaved)
-        };
-        download().inspect_err(|_| _ = fs::remove_file(&draft))
+        path.parent().map_or(Ok(()), fs::create_dir_all).map_err(unsaved)?;
+        let download =
+            Download { url: &url, token: self.token.as_deref(), limit: FILE_LIMIT, is_pinned: sha256.is_some() };
+        let tell = |done, total: Option<_>| (progress.on_progress)(Stage::Download, done, total.unwrap_or(0));
+        if let Err(error) = download.save(&draft, progress.cancel, tell) {
+            progress.cancel.check()?;
+            return Err(match error {
+                HttpError::Save(error) => unsaved(error),
+                _ => EmbedError::Unavailable(tr!(embedder_download_failed, cause = error.message())),
+            });
+        }
+        if !is_right(&draft) {
+            let _ = fs::remove_file(&draft);
+            return Err(EmbedError::Unavailable(tr!(embedder_wrong_checksum)));
+        }
+        fs::rename(&draft, path).map_err(unsaved)
     }
 }
 

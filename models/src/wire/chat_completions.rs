@@ -1,10 +1,12 @@
 //! OpenAI's Chat Completions.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use specprobe_types::record::Call;
 use specprobe_types::{Message, ToolCall};
 
-use super::payload::{Incoming, Outgoing, Structure, finish, items, string, text_of_blocks};
+use super::payload::{
+    Assembler, Incoming, Outgoing, Structure, append, finish, items, positive, string, text_of_blocks,
+};
 use crate::{Finish, Tool};
 
 /// What Gemini takes in place of the signature of reasoning that was not kept.
@@ -71,14 +73,24 @@ pub fn read(reply: &Value) -> Option<Incoming> {
         }
         _ => refusal.unwrap_or_default(),
     };
-    let (input_tokens, output_tokens) =
-        (reply["usage"]["prompt_tokens"].as_u64(), reply["usage"]["completion_tokens"].as_u64());
-    Some(Incoming {
-        text,
-        tool_calls,
-        finish,
-        reported: Call { finish_reason, input_tokens, output_tokens, ..Call::default() },
-    })
+    Some(Incoming { text, tool_calls, finish, reported: Call { finish_reason, ..usage(&reply["usage"]) } })
+}
+
+fn usage(usage: &Value) -> Call {
+    let (input_tokens, shown) = (usage["prompt_tokens"].as_u64(), usage["completion_tokens"].as_u64());
+    // Gemini counts thinking only in the total.
+    let all_output =
+        usage["total_tokens"].as_u64().zip(input_tokens).and_then(|(total, input)| total.checked_sub(input));
+    let hidden = all_output.and_then(|all| all.checked_sub(shown.unwrap_or(0))).filter(|&tokens| tokens > 0);
+    let input_details = &usage["prompt_tokens_details"];
+    Call {
+        input_tokens,
+        output_tokens: shown.max(all_output),
+        cached_tokens: positive(&input_details["cached_tokens"]).or(positive(&usage["prompt_cache_hit_tokens"])),
+        cache_write_tokens: positive(&input_details["cache_write_tokens"]),
+        thinking_tokens: positive(&usage["completion_tokens_details"]["reasoning_tokens"]).or(hidden),
+        ..Call::default()
+    }
 }
 
 fn tool_call((position, call): (usize, &Value)) -> ToolCall {
@@ -87,5 +99,61 @@ fn tool_call((position, call): (usize, &Value)) -> ToolCall {
         id: string(&call["id"]).unwrap_or_else(|| format!("call_{position}")),
         name: string(&call["function"]["name"]).unwrap_or_default(),
         arguments: arguments.as_str().map_or_else(|| arguments.to_string(), Into::into),
+    }
+}
+
+/// The first choice of a stream of chunks. Reasoning is passed over.
+#[derive(Default)]
+pub struct Stream {
+    /// The latest value of each field that describes the whole reply.
+    fields: Map<String, Value>,
+    content: Value,
+    refusal: Value,
+    /// Each with the index that the server gave it.
+    tool_calls: Vec<(Option<u64>, Value)>,
+    finish_reason: Option<String>,
+}
+
+impl Assembler for Stream {
+    fn add(&mut self, chunk: Value) -> bool {
+        if let Some(choice) = items(&chunk["choices"]).find(|choice| positive(&choice["index"]).is_none()) {
+            let delta = choice.get("delta").unwrap_or(&choice["message"]);
+            match &delta["content"] {
+                blocks @ Value::Array(_) => append(&mut self.content, &text_of_blocks(blocks).into()),
+                piece => append(&mut self.content, piece),
+            }
+            append(&mut self.refusal, &delta["refusal"]);
+            items(&delta["tool_calls"]).for_each(|piece| self.add_to_tool_call(piece));
+            self.finish_reason = string(&choice["finish_reason"]).or(self.finish_reason.take());
+        }
+        if let Value::Object(fields) = chunk {
+            self.fields.extend(fields.into_iter().filter(|(_, value)| !value.is_null() && *value != ""));
+        }
+        false
+    }
+
+    fn finish(mut self: Box<Self>) -> Option<Value> {
+        let tool_calls: Value = self.tool_calls.into_iter().map(|(_, call)| call).collect();
+        let message = json!({"content": self.content, "refusal": self.refusal, "tool_calls": tool_calls});
+        self.fields.insert("choices".into(), json!([{"message": message, "finish_reason": self.finish_reason?}]));
+        Some(self.fields.into())
+    }
+}
+
+impl Stream {
+    fn add_to_tool_call(&mut self, piece: &Value) {
+        let (index, id, name) = (piece["index"].as_u64(), string(&piece["id"]), string(&piece["function"]["name"]));
+        // Gemini gives every call the same index, or none, so a name with another id starts a call too.
+        let is_continued = |call: &Value| name.is_none() || id.as_ref().map_or(index.is_some(), |id| call["id"] == *id);
+        let earlier = self.tool_calls.iter().rposition(|(other, _)| *other == index);
+        let position = earlier.filter(|&position| is_continued(&self.tool_calls[position].1)).unwrap_or_else(|| {
+            self.tool_calls.push((index, json!({"id": id, "function": {"arguments": ""}})));
+            self.tool_calls.len() - 1
+        });
+        let function = &mut self.tool_calls[position].1["function"];
+        if let Some(name) = name {
+            function["name"] = name.into();
+        }
+        append(&mut function["arguments"], &piece["function"]["arguments"]);
     }
 }

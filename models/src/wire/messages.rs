@@ -1,12 +1,16 @@
 //! Anthropic's Messages.
 
+use std::collections::BTreeMap;
+
 use schemars::Schema;
 use schemars::transform::{RecursiveTransform, Transform};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use specprobe_types::record::Call;
 use specprobe_types::{Message, ToolCall};
 
-use super::payload::{Incoming, Outgoing, Structure, finish, items, string, text_of_blocks};
+use super::payload::{
+    Assembler, Incoming, Outgoing, Structure, append, finish, items, positive, string, text_of_blocks,
+};
 use crate::Tool;
 
 /// This format requires a limit.
@@ -79,16 +83,70 @@ pub fn read(reply: &Value) -> Option<Incoming> {
     let tool_call = |block: &Value| ToolCall {
         id: string(&block["id"]).unwrap_or_default(),
         name: string(&block["name"]).unwrap_or_default(),
-        arguments: block["input"].to_string(),
+        arguments: string(&block["partial_json"]).unwrap_or_else(|| block["input"].to_string()),
     };
-    let count = |name: &str| reply["usage"][name].as_u64();
-    let cached = ["cache_creation_input_tokens", "cache_read_input_tokens"].into_iter().filter_map(count);
-    let input_tokens = count("input_tokens").map(|fresh| cached.fold(fresh, u64::saturating_add));
+    let usage = &reply["usage"];
+    let (cached_tokens, cache_write_tokens) =
+        (positive(&usage["cache_read_input_tokens"]), positive(&usage["cache_creation_input_tokens"]));
+    // The count of input leaves out what was read from the cache or written to it.
+    let with_cache = |fresh| cached_tokens.into_iter().chain(cache_write_tokens).fold(fresh, u64::saturating_add);
     let finish_reason = string(&reply["stop_reason"]);
     Some(Incoming {
         text: text_of_blocks(content),
         tool_calls: items(content).filter(|block| block["type"] == "tool_use").map(tool_call).collect(),
         finish: finish(finish_reason.as_deref()),
-        reported: Call { finish_reason, input_tokens, output_tokens: count("output_tokens"), ..Call::default() },
+        reported: Call {
+            finish_reason,
+            input_tokens: usage["input_tokens"].as_u64().map(with_cache),
+            output_tokens: usage["output_tokens"].as_u64(),
+            cached_tokens,
+            cache_write_tokens,
+            thinking_tokens: positive(&usage["output_tokens_details"]["thinking_tokens"]),
+            ..Call::default()
+        },
     })
+}
+
+/// A message that comes as events. Thinking is passed over.
+#[derive(Default)]
+pub struct Stream {
+    message: Map<String, Value>,
+    blocks: BTreeMap<u64, Map<String, Value>>,
+    usage: Map<String, Value>,
+    stop_reason: Option<String>,
+}
+
+impl Assembler for Stream {
+    fn add(&mut self, event: Value) -> bool {
+        let (index, delta) = (event["index"].as_u64().unwrap_or(0), &event["delta"]);
+        let object = |value: &Value| value.as_object().cloned().unwrap_or_default();
+        match event["type"].as_str().unwrap_or_default() {
+            "message_start" => {
+                (self.message, self.usage) = (object(&event["message"]), object(&event["message"]["usage"]));
+            }
+            "content_block_start" => self.blocks.entry(index).or_default().extend(object(&event["content_block"])),
+            "content_block_delta" => {
+                for field in ["text", "partial_json"].into_iter().filter(|field| delta[field].is_string()) {
+                    let block = self.blocks.entry(index).or_default();
+                    block.entry("type").or_insert("text".into());
+                    append(block.entry(field).or_insert(Value::Null), &delta[field]);
+                }
+            }
+            "message_delta" => {
+                self.stop_reason = string(&delta["stop_reason"]).or(self.stop_reason.take());
+                // These counts are running totals. A gateway may fill in zeros for those that it does not know.
+                self.usage
+                    .extend(object(&event["usage"]).into_iter().filter(|(_, count)| !count.is_null() && *count != 0));
+            }
+            _ => {}
+        }
+        event["type"] == "message_stop"
+    }
+
+    fn finish(self: Box<Self>) -> Option<Value> {
+        let mut reply = Value::from(self.message);
+        reply["stop_reason"] = self.stop_reason?.into();
+        (reply["content"], reply["usage"]) = (self.blocks.into_values().collect(), self.usage.into());
+        Some(reply)
+    }
 }

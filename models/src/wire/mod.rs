@@ -1,41 +1,62 @@
-//! The two wire formats.
+//! The three wire formats.
 
 mod chat_completions;
 mod messages;
 mod payload;
-
-use serde_json::Value;
+mod responses;
 
 use payload::string;
-pub(crate) use payload::{Incoming, Outgoing, Structure};
+pub(crate) use payload::{Assembler, Incoming, Outgoing, Structure};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
-    /// OpenAI's, which most servers follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    /// OpenAI's older format, which most servers follow.
     ChatCompletions,
-    /// Anthropic's.
+    /// OpenAI's newer format.
+    Responses,
+    /// Anthropic's format.
     Messages,
 }
 
 impl Format {
-    pub fn path(self) -> &'static str {
+    pub(crate) fn path(self) -> &'static str {
         match self {
             Self::ChatCompletions => "/chat/completions",
+            Self::Responses => "/responses",
             Self::Messages => "/messages",
         }
     }
 
-    pub fn write(self, outgoing: &Outgoing) -> Value {
+    pub(crate) fn write(self, outgoing: &Outgoing) -> Value {
         match self {
             Self::ChatCompletions => chat_completions::write(outgoing),
+            Self::Responses => responses::write(outgoing),
             Self::Messages => messages::write(outgoing),
         }
     }
 
-    /// Nothing, unless `reply` is in this format.
-    pub fn read(self, reply: &Value) -> Option<Incoming> {
+    /// One of the user's extra fields, under this format's name for it.
+    pub(crate) fn extra_field(self, name: &str, value: Value) -> (&str, Value) {
+        if self == Self::Responses { responses::translate_field(name, value) } else { (name, value) }
+    }
+
+    pub(crate) fn assembler(self) -> Box<dyn Assembler> {
+        match self {
+            Self::ChatCompletions => Box::<chat_completions::Stream>::default(),
+            Self::Responses => Box::<responses::Stream>::default(),
+            Self::Messages => Box::<messages::Stream>::default(),
+        }
+    }
+
+    /// Reads the reply to the body that was `sent`. Returns nothing unless it is in this format.
+    pub(crate) fn read(self, reply: &Value, sent: &Value) -> Option<Incoming> {
         let mut incoming = match self {
             Self::ChatCompletions => chat_completions::read(reply)?,
+            Self::Responses => responses::read(reply, sent)?,
             Self::Messages => messages::read(reply)?,
         };
         incoming.reported.served_model = string(&reply["model"]);
@@ -73,7 +94,7 @@ mod tests {
             structure,
             wants_signatures: false,
         };
-        format.write(&outgoing)["messages"].take()
+        format.write(&outgoing)[if format == Format::Responses { "input" } else { "messages" }].take()
     }
 
     #[test]
@@ -81,6 +102,13 @@ mod tests {
         let chat = after_two_tool_calls(Format::ChatCompletions);
         assert_eq!(chat[1]["tool_calls"][0]["function"], json!({"name": "read", "arguments": r#"{"n":1}"#}));
         assert_eq!(chat[3], json!({"role": "tool", "tool_call_id": "b", "content": "text"}));
+
+        let items = after_two_tool_calls(Format::Responses);
+        assert_eq!(
+            items[1],
+            json!({"type": "function_call", "call_id": "a", "name": "read", "arguments": r#"{"n":1}"#})
+        );
+        assert_eq!(items[4], json!({"type": "function_call_output", "call_id": "b", "output": "text"}));
 
         let messages = after_two_tool_calls(Format::Messages);
         let used = |id, input| json!({"type": "tool_use", "id": id, "name": "read", "input": input});
@@ -93,8 +121,9 @@ mod tests {
     fn reasoning_is_not_text_and_cached_input_counts() {
         let content = json!([{"type": "thinking", "thinking": "Hm"}, {"type": "text", "text": "Hi"}]);
         let usage = json!({"input_tokens": 1, "cache_read_input_tokens": 20, "cache_creation_input_tokens": 300});
-        let read =
-            Format::Messages.read(&json!({"content": content, "stop_reason": "end_turn", "usage": usage})).unwrap();
+        let read = Format::Messages
+            .read(&json!({"content": content, "stop_reason": "end_turn", "usage": usage}), &Value::Null)
+            .unwrap();
         assert_eq!((read.text.as_str(), read.reported.input_tokens), ("Hi", Some(321)));
     }
 
@@ -102,7 +131,7 @@ mod tests {
     fn missing_content_is_an_empty_reply_only_when_the_server_says_that_it_is_done() {
         let finish = |message, reason| {
             let reply = json!({"choices": [{"message": message, "finish_reason": reason}]});
-            Format::ChatCompletions.read(&reply).map(|read| read.finish)
+            Format::ChatCompletions.read(&reply, &Value::Null).map(|read| read.finish)
         };
         assert_eq!(finish(json!({"content": null}), Some("stop")), Some(Finish::Complete));
         assert_eq!(finish(json!({"content": "Hi"}), None), Some(Finish::Complete));

@@ -34,12 +34,20 @@ pub(crate) struct Incoming {
     pub(super) reported: Call,
 }
 
+/// Puts the events of a stream together into the reply that would have come without streaming.
+pub(crate) trait Assembler {
+    /// Takes the next event, and says whether it is the last.
+    fn add(&mut self, event: Value) -> bool;
+
+    /// Returns the reply, if the server said that it was finished.
+    fn finish(self: Box<Self>) -> Option<Value>;
+}
+
 impl Incoming {
     /// Adds what the server reported to what is known of the call.
     pub fn into_reply(self, call: &mut Call, price: Option<Price>) -> Reply {
         let Call { provider, requested_model, started, seconds, retries, parameters, .. } = std::mem::take(call);
-        let usage = self.reported.input_tokens.zip(self.reported.output_tokens);
-        let cost = price.zip(usage).map(|(price, (input, output))| price.of(input, output));
+        let cost = price.and_then(|price| price.of_call(&self.reported));
         *call = Call { provider, requested_model, started, seconds, retries, parameters, cost, ..self.reported };
         Reply { text: self.text, tool_calls: self.tool_calls, finish: self.finish, call: call.clone() }
     }
@@ -47,6 +55,20 @@ impl Incoming {
 
 pub(super) fn string(value: &Value) -> Option<String> {
     value.as_str().filter(|text| !text.is_empty()).map(Into::into)
+}
+
+/// A count that is worth recording.
+pub(super) fn positive(value: &Value) -> Option<u64> {
+    value.as_u64().filter(|&count| count > 0)
+}
+
+/// Adds a streamed piece of text to what has come so far.
+pub(super) fn append(so_far: &mut Value, piece: &Value) {
+    match (so_far, piece) {
+        (Value::String(text), Value::String(piece)) => text.push_str(piece),
+        (_, Value::Null) => {}
+        (so_far, whole) => *so_far = whole.clone(),
+    }
 }
 
 pub(super) fn items(value: &Value) -> impl Iterator<Item = &Value> {

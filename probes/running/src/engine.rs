@@ -1,6 +1,5 @@
 //! Making the calls that a run still owes: to the model under test, then to the judges.
 
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -11,9 +10,6 @@ use specprobe_types::{Cancel, Message, Sample, Usage};
 
 use crate::grader::Grader;
 use crate::trial_job::TrialJob;
-
-/// After this many calls in a row have used up their retries, the server is taken to be down.
-const OUTAGES_IN_A_ROW: u32 = 3;
 
 pub struct Engine<'a> {
     pub subject: Option<&'a dyn Model>,
@@ -67,8 +63,6 @@ struct Loan<'w, 'a> {
 #[derive(Default)]
 struct CircuitBreaker {
     halt: OnceLock<Halt>,
-    subject_outages: AtomicU32,
-    judge_outages: AtomicU32,
 }
 
 impl Halt {
@@ -94,7 +88,7 @@ impl Engine<'_> {
     ) -> Result<Option<Halt>, E> {
         let mut queue: Vec<_> = jobs.iter_mut().filter(|job| job.is_pending()).collect();
         // Those that failed before go last, so that they cannot keep the others from being tried. A case's repeats
-        // are spread out, so that one case which always fails does not look like an outage.
+        // are spread out, so that every case has an output before any has two.
         queue.sort_by_key(|job| (failures(&job.trial), job.trial.repeat));
         let workers = self.concurrency.min(queue.len());
         let (queue, breaker) = (Mutex::new(queue.into_iter()), CircuitBreaker::default());
@@ -138,13 +132,15 @@ impl Engine<'_> {
     ) -> Option<()> {
         // That a call fails again shows nothing of the server, and must not keep a resumed run from finishing.
         let is_fresh = failures(&held.job.trial) == 0;
-        let report = |held, done: Stage, outage: Option<CallError>, in_a_row| {
+        let report = |held, done: Stage, outage: Option<CallError>| {
             // A call that was cancelled did not fail, so nothing is stored of it.
             if outage.as_ref().is_some_and(|error| error.failure == Failure::Cancelled) {
                 return breaker.trip(Halt::Cancelled);
             }
             let stage = if outage.is_some() { Stage::Postponed } else { done };
-            breaker.count(outage, is_fresh, in_a_row);
+            if let Some(error) = outage {
+                breaker.note(error, is_fresh);
+            }
             let (back, returned) = mpsc::channel();
             lend.send(Loan { stage, held, back }).ok()?;
             returned.recv().ok()
@@ -155,13 +151,13 @@ impl Engine<'_> {
             if self.judge.is_some() {
                 held.job.await_judge();
             }
-            held = report(held, Stage::Sampled, outage, &breaker.subject_outages)?;
+            held = report(held, Stage::Sampled, outage)?;
         }
         if let (Some(judge), Some(sample), true) = (self.judge, &held.sample, held.job.is_pending()) {
             self.may_call(breaker)?;
             let outage = held.job.case.grade(judge, sample, &mut held.job.trial);
             held.job.trial.activity.pending = outage.is_some();
-            report(held, Stage::Judged, outage, &breaker.judge_outages)?;
+            report(held, Stage::Judged, outage)?;
         }
         Some(())
     }
@@ -220,17 +216,11 @@ impl CircuitBreaker {
         None
     }
 
-    /// Counts a call's outage, or that it had none.
-    fn count(&self, outage: Option<CallError>, is_fresh: bool, in_a_row: &AtomicU32) {
-        let Some(error) = outage else { return in_a_row.store(0, Ordering::Relaxed) };
+    /// Halts the run if a call's failure shows that the others would fail too.
+    fn note(&self, error: CallError, is_fresh: bool) {
         if error.failure == Failure::Setup {
             self.halt.get_or_init(|| Halt::Setup(error));
-        } else if error.failure == Failure::Cancelled {
-            self.halt.get_or_init(|| Halt::Outage(error));
-        } else if is_fresh
-            && error.failure == Failure::Unavailable
-            && in_a_row.fetch_add(1, Ordering::Relaxed) + 1 >= OUTAGES_IN_A_ROW
-        {
+        } else if error.failure.is_general() && (is_fresh || error.failure != Failure::Outage) {
             self.halt.get_or_init(|| Halt::Outage(error));
         }
     }

@@ -4,6 +4,7 @@
 
 sandbox_unavailable = commands cannot be confined on this system: { $cause }
 sandbox_unavailable_help = on Linux, install bubblewrap and allow user namespaces; or confine commands yourself with --wrapper CMD, or accept the risk with --no-sandbox
+sandbox_namespaces_denied_help = on Ubuntu 24.04 and later, give bwrap an AppArmor profile that allows `userns` (see docs/sandbox.md), or on a disposable CI machine run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; elsewhere allow user namespaces; or confine commands yourself with --wrapper CMD, or accept the risk with --no-sandbox
 sandbox_needs_linux = the sandbox needs Linux namespaces
 sandbox_needs_bubblewrap = bubblewrap (`bwrap`) is not on PATH
 sandbox_wrapper_failed = the wrapper cannot run a command: `{ $line }`: { $output }

@@ -18,7 +18,7 @@ index_vector_lengths_differ = the embedder gave vectors of different lengths
 
 embedder_server_failed = the embeddings server failed: { $cause }
 embedder_unwritable = cannot write { $path }: { $cause }
-embedder_download_failed = the embedding model could not be downloaded: { $cause }
+embedder_download_failed = the embedding model could not be downloaded: { $cause }; if Hugging Face is out of reach, set HF_ENDPOINT to a mirror
 embedder_offline = the embedding model has not been downloaded, and HF_HUB_OFFLINE is set
 embedder_wrong_checksum = the embedding model was downloaded with the wrong checksum
 fastembed_cannot_load = fastembed cannot load { $name }: { $cause }

@@ -156,7 +156,10 @@ fn chat(call: &Call) -> Span {
         ("gen_ai.request.seed", parameter("seed").and_then(|value| number(value.as_u64()?))),
         (
             "gen_ai.request.max_tokens",
-            parameter("max_tokens").or(parameter("max_completion_tokens")).and_then(|value| number(value.as_u64()?)),
+            ["max_tokens", "max_completion_tokens", "max_output_tokens"]
+                .into_iter()
+                .find_map(parameter)
+                .and_then(|value| number(value.as_u64()?)),
         ),
         ("gen_ai.response.model", call.served_model.as_deref().and_then(string)),
         ("gen_ai.response.id", call.response_id.as_deref().and_then(string)),

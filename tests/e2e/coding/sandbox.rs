@@ -147,6 +147,10 @@ fn without_a_sandbox_nothing_runs_unless_the_user_says_how() {
         .complains("--no-sandbox");
     program(&project, "bin/bwrap", "echo 'bwrap: No permissions to create a new namespace' >&2; exit 1");
     run(&project, &line, &[]).exits(2).complains("No permissions to create a new namespace");
+    for denial in ["setting up uid map: Permission denied", "loopback: Failed RTM_NEWADDR: Operation not permitted"] {
+        program(&project, "bin/bwrap", &format!("echo 'bwrap: {denial}' >&2; exit 1"));
+        run(&project, &line, &[]).exits(2).complains(denial).complains("AppArmor profile");
+    }
     run(&project, &line, &["--wrapper", "true"]).exits(2).complains("the wrapper cannot run a command");
     assert!(!mark.exists());
     run(&project, &line, &["--no-sandbox"]).exits(0);

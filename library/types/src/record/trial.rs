@@ -64,8 +64,16 @@ pub struct Call {
     pub response_id: Option<String>,
     pub started: Timestamp,
     pub seconds: f64,
+    /// With those that were cached.
     pub input_tokens: Option<u64>,
+    /// With those spent on thinking.
     pub output_tokens: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cached_tokens: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cache_write_tokens: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub thinking_tokens: Option<u64>,
     /// In the currency of the prices that the user set.
     pub cost: Option<f64>,
     pub finish_reason: Option<String>,

@@ -1,10 +1,12 @@
 //! The connections under the HTTP client. Every wait on one ends soon after the job is cancelled.
 
+use std::cell::Cell;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use socket2::{SockRef, TcpKeepalive};
 use specprobe_types::{Cancel, Cancelled};
 use ureq::config::Config;
 use ureq::http::Uri;
@@ -18,9 +20,24 @@ use ureq::{Agent, Error, Timeout};
 use crate::background::Background;
 
 const LOOKUP_KEPT: Duration = Duration::from_secs(30);
+/// Routers forget a connection that is silent for a few minutes, as one is while a model thinks.
+const KEEP_ALIVE: Duration = Duration::from_secs(30);
+
+thread_local! {
+    /// Set by [`without_waiting`]. The library offers no way to shorten the time-out of a body that is being read.
+    static IS_HURRIED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `read`, in which a socket that stays silent for one poll interval times out.
+pub(super) fn without_waiting<T>(read: impl FnOnce() -> T) -> T {
+    IS_HURRIED.set(true);
+    let outcome = read();
+    IS_HURRIED.set(false);
+    outcome
+}
 
 /// Makes an agent whose requests fail once `cancel` is raised.
-pub(crate) fn agent(config: Config, cancel: &Cancel) -> Agent {
+pub(super) fn agent(config: Config, cancel: &Cancel) -> Agent {
     let connector = ().chain(ConnectProxyConnector::default()).chain(Dialer(cancel.clone()));
     let resolver = LastLookup { last: Mutex::default(), cancel: cancel.clone() };
     Agent::with_parts(config, connector.chain(RustlsConnector::default()), resolver)
@@ -80,7 +97,10 @@ fn dial(addresses: &[SocketAddr], timeout: Duration) -> io::Result<TcpStream> {
     let left = || timeout.saturating_sub(started.elapsed()).max(Cancel::POLL_INTERVAL);
     let (last, others) = addresses.split_last().ok_or(ErrorKind::AddrNotAvailable)?;
     let early = others.iter().find_map(|address| TcpStream::connect_timeout(address, left() / 2).ok());
-    early.map_or_else(|| TcpStream::connect_timeout(last, left()), Ok)
+    let stream = early.map_or_else(|| TcpStream::connect_timeout(last, left()), Ok)?;
+    // A system that refuses this can still make the call.
+    let _ = SockRef::from(&stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEP_ALIVE));
+    Ok(stream)
 }
 
 /// A TCP connection whose reads and writes block for one poll interval at a time.
@@ -134,6 +154,7 @@ fn persist(
     while started.elapsed() < *timeout.after {
         cancel.check().map_err(aborted)?;
         match attempt() {
+            Err(error) if error.kind() == interval_over && IS_HURRIED.get() => break,
             Err(error) if [interval_over, ErrorKind::Interrupted].contains(&error.kind()) => {}
             outcome => return Ok(outcome?),
         }
@@ -143,4 +164,18 @@ fn persist(
 
 fn aborted(_: Cancelled) -> Error {
     io::Error::from(ErrorKind::ConnectionAborted).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn connections_are_kept_alive() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let stream = dial(&[listener.local_addr().unwrap()], Duration::from_secs(60)).unwrap();
+        assert!(SockRef::from(&stream).keepalive().unwrap());
+    }
 }

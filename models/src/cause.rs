@@ -1,0 +1,162 @@
+//! The one table that says what a server's error means: try again, this request, out of money, or wrong set-up.
+
+use std::ops::RangeInclusive;
+
+use crate::Failure;
+
+/// Why one attempt at a call failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// Try again, more slowly.
+    RateLimit,
+    /// Try again, with fewer calls at once.
+    Crowded,
+    /// Try again: the server or the connection faltered.
+    Fault,
+    Unreachable,
+    TimedOut,
+    /// The reply is not in the API's format.
+    Garbled,
+    /// This request does not fit the model's context.
+    TooLong,
+    /// This request is refused.
+    Rejected,
+    /// Either this request or the account is barred. Only another request can tell which.
+    Forbidden,
+    QuotaSpent,
+    Setup,
+    Cancelled,
+}
+
+/// An error matches if it has one of the statuses and, where there are words, one of the words.
+struct Rule {
+    cause: Cause,
+    statuses: RangeInclusive<u16>,
+    /// In lower case. They are looked for in the error's message and codes.
+    words: &'static [&'static str],
+    provider: Option<&'static str>,
+}
+
+const fn rule(cause: Cause, statuses: RangeInclusive<u16>, words: &'static [&'static str]) -> Rule {
+    Rule { cause, statuses, words, provider: None }
+}
+
+const ANY: RangeInclusive<u16> = 0..=u16::MAX;
+/// An error within a stream, or from behind a gateway, comes after a status that claims success.
+const SUCCESS: RangeInclusive<u16> = 200..=299;
+
+const UNPAID: &[&str] = &[
+    "insufficient_quota",
+    "exceeded_current_quota",
+    "insufficient balance",
+    "insufficient credits",
+    "credit balance",
+    "arrearage",
+    "freetieronly",
+    "billing_hard_limit",
+    "billing_not_active",
+    "api usage limits",
+    "spend limit",
+    "spend_limit",
+    "budget_exceeded",
+    "key limit exceeded",
+    "余额不足",
+];
+const TOO_LONG: &[&str] = &[
+    "context_length_exceeded",
+    "context length",
+    "context size",
+    "context window",
+    "context limit",
+    "prompt is too long",
+    "input is too long",
+    "range of input length",
+    "maximum number of tokens allowed",
+    "request too large",
+];
+const FILTERED: &[&str] = &[
+    "flagged",
+    "moderation",
+    "content_filter",
+    "content_policy",
+    "bio_policy",
+    "invalid_prompt",
+    "data_inspection_failed",
+];
+const WRONG_SETUP: &[&str] = &[
+    "api key not valid",
+    "invalid_api_key",
+    "model_not_found",
+    "model not exist",
+    "not a valid model",
+    "unsupported_",
+];
+const CACHE_FULL: &[&str] = &["context size has been exceeded"];
+
+/// The first rule that matches decides. What none matches is this request's fault.
+const RULES: &[Rule] = &[
+    // DashScope and OpenRouter word a passing limit as others word an empty account.
+    Rule { provider: Some("qwen"), ..rule(Cause::RateLimit, ANY, &["insufficient_quota"]) },
+    rule(Cause::RateLimit, 402..=402, &["in_flight"]),
+    rule(Cause::QuotaSpent, ANY, UNPAID),
+    rule(Cause::QuotaSpent, 402..=402, &[]),
+    // A quota by the day, at Gemini and OpenRouter, outlasts any wait.
+    rule(Cause::QuotaSpent, 429..=429, &["perday", "per-day"]),
+    // At OpenAI, this request alone is more than a minute's tokens.
+    rule(Cause::TooLong, 429..=429, &["request too large"]),
+    rule(Cause::RateLimit, 429..=429, &[]),
+    rule(Cause::RateLimit, SUCCESS, &["rate_limit", "throttling"]),
+    rule(Cause::Fault, 408..=409, &[]),
+    // The slots of llama.cpp share one cache, and all fail when it fills.
+    rule(Cause::Crowded, 500..=599, CACHE_FULL),
+    rule(Cause::Crowded, SUCCESS, CACHE_FULL),
+    rule(Cause::TooLong, 413..=413, &[]),
+    rule(Cause::TooLong, ANY, TOO_LONG),
+    rule(Cause::Rejected, SUCCESS, FILTERED),
+    rule(Cause::Rejected, 403..=403, FILTERED),
+    rule(Cause::Rejected, SUCCESS, &["invalid_request_error"]),
+    // Some servers call it a fault of their own that they cannot stream.
+    rule(Cause::Rejected, 500..=501, &["with stream", "streaming is not", "streaming not", "stream is not"]),
+    rule(Cause::Fault, SUCCESS, &[]),
+    rule(Cause::Fault, 500..=u16::MAX, &[]),
+    rule(Cause::Setup, ANY, WRONG_SETUP),
+    rule(Cause::Forbidden, 403..=403, &[]),
+    rule(Cause::Setup, 300..=399, &[]),
+    rule(Cause::Setup, 401..=407, &[]),
+];
+
+impl Cause {
+    /// Looks up an error. `said` is its message and codes, in lower case.
+    pub fn of(status: u16, said: &str, provider: &str) -> Self {
+        let matches = |rule: &&Rule| {
+            rule.statuses.contains(&status)
+                && rule.provider.is_none_or(|only| only == provider)
+                && (rule.words.is_empty() || rule.words.iter().any(|words| said.contains(words)))
+        };
+        RULES.iter().find(matches).map_or(Self::Rejected, |rule| rule.cause)
+    }
+
+    /// How many retries it is worth, at most.
+    pub fn retries(self) -> u32 {
+        match self {
+            Self::RateLimit | Self::Crowded | Self::Fault => u32::MAX,
+            Self::Unreachable => 2,
+            Self::TimedOut | Self::Garbled => 1,
+            Self::TooLong | Self::Rejected | Self::Forbidden | Self::QuotaSpent | Self::Setup | Self::Cancelled => 0,
+        }
+    }
+
+    /// What it means for the call, if no retry mends it.
+    pub fn failure(self) -> Failure {
+        match self {
+            Self::RateLimit | Self::Crowded | Self::Fault | Self::Unreachable | Self::TimedOut | Self::Garbled => {
+                Failure::Unavailable
+            }
+            Self::TooLong => Failure::TooLong,
+            Self::Rejected => Failure::Rejected,
+            Self::QuotaSpent => Failure::QuotaSpent,
+            Self::Forbidden | Self::Setup => Failure::Setup,
+            Self::Cancelled => Failure::Cancelled,
+        }
+    }
+}

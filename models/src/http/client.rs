@@ -1,0 +1,89 @@
+//! Posting JSON to a model server, and reading its reply as it comes.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::time::Duration;
+
+use specprobe_types::Cancel;
+use specprobe_types::text::MIB;
+use ureq::http::HeaderMap;
+use ureq::{Agent, BodyReader};
+
+use super::config::config_for;
+use super::error::{HttpError, read_error};
+use super::socket;
+
+/// On one reply from a model, after decompression.
+pub const REPLY_LIMIT: u64 = 32 * MIB;
+/// The most calls that may be in flight at once; as many connections are kept open.
+pub const MAX_CONCURRENCY: usize = 512;
+/// On a whole stream, which wraps each token in a few hundred bytes.
+const STREAM_LIMIT: u64 = 256 * MIB;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Posts JSON to one server. It follows no redirect, so a key goes nowhere else.
+pub(crate) struct Client(Agent);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Timeouts {
+    /// For one whole exchange.
+    pub total: Duration,
+    /// For a server that sends and takes nothing.
+    pub silence: Duration,
+}
+
+/// A response whose body is still to be read.
+pub(crate) struct Response {
+    pub status: u16,
+    headers: HeaderMap,
+    body: BufReader<BodyReader<'static>>,
+    bytes_read: u64,
+}
+
+impl Client {
+    pub fn new(base: &str, timeouts: Timeouts, cancel: &Cancel) -> Self {
+        let config = config_for(base)
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .max_idle_connections(MAX_CONCURRENCY)
+            .max_idle_connections_per_host(MAX_CONCURRENCY)
+            .timeout_connect(Some(CONNECT_TIMEOUT))
+            .timeout_per_read(Some(timeouts.silence))
+            .timeout_per_write(Some(timeouts.silence))
+            .timeout_global(Some(timeouts.total));
+        Self(socket::agent(config.build(), cancel))
+    }
+
+    pub fn post(&self, url: &str, headers: &[(&'static str, String)], json: &[u8]) -> Result<Response, HttpError> {
+        let request = self.0.post(url).content_type("application/json");
+        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
+        let (head, body) = request.send(json)?.into_parts();
+        let body = BufReader::new(body.into_reader());
+        Ok(Response { status: head.status.as_u16(), headers: head.headers, body, bytes_read: 0 })
+    }
+}
+
+impl Response {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    /// Adds the next line to `bytes`, with its line end. Returns false at the end of the body.
+    pub fn read_line(&mut self, bytes: &mut Vec<u8>) -> Result<bool, HttpError> {
+        let room = (REPLY_LIMIT + 1).saturating_sub(bytes.len() as u64);
+        let count = self.body.by_ref().take(room).read_until(b'\n', bytes).map_err(read_error)?;
+        self.bytes_read += count as u64;
+        if bytes.len() as u64 > REPLY_LIMIT {
+            Err(HttpError::TooLarge(REPLY_LIMIT))
+        } else if self.bytes_read > STREAM_LIMIT {
+            Err(HttpError::TooLarge(STREAM_LIMIT))
+        } else {
+            Ok(count > 0)
+        }
+    }
+
+    /// Reads what follows the end of a stream, so that the connection can be used again. It does not wait for a
+    /// server that holds the body open.
+    pub fn discard_rest(&mut self) {
+        let _ = socket::without_waiting(|| io::copy(&mut self.body.by_ref().take(1024), &mut io::sink()));
+    }
+}

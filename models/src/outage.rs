@@ -1,0 +1,68 @@
+//! Telling a model that is down from requests that it always fails on.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use crate::{CallError, Failure, Model, Reply, Request};
+
+/// After this many calls in a row have used up their retries, the model is sent a trivial request.
+const FAILURES_IN_A_ROW: u32 = 3;
+
+/// A model whose failures become [`Failure::Outage`] once it is shown to be down.
+pub(crate) struct Monitored<M> {
+    model: M,
+    failures_in_a_row: AtomicU32,
+    /// Whether the last check failed. It is locked during a check, so that calls which fail together share one.
+    is_down: Mutex<bool>,
+}
+
+/// A request that costs next to nothing, and that no working model fails on.
+pub(crate) fn trivial_request() -> Request {
+    Request { max_tokens: Some(16), ..Request::user("Say OK.") }
+}
+
+impl<M: Model> Monitored<M> {
+    pub fn new(model: M) -> Self {
+        Self { model, failures_in_a_row: AtomicU32::new(0), is_down: Mutex::new(false) }
+    }
+
+    /// Counts a failure, and checks on the model if that is due.
+    fn is_down(&self) -> bool {
+        let mut is_down = self.is_down.lock().unwrap_or_else(PoisonError::into_inner);
+        let in_a_row = self.failures_in_a_row.fetch_add(1, Ordering::Relaxed) + 1;
+        if in_a_row == FAILURES_IN_A_ROW {
+            *is_down = self.model.chat(&trivial_request()).is_err_and(|error| error.failure == Failure::Unavailable);
+            if !*is_down {
+                self.failures_in_a_row.store(0, Ordering::Relaxed);
+            }
+        }
+        in_a_row >= FAILURES_IN_A_ROW && *is_down
+    }
+}
+
+impl<M: Model> Model for Monitored<M> {
+    fn name(&self) -> &str {
+        self.model.name()
+    }
+
+    fn identity(&self) -> String {
+        self.model.identity()
+    }
+
+    fn chat(&self, request: &Request) -> Result<Reply, CallError> {
+        let mut outcome = self.model.chat(request);
+        match &mut outcome {
+            Err(error) if error.failure == Failure::Unavailable => {
+                if self.is_down() {
+                    error.failure = Failure::Outage;
+                }
+            }
+            _ => self.failures_in_a_row.store(0, Ordering::Relaxed),
+        }
+        outcome
+    }
+
+    fn max_tokens(&self) -> Option<u32> {
+        self.model.max_tokens()
+    }
+}
