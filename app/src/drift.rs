@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use specprobe_authoring::drift::{Conversation, DriftResult};
-use specprobe_authoring::transcript;
+use specprobe_formats::transcript;
 use specprobe_messages::tr;
 use specprobe_types::record::Verdict;
 

@@ -5,6 +5,7 @@ use std::panic::resume_unwind;
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use specprobe_checks::{Check, Document, Expected, Probe, Question};
+use specprobe_formats::transcript::Logged;
 use specprobe_messages::{UiText, tr};
 use specprobe_models::{CallError, Failure, estimate_tokens};
 use specprobe_running::case::PlannedCase;
@@ -15,7 +16,6 @@ use specprobe_types::{Item, Message, Sample, Spec, Template};
 
 use crate::context::role;
 use crate::prompts;
-use crate::transcript::Logged;
 
 /// The families of checks that are about what an output says; the others are about how it is laid out.
 const CONTENT: [&str; 2] = ["wording", "values"];
@@ -265,7 +265,7 @@ impl<'a> Conversation<'a> {
         for turn in turns {
             let prompt = if kind == DriftKind::Fact { turn.history() } else { turn.request.into() };
             let sample = Sample::of_answer(turn.text).with_prompt(prompt);
-            let ruling = panel.ask(&Material { goal: &goal, sample: &sample }, &[question]);
+            let ruling = panel.ask(&Material { goal: &goal, sample: &sample, reference: "" }, &[question]);
             let answer = &ruling.answers[0];
             match answer.verdict {
                 Verdict::Fail => {

@@ -9,6 +9,5 @@ mod edit;
 mod prompts;
 pub mod scenarios;
 pub mod task;
-pub mod transcript;
 pub mod versions;
 mod words;

@@ -37,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     .map(question);
     let panel = Panel::new(vec![Box::new(Parrot(reply.into()))]).expect("there is a judge");
     let ruling =
-        panel.ask(&Material { goal: "", sample: &Sample::of_answer(judged.to_owned()) }, &questions.each_ref());
+        panel.ask(&Material { goal: "", sample: &Sample::of_answer(judged.to_owned()), reference: "" }, &questions.each_ref());
     assert_eq!(ruling.answers.len(), questions.len());
     assert!(ruling.answers.iter().filter_map(|answer| answer.quote.as_ref()).all(|quote| judged.contains(quote)));
 });

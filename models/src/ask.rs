@@ -70,6 +70,19 @@ pub fn ask_checked<T: DeserializeOwned + JsonSchema, U>(
     let instruction = format!("Reply with one JSON object and nothing else. Its JSON Schema:\n{schema}");
     request.system =
         Some(request.system.map_or(instruction.clone(), |system| format!("{}\n\n{instruction}", system.trim_end())));
+    ask(model, request, check)
+}
+
+/// Asks as [`ask_json`] does, for a request whose prompt describes the reply itself. The schema is not added to it.
+pub fn ask_as_described<T: DeserializeOwned>(model: &dyn Model, request: Request) -> Asked<T> {
+    ask(model, request, Ok)
+}
+
+fn ask<T: DeserializeOwned, U>(
+    model: &dyn Model,
+    mut request: Request,
+    check: impl FnMut(T) -> Result<U, String>,
+) -> Asked<U> {
     request.max_tokens = model.max_tokens().or(request.max_tokens).or(Some(DEFAULT_ROOM));
     let mut calls = Vec::new();
     let value = converse(model, request, check, &mut calls);

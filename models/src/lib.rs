@@ -26,7 +26,7 @@ mod tokens;
 mod wire;
 
 pub use approval::Approval;
-pub use ask::{AskError, Asked, ask_checked, ask_json};
+pub use ask::{AskError, Asked, ask_as_described, ask_checked, ask_json};
 pub use budget::{Budget, Limits};
 pub use chat::{CallError, Failure, Finish, Model, Reply, ReplySchema, Request, Tool};
 pub use embed::Embedder;

@@ -14,16 +14,21 @@ impl Received {
 
     /// The output that a judge is shown.
     pub fn judged_output(&self) -> String {
+        self.judged_part("output").unwrap_or_default()
+    }
+
+    /// A marked part of what a judge is shown, such as `context`.
+    pub fn judged_part(&self, name: &str) -> Option<String> {
         let message = self.judge_message();
-        let seal = message.lines().next().and_then(|line| line.strip_prefix("<goal ")).unwrap_or_default();
-        let (_, rest) = message.split_once(&format!("<output {seal}\n")).unwrap_or_default();
-        rest.split_once(&format!("\n</output {seal}")).unwrap_or_default().0.into()
+        let seal = message.split_once("plum-")?.1.split('\\').next()?;
+        let (_, rest) = message.split_once(&format!("<{name} {seal}>\n"))?;
+        Some(rest.split_once(&format!("\n</{name} {seal}>"))?.0.into())
     }
 
     /// Each `{id, type, question}`; the first two are the controls.
     pub fn questions(&self) -> Vec<Value> {
-        let lines = self.judge_message().rsplit_once("\nQuestions:\n").unwrap_or_default().1.lines();
-        lines.filter_map(|line| serde_json::from_str(line).ok()).collect()
+        let lines = self.judge_message().strip_prefix("Questions:\n").unwrap_or_default().lines();
+        lines.map_while(|line| serde_json::from_str(line).ok()).collect()
     }
 
     /// The reply of a judge who gets the controls right.

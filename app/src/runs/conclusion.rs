@@ -10,10 +10,11 @@ use specprobe_types::record::{CaseNames, RunResults};
 use specprobe_types::text::slashed;
 
 use super::alignment::{Alignment, Judging};
+use super::dry_run::DryRun;
 use super::gate::{Coverage, Gate, Shortfall};
 use super::lookup::{find_base, with_trials};
 use super::model_set::halt_error;
-use super::pending::{DryRun, EndedRun};
+use super::pending::EndedRun;
 use crate::error::{Error, Result, Status};
 use crate::host::Notice;
 use crate::job::Job;

@@ -50,7 +50,7 @@ impl Default for CallOptions {
 pub(crate) struct ModelSet<'a> {
     job: &'a Job,
     /// The model under test.
-    subject: Option<ChosenModel>,
+    pub subject: Option<ChosenModel>,
     pub judges: Vec<ChosenModel>,
     rejudge: bool,
     concurrency: usize,

@@ -2,15 +2,14 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use serde::Serialize;
 use specprobe_messages::tr;
 use specprobe_running::engine::Halt;
-use specprobe_running::judge::may_need_judge;
 use specprobe_running::revision::current_provenance;
 use specprobe_running::trial_job::TrialJob;
 use specprobe_store::{Library, StagedSamples, StoreError};
 use specprobe_types::record::{Run, RunResults, Setup};
 
+use super::dry_run::{DryRun, Unstored};
 use super::model_set::{CallTracker, ModelSet, halt_error};
 use super::resume;
 use crate::error::{Error, Result};
@@ -27,24 +26,6 @@ pub(super) struct PendingRun<'a> {
 pub(super) struct EndedRun {
     pub results: RunResults,
     pub halt: Option<Halt>,
-}
-
-/// The calls that a run would make.
-#[derive(Clone, Debug, Serialize)]
-pub struct DryRun {
-    /// What each model's name stands for.
-    pub models: serde_json::Map<String, serde_json::Value>,
-    pub calls: Vec<PlannedCall>,
-    /// The most calls that would go to judges.
-    pub judge_calls: usize,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct PlannedCall {
-    pub spec: String,
-    pub case: String,
-    pub repeat: u32,
-    pub prompt: String,
 }
 
 impl<'a> PendingRun<'a> {
@@ -82,19 +63,8 @@ impl<'a> PendingRun<'a> {
     }
 
     /// Lists the calls that [`Self::complete`] would make.
-    pub fn dry_run(&self) -> DryRun {
-        let has_questions = |job: &&TrialJob| job.case.asked.probes.iter().flatten().any(may_need_judge);
-        let call = |TrialJob { case, trial }: &TrialJob| PlannedCall {
-            spec: trial.spec.clone(),
-            case: trial.case.clone(),
-            repeat: trial.repeat,
-            prompt: case.prompt(),
-        };
-        DryRun {
-            models: self.run.setup.definitions.clone(),
-            calls: self.pending().filter(|job| job.trial.sample.is_none()).map(call).collect(),
-            judge_calls: self.pending().filter(has_questions).count() * self.models.judges.len(),
-        }
+    pub fn dry_run(&self, library: Option<&Library>, unstored: &Unstored) -> Result<DryRun> {
+        DryRun::of(self.models, &self.run.setup, &self.pending().collect::<Vec<_>>(), library, unstored)
     }
 
     /// Stores the run and makes its calls, storing each result as it arrives.
@@ -113,28 +83,30 @@ impl<'a> PendingRun<'a> {
             return Ok(EndedRun { results: results(run, trials), halt: None });
         }
         let library = job.library()?;
-        let writer = library.writer()?;
-        run.finished = None;
+        let mut writer = library.writer()?;
+        let was_finished = run.finished.take().is_some();
         writer.begin_run(&mut run)?;
         // Every trial is stored before the first call, so that an interrupted run shows what it lacks.
         writer.put_trials(run.id, trials.iter().map(|job| &job.trial))?;
+        let mut halt = None;
         // With no call to make, the run is stored whole or not at all.
-        let writer = if owed == 0 {
-            writer
-        } else {
+        if owed > 0 {
             writer.commit()?;
             staged.iter_mut().for_each(StagedSamples::keep);
-            match call(job, models, &library, &run, &mut trials, owed)? {
-                Some(halt @ Halt::Cancelled) => return Err(halt_error(&halt, tr!(how_to_resume))),
-                Some(halt) => return Ok(EndedRun { results: results(run, trials), halt: Some(halt) }),
-                None => library.writer()?,
-            }
-        };
+            halt = call(job, models, &library, &run, &mut trials, owed)?;
+            writer = library.writer()?;
+        }
         let mut results = results(run, trials);
-        writer.finish_run(&mut results.run, &results.trials)?;
+        // A finished run may be a baseline, so trying its open questions again never leaves it unfinished.
+        if halt.is_none() || was_finished {
+            writer.finish_run(&mut results.run, &results.trials)?;
+        }
         writer.commit()?;
         staged.iter_mut().for_each(StagedSamples::keep);
-        Ok(EndedRun { results, halt: None })
+        match halt {
+            Some(halt @ Halt::Cancelled) => Err(halt_error(&halt, tr!(how_to_resume))),
+            halt => Ok(EndedRun { results, halt }),
+        }
     }
 }
 

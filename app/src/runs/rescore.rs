@@ -10,6 +10,7 @@ use specprobe_running::trial_job::TrialJob;
 use specprobe_types::record::Setup;
 
 use super::conclusion::{Means, RunOutcome, refuse_overwriting_inputs};
+use super::dry_run::Unstored;
 use super::lookup::{find_run, map_samples};
 use super::model_set::{CallOptions, ModelSet};
 use super::options::GateOptions;
@@ -80,7 +81,7 @@ impl Job {
             pending.resume(&library, earlier_run(&library, &label, shard.as_ref())?)?;
         }
         if request.dry_run {
-            return Ok(RunOutcome::DryRun(pending.dry_run()));
+            return Ok(RunOutcome::DryRun(pending.dry_run(Some(&library), &Unstored::default())?));
         }
         let means = Means { judging: Some((&models, &plans)), resample: None };
         self.conclude(pending.complete(None)?, gate, request.gate.against.as_deref(), means).map(Into::into)

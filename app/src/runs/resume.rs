@@ -18,7 +18,8 @@ pub fn earlier_run(library: &Library, label: &str, shard: Option<&Shard>) -> Res
 }
 
 /// Puts the trials that `earlier` has stored in the place of the same ones of `jobs`, which were made for `run`.
-/// If it is unfinished, outputs whose probes or graders have changed are scored again.
+/// If it is unfinished, outputs whose probes or graders have changed are scored again. Questions that have no verdict
+/// are owed to the judges again.
 ///
 /// Fails if going on would mix results that do not belong together.
 pub fn take_up(library: &Library, earlier: RunResults, run: &Run, jobs: &mut [TrialJob]) -> Result<()> {
@@ -55,9 +56,9 @@ pub fn take_up(library: &Library, earlier: RunResults, run: &Run, jobs: &mut [Tr
             return changed(tr!(resume_probes_changed));
         } else if sample.is_some() || !stored.activity.pending {
             *job = TrialJob::rescored(job.case, stored.clone(), sample.as_ref());
-            if !run.setup.judges.is_empty() {
-                job.await_judge();
-            }
+        }
+        if !run.setup.judges.is_empty() {
+            job.await_judge();
         }
     }
     if is_finished && !places.is_empty() { changed(tr!(resume_fewer_trials)) } else { Ok(()) }

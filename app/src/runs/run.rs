@@ -94,14 +94,14 @@ impl Job {
                 Some(saved) => saved.score(self, &plans, dealt.as_ref(), &mut keeper)?,
                 None => unsampled(dealt.as_ref()),
             };
-            let staged = keeper.into_staged();
+            let (unstored, staged) = (keeper.unstored.take(), keeper.into_staged());
 
             let mut pending = PendingRun::new(self, &models, &request.label, Setup { shard, ..setup.clone() }, trials);
             if let Some(stored) = &stored {
                 pending.resume(stored, earlier)?;
             }
-            if request.dry_run {
-                return Ok(RunOutcome::DryRun(pending.dry_run()));
+            if let Some(unstored) = unstored {
+                return Ok(RunOutcome::DryRun(pending.dry_run(stored.as_ref(), &unstored)?));
             }
             let resample = |suspects: &CaseNames| {
                 let (label, setup) = (format!("{}-confirm", request.label), Setup { confirms: true, ..setup.clone() });

@@ -15,14 +15,13 @@ use specprobe_types::record::{Answer, CaseNames, RunResults, SampleId, Trial, Un
 use specprobe_types::text::slashed;
 use specprobe_types::{Problem, Sample};
 
+use super::dry_run::Unstored;
 use crate::error::{Error, Result};
 use crate::host::Unit;
 use crate::job::Job;
 
 /// How many batches may be read ahead, which is enough to go on reading while the specs are planned.
 const READ_AHEAD: usize = 8;
-/// Stands for a sample that a dry run has read and not stored.
-const NOT_STORED: SampleId = -1;
 const ABSENT_CASES_SHOWN: usize = 10;
 
 /// Saved outputs that are being read.
@@ -37,7 +36,8 @@ pub struct SampleKeeper<'a> {
     job: &'a Job,
     /// The trials of the run that is being resumed, whose samples are not stored twice.
     earlier: Option<(&'a Library, TrialsByKey<'a>)>,
-    is_dry_run: bool,
+    /// Set in a dry run, which stores nothing.
+    pub unstored: Option<Unstored>,
     staged: Option<StagedSamples>,
 }
 
@@ -122,7 +122,8 @@ impl<'a> SampleKeeper<'a> {
     pub fn new(job: &'a Job, earlier: Option<(&'a Library, &'a RunResults)>, is_dry_run: bool) -> Self {
         let by_key =
             |run: &'a RunResults| run.trials.iter().map(|trial| ((trial.case_name(), trial.repeat), trial)).collect();
-        Self { job, earlier: earlier.map(|(library, run)| (library, by_key(run))), is_dry_run, staged: None }
+        let unstored = is_dry_run.then(Unstored::default);
+        Self { job, earlier: earlier.map(|(library, run)| (library, by_key(run))), unstored, staged: None }
     }
 
     pub fn into_staged(self) -> Option<StagedSamples> {
@@ -132,9 +133,9 @@ impl<'a> SampleKeeper<'a> {
     /// Gives each output's trial the id of its sample, storing those that the library does not have.
     fn keep(&mut self, outputs: &mut [ScoredOutput]) -> Result<()> {
         let mut new = Vec::new();
-        for ScoredOutput { job: TrialJob { trial, .. }, sample, .. } in outputs {
-            trial.sample = self.find(trial, sample)?.or(self.is_dry_run.then_some(NOT_STORED));
-            new.extend(trial.sample.is_none().then_some((trial, &*sample)));
+        for ScoredOutput { job, sample, .. } in outputs {
+            job.trial.sample = self.find(&job.trial, sample)?.or_else(|| Some(self.unstored.as_mut()?.add(job, sample)));
+            new.extend(job.trial.sample.is_none().then_some((&mut job.trial, &*sample)));
         }
         if new.is_empty() {
             return Ok(());

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use console::style;
 use serde::Serialize;
 use specprobe_app::runs::conclusion::{GatedRun, RunOutcome};
-use specprobe_app::runs::pending::DryRun;
+use specprobe_app::runs::dry_run::{DryRun, Spending};
 use specprobe_app::{Notice, Result, Status};
 use specprobe_messages::tr;
 use specprobe_report::text::place;
@@ -111,7 +111,7 @@ fn served_models<'a>(calls: impl Iterator<Item = &'a Call>) -> Vec<&'a str> {
     calls.filter_map(|call| call.served_model.as_deref()).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-fn print_dry_run(DryRun { models, calls, judge_calls }: &DryRun) {
+fn print_dry_run(DryRun { models, calls, judge_calls, estimate }: &DryRun) {
     for repeats in calls.chunk_by(|a, b| (&a.spec, &a.case) == (&b.spec, &b.case)) {
         let call = &repeats[0];
         say(format_args!(
@@ -128,4 +128,14 @@ fn print_dry_run(DryRun { models, calls, judge_calls }: &DryRun) {
         0 => tr!(dry_run_total, count = calls.len()),
         judged => tr!(dry_run_total_with_judges, count = calls.len(), judged),
     });
+    let model = estimate.model.map(|Spending { input_tokens: input, output_tokens: output, cost }| match cost {
+        Some(cost) => tr!(dry_run_model_priced, input, output, cost = format!("{cost:.4}")),
+        None => tr!(dry_run_model, input, output),
+    });
+    let judges = estimate.judges.map(|Spending { input_tokens: input, output_tokens: output, cost }| match cost {
+        Some(cost) => tr!(dry_run_judges_priced, input, output, cost = format!("{cost:.4}")),
+        None => tr!(dry_run_judges, input, output),
+    });
+    let assumption = estimate.assumed_output_tokens.map(|tokens| tr!(dry_run_assumption, tokens));
+    [model, judges, assumption].into_iter().flatten().for_each(say);
 }

@@ -1,6 +1,7 @@
 //! The files that specprobe reads and writes: specs in six formats, tables, saved outputs and run exports.
 
 pub mod archive;
+mod exchange;
 pub mod file;
 pub mod format1;
 pub mod import;
@@ -8,6 +9,7 @@ pub mod native;
 pub mod output;
 pub mod source;
 pub mod table;
+pub mod transcript;
 mod typed;
 mod workbook;
 pub mod yaml;

@@ -9,7 +9,7 @@ use specprobe_types::{OutputFile, Problem, Sample};
 use crate::file::{self, DOCUMENT_LIMIT, Encoding};
 use crate::native::keys::Key;
 use crate::table::{self, Row};
-use crate::workbook;
+use crate::{exchange, workbook};
 
 const SPEC: Key = &["spec", "spec id", "规格"];
 const CASE: Key = &["case", "case id", "用例", "用例编号"];
@@ -122,10 +122,11 @@ fn saved_output(path: &Path, mut row: Row) -> Result<SavedOutput, Problem> {
     if output.len() as u64 > DOCUMENT_LIMIT {
         return Err(too_large(path).on_line(row.line));
     }
+    let sample = exchange::sample(&mut row, output).map_err(|message| Problem::new(path, message).on_line(row.line))?;
     Ok(SavedOutput {
         spec: row.take_label(SPEC),
         case: row.take_label(CASE),
-        sample: Sample::of_answer(output),
+        sample,
         finish_reason: row.take_label(FINISH),
         path: path.into(),
         line: Some(row.line),

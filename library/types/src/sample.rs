@@ -15,6 +15,9 @@ pub struct Sample {
     pub input: Vec<Message>,
     /// What followed: the model's messages with their tool calls, the tools' results, and any further user turns.
     pub turns: Vec<Message>,
+    /// The tool calls were recorded, so that if the turns hold none, none was made.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub records_tools: bool,
     /// The passages that the application retrieved. `None` means that they were not recorded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub context: Option<Vec<String>>,

@@ -169,6 +169,19 @@ impl Spec {
     }
 }
 
+impl Case {
+    /// Returns the variables that say what the right answer is.
+    pub fn answer_keys(&self) -> impl Iterator<Item = (&String, &String)> {
+        const NAMES: &str = "reference references referenceanswer referenceoutput expected expectedanswer \
+            expectedoutput expectedresponse answer correctanswer gold goldanswer label ideal idealanswer target \
+            groundtruth 参考 参考答案 答案 标准答案 正确答案 预期 预期输出 预期答案 期望 期望输出 期望答案 标签";
+        self.vars.iter().filter(|(name, _)| {
+            let name = text::fold(name).replace(['_', '-', ' '], "");
+            NAMES.split(' ').any(|known| known == name)
+        })
+    }
+}
+
 impl Format {
     pub fn name(self) -> &'static str {
         match self {

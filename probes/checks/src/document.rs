@@ -8,6 +8,7 @@ use serde_json::Value;
 use specprobe_types::text::Language;
 use specprobe_types::{Sample, without_reasoning};
 
+use super::Unit;
 use super::finding::{Finding, Found};
 use super::fold::{Folded, Needle};
 use super::outline::{Code, LABEL_LEVEL, Outline, Row, Section, Table};
@@ -68,6 +69,17 @@ impl<'a> Document<'a> {
         let texts = std::iter::once(reply).chain(files.iter().map(|file| &*file.text)).filter(|text| !text.is_empty());
         let text = if files.is_empty() { reply.into() } else { texts.collect::<Vec<_>>().join("\n\n").into() };
         Self { sample, whole: Source { files, ..Source::new("", text) } }
+    }
+
+    /// Counts as a check would.
+    pub fn count(&self, unit: &Unit) -> Option<usize> {
+        Some(unit.count(self.root(), Language::English).ok()?.0)
+    }
+
+    /// Counts in each paragraph, item or other `part`, as a check would.
+    pub fn count_in_each(&self, unit: &Unit, part: &Unit) -> Option<Vec<usize>> {
+        let pieces = part.pieces(self.root(), Language::English).ok()?;
+        pieces.into_iter().map(|piece| Some(unit.count(piece, Language::English).ok()?.0)).collect()
     }
 
     pub(super) fn root(&self) -> Piece<'_> {

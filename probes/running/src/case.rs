@@ -69,11 +69,14 @@ impl<'a> PlannedCase<'a> {
 
     /// Has `grader` answer those of a trial's open probes that it takes. Returns the error if trying again may work.
     pub fn grade(&self, grader: &dyn Grader, sample: &Sample, trial: &mut Trial) -> Option<CallError> {
+        let verdicts = trial.answers.iter().flatten().map(|answer| answer.verdict);
+        let settled: Vec<_> = self.probes().zip(verdicts).filter(|(_, verdict)| verdict.is_scored()).collect();
         let (probes, places): (Vec<_>, Vec<_>) = self.open(trial).filter(|(open, _)| grader.takes(open.probe)).unzip();
         if probes.is_empty() {
             return None;
         }
-        let submission = Submission { spec: self.spec, case: self.case, sample, language: self.asked.rubric.language };
+        let language = self.asked.rubric.language;
+        let submission = Submission { spec: self.spec, case: self.case, sample, settled: &settled, language };
         let grades = grader.grade(submission, &probes);
         places.into_iter().zip(grades.answers).for_each(|(place, answer)| *place = answer);
         trial.activity.calls.extend(grades.calls);
@@ -85,10 +88,12 @@ impl<'a> PlannedCase<'a> {
         &self,
         trial: &'t mut Trial,
     ) -> impl Iterator<Item = (OpenProbe<'a>, &'t mut Answer)> + use<'a, 't> {
+        self.probes().zip(trial.answers.iter_mut().flatten()).filter(|(_, answer)| answer.verdict == Verdict::Unscored)
+    }
+
+    fn probes(&self) -> impl Iterator<Item = OpenProbe<'a>> + use<'a> {
         let criteria = self.asked.rubric.criteria.iter().zip(&self.asked.probes);
-        let probes =
-            criteria.flat_map(|(criterion, probes)| probes.iter().map(move |probe| OpenProbe { criterion, probe }));
-        probes.zip(trial.answers.iter_mut().flatten()).filter(|(_, answer)| answer.verdict == Verdict::Unscored)
+        criteria.flat_map(|(criterion, probes)| probes.iter().map(move |probe| OpenProbe { criterion, probe }))
     }
 
     /// Makes a trial in which each probe has the answer that `answer` gives it.

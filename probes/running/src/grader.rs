@@ -2,7 +2,7 @@
 
 use specprobe_checks::{Document, Probe};
 use specprobe_models::CallError;
-use specprobe_types::record::{Answer, Call, RubricCriterion};
+use specprobe_types::record::{Answer, Call, RubricCriterion, Verdict};
 use specprobe_types::text::Language;
 use specprobe_types::{Case, Sample, Spec};
 
@@ -20,11 +20,13 @@ pub struct Submission<'a> {
     pub spec: &'a Spec,
     pub case: &'a Case,
     pub sample: &'a Sample,
+    /// The probes that have passed or failed already.
+    pub settled: &'a [(OpenProbe<'a>, Verdict)],
     /// The language in which to write evidence.
     pub language: Language,
 }
 
-/// A probe that has no verdict yet, with the criterion that it belongs to.
+/// A probe, with the criterion that it belongs to.
 #[derive(Clone, Copy)]
 pub struct OpenProbe<'a> {
     pub criterion: &'a RubricCriterion,

@@ -108,7 +108,8 @@ impl<'a> Matcher<'a> {
         }
         let score = |(position, case, repeat, output): (usize, PlannedCase<'a>, u32, SavedOutput)| {
             let finish = output.finish_reason.as_deref().and_then(Finish::named).unwrap_or(Finish::Complete);
-            let sample = output.sample.with_prompt(case.prompt());
+            let sample =
+                if output.sample.input.is_empty() { output.sample.with_prompt(case.prompt()) } else { output.sample };
             ScoredOutput {
                 position,
                 job: TrialJob { case, trial: case.score_if_whole(repeat, &sample, finish) },

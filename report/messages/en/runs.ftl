@@ -56,6 +56,11 @@ dry_run_total_with_judges = { $count ->
     [one] Would make 1 call to the model, and up to { $judged } to judges.
    *[other] Would make { $count } calls to the model, and up to { $judged } to judges.
 }
+dry_run_model = The model would take about { $input } tokens in and { $output } out.
+dry_run_model_priced = The model would take about { $input } tokens in and { $output } out, and cost about { $cost }.
+dry_run_judges = The judges would take about { $input } tokens in and { $output } out.
+dry_run_judges_priced = The judges would take about { $input } tokens in and { $output } out, and cost about { $cost }.
+dry_run_assumption = Each output is taken to be { $tokens } tokens long, and thinking is not counted.
 usage_of_model = Model: { $parts }
 usage_of_judges = Judges: { $parts }
 usage_tokens = { $input } tokens in and { $output } out

@@ -37,6 +37,8 @@ judge_omitted_question = the judge left this question out
 judge_contradicts_itself = the judge's answers contradict each other
 judge_wrong_type = the judge's answer does not fit the question
 judge_invented_quote = the judge's quote is not in the output
+judge_misplaced_quote = the judge's quote is not in the part that it names
+judge_gave_no_evidence = the judge gave neither a quote nor a reason for its answer
 judge_gave_no_quote = the judge gave no quote for its answer
 
 ## Plans and probes files
@@ -64,6 +66,8 @@ output_has_nul_help = save it as UTF-8
 table_has_no_output = this table has no `output`
 row_has_no_output = this row has no `output`
 row_has_no_output_help = a row has `spec`, `case` and `output`; this one has: { $columns }
+row_messages_malformed = this row's `messages` is not a list of objects with `role` and `content`
+row_tool_calls_malformed = this row's `tool_calls` is not a list of objects with `name` and `arguments`
 output_for_other_spec = this output is for the spec `{ $name }`, which is not among those given
 output_spec_ambiguous = `{ $name }` could be any of { $count } specs; give its whole id
 output_names_no_spec = this output names no `spec`, and there are several

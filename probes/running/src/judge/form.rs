@@ -1,36 +1,50 @@
-//! What a judge is sent, and the shape of what it sends back.
+//! What a judge is sent. All that a spec's outputs share comes first, so that a provider can cache it.
 
 use std::borrow::Cow;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::{Value, json};
-use specprobe_checks::{Expected, Question};
+use serde::Serialize;
+use serde_json::json;
+use specprobe_checks::Expected;
 use specprobe_models::Request;
-use specprobe_types::{Sample, text, without_reasoning};
+use specprobe_types::text;
+
+use super::counts::counts;
+use super::inquiry::Inquiry;
+use super::material::{Material, Part};
+use super::reply::schema;
 
 const ROOM: u32 = 4096;
 const ROOM_A_QUESTION: u32 = 200;
+/// Marks the parts of any material that does not hold it.
+const USUAL_SEAL: &str = "5f0c6e";
 /// The positions of two questions whose answers code knows: no, and the output's last words.
 pub(super) const DECOY: usize = 0;
 pub(super) const CLOSING: usize = 1;
 
-/// What a judge is shown.
-pub struct Material<'a> {
-    pub goal: &'a str,
-    pub sample: &'a Sample,
+const PARTS_INSTRUCTION: &str = r#"You may quote another marked part: after "quote", add "part", its name or null."#;
+const SECOND_TRY: &str = "An earlier reply gave no verdict. Answer every question, and copy each quote exactly.";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Round {
+    /// Shows the parts that the questions seem to need.
+    First,
+    /// Shows every part.
+    Second,
 }
 
-/// The questions of one call, each once. Nothing here tells which answer is required.
+/// The questions of one call, each once, with what they are about. Nothing here tells which answer is required.
 pub(super) struct Questionnaire<'a> {
-    pub material: &'a Material<'a>,
-    /// The output as the judge sees it.
-    pub output: Cow<'a, str>,
-    /// Made from the material, which therefore cannot hold it.
+    pub inquiries: &'a [Inquiry<'a>],
+    /// For each inquiry: the position of its condition, if it has one, and its own.
+    pub positions: Vec<(Option<usize>, usize)>,
+    /// The parts as the judge sees them.
+    pub shown: Vec<(Part, Cow<'a, str>)>,
+    pub withheld: Vec<Part>,
+    material: &'a Material<'a>,
+    round: Round,
+    /// No part holds it, so none can forge a mark.
     seal: String,
     fields: Vec<(Type, String)>,
-    /// For each question: the position of its condition, if it has one, and its own.
-    pub positions: Vec<(Option<usize>, usize)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -41,42 +55,25 @@ enum Type {
     Number,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub(super) struct Filled {
-    pub answers: Vec<Statement>,
-}
-
-// The quote and the reason come first, so that a model finds its evidence before it commits to an answer.
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub(super) struct Statement {
-    pub id: String,
-    pub quote: Option<String>,
-    #[serde(default)]
-    pub reason: String,
-    #[serde(deserialize_with = "word_or_number")]
-    pub answer: String,
-}
-
-fn word_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    match Value::deserialize(deserializer)? {
-        Value::String(word) => Ok(word),
-        Value::Number(number) => Ok(number.to_string()),
-        Value::Bool(truth) => Ok(if truth { "yes" } else { "no" }.into()),
-        _ => Err(serde::de::Error::custom("an `answer` must be a word or a number")),
-    }
-}
-
 pub(super) fn id(position: usize) -> String {
     format!("q{}", position + 1)
 }
 
 impl<'a> Questionnaire<'a> {
-    pub fn new(material: &'a Material<'a>, questions: &[&Question]) -> Self {
-        let output = shown(material.sample);
-        let digest = text::digest([material.goal, material.sample.prompt(), &output].join("\0"));
+    pub fn new(material: &'a Material<'a>, inquiries: &'a [Inquiry<'a>], round: Round) -> Self {
+        let is_shown = |(part, _): &(Part, _)| {
+            round == Round::Second || inquiries.iter().flat_map(Inquiry::texts).any(|text| part.may_bear_on(text))
+        };
+        let (mut shown, withheld): (Vec<_>, Vec<_>) = material.parts().into_iter().partition(is_shown);
+        let texts = || shown.iter().map(|(_, text)| &**text);
+        let seal = match texts().any(|text| text.contains(USUAL_SEAL)) {
+            true => text::fingerprint(texts().collect::<Vec<_>>().join("\0")),
+            false => USUAL_SEAL.into(),
+        };
+
         let mut fields = vec![
-            (Type::YesNo, format!("Does the output contain the exact text \"plum-{}\"?", &digest[16..22])),
-            (Type::Passage, "Quote the last few words of the output.".into()),
+            (Type::YesNo, format!("Does the output contain \"plum-{seal}\"?")),
+            (Type::Passage, "Quote the output's last words.".into()),
         ];
         let mut place = |field: (Type, String)| {
             fields.iter().position(|known| *known == field).unwrap_or_else(|| {
@@ -84,47 +81,79 @@ impl<'a> Questionnaire<'a> {
                 fields.len() - 1
             })
         };
-        let position = |question: &&Question| {
-            let condition = |when| (Type::YesNo, format!("Does this condition hold for this task and output? {when}"));
-            let kind = match question.expect {
+        let position = |inquiry: &Inquiry| {
+            let lead = inquiry.language.pick("Is this the case here? ", "这里是否属于以下情况：");
+            let condition = inquiry.when.as_ref().map(|when| place((Type::YesNo, format!("{lead}{when}"))));
+            let kind = match inquiry.expect {
                 Expected::Yes | Expected::No => Type::YesNo,
                 Expected::Quote | Expected::Nothing => Type::Passage,
                 Expected::Number { .. } => Type::Number,
             };
-            (question.when.as_ref().map(condition).map(&mut place), place((kind, question.ask.clone())))
+            (condition, place((kind, inquiry.text.clone())))
         };
-        let positions = questions.iter().map(position).collect();
-        Self { material, output, seal: digest[..16].into(), fields, positions }
+        let positions: Vec<_> = inquiries.iter().map(position).collect();
+        if let Some((_, task)) = shown.iter_mut().find(|(part, _)| *part == Part::Task) {
+            *task = without_requirements(task, inquiries, &positions).into();
+        }
+        let withheld = withheld.into_iter().map(|(part, _)| part).collect();
+        Self { inquiries, positions, shown, withheld, material, round, seal, fields }
+    }
+
+    /// Returns how many answers a reply must have.
+    pub fn answers(&self) -> usize {
+        self.fields.len()
     }
 
     pub fn request(&self) -> Request {
+        let question = |(position, (kind, ask)): (usize, &(Type, String))| {
+            json!({"id": id(position), "type": kind, "question": ask}).to_string()
+        };
         let seal = &self.seal;
-        let parts = [("goal", self.material.goal), ("task", self.material.sample.prompt()), ("output", &self.output)];
-        let mut message: String =
-            parts.map(|(name, text)| format!("<{name} {seal}>\n{text}\n</{name} {seal}>\n\n")).concat();
-        message += "Questions:";
-        for (position, (kind, ask)) in self.fields.iter().enumerate() {
-            message += &format!("\n{}", json!({"id": id(position), "type": kind, "question": ask}));
-        }
+        let marked = |(part, text): &(Part, Cow<str>)| format!("<{0} {seal}>\n{text}\n</{0} {seal}>", part.name());
+        let lines = ["Questions:".into()].into_iter().chain(self.fields.iter().enumerate().map(question));
+        let lines: Vec<_> = lines.chain(self.shown.iter().map(marked)).chain(self.notes()).collect();
+
+        let has_parts = self.inquiries.iter().any(|inquiry| inquiry.when.is_some())
+            || self.shown.iter().any(|(part, _)| !matches!(part, Part::Goal | Part::Task | Part::Output));
+        let system = [include_str!("prompt.md"), if has_parts { PARTS_INSTRUCTION } else { "" }].concat();
         Request {
-            system: Some(include_str!("prompt.md").into()),
-            max_tokens: Some(ROOM.max(ROOM_A_QUESTION.saturating_mul(self.fields.len() as u32))),
+            system: Some(system.trim_end().into()),
+            schema: Some(schema(has_parts)),
+            max_tokens: Some(ROOM.max(ROOM_A_QUESTION.saturating_mul(self.answers() as u32))),
             temperature: Some(0.0),
-            ..Request::user(message)
+            ..Request::user(lines.join("\n"))
         }
+    }
+
+    /// Returns what code knows and the judge could not: counts, the results of checks, and what is not shown.
+    fn notes(&self) -> Vec<String> {
+        let texts = || self.inquiries.iter().flat_map(Inquiry::texts);
+        let mut notes = counts(self.material.sample, texts());
+        for (inquiry, &(_, position)) in self.inquiries.iter().zip(&self.positions) {
+            for (check, holds) in &inquiry.checks {
+                let note = format!("For {}, code found {} {holds}.", id(position), json!(check));
+                notes.extend((!notes.contains(&note)).then_some(note));
+            }
+        }
+        let has_tools = self.shown.iter().any(|(part, _)| *part == Part::Tools);
+        if !has_tools && texts().any(|text| Part::Tools.is_named_in(text)) {
+            notes.push("Whether tools were called was not recorded.".into());
+        }
+        if !self.withheld.is_empty() {
+            let names: Vec<_> = self.withheld.iter().map(|part| part.name()).collect();
+            notes.push(format!("Not shown: {}. Answer \"unsure\" where you need that.", names.join(", ")));
+        }
+        notes.extend((self.round == Round::Second).then(|| SECOND_TRY.into()));
+        notes
     }
 }
 
-/// Returns the output without its reasoning, and with each file under its name.
-fn shown(sample: &Sample) -> Cow<'_, str> {
-    let text = without_reasoning(sample.answer());
-    if sample.files.is_empty() {
-        return text.into();
-    }
-    let unreadable = sample.files.iter().filter(|file| file.text.is_none());
-    let unreadable = unreadable.map(|file| format!("[file {}, which is not text]", file.name));
-    let readable =
-        sample.files.iter().filter_map(|file| Some(format!("[file {}]\n{}", file.name, file.text.as_ref()?)));
-    let parts = unreadable.chain((!text.is_empty()).then(|| text.into())).chain(readable);
-    parts.collect::<Vec<_>>().join("\n\n").into()
+/// Puts a question's id in place of each list item of a task that only repeats it, as the default prompt's items do.
+fn without_requirements(task: &str, inquiries: &[Inquiry], positions: &[(Option<usize>, usize)]) -> String {
+    let shortened = |line: &str| {
+        let item = line.strip_prefix("- ")?;
+        let index = inquiries.iter().position(|inquiry| inquiry.is_requirement && inquiry.text == item)?;
+        Some(format!("- ({})", id(positions[index].1)))
+    };
+    task.split('\n').map(|line| shortened(line).map_or(line.into(), Cow::Owned)).collect::<Vec<_>>().join("\n")
 }

@@ -1,26 +1,34 @@
 //! Answering questions with judge models. A judge states values and quotes; code gives the verdict.
 
+mod counts;
+mod estimate;
 mod form;
+mod inquiry;
+mod material;
 mod quote;
 mod referral;
+mod reply;
 mod verify;
 
 use serde_json::json;
-use specprobe_checks::{Expected, Probe, Question};
+use specprobe_checks::{Probe, Question};
 use specprobe_messages::tr;
-use specprobe_models::{AskError, CallError, Failure, Model, ask_json};
+use specprobe_models::{AskError, CallError, Failure, Model, ask_as_described};
 use specprobe_types::record::{Answer, Call, Purpose, Unscored, Verdict};
-use specprobe_types::{Template, Vars, text};
+use specprobe_types::text;
 
-pub use self::form::Material;
-use self::form::{Filled, Questionnaire};
+pub use self::estimate::estimate;
+use self::form::{Questionnaire, Round};
+use self::inquiry::{Inquiry, with_inquiries};
+pub use self::material::Material;
 pub use self::referral::{is_for_judge, may_need_judge};
-use self::verify::{Flaw, verify};
+use self::reply::Filled;
+use self::verify::{Flaw, Ruling, verify, void_contradictions};
 use crate::grader::{Grader, Grades, OpenProbe, Submission};
 
 /// The version of what a judge is sent, and of how its reply is verified. Raise it with any change to either that
 /// may change a verdict: stored runs are then judged again before they are compared.
-pub const PROMPT_VERSION: u32 = 1;
+pub const PROMPT_VERSION: u32 = 2;
 
 /// One judge, or several who must agree.
 pub struct Panel {
@@ -40,15 +48,8 @@ impl Grader for Panel {
         is_for_judge(probe)
     }
 
-    fn grade(&self, Submission { spec, case, sample, .. }: Submission, probes: &[OpenProbe]) -> Grades {
-        let questions: Vec<_> = probes.iter().map(|&open| referral::question(open, &case.vars)).collect();
-        let questions: Vec<_> = questions.iter().map(AsRef::as_ref).collect();
-        let mut grades = self.ask(&Material { goal: &Template(&spec.goal).fill(&case.vars), sample }, &questions);
-        let mut answers = grades.answers.iter_mut();
-        for of_criterion in probes.chunk_by(|a, b| a.criterion.id == b.criterion.id) {
-            void_contradiction(of_criterion, answers.by_ref(), &case.vars);
-        }
-        grades
+    fn grade(&self, submission: Submission, probes: &[OpenProbe]) -> Grades {
+        with_inquiries(submission, probes, |material, inquiries| self.inquire(material, inquiries))
     }
 }
 
@@ -62,43 +63,62 @@ impl Panel {
         Self { cache: Some(cache), ..self }
     }
 
-    /// Puts all the questions to each judge in one call.
+    /// Puts all the questions to each judge in one call, and those that get no verdict in one more.
     pub fn ask(&self, material: &Material, questions: &[&Question]) -> Grades {
+        self.inquire(material, &questions.iter().map(|question| Inquiry::new(question)).collect::<Vec<_>>())
+    }
+
+    fn inquire(&self, material: &Material, inquiries: &[Inquiry]) -> Grades {
         let mut grades = Grades::default();
-        let form = Questionnaire::new(material, questions);
+        let form = Questionnaire::new(material, inquiries, Round::First);
         let opinions: Vec<_> =
-            self.judges.iter().map(|judge| self.consult(&**judge, &form, questions, &mut grades)).collect();
+            self.judges.iter().map(|judge| self.consult(&**judge, material, &form, &mut grades)).collect();
         let agreed = |position: usize| self.agree(opinions.iter().map(|answers| &answers[position]).collect());
-        grades.answers = (0..questions.len()).map(agreed).collect();
+        grades.answers = (0..inquiries.len()).map(agreed).collect();
         grades
     }
 
+    /// Gets one judge's answers. It is asked once more where an answer was flawed, or it lacked a part to be sure.
     fn consult(
         &self,
         judge: &dyn Model,
+        material: &Material,
         form: &Questionnaire,
-        questions: &[&Question],
         grades: &mut Grades,
     ) -> Vec<Answer> {
+        let mut rulings = match self.call(judge, form, grades) {
+            Ok(rulings) => rulings,
+            Err(answer) => return vec![answer; form.inquiries.len()],
+        };
+        let is_open =
+            |ruling: &Ruling| matches!(ruling, Err(flaw) if *flaw != Flaw::Unsure || !form.withheld.is_empty());
+        let open = form.inquiries.iter().cloned().zip(&mut rulings).filter(|(_, ruling)| is_open(ruling));
+        let (again, places): (Vec<_>, Vec<_>) = open.unzip();
+        if !again.is_empty() {
+            let second = self.call(judge, &Questionnaire::new(material, &again, Round::Second), grades);
+            let second = second.unwrap_or_else(|answer| vec![Ok(answer); again.len()]);
+            places.into_iter().zip(second).for_each(|(place, ruling)| *place = ruling);
+            void_contradictions(form.inquiries, &mut rulings);
+        }
+        rulings.into_iter().map(|ruling| ruling.unwrap_or_else(Answer::from)).collect()
+    }
+
+    /// Has a judge fill in a form, unless its reply is cached. The error is the answer of one who gave no usable reply.
+    fn call(&self, judge: &dyn Model, form: &Questionnaire, grades: &mut Grades) -> Result<Vec<Ruling>, Answer> {
         let request = form.request();
         let key = text::digest(json!([judge.identity(), request]).to_string());
-        let known = self.cache.as_ref().and_then(|cache| serde_json::from_str(&cache.get(&key)?).ok());
-        let is_new = known.is_none();
-        let filled = known.map(Ok).unwrap_or_else(|| {
-            let asked = ask_json::<Filled>(judge, request);
-            grades.calls.extend(asked.calls.into_iter().map(|call| Call { purpose: Purpose::Judge, ..call }));
-            asked.value
-        });
-        let filled = match filled {
-            Ok(filled) => filled,
-            Err(error) => return vec![failure(error, &mut grades.outage); questions.len()],
-        };
-        let results = verify(form, questions, &filled);
-        let is_sound = results.iter().all(|result| matches!(result, Ok(_) | Err(Flaw::Unsure)));
-        if let Some(cache) = self.cache.as_ref().filter(|_| is_new && is_sound) {
+        if let Some(known) = self.cache.as_ref().and_then(|cache| serde_json::from_str(&cache.get(&key)?).ok()) {
+            return Ok(verify(form, &known));
+        }
+        let asked = ask_as_described::<Filled>(judge, request);
+        grades.calls.extend(asked.calls.into_iter().map(|call| Call { purpose: Purpose::Judge, ..call }));
+        let filled = asked.value.map_err(|error| failure(error, &mut grades.outage))?;
+        let rulings = verify(form, &filled);
+        let is_sound = rulings.iter().all(|ruling| matches!(ruling, Ok(_) | Err(Flaw::Unsure)));
+        if let Some(cache) = self.cache.as_ref().filter(|_| is_sound) {
             cache.put(&key, &json!(filled).to_string());
         }
-        results.into_iter().map(|result| result.unwrap_or_else(Answer::from)).collect()
+        Ok(rulings)
     }
 
     fn agree(&self, answers: Vec<&Answer>) -> Answer {
@@ -131,18 +151,4 @@ fn failure(error: AskError, outage: &mut Option<CallError>) -> Answer {
         *outage = Some(call);
     }
     Answer::unscored_with(Unscored::JudgeFailed, evidence)
-}
-
-/// Voids one criterion's answers if the judge says that it is met and also finds it broken.
-fn void_contradiction<'a>(probes: &[OpenProbe], answers: impl Iterator<Item = &'a mut Answer>, vars: &Vars) {
-    let criterion = Template(&probes[0].criterion.text).fill(vars);
-    let asked = |(open, answer): (&OpenProbe, &'a mut Answer)| {
-        let Probe::Question(question) = open.probe else { return None };
-        Some((question.expect == Expected::Yes && question.ask.contains(criterion.trim()), answer))
-    };
-    let mut judged: Vec<_> = probes.iter().zip(answers).filter_map(asked).collect();
-    let is_met = judged.iter().any(|(is_whole, answer)| *is_whole && answer.verdict == Verdict::Pass);
-    if is_met && judged.iter().any(|(_, answer)| answer.verdict == Verdict::Fail) {
-        judged.iter_mut().for_each(|(_, answer)| **answer = Flaw::Contradiction.into());
-    }
 }

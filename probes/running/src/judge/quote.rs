@@ -7,6 +7,10 @@ use unicode_normalization::UnicodeNormalization;
 
 /// How near the end of a text its last words must be, in bytes that count.
 const CLOSING: usize = 300;
+/// A quote with fewer characters that count has to be copied without a slip.
+const SHORTEST_MISTYPED: usize = 10;
+/// Bounds the search for a mistyped quote in a text that repeats itself.
+const PLACES_TRIED: usize = 60;
 
 pub(super) struct Quotable<'a> {
     text: &'a str,
@@ -71,7 +75,8 @@ impl<'a> Quotable<'a> {
     pub fn ends_with(&self, quote: &str) -> bool {
         let quote = Essence::of(quote).text;
         let (quote, text) = (quote.trim_matches('.'), &self.essence().text);
-        !quote.is_empty() && text.rfind(quote).is_some_and(|start| text.len() - start - quote.len() <= CLOSING)
+        let ending = &text[text.floor_char_boundary(text.len().saturating_sub(CLOSING + quote.len()))..];
+        !quote.is_empty() && seek(ending, quote).is_some()
     }
 
     fn essence(&self) -> &Essence {
@@ -84,12 +89,40 @@ impl<'a> Quotable<'a> {
         let parts = quote.split("...").map(|part| part.trim_matches('.')).filter(|part| !part.is_empty());
         let mut from = 0;
         let next = |part: &str| {
-            let start = from + text[from..].find(part)?;
-            from = start + part.len();
+            let found = seek(&text[from..], part)?;
+            let start = from + found.start;
+            from += found.end;
             Some(start..from)
         };
         parts.map(next).collect::<Option<Vec<_>>>()?.into_iter().max_by_key(Range::len).filter(|part| part.len() > 1)
     }
+}
+
+/// Finds `words` in `text`, or else what they would be without one slip of the pen that changes no number.
+fn seek(text: &str, words: &str) -> Option<Range<usize>> {
+    if let Some(start) = text.find(words) {
+        return Some(start..start + words.len());
+    }
+    let length = words.chars().count();
+    if length < SHORTEST_MISTYPED {
+        return None;
+    }
+    // One slip leaves the first or the last third whole.
+    let third = words.len() / 3;
+    let (head, tail) = (&words[..words.floor_char_boundary(third)], &words[words.ceil_char_boundary(2 * third)..]);
+    let lengths = [length, length + 1, length - 1];
+    let from_head = text.match_indices(head).flat_map(|(start, _)| {
+        lengths.map(|length| start..start + text[start..].chars().take(length).map(char::len_utf8).sum::<usize>())
+    });
+    let from_tail = text.match_indices(tail).map(|(start, _)| start + tail.len()).flat_map(|end| {
+        lengths.map(|length| end - text[..end].chars().rev().take(length).map(char::len_utf8).sum::<usize>()..end)
+    });
+    let numbers = |text: &str| -> Vec<String> {
+        let runs = text.split(|c: char| !c.is_ascii_digit() && c != '.').map(|run| run.trim_matches('.'));
+        runs.filter(|run| !run.is_empty()).map(Into::into).collect()
+    };
+    let is_near = |found: &str| strsim::osa_distance(found, words) <= 1 && numbers(found) == numbers(words);
+    from_head.chain(from_tail).take(PLACES_TRIED).find(|range| is_near(&text[range.clone()]))
 }
 
 #[cfg(test)]
@@ -102,6 +135,21 @@ mod tests {
         assert_eq!(text.find("we're sorry for the delay - it"), Some("We’re **sorry** for the\ndelay — it"));
         assert_eq!(text.find("订单(AB12)已发出"), Some("订单（ＡＢ１２）已发出"));
         assert_eq!(text.find("sorry … ships on Friday."), Some("ships on Friday"));
+    }
+
+    #[test]
+    fn one_slip_in_a_long_quote_is_mended() {
+        let text = Quotable::new("Your parcel ships on Friday. 您的包裹将在本周五之前寄出。");
+        for quote in
+            ["parcel shps on Friday", "pracel ships on Friday", "parcel ships onn Friday", "parcel shops on Friday"]
+        {
+            assert_eq!(text.find(quote), Some("parcel ships on Friday"), "{quote}");
+        }
+        assert_eq!(text.find("包裹将再本周五之前寄出"), Some("包裹将在本周五之前寄出"));
+        assert!(text.ends_with("包裹将再本周五之前寄出"));
+        for quote in ["shps on", "parcl shps on Friday", "parcel ships on 5 Friday", "将在本周六"] {
+            assert_eq!(text.find(quote), None, "{quote}");
+        }
     }
 
     #[test]

@@ -1,39 +1,37 @@
 //! From what a judge states to verdicts. Nothing is believed that code could have caught out.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
-use specprobe_checks::{Expected, Question};
+use specprobe_checks::Expected;
 use specprobe_messages::tr;
 use specprobe_types::record::{Answer, Unscored, Verdict};
 use specprobe_types::text::{self, Language};
 
-use super::form::{CLOSING, DECOY, Filled, Questionnaire, Statement, id};
+use super::form::{CLOSING, DECOY, Questionnaire, id};
+use super::inquiry::Inquiry;
+use super::material::Part;
 use super::quote::Quotable;
+use super::reply::{Filled, Statement};
 
 const LONGEST_REASON: usize = 400;
 
-/// Words by which a question can be true of an output because of what it lacks.
-static FORBIDS: LazyLock<Regex> = LazyLock::new(|| {
-    let english = r"n['’]t\b|\b(no|not|cannot|never|none|nothing|neither|nor|without|free|avoid\w*|refrain\w*|omit\w*|exclud\w*|lack\w*|absent|empty|only)\b";
-    Regex::new(&format!("(?i){english}|[不没无未勿禁仅只]|避免|杜绝|为空")).expect("the pattern is valid")
-});
+pub(super) type Ruling = Result<Answer, Flaw>;
 
 /// Why a statement gives no verdict.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Flaw {
     FailedControl,
-
     Omitted,
-
     Contradiction,
-
     WrongType,
-
+    /// The quote is not in the output.
     InventedQuote,
-
+    /// The quote is not in the other part that the judge names.
+    MisplacedQuote,
+    /// A passage was found, and not quoted.
     NoQuote,
+    /// Something is affirmed with neither a quote nor a reason.
+    NoEvidence,
     /// The one flaw that a sound judgment may have.
     Unsure,
 }
@@ -47,7 +45,9 @@ impl From<Flaw> for Answer {
             Flaw::Contradiction => tr!(judge_contradicts_itself),
             Flaw::WrongType => tr!(judge_wrong_type),
             Flaw::InventedQuote => tr!(judge_invented_quote),
+            Flaw::MisplacedQuote => tr!(judge_misplaced_quote),
             Flaw::NoQuote => tr!(judge_gave_no_quote),
+            Flaw::NoEvidence => tr!(judge_gave_no_evidence),
         };
         Self::unscored_with(Unscored::Unverified, evidence)
     }
@@ -64,33 +64,39 @@ enum Value {
 
 struct Verifier<'a> {
     statements: HashMap<String, Vec<&'a Statement>>,
-    output: Quotable<'a>,
-    prompt: Quotable<'a>,
+    parts: Vec<(Part, Quotable<'a>)>,
 }
 
-/// One result for each of the questions that the form was made from.
-pub(super) fn verify(form: &Questionnaire, questions: &[&Question], filled: &Filled) -> Vec<Result<Answer, Flaw>> {
+/// Returns a ruling for each of the form's inquiries.
+pub(super) fn verify(form: &Questionnaire, filled: &Filled) -> Vec<Ruling> {
     let mut statements = HashMap::<_, Vec<_>>::new();
     for statement in &filled.answers {
         statements.entry(text::fold(statement.id.trim())).or_default().push(statement);
     }
-    let verifier = Verifier {
-        statements,
-        output: Quotable::new(&form.output),
-        prompt: Quotable::new(form.material.sample.prompt()),
-    };
+    let parts = form.shown.iter().map(|(part, text)| (*part, Quotable::new(text))).collect();
+    let verifier = Verifier { statements, parts };
     if !verifier.passes_controls() {
-        return vec![Err(Flaw::FailedControl); questions.len()];
+        return vec![Err(Flaw::FailedControl); form.inquiries.len()];
     }
-    let result = |(question, &(condition, own)): (&&Question, &(Option<usize>, usize))| match condition
-        .map(|position| verifier.exemption(position, Language::of(&question.ask)))
-        .transpose()?
-        .flatten()
-    {
-        Some(skipped) => Ok(skipped),
-        None => verifier.answer(question, own),
+    let rule = |(inquiry, &(condition, own)): (&Inquiry, &(Option<usize>, usize))| {
+        let exemption = condition.map_or(Ok(None), |position| verifier.exemption(position, inquiry.language))?;
+        exemption.map_or_else(|| verifier.answer(inquiry, own), Ok)
     };
-    questions.iter().zip(&form.positions).map(result).collect()
+    let mut rulings: Vec<_> = form.inquiries.iter().zip(&form.positions).map(rule).collect();
+    void_contradictions(form.inquiries, &mut rulings);
+    rulings
+}
+
+/// Voids a criterion's answers if the judge says that it is met and also finds it broken.
+pub(super) fn void_contradictions(inquiries: &[Inquiry], rulings: &mut [Ruling]) {
+    let has = |ruling: &Ruling, verdict| ruling.as_ref().is_ok_and(|answer| answer.verdict == verdict);
+    let mut all: Vec<_> = inquiries.iter().zip(rulings).collect();
+    for judged in all.chunk_by_mut(|(a, _), (b, _)| a.criterion == b.criterion) {
+        let is_met = judged.iter().any(|(inquiry, ruling)| inquiry.is_whole && has(ruling, Verdict::Pass));
+        if is_met && judged.iter().any(|(_, ruling)| has(ruling, Verdict::Fail)) {
+            judged.iter_mut().for_each(|(_, ruling)| **ruling = Err(Flaw::Contradiction));
+        }
+    }
 }
 
 impl<'a> Verifier<'a> {
@@ -100,40 +106,48 @@ impl<'a> Verifier<'a> {
         if all.iter().any(|other| other.value() != value) { Err(Flaw::Contradiction) } else { Ok((value?, all[0])) }
     }
 
-    /// An answer that rests on an absence has no quote to check. What vouches for it is that the same reply can say
-    /// no, and shows that it read the output to its end.
+    /// An answer may have no quote to check. What vouches for it is that the same reply can say no, and shows that it
+    /// read the output to its end.
     fn passes_controls(&self) -> bool {
+        let Some((_, output)) = self.parts.iter().find(|(part, _)| *part == Part::Output) else { return false };
         let has_read_it = match self.stated(CLOSING) {
-            Ok((Value::Found | Value::Nothing, _)) if self.output.is_blank() => true,
-            Ok((Value::Found, statement)) => statement.quote().is_some_and(|quote| self.output.ends_with(quote)),
+            Ok((Value::Found | Value::Nothing, _)) if output.is_blank() => true,
+            Ok((Value::Found, statement)) => written(&statement.quote).is_some_and(|quote| output.ends_with(quote)),
             _ => false,
         };
         has_read_it && matches!(self.stated(DECOY), Ok((Value::No, _)))
     }
 
-    /// The answer for a question whose condition does not hold.
+    /// Finds a statement's quote in the part that it names, or in one of `usual` if it names none.
+    fn quoted(&self, statement: &Statement, usual: &[Part]) -> Result<Option<(Part, &'a str)>, Flaw> {
+        let Some(quote) = written(&statement.quote) else { return Ok(None) };
+        let named = written(&statement.part).map(text::fold);
+        // A judge may copy the whole mark, with its seal.
+        let named = named.as_ref().and_then(|name| name.split([' ', '<', '>']).find(|word| !word.is_empty()));
+        let is_meant = |part: &Part| named.map_or(usual.contains(part), |name| name == part.name());
+        let mut meant = self.parts.iter().rev().filter(|(part, _)| is_meant(part));
+        let found = meant.find_map(|(part, text)| Some((*part, text.find(quote)?)));
+        found.map(Some).ok_or(if is_meant(&Part::Output) { Flaw::InventedQuote } else { Flaw::MisplacedQuote })
+    }
+
+    /// Returns the answer for a question whose condition does not hold.
     fn exemption(&self, position: usize, language: Language) -> Result<Option<Answer>, Flaw> {
         let (value, statement) = self.stated(position)?;
         // A condition is often about the task.
-        if statement.quote().is_some_and(|quote| self.output.find(quote).or_else(|| self.prompt.find(quote)).is_none())
-        {
-            return Err(Flaw::InventedQuote);
-        }
+        self.quoted(statement, &[Part::Task, Part::Output])?;
+        let finding = language.pick("the condition does not hold", "前提不成立，本条不适用");
         match value {
             Value::Yes => Ok(None),
-            Value::No => Ok(Some(Answer::new(
-                Verdict::Skipped,
-                statement.evidence(language.pick("the condition does not hold", "条件不成立"), language),
-            ))),
+            Value::No => Ok(Some(Answer::new(Verdict::Skipped, statement.evidence(finding, language)))),
             _ => Err(Flaw::WrongType),
         }
     }
 
-    fn answer(&self, question: &Question, position: usize) -> Result<Answer, Flaw> {
+    fn answer(&self, inquiry: &Inquiry, position: usize) -> Ruling {
         let (value, statement) = self.stated(position)?;
-        let is_met = match (&question.expect, value) {
+        let is_met = match (&inquiry.expect, value) {
             (Expected::Yes | Expected::No, Value::Yes | Value::No) => {
-                (question.expect == Expected::Yes) == (value == Value::Yes)
+                (inquiry.expect == Expected::Yes) == (value == Value::Yes)
             }
             (Expected::Quote, Value::Found) | (Expected::Nothing, Value::Nothing) => true,
             (Expected::Quote, Value::Nothing) | (Expected::Nothing, Value::Found) => false,
@@ -142,30 +156,44 @@ impl<'a> Verifier<'a> {
             }
             _ => return Err(Flaw::WrongType),
         };
-        let quote = statement.quote().map(|quote| self.output.find(quote).ok_or(Flaw::InventedQuote)).transpose()?;
-        match (value, quote) {
+        let quoted = self.quoted(statement, &[Part::Output])?;
+        match (value, quoted) {
             (Value::Nothing, Some(_)) => return Err(Flaw::Contradiction),
+            (Value::Found, None) => return Err(Flaw::NoQuote),
             (_, Some(_)) | (Value::No | Value::Nothing | Value::Number(0.0), None) => {}
-            (Value::Yes, None) if FORBIDS.is_match(&question.ask) => {}
-            (_, None) => return Err(Flaw::NoQuote),
+            (_, None) if written(&statement.reason).is_none() => return Err(Flaw::NoEvidence),
+            (_, None) => {}
         }
-        let language = Language::of(&question.ask);
-        let evidence = statement.evidence(&value.describe(language), language);
-        let verdict = if is_met { Verdict::Pass } else { Verdict::Fail };
-        Ok(Answer { quote: quote.map(Into::into), ..Answer::new(verdict, evidence) })
+        let evidence = statement.evidence(&value.describe(inquiry), inquiry.language);
+        let mut answer = Answer::new(if is_met { Verdict::Pass } else { Verdict::Fail }, evidence);
+        match quoted {
+            Some((Part::Output, quote)) => answer.quote = Some(quote.into()),
+            Some((part, quote)) => answer.evidence += &part.citing(quote, inquiry.language),
+            None => {}
+        }
+        Ok(answer)
     }
 }
 
 impl Value {
-    fn describe(self, language: Language) -> String {
+    fn describe(self, &Inquiry { language, is_requirement, .. }: &Inquiry) -> String {
+        let [yes, no] = if is_requirement {
+            ["评审认为符合要求", "评审认为不符合要求"]
+        } else {
+            ["评审回答“是”", "评审回答“否”"]
+        };
         match self {
-            Self::Yes => language.pick("the judge answered yes", "评审回答“是”").into(),
-            Self::No => language.pick("the judge answered no", "评审回答“否”").into(),
-            Self::Found => language.pick("the judge found such a passage", "评审找到了原文").into(),
-            Self::Nothing => language.pick("the judge found no such passage", "评审未找到原文").into(),
-            Self::Number(number) => format!("{} {number}", language.pick("the judge answered", "评审回答")),
+            Self::Yes => language.pick("the judge answered yes", yes).into(),
+            Self::No => language.pick("the judge answered no", no).into(),
+            Self::Found => language.pick("the judge found such a passage", "评审发现了这样的内容").into(),
+            Self::Nothing => language.pick("the judge found no such passage", "评审没有发现这样的内容").into(),
+            Self::Number(number) => format!("{} {number}", language.pick("the judge answered", "评审给出的数字是")),
         }
     }
+}
+
+fn written(field: &Option<String>) -> Option<&str> {
+    field.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }
 
 impl Statement {
@@ -182,16 +210,8 @@ impl Statement {
         }
     }
 
-    fn quote(&self) -> Option<&str> {
-        self.quote.as_deref().filter(|quote| !quote.trim().is_empty())
-    }
-
     fn evidence(&self, finding: &str, language: Language) -> String {
-        match self.reason.trim() {
-            "" => finding.into(),
-            reason => {
-                [finding, language.pick(": ", "："), &reason[..reason.floor_char_boundary(LONGEST_REASON)]].concat()
-            }
-        }
+        let Some(reason) = written(&self.reason) else { return finding.into() };
+        [finding, language.pick(": ", "："), &reason[..reason.floor_char_boundary(LONGEST_REASON)]].concat()
     }
 }

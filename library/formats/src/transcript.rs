@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use serde_json::Value;
-use specprobe_formats::file::{self, Encoding};
 use specprobe_messages::{UiText, tr};
 use specprobe_types::text::{self, MIB};
 use specprobe_types::{Message, Problem, ToolCall, without_reasoning};
+
+use crate::file::{self, Encoding};
 
 const LIMIT: u64 = 64 * MIB;
 
@@ -27,7 +28,15 @@ pub fn read(path: &Path, encoding: Encoding) -> Result<Vec<Logged>, Problem> {
         let value = value.map_err(|cause| problem(tr!(transcript_invalid_json, cause = cause.to_string())))?;
         log.add(&value).map_err(problem)?;
     }
+    log.messages.retain(|logged| !logged.message.text().trim().is_empty());
     if log.count == 0 { Err(problem(tr!(transcript_empty))) } else { Ok(log.messages) }
+}
+
+/// Reads a list of messages, also those that only call tools.
+pub(crate) fn messages(list: &Value) -> Result<Vec<Message>, UiText> {
+    let mut log = Log::default();
+    log.add(list)?;
+    Ok(log.messages.into_iter().map(|logged| logged.message).collect())
 }
 
 #[derive(Default)]
@@ -91,13 +100,14 @@ impl Log {
     }
 
     fn push(&mut self, message: Message) {
-        if !message.text().trim().is_empty() {
-            self.messages.push(Logged { position: self.count, message });
-        } else if let Message::Assistant { tool_calls: more, .. } = message
-            && let Some(Logged { message: Message::Assistant { tool_calls, .. }, .. }) = self.messages.last_mut()
-        {
+        let is_silent = message.text().trim().is_empty();
+        match (message, self.messages.last_mut().map(|logged| &mut logged.message)) {
             // Some logs give a turn's words and its tool call a record each.
-            tool_calls.extend(more);
+            (Message::Assistant { tool_calls: more, .. }, Some(Message::Assistant { tool_calls, .. })) if is_silent => {
+                tool_calls.extend(more)
+            }
+            (Message::System(_) | Message::User(_), _) if is_silent => {}
+            (message, _) => self.messages.push(Logged { position: self.count, message }),
         }
     }
 }
@@ -107,7 +117,7 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 }
 
 /// Reads a call in the form of OpenAI's chat or responses API, or of Anthropic's.
-fn tool_call(call: &Value) -> ToolCall {
+pub(crate) fn tool_call(call: &Value) -> ToolCall {
     let function = call.get("function").unwrap_or(call);
     let arguments = function.get("arguments").unwrap_or(&function["input"]);
     ToolCall {
@@ -117,7 +127,7 @@ fn tool_call(call: &Value) -> ToolCall {
     }
 }
 
-fn text_of(content: &Value) -> String {
+pub(crate) fn text_of(content: &Value) -> String {
     match content {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
