@@ -106,7 +106,7 @@ fn the_request_changes_only_with_its_version() {
         server.requests().iter().map(|one| said(one) + &one.body["response_format"].to_string()).collect();
     assert_eq!(
         (PROMPT_VERSION, fingerprint(&sent).as_str()),
-        (2, "PIN"),
+        (2, "9da0bf98612b7cf6"),
         "a released request has changed, so raise its version with its fingerprint:\n{sent}"
     );
 }
