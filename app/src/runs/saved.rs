@@ -134,7 +134,8 @@ impl<'a> SampleKeeper<'a> {
     fn keep(&mut self, outputs: &mut [ScoredOutput]) -> Result<()> {
         let mut new = Vec::new();
         for ScoredOutput { job, sample, .. } in outputs {
-            job.trial.sample = self.find(&job.trial, sample)?.or_else(|| Some(self.unstored.as_mut()?.add(job, sample)));
+            job.trial.sample =
+                self.find(&job.trial, sample)?.or_else(|| Some(self.unstored.as_mut()?.add(job, sample)));
             new.extend(job.trial.sample.is_none().then_some((&mut job.trial, &*sample)));
         }
         if new.is_empty() {
