@@ -81,7 +81,7 @@ pub fn ask_as_described<T: DeserializeOwned>(model: &dyn Model, request: Request
 fn ask<T: DeserializeOwned, U>(
     model: &dyn Model,
     mut request: Request,
-    check: impl FnMut(T) -> Result<U, String>,
+    check: impl FnMut(T) -> Result<U, UiText>,
 ) -> Asked<U> {
     request.max_tokens = model.max_tokens().or(request.max_tokens).or(Some(DEFAULT_ROOM));
     let mut calls = Vec::new();

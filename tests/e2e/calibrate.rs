@@ -42,6 +42,7 @@ fn measures_agreement_on_what_the_judge_decided() {
         .exits(0)
         .prints("Balanced accuracy  70.0%")
         .prints("line 21, judged fail");
+    // Each of the ten invented quotes is asked about twice, in both commands.
     assert_eq!(server.requests().len(), 60 + 3 * 10);
 }
 

@@ -131,6 +131,17 @@ fn old_baselines_compare_and_unfinished_runs_resume() {
 }
 
 #[test]
+fn a_baseline_from_an_older_judge_prompt_is_judged_again_before_it_is_compared() {
+    let [project, _] = judged("format-1");
+    let judge = ["--judge", "exec:python3 judge.py"];
+    let run = ["run", "support", "--model", "exec:sh model.sh old", "--label", "tonight", "--repeats", "2"];
+    project.run_args(&[&run[..], &judge].concat()).exits(0);
+    project.run("compare baseline tonight").exits(3).complains("specprobe rescore");
+    project.run_args(&[&["rescore", "baseline"][..], &judge].concat()).exits(0);
+    assert_eq!(project.run("compare baseline tonight --json").exits(0).json()["flips"], json!([]));
+}
+
+#[test]
 fn format_2_opens_unchanged() {
     for project in judged("format-2") {
         assert_eq!(exported(&project), trials(include_str!("../../fixtures/format-2/judged/runs.jsonl")));
