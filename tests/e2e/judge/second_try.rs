@@ -95,8 +95,5 @@ fn complete_nights(nights: usize) -> usize {
 
 #[test]
 fn a_judge_that_slips_now_and_then_leaves_most_nights_complete() {
-    let nights = std::env::var("NIGHTS").map_or(10, |nights| nights.parse().unwrap());
-    let complete = complete_nights(nights);
-    println!("{complete} of {nights} nights were complete");
-    assert!(complete * 10 >= nights * 9);
+    assert!(complete_nights(10) >= 9);
 }
