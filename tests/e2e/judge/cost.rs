@@ -39,11 +39,8 @@ fn a_request_is_short_even_with_its_schema_and_the_default_prompt() {
             let request = &server.requests()[0];
             let schema = request.body["response_format"]["json_schema"]["schema"].to_string();
             let length = said(request).chars().count() + schema.len();
-            println!(
-                "{count} criteria, prompt {prompt}: {length} characters, of which the schema has {}",
-                schema.len()
-            );
-            assert!(length <= most && request.questions().len() == 2 + count);
+            assert!(length <= most, "{count} criteria take {length} characters");
+            assert_eq!(request.questions().len(), 2 + count);
         }
     }
 }
