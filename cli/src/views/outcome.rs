@@ -32,7 +32,8 @@ struct ComparedJson<'a> {
 /// Prints the outcome and writes its reports.
 pub fn show(outcome: RunOutcome, reports: &ReportFiles, context: &Context) -> Result<Status> {
     match outcome {
-        RunOutcome::Gated(run) => return show_gated(&run, reports, context),
+        // The process ends next, which is quicker than freeing every result.
+        RunOutcome::Gated(run) => return show_gated(Box::leak(run), reports, context),
         RunOutcome::DryRun(calls) if context.json => terminal::json(&calls),
         RunOutcome::DryRun(calls) => print_dry_run(&calls),
     }

@@ -1,5 +1,9 @@
 //! Samples that are stored ahead of their trials.
 
+use std::path::PathBuf;
+use std::sync::mpsc::{self, SyncSender};
+use std::thread::JoinHandle;
+
 use specprobe_types::Sample;
 use specprobe_types::record::SampleId;
 
@@ -12,11 +16,30 @@ use crate::library::Library;
 pub struct StagedSamples {
     library: Library,
     ids: Vec<SampleId>,
+    checkpointer: Option<Checkpointer>,
+}
+
+/// A thread that moves SQLite's log into the file while more is written, so that closing has little left to move.
+struct Checkpointer {
+    wake: SyncSender<()>,
+    thread: JoinHandle<()>,
+}
+
+impl Checkpointer {
+    fn start(folder: PathBuf) -> Self {
+        let (wake, woken) = mpsc::sync_channel(1);
+        let thread = std::thread::spawn(move || {
+            // If this fails, SQLite moves the log later by itself.
+            let Ok(library) = Library::open(&folder) else { return };
+            woken.iter().for_each(|()| drop(library.db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")));
+        });
+        Self { wake, thread }
+    }
 }
 
 impl StagedSamples {
     pub fn new(library: Library) -> Self {
-        Self { library, ids: Vec::new() }
+        Self { library, ids: Vec::new(), checkpointer: None }
     }
 
     /// Stores samples, and returns their ids in the same order.
@@ -26,8 +49,12 @@ impl StagedSamples {
         writer.commit()?;
         let start = self.ids.len();
         self.ids.extend(added);
-        // Moving the log into the file now keeps it small, and happens while the next batch is being scored.
-        self.library.db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")?;
+        if start > 0 {
+            let checkpointer =
+                self.checkpointer.get_or_insert_with(|| Checkpointer::start(self.library.folder.clone()));
+            // A full channel means that it will run again anyway.
+            let _ = checkpointer.wake.try_send(());
+        }
         Ok(&self.ids[start..])
     }
 
@@ -45,6 +72,10 @@ impl StagedSamples {
 
 impl Drop for StagedSamples {
     fn drop(&mut self) {
+        if let Some(Checkpointer { wake, thread }) = self.checkpointer.take() {
+            drop(wake);
+            let _ = thread.join();
+        }
         if !self.ids.is_empty() {
             // If this fails too, `prune` deletes them.
             let _ = self.discard();

@@ -1,6 +1,7 @@
 //! The counting rules: lines, words, characters, sentences, paragraphs and list items, read straight from the text.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use specprobe_types::text::is_han;
 
@@ -106,15 +107,29 @@ fn role(c: char) -> Role {
     }
 }
 
+/// The role of the character that a byte begins, where the byte alone tells. A byte that continues one changes nothing.
+static ROLE_BY_BYTE: LazyLock<[Option<Role>; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|byte| match byte as u8 {
+        ascii @ ..0x80 => Some(role(ascii.into())),
+        0x80..0xc0 => Some(Role::Joiner),
+        // U+5000 to U+9FFF, which is most of Chinese.
+        0xe5..=0xe9 => Some(Role::Word),
+        _ => None,
+    })
+});
+
 pub(super) fn word_count(text: &str) -> usize {
-    let count = |line: Line| {
-        let step = |(count, in_word): (usize, bool), c| match role(c) {
-            Role::Letter => (count + usize::from(!in_word), true),
-            Role::Joiner => (count, in_word),
-            Role::Separator => (count, false),
-            Role::Word => (count + 1, false),
-        };
-        line.content.chars().fold((0, false), step).0
+    let roles = &*ROLE_BY_BYTE;
+    let count = |Line { content, .. }: Line| {
+        let (mut count, mut in_word) = (0, false);
+        for (at, byte) in content.bytes().enumerate() {
+            let role =
+                roles[usize::from(byte)].unwrap_or_else(|| content[at..].chars().next().map_or(Role::Joiner, role));
+            // `&` and `|` do not branch, which matters in a loop that runs for every byte.
+            count += usize::from((role == Role::Word) | ((role == Role::Letter) & !in_word));
+            in_word = (role == Role::Letter) | ((role == Role::Joiner) & in_word);
+        }
+        count
     };
     lines(text).map(count).sum()
 }
