@@ -7,6 +7,7 @@ pub mod coding;
 mod consent;
 pub mod drift;
 mod error;
+pub mod guard;
 mod host;
 mod job;
 pub mod library;

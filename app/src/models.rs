@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use specprobe_messages::tr;
-use specprobe_models::{Budget, CallError, Embedder, Model, ModelSettings, Target};
+use specprobe_models::{Budget, CallError, Embedder, Model, ModelSettings, Secrets, Target, Wording};
 
 use crate::consent::Approval;
 use crate::error::{Error, Result};
@@ -44,6 +44,12 @@ impl Project {
         Ok(ChosenModel { target: Target::new(name, settings, folder, &self.environment)?, is_from_project })
     }
 
+    /// Gathers the secrets of the environment and of these models.
+    pub(crate) fn secrets<'a>(&self, models: impl IntoIterator<Item = &'a ChosenModel>) -> Secrets {
+        let usual = Secrets::among(self.environment.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+        models.into_iter().fold(usual, |all, model| all.and(&model.target.secrets))
+    }
+
     fn unknown_model(&self, name: &str) -> Error {
         let known: Vec<_> = self.settings.models.keys().map(String::as_str).collect();
         let help = tr!(model_not_in_settings_help, name, count = known.len(), known = known.join(", "));
@@ -57,8 +63,15 @@ impl ChosenModel {
         Ok(self.target.connect(&job.environment, &job.cancel)?)
     }
 
-    pub fn metered(&self, job: &Job, budget: &Budget) -> Result<Box<dyn Model>> {
-        Ok(budget.meter(self.connect(job)?, self.target.settings.price, &job.cancel))
+    /// Connects for scoring. The replies are as the model wrote them, so the caller masks what it stores or shows.
+    pub(crate) fn verbatim(&self, job: &Job) -> Result<Box<dyn Model>> {
+        self.approve(job)?;
+        Ok(self.target.connect_for(Wording::Verbatim, &job.environment, &job.cancel)?)
+    }
+
+    /// Connects as [`Self::verbatim`] does, and counts the calls against a budget.
+    pub(crate) fn metered(&self, job: &Job, budget: &Budget) -> Result<Box<dyn Model>> {
+        Ok(budget.meter(self.verbatim(job)?, self.target.settings.price, &job.cancel))
     }
 
     pub fn embedder(&self, job: &Job) -> Result<Embedder> {

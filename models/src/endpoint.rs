@@ -167,6 +167,8 @@ impl Endpoint {
                 ));
             }
         };
+        // The model's words are read as it wrote them. Only an error is made from the masked reply.
+        let understood = read(&reply);
         self.secrets.hide_within(&mut reply);
         if !is_success || is_error(&reply) {
             return Err(Complaint::of_error(status, &reply, self.place.provider.name, &self.secrets));
@@ -175,7 +177,7 @@ impl Endpoint {
             let cause = tr!(server_gave_up_with_reason, reason);
             return Err(Complaint::new(Cause::Fault, tr!(server_error_status, status, cause)));
         }
-        read(&reply).ok_or_else(|| {
+        understood.ok_or_else(|| {
             let reply = self.secrets.quote(reply.to_string());
             Complaint::new(Cause::Garbled, tr!(server_reply_in_wrong_format, reply))
         })

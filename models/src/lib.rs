@@ -17,6 +17,7 @@ mod outage;
 mod price;
 mod program;
 mod provider;
+mod redacting;
 mod secrets;
 mod server;
 mod settings;
@@ -32,6 +33,8 @@ pub use chat::{CallError, Failure, Finish, Model, Reply, ReplySchema, Request, T
 pub use embed::Embedder;
 pub use price::Price;
 pub use provider::key_variable;
+pub use redacting::Wording;
+pub use secrets::Secrets;
 pub use settings::ModelSettings;
 pub use target::{Environment, SetupError, Target};
 pub use tokens::estimate_tokens;

@@ -96,7 +96,6 @@ impl Program {
         let mut text = String::from_utf8(output).map_err(|_| (Failure::Rejected, tr!(model_program_not_utf8)))?;
         // As in a shell, the line end that printing adds is not part of the reply.
         text.truncate(text.trim_end_matches(['\r', '\n']).len());
-        self.secrets.hide(&mut text);
         Ok(text)
     }
 

@@ -1,12 +1,18 @@
 //! Keeping keys out of what is stored or shown, also when a server or a program repeats them.
 
 use serde_json::{Map, Value};
+use specprobe_types::MASK;
 
-const MASK: &str = "[key]";
 const SECRET_NAMES: [&str; 4] = ["KEY", "TOKEN", "SECRET", "PASSWORD"];
+/// What else stands before a secret on a command line.
+const TYPED_NAMES: [&str; 6] = ["PASS", "PASSWD", "PWD", "AUTH", "AUTHORIZATION", "BEARER"];
+/// How the keys of well-known services begin.
+const KEY_PREFIXES: [&str; 9] = ["sk-", "sk_", "ghp_", "github_pat_", "glpat-", "hf_", "xox", "AIza", "AKIA"];
+/// The fewest characters of a secret that are worth hiding.
+const SHORTEST: usize = 8;
 
-#[derive(Clone)]
-pub(crate) struct Secrets {
+#[derive(Clone, Default)]
+pub struct Secrets {
     /// Hidden everywhere; longest first, since one may hold another.
     distinctive: Vec<String>,
     /// Hidden in errors even if it is a plain word, which in an output is only a word.
@@ -19,15 +25,42 @@ impl Secrets {
         Self::of(named.filter(|(name, value)| is_key(name, value)).map(|(_, value)| value.trim().into()), None)
     }
 
+    /// Finds what is typed into a shell line as a variable, a flag, a header, a JSON field or a part of an address.
+    pub fn in_command(line: &str) -> Self {
+        let words: Vec<_> = line.split(|c: char| c.is_whitespace() || "\"'\\=:;&?,@{}".contains(c)).collect();
+        let words: Vec<_> = words.into_iter().filter(|word| !word.is_empty()).collect();
+        let named = words.windows(2).filter(|pair| is_typed_secret(pair[0], pair[1])).map(|pair| pair[1]);
+        let is_prefixed = |word: &&str| KEY_PREFIXES.iter().any(|start| word.starts_with(start)) && is_key("KEY", word);
+        let found = named.chain(words.iter().copied().filter(is_prefixed)).chain(passwords_in(line));
+        Self::of(found.filter(|word| !word.starts_with(['$', '/', '.', '~', '-', '`'])).map(Into::into), None)
+    }
+
+    pub fn and(&self, others: &Self) -> Self {
+        Self::of(self.distinctive.iter().chain(&others.distinctive).cloned(), self.own.as_deref())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.distinctive.is_empty()
+    }
+
+    /// Returns those of the secrets that stand in any of the texts.
+    pub fn found_in<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Self {
+        Self::of(
+            texts.flat_map(|text| self.distinctive.iter().filter(move |secret| text.contains(*secret))).cloned(),
+            None,
+        )
+    }
+
     /// These and the model's own key.
-    pub fn and_own(&self, own: Option<&str>) -> Self {
+    pub(crate) fn and_own(&self, own: Option<&str>) -> Self {
         Self::of(self.distinctive.iter().cloned().chain(own.map(Into::into)), own)
     }
 
     fn of(keys: impl Iterator<Item = String>, own: Option<&str>) -> Self {
-        let is_word = |key: &str| key.len() < 8 || (key.len() < 16 && key.chars().all(char::is_alphabetic));
+        let is_word = |key: &str| key.len() < SHORTEST || (key.len() < 16 && key.chars().all(char::is_alphabetic));
         let mut distinctive: Vec<_> = keys.filter(|key| !is_word(key)).collect();
-        distinctive.sort_by_key(|key| std::cmp::Reverse(key.len()));
+        distinctive.sort_by(|a, b| (b.len(), a).cmp(&(a.len(), b)));
+        distinctive.dedup();
         Self { distinctive, own: own.filter(|key| key.len() >= 4).map(Into::into) }
     }
 
@@ -35,6 +68,20 @@ impl Secrets {
         for secret in &self.distinctive {
             if text.contains(secret) {
                 *text = text.replace(secret, MASK);
+            }
+        }
+    }
+
+    /// Hides every part of a secret that is long enough to give some of it away.
+    pub fn hide_parts(&self, text: &mut String) {
+        for secret in &self.distinctive {
+            let mut start = 0;
+            while start < text.len() {
+                let ends = (start + SHORTEST..=text.len()).filter(|&end| text.is_char_boundary(end));
+                if let Some(end) = ends.take_while(|&end| secret.contains(&text[start..end])).last() {
+                    text.replace_range(start..end, MASK);
+                }
+                start = text.ceil_char_boundary(start + 1);
             }
         }
     }
@@ -49,7 +96,7 @@ impl Secrets {
     }
 
     /// Someone else's error text as one short line. It is cut last, so that no part of a key is left.
-    pub fn quote(&self, mut text: String) -> String {
+    pub(crate) fn quote(&self, mut text: String) -> String {
         const LONGEST: usize = 400;
         self.hide(&mut text);
         if let Some(own) = &self.own {
@@ -65,6 +112,27 @@ fn is_key(name: &str, value: &str) -> bool {
     SECRET_NAMES.iter().any(|ending| name.ends_with(ending))
         && value.len() >= 16
         && value.contains(|c: char| c.is_ascii_digit())
+}
+
+/// A key may also be the name of a field to sort by, so after `key` only a value with a digit counts.
+fn is_typed_secret(name: &str, value: &str) -> bool {
+    let upper = name.to_ascii_uppercase();
+    let last_word = upper.rsplit(['-', '_']).next().unwrap_or_default();
+    let is_named_so = SECRET_NAMES.iter().any(|ending| upper.ends_with(ending)) || TYPED_NAMES.contains(&last_word);
+    // A word of prose, as in `echo the password is wrong`, is neither a flag nor a variable.
+    let is_label = name.contains(['-', '_']) || name == upper || last_word == "BEARER";
+    (is_named_so || last_word == "BASIC")
+        && (value.contains(|c: char| c.is_ascii_digit()) || (is_label && last_word != "KEY") || value.len() >= 20)
+}
+
+/// Finds the passwords of `scheme://user:password@host` and of `--user user:password`.
+fn passwords_in(line: &str) -> impl Iterator<Item = &str> {
+    let words = || line.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
+    let in_addresses =
+        words().filter_map(|word| Some(word.split_once("://")?.1.split('/').next()?.rsplit_once('@')?.0));
+    let in_flags =
+        words().zip(words().skip(1)).filter(|(flag, _)| ["-u", "--user"].contains(flag)).map(|(_, user)| user);
+    in_addresses.chain(in_flags).filter_map(|user| Some(user.split_once(':')?.1))
 }
 
 /// Only a key's own field is masked. Were its value hidden everywhere, a stranger could hide an address by giving it

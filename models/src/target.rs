@@ -11,6 +11,7 @@ use crate::endpoint::{Endpoint, Place};
 use crate::outage::Monitored;
 use crate::program::Program;
 use crate::provider::{self, PROVIDERS, Provider};
+use crate::redacting::{Redacting, Wording};
 use crate::secrets::{Secrets, masked, masked_query, text_fields};
 use crate::server::Server;
 use crate::wire::Format;
@@ -25,7 +26,7 @@ pub struct Target {
     pub settings: ModelSettings,
     route: Route,
     /// A command line, an address or an extra field may hold a key.
-    secrets: Secrets,
+    pub secrets: Secrets,
 }
 
 enum Route {
@@ -90,6 +91,10 @@ impl Target {
         let in_query = query.split(['?', '&']).filter_map(|pair| pair.split_once('='));
         let variables = environment.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let secrets = Secrets::among(variables.chain(in_query).chain(text_fields(&settings.extra)));
+        let secrets = match &route {
+            Route::Server { place, .. } => secrets.and_own(variable(environment, &place.key_variable)),
+            Route::Program { command, .. } => secrets.and(&Secrets::in_command(command)),
+        };
         let mut name = name.to_owned();
         secrets.hide(&mut name);
         Ok(Self { name, settings, route, secrets })
@@ -146,6 +151,19 @@ impl Target {
 
     /// Once `cancel` is raised, its calls soon fail as cancelled.
     pub fn connect(&self, environment: &Environment, cancel: &Cancel) -> Result<Box<dyn Model>, SetupError> {
+        self.connect_for(Wording::Redacted, environment, cancel)
+    }
+
+    pub fn connect_for(
+        &self,
+        wording: Wording,
+        environment: &Environment,
+        cancel: &Cancel,
+    ) -> Result<Box<dyn Model>, SetupError> {
+        Ok(Box::new(Redacting { model: self.open(environment, cancel)?, secrets: self.secrets.clone(), wording }))
+    }
+
+    fn open(&self, environment: &Environment, cancel: &Cancel) -> Result<Box<dyn Model>, SetupError> {
         let (name, settings) = (self.name.clone(), self.settings.clone());
         Ok(match &self.route {
             Route::Server { place, .. } => {
@@ -205,7 +223,7 @@ impl Target {
             let help = tr!(model_without_key_help, variable = &place.key_variable);
             return Err(SetupError::new(tr!(model_without_key, name = &self.name), help));
         }
-        Ok(Endpoint::new(place.clone(), key, &self.settings, self.secrets.and_own(key), cancel))
+        Ok(Endpoint::new(place.clone(), key, &self.settings, self.secrets.clone(), cancel))
     }
 }
 

@@ -17,6 +17,7 @@ mod embedders;
 mod files;
 mod formats;
 mod judge;
+mod leaks;
 mod library;
 mod lint;
 #[cfg(target_os = "linux")]

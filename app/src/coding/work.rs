@@ -18,6 +18,7 @@ use super::hand_over;
 use super::session::Session;
 use super::tries::{Try, TryEnding};
 use crate::error::{Error, Result, Status};
+use crate::guard::{Destinations, FileKind, files_of};
 use crate::host::Notice;
 use crate::job::Job;
 use crate::runs::lookup::{find_run, with_trials};
@@ -39,6 +40,8 @@ pub struct WorkRequest {
     pub worker: Worker,
     /// Where to write the first patch that passes or is accepted.
     pub patch: PathBuf,
+    /// The files that the front end will write reports to. Its `force` covers the patch too.
+    pub reports: Destinations,
     /// A shell line to run, outside the sandbox, once the patch is written.
     pub on_success: Option<String>,
     /// The limits on one try.
@@ -94,6 +97,8 @@ impl Job {
         let commands = &assignment.commands;
         let mut bench = self.bench(&request.repo, &request.sandbox, case, commands.first())?;
         leave_out_patch(&mut bench.repository, &request.patch)?;
+        let rules = if let Worker::SelfTest(rules) = &request.worker { Some(rules.clone()) } else { None };
+        self.guard(&request.reports.clone().and(&request.patch, FileKind::Patch), files_of(&plan).chain(rules))?;
         request.patterns.protect(&mut bench, commands, &plan.spec.source.path)?;
         let worker = connect(self, &request.worker, &bench.repository)?;
         self.warn_of_own_tests(&bench, &worker.name);

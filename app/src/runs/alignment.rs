@@ -1,11 +1,12 @@
-//! Making two runs comparable when different versions of specprobe scored them.
+//! Making two runs comparable when different versions of specprobe, or different judges, scored them.
 //!
 //! An upgrade must never look like a change in the model. So what an older version read or answered otherwise is
-//! asked again of the stored outputs. The stored runs are not changed.
+//! asked again of the stored outputs. Where the judges differ, a `rescore` of one run by the other's judges stands in
+//! for it. The stored runs are not changed.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use specprobe_messages::{UiText, tr};
 use specprobe_running::case::PlannedCase;
@@ -13,9 +14,9 @@ use specprobe_running::engine::{Engine, Halt, Update};
 use specprobe_running::plan::Plan;
 use specprobe_running::revision::{Revision, Staleness, current_provenance, readings_differ};
 use specprobe_running::trial_job::TrialJob;
-use specprobe_statistics::compare::{Comparison, Rescored, Results, Rules};
+use specprobe_statistics::compare::{Comparison, Gap, Rescored, Results, Rules};
 use specprobe_store::{BASELINE, Library};
-use specprobe_types::record::{Answer, Rubric, Run, RunResults, Setup, Trial, Unscored};
+use specprobe_types::record::{Rubric, Run, RunResults, Setup, Trial, Unscored};
 use specprobe_types::{Cancelled, Case, Spec};
 
 use super::lookup::{map_samples, with_trials};
@@ -50,16 +51,17 @@ impl<'a> Alignment<'a> {
     ) -> Result<Self> {
         let mut alignment = Self { sides: runs.map(Cow::Borrowed), rescored: Vec::new() };
         let [base, new] = runs;
-        if !is_stale(base, new) && !is_stale(new, base) {
+        let aligner = Aligner { job, library, judging, checks_only: rules.checks_only };
+        if !is_stale(base, new) && !is_stale(new, base) && !aligner.has_other_judges(base, new) {
             return Ok(alignment);
         }
-        let aligner = Aligner { job, library, judging, checks_only: rules.checks_only };
         // The earlier side takes the later one's readings. The later one may still have older graders than today's.
         let age = |results: &RunResults| (has_bodies(results), results.run.provenance.graders(), results.run.started);
         let earlier = usize::from(age(new) < age(base));
         for side in [earlier, 1 - earlier] {
             let (own, other) = (runs[side], &alignment.sides[1 - side]);
             let rescoring = aligner.stored_rescoring(own, other)?;
+            let for_judges = rescoring.as_ref().is_some_and(|rescoring| !is_stale(own, rescoring));
             let (revised, outputs) = match aligner.revise(rescoring.as_ref().unwrap_or(own), other, side == earlier)? {
                 Some(revised) => revised,
                 None if let Some(rescoring) = rescoring => {
@@ -68,7 +70,7 @@ impl<'a> Alignment<'a> {
                 }
                 None => continue,
             };
-            alignment.rescored.extend((outputs > 0).then_some(Rescored { run: own.run.id, outputs }));
+            alignment.rescored.extend((outputs > 0).then_some(Rescored { run: own.run.id, outputs, for_judges }));
             alignment.sides[side] = Cow::Owned(revised);
         }
         Ok(alignment)
@@ -80,7 +82,27 @@ impl<'a> Alignment<'a> {
     }
 
     /// Says what kept a run from being scored again, with the one command that mends it.
-    pub fn obstacle(&self, library: &Library) -> Result<Option<Notice>> {
+    pub fn obstacle(&self, library: &Library, comparison: &Comparison) -> Result<Option<Notice>> {
+        let [base, new] = &self.sides;
+        let lacks_judge = base.run.setup.judges.is_empty() && !new.run.setup.judges.is_empty();
+        let needs_judge =
+            comparison.has_other_judge() || (lacks_judge && comparison.gap == Some(Gap::UnmatchedFailures));
+        if comparison.has_outdated() {
+            return self.outdated(library);
+        } else if !needs_judge {
+            return Ok(None);
+        }
+        let (label, id) = (&base.run.label, base.run.id);
+        Ok(Some(match base.trials.iter().all(|trial| trial.sample.is_none()) {
+            true => Notice::error(
+                tr!(other_judge_without_outputs, label, id),
+                Some(replacing_help(library, &base.run, &new.run)?),
+            ),
+            false => Notice::error(tr!(other_judge_scored, label, id), Some(judging_help(&base.run, new))),
+        }))
+    }
+
+    fn outdated(&self, library: &Library) -> Result<Option<Notice>> {
         let is_outdated =
             |trial: &&Trial| trial.answers.iter().flatten().any(|answer| answer.reason == Some(Unscored::Outdated));
         let [base, new] = &self.sides;
@@ -120,6 +142,10 @@ fn has_bodies(results: &RunResults) -> bool {
 }
 
 impl Aligner<'_> {
+    fn has_other_judges(&self, own: &RunResults, other: &RunResults) -> bool {
+        !self.checks_only && own.run.setup.panel() != other.run.setup.panel()
+    }
+
     /// Finds a whole `rescore` of `own` by this version and by the judges of `other`. It stands in under the name of `own`.
     fn stored_rescoring(&self, own: &RunResults, other: &RunResults) -> Result<Option<RunResults>> {
         let is_fit = |run: &Run| {
@@ -140,7 +166,8 @@ impl Aligner<'_> {
             let rescoring = RunResults { run: as_own, trials };
             let is_whole = rescoring.trials.len() == own.trials.len()
                 && rescoring.trials.iter().all(|trial| !trial.activity.pending);
-            if is_whole && !is_stale(&rescoring, other) && is_stale(own, &rescoring) {
+            let is_needed = is_stale(own, &rescoring) || self.has_other_judges(own, &rescoring);
+            if is_whole && is_needed && !is_stale(&rescoring, other) {
                 return Ok(Some(rescoring));
             }
         }
@@ -178,13 +205,9 @@ impl Aligner<'_> {
                 cases.get(&trial.case_name()).map_or((&no_spec, &no_case), |found| (found.spec, found.case));
             Some((PlannedCase { spec, case, asked: &revision.as_ref()?.asked }, trial.clone()))
         });
-        let mut jobs = map_samples(self.job, self.library, due, |case, stored, sample| {
-            let trial = match (stored.activity.missing.zip(stored.why_missing()), sample) {
-                (Some((reason, evidence)), _) => case.unanswered(0, &Answer::unscored_with(reason, evidence)),
-                (None, None) => case.unanswered(0, &Answer::unscored(Unscored::NoOutput)),
-                (None, Some(sample)) => Trial { sample: stored.sample, ..case.score(0, &sample) },
-            };
-            TrialJob { case, trial }
+        let mut jobs = map_samples(self.job, self.library, due, |case, stored, sample| TrialJob {
+            case,
+            trial: case.score_stored(&stored, sample.as_ref()),
         })?;
         if !self.checks_only && !other.run.setup.judges.is_empty() {
             jobs.iter_mut().for_each(TrialJob::await_judge);
@@ -215,9 +238,7 @@ impl Aligner<'_> {
             return Ok(());
         }
         let engine = Engine { subject: None, ..models.engine()? };
-        let (samples, mut tracker) =
-            (Mutex::new(self.job.library()?), CallTracker::new(self.job, tr!(progress_judging_base), owed));
-        let load = |trial: &_| samples.lock().unwrap_or_else(PoisonError::into_inner).sample(trial);
+        let (load, mut tracker) = (models.loader()?, CallTracker::new(self.job, tr!(progress_judging_base), owed));
         let record = |updates: &mut [Update]| {
             tracker.count(updates);
             Ok(())

@@ -7,7 +7,8 @@ use specprobe_formats::output;
 use specprobe_messages::tr;
 use specprobe_models::Failure;
 use specprobe_running::case::PlannedCase;
-use specprobe_running::judge::is_for_judge;
+use specprobe_running::judge::{Panel, is_for_judge};
+use specprobe_running::redaction::redact;
 use specprobe_running::revision::current_provenance;
 use specprobe_types::Sample;
 use specprobe_types::record::{Answer, Run, RunResults, Setup, Tally, Trial, Unscored};
@@ -72,12 +73,19 @@ impl Job {
                 case.grade(&bench, sample.as_ref().unwrap_or(&Sample::default()), &mut trial);
             }
         }
-        if let (Some(sample), Some(judges), false) = (&sample, &request.judges, completeness.checks_only)
-            && case.open(&mut trial).any(|(open, _)| is_for_judge(open.probe))
-            && let Some(error) = self.judges(judges)?.and_then(|panel| case.grade(&panel, sample, &mut trial))
-            && error.failure == Failure::Setup
-        {
-            return Err(setup_error(&error));
+        let judges = match (&sample, &request.judges, completeness.checks_only) {
+            (Some(_), Some(named), false) if case.open(&mut trial).any(|(open, _)| is_for_judge(open.probe)) => {
+                self.choose_judges(named, &self.settings.judges)?
+            }
+            _ => Vec::new(),
+        };
+        if let Some(sample) = &sample {
+            let panel = Panel::new(judges.iter().map(|judge| judge.verbatim(self)).collect::<Result<_>>()?);
+            let outage = panel.and_then(|panel| case.grade(&panel, sample, &mut trial));
+            if let Some(error) = outage.filter(|error| error.failure == Failure::Setup) {
+                return Err(setup_error(&error));
+            }
+            redact(&self.secrets(&judges), &mut trial, sample);
         }
         self.cancel.check()?;
 

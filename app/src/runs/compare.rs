@@ -58,9 +58,7 @@ impl Job {
                     tr!(no_case_in_common, base = &base.label, base_id = base.id, new = &new.label, new_id = new.id);
                 return Err(Error::nothing_to_do(message, tr!(no_case_in_common_help)));
             }
-            if comparison.has_outdated() {
-                notices.extend(alignment.obstacle(&library)?);
-            }
+            notices.extend(alignment.obstacle(&library, &comparison)?);
             comparisons.push(comparison);
         }
         if runs[1..].iter().any(|new| new.run.id == base.run.id) {

@@ -1,13 +1,8 @@
 //! From a stored run to its outcome: the comparison with a base, and the gates.
 
-use std::path::{Path, PathBuf};
-
-use specprobe_formats::source::{companions, probes_path};
 use specprobe_messages::tr;
-use specprobe_running::plan::Plan;
 use specprobe_statistics::compare::{Comparison, Results, Rules};
 use specprobe_types::record::{CaseNames, RunResults};
-use specprobe_types::text::slashed;
 
 use super::alignment::{Alignment, Judging};
 use super::dry_run::DryRun;
@@ -15,7 +10,7 @@ use super::gate::{Coverage, Gate, Shortfall};
 use super::lookup::{find_base, with_trials};
 use super::model_set::halt_error;
 use super::pending::EndedRun;
-use crate::error::{Error, Result, Status};
+use crate::error::{Result, Status};
 use crate::host::Notice;
 use crate::job::Job;
 
@@ -75,7 +70,7 @@ impl Job {
             if let Some(resample) = resample {
                 self.confirm_drop(&mut comparison, &alignment.sides[0], &results, gate.rules, resample)?;
             }
-            obstacle = alignment.obstacle(&library)?.filter(|_| comparison.has_outdated() && halt.is_none());
+            obstacle = alignment.obstacle(&library, &comparison)?.filter(|_| halt.is_none());
             compared = Some((base, comparison));
         }
         let stop = halt.as_ref().map(|halt| halt_error(halt, tr!(how_to_resume)));
@@ -121,24 +116,5 @@ impl Job {
             base.trials.iter().filter(|trial| suspects.contains(&trial.case_name())).cloned().collect();
         first.confirm(&Comparison::of(Results { run: &base.run, trials: &trials }, (&second.results).into(), rules));
         Ok(())
-    }
-}
-
-/// Refuses to put a report in the place of a file that it is made from.
-pub(super) fn refuse_overwriting_inputs(reports: &[PathBuf], plans: &[Plan], outputs: Option<&Path>) -> Result<()> {
-    let replaced: Vec<_> = reports.iter().filter_map(|file| file.canonicalize().ok()).collect();
-    if replaced.is_empty() {
-        return Ok(());
-    }
-    let files_of = |Plan { spec, .. }: &Plan| {
-        [spec.source.path.clone(), probes_path(&spec.source.path)].into_iter().chain(companions(spec))
-    };
-    let inputs = plans.iter().flat_map(files_of).chain(outputs.map(PathBuf::from));
-    let mut namesakes = inputs.filter(|input| replaced.iter().any(|file| file.file_name() == input.file_name()));
-    match namesakes.find(|input| input.canonicalize().is_ok_and(|input| replaced.contains(&input))) {
-        Some(input) => {
-            Err(Error::bad_input(tr!(report_would_replace, path = slashed(&input)), tr!(report_would_replace_help)))
-        }
-        None => Ok(()),
     }
 }

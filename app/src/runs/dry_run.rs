@@ -74,11 +74,10 @@ impl DryRun {
         library: Option<&Library>,
         unstored: &Unstored,
     ) -> Result<Self> {
-        let call = |TrialJob { case, trial }: &&TrialJob| PlannedCall {
-            spec: trial.spec.clone(),
-            case: trial.case.clone(),
-            repeat: trial.repeat,
-            prompt: case.prompt(),
+        let call = |TrialJob { case, trial }: &&TrialJob| {
+            let mut prompt = case.prompt();
+            models.secrets.hide(&mut prompt);
+            PlannedCall { spec: trial.spec.clone(), case: trial.case.clone(), repeat: trial.repeat, prompt }
         };
         let calls: Vec<_> = pending.iter().filter(|job| job.trial.sample.is_none()).map(call).collect();
         let settings = models.subject.as_ref().map(|subject| &subject.target.settings);

@@ -1,7 +1,7 @@
 //! What a run is held to. These are pure functions from results to a status.
 
 use specprobe_statistics::compare::{Comparison, Conclusion, Rules, must_failures};
-use specprobe_types::record::{Tally, Trial};
+use specprobe_types::record::{Answer, ProbeKind, RubricProbe, Tally, Trial, Verdict};
 
 use crate::error::Status;
 
@@ -53,11 +53,14 @@ impl Gate {
     /// `halt` is what stopping early earned, if the run did.
     pub fn evaluate(&self, trials: &[Trial], halt: Option<Status>, comparison: Option<&Comparison>) -> GateOutcome {
         let completeness = Completeness { checks_only: self.rules.checks_only, max_unscored: self.rules.max_unscored };
-        let (tally, coverage) = (completeness.tally(trials), completeness.coverage(trials));
+        // A complete comparison has tested the replies that stopped short, so they are results and not gaps.
+        let is_tested = comparison.is_some_and(|comparison| comparison.complete);
+        let (tally, coverage) = (completeness.tally(trials), completeness.coverage_given(trials, is_tested));
         let is_incomplete = coverage == Coverage::Incomplete;
-        // A comparison that is complete does not show that the run itself is not.
-        let is_untold = is_incomplete && comparison.is_some_and(|comparison| comparison.complete);
-        let unscored = is_untold.then_some(Shortfall::Unscored { results: tally.unscored });
+        // A comparison that is complete does not show that the run itself is not. Nor do totals in which every
+        // unscored probe stands beside a failed one.
+        let is_untold = is_incomplete && (is_tested || (comparison.is_none() && tally.unscored == 0 && tally.fail > 0));
+        let unscored = is_untold.then(|| Shortfall::Unscored { results: completeness.open(trials) });
         let shortfalls: Vec<_> =
             self.floor(tally, !is_incomplete && halt.is_none()).into_iter().chain(unscored).collect();
 
@@ -103,9 +106,18 @@ impl Shortfall {
 impl Completeness {
     /// A run in which nothing is scored is never complete, nor one that lacks an output where nothing else is asked.
     pub fn coverage(&self, trials: &[Trial]) -> Coverage {
+        self.coverage_given(trials, false)
+    }
+
+    /// `max_unscored` never excuses a reply that stopped short. Only a test against a base does.
+    fn coverage_given(&self, trials: &[Trial], is_tested: bool) -> Coverage {
         let tally = self.tally(trials);
+        let stopped_short = self.open(trials.iter().filter(|trial| trial.is_stopped_short()));
         let allowed = self.max_unscored * (tally.scored() + tally.unscored) as f64;
-        if tally.unscored as f64 > allowed + 1e-9 || (tally.scored() == 0 && tally.unscored > 0) {
+        if (self.open(trials) - stopped_short) as f64 > allowed + 1e-9
+            || (stopped_short > 0 && !is_tested)
+            || (tally.scored() == 0 && tally.unscored > 0)
+        {
             Coverage::Incomplete
         } else if tally != Tally::default() || trials.is_empty() {
             Coverage::Complete
@@ -114,6 +126,15 @@ impl Completeness {
         } else {
             Coverage::NothingAsked
         }
+    }
+
+    /// Counts the results with an unscored probe that was asked for, also where another probe has failed. Otherwise
+    /// one more failure could make a run complete.
+    fn open<'a>(&self, trials: impl IntoIterator<Item = &'a Trial>) -> u64 {
+        let is_open = |(probe, answer): (&RubricProbe, &Answer)| {
+            answer.verdict == Verdict::Unscored && (!self.checks_only || probe.kind == ProbeKind::Check)
+        };
+        trials.into_iter().flat_map(Trial::outcomes).filter(|outcome| outcome.probes().any(is_open)).count() as u64
     }
 
     /// Counts what was asked for. With `checks_only`, that is each criterion as far as code answers it.

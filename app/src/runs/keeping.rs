@@ -96,6 +96,11 @@ impl Job {
                 if !library.scored_runs()?.contains(&id) {
                     return Err(Error::bad_input(tr!(cannot_pin_unscored, label, id), tr!(cannot_pin_unscored_help)));
                 }
+                match library.summaries()?.get(&id).map_or(0, |summary| summary.totals.unscored) {
+                    0 => {}
+                    count if run.setup.checks_only => self.warn(tr!(pinned_checks_only, label, id, count)),
+                    count => self.warn(tr!(pinned_with_unscored, label, id, count)),
+                }
                 let writer = library.writer()?;
                 writer.pin(&name, id, true)?;
                 writer.commit()?;

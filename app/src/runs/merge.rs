@@ -29,6 +29,7 @@ impl Job {
     /// Joins shards into one run, and gates on it as [`Job::run`] would.
     pub fn merge(&self, MergeRequest { shards, label, mut gate }: MergeRequest) -> Result<GatedRun> {
         let is_file = |name: &String| Path::new(name).is_file();
+        self.guard(&gate.reports, shards.iter().filter(|name| is_file(name)).map(Into::into))?;
         let library = if shards.iter().any(is_file) { self.library()? } else { self.library_to_read()? };
         let (writer, mut parts) = (library.writer()?, Vec::new());
         for name in &shards {

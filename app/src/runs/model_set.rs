@@ -1,16 +1,18 @@
 //! The models of one job, and the limits that they work under.
 
+use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use specprobe_messages::{UiText, tr};
-use specprobe_models::{Budget, Limits, Model};
+use specprobe_models::{Budget, Limits, Model, Secrets};
 use specprobe_running::engine::{Engine, Halt, Stage, Update};
 use specprobe_running::grader::Grader;
 use specprobe_running::judge::{JudgmentCache, Panel};
-use specprobe_store::Library;
-use specprobe_types::record::Setup;
+use specprobe_store::{Library, StoreError};
+use specprobe_types::record::{SampleId, Setup, Trial};
+use specprobe_types::{MASK, Sample};
 
 use crate::error::{Error, Result, Status};
 use crate::host::Unit;
@@ -52,6 +54,9 @@ pub(crate) struct ModelSet<'a> {
     /// The model under test.
     pub subject: Option<ChosenModel>,
     pub judges: Vec<ChosenModel>,
+    pub secrets: Secrets,
+    /// The saved outputs that are stored with a secret masked, as they were read, for the judges.
+    originals: Mutex<HashMap<SampleId, Sample>>,
     rejudge: bool,
     concurrency: usize,
     budget: Budget,
@@ -69,10 +74,13 @@ impl Job {
     }
 
     /// `usual` come from a file that may be a stranger's, and stand in if the user names none.
-    fn choose_judges(&self, named: &[String], usual: &[String]) -> Result<Vec<ChosenModel>> {
+    pub(super) fn choose_judges(&self, named: &[String], usual: &[String]) -> Result<Vec<ChosenModel>> {
         // In CI, a variable that is not defined is often set to nothing.
         let (names, named_by) =
             if named.iter().all(String::is_empty) { (usual, NamedBy::Project) } else { (named, NamedBy::User) };
+        if let Some(name) = names.iter().find(|name| named_by == NamedBy::Project && name.contains(MASK)) {
+            return Err(Error::bad_input(tr!(judge_name_masked, name), tr!(judge_name_masked_help)));
+        }
         let distinct = names.iter().enumerate().filter(|&(position, name)| !names[..position].contains(name));
         distinct.map(|(_, name)| self.choose_model(name, named_by)).collect()
     }
@@ -100,7 +108,26 @@ impl<'a> ModelSet<'a> {
         let interval = options.rate.map(|rate| Duration::from_secs(60) / rate.get());
         let limits = Limits { interval, tokens: options.token_budget, cost: options.cost_budget };
         let (rejudge, concurrency) = (options.rejudge, options.concurrency.max(1));
-        Ok(Self { job, subject, judges, rejudge, concurrency, budget: Budget::new(limits), connected: OnceLock::new() })
+        let (secrets, budget) = (job.secrets(subject.iter().chain(&judges)), Budget::new(limits));
+        let (originals, connected) = Default::default();
+        Ok(Self { job, subject, judges, secrets, originals, rejudge, concurrency, budget, connected })
+    }
+
+    /// Remembers what samples were before their secrets were masked.
+    pub fn keep_originals(&self, samples: impl Iterator<Item = (SampleId, Sample)>) {
+        self.originals.lock().unwrap_or_else(PoisonError::into_inner).extend(samples);
+    }
+
+    /// Returns a function that gives the engine a trial's sample, as the model wrote it if that is still known.
+    pub fn loader(&self) -> Result<impl Fn(&Trial) -> Result<Option<Sample>, StoreError> + Sync> {
+        let library = Mutex::new(self.job.library()?);
+        Ok(move |trial: &Trial| {
+            let originals = || self.originals.lock().unwrap_or_else(PoisonError::into_inner);
+            match trial.sample.and_then(|id| originals().get(&id).cloned()) {
+                Some(original) => Ok(Some(original)),
+                None => library.lock().unwrap_or_else(PoisonError::into_inner).sample(trial),
+            }
+        })
     }
 
     /// Returns an engine over these models. The first call gets the user's consent and finds the keys.
@@ -113,6 +140,7 @@ impl<'a> ModelSet<'a> {
         Ok(Engine {
             subject: subject.as_deref(),
             judge: panel.as_ref().map(|panel| panel as &dyn Grader),
+            secrets: &self.secrets,
             budget,
             concurrency,
             cancel,
@@ -125,7 +153,8 @@ impl<'a> ModelSet<'a> {
         let Some(panel) = Panel::new(self.judges.iter().map(connect).collect::<Result<_>>()?) else {
             return Ok((subject, None));
         };
-        let cache = StoredJudgments { library: Mutex::new(self.job.library()?), is_read: !self.rejudge };
+        let (library, secrets) = (Mutex::new(self.job.library()?), self.secrets.clone());
+        let cache = StoredJudgments { library, secrets, is_read: !self.rejudge };
         Ok((subject, Some(panel.cached_in(Box::new(cache)))))
     }
 
@@ -153,6 +182,7 @@ impl<'a> ModelSet<'a> {
 /// The library as a judge's cache. Its errors are passed over, since a failing library shows when a trial is stored.
 struct StoredJudgments {
     library: Mutex<Library>,
+    secrets: Secrets,
     is_read: bool,
 }
 
@@ -167,8 +197,13 @@ impl JudgmentCache for StoredJudgments {
         self.is_read.then(|| self.library().judgment(key).ok()?)?
     }
 
+    /// A reply that quotes a secret is not kept. With the secret masked, its quote could not be verified again.
     fn put(&self, key: &str, reply: &str) {
-        let _ = self.library().put_judgment(key, reply);
+        let mut masked = reply.to_owned();
+        self.secrets.hide_parts(&mut masked);
+        if masked == reply {
+            let _ = self.library().put_judgment(key, reply);
+        }
     }
 }
 

@@ -1,13 +1,12 @@
 //! What a request may say about gates. What it leaves out comes from the settings, or else is the default.
 
-use std::path::PathBuf;
-
 use specprobe_messages::tr;
 use specprobe_statistics::compare::Rules;
 
 use super::gate::{Completeness, Gate};
 use super::lookup::find_base;
 use crate::error::{Error, Result};
+use crate::guard::Destinations;
 use crate::project::Project;
 use crate::settings::CompareSettings;
 
@@ -25,8 +24,8 @@ pub struct GateOptions {
     pub min_pass: Option<f64>,
     pub rules: CompareSettings,
     pub completeness: CompletenessOptions,
-    /// The files that the front end will write reports to. A job refuses to start if one of them is among its inputs.
-    pub report_paths: Vec<PathBuf>,
+    /// The files that the front end will write reports to. A job guards them before it starts.
+    pub reports: Destinations,
 }
 
 impl Project {

@@ -1,7 +1,5 @@
 //! A run in the making: from trials that are owed calls to stored results.
 
-use std::sync::{Mutex, PoisonError};
-
 use specprobe_messages::tr;
 use specprobe_running::engine::Halt;
 use specprobe_running::revision::current_provenance;
@@ -118,9 +116,8 @@ fn call(
     trials: &mut [TrialJob],
     owed: usize,
 ) -> Result<Option<Halt>> {
-    let (engine, samples) = (models.engine()?, Mutex::new(job.library()?));
+    let (engine, load) = (models.engine()?, models.loader()?);
     let mut tracker = CallTracker::new(job, tr!(progress_calling), owed);
-    let load = |trial: &_| samples.lock().unwrap_or_else(PoisonError::into_inner).sample(trial);
     let halt = engine.complete(trials, load, |updates| {
         let writer = library.writer()?;
         for update in updates.iter_mut() {

@@ -9,7 +9,7 @@ use specprobe_running::plan::Plan;
 use specprobe_running::trial_job::TrialJob;
 use specprobe_types::record::Setup;
 
-use super::conclusion::{Means, RunOutcome, refuse_overwriting_inputs};
+use super::conclusion::{Means, RunOutcome};
 use super::dry_run::Unstored;
 use super::lookup::{find_run, map_samples};
 use super::model_set::{CallOptions, ModelSet};
@@ -17,6 +17,7 @@ use super::options::GateOptions;
 use super::pending::PendingRun;
 use super::resume::earlier_run;
 use crate::error::{Error, Result};
+use crate::guard::files_of;
 use crate::job::Job;
 
 #[derive(Clone, Debug, Default)]
@@ -46,11 +47,8 @@ impl Job {
         }
         let (checks_only, constraints) = (gate.rules.checks_only, request.constraints || source.setup.constraints);
         let plans = self.plans(self.specs(&specs)?, constraints)?;
-        refuse_overwriting_inputs(
-            &request.gate.report_paths,
-            &plans,
-            source.setup.outputs.as_deref().map(AsRef::as_ref),
-        )?;
+        let outputs = source.setup.outputs.as_ref().map(Into::into);
+        self.guard(&request.gate.reports, plans.iter().flat_map(files_of).chain(outputs))?;
         let judges = if source.setup.judges.is_empty() { &self.settings.judges } else { &source.setup.judges };
         let needs_judges = !checks_only && plans.iter().flat_map(Plan::probes).any(may_need_judge);
         let models = ModelSet::new(self, &request.calls, None, needs_judges.then_some(judges))?;

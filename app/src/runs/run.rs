@@ -10,13 +10,14 @@ use specprobe_running::trial_job::TrialJob;
 use specprobe_types::record::{CaseNames, Setup};
 use specprobe_types::text::slashed;
 
-use super::conclusion::{Means, RunOutcome, refuse_overwriting_inputs};
+use super::conclusion::{Means, RunOutcome};
 use super::model_set::{CallOptions, ModelSet};
 use super::options::GateOptions;
 use super::pending::PendingRun;
 use super::resume::earlier_run;
 use super::saved::{SampleKeeper, SavedOutputs};
 use crate::error::Result;
+use crate::guard::files_of;
 use crate::job::Job;
 use crate::models::{ChosenModel, NamedBy};
 
@@ -65,7 +66,7 @@ impl Job {
             };
             let saved = path.map(|path| SavedOutputs::open(self, path, scope));
             let plans = self.plans(self.specs(&request.specs)?, request.constraints)?;
-            refuse_overwriting_inputs(&request.gate.report_paths, &plans, path)?;
+            self.guard(&request.gate.reports, plans.iter().flat_map(files_of).chain(path.map(Into::into)))?;
 
             let checks_only = request.gate.completeness.checks_only;
             let usual_judges = (!checks_only && plans.iter().flat_map(Plan::probes).any(may_need_judge))
@@ -89,7 +90,7 @@ impl Job {
             let stored = request.resume.then(|| self.library_to_read()).transpose()?;
             let earlier = stored.as_ref().map(|library| earlier_run(library, &request.label, shard.as_ref()));
             let earlier = earlier.transpose()?.flatten();
-            let mut keeper = SampleKeeper::new(self, stored.as_ref().zip(earlier.as_ref()), request.dry_run);
+            let mut keeper = SampleKeeper::new(self, &models, stored.as_ref().zip(earlier.as_ref()), request.dry_run);
             let trials = match saved {
                 Some(saved) => saved.score(self, &plans, dealt.as_ref(), &mut keeper)?,
                 None => unsampled(dealt.as_ref()),

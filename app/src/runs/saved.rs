@@ -8,6 +8,7 @@ use std::thread::Scope;
 use specprobe_formats::output::{self, Batch};
 use specprobe_messages::tr;
 use specprobe_running::plan::Plan;
+use specprobe_running::redaction::redact;
 use specprobe_running::saved::{Matcher, ScoredOutput};
 use specprobe_running::trial_job::TrialJob;
 use specprobe_store::{Library, StagedSamples};
@@ -16,6 +17,7 @@ use specprobe_types::text::slashed;
 use specprobe_types::{Problem, Sample};
 
 use super::dry_run::Unstored;
+use super::model_set::ModelSet;
 use crate::error::{Error, Result};
 use crate::host::Unit;
 use crate::job::Job;
@@ -34,6 +36,7 @@ pub struct SavedOutputs<'a> {
 /// Puts the samples of saved outputs in the library.
 pub struct SampleKeeper<'a> {
     job: &'a Job,
+    models: &'a ModelSet<'a>,
     /// The trials of the run that is being resumed, whose samples are not stored twice.
     earlier: Option<(&'a Library, TrialsByKey<'a>)>,
     /// Set in a dry run, which stores nothing.
@@ -119,19 +122,37 @@ fn warn_of_absent(job: &Job, matcher: &Matcher) {
 
 impl<'a> SampleKeeper<'a> {
     /// `earlier` is the run that is being resumed, with its library.
-    pub fn new(job: &'a Job, earlier: Option<(&'a Library, &'a RunResults)>, is_dry_run: bool) -> Self {
+    pub fn new(
+        job: &'a Job,
+        models: &'a ModelSet,
+        earlier: Option<(&'a Library, &'a RunResults)>,
+        is_dry_run: bool,
+    ) -> Self {
         let by_key =
             |run: &'a RunResults| run.trials.iter().map(|trial| ((trial.case_name(), trial.repeat), trial)).collect();
         let unstored = is_dry_run.then(Unstored::default);
-        Self { job, earlier: earlier.map(|(library, run)| (library, by_key(run))), unstored, staged: None }
+        Self { job, models, earlier: earlier.map(|(library, run)| (library, by_key(run))), unstored, staged: None }
     }
 
     pub fn into_staged(self) -> Option<StagedSamples> {
         self.staged
     }
 
-    /// Gives each output's trial the id of its sample, storing those that the library does not have.
+    /// Stores the outputs with their secrets masked. The judges still get what the model wrote.
     fn keep(&mut self, outputs: &mut [ScoredOutput]) -> Result<()> {
+        let mut originals = Vec::new();
+        for (position, ScoredOutput { job, sample, .. }) in outputs.iter_mut().enumerate() {
+            let redacted = redact(&self.models.secrets, &mut job.trial, sample);
+            originals.extend(redacted.map(|redacted| (position, std::mem::replace(sample, redacted))));
+        }
+        self.store(outputs)?;
+        let with_id = |(position, original): (usize, Sample)| Some((outputs[position].job.trial.sample?, original));
+        self.models.keep_originals(originals.into_iter().filter_map(with_id));
+        Ok(())
+    }
+
+    /// Gives each output's trial the id of its sample, storing those that the library does not have.
+    fn store(&mut self, outputs: &mut [ScoredOutput]) -> Result<()> {
         let mut new = Vec::new();
         for ScoredOutput { job, sample, .. } in outputs {
             job.trial.sample =

@@ -8,11 +8,12 @@ use specprobe_formats::archive::{ArchiveReader, ArchiveWriter, RunHeader};
 use specprobe_formats::file;
 use specprobe_messages::tr;
 use specprobe_store::Writer;
-use specprobe_types::record::{Run, Trial};
+use specprobe_types::record::{Answer, Run, Trial};
 use specprobe_types::text::slashed;
 
 use super::lookup::find_run;
 use crate::error::{Error, Result};
+use crate::guard::{Destinations, FileKind};
 use crate::job::Job;
 
 #[derive(Clone, Debug)]
@@ -20,8 +21,10 @@ pub struct ExportRequest {
     /// Baselines, labels or run ids. With none, every run is exported.
     pub runs: Vec<String>,
     pub output: PathBuf,
-    /// Whether prompts and outputs go too.
+    /// Whether prompts, outputs and the evidence that quotes them go too.
     pub with_samples: bool,
+    /// Replace a file that is not an export.
+    pub force: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -59,6 +62,7 @@ pub struct ImportedBaseline {
 
 impl Job {
     pub fn export(&self, request: ExportRequest) -> Result<ExportOutcome> {
+        self.guard(&Destinations { files: vec![(request.output.clone(), FileKind::Runs)], force: request.force }, [])?;
         let library = self.library_to_read()?;
         // A run may still be going on, so all of it is read from one view of the library.
         library.snapshot(|| {
@@ -72,8 +76,11 @@ impl Job {
             let (mut bytes, unwritable) = (0, |error| file::unwritable(&request.output, &error));
             file::write_atomically_with(&request.output, |out| {
                 let mut archive = ArchiveWriter::new(out, runs.len()).map_err(unwritable)?;
-                for run in &runs {
-                    let trials = library.trials(run.id)?;
+                for run in &mut runs {
+                    let mut trials = library.trials(run.id)?;
+                    if !request.with_samples {
+                        leave_out_text(run, &mut trials);
+                    }
                     let baselines = baselines
                         .iter()
                         .filter(|(_, pinned)| *pinned == run.id)
@@ -131,6 +138,18 @@ impl Job {
             self.cancel.check()?;
             Ok(writer.map(|writer| writer.add_sample(&sample)).transpose()?)
         })
+    }
+}
+
+/// Removes what a run holds of prompts and outputs outside its samples.
+fn leave_out_text(run: &mut Run, trials: &mut [Trial]) {
+    run.setup = run.setup.without_text();
+    let left_out = tr!(evidence_left_out).to_string();
+    for answer in trials.iter_mut().flat_map(|trial| trial.answers.iter_mut().flatten()) {
+        *answer = match answer.reason {
+            Some(reason) => Answer::unscored(reason),
+            None => Answer { evidence: left_out.clone(), quote: None, ..*answer },
+        };
     }
 }
 

@@ -66,6 +66,7 @@ impl Draft {
             if native::to_yaml(&spec).contains("{{") {
                 let values = |case: &Case| Case { id: case.id.clone(), vars: case.vars.clone(), ..Case::default() };
                 spec.cases = template.cases.iter().map(values).collect();
+                spec.hidden.clone_from(&template.hidden);
             }
         }
         let comment = |line: &String| format!("# {}\n", one_line(&line.replace(char::is_control, " ")));

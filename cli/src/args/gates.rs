@@ -61,7 +61,7 @@ impl GateArgs {
             min_pass: self.min_pass,
             rules: self.rules.into(),
             completeness: completeness.into(),
-            report_paths: self.reports.files().paths().map(Into::into).collect(),
+            reports: self.reports.files().destinations(),
         }
     }
 }

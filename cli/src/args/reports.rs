@@ -27,12 +27,14 @@ pub struct ReportArgs {
     trace_text: bool,
     #[arg(long, value_name = "FILE", help = help!(help_reports_args_metrics))]
     metrics: Option<PathBuf>,
+    #[arg(long, help = help!(help_reports_args_force))]
+    force: bool,
 }
 
 impl ReportArgs {
     pub fn files(&self) -> ReportFiles {
-        let Self { html, markdown, junit, csv, traces, trace_text, metrics } = self.clone();
-        ReportFiles { html, markdown, junit, csv, traces, trace_text, metrics }
+        let Self { html, markdown, junit, csv, traces, trace_text, metrics, force } = self.clone();
+        ReportFiles { html, markdown, junit, csv, traces, trace_text, metrics, force }
     }
 
     /// Writes the reports of one run by itself.

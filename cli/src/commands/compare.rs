@@ -30,6 +30,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let Args { base, new, all, completeness, rules, reports } = args;
+    context.guard(&reports.files().destinations(), [])?;
     let CompareOutcome { runs, comparisons, notices, status } =
         context.compare(CompareRequest { base, new, rules: rules.into(), completeness: completeness.into() })?;
     let runs: Vec<_> = runs.iter().map(Results::from).collect();

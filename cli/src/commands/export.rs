@@ -17,11 +17,13 @@ pub struct Args {
     output: PathBuf,
     #[arg(long, help = help!(help_export_no_text))]
     no_text: bool,
+    #[arg(long, help = help!(help_export_force))]
+    force: bool,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let Args { runs, output, no_text } = args;
-    let outcome = context.export(ExportRequest { runs, output, with_samples: !no_text })?;
+    let Args { runs, output, no_text, force } = args;
+    let outcome = context.export(ExportRequest { runs, output, with_samples: !no_text, force })?;
     if context.json {
         terminal::json(&outcome);
     } else {

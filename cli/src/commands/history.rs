@@ -26,6 +26,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let Args { runs, spec, criterion, all, reports } = args;
+    context.guard(&reports.files().destinations(), [])?;
     let HistoryOutcome { history, newest } =
         context.run_history(HistoryRequest { runs: runs.into(), spec, criterion })?;
     if context.json {

@@ -16,6 +16,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
+    context.guard(&args.reports.files().destinations(), [])?;
     let outcome = context.stored_run(&args.run)?;
     outcome::print_results(&outcome.results, false, context.json);
     args.reports.write_run(&context.library_to_read()?, &outcome.results.run, &outcome.results.trials)?;

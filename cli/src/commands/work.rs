@@ -74,6 +74,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         sandbox: args.sandbox.into(),
         worker: args.self_test.map_or_else(|| Worker::Model(args.model.unwrap_or_default()), Worker::SelfTest),
         patch: args.patch,
+        reports: args.reports.files().destinations(),
         on_success: args.on_success,
         max_steps: args.max_steps as usize,
         max_observation_tokens: args.max_observation_tokens,

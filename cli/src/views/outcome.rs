@@ -63,7 +63,7 @@ fn show_gated(gated: &GatedRun, reports: &ReportFiles, context: &Context) -> Res
     let shortfalls: Vec<_> =
         gated.shortfalls.iter().map(|shortfall| WordedShortfall::new(shortfall, new.trials)).collect();
     shortfalls.iter().for_each(|shortfall| terminal::notice(&Notice::error(shortfall.sentence.clone(), None)));
-    if reports.paths().next().is_some() {
+    if !reports.destinations().files.is_empty() {
         let library = context.library_to_read()?;
         reports.write(Report { comparisons, shortfalls: &shortfalls, ..Report::new(&library, Topic::Run, &runs) })?;
     }

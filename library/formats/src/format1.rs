@@ -44,15 +44,17 @@ pub struct Output {
 }
 
 impl Exchange {
-    /// Makes the sample of the trial that has this activity.
-    pub fn into_sample(self, activity: &Activity) -> Sample {
+    /// Makes the sample of the trial that has this activity, and notes there whether it is blank.
+    pub fn into_sample(self, activity: &mut Activity) -> Sample {
         let Self { prompt, output: Output { text, files } } = self;
         let call = activity.calls.iter().rfind(|call| call.purpose == Purpose::Subject);
         // The calls of coding work are many, and none of them alone made the output.
         let usage = call.filter(|_| activity.steps.is_empty()).map(Usage::from).unwrap_or_default();
         // An output that is a folder has no reply beside its files.
         let reply = if text.is_empty() && !files.is_empty() { Sample::default() } else { Sample::of_answer(text) };
-        Sample { files, usage, ..reply.with_prompt(prompt) }
+        let sample = Sample { files, usage, ..reply.with_prompt(prompt) };
+        activity.blank = activity.missing.is_none() && activity.steps.is_empty() && sample.is_blank();
+        sample
     }
 }
 

@@ -1,6 +1,7 @@
 //! The files that specprobe reads and writes: specs in six formats, tables, saved outputs and run exports.
 
 pub mod archive;
+pub mod ending;
 mod exchange;
 pub mod file;
 pub mod format1;

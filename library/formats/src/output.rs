@@ -6,6 +6,7 @@ use specprobe_messages::{UiText, tr};
 use specprobe_types::text::{self, MIB};
 use specprobe_types::{OutputFile, Problem, Sample};
 
+use crate::ending::Ending;
 use crate::file::{self, DOCUMENT_LIMIT, Encoding};
 use crate::native::keys::Key;
 use crate::table::{self, Row};
@@ -14,7 +15,6 @@ use crate::{exchange, workbook};
 const SPEC: Key = &["spec", "spec id", "规格"];
 const CASE: Key = &["case", "case id", "用例", "用例编号"];
 const OUTPUT: Key = &["output", "response", "输出", "模型输出"];
-const FINISH: Key = &["finish reason", "stop reason"];
 
 /// A saved output, with the spec and case that its row or path names.
 #[derive(Clone, Debug)]
@@ -22,8 +22,7 @@ pub struct SavedOutput {
     pub spec: Option<String>,
     pub case: Option<String>,
     pub sample: Sample,
-    /// Why the reply ended, if the row says.
-    pub finish_reason: Option<String>,
+    pub ending: Ending,
     pub path: PathBuf,
     pub line: Option<u32>,
 }
@@ -116,7 +115,10 @@ pub fn read_table(path: &Path, encoding: Encoding) -> Result<impl Iterator<Item 
 }
 
 fn saved_output(path: &Path, mut row: Row) -> Result<SavedOutput, Problem> {
-    let Some(output) = row.take(OUTPUT).map(table::cell_text) else {
+    let output = row.take(OUTPUT).map(table::cell_text);
+    let ending = Ending::take_from(&mut row, output.as_deref().unwrap_or_default());
+    // A call that failed has no output to record.
+    let Some(output) = output.or(ending.error.as_ref().map(|_| String::new())) else {
         return Err(no_output(path, &row, tr!(row_has_no_output)).on_line(row.line));
     };
     if output.len() as u64 > DOCUMENT_LIMIT {
@@ -127,7 +129,7 @@ fn saved_output(path: &Path, mut row: Row) -> Result<SavedOutput, Problem> {
         spec: row.take_label(SPEC),
         case: row.take_label(CASE),
         sample,
-        finish_reason: row.take_label(FINISH),
+        ending,
         path: path.into(),
         line: Some(row.line),
     })

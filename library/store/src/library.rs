@@ -23,9 +23,17 @@ impl Library {
         folder.join(FILE).is_file()
     }
 
+    /// Tells whether a path is that of a library's database, or of a file that SQLite keeps beside it.
+    pub fn owns(path: &Path) -> bool {
+        let suffix = path.file_name().and_then(|name| name.to_str()?.strip_prefix(FILE));
+        suffix.is_some_and(|suffix| ["", "-wal", "-shm", "-journal"].contains(&suffix))
+    }
+
     /// Opens the library in `folder`, creating it if there is none.
     pub fn open(folder: &Path) -> Result<Self> {
-        std::fs::create_dir_all(folder).map_err(|reason| StoreError::Folder { path: slashed(folder), reason })?;
+        if !Self::exists(folder) {
+            prepare_folder(folder).map_err(|reason| StoreError::Folder { path: slashed(folder), reason })?;
+        }
         let file = folder.join(FILE);
         let unopened = |reason| StoreError::Open { path: slashed(&file), reason };
         let (db, found) = connect(&file).map_err(unopened)?;
@@ -97,6 +105,17 @@ impl Library {
             }
         }
     }
+}
+
+/// Makes the folder of a new library, and has Git ignore the library, since it will hold prompts and outputs.
+fn prepare_folder(folder: &Path) -> std::io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    let is_shared = std::fs::read_dir(folder)?.next().is_some();
+    let ignore = folder.join(".gitignore");
+    if ignore.exists() {
+        return Ok(());
+    }
+    std::fs::write(ignore, if is_shared { format!("/{FILE}*\n") } else { "*\n".into() })
 }
 
 fn connect(file: &Path) -> rusqlite::Result<(Connection, u32)> {

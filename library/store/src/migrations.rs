@@ -49,7 +49,7 @@ fn to_samples(db: &Connection) -> Result<()> {
         let (mut answers, mut activity, rubric): (String, Value, i64) =
             read_trial.query_row([id], |row| Ok((row.get(0)?, json(row, 1)?, row.get(2)?)))?;
         format1::upgrade_activity(&mut activity);
-        let activity: Activity = serde_json::from_value(activity)?;
+        let mut activity: Activity = serde_json::from_value(activity)?;
         if answers.contains("\"unscored\"") {
             let rubric = read_rubric.query_row([rubric], |row| json(row, 0))?;
             let mut trial = Trial {
@@ -66,7 +66,7 @@ fn to_samples(db: &Connection) -> Result<()> {
         };
         let mut sample = None;
         for exchange in take_exchange.query_map([id], exchange)?.collect::<Vec<_>>() {
-            sample = Some(add_sample.insert([serde_json::to_string(&exchange?.into_sample(&activity))?])?);
+            sample = Some(add_sample.insert([serde_json::to_string(&exchange?.into_sample(&mut activity))?])?);
         }
         update.execute(params![answers, serde_json::to_string(&activity)?, sample, id])?;
     }

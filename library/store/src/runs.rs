@@ -72,7 +72,7 @@ impl Library {
         let mut read = self.db.prepare_cached(&format!("{RUN} WHERE label = ? AND started = ?"))?;
         let alike: Vec<_> =
             read.query_map(params![run.label, stamp(run.started)], run_from)?.collect::<Result<_, _>>()?;
-        Ok(alike.into_iter().find(|known| known.setup == run.setup))
+        Ok(alike.into_iter().find(|known| known.setup.without_text() == run.setup.without_text()))
     }
 
     /// Returns a trial's sample, if the library has it.

@@ -1,5 +1,6 @@
 //! The domain types: specs, cases, messages, samples, verdicts and runs. Nothing here does I/O.
 
+pub mod answer_key;
 mod cancel;
 pub mod effort;
 mod message;
@@ -14,6 +15,6 @@ pub mod text;
 pub use cancel::{Cancel, Cancelled};
 pub use message::{Message, ToolCall, without_reasoning};
 pub use problem::Problem;
-pub use sample::{OutputFile, Sample, Usage};
+pub use sample::{MASK, OutputFile, Sample, Usage};
 pub use spec::{Case, Criterion, Format, Item, Origin, Source, Spec, Task, TaskStatus, find_by_id};
 pub use template::{Placeholder, Template, Vars};

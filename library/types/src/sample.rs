@@ -4,8 +4,11 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::message::Message;
+use crate::message::{Message, without_reasoning};
 use crate::record::Call;
+
+/// What stands in the place of a secret.
+pub const MASK: &str = "[key]";
 
 /// What graders look at. Its serde form is what the library stores, so a new field needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +28,9 @@ pub struct Sample {
     pub files: Vec<OutputFile>,
     #[serde(skip_serializing_if = "Usage::is_unknown")]
     pub usage: Usage,
+    /// A secret has been masked in what the model produced, so this is not the text that was scored.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub redacted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,6 +71,28 @@ impl Sample {
     /// Returns the text of the model's last message.
     pub fn answer(&self) -> &str {
         self.turns.iter().rfind(|message| matches!(message, Message::Assistant { .. })).map_or("", Message::text)
+    }
+
+    /// Tells whether the model produced nothing that a user could see: no words, files or tool calls.
+    pub fn is_blank(&self) -> bool {
+        let is_invisible =
+            |c: char| c.is_whitespace() || c.is_control() || "\u{200b}\u{200c}\u{200d}\u{2060}\u{feff}".contains(c);
+        let is_silent = |text: &str| without_reasoning(text).chars().all(is_invisible);
+        let calls_tool =
+            |turn: &Message| matches!(turn, Message::Assistant { tool_calls, .. } if !tool_calls.is_empty());
+        is_silent(self.answer())
+            && self.files.iter().all(|file| file.text.as_deref().is_some_and(is_silent))
+            && !self.turns.last().is_some_and(calls_tool)
+    }
+
+    /// Tells whether its prompt is `prompt`, apart from any secrets that were masked.
+    pub fn replies_to(&self, prompt: &str) -> bool {
+        let Some((start, rest)) = self.prompt().split_once(MASK) else { return self.prompt() == prompt };
+        let (middle, end) = rest.rsplit_once(MASK).unwrap_or(("", rest));
+        let inner = prompt.strip_prefix(start).and_then(|inner| inner.strip_suffix(end));
+        inner
+            .and_then(|inner| middle.split(MASK).try_fold(inner, |left, part| Some(left.split_once(part)?.1)))
+            .is_some()
     }
 
     /// Replaces the text of the model's last message, or adds such a message if there is none.

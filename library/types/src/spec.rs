@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use specprobe_messages::{UiText, tr};
 
+use crate::answer_key::is_answer_key;
 use crate::template::{Template, Vars};
 use crate::text::{self, Language};
 
@@ -24,6 +25,9 @@ pub struct Spec {
     /// Empty when the spec names none; see [`Spec::cases_or_default`].
     pub cases: Vec<Case>,
     pub prompt: Option<String>,
+    /// Variables that are answer keys, beside those whose names say so.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hidden: Vec<String>,
     /// Drafted with a template or a model, and not yet confirmed by a person.
     pub draft: bool,
     /// Keys of the user's own.
@@ -149,12 +153,19 @@ impl Spec {
         }
     }
 
+    /// Returns the names and values of a case's answer keys.
+    pub fn answer_keys<'a>(&'a self, case: &'a Case) -> impl Iterator<Item = (&'a String, &'a String)> {
+        case.vars.iter().filter(|(name, _)| is_answer_key(name, &self.hidden))
+    }
+
+    /// Builds the default prompt. It leaves out the answer keys, and every item that uses one.
     fn prompt_from_fields(&self, case: &Case) -> String {
         let language = self.language();
         let texts = |items: &[Item]| items.iter().map(Item::to_string).collect::<Vec<_>>();
         let criteria = self.acceptance.iter().chain(&case.acceptance).map(|criterion| criterion.text.clone());
         let mut template = self.goal.clone();
-        let mut add = |heading: &str, lines: Vec<String>| {
+        let mut add = |heading: &str, mut lines: Vec<String>| {
+            lines.retain(|line| !Template(line).placeholders().any(|used| is_answer_key(used.name, &self.hidden)));
             if !lines.is_empty() {
                 template += &format!("\n\n{heading}\n- {}", lines.join("\n- "));
             }
@@ -166,19 +177,6 @@ impl Spec {
         add(language.pick("Acceptance criteria:", "验收标准："), criteria.collect());
         add(language.pick("Risks:", "风险："), texts(&self.risks));
         Template(&template).fill(&case.vars)
-    }
-}
-
-impl Case {
-    /// Returns the variables that say what the right answer is.
-    pub fn answer_keys(&self) -> impl Iterator<Item = (&String, &String)> {
-        const NAMES: &str = "reference references referenceanswer referenceoutput expected expectedanswer \
-            expectedoutput expectedresponse answer correctanswer gold goldanswer label ideal idealanswer target \
-            groundtruth 参考 参考答案 答案 标准答案 正确答案 预期 预期输出 预期答案 期望 期望输出 期望答案 标签";
-        self.vars.iter().filter(|(name, _)| {
-            let name = text::fold(name).replace(['_', '-', ' '], "");
-            NAMES.split(' ').any(|known| known == name)
-        })
     }
 }
 

@@ -27,6 +27,7 @@ mod literal;
 mod name;
 mod outline;
 mod output_language;
+mod partial;
 mod probe;
 mod prose;
 mod question;
@@ -54,7 +55,7 @@ pub use question::{Angle, Expected, Question};
 
 /// The version of the rules by which checks are answered. Raise it whenever a check, as written, may come to give
 /// another verdict on the same output: stored runs are then scored again before they are compared.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 pub use output_language::OutputLanguage;
 pub use scope::Step;
 pub use sorting::Order;

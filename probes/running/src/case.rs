@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use specprobe_checks::Probe;
+use specprobe_checks::{Document, Probe};
 use specprobe_models::{CallError, Finish};
-use specprobe_types::record::{Activity, Answer, Rubric, Trial, Unscored, Verdict};
+use specprobe_types::record::{Activity, Answer, ProbeKind, Rubric, Trial, Unscored, Verdict};
 use specprobe_types::{Case, Sample, Spec};
 
 use crate::grader::{Checks, Grader, OpenProbe, Submission};
@@ -45,10 +45,11 @@ impl<'a> PlannedCase<'a> {
             Probe::Command(_) => Answer::unscored(Unscored::NoRepository),
         });
         self.grade(&Checks, sample, &mut trial);
+        trial.activity.blank = sample.is_blank();
         trial
     }
 
-    /// Scores a reply that came to its own end. Any other is neither a pass nor a failure.
+    /// Scores a reply that came to its own end. Any other can only fail, by what it has said already.
     pub fn score_if_whole(&self, repeat: u32, sample: &Sample, finish: Finish) -> Trial {
         let reason = match finish {
             Finish::Complete => return self.score(repeat, sample),
@@ -56,7 +57,43 @@ impl<'a> PlannedCase<'a> {
             Finish::Refused => Unscored::Filtered,
             Finish::Aborted => Unscored::Aborted,
         };
-        self.unanswered(repeat, &Answer::unscored(reason))
+        self.score_partial(repeat, sample, &Answer::unscored(reason))
+    }
+
+    /// Fails the checks that a reply broke before it stopped short. Every other probe has the unscored answer `why`.
+    pub fn score_partial(&self, repeat: u32, sample: &Sample, why: &Answer) -> Trial {
+        let (mut trial, document) = (self.unanswered(repeat, why), Document::new(sample));
+        for (open, answer) in self.open(&mut trial) {
+            if let Probe::Check(check) = open.probe
+                && let Some(failure) = check.lasting_failure(&document, self.asked.rubric.language)
+            {
+                *answer = failure;
+            }
+        }
+        trial
+    }
+
+    /// Scores a stored trial's sample again. What cannot be asked again keeps the answer that it had: a command, and
+    /// any probe of a sample in which a secret is masked.
+    pub fn score_stored(&self, stored: &Trial, sample: Option<&Sample>) -> Trial {
+        let (repeat, is_redacted) = (stored.repeat, sample.is_some_and(|sample| sample.redacted));
+        let mut trial = match (stored.why_missing(), sample) {
+            (Some(why), Some(sample)) if !is_redacted => self.score_partial(repeat, sample, &why),
+            (Some(why), _) => self.unanswered(repeat, &why),
+            (None, None) => self.unanswered(repeat, &Answer::unscored(Unscored::NoOutput)),
+            (None, Some(_)) if is_redacted => self.trial(repeat, |_| Answer::unscored(Unscored::Redacted)),
+            (None, Some(sample)) => self.score(repeat, sample),
+        };
+        let probes = self.asked.rubric.criteria.iter().flat_map(|criterion| &criterion.probes);
+        for (probe, answer) in probes.zip(trial.answers.iter_mut().flatten()) {
+            if (is_redacted || probe.kind == ProbeKind::Command)
+                && let Some((_, earlier)) =
+                    stored.outcomes().flat_map(|outcome| outcome.probes()).find(|(same, _)| same.is_same(probe))
+            {
+                answer.clone_from(earlier);
+            }
+        }
+        Trial { sample: stored.sample, ..trial }
     }
 
     /// Makes a trial with no complete output, in which every probe has the unscored answer `why`.

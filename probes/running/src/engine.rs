@@ -4,17 +4,20 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use specprobe_messages::{UiText, tr};
-use specprobe_models::{Budget, CallError, Failure, Model, Request};
+use specprobe_models::{Budget, CallError, Failure, Model, Request, Secrets};
 use specprobe_types::record::{Answer, Trial, Unscored};
 use specprobe_types::{Cancel, Message, Sample, Usage};
 
-use crate::grader::Grader;
+use crate::grader::{Grader, Redacted};
+use crate::redaction::redact;
 use crate::trial_job::TrialJob;
 
 pub struct Engine<'a> {
     pub subject: Option<&'a dyn Model>,
     /// Grades what the checks leave open.
     pub judge: Option<&'a dyn Grader>,
+    /// Masked in each update. Graders get the sample as the model wrote it.
+    pub secrets: &'a Secrets,
     pub budget: &'a Budget,
     pub concurrency: usize,
     pub cancel: &'a Cancel,
@@ -56,6 +59,8 @@ struct InHand<'w, 'a> {
 struct Loan<'w, 'a> {
     stage: Stage,
     held: InHand<'w, 'a>,
+    /// The sample with its secrets masked, if it has any.
+    redacted: Option<Sample>,
     back: Sender<InHand<'w, 'a>>,
 }
 
@@ -132,7 +137,7 @@ impl Engine<'_> {
     ) -> Option<()> {
         // That a call fails again shows nothing of the server, and must not keep a resumed run from finishing.
         let is_fresh = failures(&held.job.trial) == 0;
-        let report = |held, done: Stage, outage: Option<CallError>| {
+        let report = |held: InHand<'w, 'a>, done: Stage, outage: Option<CallError>| {
             // A call that was cancelled did not fail, so nothing is stored of it.
             if outage.as_ref().is_some_and(|error| error.failure == Failure::Cancelled) {
                 return breaker.trip(Halt::Cancelled);
@@ -142,7 +147,8 @@ impl Engine<'_> {
                 breaker.note(error, is_fresh);
             }
             let (back, returned) = mpsc::channel();
-            lend.send(Loan { stage, held, back }).ok()?;
+            let redacted = held.sample.as_ref().and_then(|sample| redact(self.secrets, &mut held.job.trial, sample));
+            lend.send(Loan { stage, held, redacted, back }).ok()?;
             returned.recv().ok()
         };
         if let Some(subject) = self.subject.filter(|_| held.sample.is_none()) {
@@ -155,6 +161,7 @@ impl Engine<'_> {
         }
         if let (Some(judge), Some(sample), true) = (self.judge, &held.sample, held.job.is_pending()) {
             self.may_call(breaker)?;
+            let judge = if sample.redacted { &Redacted(judge) } else { judge };
             let outage = held.job.case.grade(judge, sample, &mut held.job.trial);
             held.job.trial.activity.pending = outage.is_some();
             report(held, Stage::Judged, outage)?;
@@ -204,7 +211,7 @@ fn sample(subject: &dyn Model, InHand { job, sample }: &mut InHand) -> Option<Ca
 
 impl Loan<'_, '_> {
     fn update(&mut self) -> Update<'_> {
-        let sample = self.held.sample.as_ref().filter(|_| self.stage == Stage::Sampled);
+        let sample = self.redacted.as_ref().or(self.held.sample.as_ref()).filter(|_| self.stage == Stage::Sampled);
         Update { stage: self.stage, trial: &mut self.held.job.trial, sample }
     }
 }

@@ -2,7 +2,7 @@
 
 use specprobe_checks::{Document, Probe};
 use specprobe_models::CallError;
-use specprobe_types::record::{Answer, Call, RubricCriterion, Verdict};
+use specprobe_types::record::{Answer, Call, RubricCriterion, Unscored, Verdict};
 use specprobe_types::text::Language;
 use specprobe_types::{Case, Sample, Spec};
 
@@ -55,6 +55,19 @@ impl Grader for Checks {
         let checks =
             probes.iter().filter_map(|open| if let Probe::Check(check) = open.probe { Some(check) } else { None });
         checks.map(|check| check.answer(&document, language)).collect()
+    }
+}
+
+/// Stands in for a grader on a sample in which a secret is masked, since the mask could pass where the secret fails.
+pub struct Redacted<'a>(pub &'a dyn Grader);
+
+impl Grader for Redacted<'_> {
+    fn takes(&self, probe: &Probe) -> bool {
+        self.0.takes(probe)
+    }
+
+    fn grade(&self, _: Submission, probes: &[OpenProbe]) -> Grades {
+        probes.iter().map(|_| Answer::unscored(Unscored::Redacted)).collect()
     }
 }
 

@@ -9,6 +9,7 @@ pub mod mutate;
 pub mod plan;
 pub mod probes_file;
 pub mod propose;
+pub mod redaction;
 pub mod revision;
 pub mod saved;
 pub mod shard;

@@ -9,7 +9,7 @@ use specprobe_formats::file::Encoding;
 use specprobe_formats::output::{self, Batch, SavedOutput};
 use specprobe_messages::{UiText, tr};
 use specprobe_models::Finish;
-use specprobe_types::record::CaseNames;
+use specprobe_types::record::{Answer, CaseNames, Unscored};
 use specprobe_types::{Problem, Sample, find_by_id, text};
 
 use crate::case::PlannedCase;
@@ -83,7 +83,7 @@ impl<'a> Matcher<'a> {
                 1 => output::read(&path, encoding)?,
                 _ => output::read_files(path.parent().unwrap_or(&folder), &entries, encoding)?,
             };
-            Ok(SavedOutput { spec: Some(spec), case, sample, finish_reason: None, path, line: None })
+            Ok(SavedOutput { spec: Some(spec), case, sample, ending: Default::default(), path, line: None })
         };
         Ok(std::iter::from_fn(move || {
             let batch: Vec<_> = places.by_ref().take(FILES_AT_ONCE).collect();
@@ -107,14 +107,17 @@ impl<'a> Matcher<'a> {
             }
         }
         let score = |(position, case, repeat, output): (usize, PlannedCase<'a>, u32, SavedOutput)| {
-            let finish = output.finish_reason.as_deref().and_then(Finish::named).unwrap_or(Finish::Complete);
+            let finish = output.ending.finish_reason.as_deref().and_then(Finish::named).unwrap_or(Finish::Complete);
             let sample =
                 if output.sample.input.is_empty() { output.sample.with_prompt(case.prompt()) } else { output.sample };
-            ScoredOutput {
-                position,
-                job: TrialJob { case, trial: case.score_if_whole(repeat, &sample, finish) },
-                sample,
-            }
+            let trial = match output.ending.error.filter(|_| finish == Finish::Complete) {
+                Some(cause) => {
+                    let why = Answer::unscored_with(Unscored::CallFailed, tr!(call_failed_because, cause));
+                    case.score_partial(repeat, &sample, &why)
+                }
+                None => case.score_if_whole(repeat, &sample, finish),
+            };
+            ScoredOutput { position, job: TrialJob { case, trial }, sample }
         };
         placed.into_par_iter().map(score).collect()
     }

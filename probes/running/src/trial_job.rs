@@ -1,7 +1,7 @@
 //! A trial in the making.
 
 use specprobe_types::Sample;
-use specprobe_types::record::{Answer, ProbeKind, Purpose, Trial, Unscored};
+use specprobe_types::record::{Answer, Purpose, Trial, Unscored};
 
 use crate::case::PlannedCase;
 use crate::judge::is_for_judge;
@@ -25,28 +25,15 @@ impl<'a> TrialJob<'a> {
         asked.flat_map(|case| (0..repeats).map(move |repeat| pending(case, repeat))).collect()
     }
 
-    /// Scores a stored trial's sample under this case's probes. It keeps what it took to make the sample, and what
-    /// commands said of it, since they cannot be run again.
+    /// Scores a stored trial's sample under this case's probes. It keeps what it took to make the sample.
     pub fn rescored(case: PlannedCase<'a>, stored: Trial, sample: Option<&Sample>) -> Self {
-        let unanswered = |why: &Answer| case.unanswered(stored.repeat, why);
         let was_called = stored.activity.calls.iter().any(|call| call.purpose == Purpose::Subject);
-        let mut trial = match (stored.activity.missing.zip(stored.why_missing()), sample) {
-            (Some((reason, evidence)), _) => unanswered(&Answer::unscored_with(reason, evidence)),
-            (None, None) => unanswered(&Answer::unscored(Unscored::NoOutput)),
-            (None, Some(sample)) if was_called && asks_about_other_values(case, sample) => {
-                unanswered(&Answer::unscored(Unscored::VariablesChanged))
+        let mut trial = match sample.filter(|_| was_called && stored.activity.missing.is_none()) {
+            Some(sample) if asks_about_other_values(case, sample) => {
+                case.unanswered(stored.repeat, &Answer::unscored(Unscored::VariablesChanged))
             }
-            (None, Some(sample)) => case.score(stored.repeat, sample),
+            _ => case.score_stored(&stored, sample),
         };
-        let probes = case.asked.rubric.criteria.iter().flat_map(|criterion| &criterion.probes);
-        for (probe, answer) in probes.zip(trial.answers.iter_mut().flatten()) {
-            if probe.kind == ProbeKind::Command
-                && let Some((_, earlier)) =
-                    stored.outcomes().flat_map(|outcome| outcome.probes()).find(|(same, _)| same.is_same(probe))
-            {
-                answer.clone_from(earlier);
-            }
-        }
         trial.activity.calls =
             stored.activity.calls.into_iter().filter(|call| call.purpose == Purpose::Subject).collect();
         trial.activity.steps = stored.activity.steps;
@@ -74,5 +61,6 @@ impl<'a> TrialJob<'a> {
 /// Tells whether today's prompt holds a value that the model never saw. Other changes are fair to score.
 fn asks_about_other_values(case: PlannedCase, sample: &Sample) -> bool {
     let prompt = case.prompt();
-    case.case.vars.values().any(|value| prompt.contains(value) && !sample.prompt().contains(value))
+    !sample.replies_to(&prompt)
+        && case.case.vars.values().any(|value| prompt.contains(value) && !sample.prompt().contains(value))
 }

@@ -51,7 +51,7 @@ help_calls_args_retries = How often to repeat a call that met an outage or a rat
 ## gates: shared arguments
 
 help_gates_args_checks_only = Go only by what code answers; questions do not affect the exit code
-help_gates_args_max_unscored = The share of results that may be unscored, such as 0.05 or 5% [default: 0]
+help_gates_args_max_unscored = The share of results that judges and outages may leave unscored, such as 0.05 or 5% [default: 0]
 help_gates_args_alpha = How often chance alone may raise an alarm, over all the tests together [default: 0.05]
 help_gates_args_margin = The difference in pass rate that still counts as equivalent, such as 0.05 or 5% [default: 0.05]
 help_gates_args_require_equivalent = Exit 1 on `inconclusive` too, so that only `equivalent` and `improved` pass
@@ -72,6 +72,7 @@ help_reports_args_csv = Write a table for a spreadsheet
 help_reports_args_traces = Write OpenTelemetry spans as OTLP JSON Lines
 help_reports_args_trace_text = Put prompts, outputs, criteria and evidence in the spans
 help_reports_args_metrics = Write metrics in Prometheus's text format
+help_reports_args_force = Replace files that specprobe did not write; never an input or the library
 
 ## runs: shared arguments
 
@@ -221,7 +222,8 @@ help_export_examples =
       specprobe export --no-text --output history.jsonl    # every run, without prompts and outputs
 help_export_runs = Baselines, labels (the newest run with each) or run ids [default: every run]
 help_export_output = The file to write
-help_export_no_text = Leave out prompts and outputs; verdicts and their evidence stay, so the runs can still be compared
+help_export_no_text = Leave out prompts, outputs and evidence; verdicts stay, so the runs can still be compared
+help_export_force = Replace a file that is not an export; never the library
 
 ## history
 

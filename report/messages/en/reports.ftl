@@ -155,11 +155,13 @@ run_more_failures = { $count ->
 change_opening = { $direction ->
     [fell] { $of ->
         [criterion] { $criterion } in { $spec } fell from { $base } to { $new }
+        [everywhere] { $criterion } fell from { $base } to { $new }
         [spec] The spec { $spec } fell from { $base } to { $new }
        *[all] The pass rate fell from { $base } to { $new }
     }
    *[rose] { $of ->
         [criterion] { $criterion } in { $spec } rose from { $base } to { $new }
+        [everywhere] { $criterion } rose from { $base } to { $new }
         [spec] The spec { $spec } rose from { $base } to { $new }
        *[all] The pass rate rose from { $base } to { $new }
     }
@@ -168,11 +170,13 @@ change_opening = { $direction ->
 change_within = { $direction ->
     [fell] { $of ->
         [criterion] { $criterion } in { $spec } fell from { $base } to { $new }
+        [everywhere] { $criterion } fell from { $base } to { $new }
         [spec] the spec { $spec } fell from { $base } to { $new }
        *[all] the pass rate fell from { $base } to { $new }
     }
    *[rose] { $of ->
         [criterion] { $criterion } in { $spec } rose from { $base } to { $new }
+        [everywhere] { $criterion } rose from { $base } to { $new }
         [spec] the spec { $spec } rose from { $base } to { $new }
        *[all] the pass rate rose from { $base } to { $new }
     }

@@ -20,8 +20,6 @@ margin_out_of_range = `margin` is { $margin }
 margin_out_of_range_help = give a share between 0 and 1; 0.05 is five points
 equivalence_needs_base = --require-equivalent has nothing to compare with
 equivalence_needs_base_help = add --against BASE
-report_would_replace = a report would replace { $path }
-report_would_replace_help = give it another name
 
 ## Calling models
 

@@ -3,9 +3,9 @@
 use specprobe_messages::{UiText, tr};
 use specprobe_statistics::Outlook;
 use specprobe_statistics::compare::{
-    Change, Comparison, Conclusion, Confirmation, Direction, Flip, LeftOut, Reason, Rescored, Witness,
+    Change, Comparison, Conclusion, Confirmation, Direction, Flip, Gap, LeftOut, Reason, Rescored, Witness,
 };
-use specprobe_types::record::{Run, Verdict};
+use specprobe_types::record::Run;
 
 use crate::text::line;
 use crate::wording::{hundredths, listed, must_failure, points, quoted, rate, run_name, verdict_word};
@@ -26,7 +26,8 @@ pub(crate) fn movement(Change { subject, estimate, .. }: &Change, position: Posi
     let of = match (&subject.spec, &subject.text) {
         (Some(_), Some(_)) => "criterion",
         (Some(_), None) => "spec",
-        (None, _) => "all",
+        (None, Some(_)) => "everywhere",
+        (None, None) => "all",
     };
     let direction = if estimate.difference < 0.0 { "fell" } else { "rose" };
     let spec = subject.spec.as_deref().unwrap_or_default();
@@ -52,9 +53,10 @@ pub fn headline(comparison: &Comparison) -> UiText {
         _ if !comparison.complete => match unfinished_run(comparison) {
             Some(run) => tr!(headline_run_unfinished, run = run_name(run)),
             None if comparison.has_outdated() => tr!(headline_outdated),
+            None if comparison.gap == Some(Gap::OtherJudge) => tr!(headline_other_judge),
+            None if let Some(gap) = unmatched(comparison) => gap,
             None => tr!(headline_probes_lost, share = lost_share(comparison)),
         },
-        _ if comparison.has_other_judge() => tr!(headline_other_judge),
         (.., None) => tr!(headline_nothing_in_common),
         (.., Some(overall)) => match comparison.verdict {
             Conclusion::Improved => tr!(headline_improved, change = opening(overall)),
@@ -69,6 +71,15 @@ pub fn headline(comparison: &Comparison) -> UiText {
 
 fn unfinished_run(comparison: &Comparison) -> Option<&Run> {
     [&comparison.new.run, &comparison.base.run].into_iter().find(|run| run.finished.is_none())
+}
+
+/// Says what the new run did that the base has nothing to compare with, if that is the comparison's gap.
+fn unmatched(comparison: &Comparison) -> Option<UiText> {
+    match comparison.gap? {
+        Gap::StoppedShort => Some(tr!(gap_stopped_short)),
+        Gap::UnmatchedFailures => Some(tr!(gap_unmatched_failures, count = comparison.unmatched_failures)),
+        _ => None,
+    }
 }
 
 /// Writes the share of probes that were lost, which must not round to zero.
@@ -87,12 +98,17 @@ pub fn remarks(comparison: &Comparison) -> Vec<UiText> {
         remarks.push(match unfinished_run(comparison) {
             Some(run) => tr!(remark_run_unfinished, run = run_name(run)),
             None if comparison.has_outdated() => tr!(remark_outdated),
+            None if comparison.gap == Some(Gap::OtherJudge) => tr!(headline_other_judge),
+            None if let Some(gap) = unmatched(comparison) => gap,
             None => tr!(remark_probes_lost, share = lost_share(comparison)),
         });
     }
-    for &Rescored { run, outputs } in &comparison.rescored {
+    for &Rescored { run, outputs, for_judges } in &comparison.rescored {
         let side = if run == comparison.base.run.id { &comparison.base } else { &comparison.new };
-        remarks.push(tr!(remark_rescored, run = run_name(&side.run), count = outputs));
+        remarks.push(match for_judges {
+            true => tr!(remark_rescored_for_judges, run = run_name(&side.run)),
+            false => tr!(remark_rescored, run = run_name(&side.run), count = outputs),
+        });
     }
     remarks.extend(match comparison.confirmation {
         Some(Confirmation::Confirmed) => Some(tr!(remark_drop_confirmed)),
@@ -157,8 +173,7 @@ pub fn left_out(LeftOut { reason, spec, case, text, probes, evidence, .. }: &Lef
 /// Writes a flip as `pass → fail`, or with repeats as `3/5 → 1/5`.
 pub fn flip(flip: &Flip) -> String {
     let side = |witness: &Witness| match (witness.passed, witness.outputs) {
-        (1, 1) => verdict_word(Verdict::Pass).into(),
-        (0, 1) => verdict_word(Verdict::Fail).into(),
+        (_, 1) => verdict_word(witness.answer.verdict).into(),
         (passed, outputs) => format!("{passed}/{outputs}"),
     };
     format!("{} → {}", side(&flip.base), side(&flip.new))

@@ -58,7 +58,7 @@ fn changes(out: &mut Writer, comparisons: &[Comparison]) -> csv::Result<()> {
                 [subject.spec.as_deref(), subject.criterion.as_deref(), subject.text.as_deref()]
                     .map(|text| text.map(inert)),
                 (estimate.cases, estimate.base, estimate.new, estimate.difference, estimate.interval),
-                (change.p, change.adjusted_p, change.significant, subject.spec.is_none().then_some(verdict)),
+                (change.p, change.adjusted_p, change.significant, (subject.ids() == (None, None)).then_some(verdict)),
             ))?;
         }
     }

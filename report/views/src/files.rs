@@ -1,8 +1,9 @@
 //! The report files that a user asks for, and writing them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use specprobe_app::Result;
+use specprobe_app::guard::{Destinations, FileKind};
 use specprobe_formats::file::write_atomically;
 
 use crate::report::Report;
@@ -19,13 +20,23 @@ pub struct ReportFiles {
     /// Whether spans hold prompts, outputs, criteria and evidence.
     pub trace_text: bool,
     pub metrics: Option<PathBuf>,
+    /// Also replace files that specprobe did not write.
+    pub force: bool,
 }
 
 impl ReportFiles {
-    /// Lists the files that [`Self::write`] would replace.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let paths = [&self.html, &self.markdown, &self.junit, &self.csv, &self.traces, &self.metrics];
-        paths.into_iter().filter_map(Option::as_deref)
+    /// Lists the files that [`Self::write`] would replace, to be guarded first.
+    pub fn destinations(&self) -> Destinations {
+        let files = [
+            (&self.html, FileKind::Html),
+            (&self.markdown, FileKind::Markdown),
+            (&self.junit, FileKind::Junit),
+            (&self.csv, FileKind::Csv),
+            (&self.traces, FileKind::Traces),
+            (&self.metrics, FileKind::Metrics),
+        ];
+        let files = files.into_iter().filter_map(|(path, kind)| Some((path.clone()?, kind))).collect();
+        Destinations { files, force: self.force }
     }
 
     /// Writes every file. One that cannot be written does not stop the others.

@@ -81,10 +81,8 @@ impl Tests {
             let fell = change.significant == Some(Direction::Drop) && comparison.verdict == Conclusion::Regressed;
             let (interval, p) = (interval(change.estimate.interval), p_value(change.adjusted_p));
             let said = tr!(junit_change, change = movement(change, Position::Within), interval, p);
-            let (spec, text) = (
-                change.subject.spec.as_deref().unwrap_or_default(),
-                change.subject.text.as_deref().unwrap_or_default(),
-            );
+            let (spec, text) =
+                (change.subject.spec.as_deref().unwrap_or(GATES), change.subject.text.as_deref().unwrap_or_default());
             self.add(&suite(spec), text, if fell { Verdict::Fail } else { Verdict::Pass }, &said);
         }
     }

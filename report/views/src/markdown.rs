@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use specprobe_app::Result;
+use specprobe_app::guard::MARKDOWN_MARK;
 use specprobe_messages::{UiText, tr};
 use specprobe_statistics::compare::{Change, Comparison, Results};
 use specprobe_statistics::history::History;
@@ -36,6 +37,7 @@ pub fn render(report: Report) -> Result<String> {
     if !matches!(report.topic, Topic::History(_)) {
         page.effort(report.runs);
     }
+    page.blocks[0] += &format!("\n{MARKDOWN_MARK}");
     Ok(page.blocks.join("\n\n") + "\n")
 }
 

@@ -27,7 +27,10 @@ impl WordedShortfall {
                 (tr!(shortfall_no_rate_title), tr!(shortfall_floor_demand), tr!(shortfall_no_rate))
             }
             Shortfall::Unscored { results } => {
-                let reason = unscored_reasons(trials).first().map(|(answer, _)| with_next_step(answer, 200));
+                let mut answers = trials.iter().flat_map(|trial| trial.answers.iter().flatten());
+                let commonest = unscored_reasons(trials).first().map(|&(answer, _)| answer);
+                let reason = commonest.or_else(|| answers.find(|answer| answer.reason.is_some()));
+                let reason = reason.map(|answer| with_next_step(answer, 200));
                 let sentence = tr!(shortfall_unscored, count = results, reason = reason.unwrap_or_default());
                 (tr!(shortfall_unscored_title), tr!(shortfall_unscored_demand), sentence)
             }

@@ -45,6 +45,7 @@ fn cancel_work(project: &Project, is_stalled: impl Fn() -> bool) {
         sandbox: SandboxSettings { readable: vec![project.path("stall")], ..Default::default() },
         worker: Worker::Model("openai:coder".into()),
         patch: project.path("out.patch"),
+        reports: Default::default(),
         on_success: None,
         max_steps: 50,
         max_observation_tokens: 100_000,

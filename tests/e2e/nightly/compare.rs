@@ -131,8 +131,8 @@ fn questions_of_another_judge_are_left_out() {
     run_on(&project, "a --judge openai:kind", [BOTH; 8]).exits(0);
     run_on(&project, "b --judge openai:harsh", [BOTH; 8]).exits(0);
     run_on(&project, "c --checks-only", [BOTH; 8]).exits(0);
-    assert_eq!(reasons(&project.run("compare a b --json").exits(0).json()), ["other_judge"]);
-    project.run("compare a b --margin 0.9 --require-equivalent").exits(1).prints("different judges");
+    assert_eq!(reasons(&project.run("compare a b --json").exits(3).json()), ["other_judge"]);
+    project.run("compare a b --margin 0.9 --require-equivalent").exits(3).prints("different judges");
     project.run("compare a b --margin 0.9 --require-equivalent --checks-only").exits(0);
     project.run("compare a c").exits(3);
     project.run("compare a c --checks-only").exits(0);

@@ -1,10 +1,13 @@
 //! Comparing runs, gating on them, keeping them, and reporting on them.
 
 mod compare;
+mod gaps;
 mod gates;
+mod guard;
 mod history;
 #[cfg(unix)]
 mod init;
+mod monotone;
 mod other_versions;
 mod page;
 mod reports;

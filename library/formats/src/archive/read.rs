@@ -159,7 +159,7 @@ fn parse(line: &str, format: u32) -> serde_json::Result<Parsed> {
     }
     let mut line = serde_json::from_value(line)?;
     if let Line::Trial(trial) = &mut line {
-        trial.sample = exchange.map(|exchange| exchange.into_sample(&trial.activity));
+        trial.sample = exchange.map(|exchange| exchange.into_sample(trial.activity.to_mut()));
     }
     Ok(line)
 }

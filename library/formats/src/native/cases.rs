@@ -1,6 +1,6 @@
 //! A spec's cases, written in place or kept in a table beside it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -19,7 +19,20 @@ const FIELDS: &[Key] = &[ID, keys::VARS, keys::PROMPT, keys::ACCEPTANCE];
 impl Reader<'_> {
     pub(super) fn cases(&self, node: &Node, table: Option<&Path>) -> Result<Vec<Case>, Problem> {
         let mut ids = HashSet::new();
+        let used: BTreeSet<_> = placeholders(self.text).collect();
+        let mut lookalikes = HashMap::new();
         let mut identified = |mut case: Case, place: &dyn Fn(UiText) -> Problem| {
+            for name in case.vars.keys() {
+                let is_lookalike = match lookalikes.get(name) {
+                    Some(&known) => known,
+                    None => *lookalikes.entry(name.clone()).or_insert(looks_like_criteria(name)),
+                };
+                if is_lookalike && !used.contains(name.as_str()) && !own_placeholders(&case).any(|own| own == name) {
+                    let placeholder = format!("{{{{{name}}}}}");
+                    let help = tr!(cases_criteria_as_variable_help, placeholder);
+                    return Err(place(tr!(cases_criteria_as_variable, name)).help(help));
+                }
+            }
             // Made from the content, so that inserting a case never renames another.
             if case.id.is_empty() {
                 let content = serde_json::json!([case.vars, case.prompt]).to_string();
@@ -40,7 +53,6 @@ impl Reader<'_> {
             let case = |case| identified(self.case(case)?, &|message| self.problem(case, message));
             return list(Some(node)).iter().map(case).collect();
         };
-        let used: BTreeSet<_> = placeholders(self.text).collect();
         let folded: HashSet<_> = used.iter().map(|name| text::fold(name)).collect();
         let is_known =
             |name: &str| keys::recognise(name, FIELDS).is_some() || folded.contains(&text::fold(name.trim()));
@@ -108,10 +120,21 @@ fn placeholders(text: &str) -> impl Iterator<Item = &str> {
     Template(text).placeholders().map(|placeholder| placeholder.name)
 }
 
+fn own_placeholders(case: &Case) -> impl Iterator<Item = &str> {
+    let texts = case.prompt.iter().chain(case.acceptance.iter().map(|criterion| &criterion.text));
+    texts.flat_map(|text| placeholders(text))
+}
+
+/// Tells whether a variable's name is that of criteria, misspelt, numbered or out of place. They would check nothing.
+fn looks_like_criteria(name: &str) -> bool {
+    let unnumbered = name.trim_end_matches(|c: char| !c.is_alphabetic());
+    keys::near_miss(unnumbered, &[keys::ACCEPTANCE]).or(keys::recognise(name, &[keys::MUST])).is_some()
+}
+
 /// A column `Name` fills `{{name}}`: headers are capitalised without a thought for the spec.
 fn spelled_as_used(mut case: Case, in_spec: &BTreeSet<&str>) -> Case {
-    let own = case.prompt.iter().chain(case.acceptance.iter().map(|criterion| &criterion.text));
-    let used: BTreeSet<_> = own.flat_map(|text| placeholders(text)).chain(in_spec.iter().copied()).collect();
+    let own: Vec<String> = own_placeholders(&case).map(Into::into).collect();
+    let used: BTreeSet<_> = own.iter().map(String::as_str).chain(in_spec.iter().copied()).collect();
     for &name in &used {
         if !case.vars.contains_key(name)
             && let Some((column, value)) = case.vars.iter().find(|(column, _)| text::fold(column) == text::fold(name))

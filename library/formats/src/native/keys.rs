@@ -27,6 +27,7 @@ pub const RISKS: Key = &["risks", "风险", "風險"];
 pub const TASKS: Key = &["tasks", "任务", "任務"];
 pub const CASES: Key = &["cases", "用例"];
 pub const PROMPT: Key = &["prompt", "提示词"];
+pub const HIDDEN: Key = &["hidden", "隐藏", "隱藏"];
 pub const DRAFT: Key = &["draft", "草稿"];
 pub const TEXT: Key = &["text", "内容"];
 pub const NAME: Key = &["name", "名称"];
@@ -39,7 +40,7 @@ pub const LESSONS: Key = &["lessons", "教训"];
 pub const VARS: Key = &["vars", "variables", "变量"];
 
 pub const SPEC: &[Key] =
-    &[ID, TITLE, GOAL, INPUTS, OUTPUTS, CONSTRAINTS, ACCEPTANCE, RISKS, TASKS, CASES, PROMPT, DRAFT];
+    &[ID, TITLE, GOAL, INPUTS, OUTPUTS, CONSTRAINTS, ACCEPTANCE, RISKS, TASKS, CASES, PROMPT, HIDDEN, DRAFT];
 
 /// A key's usual name in this language, or else in English.
 pub fn spelling(key: Key, language: Language) -> &'static str {

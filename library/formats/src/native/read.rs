@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use specprobe_messages::tr;
+use specprobe_types::answer_key::variable_of;
 use specprobe_types::{Format, Item, Problem, Source, Spec, Task};
 
 use super::keys;
@@ -54,7 +55,7 @@ impl Reader<'_> {
         }
         let tasks = list(fields.get(keys::TASKS)).iter().enumerate();
         let table = fields.get(keys::CASES).and_then(|node| Some(self.table_path(node, node.as_str()?))).transpose()?;
-        Ok(Spec {
+        let spec = Spec {
             id: self.optional_text(fields.get(keys::ID))?.unwrap_or_default(),
             title: title.unwrap_or_else(|| title_from(&goal)),
             goal,
@@ -66,10 +67,19 @@ impl Reader<'_> {
             tasks: tasks.map(|(index, task)| self.task(task, index + 1)).collect::<Result<_, _>>()?,
             cases: fields.get(keys::CASES).map_or(Ok(Vec::new()), |cases| self.cases(cases, table.as_deref()))?,
             prompt: self.optional_text(fields.get(keys::PROMPT))?,
+            hidden: self.each(fields.get(keys::HIDDEN), Self::text)?,
             draft: self.flag(fields.get(keys::DRAFT))?,
             extra: fields.others.iter().map(|(key, value)| (key.to_text(), value.to_json())).collect(),
             source: Source { path: self.path.into(), format: Format::Native, line: document.line, table },
-        })
+        };
+        // A misspelt name would hide nothing.
+        let is_defined = |name: &&String| {
+            spec.cases.iter().flat_map(|case| case.vars.keys()).any(|known| variable_of(known) == variable_of(name))
+        };
+        if let Some((name, node)) = spec.hidden.iter().find(|name| !is_defined(name)).zip(fields.get(keys::HIDDEN)) {
+            return Err(self.problem(node, tr!(spec_hidden_unknown, name)).help(tr!(spec_hidden_unknown_help)));
+        }
+        Ok(spec)
     }
 
     fn task(&self, node: &Node, position: usize) -> Result<Task, Problem> {

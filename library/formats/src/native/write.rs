@@ -20,6 +20,7 @@ pub fn to_yaml(spec: &Spec) -> String {
         "risks": items(&spec.risks),
         "tasks": spec.tasks.iter().map(task).collect::<Value>(),
         "prompt": spec.prompt,
+        "hidden": spec.hidden,
         "cases": spec.cases.iter().map(case).collect::<Value>(),
     }));
     document.extend(spec.extra.clone());

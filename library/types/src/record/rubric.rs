@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use specprobe_messages::tr;
 
 use crate::template::Vars;
 use crate::text::{self, Language};
@@ -71,6 +73,16 @@ impl Rubric {
 }
 
 impl RubricCriterion {
+    /// Returns the criterion that comparisons add to every spec: a reply is not blank, cut off, filtered or refused.
+    pub fn answering() -> &'static Self {
+        static ANSWERING: LazyLock<RubricCriterion> = LazyLock::new(|| RubricCriterion {
+            id: "specprobe:answers".into(),
+            text: tr!(criterion_answers).into(),
+            ..RubricCriterion::default()
+        });
+        &ANSWERING
+    }
+
     pub fn has_same_probes(&self, other: &Self) -> bool {
         self.probes.len() == other.probes.len() && self.probes.iter().zip(&other.probes).all(|(a, b)| a.is_same(b))
     }

@@ -85,7 +85,15 @@ impl Setup {
         let mut definition =
             self.definitions.get(name).and_then(|known| known.as_object()).cloned().unwrap_or_default();
         definition.shift_remove("address");
+        digest_system_prompt(&mut definition);
         if definition.is_empty() { name.into() } else { serde_json::Value::from(definition).to_string() }
+    }
+
+    /// Returns the set-up with a digest in place of each system prompt, which still shows when one has changed.
+    pub fn without_text(&self) -> Self {
+        let mut setup = self.clone();
+        setup.definitions.values_mut().filter_map(serde_json::Value::as_object_mut).for_each(digest_system_prompt);
+        setup
     }
 
     /// Equal in two runs whose questions had the same judges.
@@ -100,6 +108,12 @@ impl Setup {
     /// Returns the key in `definitions` for a judge that shares its name with the model under test.
     pub fn judge_apart(name: &str) -> String {
         format!("{name} (judge)")
+    }
+}
+
+fn digest_system_prompt(definition: &mut serde_json::Map<String, serde_json::Value>) {
+    if let Some(system) = definition.shift_remove("system") {
+        definition.insert("system_digest".into(), crate::text::digest(system.to_string()).into());
     }
 }
 

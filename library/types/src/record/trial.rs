@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use specprobe_messages::tr;
 
 use super::rubric::{ProbeKind, Rubric, RubricCriterion, RubricProbe};
 use super::verdict::{Answer, Tally, Unscored, Verdict};
@@ -34,9 +35,12 @@ pub struct Trial {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Activity {
-    /// Why there is no complete output to score; every answer is then unscored.
+    /// Why there is no complete output to score; every answer is then unscored, but for bans that are broken already.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing: Option<Unscored>,
+    /// The output is complete and says nothing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub blank: bool,
     /// A call to the model or to a judge is still owed, and resuming the run will make it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub pending: bool,
@@ -142,8 +146,33 @@ impl Trial {
     }
 
     /// Says why there is no complete output, if there is none.
-    pub fn why_missing(&self) -> Option<&str> {
-        self.activity.missing.and(self.answers.iter().flatten().next()).map(|answer| answer.evidence.as_str())
+    pub fn why_missing(&self) -> Option<Answer> {
+        let reason = self.activity.missing?;
+        let stated = self.answers.iter().flatten().find(|answer| answer.reason == Some(reason));
+        Some(stated.cloned().unwrap_or_else(|| Answer::unscored(reason)))
+    }
+
+    /// Tells whether the reply was cut off, filtered or refused.
+    pub fn is_stopped_short(&self) -> bool {
+        self.activity.missing.is_some_and(Unscored::is_models_doing)
+    }
+
+    /// Tells whether the model gave a whole answer. Returns `None` if it had no fair chance to.
+    pub fn is_answered(&self) -> Option<bool> {
+        match self.activity.missing {
+            None => Some(!self.activity.blank),
+            Some(reason) => reason.is_models_doing().then_some(false),
+        }
+    }
+
+    /// Returns its result on [`RubricCriterion::answering`].
+    pub fn answering(&self) -> Answer {
+        match (self.is_answered(), self.why_missing()) {
+            (None, Some(why)) => why,
+            (_, Some(why)) => Answer::new(Verdict::Fail, why.evidence),
+            (Some(false), None) => Answer::new(Verdict::Fail, tr!(answer_is_blank)),
+            (_, None) => Answer::new(Verdict::Pass, tr!(answer_is_whole)),
+        }
     }
 
     pub fn outcomes(&self) -> impl Iterator<Item = Outcome<'_>> {

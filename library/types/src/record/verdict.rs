@@ -69,6 +69,8 @@ pub enum Unscored {
     TestsNotRun,
     /// Another version of specprobe scored it, and this one could not score it again.
     Outdated,
+    /// The stored output has a secret masked, so it is not what the model wrote.
+    Redacted,
 }
 
 impl Unscored {
@@ -94,7 +96,13 @@ impl Unscored {
             Self::NeedsOutput => tr!(unscored_needs_output),
             Self::TestsNotRun => tr!(unscored_tests_not_run),
             Self::Outdated => tr!(unscored_outdated),
+            Self::Redacted => tr!(unscored_redacted),
         }
+    }
+
+    /// Tells whether the model failed to answer. Every other reason lies with a judge, a server or the input.
+    pub fn is_models_doing(self) -> bool {
+        matches!(self, Self::CutOff | Self::Filtered)
     }
 }
 

@@ -82,7 +82,7 @@ pub(super) fn with_inquiries<T>(
 ) -> T {
     let Submission { spec, case, sample, .. } = submission;
     let inquiries: Vec<_> = probes.iter().map(|&open| Inquiry::of_probe(open, &submission)).collect();
-    let keys: Vec<_> = case.answer_keys().map(|(name, value)| format!("{name}: {value}")).collect();
+    let keys: Vec<_> = spec.answer_keys(case).map(|(name, value)| format!("{name}: {value}")).collect();
     ask(&Material { goal: &Template(&spec.goal).fill(&case.vars), sample, reference: &keys.join("\n") }, &inquiries)
 }
 

@@ -32,7 +32,7 @@ pub struct Change {
     pub(super) leaning: Direction,
 }
 
-/// The whole suite, a spec, or a criterion of a spec.
+/// The whole suite, a spec, or a criterion. Only the one about answering is also tested over several specs.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Subject {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -102,13 +102,18 @@ struct Group<'p, 'a> {
 
 impl Changes {
     pub(super) fn of(pairs: &[Pair], alpha: f64, margin: f64) -> Self {
-        let Some(whole) = grouped(pairs, |_, _| ()).pop() else { return Self::default() };
-        let specs = grouped(pairs, |spec, _| spec);
-        let criteria = grouped(pairs, |spec, cell| (spec, &cell.criterion.id));
+        let rated = grouped(pairs, |_, cell| is_rated(cell).then_some(())).pop();
+        let answering = grouped(pairs, |_, cell| cell.is_answering().then_some(())).pop();
+        let Some(whole) = rated.as_ref().or(answering.as_ref()) else { return Self::default() };
+        let specs = grouped(pairs, |spec, cell| is_rated(cell).then_some(spec));
+        let criteria = grouped(pairs, |spec, cell| is_rated(cell).then_some((spec, &cell.criterion.id)));
+        let mut answering_by_spec = grouped(pairs, |spec, cell| cell.is_answering().then_some(spec));
+        let has_several_specs = answering_by_spec.len() > 1;
+        answering_by_spec.retain(|group| group.cases.iter().flatten().any(|marks| marks.rates() != [1.0; 2]));
 
         // A part with all the cells of the part above it is the same test, and must not be paid for twice.
         let size = |group: &Group| group.cases.iter().map(Vec::len).sum::<usize>();
-        let mut tested = vec![&whole];
+        let mut tested = vec![whole];
         let mut position_of = |group, above: usize| {
             if size(group) == size(tested[above]) {
                 return above;
@@ -118,6 +123,13 @@ impl Changes {
         };
         let spec_tests: HashMap<_, _> = specs.iter().map(|group| (group.spec, position_of(group, WHOLE))).collect();
         let criterion_tests: Vec<_> = criteria.iter().map(|group| position_of(group, spec_tests[group.spec])).collect();
+        let mut criteria: Vec<_> =
+            criteria.iter().zip(criterion_tests).map(|(group, test)| (group, Some(group.spec), test)).collect();
+        let of_suite = answering.iter().filter(|_| has_several_specs).map(|group| (group, None));
+        for (group, spec) in of_suite.chain(answering_by_spec.iter().map(|group| (group, Some(group.spec)))) {
+            criteria.push((group, spec, tested.len()));
+            tested.push(group);
+        }
 
         let confidence = Confidence::new(alpha);
         let measure = |group: &&Group| (Test::of(&group.cases), Estimate::of(&group.cases, &confidence));
@@ -132,19 +144,19 @@ impl Changes {
         let of_spec = |group: &Group| {
             change(Subject { spec: Some(group.spec.into()), ..Subject::default() }, spec_tests[group.spec])
         };
-        let of_criterion = |(group, position): (&Group, usize)| {
+        let of_criterion = |(group, spec, position): (&Group, Option<&str>, usize)| {
             let criterion = group.first.criterion;
-            let (spec, text) = (Some(group.spec.into()), Some(criterion.text.clone()));
+            let (spec, text) = (spec.map(Into::into), Some(criterion.text.clone()));
             change(Subject { spec, criterion: Some(criterion.id.clone()), text }, position)
         };
-        let criteria = worst_first(criteria.iter().zip(criterion_tests).map(of_criterion).collect());
+        let criteria = worst_first(criteria.into_iter().map(of_criterion).collect());
         let level = alpha * correction.share_of_whole;
         Self {
-            overall: Some(change(Subject::default(), WHOLE)),
+            overall: rated.is_some().then(|| change(Subject::default(), WHOLE)),
             specs: worst_first(specs.iter().map(of_spec).collect()),
             families: families(pairs, &confidence),
             flips: flips(pairs, &criteria),
-            outlook: Some(Outlook::of(&whole.cases, &tests[WHOLE], level, margin, &confidence)),
+            outlook: rated.is_some().then(|| Outlook::of(&whole.cases, &tests[WHOLE], level, margin, &confidence)),
             criteria,
         }
     }
@@ -160,16 +172,23 @@ impl Changes {
     }
 }
 
+/// Tells whether a cell counts in pass rates. Answering is tested apart, so that it dilutes none of them.
+fn is_rated(cell: &Cell) -> bool {
+    !cell.is_answering()
+}
+
+/// Groups the cells that `key` gives a key to.
 fn grouped<'p, 'a, K: Eq + Hash>(
     pairs: &'p [Pair<'a>],
-    key: impl Fn(&'a str, &'p Cell<'a>) -> K,
+    key: impl Fn(&'a str, &'p Cell<'a>) -> Option<K>,
 ) -> Vec<Group<'p, 'a>> {
     let mut groups = Vec::new();
     let mut known = HashMap::new();
     for (case, pair) in pairs.iter().enumerate() {
         let spec = pair.new[0].spec.as_str();
         for cell in &pair.cells {
-            let (position, last_case) = known.entry(key(spec, cell)).or_insert_with(|| {
+            let Some(key) = key(spec, cell) else { continue };
+            let (position, last_case) = known.entry(key).or_insert_with(|| {
                 groups.push(Group { spec, first: cell, cases: Vec::new() });
                 (groups.len() - 1, case)
             });
@@ -197,7 +216,8 @@ fn worst_first(mut changes: Vec<Change>) -> Vec<Change> {
 fn families(pairs: &[Pair], confidence: &Confidence) -> Vec<Family> {
     let family =
         |group: Group| Family { family: group.first.family.into(), estimate: Estimate::of(&group.cases, confidence) };
-    let mut families: Vec<_> = grouped(pairs, |_, cell| cell.family).into_iter().map(family).collect();
+    let mut families: Vec<_> =
+        grouped(pairs, |_, cell| is_rated(cell).then_some(cell.family)).into_iter().map(family).collect();
     families.sort_by(|a, b| a.estimate.difference.total_cmp(&b.estimate.difference));
     families
 }
@@ -206,9 +226,9 @@ fn flips<'a>(pairs: &[Pair<'a>], criteria: &[Change]) -> Vec<Flip> {
     let flip = |pair: &Pair<'a>, cell: &Cell<'a>| {
         let [before, after] = cell.marks.rates();
         let [base, new] = pair.witnesses(cell, after < before).filter(|_| before != after)?;
-        let witness = |(trial, answer): (&'a Trial, &'a Answer), marks: &[Option<bool>]| {
+        let witness = |(trial, answer): (&'a Trial, Answer), marks: &[Option<bool>]| {
             let passed = marks.iter().filter(|&&mark| mark == Some(true)).count();
-            Witness { passed, outputs: marks.iter().flatten().count(), repeat: trial.repeat, answer: answer.clone() }
+            Witness { passed, outputs: marks.iter().flatten().count(), repeat: trial.repeat, answer }
         };
         let flip = Flip {
             spec: new.0.spec.clone(),

@@ -1,6 +1,7 @@
 //! Comparing two runs: did it get worse, where, and how sure is that?
 
 mod changes;
+mod gap;
 mod pairing;
 mod results;
 
@@ -8,9 +9,10 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use specprobe_types::effort::Effort;
-use specprobe_types::record::{Answer, CaseNames, Run, RunId, Trial, Verdict};
+use specprobe_types::record::{Answer, CaseNames, RubricCriterion, Run, RunId, Trial, Verdict};
 
 pub use changes::{Change, Changes, Direction, Family, Flip, Subject, Witness};
+pub use gap::Gap;
 pub use pairing::{LeftOut, Reason, by_case};
 pub use results::Results;
 
@@ -80,6 +82,9 @@ pub struct Rescored {
     pub run: RunId,
     /// How many of its outputs were scored again.
     pub outputs: usize,
+    /// It was scored again for the sake of the other run's judges, and not of another version.
+    #[serde(skip)]
+    pub for_judges: bool,
 }
 
 /// What a second sample of the suspect cases showed.
@@ -95,14 +100,18 @@ pub enum Confirmation {
 #[derive(Clone, Debug, Serialize)]
 pub struct Comparison {
     pub verdict: Conclusion,
-    /// Both runs finished, and the new one scored enough of what the base did.
+    /// It has no gap.
     pub complete: bool,
+    #[serde(skip)]
+    pub gap: Option<Gap>,
     pub base: Side,
     pub new: Side,
     pub rules: Rules,
     pub shared_cases: usize,
     /// The share of the probes that the base scored which the new run lacks or left unscored.
     pub lost: f64,
+    /// How many of the new run's failures could not be compared with a verdict of the base.
+    pub unmatched_failures: usize,
     pub must_failures: Vec<MustFailure>,
     pub confirmation: Option<Confirmation>,
     pub left_out: Vec<LeftOut>,
@@ -115,17 +124,17 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn of(base: Results, new: Results, rules: Rules) -> Self {
-        let Pairing { pairs, left_out, expected, lost, .. } = Pairing::of(base, new, rules.checks_only);
+        let pairing = Pairing::of(base, new, rules.checks_only);
+        let gap = Gap::of(&pairing, base, new, rules);
+        let Pairing { pairs, left_out, expected, lost, unmatched, .. } = pairing;
         let changes = Changes::of(&pairs, rules.alpha, rules.margin);
         let lost = if lost > 0.0 { lost / expected } else { 0.0 };
-        let finished = base.run.finished.is_some() && new.run.finished.is_some();
-        let complete =
-            finished && lost <= rules.max_unscored + 1e-12 && lost < 1.0 && !has(&left_out, Reason::Outdated);
+        let complete = gap.is_none();
         let must_failures = must_failures(new.trials);
         let verdict = match &changes.overall {
             _ if !must_failures.is_empty() || changes.drops().next().is_some() => Conclusion::Regressed,
             // What is missing may be just what got worse.
-            _ if !complete || has(&left_out, Reason::OtherJudge) => Conclusion::Inconclusive,
+            _ if !complete => Conclusion::Inconclusive,
             Some(overall) if overall.significant == Some(Direction::Gain) => Conclusion::Improved,
             Some(overall) if overall.estimate.interval.iter().all(|end| end.abs() < rules.margin) => {
                 Conclusion::Equivalent
@@ -137,11 +146,13 @@ impl Comparison {
         Self {
             verdict,
             complete,
+            gap,
             base,
             new,
             rules,
             shared_cases,
             lost,
+            unmatched_failures: unmatched.failures,
             must_failures,
             confirmation: None,
             rescored: Vec::new(),
@@ -168,6 +179,7 @@ impl Comparison {
             let spec = Some(trial.spec.as_str());
             drops.contains(&(None, None))
                 || drops.contains(&(spec, None))
+                || [None, spec].iter().any(|&spec| drops.contains(&(spec, Some(&RubricCriterion::answering().id))))
                 || trial.rubric.criteria.iter().any(|criterion| drops.contains(&(spec, Some(&criterion.id))))
         };
         new.iter().filter(is_suspect).map(Trial::case_name).collect()

@@ -21,8 +21,9 @@ pub struct Cell<'a> {
     pub criterion: &'a RubricCriterion,
     pub family: &'a str,
     pub marks: Marks,
-    /// Where the compared probes stand in the base's rubric and in the new one.
-    places: [Places; 2],
+    /// Where the compared probes stand in the base's rubric and in the new one. It is `None` for
+    /// [`RubricCriterion::answering`], which is in neither.
+    places: Option<[Places; 2]>,
 }
 
 struct Places {
@@ -58,6 +59,19 @@ pub struct LeftOut {
     pub evidence: Option<String>,
 }
 
+/// The new run's failures that no test has counted.
+#[derive(Default)]
+pub struct Unmatched {
+    /// All of them, each criterion of each output once.
+    pub failures: usize,
+    /// Those of a case or a probe that the base does not have.
+    pub unasked: usize,
+    /// The cases that have any of the others, where a verdict is unscored.
+    pub cases: usize,
+    /// Those others, with one repeat of five as a fifth.
+    pub share: f64,
+}
+
 #[derive(Default)]
 pub struct Pairing<'a> {
     pub pairs: Vec<Pair<'a>>,
@@ -65,7 +79,9 @@ pub struct Pairing<'a> {
     /// How many probes the base scored.
     pub expected: f64,
     /// How many of those the new run lacks or left unscored; one unscored repeat of five is a fifth.
+    /// A reply that stopped short is a result, and loses none.
     pub lost: f64,
+    pub unmatched: Unmatched,
     checks_only: bool,
     other_judge: bool,
 }
@@ -101,11 +117,18 @@ impl<'a> Pairing<'a> {
         for new in by_case(new.trials) {
             match positions.get(&name(&new)).and_then(|&position: &usize| unpaired[position].take()) {
                 Some(base) => pairing.pair(base, new),
-                None => (0..new[0].answers.len()).for_each(|at| pairing.only_new(Reason::NewCase, &new, at, &[])),
+                None => {
+                    (0..new[0].answers.len()).for_each(|at| pairing.only_new(Reason::NewCase, &new, at, &[]));
+                    pairing.count_unasked(unanswered(&new));
+                }
             }
         }
         for base in unpaired.into_iter().flatten() {
             (0..base[0].answers.len()).for_each(|at| pairing.only_base(Reason::MissingCase, &base, at, &[]));
+        }
+        // Where every reply is whole, there is nothing to test or to show.
+        if pairing.pairs.iter().any(|pair| unanswered(&pair.base) + unanswered(&pair.new) > 0) {
+            pairing.pairs.iter_mut().for_each(Pair::add_answering);
         }
         pairing.left_out.sort_by_key(|left_out| left_out.reason);
         pairing
@@ -114,7 +137,7 @@ impl<'a> Pairing<'a> {
     fn pair(&mut self, base: Vec<&'a Trial>, new: Vec<&'a Trial>) {
         let (before, after) = (&base[0].rubric.criteria, &new[0].rubric.criteria);
         let mut taken = vec![false; before.len()];
-        let mut cells = Vec::new();
+        let (mut cells, unmatched) = (Vec::new(), self.unmatched.share);
         for (position, criterion) in after.iter().enumerate() {
             let same_id = |at: &usize| before.get(*at).is_some_and(|old| old.id == criterion.id);
             // Rewording that leaves the probes as they were changes nothing that is compared.
@@ -134,6 +157,10 @@ impl<'a> Pairing<'a> {
         for at in (0..before.len()).filter(|&at| !taken[at]) {
             self.only_base(Reason::ChangedProbe, &base, at, &[]);
         }
+        if base.iter().all(|trial| trial.is_answered().is_none()) {
+            self.count_unscored(unanswered(&new), new.len());
+        }
+        self.unmatched.cases += usize::from(self.unmatched.share > unmatched);
         self.pairs.push(Pair { base, new, cells });
     }
 
@@ -147,7 +174,7 @@ impl<'a> Pairing<'a> {
         self.only_new(Reason::NewProbe, new, new_at, &in_new);
 
         let mut places = [base_at, new_at].map(|criterion| Places { criterion, probes: Vec::new() });
-        for (base_probe, new_probe) in shared {
+        for &(base_probe, new_probe) in &shared {
             let kind = criterion.probes[new_probe].kind;
             if self.is_asked(kind)
                 && self.admit(
@@ -162,15 +189,25 @@ impl<'a> Pairing<'a> {
                 places[1].probes.push(new_probe);
             }
         }
+        let marks = Marks { base: places[0].marks(base), new: places[1].marks(new) };
+        let is_compared = [&marks.base, &marks.new].iter().all(|side| side.iter().any(Option::is_some));
+        let is_unmatched = |(trial, mark): &(&&Trial, &Option<bool>)| {
+            let is_failure = |&at: &usize| {
+                self.is_asked(criterion.probes[at].kind) && trial.answers[new_at][at].verdict == Verdict::Fail
+            };
+            !(is_compared && **mark == Some(false)) && in_new.iter().any(is_failure)
+        };
+        self.count_unscored(new.iter().zip(&marks.new).filter(is_unmatched).count(), new.len());
+
         let mut families = places[1].probes.iter().map(|&at| criterion.probes[at].family.as_str());
         let first = families.next()?;
         let family = if families.all(|family| family == first) { first } else { "mixed" };
-        let marks = Marks { base: places[0].marks(base), new: places[1].marks(new) };
-        if [&marks.base, &marks.new].iter().any(|side| side.iter().all(Option::is_none)) {
+        let applies = new.iter().any(|trial| places[1].answers(trial).any(|answer| answer.verdict.is_scored()));
+        if !is_compared || !(applies || marks.base.contains(&Some(false))) {
             self.leave_out(Reason::Skipped, places[1].probes.len(), new[0], criterion, None);
             return None;
         }
-        Some(Cell { criterion, family, marks, places })
+        Some(Cell { criterion, family, marks, places: Some(places) })
     }
 
     /// Whether both runs answered a probe, in a way that can be compared.
@@ -186,7 +223,8 @@ impl<'a> Pairing<'a> {
         let (open, outputs) = (new.clone().filter(is_open).count(), new.len());
         if base.clone().any(|answer| answer.verdict.is_scored()) {
             self.expected += 1.0;
-            self.lost += open as f64 / outputs as f64;
+            let is_lost = |answer: &&Answer| is_open(answer) && !answer.reason.is_some_and(Unscored::is_models_doing);
+            self.lost += new.clone().filter(is_lost).count() as f64 / outputs as f64;
         }
         let (in_base, in_new) = (base.clone().any(|answer| !is_open(&answer)), open < outputs);
         let other_judge = kind == ProbeKind::Question && self.other_judge;
@@ -202,6 +240,9 @@ impl<'a> Pairing<'a> {
             let evidence =
                 new.chain(base).find(is_open).filter(|_| !is_outdated).map(|answer| answer.evidence.as_str());
             self.leave_out(reason, 1, trial, criterion, evidence);
+        }
+        if in_base && in_new && other_judge && reason == Some(Reason::UnscoredInNew) {
+            self.leave_out(Reason::OtherJudge, 1, trial, criterion, None);
         }
         in_base && in_new && !other_judge && !is_outdated
     }
@@ -220,7 +261,22 @@ impl<'a> Pairing<'a> {
 
     fn only_new(&mut self, reason: Reason, new: &[&'a Trial], at: usize, shared: &[usize]) {
         let criterion = &new[0].rubric.criteria[at];
-        self.leave_out(reason, self.unshared(criterion, shared).len(), new[0], criterion, None);
+        let probes = self.unshared(criterion, shared);
+        let fails = |trial: &&&Trial| probes.iter().any(|&probe| trial.answers[at][probe].verdict == Verdict::Fail);
+        self.count_unasked(new.iter().filter(fails).count());
+        self.leave_out(reason, probes.len(), new[0], criterion, None);
+    }
+
+    /// Counts failures of what the base was not asked.
+    fn count_unasked(&mut self, failures: usize) {
+        self.unmatched.failures += failures;
+        self.unmatched.unasked += failures;
+    }
+
+    /// Counts failures among a case's `outputs` that could not be compared, since something is unscored.
+    fn count_unscored(&mut self, failures: usize, outputs: usize) {
+        self.unmatched.failures += failures;
+        self.unmatched.share += failures as f64 / outputs as f64;
     }
 
     fn unshared(&self, criterion: &RubricCriterion, shared: &[usize]) -> Vec<usize> {
@@ -249,6 +305,11 @@ impl<'a> Pairing<'a> {
     }
 }
 
+/// Counts the replies that are blank, cut off, filtered or refused.
+fn unanswered(outputs: &[&Trial]) -> usize {
+    outputs.iter().filter(|trial| trial.is_answered() == Some(false)).count()
+}
+
 fn answers<'a>(
     outputs: &[&'a Trial],
     criterion: usize,
@@ -263,27 +324,43 @@ impl Places {
     }
 
     /// An output with a compared probe unscored has no mark, even if another failed: it could not have passed.
+    /// One whose condition does not apply has broken nothing, so a condition that newly applies and fails is a drop.
     fn marks(&self, outputs: &[&Trial]) -> Vec<Option<bool>> {
         let mark = |trial: &&Trial| {
             let mut verdicts = self.answers(trial).map(|answer| answer.verdict);
-            let verdict = Verdict::of_all(verdicts.clone());
-            (verdict.is_scored() && verdicts.all(|part| part != Verdict::Unscored)).then_some(verdict == Verdict::Pass)
+            let has_failed = verdicts.clone().any(|verdict| verdict == Verdict::Fail);
+            (!self.probes.is_empty() && verdicts.all(|verdict| verdict != Verdict::Unscored)).then_some(!has_failed)
         };
         outputs.iter().map(mark).collect()
     }
 }
 
+impl Cell<'_> {
+    /// Tells whether it is about giving an answer at all, and so no part of any pass rate.
+    pub fn is_answering(&self) -> bool {
+        self.places.is_none()
+    }
+}
+
 impl<'a> Pair<'a> {
+    fn add_answering(&mut self) {
+        let [base, new] =
+            [&self.base, &self.new].map(|side| Vec::from_iter(side.iter().map(|trial| trial.is_answered())));
+        if [&base, &new].iter().all(|side| side.iter().any(Option::is_some)) {
+            let (criterion, marks) = (RubricCriterion::answering(), Marks { base, new });
+            self.cells.push(Cell { criterion, family: "answering", marks, places: None });
+        }
+    }
+
     /// A base output and a new one that show a cell's change, each with the answer that decided it.
-    pub fn witnesses(&self, cell: &Cell, fell: bool) -> Option<[(&'a Trial, &'a Answer); 2]> {
-        let witness = |outputs: &[&'a Trial], marks: &[Option<bool>], places: &Places, passed: bool| {
+    pub fn witnesses(&self, cell: &Cell, fell: bool) -> Option<[(&'a Trial, Answer); 2]> {
+        let witness = |outputs: &[&'a Trial], marks: &[Option<bool>], side: usize, passed: bool| {
             let trial = outputs[marks.iter().position(|&mark| mark == Some(passed))?];
-            let verdict = if passed { Verdict::Pass } else { Verdict::Fail };
-            Some((trial, places.answers(trial).find(|answer| answer.verdict == verdict)?))
+            let Some(places) = &cell.places else { return Some((trial, trial.answering())) };
+            let mut answers = places[side].answers(trial);
+            let verdict = Verdict::of_all(answers.clone().map(|answer| answer.verdict));
+            Some((trial, answers.find(|answer| answer.verdict == verdict)?.clone()))
         };
-        Some([
-            witness(&self.base, &cell.marks.base, &cell.places[0], fell)?,
-            witness(&self.new, &cell.marks.new, &cell.places[1], !fell)?,
-        ])
+        Some([witness(&self.base, &cell.marks.base, 0, fell)?, witness(&self.new, &cell.marks.new, 1, !fell)?])
     }
 }

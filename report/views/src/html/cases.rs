@@ -120,7 +120,7 @@ impl<'a> Card<'a> {
             trial,
             title: wording::with_repeat(&wording::run_name(run), trial),
             text: None,
-            note: trial.why_missing().map(Into::into),
+            note: trial.why_missing().map(|why| why.evidence),
         };
         let trial = sources[0].1;
         Self {

@@ -1,0 +1,35 @@
+//! Which of a case's variables hold the right answer, which the model under test must not be shown.
+
+use crate::text;
+
+/// Names that are answer keys by themselves.
+const NAMES: &str = "reference expected answer gold golden label ideal target groundtruth truth gt solution answerkey \
+    goldstandard 答案 参考 參考 期望 预期 預期 标签 標籤 真值 金标准 金標準 金标";
+
+/// One of these and then one of [`NOUNS`] is an answer key too. `target_audience` and `reference_number` are not.
+const QUALIFIERS: &str = "reference ref expected gold golden ideal target groundtruth gt correct right true best \
+    final desired 参考 參考 期望 预期 預期 标准 標準 正确 正確 理想 目标 目標 真实 真實 黄金 金标";
+const NOUNS: &str = "answer output response reply completion result label value solution choice option category class \
+    intent sql json summary translation tool toolcall keyword 答案 回答 回复 回覆 输出 輸出 结果 結果 标签 標籤 值 选项 \
+    类别 分类 意图 摘要 译文";
+
+/// Tells whether a variable holds an answer key, by its name or because `hidden` lists it.
+pub fn is_answer_key(name: &str, hidden: &[String]) -> bool {
+    let is_among = |words: &str, name: &str| words.split_whitespace().any(|word| singular(word) == name);
+    let name = variable_of(name);
+    let stem = singular(name.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let mut nouns = QUALIFIERS.split_whitespace().filter_map(|qualifier| stem.strip_prefix(qualifier));
+    is_among(NAMES, stem)
+        || nouns.any(|noun| is_among(NOUNS, noun))
+        || hidden.iter().any(|listed| variable_of(listed) == name)
+}
+
+/// Returns the variable that a name or a path such as `gold.city` refers to, whatever its case, width and separators.
+pub fn variable_of(name: &str) -> String {
+    let name = text::fold(name);
+    name.split(['.', '[']).next().unwrap_or_default().chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+fn singular(word: &str) -> &str {
+    word.trim_end_matches('s')
+}

@@ -1,0 +1,49 @@
+//! A model whose replies have their secrets masked.
+
+use crate::secrets::Secrets;
+use crate::{CallError, Model, Reply, Request};
+
+/// How the words of a reply are handed over. Errors and the record of a call never hold a secret.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wording {
+    Redacted,
+    /// As the model wrote them, to be scored. The caller masks what it keeps.
+    Verbatim,
+}
+
+pub(crate) struct Redacting {
+    pub model: Box<dyn Model>,
+    pub secrets: Secrets,
+    pub wording: Wording,
+}
+
+impl Model for Redacting {
+    fn name(&self) -> &str {
+        self.model.name()
+    }
+
+    fn identity(&self) -> String {
+        self.model.identity()
+    }
+
+    fn chat(&self, request: &Request) -> Result<Reply, CallError> {
+        let mut reply = self.model.chat(request)?;
+        let Reply { text, tool_calls, call, .. } = &mut reply;
+        let reported =
+            [&mut call.served_model, &mut call.system_fingerprint, &mut call.response_id, &mut call.finish_reason];
+        let names = tool_calls.iter_mut().flat_map(|call| [&mut call.id, &mut call.name]);
+        reported.into_iter().flatten().chain(names).for_each(|text| self.secrets.hide(text));
+        if self.wording == Wording::Redacted {
+            tool_calls
+                .iter_mut()
+                .map(|call| &mut call.arguments)
+                .chain([text])
+                .for_each(|text| self.secrets.hide(text));
+        }
+        Ok(reply)
+    }
+
+    fn max_tokens(&self) -> Option<u32> {
+        self.model.max_tokens()
+    }
+}

@@ -1,0 +1,70 @@
+//! Answering a check on a text that stopped short, where that is possible whatever would have followed.
+
+use specprobe_types::record::Answer;
+use specprobe_types::text::Language;
+
+use super::answer::Context;
+use super::document::Piece;
+use super::finding::Truth;
+use super::{Check, Document, Form, Step, Test, scope};
+
+impl Check {
+    /// Returns the check's failure, if no further text could mend it.
+    pub fn lasting_failure(&self, document: &Document, language: Language) -> Option<Answer> {
+        let context = Context { prompt: document.sample.prompt(), language };
+        let (root, context) = (document.root(), &context);
+        let finding = (self.settled(root, context) == Some(false)).then(|| self.find(&[root], context))?;
+        (finding.truth >= Truth::Fails).then(|| finding.into())
+    }
+
+    /// Returns whether the check holds, if that stays so however the text goes on.
+    fn settled(&self, piece: Piece, context: &Context) -> Option<bool> {
+        if self.scope.is_empty() {
+            return self.test.settled(piece, context);
+        }
+        if self.scope.iter().any(|step| matches!(step, Step::Last(_) | Step::Part(_) | Step::PartOrWhole(_))) {
+            return None;
+        }
+        // Further text may add pieces, so only a failure is certain.
+        let pieces = scope::select(&self.scope, &[piece], context).ok()?;
+        pieces.into_iter().any(|piece| self.test.settled(piece, context) == Some(false)).then_some(false)
+    }
+}
+
+impl Test {
+    fn settled(&self, piece: Piece, context: &Context) -> Option<bool> {
+        let finding = || Check::from(self.clone()).find(&[piece], context);
+        let enough = |needed: usize, parts: &[Check]| {
+            let settled: Vec<_> = parts.iter().map(|part| part.settled(piece, context)).collect();
+            let count = |holds| settled.iter().filter(|&&part| part == Some(holds)).count();
+            (count(true) >= needed).then_some(true).or((parts.len() - count(false) < needed).then_some(false))
+        };
+        match self {
+            Self::All(parts) => enough(parts.len(), parts),
+            Self::Any(parts) => enough(1, parts),
+            Self::AtLeast { count, of } => enough(*count, of),
+            Self::Not(check) => check.settled(piece, context).map(|holds| !holds),
+            Self::Matches(pattern) if pattern.as_str().replace(r"\$", "").contains('$') => None,
+            Self::Matches(pattern) if pattern.as_str().contains(r"\z") => None,
+            Self::Contains(_) | Self::StartsWith(_) | Self::Matches(_) | Self::Has(_) => {
+                (finding().truth == Truth::Holds).then_some(true)
+            }
+            Self::OnlyPunctuation(_) | Self::Is(Form::Plain | Form::Lowercase | Form::Uppercase) => {
+                let finding = finding();
+                (finding.truth == Truth::Fails && finding.quote.is_some()).then_some(false)
+            }
+            Self::Count(count) => {
+                let found = match &count.filter {
+                    None => count.tally(piece, context).ok()?.0,
+                    Some(filter) => {
+                        let pieces = count.of.pieces(piece, context.language).ok()?;
+                        pieces.into_iter().filter(|&piece| filter.settled(piece, context) == Some(true)).count()
+                    }
+                } as f64;
+                let (least, most) = count.bounds.range(true);
+                (found > most).then_some(false).or((found >= least && most.is_infinite()).then_some(true))
+            }
+            _ => None,
+        }
+    }
+}
