@@ -201,8 +201,7 @@ impl<'a> Conversation<'a> {
 
     fn output_probes(&self, output: &Item) -> Vec<Probe> {
         let vars = &self.case.case.vars;
-        let names: Vec<_> = vars.keys().map(String::as_str).collect();
-        specprobe_grammar::derive(&output.text, &names).iter().map(|probe| probe.bind(vars)).collect()
+        specprobe_grammar::derive(&output.text).iter().map(|probe| probe.bind(vars)).collect()
     }
 
     /// What silence would satisfy is a ban or a limit, and binds every turn. Anything else is a demand on results:

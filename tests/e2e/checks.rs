@@ -25,7 +25,7 @@ fn chinese_text_is_not_one_word() {
 #[test]
 fn width_and_case_do_not_hide_text() {
     assert_eq!(
-        verdicts(&["contains top10", "不得出现“Top10”", "No commas"], "ＴＯＰ１０，好"),
+        verdicts(&["contains \"top10\"", "不得出现“Top10”", "No commas"], "ＴＯＰ１０，好"),
         ["pass", "fail", "fail"]
     );
 }
@@ -56,6 +56,41 @@ fn nothing_about_a_missing_place_passes() {
 }
 
 #[test]
+fn an_implied_place_is_checked_where_it_is_found_and_otherwise_left_to_a_judge() {
+    let criteria = ["Priority must be High or Low", "标题不超过4个字", "No bullet is longer than 2 words"];
+    assert_eq!(verdicts(&criteria, "# 周报\n\nPriority: High\n\n- Ship it"), ["pass"; 3]);
+    assert_eq!(verdicts(&criteria, "# 本周工作汇报\n\nPriority: Urgent\n\n- Ship it now"), ["fail"; 3]);
+    assert_eq!(verdicts(&criteria, "It is of high priority."), ["unscored"; 3]);
+    assert_eq!(verdicts(&criteria[..1], "Priority: High, since it blocks the release"), ["unscored"]);
+}
+
+#[test]
+fn a_ban_covers_other_forms_unless_it_names_the_word() {
+    let criteria = ["Does not contain \"policy\"", "Does not use the word \"policy\"", "Never mentions \"car\""];
+    assert_eq!(verdicts(&criteria, "Our policies cover cars."), ["fail", "pass", "fail"]);
+    assert_eq!(verdicts(&criteria, "The policyholder cared for a scar."), ["pass"; 3]);
+}
+
+#[test]
+fn exactly_keeps_letter_case_and_slashes_make_a_pattern() {
+    let criteria =
+        ["Is exactly \"OK-7\"", "Equals \"OK-7\"", "Matches /^OK-\\d$/", "Matches /^OK/i", "不得匹配 /\\d{2}/"];
+    assert_eq!(verdicts(&criteria, "OK-7\n"), ["pass"; 5]);
+    assert_eq!(verdicts(&criteria, "ok-7"), ["fail", "pass", "fail", "pass", "pass"]);
+    assert_eq!(verdicts(&criteria, "OK-77"), ["fail", "fail", "fail", "pass", "fail"]);
+}
+
+#[test]
+fn a_parse_is_shown_or_what_stopped_it() {
+    let project = project();
+    let criteria = ["The Risks section has at most 40 words", "Each slogan is under 8 words"];
+    project.write("spec.yaml", json!({"goal": "Reply", "acceptance": criteria}).to_string());
+    let shown = project.run("probes spec.yaml --explain").exits(0);
+    shown.prints("place: The Risks section").prints("not understood: Each slogan").prints("Each line is under 8 words");
+    project.run("probes spec.yaml --explain --json").exits(0).prints(r#""outcome":"stopped","words":["Each slogan"]"#);
+}
+
+#[test]
 fn half_a_sentence_can_fail_it_but_not_pass_it() {
     let criteria = ["Write a funny ad of at least 3 words", "语气友好，不少于5字"];
     assert_eq!(verdicts(&criteria, "Buy"), ["fail", "fail"]);
@@ -70,7 +105,7 @@ fn a_case_without_the_variable_is_unscored_even_when_negated() {
     project.write("spec.yaml", json!({"goal": "Reply", "acceptance": criteria, "cases": cases}).to_string());
     project.write_rows("out.jsonl", ["a", "b"].map(|case| json!({"case": case, "output": "abc and {{other}}"})));
     let run = project.run("run spec.yaml --outputs out.jsonl --label a --json").exits(3).json();
-    assert_eq!(results(&run), ["pass", "fail", "fail", "unscored", "unscored", "fail"]);
+    assert_eq!(results(&run), ["pass", "fail", "unscored", "unscored", "unscored", "unscored"]);
 }
 
 #[test]

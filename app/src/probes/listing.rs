@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::{Value, json};
 use specprobe_checks::Probe;
+use specprobe_grammar::Explanation;
 use specprobe_running::plan::{Plan, Probed};
 use specprobe_running::probes_file::Entry;
 use specprobe_types::text::Language;
@@ -20,6 +21,8 @@ pub struct ProbesRequest {
     pub specs: Vec<String>,
     /// Probes the constraints too.
     pub constraints: bool,
+    /// Tells how the grammar parsed each criterion.
+    pub explain: bool,
     /// What to do about proposals before the probes are listed.
     pub proposals: ProposalOptions,
 }
@@ -45,10 +48,15 @@ pub struct ProbedCriterion {
     pub probed: Probed,
     /// A model's proposal, which is not yet in use.
     pub proposal: Option<Box<Entry>>,
+    /// There is one if it was asked for, unless the probes file has other probes than the grammar's.
+    pub explanation: Option<Explanation>,
 }
 
 impl Job {
-    pub fn probes(&self, ProbesRequest { specs, constraints, proposals }: ProbesRequest) -> Result<ProbesOutcome> {
+    pub fn probes(
+        &self,
+        ProbesRequest { specs, constraints, explain, proposals }: ProbesRequest,
+    ) -> Result<ProbesOutcome> {
         let (mut plans, mut status) = (self.plans(self.specs(&specs)?, constraints)?, Status::Done);
         if proposals.changes_files() {
             status = proposals.apply(self, &plans)?;
@@ -63,6 +71,7 @@ impl Job {
             pending.select(self, &spec)?;
             let with_proposal = |probed: Probed| ProbedCriterion {
                 proposal: pending.get(&probed.criterion).cloned().map(Box::new),
+                explanation: (explain && !probed.custom).then(|| specprobe_grammar::explain(&probed.criterion.text)),
                 probed,
             };
             let (language, criteria) = (spec.language(), criteria.into_iter().map(with_proposal).collect());
@@ -87,16 +96,20 @@ impl ProbesOutcome {
     }
 }
 
-fn row(spec: &ProbedSpec, ProbedCriterion { probed, proposal }: &ProbedCriterion) -> Value {
+fn row(spec: &ProbedSpec, ProbedCriterion { probed, proposal, explanation }: &ProbedCriterion) -> Value {
     let fields =
         |probe: &Probe| json!({"kind": probe.kind(), "question": probe.describe(spec.language), "definition": probe});
     let listed = |probes: &[Probe]| probes.iter().map(fields).collect::<Value>();
-    json!({
+    let mut row = json!({
         "spec": spec.id,
         "criterion": probed.criterion.id,
         "text": probed.criterion.text,
         "saved": probed.saved,
         "probes": listed(&probed.probes),
         "proposal": proposal.as_ref().map(|entry| json!({"origin": entry.origin, "probes": listed(&entry.probes)})),
-    })
+    });
+    if let Some(explanation) = explanation {
+        row["explanation"] = json!(explanation);
+    }
+    row
 }

@@ -8,3 +8,4 @@ mod saving;
 pub use listing::{ProbedCriterion, ProbedSpec, ProbesOutcome, ProbesRequest};
 pub use proposals::{ProposalOptions, Resolution};
 pub use saving::ProbesFileRequest;
+pub use specprobe_grammar::{Explanation, Sense};

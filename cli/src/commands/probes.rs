@@ -17,6 +17,8 @@ pub struct Args {
     write: bool,
     #[arg(long, conflicts_with_all = ["write", "json"], help = help!(help_probes_yaml))]
     yaml: bool,
+    #[arg(long, conflicts_with = "yaml", help = help!(help_probes_explain))]
+    explain: bool,
     #[command(flatten)]
     proposals: ProposalArgs,
 }
@@ -46,7 +48,12 @@ impl From<ProposalArgs> for ProposalOptions {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let Selection { specs, constraints } = args.selection;
-    let outcome = context.probes(ProbesRequest { specs, constraints, proposals: args.proposals.into() })?;
+    let outcome = context.probes(ProbesRequest {
+        specs,
+        constraints,
+        explain: args.explain,
+        proposals: args.proposals.into(),
+    })?;
     match (args.yaml, context.json) {
         (true, _) => {}
         (_, true) => terminal::json_lines(outcome.rows()),

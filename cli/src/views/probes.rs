@@ -4,9 +4,9 @@ use std::io;
 
 use console::{Alignment, pad_str, style};
 use specprobe_app::Decision;
-use specprobe_app::probes::{ProbedCriterion, ProbedSpec};
+use specprobe_app::probes::{Explanation, ProbedCriterion, ProbedSpec, Sense};
 use specprobe_checks::Probe;
-use specprobe_messages::tr;
+use specprobe_messages::{UiText, tr};
 use specprobe_report::text::line;
 use specprobe_running::plan::Probed;
 use specprobe_running::probes_file::Entry;
@@ -37,7 +37,11 @@ impl ProbePrinter {
 
     pub fn print(&self, spec: &ProbedSpec) {
         let (id, title) = (style(line(&spec.id, 100)).bold(), style(line(&spec.title, 100)).dim());
-        let describe = |it: &ProbedCriterion| self.criterion(&it.probed, it.proposal.as_deref(), spec.language) + "\n";
+        let describe = |it: &ProbedCriterion| {
+            let explanation = it.explanation.iter().flat_map(|explanation| explained(explanation, spec.language));
+            let explanation = explanation.map(|text| format!("    {}\n", style(line(&text.to_string(), 600)).dim()));
+            self.criterion(&it.probed, it.proposal.as_deref(), spec.language) + "\n" + &explanation.collect::<String>()
+        };
         say(format!("{id}  {title}\n{}", spec.criteria.iter().map(describe).collect::<String>()));
     }
 
@@ -64,6 +68,34 @@ impl ProbePrinter {
             ProbeKind::Command => &self.command,
         };
         format!("    {kind}  {}", line(&probe.describe(language), 600))
+    }
+}
+
+/// Puts an explanation into lines.
+fn explained(explanation: &Explanation, language: Language) -> Vec<UiText> {
+    match explanation {
+        Explanation::Read { parts } => parts.iter().map(|part| sense(part.sense, &part.words)).collect(),
+        Explanation::Ambiguous { readings } => {
+            let checks = readings.iter().map(|checks| checks.iter().map(|check| check.describe(language)));
+            checks.map(|checks| tr!(explain_rival, checks = checks.collect::<Vec<_>>().join("; "))).collect()
+        }
+        Explanation::Conditional { condition } => vec![tr!(explain_condition, words = condition.as_str())],
+        Explanation::Stopped { words, suggestion } => {
+            let stopped = words.iter().map(|words| tr!(explain_stopped, words = words.as_str()));
+            stopped.chain(suggestion.as_deref().map(|wording| tr!(explain_suggestion, wording))).collect()
+        }
+    }
+}
+
+fn sense(sense: Sense, words: &str) -> UiText {
+    match sense {
+        Sense::Place => tr!(explain_place, words),
+        Sense::Amount => tr!(explain_amount, words),
+        Sense::Unit => tr!(explain_unit, words),
+        Sense::Text => tr!(explain_text, words),
+        Sense::Period => tr!(explain_period, words),
+        Sense::Form => tr!(explain_form, words),
+        Sense::Judged => tr!(explain_judged, words),
     }
 }
 

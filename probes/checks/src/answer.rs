@@ -8,10 +8,10 @@ use specprobe_types::text::Language;
 
 use super::document::{Piece, Shape};
 use super::finding::{Finding, Found, Truth, excerpt};
-use super::fold::{fold, is_edge};
+use super::fold::{Needle, fold, is_edge};
 use super::name::Name;
 use super::prose::{self, LineKind};
-use super::{Check, Count, Document, Form, Test, Text, Unit, arrangement, dates, scope, values};
+use super::{Check, Count, Document, Form, Step, Test, Text, Unit, arrangement, dates, scope, values};
 
 pub(super) struct Context<'p> {
     pub prompt: &'p str,
@@ -65,7 +65,12 @@ impl Check {
                 Err(lack) => return lack,
             },
         };
-        let find = |pieces: &[Piece]| self.test.find(pieces, context).unwrap_or_else(|early| early);
+        let find = |pieces: &[Piece]| match self.test.find(pieces, context).unwrap_or_else(|early| early) {
+            found if found.truth > Truth::Unknown && self.mistakes_prose_for_a_value(pieces[0]) => {
+                found.referred(context.language)
+            }
+            found => found,
+        };
         if pieces.len() == 1 || self.test.is_of_all() {
             return find(&pieces);
         }
@@ -75,6 +80,14 @@ impl Check {
             Some((index, finding)) if finding.truth != Truth::Holds => context.placed(finding, &pieces, index),
             _ => Finding::new(true, say!(context.language, "true of all {count}", "全部 {count} 个均符合")),
         }
+    }
+
+    /// Whether an implied name found prose, as in "Status: open since May", where the test needs a lone value.
+    fn mistakes_prose_for_a_value(&self, piece: Piece) -> bool {
+        matches!(self.scope.last(), Some(step @ Step::IfPresent(_)) if step.unit().is_none())
+            && self.test.is_of_a_value()
+            && matches!(piece.shape, Shape::Text)
+            && piece.text.trim().trim_end_matches(['.', '。']).contains([' ', '\n', '(', '（', '，'])
     }
 }
 
@@ -92,6 +105,15 @@ impl Test {
         }
     }
 
+    /// Whether it takes the whole of a piece as one value.
+    fn is_of_a_value(&self) -> bool {
+        use Form::*;
+        matches!(
+            self,
+            Self::OneOf(_) | Self::Equals(_) | Self::Value(_) | Self::Sum(_) | Self::Sorted(_) | Self::Dated(_)
+        ) || matches!(self, Self::Is(Number | Integer | Boolean | Array | Object | Null | Date | Url | Email | Unique))
+    }
+
     /// `pieces` is one piece, unless the test is of all.
     fn find(&self, pieces: &[Piece], context: &Context) -> Found {
         let (piece, language) = (pieces[0], context.language);
@@ -102,12 +124,14 @@ impl Test {
             Self::AtLeast { count, of } => context.enough(*count, findings(of)),
             Self::Not(check) => check.find(pieces, context).negated(),
             Self::Count(count) => count.find(piece, context)?,
-            Self::Contains(text) => match piece.search(&text.filled(language)?.needle, true, 1) {
-                (_, Some((_, passage))) => {
-                    Finding::new(true, say!(language, "found {text}", "出现了{text}")).quoting(&passage)
-                }
-                _ => Finding::new(false, say!(language, "{text} not found", "没有出现{text}")),
-            },
+            Self::Contains(text) => contains(piece, text, false, language)?,
+            Self::Mentions(text) => contains(piece, text, text.has_forms(), language)?,
+            Self::Equals(text) => {
+                let (value, wanted) = (piece.readable(), &text.filled(language)?.text);
+                let shown = excerpt(&value);
+                Finding::new(value.trim() == wanted.trim(), say!(language, "is {shown}", "值为{shown}"))
+                    .quoting(piece.passage())
+            }
             Self::StartsWith(text) => edge(piece, text, true, language)?,
             Self::EndsWith(text) => edge(piece, text, false, language)?,
             Self::Matches(pattern) => match pattern.regex(language)?.find(unemphasised(piece, &piece.marked_up())) {
@@ -190,7 +214,7 @@ impl Count {
         for piece in self.of.pieces(piece, context.language)? {
             let finding = filter.find(&[piece], context);
             match finding.truth {
-                Truth::Unknown => return Err(finding),
+                Truth::Referred | Truth::Unknown => return Err(finding),
                 Truth::Holds => {
                     count += 1;
                     first.get_or_insert_with(|| piece.passage().to_owned());
@@ -223,6 +247,16 @@ impl Count {
         };
         Ok(Finding::new(holds, evidence).quoting(&first.unwrap_or_default()))
     }
+}
+
+fn contains(piece: Piece, text: &Text, in_any_form: bool, language: Language) -> Found {
+    let needle = &text.filled(language)?.needle;
+    let find = |needle: &Needle| piece.search(needle, true, 1).1;
+    let inflected = || needle.inflections().iter().find_map(|form| find(&Needle::new(form)));
+    Ok(match find(needle).or_else(|| in_any_form.then(inflected)?) {
+        Some((_, passage)) => Finding::new(true, say!(language, "found {text}", "出现了{text}")).quoting(&passage),
+        None => Finding::new(false, say!(language, "{text} not found", "没有出现{text}")),
+    })
 }
 
 /// Emphasis, quotation marks and a last full stop around the text do not matter.

@@ -10,7 +10,7 @@ use super::{Step, Unit, scope};
 pub(super) fn has(piece: Piece, place: &Step, context: &Context) -> Finding {
     let (language, name) = (context.language, place.describe(context.language));
     let present = || Finding::new(true, say!(language, "has {name}", "有{name}"));
-    if let Step::Column(column) = place
+    if let Step::Column(column) = place.bare()
         && let Ok(column) = column.filled(language)
         && piece
             .tables()
@@ -89,7 +89,7 @@ pub(super) fn in_order(piece: Piece, places: &[Step], is_tight: bool, context: &
 
 fn adjoins(first: Piece, place: &Step, second: Piece) -> bool {
     let source = &first.source.text;
-    let end = match (first.shape, place) {
+    let end = match (first.shape, place.bare()) {
         (Shape::Cell(..) | Shape::Json(_), _) => return first.position + 1 == second.position,
         (_, Step::Text(text)) if first.label.is_empty() => {
             source.ceil_char_boundary(first.position + text.as_str().len())

@@ -31,6 +31,10 @@ pub enum Test {
     Count(Box<Count>),
     /// As whole words, whatever the case and width.
     Contains(Text),
+    /// The same, or with an English ending such as that of a plural.
+    Mentions(Text),
+    /// The whole text or value is this, letter case included.
+    Equals(Text),
     StartsWith(Text),
     EndsWith(Text),
     /// A regular expression, found anywhere in the text as it stands.
@@ -111,6 +115,8 @@ impl Check {
                 bounds: count.bounds.bind(vars),
             })),
             Test::Contains(text) => Test::Contains(text.bind(vars)),
+            Test::Mentions(text) => Test::Mentions(text.bind(vars)),
+            Test::Equals(text) => Test::Equals(text.bind(vars)),
             Test::StartsWith(text) => Test::StartsWith(text.bind(vars)),
             Test::EndsWith(text) => Test::EndsWith(text.bind(vars)),
             Test::DateFormat(text) => Test::DateFormat(text.bind(vars)),
@@ -132,6 +138,22 @@ impl Check {
         Self { scope: steps(&self.scope), test }
     }
 
+    /// Whether code may have to leave it to a judge: for a place that is not found, or an order that is not certain.
+    pub fn may_need_judge(&self) -> bool {
+        let may_be_absent = |steps: &[Step]| steps.iter().any(|step| matches!(step, Step::IfPresent(_)));
+        may_be_absent(&self.scope)
+            || match &self.test {
+                Test::Sorted(_) | Test::Dated(_) => true,
+                Test::Has(places) | Test::InOrder(places) | Test::Consecutive(places) => may_be_absent(places),
+                Test::All(parts) | Test::Any(parts) | Test::AtLeast { of: parts, .. } => {
+                    parts.iter().any(Self::may_need_judge)
+                }
+                Test::Not(part) => part.may_need_judge(),
+                Test::Count(count) => count.filter.as_ref().is_some_and(Self::may_need_judge),
+                _ => false,
+            }
+    }
+
     /// The sort of thing asked, for grouping in reports.
     pub fn family(&self) -> &'static str {
         match &self.test {
@@ -140,9 +162,13 @@ impl Check {
             }
             Test::Not(check) => check.family(),
             Test::Count(count) => count.of.family(),
-            Test::Contains(_) | Test::StartsWith(_) | Test::EndsWith(_) | Test::Matches(_) => "wording",
+            Test::Contains(_) | Test::Mentions(_) | Test::StartsWith(_) | Test::EndsWith(_) | Test::Matches(_) => {
+                "wording"
+            }
             Test::Has(_) | Test::HasOnly(_) | Test::InOrder(_) | Test::Consecutive(_) => "structure",
-            Test::OneOf(_) | Test::Value(_) | Test::Sum(_) | Test::Sorted(_) | Test::Dated(_) => "values",
+            Test::OneOf(_) | Test::Equals(_) | Test::Value(_) | Test::Sum(_) | Test::Sorted(_) | Test::Dated(_) => {
+                "values"
+            }
             Test::Is(Form::Filled | Form::Unique | Form::Totalled) => "values",
             Test::Is(_) | Test::DateFormat(_) | Test::OnlyPunctuation(_) | Test::Schema(_) => "format",
             Test::Language(_) => "language",

@@ -44,7 +44,9 @@ impl Claim<'_> {
     /// A text that has to be there.
     fn required(&self) -> Option<&Text> {
         match self.test {
-            Test::Contains(text) | Test::StartsWith(text) | Test::EndsWith(text) if self.holds => Some(text),
+            Test::Contains(text) | Test::Equals(text) | Test::StartsWith(text) | Test::EndsWith(text) if self.holds => {
+                Some(text)
+            }
             Test::Count(count) if self.holds && count.bounds.range(true).0 > 0.0 => match &count.of {
                 Unit::Text(text) => Some(text),
                 _ => None,
@@ -55,7 +57,9 @@ impl Claim<'_> {
 
     fn excludes(&self, other: &Self) -> bool {
         let is_inside = self.scope.starts_with(&other.scope);
-        if let (Some(required), Test::Contains(forbidden), false) = (self.required(), other.test, other.holds) {
+        if let (Some(required), Test::Contains(forbidden) | Test::Mentions(forbidden), false) =
+            (self.required(), other.test, other.holds)
+        {
             return is_inside && holds_text(required, forbidden);
         }
         if let (Test::Count(inner), Test::Count(outer), true) = (self.test, other.test, self.holds && other.holds) {

@@ -49,6 +49,11 @@ impl Test {
             Self::Contains(text) => {
                 return format!("{}{gap}{text}", verb(["contains", "包含"], ["does not contain", "不包含"]));
             }
+            Self::Mentions(text) => {
+                let contains = verb(["contains", "包含"], ["does not contain", "不包含"]);
+                return say!(language, "{contains} {text} in any form", "{contains}{text}（含词形变化）");
+            }
+            Self::Equals(text) => return say!(language, "{is} exactly {text}", "{is}{text}（区分大小写）"),
             Self::StartsWith(text) => {
                 let starts = verb(["starts with", "以"], ["does not start with", "不以"]);
                 return say!(language, "{starts} {text}", "{starts}{text}开头");

@@ -7,6 +7,8 @@ use specprobe_types::text::Language;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Truth {
     Holds,
+    /// A place that the criterion only implies was not found, so a judge is to decide.
+    Referred,
     Unknown,
     Fails,
     /// What the check is about is not there, so it fails whether negated or not.
@@ -51,6 +53,16 @@ impl Finding {
         }
     }
 
+    /// Leaves a failure to a judge.
+    pub fn referred(self, language: Language) -> Self {
+        if self.truth < Truth::Fails {
+            return self;
+        }
+        let fact = &self.evidence;
+        let evidence = say!(language, "{fact}, so it needs a judge", "{fact}，需要评审判定");
+        Self { truth: Truth::Referred, evidence, ..self }
+    }
+
     pub fn negated(self) -> Self {
         let truth = match self.truth {
             Truth::Holds => Truth::Fails,
@@ -65,10 +77,11 @@ impl From<Finding> for Answer {
     fn from(Finding { truth, evidence, quote }: Finding) -> Self {
         let verdict = match truth {
             Truth::Holds => Verdict::Pass,
-            Truth::Unknown => Verdict::Unscored,
+            Truth::Referred | Truth::Unknown => Verdict::Unscored,
             Truth::Fails | Truth::Missing => Verdict::Fail,
         };
-        Self { verdict, evidence, quote, reason: (verdict == Verdict::Unscored).then_some(Unscored::Undecided) }
+        let reason = if truth == Truth::Referred { Unscored::NoJudge } else { Unscored::Undecided };
+        Self { verdict, evidence, quote, reason: (verdict == Verdict::Unscored).then_some(reason) }
     }
 }
 

@@ -113,6 +113,24 @@ impl Needle {
         Self { finder: Finder::new(&text).into_owned(), text, is_markup }
     }
 
+    /// Returns the text with each ending that its last word could take: -s, -ed and -ing.
+    pub fn inflections(&self) -> [String; 3] {
+        let text = &self.text;
+        let is_vowel = |c: char| "aeiou".contains(c);
+        if let Some(stem) = text.strip_suffix('y').filter(|stem| !stem.ends_with(is_vowel)) {
+            return ["ies", "ied", "ying"].map(|ending| format!("{stem}{ending}"));
+        }
+        let plural = if ["s", "x", "z", "ch", "sh"].iter().any(|end| text.ends_with(end)) { "es" } else { "s" };
+        // A very short word keeps its e, so "thing" is no form of "the", nor "seed" of "see".
+        let stem = text.strip_suffix('e').filter(|stem| stem.len() > 2 || stem.starts_with(is_vowel)).unwrap_or(text);
+        let before_ing = if text.ends_with("ee") { text } else { stem };
+        // A short word doubles its last consonant, so "cared" is no form of "car".
+        let is_short = text.len() <= 4 && text.chars().rev().take(3).map(is_vowel).eq([false, true, false]);
+        let doubled = if is_short && !text.ends_with(['w', 'x', 'y']) { text.chars().last() } else { None };
+        let doubled = doubled.map(String::from).unwrap_or_default();
+        [format!("{text}{plural}"), format!("{stem}{doubled}ed"), format!("{before_ing}{doubled}ing")]
+    }
+
     /// Occurrences in folded text; with `whole_words`, "war" is not in "toward".
     pub fn find_in<'s>(&'s self, haystack: &'s str, whole_words: bool) -> impl Iterator<Item = Range<usize>> + 's {
         let ranges = self.finder.find_iter(haystack.as_bytes()).map(|start| start..start + self.text.len());

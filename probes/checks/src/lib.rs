@@ -51,7 +51,7 @@ pub use document::{Document, Layout};
 pub use form::Form;
 pub use literal::{Pattern, Schema, Text};
 pub use probe::Probe;
-pub use question::{Angle, Expected, Question};
+pub use question::{Expected, Question};
 
 /// The version of the rules by which checks are answered. Raise it whenever a check, as written, may come to give
 /// another verdict on the same output: stored runs are then scored again before they are compared.

@@ -16,6 +16,8 @@ use super::finding::{Finding, Found};
 use super::fold::Needle;
 use super::name::Name;
 
+/// In letters. With an ending, a shorter word is mostly another word: "a" and "as", "be" and "bed".
+const SHORTEST_STEM: usize = 3;
 const PATTERN_SIZE_LIMIT: usize = 4 << 20;
 
 /// Fills in every placeholder, or returns the first that has no value.
@@ -63,6 +65,12 @@ impl Text {
     /// With any placeholders still in it.
     pub fn as_str(&self) -> &str {
         self.0.plain.as_ref().unwrap_or(&self.0.written)
+    }
+
+    /// Whether it ends in a word that English could inflect, or in a variable that might.
+    pub fn has_forms(&self) -> bool {
+        let written = self.as_str().trim_end();
+        written.ends_with("}}") || written.bytes().rev().take_while(u8::is_ascii_alphabetic).count() >= SHORTEST_STEM
     }
 
     pub(super) fn bind(&self, vars: &Vars) -> Self {

@@ -5,8 +5,6 @@ use serde::{Deserialize, Serialize};
 use specprobe_types::text::Language;
 use specprobe_types::{Template, Vars};
 
-use crate::Check;
-
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Question {
@@ -15,27 +13,9 @@ pub struct Question {
     /// A condition; where the judge finds that it does not hold, the probe is skipped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
-    /// Set where specprobe chose the words of `ask`. It then identifies the question, so the words are free to change.
+    /// What `ask` is about, where specprobe chose its words. It then identifies the question, so they are free to change.
     #[serde(skip)]
-    intent: Option<Intent>,
-}
-
-/// What specprobe wants to know about a requirement.
-#[derive(Clone, Debug, Serialize)]
-struct Intent {
-    angle: Angle,
-    requirement: String,
-    /// The checks that settle the rest of the requirement.
-    settled: Vec<Check>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Angle {
-    Met,
-    CounterExample,
-    Support,
-    Count,
+    requirement: Option<String>,
 }
 
 /// Two questions are equal if a probes file would write them alike.
@@ -67,18 +47,13 @@ pub enum Expected {
 impl Question {
     /// Makes a question in its author's own words, which are all that it means.
     pub fn written(ask: impl Into<String>, expect: Expected) -> Self {
-        Self { ask: ask.into(), expect, when: None, intent: None }
+        Self { ask: ask.into(), expect, when: None, requirement: None }
     }
 
     /// Asks simply whether the output meets a requirement.
     pub fn direct(requirement: &str, language: Language) -> Self {
         let lead = language.pick("Does the output meet this requirement? ", "输出是否满足以下要求？");
-        Self::written(format!("{lead}{requirement}"), Expected::Yes).meaning(Angle::Met, requirement, &[])
-    }
-
-    /// Records what the question's words stand for.
-    pub fn meaning(self, angle: Angle, requirement: &str, settled: &[Check]) -> Self {
-        Self { intent: Some(Intent { angle, requirement: requirement.into(), settled: settled.into() }), ..self }
+        Self { requirement: Some(requirement.into()), ..Self::written(format!("{lead}{requirement}"), Expected::Yes) }
     }
 
     pub fn only_when(self, when: Option<String>) -> Self {
@@ -87,17 +62,13 @@ impl Question {
 
     pub fn bind(&self, vars: &Vars) -> Self {
         let fill = |text: &String| Template(text).fill(vars);
-        let intent = self.intent.as_ref().map(|Intent { angle, requirement, settled }| Intent {
-            angle: *angle,
-            requirement: fill(requirement),
-            settled: settled.iter().map(|check| check.bind(vars)).collect(),
-        });
-        Self { ask: fill(&self.ask), expect: self.expect.clone(), when: self.when.as_ref().map(fill), intent }
+        let requirement = self.requirement.as_ref().map(fill);
+        Self { ask: fill(&self.ask), expect: self.expect.clone(), when: self.when.as_ref().map(fill), requirement }
     }
 
     /// Returns what identifies a question that specprobe worded, as JSON.
     pub(crate) fn identity(&self) -> Option<String> {
-        Some(serde_json::json!([self.intent.as_ref()?, self.expect, self.when]).to_string())
+        Some(serde_json::json!([self.requirement.as_ref()?, self.expect, self.when]).to_string())
     }
 
     pub fn describe(&self, language: Language) -> String {

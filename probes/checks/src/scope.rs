@@ -43,11 +43,31 @@ pub enum Step {
         of: Unit,
         number: usize,
     },
+    /// What another step selects. Where that finds nothing, the check is left to a judge and does not fail.
+    IfPresent(Box<Step>),
 }
 
 type Pieces<'d> = Vec<Piece<'d>>;
 
 impl Step {
+    /// Makes this a step whose absence is for a judge.
+    pub fn if_present(self) -> Self {
+        if matches!(self, Self::IfPresent(_)) { self } else { Self::IfPresent(Box::new(self)) }
+    }
+
+    /// Returns the step without any `if_present` around it.
+    pub fn bare(&self) -> &Self {
+        if let Self::IfPresent(step) = self { step.bare() } else { self }
+    }
+
+    /// Returns the unit that the step selects among, unless it selects by name.
+    pub fn unit(&self) -> Option<&Unit> {
+        match self.bare() {
+            Self::Each(of) | Self::First(of) | Self::Last(of) | Self::Nth { of, .. } => Some(of),
+            _ => None,
+        }
+    }
+
     pub(super) fn bind(&self, vars: &Vars) -> Self {
         let mut step = self.clone();
         match &mut step {
@@ -60,6 +80,7 @@ impl Step {
             | Self::PartOrWhole(name)
             | Self::Text(name) => *name = name.bind(vars),
             Self::Each(of) | Self::First(of) | Self::Last(of) | Self::Nth { of, .. } => *of = of.bind(vars),
+            Self::IfPresent(inner) => **inner = inner.bind(vars),
         }
         step
     }
@@ -77,6 +98,10 @@ impl Step {
                 return say!(language, "{name} (that part, or else the whole)", "{name}（该部分，否则全文）");
             }
             Self::Text(text) => return text.to_string(),
+            Self::IfPresent(step) => {
+                let place = step.describe(language);
+                return say!(language, "{place} (if found)", "{place}（若能找到）");
+            }
             Self::Each(of) => (format!("每{}", noun(of)), format!("each {}", noun(of))),
             Self::First(of) => (format!("第一{}", noun(of)), format!("the first {}", noun(of))),
             Self::Last(of) => (format!("最后一{}", noun(of)), format!("the last {}", noun(of))),
@@ -90,6 +115,7 @@ impl Step {
         let language = context.language;
         let one = |piece: Option<Piece<'d>>| piece.into_iter().collect();
         let pieces: Pieces = match self {
+            Self::IfPresent(step) => return step.select_if_present(piece, context),
             Self::File(name) => files(piece, &name.filled(language)?.text),
             Self::Section(name) => one(section(piece, &name.filled(language)?.name, Likeness::Inside)),
             Self::Table(name) => one(table(piece, &name.filled(language)?.name)),
@@ -123,15 +149,27 @@ impl Step {
             Self::Last(of) => one(of.pieces(piece, language)?.last().copied()),
             Self::Nth { of, number } => one(of.pieces(piece, language)?.get(number.wrapping_sub(1)).copied()),
         };
-        if !pieces.is_empty() {
-            return Ok(pieces);
-        }
+        if pieces.is_empty() { Err(self.absence(language)) } else { Ok(pieces) }
+    }
+
+    fn absence(&self, language: Language) -> Finding {
         let place = match self {
             Self::Each(of) | Self::First(of) | Self::Last(of) => of.noun(language),
             Self::PartOrWhole(name) => Self::Part(name.clone()).describe(language),
             _ => self.describe(language),
         };
-        Err(Finding::new(false, say!(language, "no {place}", "没有{place}")))
+        Finding::new(false, say!(language, "no {place}", "没有{place}"))
+    }
+
+    fn select_if_present<'d>(&self, piece: Piece<'d>, context: &Context) -> Found<Pieces<'d>> {
+        let language = context.language;
+        let found = match self {
+            // A heading that merely has the word in it is not plainly the part meant.
+            Self::Part(name) => part(piece, name, Likeness::Ending, language),
+            _ => self.select(piece, context),
+        };
+        let found = found.and_then(|pieces| if pieces.is_empty() { Err(self.absence(language)) } else { Ok(pieces) });
+        found.map_err(|lack| lack.referred(language))
     }
 }
 

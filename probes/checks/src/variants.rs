@@ -77,7 +77,7 @@ impl Check {
             (Test::All(parts), false) | (Test::Any(parts), true) => {
                 parts.iter().flat_map(|part| part.texts(is_negated)).collect()
             }
-            (Test::Contains(text), true) => vec![text.as_str().into()],
+            (Test::Contains(text) | Test::Mentions(text), true) => vec![text.as_str().into()],
             (Test::Count(count), false) if count.filter.is_none() && count.bounds.range(true).1 == 0.0 => {
                 sample(&count.of).into_iter().map(Into::into).collect()
             }

@@ -1,417 +1,170 @@
-//! What the words of a criterion mean to the grammar, whatever their language.
+//! Cuts a sentence into tokens: words, single Chinese characters, numbers, quotations and marks.
 
 use std::ops::Range;
 
-use serde::Deserialize;
-use specprobe_checks::{Bounds, Form, Number, Order, OutputLanguage, Period, Text, Unit};
-use specprobe_types::Template;
+use specprobe_types::text::is_han;
 
-use super::groups::Group;
+/// What a token looks like. A rule can ask for any token of a kind, as in `<digits>`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Lower,
+    Capital,
+    /// A word that only a program would use, such as `ticket_id`, `createdAt`, `user.name` or `P0`.
+    Identifier,
+    File,
+    Han,
+    Digits,
+    Quote,
+    /// Text in backticks.
+    Code,
+    /// `/pattern/` or `^pattern$`.
+    Regex,
+    Variable,
+    Mark,
+    /// Stands after the last token.
+    End,
+}
+
+/// The names that rules use for the kinds, in the order of [`Kind`].
+pub const KIND_NAMES: [&str; 12] =
+    ["lower", "capital", "identifier", "file", "han", "digits", "quote", "code", "regex", "variable", "mark", "end"];
+
+const FILE_ENDINGS: [&str; 10] = ["md", "csv", "tsv", "json", "txt", "xlsx", "docx", "pdf", "html", "yaml"];
 
 #[derive(Clone, Debug)]
-pub(super) struct Token<'s> {
-    pub tag: Tag,
-    /// As it is written.
-    pub text: &'s str,
-    pub range: Range<usize>,
+pub struct Token {
+    pub kind: Kind,
+    pub span: Range<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Relation {
-    AtLeast,
-    AtMost,
-    More,
-    Less,
-    Exactly,
-    About,
-    Between,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Tag {
-    /// Not in the vocabulary, so only a judge can weigh it.
-    Unknown,
-    /// The same, and never a name: "clear", 简洁.
-    Quality,
-    /// Adds nothing to what is required.
-    Filler,
-    /// A filler in "valid JSON", but a quality in "the answer is valid".
-    Praise,
-    /// A filler that makes a count one of several things at once: "in total".
-    Together,
-    /// Accounted for by a rule.
-    Used,
-
-    // The frame of a clause.
-    Imperative,
-    The,
-    Your,
-    A,
-    Modal,
-    May,
-    /// Makes a requirement a wish.
-    Hedge,
-    /// Shows that a sentence describes a bad output: "fails", 扣分.
-    Penalty,
-    Be,
-    Have,
-    Contain,
-    Make,
-    /// A verb whose object is the whole output.
-    Compose,
-    /// A verb whose object takes understanding.
-    Tell,
-    Limit,
-    Not,
-    Lack,
-    Only,
-    /// Allows these and no others, but requires none of them.
-    NoneBut,
-    Each,
-    In,
-    Of,
-    To,
-    By,
-    Preposition,
-    Called,
-
-    // What joins and qualifies clauses.
-    And,
-    Or,
-    With,
-    Without,
-    Which,
-    Comma,
-    /// 、 or a slash.
-    ListComma,
-    Arrow,
-    Colon,
-    Open,
-    Close,
-    Stop,
-    Except,
-    If,
-    Unless,
-    Else,
-    Example,
-    Etc,
-
-    // Amounts.
-    Bound(Relation),
-    AfterBound(Relation),
-    /// A comparison with zero.
-    Sign(Relation),
-    Numeral(u32),
-    Repeats(u32),
-    Times,
-    Percent,
-    Currency,
-    /// "±"
-    Tolerance,
-    Nth,
-    Ordinal(u32),
-    Last,
-    Classifier,
-    /// A measure word that can stand for a list item.
-    Tally,
-
-    // Things.
-    Unit(Unit),
-    /// A list of such items.
-    Listing(Unit),
-    Level(u8),
-    /// How far headings are nested.
-    Depth,
-    /// "word count"
-    Size(Unit),
-    /// "word limit"
-    Cap(Unit),
-    NumberOf,
-    /// Says how characters are counted.
-    Recount(Unit),
-    Header,
-    Record,
-    /// Countable only once a divider is named.
-    Piece,
-    Mark(String),
-    Enclosure(String),
-    /// Text that is literal without quotation marks, such as TODO.
-    Marker,
-    Postscript,
-    Output,
-    /// A kind of writing, which with "the" is the output.
-    Genre,
-    /// Either a part of the output or all of it.
-    Either,
-    Part,
-    Title,
-    /// A usual name for a column or field.
-    Key,
-    Value,
-    Data,
-    /// A program or a part of one, which is not the output even if it has tables and sections.
-    Program,
-    /// A side of the output that a requirement is about, such as its tone.
-    Aspect,
-    Request,
-    /// Announces literal text.
-    Cue,
-    /// Announces text that must not appear.
-    Ban,
-    Letter,
-
-    // What is said of things.
-    Start,
-    End,
-    Wrap,
-    Separate,
-    Divider,
-    BlankLine,
-    Marked,
-    Repeat,
-    Before,
-    After,
-    /// "immediately"
-    Adjoining,
-    Order,
-    Sorted,
-    Direction(Order),
-    Sum,
-    OneOf,
-    Matches,
-    Regex,
-    Empty,
-    Duplicate,
-    Form(Form),
-    Plain,
-    /// Text beside the JSON that was asked for.
-    Surroundings,
-    DateLayout(String),
-    OutputLanguage(OutputLanguage),
-
-    // Made by the lexer.
-    #[serde(skip)]
-    Number(Number),
-    #[serde(skip)]
-    Quote(Text),
-    #[serde(skip)]
-    Days(Period),
-    /// Spelt like an identifier: `ticket_id`, `P0`.
-    Code,
-    File,
-    /// A run such as `***`.
-    Symbols,
-
-    // Made of several tokens.
-    #[serde(skip)]
-    Amount(Box<Amount>),
-    #[serde(skip)]
-    Texts(Texts),
-    #[serde(skip)]
-    Named(Named),
-    /// `<answer>` tags, by their name.
-    #[serde(skip)]
-    Element(String),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Amount {
-    pub bounds: Bounds,
-    /// A number alone, whose bounds depend on what it counts.
-    pub is_bare: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Texts {
-    pub items: Vec<Text>,
-    /// Joined by "or".
-    pub is_choice: bool,
-    pub kind: Literal,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Literal {
-    /// Perhaps a name or a topic instead.
-    Quoted,
-    /// Surely text to look for.
-    Cued,
-    Letters,
-    Marks,
-    /// Unquoted values of a column or field.
-    Values,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Named {
-    /// Sections, columns, fields, tables or files.
-    pub kind: Unit,
-    pub names: Vec<Text>,
-    pub is_choice: bool,
-}
-
-impl Amount {
-    pub fn is_one(&self) -> bool {
-        self.is_bare && self.bounds == Bounds::exactly(1.0)
-    }
-}
-
-impl Tag {
-    /// Can be left over without any of the requirement being lost.
-    pub fn is_glue(&self) -> bool {
-        use Tag::*;
-        matches!(
-            self,
-            Used | Filler
-                | Imperative
-                | The
-                | Your
-                | A
-                | Modal
-                | Be
-                | Have
-                | Contain
-                | Make
-                | Compose
-                | In
-                | Of
-                | To
-                | By
-                | With
-                | Which
-                | And
-                | Comma
-                | Colon
-                | Open
-                | Close
-                | Stop
-                | Classifier
-                | Output
-                | Data
-                | Aspect
-                | Value
-        )
-    }
-
-    /// Can be part of a name that is not in quotation marks.
-    pub fn is_nominal(&self) -> bool {
-        use Tag::*;
-        matches!(
-            self,
-            Program
-                | Penalty
-                | Unknown
-                | Code
-                | Key
-                | Genre
-                | Either
-                | Part
-                | Title
-                | Output
-                | Aspect
-                | Request
-                | Piece
-                | Value
-                | NumberOf
-                | Level(_)
-        ) || matches!(
-            self,
-            Unit(
-                self::Unit::Dates
-                    | self::Unit::Emails
-                    | self::Unit::Urls
-                    | self::Unit::PhoneNumbers
-                    | self::Unit::Numbers
-            )
-        )
-    }
-
-    pub fn is_verb(&self) -> bool {
-        use Tag::*;
-        matches!(
-            self,
-            Modal
-                | May
-                | Be
-                | Have
-                | Contain
-                | Make
-                | Compose
-                | Tell
-                | Limit
-                | Start
-                | End
-                | Wrap
-                | Lack
-                | Matches
-                | Sorted
-                | Separate
-                | Marked
-                | Repeat
-        )
-    }
-}
-
-impl Token<'_> {
-    pub fn is_capitalised(&self) -> bool {
-        self.text.starts_with(char::is_uppercase)
-    }
-
-    pub fn is(&self, group: Group) -> bool {
-        group.has(self.text)
-    }
-
-    /// Belongs to talk of software.
-    pub fn is_technical(&self) -> bool {
-        matches!(self.tag, Tag::Program | Tag::File) || self.text.starts_with('`')
-    }
-
-    pub fn is_plural(&self) -> bool {
-        self.text.ends_with(['s', 'S'])
-    }
-
-    pub fn is_han(&self) -> bool {
-        self.text.starts_with(specprobe_types::text::is_han)
-    }
-}
-
-/// A criterion as it is written, with the variables that its spec defines.
-#[derive(Clone, Copy)]
-pub(super) struct Wording<'s> {
-    pub text: &'s str,
-    pub variables: &'s [&'s str],
-    pub is_chinese: bool,
-}
-
-impl<'s> Wording<'s> {
-    /// What a run of tokens covers.
-    pub fn of(&self, tokens: &[Token]) -> &'s str {
-        tokens.first().zip(tokens.last()).map_or("", |(first, last)| &self.text[first.range.start..last.range.end])
-    }
-
-    /// Only the spec's own variables stay variables.
-    pub fn literal(&self, text: &str) -> Text {
-        if Template(text).placeholders().any(|placeholder| self.variables.contains(&placeholder.name)) {
-            Text::template(text)
-        } else {
-            Text::literal(text)
+/// Returns the tokens of `text`. White space and Markdown's bold markers are not tokens.
+pub fn scan(text: &str) -> impl Iterator<Item = Token> {
+    let mut start = 0;
+    let has_bold = text.contains("**") && text.split(|c| c != '*').filter(|run| *run == "**").count() % 2 == 0;
+    std::iter::from_fn(move || {
+        loop {
+            start = text.len() - text[start..].trim_start().len();
+            let (kind, length) = next(&text[..start], &text[start..])?;
+            let span = start..start + length;
+            start = span.end;
+            if !has_bold || &text[span.clone()] != "**" {
+                return Some(Token { kind, span });
+            }
         }
-    }
+    })
+}
 
-    /// Replaces a run of tokens with one.
-    pub fn merge(&self, tokens: &mut Vec<Token<'s>>, run: Range<usize>, tag: Tag) {
-        let range = tokens[run.start].range.start..tokens[run.end - 1].range.end;
-        tokens.splice(run, [Token { tag, text: &self.text[range.clone()], range }]);
+impl Token {
+    /// Writes the spelling that the lexicon knows the token by: lower case, with ASCII for full-width forms.
+    pub fn spell(&self, text: &str, spelling: &mut String) {
+        let written = &text[self.span.clone()];
+        spelling.clear();
+        if written == "-" && text[self.span.end..].starts_with(' ') {
+            // A hyphen with a space after it is a dash.
+            spelling.push('—');
+        } else if written.is_ascii() {
+            spelling.push_str(written);
+        } else {
+            spelling.extend(written.chars().map(narrow));
+        }
+        spelling.make_ascii_lowercase();
     }
 }
 
-/// The tag at `index`; past either end, that of a full stop.
-pub(super) fn tag_at<'t>(tokens: &'t [Token], index: usize) -> &'t Tag {
-    tokens.get(index).map_or(&Tag::Stop, |token| &token.tag)
+/// Returns the plain form of a full-width or typographic character.
+pub fn narrow(c: char) -> char {
+    match c {
+        '！'..='～' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
+        '。' => '.',
+        '’' => '\'',
+        '–' => '—',
+        '−' => '-',
+        _ => c,
+    }
 }
 
-/// The first index from `from` on whose tag is not passed over.
-pub(super) fn skip(tokens: &[Token], from: usize, passes: impl Fn(&Tag) -> bool) -> usize {
-    from + tokens.iter().skip(from).take_while(|token| passes(&token.tag)).count()
+/// Finds the kind and the length in bytes of the token that `rest` starts with.
+fn next(before: &str, rest: &str) -> Option<(Kind, usize)> {
+    let first = rest.chars().next()?;
+    let enclosed = match first {
+        _ if is_han(first) => return Some((Kind::Han, first.len_utf8())),
+        _ if first.is_alphabetic() || first == '_' => return Some(word(rest)),
+        _ if is_digit(first) => return Some((Kind::Digits, joined_run(rest, is_digit, &['.', ',']))),
+        '\'' | '’' if !before.ends_with(' ') && is_lone_s(&rest[first.len_utf8()..]) => {
+            Some((Kind::Mark, first.len_utf8() + 1))
+        }
+        '"' | '“' | '”' | '＂' => quotation(rest, &['"', '“', '”', '＂']),
+        '\'' | '‘' if !before.ends_with(is_letter) => quotation(rest, &['\'', '’']),
+        '「' | '『' => quotation(rest, &['」', '』']),
+        '`' if !rest.starts_with("``") => quotation(rest, &['`']).map(|(_, length)| (Kind::Code, length)),
+        '{' if rest.starts_with("{{") => rest.find("}}").map(|end| (Kind::Variable, end + 2)),
+        '/' if !before.ends_with(is_letter) && !before.ends_with('<') => slashed(before, rest),
+        '^' => rest.find('$').map(|end| (Kind::Regex, end + 1)),
+        '*' | '`' | '#' | '=' => Some((Kind::Mark, rest.len() - rest.trim_start_matches(first).len())),
+        '-' if rest.starts_with("--") => Some((Kind::Mark, rest.len() - rest.trim_start_matches('-').len())),
+        _ => None,
+    };
+    enclosed.or(Some((Kind::Mark, first.len_utf8())))
+}
+
+/// Whether the text after an apostrophe makes it the ending of "row's" or "it's".
+fn is_lone_s(after: &str) -> bool {
+    after.strip_prefix('s').is_some_and(|rest| !rest.starts_with(|c| is_letter(c) || c == '\''))
+}
+
+fn is_digit(c: char) -> bool {
+    narrow(c).is_ascii_digit()
+}
+
+fn is_letter(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii() && c.is_alphanumeric() && !is_han(c)
+}
+
+/// Measures a run of `belongs` characters, which goes on past a joiner that has one of them on each side.
+fn joined_run(text: &str, belongs: impl Fn(char) -> bool, joiners: &[char]) -> usize {
+    let goes_on = |&(at, c): &(usize, char)| {
+        belongs(c) || joiners.contains(&c) && text[at + c.len_utf8()..].starts_with(&belongs)
+    };
+    text.char_indices().find(|next| !goes_on(next)).map_or(text.len(), |(end, _)| end)
+}
+
+fn word(rest: &str) -> (Kind, usize) {
+    // Most words are plain, and are told apart at once.
+    let plain = rest.bytes().take_while(u8::is_ascii_lowercase).count();
+    if rest[plain..].starts_with([' ', ',']) {
+        return (Kind::Lower, plain);
+    }
+    let whole = &rest[..joined_run(rest, is_letter, &['.', '\'', '’'])];
+    let word = whole.strip_suffix("'s").or(whole.strip_suffix("’s")).unwrap_or(whole);
+    let is_capital = word.starts_with(char::is_uppercase);
+    let kind = if word.rsplit_once('.').is_some_and(|(_, ending)| FILE_ENDINGS.contains(&ending)) {
+        Kind::File
+    } else if word.contains(|c: char| matches!(c, '_' | '.' | '0'..='9') || !is_capital && c.is_uppercase()) {
+        Kind::Identifier
+    } else if is_capital {
+        Kind::Capital
+    } else {
+        Kind::Lower
+    };
+    (kind, word.len())
+}
+
+/// Finds the closing mark. An apostrophe inside a word closes nothing.
+fn quotation(rest: &str, closers: &[char]) -> Option<(Kind, usize)> {
+    let ends = rest.char_indices().skip(1).filter(|(_, c)| closers.contains(c));
+    let mut ends = ends.map(|(at, c)| (c, at + c.len_utf8()));
+    let (_, end) = ends.find(|&(c, end)| narrow(c) != '\'' || !rest[end..].starts_with(is_letter))?;
+    Some((Kind::Quote, end))
+}
+
+/// Finds the end of `/pattern/`. Slashes that only divide a list, as in 高/中/低, start none.
+fn slashed(before: &str, rest: &str) -> Option<(Kind, usize)> {
+    let is_closing = |&(at, _): &(usize, &str)| {
+        let after = &rest[at + 1..];
+        at > 1 && !rest[..at].ends_with('\\') && !after.strip_prefix('i').unwrap_or(after).starts_with(is_letter)
+    };
+    let (end, _) = rest.match_indices('/').find(is_closing)?;
+    let is_apart = before.is_empty() || before.ends_with([' ', ':', '：']);
+    let is_pattern = !rest[1..].starts_with(' ') && (is_apart || rest[..end].contains(['\\', '^', '[', '$']));
+    is_pattern.then(|| (Kind::Regex, end + 1 + usize::from(rest[end + 1..].starts_with('i'))))
 }

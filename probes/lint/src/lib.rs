@@ -16,7 +16,6 @@ pub use diagnostic::{Diagnostic, Place, Severity, SourceText};
 pub use rules::{RULES, Rule};
 
 use specprobe_checks::Probe;
-use specprobe_running::plan;
 use specprobe_running::probes_file::{ProbesFile, SavedProbes};
 
 pub struct Review {
@@ -54,12 +53,11 @@ struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     fn new(spec: &'a Spec, saved: &SavedProbes) -> Self {
-        let variables = plan::variables(spec);
         let mut probes = HashMap::new();
         for Criterion { text, .. } in spec.criteria() {
             probes.entry(text.as_str()).or_insert_with(|| match saved.get(spec, text) {
                 Some(saved) => (saved.to_vec(), true),
-                None => (specprobe_grammar::derive(text, &variables), false),
+                None => (specprobe_grammar::derive(text), false),
             });
         }
         Self { spec, language: spec.language(), probes }

@@ -52,7 +52,6 @@ impl Plan {
     }
 
     fn new(spec: Spec, saved: &SavedProbes, all_constraints: bool) -> Result<Self, Problem> {
-        let variables = variables(&spec);
         let constraints = spec.constraints.iter().map(|item| Criterion::new(item.to_string(), item.line));
         let constraints: Vec<_> =
             constraints.filter(|item| all_constraints || saved.get(&spec, &item.text).is_some()).collect();
@@ -65,8 +64,7 @@ impl Plan {
             });
         }
         let probe = |criterion: &Criterion| {
-            let (saved, derived) =
-                (saved.get(&spec, &criterion.text), specprobe_grammar::derive(&criterion.text, &variables));
+            let (saved, derived) = (saved.get(&spec, &criterion.text), specprobe_grammar::derive(&criterion.text));
             // Saved probes that only repeat the grammar's give way to them, so that saving changes no probe's id.
             let custom = saved.filter(|&saved| saved != derived);
             Probed {

@@ -361,10 +361,12 @@ help_probes = Show how each acceptance criterion is understood
 help_probes_examples =
     Examples:
       specprobe probes specs/review.yaml
+      specprobe probes specs/review.yaml --explain
       specprobe probes specs/review.yaml --write    # saves specs/review.probes.yaml, to edit
       specprobe probes specs/review.yaml --model openai:gpt-5 --review
 help_probes_write = Save the probes beside each spec as <spec>.probes.yaml, unless that file has been edited
 help_probes_yaml = Print what --write would save if there were no probes file yet
+help_probes_explain = Show how each criterion was parsed, or the words that stopped it and a wording that would work
 help_probes_model = Have this model propose checks or sharper questions for each criterion that needs a judge
 help_probes_review = Go through the waiting proposals, accepting or rejecting each
 help_probes_accept = Accept the waiting proposals

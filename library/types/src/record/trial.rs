@@ -125,9 +125,12 @@ impl<'a> Outcome<'a> {
         self.criterion.probes.iter().zip(self.answers)
     }
 
-    /// The verdict on what a run asked for: with `checks_only`, on the checks alone, if there are any.
+    /// The verdict on what a run asked for: with `checks_only`, on the checks that need no judge, if any.
     pub fn as_asked(&self, checks_only: bool) -> Option<Verdict> {
-        let asked = self.probes().filter(|(probe, _)| !checks_only || probe.kind == ProbeKind::Check);
+        let is_asked = |(probe, answer): &(&RubricProbe, &Answer)| {
+            !checks_only || probe.kind == ProbeKind::Check && answer.reason != Some(Unscored::NoJudge)
+        };
+        let asked = self.probes().filter(is_asked);
         let mut verdicts = asked.map(|(_, answer)| answer.verdict).peekable();
         verdicts.peek().is_some().then(|| Verdict::of_all(verdicts))
     }

@@ -1,8 +1,8 @@
-//! What goes to a judge: every question, and a check on the order of values or dates that code could not settle.
+//! What goes to a judge: every question, and a check that lacks a place or a certain order.
 
 use std::borrow::Cow;
 
-use specprobe_checks::{Check, Probe, Question, Test};
+use specprobe_checks::{Probe, Question};
 use specprobe_types::text::Language;
 use specprobe_types::{Template, Vars};
 
@@ -12,7 +12,7 @@ use crate::grader::OpenProbe;
 pub fn may_need_judge(probe: &Probe) -> bool {
     match probe {
         Probe::Question(_) => true,
-        Probe::Check(check) => is_about_order(check),
+        Probe::Check(check) => check.may_need_judge(),
         Probe::Command(_) => false,
     }
 }
@@ -30,14 +30,4 @@ pub(super) fn question<'a>(OpenProbe { criterion, probe }: OpenProbe<'a>, vars: 
     }
     let requirement = Template(&criterion.text).fill(vars);
     Cow::Owned(Question::direct(&requirement, Language::of(&requirement)))
-}
-
-fn is_about_order(check: &Check) -> bool {
-    match &check.test {
-        Test::Sorted(_) | Test::Dated(_) => true,
-        Test::All(parts) | Test::Any(parts) | Test::AtLeast { of: parts, .. } => parts.iter().any(is_about_order),
-        Test::Not(part) => is_about_order(part),
-        Test::Count(count) => count.filter.as_ref().is_some_and(is_about_order),
-        _ => false,
-    }
 }

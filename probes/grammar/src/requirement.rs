@@ -1,0 +1,160 @@
+//! The typed form of a criterion: clauses, each of which makes a demand.
+
+use std::ops::Range;
+
+use specprobe_checks::{Bounds, Form, Period, Step, Test, Text, Unit};
+
+/// What a criterion requires, clause by clause.
+pub type Requirement = Vec<Clause>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clause {
+    /// Where the clause is in the sentence, in bytes.
+    pub span: Range<usize>,
+    pub role: Role,
+    pub demand: Demand,
+}
+
+/// How a clause bears on the clauses around it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// It has a verb, so without a subject it is about the output: "Use a table".
+    Statement,
+    /// It has no verb, or only "it" for a subject, so it is about whatever was last spoken of: "under 50 words".
+    Fragment,
+    /// It is about the output, in words that code has not read: "Explains the refund".
+    Remark,
+    /// It asks for something that may be only a part of the output: "Give a reason".
+    Task,
+    /// Code cannot tell what it is about.
+    Digression,
+    /// The same, and it may make an exception to what came before: "Under 100 words. Go into detail on hard cases."
+    Afterthought,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Demand {
+    /// Only a judge can settle it.
+    Open,
+    Test(Test),
+    /// A text occurs. A ban on it also covers its other forms, such as its plural.
+    Mention(Text),
+    /// So many units are there, counting only those that meet the filter.
+    Count {
+        unit: Unit,
+        bounds: Bounds,
+        filter: Option<Box<Demand>>,
+    },
+    /// The demand holds at a place. With no steps, the place is the whole output.
+    At(Vec<Step>, Box<Demand>),
+    Not(Box<Demand>),
+    All(Vec<Demand>),
+    /// Things listed with commas or "and". A ban on the list bans each of them.
+    Each(Vec<Demand>),
+    Any(Vec<Demand>),
+    AtLeast(usize, Vec<Demand>),
+}
+
+impl Demand {
+    pub fn count(unit: Unit, bounds: Bounds) -> Self {
+        Self::Count { unit, bounds, filter: None }
+    }
+
+    /// Returns the demand that forbids this one, where there is just one way to take the ban.
+    pub fn negated(self) -> Option<Self> {
+        let each = |demands: Vec<Self>| demands.into_iter().map(Self::negated).collect::<Option<_>>().map(Self::All);
+        match self {
+            Self::Open => Some(Self::Open),
+            Self::Count { unit, bounds, filter } => {
+                let bounds = if bounds == Bounds::at_least(1.0) { Bounds::at_most(0.0) } else { opposite(&bounds)? };
+                Some(Self::Count { unit, bounds, filter })
+            }
+            Self::Test(Test::Value(bounds)) => Some(Self::Test(Test::Value(Box::new(opposite(&bounds)?)))),
+            Self::Test(Test::Sum(bounds)) => Some(Self::Test(Test::Sum(Box::new(opposite(&bounds)?)))),
+            Self::Test(Test::Dated(period)) => Some(Self::Test(Test::Dated(outside(period)?))),
+            Self::Test(Test::Has(places)) if places.len() > 1 => {
+                each(places.into_iter().map(|place| Self::Test(Test::Has(vec![place]))).collect())
+            }
+            // These tests are lenient, so passing one does not show that the text is what was forbidden.
+            Self::Test(Test::Is(Form::Unique | Form::Totalled | Form::Csv) | Test::Sorted(_) | Test::DateFormat(_)) => {
+                None
+            }
+            Self::Test(_) | Self::Mention(_) => Some(Self::Not(Box::new(self))),
+            Self::Not(demand) if matches!(*demand, Self::Test(Test::Is(_))) => Some(*demand),
+            // In "no emoji, at most 50 words", the ban ends at the comma.
+            Self::Each(demands) if demands.iter().any(Self::sets_a_number) => None,
+            Self::Each(demands) | Self::Any(demands) => each(demands),
+            Self::At(..) | Self::Not(_) | Self::All(_) | Self::AtLeast(..) => None,
+        }
+    }
+
+    /// Whether `is_wanted` accepts this demand or one of those that it joins.
+    pub fn has_part(&self, is_wanted: &impl Fn(&Self) -> bool) -> bool {
+        match self {
+            Self::All(parts) | Self::Each(parts) | Self::Any(parts) => {
+                parts.iter().any(|part| part.has_part(is_wanted))
+            }
+            Self::At(_, inner) => is_wanted(self) || inner.has_part(is_wanted),
+            _ => is_wanted(self),
+        }
+    }
+
+    /// Whether some of it is left to a judge.
+    pub fn is_open(&self) -> bool {
+        self.has_part(&|part| *part == Self::Open)
+    }
+
+    /// Whether it counts something, other than to ask for some or for none.
+    pub fn sets_a_number(&self) -> bool {
+        self.has_part(&|part| {
+            matches!(part, Self::Count { bounds, .. } if *bounds != Bounds::at_least(1.0) && *bounds != Bounds::at_most(0.0))
+        })
+    }
+
+    /// Whether a text must meet it if any part of that text does.
+    pub fn carries_to_the_whole(&self) -> bool {
+        !self.has_part(&|part| match part {
+            Self::Open | Self::Mention(_) | Self::Test(Test::Contains(_)) => false,
+            Self::Count { bounds, .. } => !is_lower_limit(bounds),
+            _ => true,
+        })
+    }
+
+    /// Whether it only forbids or limits, and asks for nothing to be there.
+    pub fn is_ban(&self) -> bool {
+        !self.has_part(&|part| match part {
+            Self::Not(_) | Self::Test(Test::HasOnly(_)) => false,
+            Self::Count { bounds, .. } => !is_upper_limit(bounds),
+            _ => true,
+        })
+    }
+}
+
+fn is_lower_limit(bounds: &Bounds) -> bool {
+    matches!(bounds, Bounds { max: None, below: None, exactly: None, about: None, .. })
+}
+
+fn is_upper_limit(bounds: &Bounds) -> bool {
+    matches!(bounds, Bounds { min: None, above: None, exactly: None, about: None, .. })
+}
+
+/// Turns a strict limit round: not "more than 3" is "at most 3". Nobody forbids "at most 3", so that has no opposite.
+fn opposite(bounds: &Bounds) -> Option<Bounds> {
+    let Bounds { above, below, in_full, .. } = bounds.clone();
+    let is_strict = *bounds == Bounds { above: above.clone(), below: below.clone(), in_full, ..Bounds::default() };
+    (is_strict && above.is_some() != below.is_some()).then(|| Bounds {
+        max: above,
+        min: below,
+        in_full,
+        ..<_>::default()
+    })
+}
+
+/// Returns the days that a period with one open end leaves out.
+pub fn outside(period: Period) -> Option<Period> {
+    match (period.from, period.to) {
+        (Some(first), None) => Some(Period { from: None, to: Some(first.yesterday().ok()?) }),
+        (None, Some(last)) => Some(Period { from: Some(last.tomorrow().ok()?), to: None }),
+        _ => None,
+    }
+}
