@@ -12,7 +12,7 @@ use specprobe_types::text::Language;
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (sentence, reply) = text.split_once('\n').unwrap_or((text, text));
     let (output, language) = (Sample::of_answer(reply).with_prompt(sentence), Language::of(sentence));
-    let (document, vars) = (Document::new(&output), Vars::from([("name".into(), reply.chars().take(9).collect())]));
+    let (document, vars) = (Document::new(&output), Vars::from([("name".into(), reply.chars().take(9).collect::<String>().into())]));
     let probes = specprobe_grammar::derive(sentence);
     assert!(!probes.is_empty());
     assert_eq!(yaml::from_str::<Vec<Probe>>(Path::new(""), &yaml::to_string(&probes)).as_ref(), Ok(&probes));

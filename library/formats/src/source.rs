@@ -225,7 +225,7 @@ fn fingerprint(spec: &Spec, text: &str) -> String {
     content.extend(spec.constraints.iter().map(|item| format!("\0{item}")));
     content.extend(spec.tasks.iter().map(|task| format!("\0{} {} {:?}", task.id, task.name, task.status)));
     for case in &spec.cases {
-        content += &format!("\0{} {:?} {:?}", case.id, case.vars, case.prompt);
+        content += &format!("\0{} {:?} {:?}", case.id, case.texts(), case.prompt);
         content.extend(case.acceptance.iter().map(|criterion| criterion.id.as_str()));
     }
     text::fingerprint(content)

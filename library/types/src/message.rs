@@ -41,18 +41,3 @@ impl Message {
         }
     }
 }
-
-/// Removes the reasoning that leads a reply. The opening tag may be missing, when a chat template supplied it.
-pub fn without_reasoning(text: &str) -> &str {
-    const TAGS: [(&str, &str); 3] =
-        [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<reasoning>", "</reasoning>")];
-    let mut rest = text;
-    while let Some((_, close)) = TAGS.iter().find(|(open, _)| rest.trim_start().starts_with(open)) {
-        rest = rest.split_once(close).map_or("", |(_, answer)| answer.trim_start());
-    }
-    let (open, close) = TAGS[0];
-    match rest.split_once(close) {
-        Some((reasoning, answer)) if rest.len() == text.len() && !reasoning.contains(open) => answer.trim_start(),
-        _ => rest,
-    }
-}

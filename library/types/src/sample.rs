@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::message::{Message, without_reasoning};
+use crate::message::Message;
+use crate::reasoning::{ends_in_reasoning, without_reasoning};
 use crate::record::Call;
 
 /// What stands in the place of a secret.
@@ -93,6 +94,11 @@ impl Sample {
         inner
             .and_then(|inner| middle.split(MASK).try_fold(inner, |left, part| Some(left.split_once(part)?.1)))
             .is_some()
+    }
+
+    /// Tells whether the final answer, or a file, stops before its leading reasoning has ended.
+    pub fn ends_in_reasoning(&self) -> bool {
+        self.files.iter().filter_map(|file| file.text.as_deref()).chain([self.answer()]).any(ends_in_reasoning)
     }
 
     /// Replaces the text of the model's last message, or adds such a message if there is none.

@@ -1,13 +1,15 @@
 //! The one spec type that every file format maps to.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use specprobe_messages::{UiText, tr};
 
 use crate::answer_key::is_answer_key;
-use crate::template::{Template, Vars};
+use crate::template::Template;
 use crate::text::{self, Language};
+use crate::variable::{Variable, Vars};
 
 /// Its serde form is what the library stores, so a new field needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -140,6 +142,11 @@ impl Spec {
         self.acceptance.iter().chain(self.cases.iter().flat_map(|case| &case.acceptance))
     }
 
+    /// Tells whether any case has a variable of this name, or the part of one that it names.
+    pub fn defines(&self, name: &str) -> bool {
+        self.cases.iter().any(|case| case.defines(name))
+    }
+
     pub fn language(&self) -> Language {
         let criteria = self.acceptance.iter().map(|criterion| criterion.text.as_str());
         Language::of(&[self.title.as_str(), &self.goal].into_iter().chain(criteria).collect::<String>())
@@ -154,7 +161,7 @@ impl Spec {
     }
 
     /// Returns the names and values of a case's answer keys.
-    pub fn answer_keys<'a>(&'a self, case: &'a Case) -> impl Iterator<Item = (&'a String, &'a String)> {
+    pub fn answer_keys<'a>(&'a self, case: &'a Case) -> impl Iterator<Item = (&'a String, &'a Variable)> {
         case.vars.iter().filter(|(name, _)| is_answer_key(name, &self.hidden))
     }
 
@@ -177,6 +184,17 @@ impl Spec {
         add(language.pick("Acceptance criteria:", "验收标准："), criteria.collect());
         add(language.pick("Risks:", "风险："), texts(&self.risks));
         Template(&template).fill(&case.vars)
+    }
+}
+
+impl Case {
+    pub fn defines(&self, name: &str) -> bool {
+        Variable::look_up(&self.vars, name).is_some()
+    }
+
+    /// Returns its variables as a prompt gets them. Ids and fingerprints are made from this form.
+    pub fn texts(&self) -> BTreeMap<&str, &str> {
+        self.vars.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect()
     }
 }
 

@@ -1,10 +1,8 @@
 //! Text with `{{name}}` placeholders.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
-/// The values of a case's variables, by name.
-pub type Vars = BTreeMap<String, String>;
+use crate::variable::{Variable, Vars};
 
 /// Text in which `{{name}}` stands for a variable's value, and `{{{{` for two braces.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +19,14 @@ pub struct Placeholder<'a> {
 enum Part<'a> {
     Text(&'a str),
     Placeholder(Placeholder<'a>),
+}
+
+impl Placeholder<'_> {
+    /// Tells whether it could name a variable or a part of one, as against another tool's expression.
+    pub fn is_name(&self) -> bool {
+        self.name.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+            && self.name.chars().all(|c| c.is_alphanumeric() || "_- .[]".contains(c))
+    }
 }
 
 impl<'a> Template<'a> {
@@ -44,8 +50,10 @@ impl<'a> Template<'a> {
     /// Fills in each placeholder that `vars` defines, and leaves the others. Values are never read as templates.
     pub fn fill(self, vars: &Vars) -> String {
         let text = |part| match part {
-            Part::Text(text) => text,
-            Part::Placeholder(Placeholder { name, written }) => vars.get(name).map_or(written, String::as_str),
+            Part::Text(text) => Cow::Borrowed(text),
+            Part::Placeholder(Placeholder { name, written }) => {
+                Variable::look_up(vars, name).map_or(written.into(), |value| value.to_string().into())
+            }
         };
         self.parts().map(text).collect()
     }

@@ -10,12 +10,16 @@ use super::document::{Piece, Shape};
 use super::finding::{Finding, Found, Truth, excerpt};
 use super::fold::{Needle, fold, is_edge};
 use super::name::Name;
+use super::numeral::lone_value;
 use super::prose::{self, LineKind};
-use super::{Check, Count, Document, Form, Step, Test, Text, Unit, arrangement, dates, scope, values};
+use super::{Bounds, Check, Count, Document, Form, Step, Test, Text, Unit, arrangement, dates, scope, values};
 
+#[derive(Clone, Copy, Default)]
 pub(super) struct Context<'p> {
     pub prompt: &'p str,
     pub language: Language,
+    /// The check stands under a `not`, so what it asks for is not what is required.
+    pub is_negated: bool,
 }
 
 impl Context<'_> {
@@ -33,6 +37,15 @@ impl Context<'_> {
         } else {
             Finding { evidence, ..finding }.quoting(piece.passage())
         }
+    }
+
+    /// Says what was measured and, where the bounds are a requirement, what they demand.
+    fn measured(&self, fact: String, bounds: &Bounds, whole: bool) -> String {
+        if self.is_negated {
+            return fact;
+        }
+        let demand = bounds.demand(whole, self.language);
+        say!(self.language, "{fact}, {demand}", "{fact}，{demand}")
     }
 
     /// At least `needed` of the findings hold.
@@ -54,7 +67,7 @@ impl Context<'_> {
 impl Check {
     /// Answers the check, with evidence in `language`.
     pub fn answer(&self, document: &Document, language: Language) -> Answer {
-        self.find(&[document.root()], &Context { prompt: document.sample.prompt(), language }).into()
+        self.find(&[document.root()], &Context { prompt: document.sample.prompt(), language, is_negated: false }).into()
     }
 
     pub(super) fn find(&self, from: &[Piece], context: &Context) -> Finding {
@@ -77,7 +90,7 @@ impl Check {
         let findings = pieces.chunks(1).map(find).enumerate();
         let count = pieces.len();
         match findings.reduce(|worst, next| if next.1.truth > worst.1.truth { next } else { worst }) {
-            Some((index, finding)) if finding.truth != Truth::Holds => context.placed(finding, &pieces, index),
+            Some((index, finding)) if finding.truth != Truth::Holds || context.is_negated => context.placed(finding, &pieces, index),
             _ => Finding::new(true, say!(context.language, "true of all {count}", "全部 {count} 个均符合")),
         }
     }
@@ -122,7 +135,7 @@ impl Test {
             Self::All(parts) => context.enough(parts.len(), findings(parts)),
             Self::Any(parts) => context.enough(1, findings(parts)),
             Self::AtLeast { count, of } => context.enough(*count, findings(of)),
-            Self::Not(check) => check.find(pieces, context).negated(),
+            Self::Not(check) => check.find(pieces, &Context { is_negated: !context.is_negated, ..*context }).negated(),
             Self::Count(count) => count.find(piece, context)?,
             Self::Contains(text) => contains(piece, text, false, language)?,
             Self::Mentions(text) => contains(piece, text, text.has_forms(), language)?,
@@ -154,23 +167,14 @@ impl Test {
             Self::InOrder(places) => arrangement::in_order(piece, places, false, context)?,
             Self::Consecutive(places) => arrangement::in_order(piece, places, true, context)?,
             Self::Value(bounds) => {
-                let (value, demand) =
-                    (values::number_in(piece, bounds.in_full, language)?, bounds.demand(false, language));
-                Finding::new(
-                    bounds.allow(value, false, language)?,
-                    say!(language, "is {value}, {demand}", "值为 {value}，{demand}"),
-                )
-                .quoting(piece.passage())
+                let value = values::number_in(piece, bounds.in_full, language)?;
+                let evidence = context.measured(say!(language, "is {value}", "值为 {value}"), bounds, false);
+                Finding::new(bounds.allow(value, false, language)?, evidence).quoting(piece.passage())
             }
             Self::Sum(bounds) => {
-                let (sum, demand) = (
-                    values::sum(&members(pieces, language)?, bounds.in_full, language)?,
-                    bounds.demand(false, language),
-                );
-                Finding::new(
-                    bounds.allow(sum, false, language)?,
-                    say!(language, "adds up to {sum}, {demand}", "总和为 {sum}，{demand}"),
-                )
+                let sum = values::sum(&members(pieces, language)?, bounds.in_full, language)?;
+                let evidence = context.measured(say!(language, "adds up to {sum}", "总和为 {sum}"), bounds, false);
+                Finding::new(bounds.allow(sum, false, language)?, evidence)
             }
             Self::Sorted(order) => order.test(&members(pieces, language)?, language)?,
             Self::Dated(period) => period.test(pieces, language)?,
@@ -239,13 +243,13 @@ impl Count {
         {
             return Err(Finding::missing(say!(language, "no table", "没有表格")));
         }
-        let (unit, demand) = (self.of.name(count != 1, language), self.bounds.demand(true, language));
-        let evidence = match (&self.filter, miss.filter(|_| count == 0)) {
+        let unit = self.of.name(count != 1, language);
+        let fact = match (&self.filter, miss.filter(|_| count == 0)) {
             (_, Some(miss)) if !holds => return Ok(Finding { truth: Truth::Fails, ..miss }),
-            (Some(_), _) => say!(language, "{count} such {unit}, {demand}", "符合条件的有 {count} {unit}，{demand}"),
-            (None, _) => say!(language, "{count} {unit}, {demand}", "{count} {unit}，{demand}"),
+            (Some(_), _) => say!(language, "{count} such {unit}", "符合条件的有 {count} {unit}"),
+            (None, _) => format!("{count} {unit}"),
         };
-        Ok(Finding::new(holds, evidence).quoting(&first.unwrap_or_default()))
+        Ok(Finding::new(holds, context.measured(fact, &self.bounds, true)).quoting(&first.unwrap_or_default()))
     }
 }
 
@@ -287,7 +291,10 @@ fn edge(piece: Piece, text: &Text, at_start: bool, language: Language) -> Found 
         };
         // A value such as T12 has a prefix, where prose has words.
         let is_code = matches!(piece.shape, Shape::Cell(..) | Shape::Json(_)) && !folded.contains(' ');
+        let by_value = needle.has_numbers() && !is_code;
         ends.iter().any(|end| match at_start {
+            true if by_value => needle.find_in(end, true).any(|found| found.start == 0),
+            false if by_value => needle.find_in(end, true).any(|found| found.end == end.len()),
             true => end.starts_with(&needle.text) && (is_code || is_edge(end, needle.text.len())),
             false => end.ends_with(&needle.text) && (is_code || is_edge(end, end.len() - needle.text.len())),
         })
@@ -311,7 +318,10 @@ fn unemphasised<'t>(piece: Piece, text: &'t str) -> &'t str {
 }
 
 fn one_of(piece: Piece, options: &[Text], language: Language) -> Found {
-    let bare = |folded: &str| folded.trim_matches([' ', '"', '\'', '.', ',', '#', '。']).to_owned();
+    let bare = |folded: &str| {
+        let marks = [' ', '"', '\'', ',', '#', '。'];
+        folded.trim_start_matches(marks).trim_end_matches(|c| c == '.' || marks.contains(&c)).to_owned()
+    };
     let value = bare(&fold(&piece.readable()));
     let is_section = matches!(piece.shape, Shape::Text) && !piece.is_whole() && !piece.label.is_empty();
     let mut holds = false;
@@ -319,7 +329,7 @@ fn one_of(piece: Piece, options: &[Text], language: Language) -> Found {
         // A section is known by its heading.
         holds |= is_section && option.filled(language)?.name.likeness(&Name::new(piece.label)).is_some();
         let option = bare(&option.filled(language)?.needle.text);
-        holds |= option == value || option.parse::<f64>().is_ok_and(|number| value.parse() == Ok(number));
+        holds |= option == value || lone_value(&option).is_some_and(|number| lone_value(&value) == Some(number));
     }
     let shown = if is_section { excerpt(piece.label) } else { excerpt(&piece.readable()) };
     Ok(Finding::new(holds, say!(language, "is {shown}", "值为{shown}")).quoting(piece.passage()))

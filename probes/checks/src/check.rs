@@ -2,7 +2,6 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use specprobe_types::Vars;
 
 use super::{Bounds, Form, Order, OutputLanguage, Pattern, Period, Schema, Step, Text, Unit, written};
 
@@ -98,44 +97,6 @@ impl Check {
     pub fn within(mut self, scope: &[Step]) -> Self {
         self.scope.splice(..0, scope.iter().cloned());
         self
-    }
-
-    /// Fills in a case's variables as literals. One that is absent or empty stays, and leaves the check unscored.
-    pub fn bind(&self, vars: &Vars) -> Self {
-        let steps = |steps: &[Step]| steps.iter().map(|step| step.bind(vars)).collect();
-        let checks = |checks: &[Self]| checks.iter().map(|check| check.bind(vars)).collect();
-        let test = match &self.test {
-            Test::All(parts) => Test::All(checks(parts)),
-            Test::Any(parts) => Test::Any(checks(parts)),
-            Test::Not(check) => Test::Not(Box::new(check.bind(vars))),
-            Test::AtLeast { count, of } => Test::AtLeast { count: *count, of: checks(of) },
-            Test::Count(count) => Test::Count(Box::new(Count {
-                of: count.of.bind(vars),
-                filter: count.filter.as_ref().map(|filter| filter.bind(vars)),
-                bounds: count.bounds.bind(vars),
-            })),
-            Test::Contains(text) => Test::Contains(text.bind(vars)),
-            Test::Mentions(text) => Test::Mentions(text.bind(vars)),
-            Test::Equals(text) => Test::Equals(text.bind(vars)),
-            Test::StartsWith(text) => Test::StartsWith(text.bind(vars)),
-            Test::EndsWith(text) => Test::EndsWith(text.bind(vars)),
-            Test::DateFormat(text) => Test::DateFormat(text.bind(vars)),
-            Test::Matches(pattern) => Test::Matches(pattern.bind(vars)),
-            Test::OneOf(texts) => Test::OneOf(texts.iter().map(|text| text.bind(vars)).collect()),
-            Test::Has(places) => Test::Has(steps(places)),
-            Test::HasOnly(places) => Test::HasOnly(steps(places)),
-            Test::Consecutive(places) => Test::Consecutive(steps(places)),
-            Test::InOrder(places) => Test::InOrder(steps(places)),
-            Test::Value(bounds) => Test::Value(Box::new(bounds.bind(vars))),
-            Test::Sum(bounds) => Test::Sum(Box::new(bounds.bind(vars))),
-            Test::Sorted(_)
-            | Test::Dated(_)
-            | Test::Is(_)
-            | Test::OnlyPunctuation(_)
-            | Test::Language(_)
-            | Test::Schema(_) => self.test.clone(),
-        };
-        Self { scope: steps(&self.scope), test }
     }
 
     /// Whether code may have to leave it to a judge: for a place that is not found, or an order that is not certain.

@@ -7,6 +7,7 @@ use std::ops::Range;
 use memchr::memmem::Finder;
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
+use super::numeral::{Numeral, numerals};
 use super::prose::is_unspaced;
 
 pub(super) struct Folded {
@@ -34,8 +35,14 @@ impl Folded {
             let plain = if rest.starts_with(' ') { 0 } else { plain_length(rest.as_bytes()) };
             folded.text += &rest[..plain];
             let Some((c, length)) = unescape(&rest[plain..]) else { break };
-            folded.push(c);
             done += plain + length;
+            let is_before_thousands = || original.as_bytes()[done..].iter().take_while(|b| b.is_ascii_digit()).take(4).count() == 3;
+            // A Chinese comma parts two numbers, and must not come to look like a separator of thousands.
+            if c == '，' && folded.text.ends_with(|c: char| c.is_ascii_digit()) && is_before_thousands() {
+                folded.text += ", ";
+            } else {
+                folded.push(c);
+            }
             let (last_folded, last_original) = folded.shifts.last().copied().unwrap_or_default();
             if folded.text.len() - last_folded != done - last_original {
                 folded.shifts.push((folded.text.len(), done));
@@ -50,7 +57,7 @@ impl Folded {
             '*' | '`' | '\u{200b}' | '\u{feff}' | '\u{ad}' | '\u{fe0f}' => {}
             '‘' | '’' => self.text.push('\''),
             '“' | '”' => self.text.push('"'),
-            '‐' | '‑' => self.text.push('-'),
+            '‐' | '‑' | '−' => self.text.push('-'),
             _ if c.is_whitespace() => self.text.extend((!self.text.ends_with(' ')).then_some(' ')),
             _ => decompose_compatible(c, |part| self.text.extend(part.to_lowercase())),
         }
@@ -102,6 +109,8 @@ pub(super) struct Needle {
     finder: Finder<'static>,
     /// Folding would lose it, so it is looked for in the text as it stands.
     pub is_markup: bool,
+    /// The numbers in `text`, which match by their value. Digits in a name, such as `GPT-4`, are none.
+    numbers: Vec<Numeral>,
 }
 
 impl Needle {
@@ -110,7 +119,11 @@ impl Needle {
         let folded = fold(original);
         let is_markup = is_markup || folded.trim().is_empty();
         let text = if is_markup { original.into() } else { folded.trim().to_owned() };
-        Self { finder: Finder::new(&text).into_owned(), text, is_markup }
+        let is_in_name = |number: &Numeral| {
+            text[..number.range.start].trim_end_matches(['-', '_']).ends_with(|c: char| c.is_ascii_alphabetic())
+        };
+        let numbers = numerals(&text).into_iter().filter(|number| !is_in_name(number)).collect();
+        Self { finder: Finder::new(&text).into_owned(), text, is_markup, numbers }
     }
 
     /// Returns the text with each ending that its last word could take: -s, -ed and -ing.
@@ -131,12 +144,47 @@ impl Needle {
         [format!("{text}{plural}"), format!("{stem}{doubled}ed"), format!("{before_ing}{doubled}ing")]
     }
 
-    /// Occurrences in folded text; with `whole_words`, "war" is not in "toward".
+    pub fn has_numbers(&self) -> bool {
+        !self.numbers.is_empty()
+    }
+
+    /// Occurrences in folded text; with `whole_words`, "war" is not in "toward", and 5 is not in 0.5.
     pub fn find_in<'s>(&'s self, haystack: &'s str, whole_words: bool) -> impl Iterator<Item = Range<usize>> + 's {
-        let ranges = self.finder.find_iter(haystack.as_bytes()).map(|start| start..start + self.text.len());
-        ranges.filter(move |range| {
+        let spelled = self.finder.find_iter(haystack.as_bytes()).map(|start| start..start + self.text.len());
+        let (spelled, by_value) = match whole_words && self.has_numbers() {
+            true => (None, self.find_by_value(haystack, spelled)),
+            false => (Some(spelled), Vec::new()),
+        };
+        spelled.into_iter().flatten().chain(by_value).filter(move |range| {
             !range.is_empty() && (!whole_words || is_edge(haystack, range.start) && is_edge(haystack, range.end))
         })
+    }
+
+    /// Finds it wherever its numbers have the same values. Of the places where it is `spelled` the same, only those
+    /// whose digits are no number count, such as `192.168` in an address.
+    fn find_by_value(&self, haystack: &str, spelled: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
+        let numbers = numerals(haystack);
+        let starting_from = |offset: usize| numbers.get(numbers.partition_point(|number| number.range.start < offset));
+        let match_at = |first: &Numeral| {
+            let start = haystack[..first.range.start].strip_suffix(&self.text[..self.numbers[0].range.start])?.len();
+            let (mut end, mut done) = (start, 0);
+            for wanted in &self.numbers {
+                let number = starting_from(end + wanted.range.start - done)?;
+                if number.value != wanted.value || haystack[end..number.range.start] != self.text[done..wanted.range.start] {
+                    return None;
+                }
+                (end, done) = (number.range.end, wanted.range.end);
+            }
+            haystack[end..].starts_with(&self.text[done..]).then(|| start..end + self.text.len() - done)
+        };
+        let has_no_number = |range: &Range<usize>| {
+            let next = numbers.get(numbers.partition_point(|number| number.range.end <= range.start));
+            next.is_none_or(|number| number.range.start >= range.end)
+        };
+        let same_first = numbers.iter().filter(|number| number.value == self.numbers[0].value);
+        let mut found: Vec<_> = same_first.filter_map(match_at).chain(spelled.filter(has_no_number)).collect();
+        found.sort_by_key(|range| range.start);
+        found
     }
 }
 

@@ -12,6 +12,7 @@ macro_rules! say {
 
 mod answer;
 mod arrangement;
+mod binding;
 mod bounds;
 mod check;
 mod command;
@@ -25,6 +26,7 @@ mod form;
 mod json;
 mod literal;
 mod name;
+mod numeral;
 mod outline;
 mod output_language;
 mod partial;

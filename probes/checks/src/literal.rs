@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use specprobe_messages::{UiText, tr};
 use specprobe_types::text::Language;
-use specprobe_types::{Template, Vars};
+use specprobe_types::{Template, Variable, Vars};
 
 use super::finding::{Finding, Found};
 use super::fold::Needle;
@@ -25,8 +25,10 @@ fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> Result<String
     Template(template).try_fill(value).map_err(|placeholder| placeholder.written.into())
 }
 
-fn value_in<'v>(vars: &'v Vars, name: &str) -> Option<&'v str> {
-    vars.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+/// Returns a variable's one value. A list has none, since its JSON is not what anyone means to look for.
+fn value_in(vars: &Vars, name: &str) -> Option<String> {
+    let value = Variable::look_up(vars, name).filter(|value| !value.is_list())?;
+    Some(value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
 /// Text to look for, or a name. `{{name}}` is a case's variable.
@@ -77,8 +79,18 @@ impl Text {
         if self.0.plain.is_ok() {
             return self.clone();
         }
-        fill(&self.0.written, |name| value_in(vars, name).map(Into::into))
+        fill(&self.0.written, |name| value_in(vars, name))
             .map_or_else(|_| self.clone(), |text| Self::literal(&text))
+    }
+
+    /// Gives a text for each item if this one is a list's placeholder, and otherwise itself, filled in.
+    pub(super) fn bind_each(&self, vars: &Vars) -> Vec<Self> {
+        let written = self.0.written.trim();
+        let lone = Template(written).leading_placeholder().filter(|placeholder| placeholder.written == written);
+        let items = lone.and_then(|placeholder| Variable::look_up(vars, placeholder.name)?.items()).unwrap_or_default();
+        let items = items.iter().map(|item| item.trim()).filter(|item| !item.is_empty());
+        let texts: Vec<_> = items.map(Self::literal).collect();
+        if texts.is_empty() { vec![self.bind(vars)] } else { texts }
     }
 
     pub(super) fn filled(&self, language: Language) -> Found<&Filled> {
@@ -135,7 +147,7 @@ impl Pattern {
             return self.clone();
         }
         let filled =
-            fill(&self.written, |name| value_in(vars, name).map(|value| format!("(?:{})", regex::escape(value))));
+            fill(&self.written, |name| value_in(vars, name).map(|value| format!("(?:{})", regex::escape(&value))));
         filled.ok().and_then(|written| Self::try_from(written).ok()).unwrap_or_else(|| self.clone())
     }
 

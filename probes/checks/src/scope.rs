@@ -68,6 +68,22 @@ impl Step {
         }
     }
 
+    /// Gives a step for each item where the name is a list.
+    pub(super) fn bind_each(&self, vars: &Vars) -> Vec<Self> {
+        let each = |name: &Text, step: fn(Text) -> Self| name.bind_each(vars).into_iter().map(step).collect();
+        match self {
+            Self::File(name) => each(name, Self::File),
+            Self::Section(name) => each(name, Self::Section),
+            Self::Table(name) => each(name, Self::Table),
+            Self::Column(name) => each(name, Self::Column),
+            Self::Field(name) => each(name, Self::Field),
+            Self::Part(name) => each(name, Self::Part),
+            Self::Text(name) => each(name, Self::Text),
+            Self::IfPresent(step) => step.bind_each(vars).into_iter().map(Self::if_present).collect(),
+            _ => vec![self.bind(vars)],
+        }
+    }
+
     pub(super) fn bind(&self, vars: &Vars) -> Self {
         let mut step = self.clone();
         match &mut step {

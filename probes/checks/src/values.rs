@@ -20,7 +20,7 @@ fn digits_and_scale(text: &str) -> Option<(f64, Option<f64>)> {
     if let Ok(number) = text.trim().parse::<f64>() {
         return Some((number, None));
     }
-    let folded = fold(text).replace('−', "-");
+    let folded = fold(&text.replace('，', ","));
     let amount = pattern!(
         r"^(?:约|~|usd|eur|gbp|rmb|cny|us)? ?([-+]?) ?[$€£¥]? ?(-?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?) ?([十百千]?[万亿]|千|[a-z]+)?(?:[^0-9]*|/[0-9]+)$"
     );

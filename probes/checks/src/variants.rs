@@ -17,7 +17,7 @@ impl Check {
 
     /// Variants just strict enough that `document`, which passes this check, should fail them.
     pub fn tightened(&self, document: &Document) -> Vec<Self> {
-        let context = Context { prompt: "", language: Language::English };
+        let context = Context::default();
         let Ok(pieces) = scope::select(&self.scope, &[document.root()], &context) else { return Vec::new() };
         let language = context.language;
         let tests = match &self.test {

@@ -112,7 +112,7 @@ fn any_sentence_gives_probes_that_survive_writing_and_never_pass_by_negation() {
         for check in checks(&sentence).iter().chain([&known]) {
             let written = yaml::to_string(check);
             assert_eq!(&yaml::from_str::<Check>("check".as_ref(), &written).unwrap(), check, "{sentence:?}");
-            let check = check.bind(&Vars::from([("region".into(), sentence.clone())]));
+            let check = check.bind(&Vars::from([("region".into(), sentence.clone().into())]));
             let [plain, negated] = [&check, &check.negated()].map(|check| check.answer(&document, Language::Chinese));
             assert_eq!(plain.verdict == Verdict::Unscored, negated.verdict == Verdict::Unscored, "{written}");
             assert!(plain.verdict != Verdict::Pass || negated.verdict == Verdict::Fail, "{written}");

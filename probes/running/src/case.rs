@@ -39,6 +39,9 @@ impl<'a> PlannedCase<'a> {
 
     /// Answers the checks. Questions and commands are left for [`Self::grade`].
     pub fn score(&self, repeat: u32, sample: &Sample) -> Trial {
+        if sample.ends_in_reasoning() {
+            return self.unanswered(repeat, &Answer::unscored(Unscored::UnfinishedReasoning));
+        }
         let mut trial = self.trial(repeat, |probe| match probe {
             Probe::Check(_) => Answer::unscored_with(Unscored::Undecided, String::new()),
             Probe::Question(_) => Answer::unscored(Unscored::NoJudge),
@@ -109,7 +112,7 @@ impl<'a> PlannedCase<'a> {
         let verdicts = trial.answers.iter().flatten().map(|answer| answer.verdict);
         let settled: Vec<_> = self.probes().zip(verdicts).filter(|(_, verdict)| verdict.is_scored()).collect();
         let (probes, places): (Vec<_>, Vec<_>) = self.open(trial).filter(|(open, _)| grader.takes(open.probe)).unzip();
-        if probes.is_empty() {
+        if probes.is_empty() || sample.ends_in_reasoning() {
             return None;
         }
         let language = self.asked.rubric.language;

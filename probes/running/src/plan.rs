@@ -1,6 +1,6 @@
 //! What each case of a spec will be asked.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -8,7 +8,7 @@ use specprobe_checks::Probe;
 use specprobe_messages::tr;
 use specprobe_types::record::{Rubric, RubricCriterion};
 use specprobe_types::text::Language;
-use specprobe_types::{Case, Criterion, Problem, Spec, Template};
+use specprobe_types::{Case, Criterion, Placeholder, Problem, Spec, Template, Variable};
 
 use crate::case::{CaseProbes, PlannedCase};
 use crate::probes_file::{ProbesFile, SavedProbes};
@@ -75,6 +75,7 @@ impl Plan {
             }
         };
         let criteria: Vec<_> = distinct.into_par_iter().map(probe).collect();
+        ensure_defined(&spec, &criteria)?;
 
         let language = spec.language();
         let probes_of = |case: &Case| {
@@ -122,6 +123,30 @@ impl Plan {
     }
 }
 
+/// Refuses a placeholder that no case defines. A spec without cases is no template, and neither is a case's own prompt,
+/// so their braces may be another tool's.
+fn ensure_defined(spec: &Spec, criteria: &[Probed]) -> Result<(), Problem> {
+    if spec.cases.is_empty() {
+        return Ok(());
+    }
+    let names = |text: &str| -> Vec<String> {
+        Template(text).placeholders().filter(Placeholder::is_name).map(|found| found.name.into()).collect()
+    };
+    let of_spec = spec.prompt.iter().chain([&spec.goal]).map(|text| (spec.source.line, names(text)));
+    let of_criteria = criteria.iter().map(|Probed { criterion, probes, custom, .. }| {
+        let in_probes = probes.iter().filter(|_| *custom).flat_map(Probe::unbound_variables);
+        (criterion.line, names(&criterion.text).into_iter().chain(in_probes).collect())
+    });
+    let mut seen = HashSet::new();
+    for (line, names) in of_spec.chain(of_criteria) {
+        if let Some(name) = names.into_iter().find(|name| seen.insert(name.clone()) && !spec.defines(name)) {
+            let help = tr!(placeholder_undefined_help, escaped = Template::escape(&format!("{{{{{name}}}}}")));
+            return Err(Problem::new(&spec.source.path, tr!(placeholder_undefined, name)).on_line(line).help(help));
+        }
+    }
+    Ok(())
+}
+
 fn same_words(first: &str, second: &str) -> bool {
     first.split_whitespace().eq(second.split_whitespace())
 }
@@ -138,13 +163,13 @@ fn bind(chosen: &[(&Probed, bool)], case: &Case, language: Language) -> CaseProb
     let probes: Vec<Vec<_>> = chosen.iter().map(bind).collect();
     let record = |(&(probed, must), probes): (&(&Probed, bool), &Vec<Probe>)| {
         let Criterion { id, text, .. } = &probed.criterion;
-        let values = Template(text).placeholders().filter_map(|found| case.vars.get_key_value(found.name));
+        let values = Template(text).placeholders().filter_map(|found| Some((found.name.into(), Variable::look_up(&case.vars, found.name)?.into_owned())));
         RubricCriterion {
             id: id.clone(),
             text: text.clone(),
             must,
             probes: probes.iter().map(|probe| probe.to_record(language)).collect(),
-            vars: values.map(|(name, value)| (name.clone(), value.clone())).collect(),
+            vars: values.collect(),
             custom: probed.custom,
         }
     };

@@ -8,6 +8,7 @@ unscored_no_output = there is no output for this case
 unscored_cut_off = the output was cut off at the token limit
 unscored_filtered = the provider's filter stopped the output
 unscored_aborted = the server gave up partway through the output
+unscored_unfinished_reasoning = the output stops before its reasoning ends, so it has no answer
 unscored_work_stopped = the work stopped before it could be tested
 unscored_variables_changed = the case's variables have changed since the model answered it
 unscored_undecided = code could not tell
@@ -45,6 +46,8 @@ judge_gave_no_quote = the judge gave no quote for its answer
 
 criteria_share_id = two criteria have the id `{ $id }`
 criteria_share_id_help = give each an id of its own, since results are kept by id
+placeholder_undefined = no case defines `{ $name }`
+placeholder_undefined_help = give it a value in the cases, or write `{ $escaped }` if the braces are meant as text
 probes_entry_empty = this entry has no probes
 probes_entry_empty_help = add one, or delete the entry
 probes_entry_twice = this criterion has an entry already

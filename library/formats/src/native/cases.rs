@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use specprobe_messages::{UiText, tr};
-use specprobe_types::{Case, Criterion, Problem, Template, text};
+use specprobe_types::{Case, Criterion, Problem, Template, Variable, text};
 
 use super::keys::{self, Key};
 use super::reader::{Part, Reader, list};
@@ -35,7 +35,7 @@ impl Reader<'_> {
             }
             // Made from the content, so that inserting a case never renames another.
             if case.id.is_empty() {
-                let content = serde_json::json!([case.vars, case.prompt]).to_string();
+                let content = serde_json::json!([case.texts(), case.prompt]).to_string();
                 case.id = format!("case-{}", &text::fingerprint(content)[..8]);
             }
             match ids.insert(case.id.clone()) {
@@ -106,7 +106,7 @@ impl Reader<'_> {
             Some(other) => return Err(self.not_a_map(other, Part::Vars)),
             None => &[],
         };
-        let var = |(name, value): &(Node, Node)| Ok((self.text(name)?, self.value(value)?));
+        let var = |(name, value): &(Node, Node)| Ok((self.text(name)?, self.variable(value)?));
         Ok(Case {
             id: self.optional_text(fields.get(ID))?.unwrap_or_default(),
             vars: fields.others.iter().copied().chain(listed).map(var).collect::<Result<_, Problem>>()?,
@@ -114,10 +114,19 @@ impl Reader<'_> {
             acceptance: self.each(fields.get(keys::ACCEPTANCE), Self::criterion)?,
         })
     }
+
+    fn variable(&self, node: &Node) -> Result<Variable, Problem> {
+        match node.value {
+            Value::List(_) | Value::Map(_) => Ok(node.to_json().into()),
+            _ => self.value(node).map(Variable::from),
+        }
+    }
 }
 
 fn placeholders(text: &str) -> impl Iterator<Item = &str> {
-    Template(text).placeholders().map(|placeholder| placeholder.name)
+    let names = Template(text).placeholders().map(|placeholder| placeholder.name);
+    // `{{user.name}}` may be a column of that name, or a part of the column `user`.
+    names.flat_map(|name| [name, name.split(['.', '[']).next().unwrap_or(name)])
 }
 
 fn own_placeholders(case: &Case) -> impl Iterator<Item = &str> {
@@ -176,7 +185,11 @@ fn case_from(mut row: Row, line: u32) -> Result<Case, UiText> {
         value => vec![(name, value)],
     });
     let trimmed = |value| table::cell_text(value).trim().to_owned();
-    Ok(Case { id: trimmed(id), vars: vars.map(|(name, value)| (name, trimmed(value))).collect(), prompt, acceptance })
+    let variable = |value| match value {
+        nested @ (Array(_) | Object(_)) => Variable::from(nested),
+        cell => Variable::from_cell(&trimmed(cell)),
+    };
+    Ok(Case { id: trimmed(id), vars: vars.map(|(name, value)| (name, variable(value))).collect(), prompt, acceptance })
 }
 
 fn criterion_from(item: serde_json::Value, line: u32) -> Result<Criterion, UiText> {

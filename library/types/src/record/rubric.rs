@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use specprobe_messages::tr;
 
-use crate::template::Vars;
 use crate::text::{self, Language};
+use crate::variable::Vars;
 
 /// The criteria and probes of one case. Cases that are asked the same share one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -51,6 +51,8 @@ pub enum Unscored {
     CutOff,
     Filtered,
     Aborted,
+    /// The reply stops inside its leading reasoning.
+    UnfinishedReasoning,
     /// Coding work stopped through no fault of the model's.
     WorkStopped,
     VariablesChanged,
@@ -82,6 +84,7 @@ impl Unscored {
             Self::CutOff => tr!(unscored_cut_off),
             Self::Filtered => tr!(unscored_filtered),
             Self::Aborted => tr!(unscored_aborted),
+            Self::UnfinishedReasoning => tr!(unscored_unfinished_reasoning),
             Self::WorkStopped => tr!(unscored_work_stopped),
             Self::VariablesChanged => tr!(unscored_variables_changed),
             Self::Undecided => tr!(unscored_undecided),

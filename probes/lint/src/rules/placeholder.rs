@@ -1,8 +1,7 @@
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use specprobe_running::plan;
 use specprobe_types::{Format, Placeholder, Spec, Template};
 
 use super::rule::{Rule, Violation};
@@ -55,7 +54,6 @@ static MARKS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
-    let defined: HashSet<_> = plan::variables(spec).into_iter().collect();
     let mut findings = gaps(subject);
     for (line, text) in texts(spec) {
         if let Some(mark) = mark(text) {
@@ -67,7 +65,7 @@ fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
         }
         // Other formats have no cases, and use such braces for templates of their own.
         if let Some(Placeholder { name, written }) =
-            variables(text).find(|found| spec.source.format == Format::Native && !defined.contains(found.name))
+            variables(text).find(|found| spec.source.format == Format::Native && !spec.defines(found.name))
         {
             let message = language.pick(format!("no case defines `{name}`"), format!("没有任何用例定义 `{name}`"));
             findings.push(Violation::new(line, written, message, language.pick(DEFINE_IT[0], DEFINE_IT[1])));
@@ -80,10 +78,9 @@ fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
 fn gaps(Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
     let in_criteria: BTreeSet<_> = spec.acceptance.iter().flat_map(|criterion| variables(&criterion.text)).collect();
     let in_prompt: BTreeSet<_> = variables(spec.prompt.as_ref().unwrap_or(&spec.goal)).collect();
-    let defined: HashSet<_> = plan::variables(spec).into_iter().collect();
     let gap = |placeholder: &Placeholder| {
-        let name = Some(placeholder.name).filter(|name| defined.contains(name))?;
-        let mut lacking = spec.cases.iter().filter(|case| !case.vars.contains_key(name));
+        let name = Some(placeholder.name).filter(|name| spec.defines(name))?;
+        let mut lacking = spec.cases.iter().filter(|case| !case.defines(name));
         let id = &lacking.find(|case| case.prompt.is_none() || in_criteria.contains(placeholder))?.id;
         let message = language
             .pick(format!("the case `{id}` does not define `{name}`"), format!("用例 `{id}` 没有定义 `{name}`"));
@@ -119,5 +116,5 @@ fn mark(text: &str) -> Option<&str> {
 
 /// Returns the placeholders that look like the name of a variable, as against another tool's expression.
 fn variables(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
-    Template(text).placeholders().filter(|found| found.name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c)))
+    Template(text).placeholders().filter(Placeholder::is_name)
 }

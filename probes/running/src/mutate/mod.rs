@@ -118,7 +118,7 @@ impl<'a> Part<'a> {
     }
 
     fn mutant(&self, trial: &Trial, damage: Damage) -> Mutant {
-        let start = self.whole.len() - self.text.len() + damage.range.start;
+        let start = self.text.as_ptr().addr() - self.whole.as_ptr().addr() + damage.range.start;
         let failed = trial.outcomes().filter(|outcome| outcome.verdict() == Verdict::Fail);
         Mutant {
             harm: damage.harm,

@@ -1,0 +1,107 @@
+//! The values of a case's variables: text, lists and objects.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Deref;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// The values of a case's variables, by name.
+pub type Vars = BTreeMap<String, Variable>;
+
+/// A variable's value. It dereferences to the text that a prompt gets, which is JSON for a list or an object.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "Value", into = "Value")]
+pub struct Variable {
+    text: String,
+    is_nested: bool,
+}
+
+impl Variable {
+    /// Reads a table's cell, where JSON is the only way to write an object or a list of texts.
+    /// Any other list, such as the answer `[1, 2]`, stays text.
+    pub fn from_cell(text: &str) -> Self {
+        let is_nested = text.starts_with(['[', '{'])
+            && serde_json::from_str(text).is_ok_and(|value| match value {
+                Value::Array(items) => !items.is_empty() && items.iter().all(Value::is_string),
+                _ => true,
+            });
+        Self { text: text.into(), is_nested }
+    }
+
+    /// Finds a variable by its name, or a part of one by a path such as `user.name` or `steps[0]`.
+    pub fn look_up<'v>(vars: &'v Vars, name: &str) -> Option<Cow<'v, Self>> {
+        if let Some(whole) = vars.get(name) {
+            return Some(Cow::Borrowed(whole));
+        }
+        let mut path = name.split(['.', '[', ']']).filter(|step| !step.is_empty());
+        let root = vars.get(path.next()?)?.nested()?;
+        let part = path.try_fold(&root, |value, step| match value {
+            Value::Array(items) => items.get(step.parse::<usize>().ok()?),
+            _ => value.get(step),
+        })?;
+        Some(Cow::Owned(part.clone().into()))
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.is_nested && self.text.starts_with('[')
+    }
+
+    /// Returns the items, if it is a list.
+    pub fn items(&self) -> Option<Vec<Self>> {
+        let Value::Array(items) = self.nested()? else { return None };
+        Some(items.into_iter().map(Self::from).collect())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    fn nested(&self) -> Option<Value> {
+        self.is_nested.then(|| serde_json::from_str(&self.text).ok()).flatten()
+    }
+}
+
+impl From<Value> for Variable {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Null => Self::default(),
+            Value::String(text) => text.into(),
+            _ => Self { text: value.to_string(), is_nested: value.is_array() || value.is_object() },
+        }
+    }
+}
+
+impl From<Variable> for Value {
+    fn from(variable: Variable) -> Self {
+        variable.nested().unwrap_or(Self::String(variable.text))
+    }
+}
+
+impl From<String> for Variable {
+    fn from(text: String) -> Self {
+        Self { text, is_nested: false }
+    }
+}
+
+impl From<&str> for Variable {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl Deref for Variable {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl fmt::Display for Variable {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.text.fmt(f)
+    }
+}
