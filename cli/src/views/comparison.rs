@@ -10,6 +10,7 @@ use specprobe_statistics::compare::{Change, Comparison, Conclusion, Direction, R
 use specprobe_types::record::{Run, Verdict};
 
 use super::room::Room;
+use super::run::print_reading;
 use crate::terminal::{self, Column, line, mark, plain, say, say_wrapped, table};
 
 /// Prints `comparisons`, which are of each later run with the first.
@@ -118,14 +119,16 @@ fn notable(changes: &[Change], room: Room) -> Vec<&Change> {
 
 fn print_cases(comparison: &Comparison, room: Room) {
     let room = Room(room.0 / 2 + 1);
-    let print = |verdict, spec: &str, case: &str, text: &str, note: &str, evidence: &str| {
+    let print = |verdict, spec: &str, case: &str, text: &str, note: &str, evidence: &str, reading: Option<&str>| {
         let place = style(terminal::place(spec, case)).bold();
         say_wrapped(format_args!("{} {place}  {}  {note}", mark(verdict), line(text, 60)));
+        print_reading(reading);
         say_wrapped(format_args!("    {}", style(line(evidence, 200)).dim()));
     };
     let must = tr!(must_mark).to_string();
     for failure in comparison.must_failures.iter().take(room.0) {
-        print(Verdict::Fail, &failure.spec, &failure.case, &failure.text, &must, &failure.answer.evidence);
+        let (evidence, reading) = (&failure.answer.evidence, failure.reading.as_deref());
+        print(Verdict::Fail, &failure.spec, &failure.case, &failure.text, &must, evidence, reading);
     }
     room.mention_rest(comparison.must_failures.len(), |count| tr!(hidden_must_failures, count));
 
@@ -137,7 +140,7 @@ fn print_cases(comparison: &Comparison, room: Room) {
     for flip in flips.iter().take(room.0) {
         let verdict = if flip.direction == Direction::Drop { Verdict::Fail } else { Verdict::Pass };
         let note = format!("({})", comparison::flip(flip));
-        print(verdict, &flip.spec, &flip.case, &flip.text, &note, &flip.new.answer.evidence);
+        print(verdict, &flip.spec, &flip.case, &flip.text, &note, &flip.new.answer.evidence, flip.new.reading.as_deref());
     }
     room.mention_rest(flips.len(), |count| tr!(hidden_flips, count));
     if !flips.is_empty() || !comparison.must_failures.is_empty() {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use console::style;
 use specprobe_messages::tr;
-use specprobe_report::wording::{unscored_reasons, with_next_step};
+use specprobe_report::wording::{read_as, unscored_reasons, with_next_step};
 use specprobe_types::record::{Outcome, Run, Tally, Trial, Verdict};
 
 use crate::terminal::{self, Column, line, mark, percent, plain, say, say_wrapped, table};
@@ -21,6 +21,7 @@ pub fn print_trial(trial: &Trial) {
         for answer in outcome.answers.iter().filter(|answer| answer.verdict == verdict || verdict == Verdict::Unscored)
         {
             if !shown.contains(&&answer.evidence) {
+                print_reading(outcome.reading_for(answer));
                 say_wrapped(format_args!("    {}", style(line(&answer.evidence, 400)).dim()));
                 shown.push(&answer.evidence);
             }
@@ -86,6 +87,7 @@ pub fn print_run(run: &Run, trials: &[Trial]) {
         let times = if count > 1 { format!("  {}", tr!(run_failure_times, count)) } else { String::new() };
         let place = style(terminal::place(&trial.spec, &trial.case)).bold();
         say_wrapped(format_args!("{} {place}  {}{times}", mark(Verdict::Fail), criterion_text(outcome, 70)));
+        print_reading(outcome.reading());
         say_wrapped(format_args!("    {}", style(line(evidence, 200)).dim()));
     }
     if unlisted > 0 {
@@ -95,6 +97,13 @@ pub fn print_run(run: &Run, trials: &[Trial]) {
     let label = style(plain(&run.label)).bold().to_string();
     say(format_args!("\n{}", tr!(run_summary_line, label, id = run.id, outputs)));
     print_totals(trials);
+}
+
+/// Prints how a criterion that failed was read, above its evidence.
+pub fn print_reading(reading: Option<&str>) {
+    if let Some(reading) = reading {
+        say_wrapped(format_args!("    {}", style(read_as(reading)).dim()));
+    }
 }
 
 fn worst(tally: &Tally) -> Verdict {

@@ -26,6 +26,11 @@ unscored_outdated = was scored by another version of specprobe, and could not be
 
 call_failed_because = the call failed: { $cause }
 
+## Failures
+
+criterion_read_as = read as: { $reading }
+evidence_with_reading = { $evidence } (read as: { $reading })
+
 ## The judge
 
 judge_gave_no_answer = the judge gave no answer: { $cause }

@@ -44,6 +44,8 @@ fn results<S: Serializer>(trials: &[Trial], serializer: S) -> Result<S::Ok, S::E
         text: &'a str,
         must: bool,
         verdict: Verdict,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reading: Option<&'a str>,
         probes: Vec<ProbeJson<'a>>,
     }
     #[derive(Serialize)]
@@ -62,6 +64,7 @@ fn results<S: Serializer>(trials: &[Trial], serializer: S) -> Result<S::Ok, S::E
             text: &outcome.criterion.text,
             must: outcome.criterion.must,
             verdict: outcome.verdict(),
+            reading: outcome.reading(),
             probes: outcome
                 .probes()
                 .map(|(probe, answer)| ProbeJson { kind: probe.kind, question: &probe.question, answer: answer.into() })

@@ -105,8 +105,7 @@ impl Page {
         let mut failures: Vec<_> = outcomes.filter(|(_, outcome)| outcome.verdict() == Verdict::Fail).collect();
         failures.sort_by_key(|(_, outcome)| !outcome.criterion.must);
         let rows = failures.into_iter().map(|(trial, outcome)| {
-            let evidence = outcome.deciding().map(|answer| answer.evidence.clone()).unwrap_or_default();
-            vec![trial.spec.clone(), trial.case.clone(), outcome.criterion.text.clone(), evidence]
+            vec![trial.spec.clone(), trial.case.clone(), outcome.criterion.text.clone(), wording::explained(outcome)]
         });
         self.table(tr!(section_failures), &failure_headings(), rows);
     }
@@ -146,13 +145,15 @@ impl Page {
         let title = tr!(section_changes_over_cases, count = comparison.shared_cases);
         self.table(title, &headings, changes.overall.iter().chain(parts).map(row));
 
-        let musts =
-            comparison.must_failures.iter().map(|must| [&must.spec, &must.case, &must.text, &must.answer.evidence]);
-        let rows = musts.map(|cells| cells.map(String::from).into());
+        let rows = comparison.must_failures.iter().map(|must| {
+            let evidence = wording::with_reading(&must.answer.evidence, must.reading.as_deref());
+            [&must.spec, &must.case, &must.text, &evidence].map(String::from).into()
+        });
         self.table(tr!(section_failed_musts), &failure_headings(), rows);
         let rows = changes.flips.iter().map(|flip| {
             let passes = comparison::flip(flip);
-            [&flip.spec, &flip.case, &flip.text, &passes, &flip.new.answer.evidence].map(String::from).into()
+            let evidence = wording::with_reading(&flip.new.answer.evidence, flip.new.reading.as_deref());
+            [&flip.spec, &flip.case, &flip.text, &passes, &evidence].map(String::from).into()
         });
         let headings =
             [tr!(column_spec), tr!(column_case), tr!(column_criterion), tr!(column_change), tr!(column_evidence)];

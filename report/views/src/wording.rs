@@ -7,12 +7,14 @@ use jiff::tz::TimeZone;
 use specprobe_messages::{UiText, tr};
 use specprobe_statistics::compare::{Comparison, MustFailure, Results, must_failures};
 use specprobe_types::effort::Effort;
-use specprobe_types::record::{Answer, Run, Tally, Trial, Unscored, Verdict};
+use specprobe_types::record::{Answer, Outcome, Run, Tally, Trial, Unscored, Verdict};
 use specprobe_types::text::is_han;
 
 use crate::text::{line, percent};
 
 const REASONS_SHOWN: usize = 5;
+/// In columns. A variable may hold a whole document.
+const READING_WIDTH: usize = 300;
 
 pub fn run_name(run: &Run) -> String {
     format!("{} (#{})", run.label, run.id)
@@ -147,6 +149,24 @@ pub fn effort_rows(efforts: &[&Effort]) -> Vec<(UiText, Vec<String>)> {
 pub fn with_next_step(answer: &Answer, width: usize) -> String {
     let shown = line(&answer.evidence, width);
     if answer.reason == Some(Unscored::NoJudge) { tr!(reason_with_judge_hint, reason = shown).into() } else { shown }
+}
+
+/// Says how a criterion that failed was read.
+pub fn read_as(reading: &str) -> UiText {
+    tr!(criterion_read_as, reading = line(reading, READING_WIDTH))
+}
+
+/// Puts an answer's evidence and its criterion's reading on one line.
+pub fn with_reading(evidence: &str, reading: Option<&str>) -> String {
+    match reading {
+        Some(reading) => tr!(evidence_with_reading, evidence, reading = line(reading, READING_WIDTH)).into(),
+        None => evidence.into(),
+    }
+}
+
+/// Puts the evidence for a criterion's verdict and its reading on one line.
+pub fn explained(outcome: Outcome) -> String {
+    with_reading(outcome.deciding().map_or("", |answer| &answer.evidence), outcome.reading())
 }
 
 /// Returns the commonest unscored answers, each with its count.

@@ -68,10 +68,11 @@ function highlighted(text, answers) {
 
 function paneElement(card, { title, text, note }, side) {
   const findings = card.findings.filter((finding) => finding.answers[side]);
-  const items = findings.map(({ text, answers }) => {
+  const items = findings.map(({ text, answers, reading }) => {
     const { verdict, evidence } = answers[side];
     const sign = element("b", { role: "img", ariaLabel: LABELS.verdicts[verdict] }, SIGNS[verdict]);
-    return element("li", { className: verdict }, sign, text, element("small", {}, evidence));
+    const readAs = verdict === "fail" && reading && element("small", {}, reading);
+    return element("li", { className: verdict }, sign, text, readAs, element("small", {}, evidence));
   });
   return element(
     "div",

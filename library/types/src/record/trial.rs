@@ -140,6 +140,19 @@ impl<'a> Outcome<'a> {
         let verdict = self.verdict();
         self.answers.iter().find(|answer| answer.verdict == verdict)
     }
+
+    /// Tells how a criterion that failed was read: what its first failing probe required, with the variables' values.
+    pub fn reading(&self) -> Option<&'a str> {
+        self.reading_for(self.deciding()?)
+    }
+
+    /// Tells what the probe behind one of its answers required, if that is a failure. A question that only repeats the
+    /// criterion would add nothing.
+    pub fn reading_for(&self, answer: &Answer) -> Option<&'a str> {
+        let (probe, _) = self.probes().find(|(_, own)| *own == answer)?;
+        let repeats = || probe.kind == ProbeKind::Question && probe.question.contains(self.criterion.text.trim());
+        (answer.verdict == Verdict::Fail && !repeats()).then_some(&probe.question)
+    }
 }
 
 impl Trial {

@@ -78,6 +78,9 @@ pub struct Witness {
     pub repeat: u32,
     #[serde(flatten)]
     pub answer: Answer,
+    /// How the criterion was read, if it failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -228,7 +231,9 @@ fn flips<'a>(pairs: &[Pair<'a>], criteria: &[Change]) -> Vec<Flip> {
         let [base, new] = pair.witnesses(cell, after < before).filter(|_| before != after)?;
         let witness = |(trial, answer): (&'a Trial, Answer), marks: &[Option<bool>]| {
             let passed = marks.iter().filter(|&&mark| mark == Some(true)).count();
-            Witness { passed, outputs: marks.iter().flatten().count(), repeat: trial.repeat, answer }
+            let outcome = trial.outcomes().find(|outcome| outcome.criterion.id == cell.criterion.id);
+            let reading = outcome.and_then(|outcome| outcome.reading_for(&answer)).map(Into::into);
+            Witness { passed, outputs: marks.iter().flatten().count(), repeat: trial.repeat, answer, reading }
         };
         let flip = Flip {
             spec: new.0.spec.clone(),

@@ -75,6 +75,9 @@ pub struct MustFailure {
     pub text: String,
     #[serde(flatten)]
     pub answer: Answer,
+    /// How the criterion was read, if it failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -218,7 +221,7 @@ pub fn must_failures(trials: &[Trial]) -> Vec<MustFailure> {
         .filter_map(|(Trial { spec, case, repeat, .. }, outcome)| {
             let (criterion, text) = (outcome.criterion.id.clone(), outcome.criterion.text.clone());
             let (spec, case, answer) = (spec.clone(), case.clone(), outcome.deciding()?.clone());
-            Some(MustFailure { spec, case, repeat: *repeat, criterion, text, answer })
+            Some(MustFailure { spec, case, repeat: *repeat, criterion, text, answer, reading: outcome.reading().map(Into::into) })
         })
         .collect()
 }

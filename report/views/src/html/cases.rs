@@ -43,6 +43,9 @@ struct CardItem<'a> {
     note: String,
     /// For each pane.
     answers: Vec<Option<AnswerJson<'a>>>,
+    /// How the criterion was read, for the pane in which it fails.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reading: Option<String>,
 }
 
 /// How a criterion fared, in the order in which items are shown.
@@ -147,6 +150,7 @@ fn card_of<'a>(run: &'a Run, trial: &'a Trial, wanted: fn(Standing) -> bool) -> 
             kind,
             note: String::new(),
             answers: vec![outcome.deciding().map(Into::into)],
+            reading: outcome.reading().map(|reading| wording::read_as(reading).into()),
         })
     };
     Card { findings: trial.outcomes().filter_map(finding).collect(), ..Card::new(&[(run, trial)]) }
@@ -177,6 +181,7 @@ fn flipped<'a>(comparison: &'a Comparison, base: Results<'a>, new: Results<'a>) 
             kind: if flip.direction == Direction::Drop { Standing::Worse } else { Standing::Better },
             note: comparison::flip(flip),
             answers: [&flip.base, &flip.new].map(|side| Some((&side.answer).into())).into(),
+            reading: flip.new.reading.as_ref().or(flip.base.reading.as_ref()).map(|it| wording::read_as(it).into()),
         });
     }
     cards
