@@ -52,7 +52,10 @@ pub fn changes(old: &Spec, new: &Spec) -> Vec<FieldChange> {
 
 fn fields(spec: &Spec) -> [(&'static str, Vec<String>); 10] {
     let items = |items: &[Item]| items.iter().map(Item::to_string).collect();
-    let criteria = spec.criteria().map(|found| format!("{}{}", found.text, if found.must { " (must)" } else { "" }));
+    let criteria = spec.criteria().map(|found| {
+        let check = found.written_check().map(|check| format!(" {check}")).unwrap_or_default();
+        format!("{}{check}{}", found.text, if found.must { " (must)" } else { "" })
+    });
     let tasks = spec.tasks.iter().map(|task| format!("{} {} [{}]", task.id, task.name, task.status.name()));
     let cases = spec.cases.iter().map(|case| serde_json::json!([case.id, case.texts(), case.prompt]).to_string());
     [

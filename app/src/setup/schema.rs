@@ -1,6 +1,8 @@
 //! The JSON Schemas of the files that users write.
 
-use schemars::schema_for;
+use schemars::{Schema, SchemaGenerator, schema_for};
+use serde_json::Value;
+use specprobe_checks::Check;
 use specprobe_formats::native;
 use specprobe_running::probes_file;
 
@@ -20,9 +22,21 @@ impl Job {
     pub fn schema(&self, request: SchemaRequest) -> String {
         let indented = |schema| serde_json::to_string_pretty(&schema).expect("a schema is JSON");
         match request {
-            SchemaRequest::Spec => native::SCHEMA.trim_end().into(),
+            SchemaRequest::Spec => indented(spec_schema()),
             SchemaRequest::Probes => indented(probes_file::schema()),
             SchemaRequest::Settings => indented(schema_for!(Settings)),
         }
     }
+}
+
+/// Adds the check language to the schema of specs, for the criteria that carry a check.
+fn spec_schema() -> Schema {
+    let mut schema: Value = serde_json::from_str(native::SCHEMA).expect("the schema of specs is JSON");
+    let mut generator = SchemaGenerator::default();
+    let check = generator.subschema_for::<Check>().to_value();
+    schema["$defs"]["criteria"]["items"]["properties"]["check"]["$ref"] = check["$ref"].clone();
+    for (name, definition) in generator.take_definitions(true) {
+        schema["$defs"][name] = definition;
+    }
+    schema.try_into().expect("an object is a schema")
 }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use specprobe_formats::file::{self, DOCUMENT_LIMIT};
 use specprobe_lint::{Coverage, Diagnostic, Severity, SourceText};
+use specprobe_running::inline;
 use specprobe_running::probes_file::ProbesFile;
 use specprobe_types::text::Language;
 use specprobe_types::{Cancelled, Problem, Spec};
@@ -55,7 +56,8 @@ pub struct LocatedDiagnostic {
 struct LintedFile {
     coverage: Coverage,
     diagnostics: Vec<LocatedDiagnostic>,
-    probes_problem: Option<Problem>,
+    /// What is wrong with its probes file, and with the checks that its criteria carry.
+    problems: Vec<Problem>,
 }
 
 impl Job {
@@ -67,7 +69,7 @@ impl Job {
         let files: Vec<_> = specs.chunk_by(|a, b| a.source.path == b.source.path).collect();
         let lint = |specs| self.cancel.check().map(|()| lint_file(self, specs, allowed));
         let linted = files.into_par_iter().map(lint).collect::<Result<Vec<_>, Cancelled>>()?;
-        linted.iter().filter_map(|file| file.probes_problem.as_ref()).for_each(|problem| self.report(problem));
+        linted.iter().flat_map(|file| &file.problems).for_each(|problem| self.report(problem));
         let criteria = linted.iter().map(|file| file.coverage).sum();
         let diagnostics: Vec<_> = linted.into_iter().flat_map(|file| file.diagnostics).collect();
         let errors = diagnostics.iter().filter(|located| located.diagnostic.severity == Severity::Error).count();
@@ -111,5 +113,8 @@ fn lint_file(job: &Job, specs: &[Spec], allowed: &[String]) -> LintedFile {
             diagnostics.push(LocatedDiagnostic { spec, path, column, diagnostic, language, source });
         }
     }
-    LintedFile { coverage, diagnostics, probes_problem }
+    let bad_checks = specs.iter().flat_map(Spec::criteria).filter_map(|criterion| inline::check_of(criterion).err());
+    let mut problems: Vec<_> = probes_problem.into_iter().chain(bad_checks).collect();
+    problems.dedup();
+    LintedFile { coverage, diagnostics, problems }
 }

@@ -60,7 +60,8 @@ fn print(ShownSpec { spec, path }: &ShownSpec) {
 
 fn criterion(criterion: &Criterion) -> String {
     let id = if criterion.has_explicit_id() { format!("[{}] ", criterion.id) } else { String::new() };
-    let text = format!("- {id}{}", criterion.text);
+    let check = criterion.written_check().map(|check| format!("  {check}")).unwrap_or_default();
+    let text = format!("- {id}{}{check}", criterion.text);
     if criterion.must { tr!(show_must_criterion, criterion = text).to_string() } else { text }
 }
 

@@ -140,7 +140,15 @@ fn print_cases(comparison: &Comparison, room: Room) {
     for flip in flips.iter().take(room.0) {
         let verdict = if flip.direction == Direction::Drop { Verdict::Fail } else { Verdict::Pass };
         let note = format!("({})", comparison::flip(flip));
-        print(verdict, &flip.spec, &flip.case, &flip.text, &note, &flip.new.answer.evidence, flip.new.reading.as_deref());
+        print(
+            verdict,
+            &flip.spec,
+            &flip.case,
+            &flip.text,
+            &note,
+            &flip.new.answer.evidence,
+            flip.new.reading.as_deref(),
+        );
     }
     room.mention_rest(flips.len(), |count| tr!(hidden_flips, count));
     if !flips.is_empty() || !comparison.must_failures.is_empty() {

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use specprobe_messages::UiText;
-use specprobe_types::{Format, Problem, Source, Spec, text};
+use specprobe_types::{Criterion, Format, Problem, Source, Spec, text};
 
 use crate::file::{self, DOCUMENT_LIMIT, Encoding, resolved};
 use crate::import::{self, is_feature, is_markdown};
@@ -227,6 +227,7 @@ fn fingerprint(spec: &Spec, text: &str) -> String {
     for case in &spec.cases {
         content += &format!("\0{} {:?} {:?}", case.id, case.texts(), case.prompt);
         content.extend(case.acceptance.iter().map(|criterion| criterion.id.as_str()));
+        content.extend(case.acceptance.iter().filter_map(Criterion::written_check).map(ToString::to_string));
     }
     text::fingerprint(content)
 }

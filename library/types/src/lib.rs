@@ -19,6 +19,6 @@ pub use message::{Message, ToolCall};
 pub use problem::Problem;
 pub use reasoning::without_reasoning;
 pub use sample::{MASK, OutputFile, Sample, Usage};
-pub use spec::{Case, Criterion, Format, Item, Origin, Source, Spec, Task, TaskStatus, find_by_id};
+pub use spec::{Case, Criterion, Format, InlineCheck, Item, Origin, Source, Spec, Task, TaskStatus, find_by_id};
 pub use template::{Placeholder, Template};
 pub use variable::{Variable, Vars};

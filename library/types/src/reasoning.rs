@@ -25,11 +25,8 @@ const MARKERS: [(&str, &str); 12] = [
 const OPENED_BY_TEMPLATES: usize = 9;
 
 /// What some models put around the answer that follows their reasoning.
-const ANSWER_MARKERS: [(&str, &str); 3] = [
-    ("<|START_RESPONSE|>", "<|END_RESPONSE|>"),
-    ("<|begin_of_solution|>", "<|end_of_solution|>"),
-    ("", "<|return|>"),
-];
+const ANSWER_MARKERS: [(&str, &str); 3] =
+    [("<|START_RESPONSE|>", "<|END_RESPONSE|>"), ("<|begin_of_solution|>", "<|end_of_solution|>"), ("", "<|return|>")];
 
 /// Returns the part of a reply that follows its leading reasoning. It is empty if the reasoning never ends.
 pub fn without_reasoning(reply: &str) -> &str {

@@ -84,9 +84,30 @@ pub struct Criterion {
     pub id: String,
     pub text: String,
     pub must: bool,
+    /// With a check of its own, the text is only the criterion's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<Box<InlineCheck>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
     pub line: u32,
+}
+
+/// A check as a spec writes it, not yet known to be valid, and where it stands.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct InlineCheck {
+    pub written: serde_json::Value,
+    /// The spec's file, or its table of cases.
+    #[serde(skip)]
+    pub path: PathBuf,
+    #[serde(skip)]
+    pub line: u32,
+}
+
+impl PartialEq for InlineCheck {
+    fn eq(&self, other: &Self) -> bool {
+        self.written == other.written
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -230,12 +251,17 @@ impl Criterion {
     /// The id comes from the wording, not the position, so that results survive reordering.
     pub fn new(text: impl Into<String>, line: u32) -> Self {
         let text = text.into();
-        Self { id: Self::id_for(&text), text, must: false, origin: None, line }
+        Self { id: Self::id_for(&text), text, must: false, check: None, origin: None, line }
     }
 
     pub fn id_for(text: &str) -> String {
         let words: Vec<_> = text.split_whitespace().collect();
         format!("c{}", &text::fingerprint(words.join(" "))[..9])
+    }
+
+    /// Returns its own check as it is written, if it has one.
+    pub fn written_check(&self) -> Option<&serde_json::Value> {
+        self.check.as_ref().map(|check| &check.written)
     }
 
     pub fn has_explicit_id(&self) -> bool {

@@ -90,7 +90,9 @@ impl Check {
         let findings = pieces.chunks(1).map(find).enumerate();
         let count = pieces.len();
         match findings.reduce(|worst, next| if next.1.truth > worst.1.truth { next } else { worst }) {
-            Some((index, finding)) if finding.truth != Truth::Holds || context.is_negated => context.placed(finding, &pieces, index),
+            Some((index, finding)) if finding.truth != Truth::Holds || context.is_negated => {
+                context.placed(finding, &pieces, index)
+            }
             _ => Finding::new(true, say!(context.language, "true of all {count}", "全部 {count} 个均符合")),
         }
     }

@@ -43,7 +43,11 @@ impl Finding {
     }
 
     pub fn unbound(placeholder: &str, language: Language) -> Self {
-        Self::unknown(say!(language, "this case has no single value for {placeholder}", "此用例没有给出 {placeholder} 的单个值"))
+        Self::unknown(say!(
+            language,
+            "this case has no single value for {placeholder}",
+            "此用例没有给出 {placeholder} 的单个值"
+        ))
     }
 
     pub fn quoting(self, passage: &str) -> Self {

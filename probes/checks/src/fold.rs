@@ -36,7 +36,8 @@ impl Folded {
             folded.text += &rest[..plain];
             let Some((c, length)) = unescape(&rest[plain..]) else { break };
             done += plain + length;
-            let is_before_thousands = || original.as_bytes()[done..].iter().take_while(|b| b.is_ascii_digit()).take(4).count() == 3;
+            let is_before_thousands =
+                || original.as_bytes()[done..].iter().take_while(|b| b.is_ascii_digit()).take(4).count() == 3;
             // A Chinese comma parts two numbers, and must not come to look like a separator of thousands.
             if c == '，' && folded.text.ends_with(|c: char| c.is_ascii_digit()) && is_before_thousands() {
                 folded.text += ", ";
@@ -170,7 +171,9 @@ impl Needle {
             let (mut end, mut done) = (start, 0);
             for wanted in &self.numbers {
                 let number = starting_from(end + wanted.range.start - done)?;
-                if number.value != wanted.value || haystack[end..number.range.start] != self.text[done..wanted.range.start] {
+                if number.value != wanted.value
+                    || haystack[end..number.range.start] != self.text[done..wanted.range.start]
+                {
                     return None;
                 }
                 (end, done) = (number.range.end, wanted.range.end);

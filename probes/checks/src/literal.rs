@@ -79,8 +79,7 @@ impl Text {
         if self.0.plain.is_ok() {
             return self.clone();
         }
-        fill(&self.0.written, |name| value_in(vars, name))
-            .map_or_else(|_| self.clone(), |text| Self::literal(&text))
+        fill(&self.0.written, |name| value_in(vars, name)).map_or_else(|_| self.clone(), |text| Self::literal(&text))
     }
 
     /// Gives a text for each item if this one is a list's placeholder, and otherwise itself, filled in.

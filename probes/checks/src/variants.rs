@@ -1,6 +1,5 @@
 //! Altered checks, for testing that a check can fail.
 
-use specprobe_types::text::Language;
 
 use super::answer::{Context, members};
 use super::finding::Truth;

@@ -16,6 +16,7 @@ pub use diagnostic::{Diagnostic, Place, Severity, SourceText};
 pub use rules::{RULES, Rule};
 
 use specprobe_checks::Probe;
+use specprobe_running::inline;
 use specprobe_running::probes_file::{ProbesFile, SavedProbes};
 
 pub struct Review {
@@ -47,15 +48,24 @@ pub fn review(specs: &[Spec], file: &ProbesFile) -> Vec<Review> {
 struct Subject<'a> {
     spec: &'a Spec,
     language: Language,
-    /// By a criterion's wording: its probes, and whether a person saved them.
-    probes: HashMap<&'a str, (Vec<Probe>, bool)>,
+    /// By a criterion's [`key`]: its probes, and whether a person chose them.
+    probes: HashMap<(String, Option<String>), (Vec<Probe>, bool)>,
+}
+
+/// Returns a criterion's wording, with the check that it carries.
+fn key(criterion: &Criterion) -> (String, Option<String>) {
+    (criterion.text.clone(), criterion.written_check().map(ToString::to_string))
 }
 
 impl<'a> Subject<'a> {
     fn new(spec: &'a Spec, saved: &SavedProbes) -> Self {
         let mut probes = HashMap::new();
-        for Criterion { text, .. } in spec.criteria() {
-            probes.entry(text.as_str()).or_insert_with(|| match saved.get(spec, text) {
+        for criterion @ Criterion { text, .. } in spec.criteria() {
+            probes.entry(key(criterion)).or_insert_with(|| match saved.get(spec, text) {
+                // A check that is not valid is reported as a problem of its file.
+                _ if criterion.check.is_some() => {
+                    (inline::check_of(criterion).into_iter().flatten().map(Probe::Check).collect(), true)
+                }
                 Some(saved) => (saved.to_vec(), true),
                 None => (specprobe_grammar::derive(text), false),
             });
@@ -64,16 +74,17 @@ impl<'a> Subject<'a> {
     }
 
     fn probes(&self, criterion: &Criterion) -> &[Probe] {
-        &self.probes[criterion.text.as_str()].0
+        &self.probes[&key(criterion)].0
     }
 
     /// Whether checks alone settle it.
     fn is_checked(&self, criterion: &Criterion) -> bool {
-        self.probes(criterion).iter().all(|probe| matches!(probe, Probe::Check(_)))
+        let probes = self.probes(criterion);
+        !probes.is_empty() && probes.iter().all(|probe| matches!(probe, Probe::Check(_)))
     }
 
     fn is_saved(&self, criterion: &Criterion) -> bool {
-        self.probes[criterion.text.as_str()].1
+        self.probes[&key(criterion)].1
     }
 
     /// Each criterion that shares a key with an earlier one of the same case, and that earlier one.

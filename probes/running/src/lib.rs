@@ -4,6 +4,7 @@ pub mod calibrate;
 pub mod case;
 pub mod engine;
 pub mod grader;
+pub mod inline;
 pub mod judge;
 pub mod mutate;
 pub mod plan;

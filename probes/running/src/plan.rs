@@ -11,6 +11,7 @@ use specprobe_types::text::Language;
 use specprobe_types::{Case, Criterion, Placeholder, Problem, Spec, Template, Variable};
 
 use crate::case::{CaseProbes, PlannedCase};
+use crate::inline;
 use crate::probes_file::{ProbesFile, SavedProbes};
 
 /// A criterion with its probes, variables not yet filled in.
@@ -20,7 +21,7 @@ pub struct Probed {
     pub probes: Vec<Probe>,
     /// The probes come from the probes file, not the grammar.
     pub saved: bool,
-    /// They also differ from the grammar's.
+    /// The user chose them: they are the criterion's own check, or saved ones that differ from the grammar's.
     pub custom: bool,
 }
 
@@ -58,23 +59,34 @@ impl Plan {
         let mut positions = HashMap::new();
         let mut distinct = Vec::new();
         for criterion in spec.criteria().chain(&constraints) {
-            positions.entry((&criterion.id, &criterion.text)).or_insert_with(|| {
+            positions.entry(key(criterion)).or_insert_with(|| {
                 distinct.push(criterion);
                 distinct.len() - 1
             });
         }
         let probe = |criterion: &Criterion| {
-            let (saved, derived) = (saved.get(&spec, &criterion.text), specprobe_grammar::derive(&criterion.text));
+            if let Some(check) = inline::check_of(criterion)? {
+                return Ok(Probed {
+                    criterion: criterion.clone(),
+                    probes: vec![Probe::Check(check)],
+                    saved: false,
+                    custom: true,
+                });
+            }
+            let (saved, derived) =
+                (saved.get(&spec, &criterion.text), specprobe_grammar::derive(&criterion.text));
             // Saved probes that only repeat the grammar's give way to them, so that saving changes no probe's id.
             let custom = saved.filter(|&saved| saved != derived);
-            Probed {
+            Ok(Probed {
                 criterion: criterion.clone(),
                 probes: custom.map_or(derived, <[Probe]>::to_vec),
                 saved: saved.is_some(),
                 custom: custom.is_some(),
-            }
+            })
         };
-        let criteria: Vec<_> = distinct.into_par_iter().map(probe).collect();
+        // They are gathered in order first, so that the problem reported is always the first.
+        let criteria: Vec<Result<_, Problem>> = distinct.into_par_iter().map(probe).collect();
+        let criteria = criteria.into_iter().collect::<Result<Vec<_>, _>>()?;
         ensure_defined(&spec, &criteria)?;
 
         let language = spec.language();
@@ -84,10 +96,8 @@ impl Plan {
             for criterion in spec.acceptance.iter().chain(&case.acceptance).chain(&constraints) {
                 let index = *by_id.entry(&criterion.id).or_insert(chosen.len());
                 match chosen.get_mut(index) {
-                    None => chosen.push((&criteria[positions[&(&criterion.id, &criterion.text)]], criterion.must)),
-                    Some((first, must)) if same_words(&first.criterion.text, &criterion.text) => {
-                        *must |= criterion.must
-                    }
+                    None => chosen.push((&criteria[positions[&key(criterion)]], criterion.must)),
+                    Some((first, must)) if is_same(&first.criterion, criterion) => *must |= criterion.must,
                     Some(_) => return Err(duplicate_id(&spec, criterion)),
                 }
             }
@@ -105,9 +115,11 @@ impl Plan {
     }
 
     /// Gives `file` an entry for each criterion of `plans`, which are all those of its spec's file.
+    /// A criterion that carries its check needs none.
     pub fn save_in(plans: &[Self], file: &mut ProbesFile) {
         let criteria = plans.iter().flat_map(|plan| {
-            plan.criteria.iter().map(|probed| (&*plan.spec.id, &*probed.criterion.text, &*probed.probes))
+            let from_wording = plan.criteria.iter().filter(|probed| probed.criterion.check.is_none());
+            from_wording.map(|probed| (&*plan.spec.id, &*probed.criterion.text, &*probed.probes))
         });
         file.renew(criteria, plans.len() > 1);
     }
@@ -147,8 +159,13 @@ fn ensure_defined(spec: &Spec, criteria: &[Probed]) -> Result<(), Problem> {
     Ok(())
 }
 
-fn same_words(first: &str, second: &str) -> bool {
-    first.split_whitespace().eq(second.split_whitespace())
+/// Returns what tells a criterion from others. Cases may give one name to checks that differ.
+fn key(criterion: &Criterion) -> (&str, &str, Option<&serde_json::Value>) {
+    (&criterion.id, &criterion.text, criterion.written_check())
+}
+
+fn is_same(first: &Criterion, second: &Criterion) -> bool {
+    first.text.split_whitespace().eq(second.text.split_whitespace()) && first.check == second.check
 }
 
 fn duplicate_id(spec: &Spec, criterion: &Criterion) -> Problem {
@@ -163,7 +180,9 @@ fn bind(chosen: &[(&Probed, bool)], case: &Case, language: Language) -> CaseProb
     let probes: Vec<Vec<_>> = chosen.iter().map(bind).collect();
     let record = |(&(probed, must), probes): (&(&Probed, bool), &Vec<Probe>)| {
         let Criterion { id, text, .. } = &probed.criterion;
-        let values = Template(text).placeholders().filter_map(|found| Some((found.name.into(), Variable::look_up(&case.vars, found.name)?.into_owned())));
+        let values = Template(text)
+            .placeholders()
+            .filter_map(|found| Some((found.name.into(), Variable::look_up(&case.vars, found.name)?.into_owned())));
         RubricCriterion {
             id: id.clone(),
             text: text.clone(),

@@ -143,7 +143,14 @@ impl ProbesFile {
         let current = if self.blocks.is_empty() { HashSet::new() } else { current_keys(specs) };
         let stale = |block: &Block| {
             let (_, entry) = block.entry.as_ref().filter(|(key, _)| !current.contains(key))?;
-            let message = tr!(probes_entry_stale, criterion = &entry.criterion);
+            let message = match specs
+                .iter()
+                .flat_map(Spec::criteria)
+                .any(|own| own.check.is_some() && own.text == entry.criterion)
+            {
+                true => tr!(probes_entry_superseded, criterion = &entry.criterion),
+                false => tr!(probes_entry_stale, criterion = &entry.criterion),
+            };
             let help = match self.edited {
                 true => tr!(probes_entry_stale_edit_help),
                 false => tr!(probes_entry_stale_renew_help),
@@ -278,6 +285,7 @@ fn current_keys(specs: &[Spec]) -> HashSet<Key> {
     for spec in specs {
         let wordings = spec
             .criteria()
+            .filter(|criterion| criterion.check.is_none())
             .map(|criterion| criterion.text.clone())
             .chain(spec.constraints.iter().map(ToString::to_string));
         for id in wordings.map(|wording| Criterion::id_for(&wording)) {

@@ -17,7 +17,7 @@ use crate::comparison::{Position, conclusion, headline, movement};
 use crate::report::{Report, Topic};
 use crate::text::{line, plain};
 use crate::trends;
-use crate::wording::{explained, with_reading, interval, p_value, run_name, with_repeat};
+use crate::wording::{explained, interval, p_value, run_name, with_reading, with_repeat};
 
 const GATES: &str = "specprobe";
 
@@ -75,7 +75,12 @@ impl Tests {
         self.add(&suite(GATES), tr!(junit_nothing_got_worse), verdict(gate::comparison_status(comparison)), &said);
         for failure in &comparison.must_failures {
             let name = format!("{}: {} {}", failure.case, failure.text, tr!(must_mark));
-            self.add(&suite(&failure.spec), &name, Verdict::Fail, with_reading(&failure.answer.evidence, failure.reading.as_deref()));
+            self.add(
+                &suite(&failure.spec),
+                &name,
+                Verdict::Fail,
+                with_reading(&failure.answer.evidence, failure.reading.as_deref()),
+            );
         }
         for change in &comparison.changes.criteria {
             let fell = change.significant == Some(Direction::Drop) && comparison.verdict == Conclusion::Regressed;

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use specprobe_messages::{UiText, tr};
-use specprobe_types::{Case, Criterion, Problem, Template, Variable, text};
+use specprobe_types::{Case, Criterion, InlineCheck, Problem, Template, Variable, text};
 
 use super::keys::{self, Key};
 use super::reader::{Part, Reader, list};
 use crate::table::{self, Row};
 use crate::typed;
-use crate::yaml::{Node, Value};
+use crate::yaml::{self, Node, Value};
 
 const ID: Key = &["id", "case", "case id", "编号", "用例", "用例编号"];
 const FIELDS: &[Key] = &[ID, keys::VARS, keys::PROMPT, keys::ACCEPTANCE];
@@ -64,7 +64,7 @@ impl Reader<'_> {
             let row = row?;
             let line = row.line;
             let place = |message| Problem::new(path, message).on_line(line);
-            let case = case_from(row, node.line).map_err(place)?;
+            let case = case_from(row, path, node.line).map_err(place)?;
             identified(spelled_as_used(case, &used), &place)
         };
         rows.into_iter().map(case).collect()
@@ -159,7 +159,7 @@ fn spelled_as_used(mut case: Case, in_spec: &BTreeSet<&str>) -> Case {
 }
 
 /// Its criteria are placed on the spec's `line` that names the table.
-fn case_from(mut row: Row, line: u32) -> Result<Case, UiText> {
+fn case_from(mut row: Row, table: &Path, line: u32) -> Result<Case, UiText> {
     use serde_json::Value::{Array, Object};
     let id = row.take(ID).unwrap_or_default();
     if id.is_array() || id.is_object() {
@@ -171,14 +171,12 @@ fn case_from(mut row: Row, line: u32) -> Result<Case, UiText> {
         match row.take(keys::ACCEPTANCE).unwrap_or_default() {
             Array(items) => acceptance.extend(items),
             long_form @ Object(_) => acceptance.push(long_form),
-            cell => {
-                let cell = table::cell_text(cell);
-                acceptance.extend(cell.lines().map(|text| typed::list_item(text).unwrap_or(text).into()));
-            }
+            cell => acceptance.extend(criteria_in_cell(&table::cell_text(cell))),
         }
     }
+    let placed = |written| Box::new(InlineCheck { written, path: table.into(), line: row.line });
     let mut acceptance =
-        acceptance.into_iter().map(|item| criterion_from(item, line)).collect::<Result<Vec<_>, _>>()?;
+        acceptance.into_iter().map(|item| criterion_from(item, line, placed)).collect::<Result<Vec<_>, _>>()?;
     acceptance.retain(|criterion| !criterion.text.is_empty());
     let vars = row.cells.into_iter().flat_map(|(name, value)| match value {
         Object(vars) if keys::recognise(&name, &[keys::VARS]).is_some() => vars.into_iter().collect(),
@@ -192,7 +190,22 @@ fn case_from(mut row: Row, line: u32) -> Result<Case, UiText> {
     Ok(Case { id: trimmed(id), vars: vars.map(|(name, value)| (name, variable(value))).collect(), prompt, acceptance })
 }
 
-fn criterion_from(item: serde_json::Value, line: u32) -> Result<Criterion, UiText> {
+/// Reads a cell that holds a JSON list, or a criterion a line. A line may be a criterion's long form, in braces.
+fn criteria_in_cell(cell: &str) -> Vec<serde_json::Value> {
+    let long_form = |text: &str| {
+        let node = yaml::documents(Path::new(""), text.starts_with('{').then_some(text)?).pop()?.ok()?;
+        Some(node.to_data()).filter(|fields| fields.get(keys::TEXT[0]).is_some())
+    };
+    let lines = cell.lines().map(|text| typed::list_item(text).unwrap_or(text).trim());
+    serde_json::from_str(cell)
+        .unwrap_or_else(|_| lines.map(|text| long_form(text).unwrap_or_else(|| text.into())).collect())
+}
+
+fn criterion_from(
+    item: serde_json::Value,
+    line: u32,
+    placed: impl Fn(serde_json::Value) -> Box<InlineCheck>,
+) -> Result<Criterion, UiText> {
     #[derive(Deserialize)]
     #[serde(deny_unknown_fields)]
     struct LongForm {
@@ -200,12 +213,13 @@ fn criterion_from(item: serde_json::Value, line: u32) -> Result<Criterion, UiTex
         text: String,
         #[serde(default)]
         must: bool,
+        check: Option<serde_json::Value>,
     }
     if !item.is_object() {
         return Ok(Criterion::new(table::cell_text(item).trim(), line));
     }
-    let LongForm { id, text, must } =
+    let LongForm { id, text, must, check } =
         serde_json::from_value(item).map_err(|error| tr!(cases_criterion_invalid, cause = error.to_string()))?;
     let plain = Criterion::new(text.trim(), line);
-    Ok(Criterion { id: id.unwrap_or(plain.id), must, ..plain })
+    Ok(Criterion { id: id.unwrap_or(plain.id), must, check: check.map(placed), ..plain })
 }

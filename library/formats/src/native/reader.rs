@@ -4,7 +4,7 @@ use std::path::Path;
 
 use specprobe_messages::{UiText, tr};
 use specprobe_types::text::is_han;
-use specprobe_types::{Criterion, Item, Origin, Problem};
+use specprobe_types::{Criterion, InlineCheck, Item, Origin, Problem};
 
 use super::keys::{self, Key};
 use crate::file::Encoding;
@@ -222,12 +222,13 @@ impl Reader<'_> {
     pub fn criterion(&self, node: &Node) -> Result<Criterion, Problem> {
         let criterion = match &node.value {
             Value::Map(pairs) if is_long_form(pairs) || has_field(pairs, &[keys::ID, keys::MUST]) => {
-                let known = [keys::ID, keys::TEXT, keys::MUST, keys::ORIGIN, keys::QUOTE];
+                let known = [keys::ID, keys::TEXT, keys::MUST, keys::CHECK, keys::ORIGIN, keys::QUOTE];
                 let fields = self.only_fields(node, &known, Part::Criterion)?;
                 let plain = Criterion::new(self.required_text(node, &fields)?, node.line);
                 Criterion {
                     id: self.optional_text(fields.get(keys::ID))?.unwrap_or(plain.id),
                     must: self.flag(fields.get(keys::MUST))?,
+                    check: fields.get(keys::CHECK).map(|check| self.check(check)).transpose()?,
                     origin: self.origin(&fields)?,
                     ..plain
                 }
@@ -236,6 +237,11 @@ impl Reader<'_> {
             _ => Criterion::new(self.text(node)?, node.line),
         };
         if criterion.text.is_empty() { Err(self.problem(node, tr!(spec_criterion_empty))) } else { Ok(criterion) }
+    }
+
+    fn check(&self, node: &Node) -> Result<Box<InlineCheck>, Problem> {
+        yaml::ensure_all_whole(node, self.path, self.text)?;
+        Ok(Box::new(InlineCheck { written: node.to_data(), path: self.path.into(), line: node.line }))
     }
 
     /// `length: At most 100 words` names a criterion; `Ends with: "Thanks"` is one sentence that YAML cut in two.

@@ -12,7 +12,7 @@ use serde_saphyr::{MessageFormatter, NonFiniteFloatPolicy, Options, UserMessageF
 use specprobe_messages::UiText;
 use specprobe_types::Problem;
 
-pub(crate) use self::advice::ensure_whole;
+pub(crate) use self::advice::{ensure_all_whole, ensure_whole};
 pub use self::node::{Node, Value};
 
 const VALUES: usize = 2_000_000;

@@ -48,6 +48,16 @@ impl Node {
         }
     }
 
+    /// As [`Self::to_json`], but a fraction is a number however it is spelled, such as `0.50`.
+    pub fn to_data(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Typed { value, spelling } if value.is_f64() && spelling.contains('.') => value.clone(),
+            Value::List(items) => items.iter().map(Self::to_data).collect(),
+            Value::Map(pairs) => pairs.iter().map(|(key, value)| (key.to_text(), value.to_data())).collect(),
+            _ => self.to_json(),
+        }
+    }
+
     /// A scalar as it was typed; anything nested as JSON.
     pub fn to_text(&self) -> String {
         match &self.value {

@@ -221,7 +221,15 @@ pub fn must_failures(trials: &[Trial]) -> Vec<MustFailure> {
         .filter_map(|(Trial { spec, case, repeat, .. }, outcome)| {
             let (criterion, text) = (outcome.criterion.id.clone(), outcome.criterion.text.clone());
             let (spec, case, answer) = (spec.clone(), case.clone(), outcome.deciding()?.clone());
-            Some(MustFailure { spec, case, repeat: *repeat, criterion, text, answer, reading: outcome.reading().map(Into::into) })
+            Some(MustFailure {
+                spec,
+                case,
+                repeat: *repeat,
+                criterion,
+                text,
+                answer,
+                reading: outcome.reading().map(Into::into),
+            })
         })
         .collect()
 }
