@@ -5,6 +5,7 @@ use std::process::Command;
 
 use specprobe_authoring::draft::InterviewQuestion;
 use specprobe_messages::UiText;
+use specprobe_running::examples::Mistake;
 use specprobe_running::plan::Probed;
 use specprobe_running::probes_file::Entry;
 use specprobe_types::Problem;
@@ -40,7 +41,13 @@ pub trait Host: Send + Sync {
     }
 
     /// Asks the user whether a model's proposal should take the place of a criterion's probes.
-    fn review(&self, _current: &Probed, _proposal: &Entry, _language: Language) -> io::Result<Decision> {
+    fn review(
+        &self,
+        _current: &Probed,
+        _proposal: &Entry,
+        _mistakes: &[Mistake],
+        _language: Language,
+    ) -> io::Result<Decision> {
         Ok(Decision::Stop)
     }
 }

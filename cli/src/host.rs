@@ -11,6 +11,7 @@ use specprobe_app::coding::{Checkpoint, CheckpointDecision};
 use specprobe_app::writing::InterviewQuestion;
 use specprobe_app::{Consent, Decision, Event, Host, Notice, Progress, Unit};
 use specprobe_messages::{UiText, plain, tr};
+use specprobe_running::examples::Mistake;
 use specprobe_running::plan::Probed;
 use specprobe_running::probes_file::Entry;
 use specprobe_types::text::Language;
@@ -74,8 +75,14 @@ impl Host for TerminalHost {
         interview::ask(number, question, language)
     }
 
-    fn review(&self, current: &Probed, proposal: &Entry, language: Language) -> io::Result<Decision> {
-        probes::review(current, proposal, language)
+    fn review(
+        &self,
+        current: &Probed,
+        proposal: &Entry,
+        mistakes: &[Mistake],
+        language: Language,
+    ) -> io::Result<Decision> {
+        probes::review(current, proposal, mistakes, language)
     }
 }
 

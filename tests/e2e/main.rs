@@ -16,6 +16,7 @@ mod drift;
 mod embedders;
 mod files;
 mod formats;
+mod inline_checks;
 mod judge;
 mod leaks;
 mod library;
@@ -23,6 +24,7 @@ mod lint;
 #[cfg(target_os = "linux")]
 mod manual;
 mod markdown;
+mod matching;
 mod mcp;
 mod models;
 mod mutate;

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use specprobe_checks::Probe;
 use specprobe_grammar::Explanation;
+use specprobe_running::examples::Mistake;
 use specprobe_running::plan::{Plan, Probed};
 use specprobe_running::probes_file::Entry;
 use specprobe_types::text::Language;
@@ -50,6 +51,8 @@ pub struct ProbedCriterion {
     pub proposal: Option<Box<Entry>>,
     /// There is one if it was asked for, unless the probes file has other probes than the grammar's.
     pub explanation: Option<Explanation>,
+    /// The examples in the probes file that the probes in use get wrong.
+    pub mistakes: Vec<Mistake>,
 }
 
 impl Job {
@@ -72,6 +75,10 @@ impl Job {
             let with_proposal = |probed: Probed| ProbedCriterion {
                 proposal: pending.get(&probed.criterion).cloned().map(Box::new),
                 explanation: (explain && !probed.custom).then(|| specprobe_grammar::explain(&probed.criterion.text)),
+                mistakes: pending
+                    .audit(&probed.criterion)
+                    .map(|audit| audit.examples.mistakes(&spec, &probed.probes))
+                    .unwrap_or_default(),
                 probed,
             };
             let (language, criteria) = (spec.language(), criteria.into_iter().map(with_proposal).collect());
@@ -96,7 +103,7 @@ impl ProbesOutcome {
     }
 }
 
-fn row(spec: &ProbedSpec, ProbedCriterion { probed, proposal, explanation }: &ProbedCriterion) -> Value {
+fn row(spec: &ProbedSpec, ProbedCriterion { probed, proposal, explanation, mistakes }: &ProbedCriterion) -> Value {
     let fields =
         |probe: &Probe| json!({"kind": probe.kind(), "question": probe.describe(spec.language), "definition": probe});
     let listed = |probes: &[Probe]| probes.iter().map(fields).collect::<Value>();
@@ -106,6 +113,7 @@ fn row(spec: &ProbedSpec, ProbedCriterion { probed, proposal, explanation }: &Pr
         "text": probed.criterion.text,
         "saved": probed.saved,
         "probes": listed(&probed.probes),
+        "mistakes": mistakes,
         "proposal": proposal.as_ref().map(|entry| json!({"origin": entry.origin, "probes": listed(&entry.probes)})),
     });
     if let Some(explanation) = explanation {

@@ -1,24 +1,26 @@
-//! The proposals that wait in probes files, and changing those files.
+//! The proposals and audits in probes files, and changing those files.
 
 use std::path::PathBuf;
 
-use specprobe_running::probes_file::{Entry, ProbesFile, Proposals};
+use specprobe_running::probes_file::{Entries, Entry, ProbesFile};
 use specprobe_types::{Criterion, Problem, Spec};
 
 use crate::job::Job;
 
-/// Looks up the pending proposals of one spec after another. A file of many specs is read once.
+/// Looks up the pending proposals and the audits of one spec after another. A file of many specs is read once.
 #[derive(Default)]
 pub struct PendingProposals {
     spec_id: String,
     spec_path: PathBuf,
-    proposals: Proposals,
+    proposals: Entries,
+    audits: Entries,
 }
 
 impl PendingProposals {
     pub fn select(&mut self, job: &Job, spec: &Spec) -> Result<(), Problem> {
         if self.spec_path != spec.source.path {
-            self.proposals = open(job, spec)?.proposals();
+            let file = open(job, spec)?;
+            (self.proposals, self.audits) = (file.proposals(), file.audits());
         }
         (self.spec_id, self.spec_path) = (spec.id.clone(), spec.source.path.clone());
         Ok(())
@@ -26,7 +28,13 @@ impl PendingProposals {
 
     /// Returns the proposal for a criterion of the selected spec.
     pub fn get(&self, criterion: &Criterion) -> Option<&Entry> {
-        self.proposals.get(&self.spec_id, &criterion.text)
+        self.proposals.get(&self.spec_id, &criterion.text).filter(|_| criterion.check.is_none())
+    }
+
+    /// Returns the entry that has a criterion's examples, or that records its audit.
+    pub fn audit(&self, criterion: &Criterion) -> Option<&Entry> {
+        self.get(criterion)
+            .or_else(|| self.audits.get(&self.spec_id, &criterion.text).filter(|_| criterion.check.is_none()))
     }
 }
 

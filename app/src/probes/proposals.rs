@@ -8,7 +8,7 @@ use specprobe_messages::{UiText, line, tr};
 use specprobe_models::{AskError, CallError, Failure, Model};
 use specprobe_running::plan::{Plan, Probed};
 use specprobe_running::probes_file::{Entry, ProbesFile};
-use specprobe_running::propose;
+use specprobe_running::propose::{Proposal, propose};
 use specprobe_types::text::fold;
 use specprobe_types::{Criterion, Problem, Spec};
 
@@ -22,7 +22,7 @@ const CALLS_AT_ONCE: usize = 4;
 
 #[derive(Clone, Debug, Default)]
 pub struct ProposalOptions {
-    /// The model that proposes probes for each criterion that needs a judge.
+    /// The model that audits each criterion's checks, and proposes better probes where it can.
     pub model: Option<String>,
     /// What to do with the pending proposals, the new ones among them.
     pub resolution: Option<Resolution>,
@@ -66,7 +66,7 @@ impl ProposalOptions {
         let (mut wanted, mut pending) = (Vec::new(), PendingProposals::default());
         for plan in plans {
             pending.select(job, &plan.spec)?;
-            let is_open = |probed: &&Probed| propose::is_open(probed) && pending.get(&probed.criterion).is_none();
+            let is_open = |probed: &&Probed| !probed.custom && pending.audit(&probed.criterion).is_none();
             wanted.extend(self.chosen(plan).filter(is_open).map(|probed| (&plan.spec, probed)));
         }
         if wanted.is_empty() {
@@ -74,22 +74,27 @@ impl ProposalOptions {
             return Ok(Status::Done);
         }
         let (made, outage) = ask_model(job, &*job.model(model)?, &wanted)?;
-        if made > 0 && self.resolution.is_none() {
-            job.note(tr!(proposals_saved, count = made));
+        if made.unchanged > 0 {
+            job.note(tr!(proposals_unchanged, count = made.unchanged));
+        }
+        if made.proposals > 0 && self.resolution.is_none() {
+            job.note(tr!(proposals_saved, count = made.proposals));
         }
         job.cancel.check()?;
         match outage {
             Some(error) if error.failure == Failure::Setup => Err(setup_error(&error)),
             Some(error) => Err(Error::new(Status::Incomplete, error.message(), tr!(proposals_unfinished_help))),
-            None => Ok(if made < wanted.len() { Status::Incomplete } else { Status::Done }),
+            None => Ok(if made.proposals + made.unchanged < wanted.len() { Status::Incomplete } else { Status::Done }),
         }
     }
 
     fn resolve(&self, job: &Job, resolution: Resolution, plans: &[Plan]) -> Result<Status> {
         let (mut found, mut pending) = (Vec::new(), PendingProposals::default());
         let (mut seen, mut accepted, mut rejected) = (0_usize, 0_usize, 0_usize);
-        let review =
-            |probed: &_, proposal: &_, language| job.host.review(probed, proposal, language).map_err(UiText::verbatim);
+        let review = |probed: &Probed, proposal: &Entry, spec: &Spec| {
+            let mistakes = proposal.examples.mistakes(spec, &probed.probes);
+            job.host.review(probed, proposal, &mistakes, spec.language()).map_err(UiText::verbatim)
+        };
         'plans: for plan in plans {
             job.cancel.check()?;
             pending.select(job, &plan.spec)?;
@@ -99,7 +104,7 @@ impl ProposalOptions {
                 let is_accepted = match resolution {
                     Resolution::AcceptAll => true,
                     Resolution::RejectAll => false,
-                    Resolution::Review => match review(probed, proposal, plan.spec.language())? {
+                    Resolution::Review => match review(probed, proposal, &plan.spec)? {
                         Decision::Accept => true,
                         Decision::Reject => false,
                         Decision::Later => continue,
@@ -124,17 +129,25 @@ impl ProposalOptions {
     }
 }
 
-/// Asks for a proposal per criterion. Returns how many were saved, and the failure that ended the calls early, if any.
-fn ask_model(job: &Job, model: &dyn Model, wanted: &[(&Spec, &Probed)]) -> Result<(usize, Option<CallError>)> {
+/// How many criteria got a proposal, and how many keep their probes.
+#[derive(Default)]
+struct Saved {
+    proposals: usize,
+    unchanged: usize,
+}
+
+/// Asks about each criterion. Returns what was saved, and the failure that ended the calls early, if any.
+fn ask_model(job: &Job, model: &dyn Model, wanted: &[(&Spec, &Probed)]) -> Result<(Saved, Option<CallError>)> {
     let (tracker, outage) = (job.track(tr!(stage_proposing), Unit::Items, wanted.len() as u64), OnceLock::new());
     let propose_one = |spec: &Spec, probed: &Probed| {
-        let answer = outage.get().is_none().then(|| propose::propose(model, spec, probed));
+        let answer = outage.get().is_none().then(|| propose(model, spec, probed));
         tracker.advance(1);
         let criterion = &probed.criterion.text;
         match answer? {
-            Ok(probes) => {
-                let origin = Some(model.name().into());
-                return Some(Entry { spec: None, criterion: criterion.clone(), origin, pending: true, probes });
+            Ok(Proposal { probes, examples }) => {
+                let (origin, pending) = (Some(model.name().into()), probes != probed.probes);
+                let probes = if pending { probes } else { Vec::new() };
+                return Some(Entry { spec: None, criterion: criterion.clone(), origin, pending, probes, examples });
             }
             Err(AskError::Call(error)) if error.failure.is_general() => {
                 outage.get_or_init(|| error);
@@ -157,19 +170,21 @@ fn ask_model(job: &Job, model: &dyn Model, wanted: &[(&Spec, &Probed)]) -> Resul
     Ok((made, outage.into_inner()))
 }
 
-/// Saves proposals as they arrive, since they have been paid for. Returns how many there were.
-fn save(job: &Job, arrivals: Receiver<(&Spec, Entry)>) -> Result<usize, Problem> {
-    let mut saved = 0;
+/// Saves proposals and audits as they arrive, since they have been paid for.
+fn save(job: &Job, arrivals: Receiver<(&Spec, Entry)>) -> Result<Saved, Problem> {
+    let mut saved = Saved::default();
     while let Ok(first) = arrivals.recv() {
         let mut batch: Vec<_> = std::iter::once(first).chain(arrivals.try_iter()).collect();
         batch.sort_by_key(|&(spec, _)| &spec.source.path);
         change_files(job, &batch, |file, proposals| {
             let shares_its_file = job.loader.load(&proposals[0].0.source.path).len() > 1;
             for (spec, proposal) in proposals {
-                file.propose(Entry { spec: shares_its_file.then(|| spec.id.clone()), ..proposal.clone() });
+                file.add(Entry { spec: shares_its_file.then(|| spec.id.clone()), ..proposal.clone() });
             }
         })?;
-        saved += batch.len();
+        for (_, entry) in &batch {
+            *(if entry.pending { &mut saved.proposals } else { &mut saved.unchanged }) += 1;
+        }
     }
     Ok(saved)
 }

@@ -8,6 +8,7 @@ use specprobe_app::probes::{Explanation, ProbedCriterion, ProbedSpec, Sense};
 use specprobe_checks::Probe;
 use specprobe_messages::{UiText, tr};
 use specprobe_report::text::line;
+use specprobe_running::examples::{Example, Mistake};
 use specprobe_running::plan::Probed;
 use specprobe_running::probes_file::Entry;
 use specprobe_types::record::ProbeKind;
@@ -40,17 +41,18 @@ impl ProbePrinter {
         let describe = |it: &ProbedCriterion| {
             let explanation = it.explanation.iter().flat_map(|explanation| explained(explanation, spec.language));
             let explanation = explanation.map(|text| format!("    {}\n", style(line(&text.to_string(), 600)).dim()));
-            self.criterion(&it.probed, it.proposal.as_deref(), spec.language) + "\n" + &explanation.collect::<String>()
+            self.criterion(&it.probed, it.proposal.as_deref(), &it.mistakes, spec.language) + "\n" + &explanation.collect::<String>()
         };
         say(format!("{id}  {title}\n{}", spec.criteria.iter().map(describe).collect::<String>()));
     }
 
     /// Describes a criterion with its probes, after an empty line.
-    fn criterion(&self, probed: &Probed, proposal: Option<&Entry>, language: Language) -> String {
+    fn criterion(&self, probed: &Probed, proposal: Option<&Entry>, mistakes: &[Mistake], language: Language) -> String {
         let source =
             if probed.saved { language.pick(" (from the probes file)", "（来自探针文件）") } else { "" };
         let mut lines = vec![format!("\n  {}{}", line(&probed.criterion.text, 400), style(source).dim())];
         lines.extend(probed.probes.iter().map(|probe| self.probe(probe, language)));
+        lines.extend(mistakes.iter().map(|mistake| format!("    {}", style(worded(mistake)).red())));
         if let Some(Entry { origin, probes, .. }) = proposal {
             let origin = line(origin.as_deref().unwrap_or("?"), 80);
             let heading =
@@ -99,9 +101,21 @@ fn sense(sense: Sense, words: &str) -> UiText {
     }
 }
 
+fn worded(Mistake { example, failed_by }: &Mistake) -> UiText {
+    let text = line(example.text(), 160);
+    let example = match example {
+        Example::Text(_) => tr!(example_once, text),
+        Example::Repeated { times, .. } => tr!(example_repeated, text, times = *times),
+    };
+    match failed_by {
+        Some(check) => tr!(mistake_fails_good, check = line(check, 200), example),
+        None => tr!(mistake_passes_bad, example),
+    }
+}
+
 /// Shows a proposal beside the probes in use, and asks the user to decide.
-pub fn review(probed: &Probed, proposal: &Entry, language: Language) -> io::Result<Decision> {
-    say(ProbePrinter::new().criterion(probed, Some(proposal), language));
+pub fn review(probed: &Probed, proposal: &Entry, mistakes: &[Mistake], language: Language) -> io::Result<Decision> {
+    say(ProbePrinter::new().criterion(probed, Some(proposal), mistakes, language));
     let choices = [
         (tr!(proposal_choice_later), Decision::Later),
         (tr!(proposal_choice_accept), Decision::Accept),

@@ -81,6 +81,12 @@ impl Probe {
     }
 }
 
+impl Check {
+    pub fn among(probes: &[Probe]) -> impl Iterator<Item = &Self> {
+        probes.iter().filter_map(|probe| if let Probe::Check(check) = probe { Some(check) } else { None })
+    }
+}
+
 impl Command {
     pub fn among<'a>(probes: impl IntoIterator<Item = &'a Probe>) -> impl Iterator<Item = &'a Self> {
         probes.into_iter().filter_map(|probe| if let Probe::Command(command) = probe { Some(command) } else { None })

@@ -1,6 +1,5 @@
 //! Altered checks, for testing that a check can fail.
 
-
 use super::answer::{Context, members};
 use super::finding::Truth;
 use super::{Bounds, Check, Count, Document, Number, Order, Test, Text, Unit, scope, values};

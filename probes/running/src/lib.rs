@@ -3,6 +3,7 @@
 pub mod calibrate;
 pub mod case;
 pub mod engine;
+pub mod examples;
 pub mod grader;
 pub mod inline;
 pub mod judge;

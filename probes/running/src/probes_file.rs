@@ -13,6 +13,8 @@ use specprobe_formats::{source, yaml};
 use specprobe_messages::tr;
 use specprobe_types::{Criterion, Problem, Spec, text};
 
+use crate::examples::Examples;
+
 const FORMAT: u32 = 1;
 const INTRODUCTION: &str = "\
 # These probes win over those derived from the spec. Edit them freely:
@@ -28,13 +30,26 @@ pub struct Entry {
     pub spec: Option<String>,
     /// The criterion's wording. When the spec no longer has it, this entry is stale.
     pub criterion: String,
-    /// The model that wrote these probes.
+    /// The model that wrote these probes and examples.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<String>,
     /// A proposal, not used until it is accepted.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pending: bool,
+    /// With none, the entry only records an audit, and the criterion is probed from its wording.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub probes: Vec<Probe>,
+    /// Outputs that should pass and fail, which `specprobe probes` runs through the checks.
+    #[serde(default, skip_serializing_if = "Examples::is_empty")]
+    pub examples: Examples,
+}
+
+/// What an entry is for. A criterion has at most one of each.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    InUse,
+    Proposal,
+    Audit,
 }
 
 /// The first document of a probes file.
@@ -66,6 +81,19 @@ impl Entry {
     fn key(&self) -> Key {
         (self.spec.clone(), Criterion::id_for(&self.criterion))
     }
+
+    fn role(&self) -> Role {
+        match (self.pending, self.probes.is_empty()) {
+            (true, _) => Role::Proposal,
+            (false, true) => Role::Audit,
+            (false, false) => Role::InUse,
+        }
+    }
+
+    /// Tells whether it lacks the probes that anything but the record of an audit has.
+    fn lacks_probes(&self) -> bool {
+        self.probes.is_empty() && (self.pending || self.origin.is_none() && self.examples.is_empty())
+    }
 }
 
 impl From<Entry> for Block {
@@ -94,12 +122,12 @@ impl ProbesFile {
                 document.parse_whole::<Option<Entry>>(path, &text)?.map(|entry| (entry.key(), entry))
             };
             match &entry {
-                Some((_, entry)) if entry.probes.is_empty() => {
+                Some((_, entry)) if entry.lacks_probes() => {
                     return Err(Problem::new(path, tr!(probes_entry_empty))
                         .on_line(line)
                         .help(tr!(probes_entry_empty_help)));
                 }
-                Some((key, entry)) if !entry.pending && !keys.insert(key.clone()) => {
+                Some((key, entry)) if entry.role() == Role::InUse && !keys.insert(key.clone()) => {
                     return Err(Problem::new(path, tr!(probes_entry_twice))
                         .on_line(line)
                         .help(tr!(probes_entry_twice_help)));
@@ -126,16 +154,22 @@ impl ProbesFile {
         self.edited
     }
 
-    fn entries(&self, pending: bool) -> impl Iterator<Item = &(Key, Entry)> {
-        self.blocks.iter().filter_map(|block| block.entry.as_ref()).filter(move |(_, entry)| entry.pending == pending)
+    fn entries(&self, role: Role) -> impl Iterator<Item = &(Key, Entry)> {
+        self.blocks.iter().filter_map(|block| block.entry.as_ref()).filter(move |(_, entry)| entry.role() == role)
     }
 
     pub fn saved(&self) -> SavedProbes<'_> {
-        SavedProbes(self.entries(false).map(|(key, entry)| (key.clone(), entry.probes.as_slice())).collect())
+        SavedProbes(self.entries(Role::InUse).map(|(key, entry)| (key.clone(), entry.probes.as_slice())).collect())
     }
 
-    pub fn proposals(&self) -> Proposals {
-        Proposals(self.entries(true).cloned().collect())
+    pub fn proposals(&self) -> Entries {
+        Entries(self.entries(Role::Proposal).cloned().collect())
+    }
+
+    /// Returns the entries that keep examples or record an audit. One whose probes are in use wins.
+    pub fn audits(&self) -> Entries {
+        let in_use = self.entries(Role::InUse).filter(|(_, entry)| !entry.examples.is_empty());
+        Entries(self.entries(Role::Audit).chain(in_use).cloned().collect())
     }
 
     /// The entries whose criterion is no longer in `specs`, which are all those of the spec's file.
@@ -180,41 +214,42 @@ impl ProbesFile {
                 origin: None,
                 pending: false,
                 probes: probes.into(),
+                examples: Examples::default(),
             };
             if written.insert(fresh.key()) {
                 let kept = look_up(&earlier, spec_id, &fresh.criterion).cloned().unwrap_or_default();
-                let fresh = kept.iter().all(|kept| kept.pending).then_some(fresh);
+                let fresh = kept.iter().all(|kept| kept.role() != Role::InUse).then_some(fresh);
                 let entries = fresh.into_iter().chain(kept).map(|entry| Entry { spec: spec.clone(), ..entry });
                 self.blocks.extend(entries.map(Block::from));
             }
         }
     }
 
-    /// Adds a pending entry, in place of any earlier proposal for its criterion.
-    pub fn propose(&mut self, entry: Entry) {
-        self.reject(&entry);
-        self.blocks.push(Entry { pending: true, ..entry }.into());
+    /// Adds a proposal or the record of an audit, in place of any earlier one for its criterion.
+    pub fn add(&mut self, entry: Entry) {
+        self.retire(&entry, entry.role());
+        self.blocks.push(entry.into());
     }
 
     pub fn reject(&mut self, proposal: &Entry) {
-        self.retire(proposal, true);
+        self.retire(proposal, Role::Proposal);
     }
 
     /// Puts a proposal in the place of its criterion's entry.
     pub fn accept(&mut self, proposal: &Entry) {
-        self.retire(proposal, true);
-        let position = self.retire(proposal, false).unwrap_or(self.blocks.len());
+        self.retire(proposal, Role::Proposal);
+        let position = self.retire(proposal, Role::InUse).unwrap_or(self.blocks.len());
         self.blocks.insert(position, Entry { pending: false, ..proposal.clone() }.into());
     }
 
     /// Takes an entry out and tells where it stood. One that a person may have worked on stays, as a comment.
-    fn retire(&mut self, like: &Entry, pending: bool) -> Option<usize> {
+    fn retire(&mut self, like: &Entry, role: Role) -> Option<usize> {
         let wanted = like.key();
-        let matches = |(key, entry): &(Key, Entry)| *key == wanted && entry.pending == pending;
+        let matches = |(key, entry): &(Key, Entry)| *key == wanted && entry.role() == role;
         let position = self.blocks.iter().position(|block| block.entry.as_ref().is_some_and(matches))?;
         let block = self.blocks.remove(position);
         let is_as_written =
-            pending && block.entry.clone().is_some_and(|(_, entry)| Block::from(entry).text == block.text);
+            role != Role::InUse && block.entry.clone().is_some_and(|(_, entry)| Block::from(entry).text == block.text);
         if !self.edited || is_as_written {
             return Some(position);
         }
@@ -249,11 +284,11 @@ impl SavedProbes<'_> {
     }
 }
 
-/// The pending entries, ready to be looked up.
+/// Entries of one kind, ready to be looked up.
 #[derive(Default)]
-pub struct Proposals(HashMap<Key, Entry>);
+pub struct Entries(HashMap<Key, Entry>);
 
-impl Proposals {
+impl Entries {
     pub fn get(&self, spec_id: &str, wording: &str) -> Option<&Entry> {
         look_up(&self.0, spec_id, wording)
     }

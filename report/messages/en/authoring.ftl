@@ -189,13 +189,21 @@ explain_condition = a judge has to decide the condition: { $words }
 explain_stopped = not understood: { $words }
 explain_suggestion = code can check this wording, if it is what you mean: { $wording }
 stage_proposing = Proposing
-proposals_none_needed = nothing to propose: each criterion has checks, a proposal, or probes that were chosen for it
+proposals_none_needed = nothing to propose: each criterion has an audit, a proposal, or probes that were chosen for it
 proposal_failed = no proposal for "{ $criterion }": { $cause }
 proposals_unfinished_help = run it again for the criteria that are left
 proposals_saved = { $count ->
     [one] saved 1 proposal, unused until you decide with --review or --accept
    *[other] saved { $count } proposals, unused until you decide with --review or --accept
 }
+proposals_unchanged = { $count ->
+    [one] the model found nothing to change in 1 criterion
+   *[other] the model found nothing to change in { $count } criteria
+}
+mistake_fails_good = wrong: "{ $check }" fails an output that should pass: { $example }
+mistake_passes_bad = wrong: the checks pass an output that should fail: { $example }
+example_repeated = “{ $text }”, { $times } times over
+example_once = “{ $text }”
 proposals_review_needs_terminal = --review needs a terminal
 proposals_review_needs_terminal_help = use --accept or --reject, with --criterion for one
 proposal_choice_later = Decide later

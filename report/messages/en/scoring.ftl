@@ -120,7 +120,11 @@ merge_versions_differ = shards { $first } and { $other } are not parts of one ru
 
 ## Faults in a proposal. The model is told them in English, and the user if the second reply has one too.
 
-proposed_wrong_question_count = give { $count } questions, or none if checks decide the whole criterion
+proposed_too_many = give at most { $count } probes in all; `all` joins checks into one
+proposed_audits_missing = give one audit, with an output, for each check in use, of which there are { $count }
+proposed_nothing_passes = give outputs that should pass
+proposed_value_missing = give `{ $name }` a value in `values`
+proposed_check_untested = check { $number } needs an output that should fail it
 proposed_check_ignores_condition = this criterion has a condition, which a check would ignore; give only questions
 proposed_check_invalid = check { $number } is not valid: { $cause }
 proposed_question_empty = a question is empty

@@ -44,8 +44,8 @@ fn scenarios(writer: &mut Writer) -> [Value; 3] {
 
 /// For `probes --model`.
 fn proposal() -> Value {
-    let question = |n| json!({"ask": format!("Does paragraph {n} keep to the subject?"), "expect": "yes"});
-    json!({"checks": [], "questions": Value::from_iter((1..=5).map(question))})
+    let question = |n| json!({"ask": format!("Does paragraph {n} keep to the subject?"), "expect": "yes", "fail": {"text": "No."}});
+    json!({"checks": [], "questions": Value::from_iter((1..=4).map(question))})
 }
 
 /// For `steps`, on the parking example.

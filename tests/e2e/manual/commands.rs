@@ -45,7 +45,16 @@ fn reply(request: &Received) -> Response {
         None if wants("story") => scenarios::story(),
         None if wants("findings") => Response::text(json!({"findings": [], "features": features})),
         None if wants("features") => Response::text(json!({"features": features})),
-        None if wants("checks") => Response::text(json!({"checks": [], "questions": proposals::questions(5)})),
+        None if wants("checks") => {
+            let material: serde_json::Value = serde_json::from_str(&request.prompt()).unwrap();
+            let audits = vec![json!({"fail": [{"text": ""}]}); material["checks_in_use"].as_array().unwrap().len()];
+            let values =
+                material["variables"].as_object().unwrap().keys().map(|name| json!({"name": name, "value": "1"}));
+            let values: Vec<_> = values.collect();
+            Response::text(
+                json!({"values": values, "pass": [{"text": "Hi"}], "audits": audits, "checks": [], "questions": proposals::questions(2)}),
+            )
+        }
         None if wants("code") => steps::proposing(steps::DEFINITIONS),
         None => Response::text("Please send the parcel back."),
     }

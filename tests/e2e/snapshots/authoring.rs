@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use specprobe_tests::{FakeServer, Response};
 
 use super::transcript::Transcript;
+use crate::proposals::{self, check, word_limit};
 
 /// Starts a transcript whose model gives these replies in turn, and the last one from then on.
 fn replying(replies: impl IntoIterator<Item = Value>) -> Transcript {
@@ -58,15 +59,6 @@ fn features() -> Value {
 
 fn review() -> Value {
     json!({"findings": ["The route is not in the documents"], "features": features()["features"]})
-}
-
-fn proposed_check() -> Value {
-    json!({"checks": [r#"{"count": {"of": "words", "max": 12}}"#], "questions": []})
-}
-
-fn proposed_questions() -> Value {
-    let question = |line| json!({"ask": format!("Is there a twist in line {line}?"), "expect": "yes"});
-    json!({"checks": [], "questions": (1..=5).map(question).collect::<Value>()})
 }
 
 #[test]
@@ -143,10 +135,14 @@ fn grades() {
 
 #[test]
 fn proposals() {
-    replying([proposed_check(), proposed_questions(), json!({"checks": [], "questions": []})])
-        .write("joke.yaml", "goal: Tell a joke\nacceptance: [It would fit on a fortune slip, It is witty]")
-        .run(
-            "specprobe probes joke.yaml --model openai:m --criterion fortune
+    replying([
+        word_limit(),
+        json!({"checks": [], "questions": proposals::questions(2)}),
+        json!({"checks": [check("{", "No.")], "pass": [{"text": "Ha."}], "questions": []}),
+    ])
+    .write("joke.yaml", "goal: Tell a joke\nacceptance: [It would fit on a fortune slip, It is witty]")
+    .run(
+        "specprobe probes joke.yaml --model openai:m --criterion fortune
              specprobe probes joke.yaml --model openai:m
              cat joke.probes.yaml
              specprobe probes joke.yaml --model openai:m
@@ -155,6 +151,6 @@ fn proposals() {
              specprobe probes joke.yaml --reject
              specprobe probes joke.yaml --accept
              specprobe probes joke.yaml --model openai:m",
-        )
-        .matches("authoring-proposals");
+    )
+    .matches("authoring-proposals");
 }

@@ -1,128 +1,177 @@
-//! Having a model write probes for what the grammar left to a judge. It can propose checks and questions, never commands.
+//! Having a model audit a criterion's checks and propose more probes. It can propose checks and questions, never commands.
+//!
+//! The model writes outputs that should pass and fail, and code keeps only the probes that those outputs bear out.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
+mod draft;
+
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::json;
-use specprobe_checks::{Check, Expected, Probe, Question, contradiction};
+use specprobe_checks::{Check, Probe, Question, contradiction};
 use specprobe_messages::{UiText, tr};
 use specprobe_models::{AskError, Model, Request, ask_checked};
-use specprobe_types::{Spec, Template};
+use specprobe_types::record::Verdict;
+use specprobe_types::text::Language;
+use specprobe_types::{Spec, Template, Variable};
 
-use crate::plan::{Probed, variables};
+use self::draft::{Draft, DraftExample};
+use crate::examples::{Example, Examples};
+use crate::plan::Probed;
 
-const QUESTIONS: usize = 5;
+const MOST_PROBES: usize = 5;
 
-#[derive(Deserialize, JsonSchema)]
-struct Draft {
-    // As text, since strict reply formats cannot express a recursive language.
-    checks: Vec<String>,
-    questions: Vec<DraftQuestion>,
+pub struct Proposal {
+    /// All the probes that the criterion would have. They are those in use if the model found nothing to change.
+    pub probes: Vec<Probe>,
+    pub examples: Examples,
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct DraftQuestion {
-    ask: String,
-    expect: DraftExpected,
-    min: Option<f64>,
-    max: Option<f64>,
-    when: Option<String>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum DraftExpected {
-    Yes,
-    No,
-    Quote,
-    Nothing,
-    Number,
-}
-
-/// Whether a criterion needs a judge, and still has the probes that the grammar gave it.
-pub fn is_open(probed: &Probed) -> bool {
-    probed.probes.iter().any(|probe| matches!(probe, Probe::Question(_))) && !probed.custom
-}
-
-/// All the probes that the criterion would have: its checks as they are, and new ones in the place of its questions.
-pub fn propose(model: &dyn Model, spec: &Spec, probed: &Probed) -> Result<Vec<Probe>, AskError> {
-    let kept = probed.probes.iter().filter(|probe| !matches!(probe, Probe::Question(_)));
+/// Asks about a criterion that still has the probes that the grammar gave it.
+pub fn propose(model: &dyn Model, spec: &Spec, probed: &Probed) -> Result<Proposal, AskError> {
     let material = json!({
         "goal": spec.goal,
         "variables": variables(spec),
         "criterion": probed.criterion.text,
-        "checked_already": kept.clone().map(|probe| probe.describe(spec.language())).collect::<Vec<_>>(),
+        "checks_in_use": Check::among(&probed.probes).collect::<Vec<_>>(),
     });
     let system = format!("{}{}", include_str!("prompt.md"), json!(schemars::schema_for!(Check)));
     let request = Request { system: Some(system), temperature: Some(0.0), ..Request::user(material.to_string()) };
-    ask_checked(model, request, |draft: Draft| {
-        let mut probes: Vec<_> = kept.clone().cloned().collect();
-        for probe in draft.into_probes(probed)? {
-            if !probes.contains(&probe) {
-                probes.push(probe);
-            }
-        }
-        validate(&probes, spec, probed).map(|()| probes)
-    })
-    .value
+    ask_checked(model, request, |draft: Draft| weigh(&draft, spec, probed)).value
 }
 
-impl Draft {
-    fn into_probes(self, probed: &Probed) -> Result<Vec<Probe>, UiText> {
-        let condition = probed.probes.iter().find_map(|probe| match probe {
-            Probe::Question(question) => question.when.as_ref(),
-            _ => None,
-        });
-        if self.questions.len() != QUESTIONS && (self.checks.is_empty() || !self.questions.is_empty()) {
-            return Err(tr!(proposed_wrong_question_count, count = QUESTIONS));
+/// Returns the names of the spec's variables, each with its kind. Their values are not sent.
+fn variables(spec: &Spec) -> BTreeMap<&str, &str> {
+    let kind = |value: &Variable| if value.is_list() { "list" } else { "text" };
+    spec.cases.iter().flat_map(|case| &case.vars).map(|(name, value)| (name.as_str(), kind(value))).collect()
+}
+
+/// Runs a draft's examples, and keeps the probes that are right and can change a verdict. An error goes to the model.
+fn weigh(draft: &Draft, spec: &Spec, probed: &Probed) -> Result<Proposal, UiText> {
+    let candidates = candidates(draft, probed)?;
+    let examples = examples(draft);
+    ensure_values(&candidates, &examples, spec, probed)?;
+    let verdict = |check: &Check, example: &Example| examples.verdict(spec, check, example);
+    let is_caught =
+        |checks: &[Check], example: &Example| checks.iter().any(|check| verdict(check, example) == Verdict::Fail);
+
+    let mut checks = Vec::new();
+    for Candidate { check, fail, is_new } in candidates {
+        let is_right = examples.pass.iter().all(|example| verdict(&check, example) != Verdict::Fail)
+            && fail.iter().all(|example| verdict(&check, example) != Verdict::Pass);
+        let adds_a_failure =
+            || fail.iter().any(|example| verdict(&check, example) == Verdict::Fail && !is_caught(&checks, example));
+        if is_right && (!is_new || adds_a_failure()) {
+            checks.push(check);
         }
-        if condition.is_some() && !self.checks.is_empty() {
-            return Err(tr!(proposed_check_ignores_condition));
-        }
-        let check = |(text, number): (&String, usize)| {
-            serde_json::from_str(text)
-                .map(Probe::Check)
-                .map_err(|error| tr!(proposed_check_invalid, number, cause = error.to_string()))
-        };
-        let questions = self.questions.into_iter().map(|question| question.into_probe(condition));
-        self.checks.iter().zip(1..).map(check).chain(questions).collect()
     }
-}
-
-impl DraftQuestion {
-    fn into_probe(self, condition: Option<&String>) -> Result<Probe, UiText> {
-        let expect = match (self.expect, self.min, self.max) {
-            _ if self.ask.trim().is_empty() => return Err(tr!(proposed_question_empty)),
-            (DraftExpected::Yes, ..) => Expected::Yes,
-            (DraftExpected::No, ..) => Expected::No,
-            (DraftExpected::Quote, ..) => Expected::Quote,
-            (DraftExpected::Nothing, ..) => Expected::Nothing,
-            (DraftExpected::Number, None, None) => return Err(tr!(proposed_number_unbounded)),
-            (DraftExpected::Number, Some(min), Some(max)) if min > max => return Err(tr!(proposed_bounds_reversed)),
-            (DraftExpected::Number, min, max) => Expected::Number { min, max },
-        };
-        let when = self.when.filter(|when| !when.trim().is_empty()).or_else(|| condition.cloned());
-        Ok(Probe::Question(Question::written(self.ask.trim(), expect).only_when(when)))
+    let mut questions = Vec::new();
+    for drafted in &draft.questions {
+        let question = drafted.read(condition(probed))?;
+        Probe::Question(question.clone())
+            .unbound_variables()
+            .iter()
+            .try_for_each(|name| ensure_known(name, spec, probed))?;
+        if !is_caught(&checks, &(&drafted.fail).into()) && !questions.contains(&question) {
+            questions.push(question);
+        }
     }
-}
+    ensure_consistent(&checks, &questions)?;
 
-fn validate(probes: &[Probe], spec: &Spec, probed: &Probed) -> Result<(), UiText> {
-    let conflict = |first: &Probe, second: &Probe| match (first, second) {
-        (Probe::Check(first), Probe::Check(second)) => contradiction(first, second),
-        (Probe::Question(first), Probe::Question(second)) => first.ask == second.ask && first.when == second.when,
-        _ => false,
+    // The direct question goes only if the model knows of no loophole, and code finds none among its examples.
+    let passes = |example: &Example| checks.iter().all(|check| verdict(check, example) == Verdict::Pass);
+    let asked: Vec<_> = probed.probes.iter().filter(|probe| matches!(probe, Probe::Question(_))).cloned().collect();
+    let is_open = checks.is_empty()
+        || !questions.is_empty()
+        || examples.fail.iter().any(passes)
+        || draft.loophole.is_some() && !asked.is_empty();
+    let text = probed.criterion.text.trim();
+    let direct = match (is_open, asked.is_empty()) {
+        (false, _) => Vec::new(),
+        (true, true) => vec![Probe::Question(Question::direct(text, Language::of(text)))],
+        (true, false) => asked,
     };
-    if probes
-        .iter()
-        .enumerate()
-        .any(|(position, probe)| probes[..position].iter().any(|earlier| conflict(earlier, probe)))
-    {
-        return Err(tr!(proposed_probes_contradict));
+
+    let mut probes: Vec<_> = checks.into_iter().map(Probe::Check).chain(direct).collect();
+    if probes.len() > MOST_PROBES.max(probed.probes.len() + 1) {
+        return Err(tr!(proposed_too_many, count = MOST_PROBES));
     }
-    let known = variables(spec);
-    let is_unknown = |name: &str| !known.contains(&name);
-    let inherits_one = Template(&probed.criterion.text).placeholders().any(|placeholder| is_unknown(placeholder.name));
-    if probes.iter().flat_map(Probe::unbound_variables).any(|name| is_unknown(&name)) && !inherits_one {
-        return Err(tr!(proposed_variable_unknown));
+    let room = MOST_PROBES.saturating_sub(probes.len());
+    probes.extend(questions.into_iter().take(room).map(Probe::Question));
+    Ok(Proposal { probes, examples })
+}
+
+/// A check, with the outputs that it should fail.
+struct Candidate {
+    check: Check,
+    fail: Vec<Example>,
+    /// The model wrote it.
+    is_new: bool,
+}
+
+/// Lists the checks in use, and then the model's.
+fn candidates(draft: &Draft, probed: &Probed) -> Result<Vec<Candidate>, UiText> {
+    let in_use: Vec<_> = Check::among(&probed.probes).collect();
+    if draft.audits.len() != in_use.len() || draft.audits.iter().any(|audit| audit.fail.is_empty()) {
+        return Err(tr!(proposed_audits_missing, count = in_use.len()));
+    }
+    if condition(probed).is_some() && !draft.checks.is_empty() {
+        return Err(tr!(proposed_check_ignores_condition));
+    }
+    if draft.pass.is_empty() && in_use.len() + draft.checks.len() > 0 {
+        return Err(tr!(proposed_nothing_passes));
+    }
+    let candidate =
+        |check, fail: &[DraftExample], is_new| Candidate { check, fail: fail.iter().map(Into::into).collect(), is_new };
+    let audited =
+        in_use.into_iter().zip(&draft.audits).map(|(check, audit)| Ok(candidate(check.clone(), &audit.fail, false)));
+    let written = draft.checks.iter().zip(1..).map(|(new, number)| Ok(candidate(new.read(number)?, &new.fail, true)));
+    audited.chain(written).collect()
+}
+
+fn examples(draft: &Draft) -> Examples {
+    let of_checks = draft.audits.iter().map(|audit| &audit.fail).chain(draft.checks.iter().map(|new| &new.fail));
+    let of_questions = draft.questions.iter().map(|question| &question.fail);
+    let mut fail = Vec::new();
+    for example in of_checks.flatten().chain(&draft.loophole).chain(of_questions).map(Example::from) {
+        if !fail.contains(&example) {
+            fail.push(example);
+        }
+    }
+    Examples { vars: draft.vars(), pass: draft.pass.iter().map(Into::into).collect(), fail }
+}
+
+/// Returns the condition under which the criterion applies, if it states one.
+fn condition(probed: &Probed) -> Option<&String> {
+    probed
+        .probes
+        .iter()
+        .find_map(|probe| if let Probe::Question(question) = probe { question.when.as_ref() } else { None })
+}
+
+/// Makes sure that every check can be run on the examples, and on the spec's cases.
+fn ensure_values(candidates: &[Candidate], examples: &Examples, spec: &Spec, probed: &Probed) -> Result<(), UiText> {
+    let probes = candidates.iter().map(|candidate| Probe::Check(candidate.check.clone()));
+    let names: BTreeSet<_> = probes.flat_map(|probe| probe.unbound_variables()).collect();
+    for name in names {
+        ensure_known(&name, spec, probed)?;
+        if Variable::look_up(&examples.vars, &name).is_none() {
+            return Err(tr!(proposed_value_missing, name));
+        }
     }
     Ok(())
+}
+
+fn ensure_known(name: &str, spec: &Spec, probed: &Probed) -> Result<(), UiText> {
+    let is_inherited = Template(&probed.criterion.text).placeholders().any(|placeholder| placeholder.name == name);
+    if is_inherited || spec.defines(name) { Ok(()) } else { Err(tr!(proposed_variable_unknown)) }
+}
+
+fn ensure_consistent(checks: &[Check], questions: &[Question]) -> Result<(), UiText> {
+    fn any_pair<T>(items: &[T], conflict: impl Fn(&T, &T) -> bool) -> bool {
+        items.iter().enumerate().any(|(position, item)| items[..position].iter().any(|earlier| conflict(earlier, item)))
+    }
+    match any_pair(checks, contradiction) || any_pair(questions, |a, b| a.ask == b.ask && a.when == b.when) {
+        true => Err(tr!(proposed_probes_contradict)),
+        false => Ok(()),
+    }
 }
