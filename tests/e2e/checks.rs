@@ -101,7 +101,8 @@ fn half_a_sentence_can_fail_it_but_not_pass_it() {
 fn a_case_without_the_variable_is_unscored_even_when_negated() {
     let project = project();
     let cases = json!([{"id": "a", "vars": {"rival": "a.c", "limit": 2}}, {"id": "b", "vars": {"limit": "few"}}]);
-    let criteria = ["Does not mention \"{{rival}}\"", "At most {{limit}} words", "Does not contain \"{{{{other}}\""];
+    let braces = json!({"text": "No braces", "check": {"not": {"contains": "{{{{other}}"}}});
+    let criteria = json!(["Does not mention \"{{rival}}\"", "At most {{limit}} words", braces]);
     project.write("spec.yaml", json!({"goal": "Reply", "acceptance": criteria, "cases": cases}).to_string());
     project.write_rows("out.jsonl", ["a", "b"].map(|case| json!({"case": case, "output": "abc and {{other}}"})));
     let run = project.run("run spec.yaml --outputs out.jsonl --label a --json").exits(3).json();

@@ -129,7 +129,10 @@ fn a_placeholder_that_no_case_defines_never_passes() {
             .complains("no case defines")
             .complains(&format!("spec.yaml:{line}"));
     }
-    project.write("spec.yaml", format!("goal: Reply\nacceptance: ['Contains \"{{{{{{{{name}}}}\"']\n{cases}"));
+    project.write(
+        "spec.yaml",
+        format!("goal: Reply\nacceptance: [{{text: Has braces, check: {{contains: '{{{{{{{{name}}}}'}}}}]\n{cases}"),
+    );
     project.run("check spec.yaml out.md").exits(0);
     project.write("spec.yaml", "goal: Reply\nacceptance: ['Does not contain \"{{rivl}}\"']");
     project.run("check spec.yaml out.md").exits(3);
@@ -182,7 +185,7 @@ fn no_judge_is_asked_about_unfinished_reasoning() {
         .write("spec.yaml", "goal: Reply\nacceptance: [It is polite, At most 9 words]")
         .write("out.md", "<think>They want a");
     project.run("check spec.yaml out.md --judge openai:j").exits(3).prints("before its reasoning ends");
-    project.run("run spec.yaml --model openai:m --judge openai:j").exits(3);
+    project.run("run spec.yaml --model openai:m --judge openai:j --label a").exits(3);
     assert_eq!(server.requests().len(), 1);
 }
 

@@ -33,9 +33,11 @@ pub struct Plan {
     case_probes: Vec<Arc<CaseProbes>>,
 }
 
-/// The names that any of a spec's cases define.
+/// The names that any of a spec's cases define, or that its criteria use.
 pub fn variables(spec: &Spec) -> Vec<&str> {
-    let names: BTreeSet<_> = spec.cases.iter().flat_map(|case| case.vars.keys()).map(String::as_str).collect();
+    let defined = spec.cases.iter().flat_map(|case| case.vars.keys()).map(String::as_str);
+    let used = spec.criteria().flat_map(|criterion| Template(&criterion.text).placeholders()).map(|found| found.name);
+    let names: BTreeSet<_> = defined.chain(used).collect();
     names.into_iter().collect()
 }
 

@@ -75,7 +75,7 @@ fn the_tables_of_checks() {
     let page = Page::read("docs/checks.md");
     let (mut table, mut checks) = ("", Vec::new());
     for first_cell in page.text.lines().filter_map(|line| line.strip_prefix("| ")?.split(" | ").next()) {
-        if ["verdict", "step", "test", "form", "unit"].contains(&first_cell) {
+        if ["verdict", "step", "test", "form", "unit", "check"].contains(&first_cell) {
             table = first_cell;
         }
         let names = first_cell.split('`').skip(1).step_by(2);
@@ -84,6 +84,7 @@ fn the_tables_of_checks() {
             "test" if code.contains(": ") && !code.contains("FORM") && !code.contains("...") => {
                 Some(format!("{{{code}}}"))
             }
+            "check" if code.contains(": ") => Some(format!("{{{code}}}")),
             "form" => Some(format!("{{is: '{code}'}}")),
             "unit" => Some(format!("{{count: {{of: {code}, min: 1}}}}")),
             _ => None,
