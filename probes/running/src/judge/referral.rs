@@ -28,6 +28,10 @@ pub(super) fn question<'a>(OpenProbe { criterion, probe }: OpenProbe<'a>, vars: 
     if let Probe::Question(question) = probe {
         return Cow::Borrowed(question);
     }
-    let requirement = Template(&criterion.text).fill(vars);
+    let mut requirement = Template(&criterion.text).fill(vars);
+    // Beside a check that the user wrote, the text may be only a name.
+    if criterion.custom {
+        requirement += &format!(" ({})", probe.describe(Language::of(&requirement)));
+    }
     Cow::Owned(Question::direct(&requirement, Language::of(&requirement)))
 }
