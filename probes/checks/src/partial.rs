@@ -11,7 +11,7 @@ use super::{Check, Document, Form, Step, Test, scope};
 impl Check {
     /// Returns the check's failure, if no further text could mend it.
     pub fn lasting_failure(&self, document: &Document, language: Language) -> Option<Answer> {
-        let context = Context { prompt: document.sample.prompt(), language };
+        let context = Context { prompt: document.sample.prompt(), language, is_negated: false };
         let (root, context) = (document.root(), &context);
         let finding = (self.settled(root, context) == Some(false)).then(|| self.find(&[root], context))?;
         (finding.truth >= Truth::Fails).then(|| finding.into())

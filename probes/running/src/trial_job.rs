@@ -62,5 +62,9 @@ impl<'a> TrialJob<'a> {
 fn asks_about_other_values(case: PlannedCase, sample: &Sample) -> bool {
     let prompt = case.prompt();
     !sample.replies_to(&prompt)
-        && case.case.vars.values().any(|value| prompt.contains(value.as_str()) && !sample.prompt().contains(value.as_str()))
+        && case
+            .case
+            .vars
+            .values()
+            .any(|value| prompt.contains(value.as_str()) && !sample.prompt().contains(value.as_str()))
 }
