@@ -95,6 +95,22 @@ fn a_list_stands_for_its_items_and_a_path_for_a_part() {
 }
 
 #[test]
+fn a_sentence_says_how_many_of_a_lists_items_it_wants() {
+    let rows = [
+        ("Contains {{x}}", "Tea", "fail"),
+        ("Contains all of {{x}}", "Tea or milk", "pass"),
+        ("Contains one of {{x}}", "Tea", "pass"),
+        ("Contains one of {{x}}", "Water", "fail"),
+        ("Contains none of {{x}}", "Two teas", "fail"),
+        ("Does not contain {{x}}", "Water", "pass"),
+        ("不得包含{{x}}", "Milk", "fail"),
+    ];
+    let asked = rows.map(|(criterion, output, _)| (json!(criterion), json!({"x": ["tea", "milk"]}), output));
+    let verdicts: Vec<_> = results(&asked).iter().map(|result| result["verdict"].clone()).collect();
+    assert_eq!(verdicts, rows.map(|(_, _, verdict)| verdict));
+}
+
+#[test]
 fn nested_variables_reach_the_prompt_and_keep_their_cases_id() {
     let project = project();
     project

@@ -41,7 +41,9 @@ impl ProbePrinter {
         let describe = |it: &ProbedCriterion| {
             let explanation = it.explanation.iter().flat_map(|explanation| explained(explanation, spec.language));
             let explanation = explanation.map(|text| format!("    {}\n", style(line(&text.to_string(), 600)).dim()));
-            self.criterion(&it.probed, it.proposal.as_deref(), &it.mistakes, spec.language) + "\n" + &explanation.collect::<String>()
+            self.criterion(&it.probed, it.proposal.as_deref(), &it.mistakes, spec.language)
+                + "\n"
+                + &explanation.collect::<String>()
         };
         say(format!("{id}  {title}\n{}", spec.criteria.iter().map(describe).collect::<String>()));
     }

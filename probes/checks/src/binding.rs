@@ -53,7 +53,9 @@ impl Check {
     fn bind_each(&self, vars: &Vars) -> Vec<Self> {
         let bound = self.bind(vars);
         match (&self.test, &bound.test) {
-            (Test::Contains(_) | Test::Mentions(_), Test::All(items)) => items.iter().map(|item| item.clone().within(&bound.scope)).collect(),
+            (Test::Contains(_) | Test::Mentions(_), Test::All(items)) => {
+                items.iter().map(|item| item.clone().within(&bound.scope)).collect()
+            }
             _ => vec![bound],
         }
     }

@@ -46,7 +46,7 @@ impl Test {
             Self::Not(check) => check.settled(piece, context).map(|holds| !holds),
             Self::Matches(pattern) if pattern.as_str().replace(r"\$", "").contains('$') => None,
             Self::Matches(pattern) if pattern.as_str().contains(r"\z") => None,
-            Self::Contains(_) | Self::StartsWith(_) | Self::Matches(_) | Self::Has(_) => {
+            Self::Contains(_) | Self::Mentions(_) | Self::StartsWith(_) | Self::Matches(_) | Self::Has(_) => {
                 (finding().truth == Truth::Holds).then_some(true)
             }
             Self::OnlyPunctuation(_) | Self::Is(Form::Plain | Form::Lowercase | Form::Uppercase) => {

@@ -1,6 +1,6 @@
 //! What each case of a spec will be asked.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -31,14 +31,6 @@ pub struct Plan {
     pub criteria: Vec<Probed>,
     /// In the order of [`Spec::cases_or_default`].
     case_probes: Vec<Arc<CaseProbes>>,
-}
-
-/// The names that any of a spec's cases define, or that its criteria use.
-pub fn variables(spec: &Spec) -> Vec<&str> {
-    let defined = spec.cases.iter().flat_map(|case| case.vars.keys()).map(String::as_str);
-    let used = spec.criteria().flat_map(|criterion| Template(&criterion.text).placeholders()).map(|found| found.name);
-    let names: BTreeSet<_> = defined.chain(used).collect();
-    names.into_iter().collect()
 }
 
 impl Plan {
@@ -75,8 +67,7 @@ impl Plan {
                     custom: true,
                 });
             }
-            let (saved, derived) =
-                (saved.get(&spec, &criterion.text), specprobe_grammar::derive(&criterion.text));
+            let (saved, derived) = (saved.get(&spec, &criterion.text), specprobe_grammar::derive(&criterion.text));
             // Saved probes that only repeat the grammar's give way to them, so that saving changes no probe's id.
             let custom = saved.filter(|&saved| saved != derived);
             Ok(Probed {
