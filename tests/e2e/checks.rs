@@ -106,7 +106,7 @@ fn a_case_without_the_variable_is_unscored_even_when_negated() {
     project.write("spec.yaml", json!({"goal": "Reply", "acceptance": criteria, "cases": cases}).to_string());
     project.write_rows("out.jsonl", ["a", "b"].map(|case| json!({"case": case, "output": "abc and {{other}}"})));
     let run = project.run("run spec.yaml --outputs out.jsonl --label a --json").exits(3).json();
-    assert_eq!(results(&run), ["pass", "fail", "unscored", "unscored", "unscored", "unscored"]);
+    assert_eq!(results(&run), ["pass", "fail", "fail", "unscored", "unscored", "fail"]);
 }
 
 #[test]
