@@ -32,7 +32,7 @@ pub use budget::{Budget, Limits};
 pub use chat::{CallError, Failure, Finish, Model, Reply, ReplySchema, Request, Tool};
 pub use embed::Embedder;
 pub use price::Price;
-pub use provider::key_variable;
+pub use provider::{address_variable, key_variable};
 pub use redacting::Wording;
 pub use secrets::Secrets;
 pub use settings::ModelSettings;

@@ -50,6 +50,11 @@ pub fn key_variable(model: &str) -> Option<&'static str> {
     of(model).filter(|provider| !provider.is_local()).map(|provider| provider.key_variable)
 }
 
+/// Returns the variable that must hold the address for `provider:name`, if that provider has no usual one.
+pub fn address_variable(model: &str) -> Option<&'static str> {
+    of(model).filter(|provider| provider.address.is_none()).map(|provider| provider.address_variable)
+}
+
 pub(crate) static PROVIDERS: [Provider; 10] = [
     Provider::new("openai", "https://api.openai.com", ["OPENAI_BASE_URL", "OPENAI_API_KEY"]),
     Provider {

@@ -15,7 +15,7 @@ use specprobe_running::plan::Plan;
 use specprobe_running::revision::{Revision, Staleness, current_provenance, readings_differ};
 use specprobe_running::trial_job::TrialJob;
 use specprobe_statistics::compare::{Comparison, Gap, Rescored, Results, Rules};
-use specprobe_store::{BASELINE, Library};
+use specprobe_store::{BASELINE, Library, Pin};
 use specprobe_types::record::{Rubric, Run, RunResults, Setup, Trial, Unscored};
 use specprobe_types::{Cancelled, Case, Spec};
 
@@ -265,7 +265,7 @@ fn with_judges_of(own: &Setup, other: &Setup) -> Setup {
 
 /// Gives the command that replaces a run whose outputs are gone.
 fn replacing_help(library: &Library, outdated: &Run, other: &Run) -> Result<UiText> {
-    if let Some((name, _)) = library.baselines()?.into_iter().find(|&(_, run)| run == outdated.id) {
+    if let Some(Pin { name, .. }) = library.baselines()?.into_iter().find(|pin| pin.run == outdated.id) {
         let name = (name != BASELINE).then(|| ["--name".into(), name]);
         let words = ["baseline".into(), format!("#{}", other.id)].into_iter().chain(name.into_iter().flatten());
         return Ok(tr!(outdated_pin_help, command = command_line(words)));

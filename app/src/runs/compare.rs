@@ -5,6 +5,7 @@ use specprobe_statistics::compare::Comparison;
 use specprobe_types::record::RunResults;
 
 use super::alignment::Alignment;
+use super::differences::describe;
 use super::gate::comparison_status;
 use super::lookup::{find_run, with_trials};
 use super::options::CompletenessOptions;
@@ -51,7 +52,8 @@ impl Job {
         let (base, mut comparisons, mut notices) = (&runs[0], Vec::new(), Vec::new());
         for new in &runs[1..] {
             let alignment = Alignment::of(self, &library, [base, new], rules, None)?;
-            let comparison = alignment.compare(rules);
+            let mut comparison = alignment.compare(rules);
+            describe(&mut comparison, &library, &request.base, [base, new])?;
             if comparison.shared_cases == 0 {
                 let (base, new) = (&base.run, &new.run);
                 let message =

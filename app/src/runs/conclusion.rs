@@ -1,15 +1,19 @@
 //! From a stored run to its outcome: the comparison with a base, and the gates.
 
 use specprobe_messages::tr;
+use specprobe_running::engine::Halt;
 use specprobe_statistics::compare::{Comparison, Results, Rules};
 use specprobe_types::record::{CaseNames, RunResults};
 
 use super::alignment::{Alignment, Judging};
+use super::differences::describe;
 use super::dry_run::DryRun;
 use super::gate::{Coverage, Gate, Shortfall};
 use super::lookup::{find_base, with_trials};
 use super::model_set::halt_error;
+use super::options::GateOptions;
 use super::pending::EndedRun;
+use super::series::Series;
 use crate::error::{Result, Status};
 use crate::host::Notice;
 use crate::job::Job;
@@ -55,21 +59,29 @@ impl Job {
         &self,
         ended: EndedRun,
         gate: Gate,
-        against: Option<&str>,
+        options: &GateOptions,
         means: Means,
     ) -> Result<GatedRun> {
         let EndedRun { results, halt } = ended;
         let (mut compared, mut obstacle) = (None, None);
-        if let Some(name) = against {
+        if let Some(name) = &options.against {
             let library = self.library_to_read()?;
             let base = with_trials(&library, find_base(&library, name, Some(&results.run))?)?;
             // A run that stopped early makes no more calls.
             let Means { judging, resample } = if halt.is_none() { means } else { Means::default() };
             let alignment = Alignment::of(self, &library, [&base, &results], gate.rules, judging)?;
-            let mut comparison = alignment.compare(gate.rules);
+            let series = options.watch.then(|| Series::before(&results.run, self, &library, (name, &base), gate.rules));
+            let series = series.transpose()?;
+            let mut comparison =
+                alignment.compare(series.as_ref().map_or(gate.rules, |series| series.rules(gate.rules)));
+            describe(&mut comparison, &library, name, [&base, &results])?;
+            if matches!(halt, Some(Halt::Settled)) {
+                comparison.stop(&results.trials);
+            }
             if let Some(resample) = resample {
                 self.confirm_drop(&mut comparison, &alignment.sides[0], &results, gate.rules, resample)?;
             }
+            series.map(|series| series.add(&mut comparison, &alignment)).transpose()?;
             obstacle = alignment.obstacle(&library, &comparison)?.filter(|_| halt.is_none());
             compared = Some((base, comparison));
         }

@@ -3,9 +3,11 @@
 use jiff::Timestamp;
 use serde::Serialize;
 use specprobe_messages::tr;
+use specprobe_store::Pin;
 use specprobe_types::record::{Run, Tally};
 
 use super::lookup::find_run;
+use super::series::pooled_runs;
 use crate::error::{Error, Result};
 use crate::job::Job;
 
@@ -77,7 +79,7 @@ impl Job {
         let (summaries, baselines) = (library.summaries()?, library.baselines()?);
         let listed = |run: Run| ListedRun {
             totals: summaries.get(&run.id).map(|summary| summary.totals),
-            baselines: baselines.iter().filter(|(_, pinned)| *pinned == run.id).map(|(name, _)| name.clone()).collect(),
+            baselines: baselines.iter().filter(|pin| pin.run == run.id).map(|pin| pin.name.clone()).collect(),
             run,
         };
         Ok(filter.apply(library.runs()?).into_iter().map(listed).collect())
@@ -102,7 +104,7 @@ impl Job {
                     count => self.warn(tr!(pinned_with_unscored, label, id, count)),
                 }
                 let writer = library.writer()?;
-                writer.pin(&name, id, true)?;
+                writer.pin(&Pin { name, run: id, pinned: Timestamp::now() }, true)?;
                 writer.commit()?;
             }
             BaselineRequest::Clear { name } if !library.unpin(&name)? => {
@@ -110,14 +112,14 @@ impl Job {
             }
             BaselineRequest::Clear { .. } | BaselineRequest::Show => {}
         }
-        let with_run = |(name, id)| Ok(Baseline { name, run: find_run(&library, &format!("#{id}"))? });
+        let with_run = |Pin { name, run, .. }| Ok(Baseline { name, run: find_run(&library, &format!("#{run}"))? });
         library.baselines()?.into_iter().map(with_run).collect()
     }
 
-    /// Deletes old runs. Baselines, and runs that may still be going on, are kept.
+    /// Deletes old runs. Baselines, the nights that their series pool, and runs that may still be going on are kept.
     pub fn prune(&self, PruneRequest { labels, keep, older_than, dry_run }: PruneRequest) -> Result<PruneOutcome> {
         let library = self.library_to_read()?;
-        let (all, baselines) = (library.runs()?, library.baselines()?);
+        let (all, baselines, pooled) = (library.runs()?, library.baselines()?, pooled_runs(&library)?);
         let count = all.len();
         let mut runs = RunFilter { labels, last: None }.apply(all);
         runs.truncate(runs.len().saturating_sub(keep.unwrap_or(0)));
@@ -125,8 +127,8 @@ impl Job {
         let days_old = |run: &Run| (now - run.started.as_second()) / SECONDS_PER_DAY;
         runs.retain(|run| {
             let may_be_running = run.finished.is_none() && days_old(run) < 1;
-            let is_pinned = baselines.iter().any(|(_, pinned)| *pinned == run.id);
-            !may_be_running && !is_pinned && older_than.is_none_or(|days| days_old(run) >= days.into())
+            let is_needed = baselines.iter().any(|pin| pin.run == run.id) || pooled.contains(&run.id);
+            !may_be_running && !is_needed && older_than.is_none_or(|days| days_old(run) >= days.into())
         });
         if !dry_run && !runs.is_empty() {
             library.remove_runs(&runs.iter().map(|run| run.id).collect::<Vec<_>>())?;

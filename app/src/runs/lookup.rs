@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use specprobe_messages::{UiText, tr};
-use specprobe_store::{BASELINE, Library};
+use specprobe_store::{BASELINE, Library, Pin};
 use specprobe_types::Sample;
 use specprobe_types::record::{Run, RunResults, Trial};
 
@@ -24,6 +24,11 @@ pub fn find_base(library: &Library, name: &str, new: Option<&Run>) -> Result<Run
         _ => library.runs()?.into_iter().rfind(|run| run.label == name && is_fit(run)),
     };
     found.ok_or_else(|| no_run(tr!(no_base_run, name), name))
+}
+
+/// Finds the pin of a run that the user called `name`, if it is pinned under that name or another.
+pub fn pin_of(library: &Library, name: &str, run: &Run) -> Result<Option<Pin>> {
+    Ok(library.baselines()?.into_iter().filter(|pin| pin.run == run.id).min_by_key(|pin| pin.name != name))
 }
 
 pub fn with_trials(library: &Library, run: Run) -> Result<RunResults> {

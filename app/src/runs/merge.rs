@@ -46,7 +46,7 @@ impl Job {
         })?;
         merged.run.label = label.unwrap_or(merged.run.label);
         gate.completeness.checks_only |= merged.run.setup.checks_only;
-        let (against, gate) = (gate.against.as_deref(), self.gate(&gate)?);
+        let (options, gate) = (&gate, self.gate(&gate)?);
         match library.copy_of(&merged.run)? {
             Some(known) if known.finished >= merged.run.finished => {
                 drop(writer);
@@ -58,7 +58,7 @@ impl Job {
                 writer.commit()?;
             }
         }
-        self.conclude(EndedRun { results: merged, halt: None }, gate, against, Means::default())
+        self.conclude(EndedRun { results: merged, halt: None }, gate, options, Means::default())
     }
 
     fn exported_shards(&self, file: &Path, writer: &Writer) -> Result<Vec<RunResults>> {

@@ -144,6 +144,7 @@ impl<'a> ModelSet<'a> {
             budget,
             concurrency,
             cancel,
+            steering: None,
         })
     }
 
@@ -235,6 +236,7 @@ pub(super) fn halt_error(halt: &Halt, next_step: UiText) -> Error {
     match halt {
         Halt::Setup(_) => Error::bad_input(stopped, tr!(two_steps, first = tr!(check_model_setup), then = next_step)),
         Halt::Outage(_) | Halt::Budget(_) => Error::new(Status::Incomplete, stopped, next_step),
+        Halt::Settled => Error::new(Status::GateFailed, stopped, next_step),
         Halt::Cancelled => Error::new(Status::Incomplete, halt.message(), next_step),
     }
 }

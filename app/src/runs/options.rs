@@ -21,6 +21,8 @@ pub struct CompletenessOptions {
 pub struct GateOptions {
     /// The baseline, label or id of the run to compare with.
     pub against: Option<String>,
+    /// Judge the run as one night of the series that began when the base was pinned.
+    pub watch: bool,
     pub min_pass: Option<f64>,
     pub rules: CompareSettings,
     pub completeness: CompletenessOptions,
@@ -49,7 +51,7 @@ impl Project {
         }
         let Completeness { checks_only, max_unscored } = self.completeness(completeness)?;
         let require_equivalent = options.require_equivalent || settings.require_equivalent;
-        Ok(Rules { alpha, margin, max_unscored, checks_only, require_equivalent })
+        Ok(Rules { alpha, margin, max_unscored, checks_only, require_equivalent, drop_share: None })
     }
 
     /// Checks the options before a run starts, so that no call is paid for in vain.

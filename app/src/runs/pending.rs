@@ -1,7 +1,7 @@
 //! A run in the making: from trials that are owed calls to stored results.
 
 use specprobe_messages::tr;
-use specprobe_running::engine::Halt;
+use specprobe_running::engine::{Engine, Halt};
 use specprobe_running::revision::current_provenance;
 use specprobe_running::trial_job::TrialJob;
 use specprobe_store::{Library, StagedSamples, StoreError};
@@ -10,6 +10,7 @@ use specprobe_types::record::{Run, RunResults, Setup};
 use super::dry_run::{DryRun, Unstored};
 use super::model_set::{CallTracker, ModelSet, halt_error};
 use super::resume;
+use super::stopping::Stopper;
 use crate::error::{Error, Result};
 use crate::job::Job;
 
@@ -18,6 +19,7 @@ pub(super) struct PendingRun<'a> {
     models: &'a ModelSet<'a>,
     pub run: Run,
     trials: Vec<TrialJob<'a>>,
+    pub stopper: Option<Stopper>,
 }
 
 /// A stored run, with why it is not finished, if it is not.
@@ -38,7 +40,7 @@ impl<'a> PendingRun<'a> {
         if !models.judges.is_empty() {
             trials.iter_mut().for_each(TrialJob::await_judge);
         }
-        Self { job, models, run: Run::starting(label, setup, current_provenance()), trials }
+        Self { job, models, run: Run::starting(label, setup, current_provenance()), trials, stopper: None }
     }
 
     /// Goes on from `earlier`, the newest run with this one's label and shard, if there is one.
@@ -49,7 +51,7 @@ impl<'a> PendingRun<'a> {
         };
         let Run { id, started, finished, .. } = earlier.run;
         resume::take_up(library, earlier, &self.run, &mut self.trials)?;
-        if self.pending().next().is_none() && finished.is_some() {
+        if !self.owes_calls() && finished.is_some() {
             self.job.warn(tr!(run_was_complete, label = &self.run.label));
         }
         (self.run.id, self.run.started, self.run.finished) = (id, started, finished);
@@ -58,6 +60,15 @@ impl<'a> PendingRun<'a> {
 
     fn pending(&self) -> impl Iterator<Item = &TrialJob<'a>> {
         self.trials.iter().filter(|trial| trial.is_pending())
+    }
+
+    pub fn owes_calls(&self) -> bool {
+        self.pending().next().is_some()
+    }
+
+    /// Returns the run with every trial as it stands before the calls.
+    pub fn planned(&self) -> RunResults {
+        RunResults { run: self.run.clone(), trials: self.trials.iter().map(|job| job.trial.clone()).collect() }
     }
 
     /// Lists the calls that [`Self::complete`] would make.
@@ -74,7 +85,7 @@ impl<'a> PendingRun<'a> {
             // Nothing is stored if a model cannot be called at all.
             self.models.engine()?;
         }
-        let Self { job, models, mut run, mut trials } = self;
+        let Self { job, models, mut run, mut trials, stopper } = self;
         let results =
             |run, trials: Vec<TrialJob>| RunResults { run, trials: trials.into_iter().map(|job| job.trial).collect() };
         if owed == 0 && run.finished.is_some() {
@@ -91,7 +102,7 @@ impl<'a> PendingRun<'a> {
         if owed > 0 {
             writer.commit()?;
             staged.iter_mut().for_each(StagedSamples::keep);
-            halt = call(job, models, &library, &run, &mut trials, owed)?;
+            halt = call(job, models, &library, &run, &mut trials, owed, stopper.as_ref())?;
             writer = library.writer()?;
         }
         let mut results = results(run, trials);
@@ -115,8 +126,10 @@ fn call(
     run: &Run,
     trials: &mut [TrialJob],
     owed: usize,
+    stopper: Option<&Stopper>,
 ) -> Result<Option<Halt>> {
-    let (engine, load) = (models.engine()?, models.loader()?);
+    let engine = Engine { steering: stopper.map(|stopper| stopper as _), ..models.engine()? };
+    let load = models.loader()?;
     let mut tracker = CallTracker::new(job, tr!(progress_calling), owed);
     let halt = engine.complete(trials, load, |updates| {
         let writer = library.writer()?;
@@ -127,6 +140,7 @@ fn call(
         }
         writer.put_trials(run.id, updates.iter().map(|update| &*update.trial))?;
         tracker.count(updates);
+        stopper.inspect(|stopper| stopper.observe(updates));
         writer.commit()
     });
     halt.map_err(|error: StoreError| Error::bad_input(error.message(), tr!(how_to_resume)))

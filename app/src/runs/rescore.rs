@@ -82,6 +82,6 @@ impl Job {
             return Ok(RunOutcome::DryRun(pending.dry_run(Some(&library), &Unstored::default())?));
         }
         let means = Means { judging: Some((&models, &plans)), resample: None };
-        self.conclude(pending.complete(None)?, gate, request.gate.against.as_deref(), means).map(Into::into)
+        self.conclude(pending.complete(None)?, gate, &request.gate, means).map(Into::into)
     }
 }

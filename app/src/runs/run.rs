@@ -7,6 +7,7 @@ use specprobe_running::judge::may_need_judge;
 use specprobe_running::plan::Plan;
 use specprobe_running::shard;
 use specprobe_running::trial_job::TrialJob;
+use specprobe_statistics::compare::EarlyStop;
 use specprobe_types::record::{CaseNames, Setup};
 use specprobe_types::text::slashed;
 
@@ -33,6 +34,8 @@ pub struct RunRequest {
     pub resume: bool,
     /// Run only part I of N of the cases, counted from 1.
     pub shard: Option<[u32; 2]>,
+    /// Make no more calls once a regression is certain.
+    pub stop_early: bool,
     /// Only list the calls that would be made.
     pub dry_run: bool,
     pub calls: CallOptions,
@@ -59,7 +62,10 @@ pub struct Sampling {
 impl Job {
     pub fn run(&self, request: RunRequest) -> Result<RunOutcome> {
         std::thread::scope(|scope| {
-            let gate = self.gate(&request.gate)?;
+            let mut gate = self.gate(&request.gate)?;
+            if request.stop_early {
+                gate.rules = gate.rules.sharing(EarlyStop::SHARE);
+            }
             let (path, sampling) = match &request.source {
                 OutputSource::Saved(path) => (Some(path.as_path()), None),
                 OutputSource::Model(sampling) => (None, Some(sampling)),
@@ -104,13 +110,16 @@ impl Job {
             if let Some(unstored) = unstored {
                 return Ok(RunOutcome::DryRun(pending.dry_run(stored.as_ref(), &unstored)?));
             }
+            if request.stop_early && pending.owes_calls() {
+                pending.stopper = self.stopper(&pending.planned(), (&request.gate, &gate), (&models, &plans))?;
+            }
             let resample = |suspects: &CaseNames| {
                 let (label, setup) = (format!("{}-confirm", request.label), Setup { confirms: true, ..setup.clone() });
                 PendingRun::new(self, &models, &label, setup, unsampled(Some(suspects))).complete(None)
             };
             let resample = sampling.is_some_and(|sampling| sampling.confirm).then_some(&resample as _);
             let means = Means { judging: Some((&models, &plans)), resample };
-            self.conclude(pending.complete(staged)?, gate, request.gate.against.as_deref(), means).map(Into::into)
+            self.conclude(pending.complete(staged)?, gate, &request.gate, means).map(Into::into)
         })
     }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use specprobe_formats::archive::{ArchiveReader, ArchiveWriter, RunHeader};
 use specprobe_formats::file;
 use specprobe_messages::tr;
-use specprobe_store::Writer;
+use specprobe_store::{Pin, Writer};
 use specprobe_types::record::{Answer, Run, Trial};
 use specprobe_types::text::slashed;
 
@@ -83,8 +83,8 @@ impl Job {
                     }
                     let baselines = baselines
                         .iter()
-                        .filter(|(_, pinned)| *pinned == run.id)
-                        .map(|(name, _)| name.clone())
+                        .filter(|pin| pin.run == run.id)
+                        .map(|pin| (pin.name.clone(), pin.pinned))
                         .collect();
                     archive.run(RunHeader { run: run.clone(), baselines }, trials.len()).map_err(unwritable)?;
                     for trial in &trials {
@@ -117,8 +117,8 @@ impl Job {
                     store_whole(&writer, &mut run, &trials)?;
                 }
                 *(if is_news { &mut outcome.imported } else { &mut outcome.known }) += 1;
-                for name in baselines {
-                    writer.pin(&name, run.id, request.pin)?;
+                for (name, pinned) in baselines {
+                    writer.pin(&Pin { name: name.clone(), run: run.id, pinned }, request.pin)?;
                     outcome.baselines.push(ImportedBaseline { name, run: run.clone(), is_pinned: false });
                 }
                 outcome.runs.push(run);
@@ -127,7 +127,7 @@ impl Job {
         writer.commit()?;
         let pinned = library.baselines()?;
         for baseline in &mut outcome.baselines {
-            baseline.is_pinned = pinned.contains(&(baseline.name.clone(), baseline.run.id));
+            baseline.is_pinned = pinned.iter().any(|pin| pin.name == baseline.name && pin.run == baseline.run.id);
         }
         Ok(outcome)
     }
@@ -159,6 +159,9 @@ pub(super) fn store_whole(writer: &Writer, run: &mut Run, trials: &[Trial]) -> R
     writer.put_trials(run.id, trials)?;
     if run.finished.is_some() {
         writer.finish_run(run, trials)?;
+    }
+    if let Some(night) = &run.night {
+        writer.put_night(run.id, night)?;
     }
     Ok(())
 }

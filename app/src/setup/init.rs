@@ -9,6 +9,7 @@ use serde_json::json;
 use specprobe_formats::file::write_atomically;
 use specprobe_messages::{Arg, UiText, tr};
 
+use super::stages::{ALWAYS_THERE, stage_in};
 use crate::error::Result;
 use crate::host::Notice;
 use crate::job::Job;
@@ -18,6 +19,7 @@ const SETTINGS: &str = include_str!("../../templates/init/specprobe.toml");
 const SCRIPT: &str = include_str!("../../templates/init/nightly.sh");
 const GITHUB: &str = include_str!("../../templates/init/github.yml");
 const GITLAB: &str = include_str!("../../templates/init/gitlab.yml");
+const VERSION_TAG: &str = concat!("v", env!("CARGO_PKG_VERSION"));
 const GITHUB_FILE: &str = ".github/workflows/specprobe-nightly.yml";
 const GITLAB_FILE: &str = ".gitlab-ci.yml";
 /// Where the job goes if the project has a GitLab pipeline of its own.
@@ -38,6 +40,8 @@ pub struct NightlyJob {
     pub repeats: NonZeroU16,
     /// The Git repository from which the job builds specprobe.
     pub install_from: CiValue,
+    /// The tag or commit that it builds. By default, the tag of this version.
+    pub revision: Option<CiValue>,
     /// The spec file or folder.
     pub specs: CiValue,
 }
@@ -86,20 +90,25 @@ impl Job {
         }
         if outcome.written.contains(&GITLAB_INCLUDE) {
             outcome.notices.push(Notice::note(tr!(init_include_job, job = GITLAB_INCLUDE, pipeline = GITLAB_FILE)));
+            let is_last = other_pipeline().is_some_and(|pipeline| stage_in(&pipeline) == ALWAYS_THERE);
+            outcome.notices.extend(is_last.then(|| Notice::note(tr!(init_choose_stage, stage = ALWAYS_THERE))));
         }
         outcome.notices.extend(nightly.iter().flat_map(|nightly| nightly.next_steps(&self.settings)));
         Ok(outcome)
     }
 }
 
+/// Reads the project's GitLab pipeline, if it has one that is not the job itself.
+fn other_pipeline() -> Option<String> {
+    std::fs::read_to_string(GITLAB_FILE).ok().filter(|text| !text.contains("specprobe-nightly:"))
+}
+
 impl NightlyJob {
     /// Returns the name and the text of the job's file.
     fn file(&self, settings: &Settings) -> (&'static str, String) {
-        let has_other_pipeline =
-            || std::fs::read_to_string(GITLAB_FILE).is_ok_and(|text| !text.contains("specprobe-nightly:"));
         let (name, template) = match self.service {
             CiService::Github => (GITHUB_FILE, GITHUB),
-            CiService::Gitlab if has_other_pipeline() => (GITLAB_INCLUDE, GITLAB),
+            CiService::Gitlab if other_pipeline().is_some() => (GITLAB_INCLUDE, GITLAB),
             CiService::Gitlab => (GITLAB_FILE, GITLAB),
         };
         (name, self.fill(template, &self.key_variables(settings)))
@@ -112,6 +121,7 @@ impl NightlyJob {
         let specs = &self.specs.0;
         let steps = [
             keys.map(|keys| Notice::note(tr!(init_give_keys, keys))),
+            self.revision.is_none().then(|| Notice::note(tr!(init_builds_tag, tag = VERSION_TAG))),
             self.judges(settings).is_empty().then(|| Notice::note(tr!(init_no_judge))),
             (!Path::new(specs).exists()).then(|| Notice::warning(tr!(init_specs_missing, specs))),
         ];
@@ -122,16 +132,19 @@ impl NightlyJob {
         self.judge.as_ref().map_or(&settings.judges, |judge| std::slice::from_ref(&judge.0))
     }
 
-    /// Lists the variables that hold the keys of the job's models.
+    /// Lists the variables that hold the keys of the job's models, and the addresses that they cannot do without.
     fn key_variables(&self, settings: &Settings) -> Vec<String> {
-        let variable = |name: &String| {
+        let needed = |name: &String| {
             let named = settings.models.get(name);
-            let usual = || specprobe_models::key_variable(named.map_or(name, |named| &named.model)).map(String::from);
-            named.and_then(|named| named.key_env.clone()).or_else(usual)
+            let model = named.map_or(name, |named| &named.model);
+            let key = named.and_then(|named| named.key_env.as_deref()).or(specprobe_models::key_variable(model));
+            let address =
+                specprobe_models::address_variable(model).filter(|_| named.is_none_or(|it| it.endpoint.is_none()));
+            [key, address].map(|variable| variable.map(String::from))
         };
         let is_name = |name: &String| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let models = [&self.model.0].into_iter().chain(self.judges(settings));
-        let mut variables: Vec<_> = models.filter_map(variable).filter(is_name).collect();
+        let mut variables: Vec<_> = models.flat_map(needed).flatten().filter(is_name).collect();
         variables.sort();
         variables.dedup();
         variables
@@ -145,7 +158,8 @@ impl NightlyJob {
         let values = [
             ("@SCRIPT@", SCRIPT.into()),
             ("@SECRETS@", secrets.join("\n")),
-            ("@VERSION@", env!("CARGO_PKG_VERSION").into()),
+            ("@REVISION@", quoted(self.revision.as_ref().map_or(VERSION_TAG, |revision| &revision.0))),
+            ("@STAGE@", quoted(&stage_in(&other_pipeline().unwrap_or_default()))),
             ("@SPECS@", quoted(&self.specs.0)),
             ("@MODEL@", quoted(&self.model.0)),
             ("@JUDGE@", quoted(self.judge.as_ref().map_or("", |judge| &judge.0))),

@@ -2,6 +2,7 @@
 
 mod init;
 mod schema;
+mod stages;
 
 pub use init::{CiService, CiValue, InitOutcome, InitRequest, NightlyJob};
 pub use schema::SchemaRequest;

@@ -7,6 +7,7 @@ on:
 
 permissions:
   contents: read
+  actions: read
 
 concurrency: specprobe-nightly
 
@@ -15,55 +16,68 @@ env:
   MODEL: @MODEL@
   SPECPROBE_JUDGE: @JUDGE@
   REPEATS: @REPEATS@
+  # How many runs are handed on to the next night.
+  KEEP: "30"
+  # specprobe is built from this repository, at this tag or commit.
   SOURCE: @SOURCE@
+  REVISION: @REVISION@
 
 jobs:
   nightly:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
 
-      # Change the key to build a newer specprobe.
       - id: binary
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: ~/.cargo/bin/specprobe
-          key: specprobe-@VERSION@-${{ runner.os }}-${{ runner.arch }}
+          key: specprobe-${{ env.REVISION }}-${{ runner.os }}-${{ runner.arch }}
       - name: Install specprobe
         if: steps.binary.outputs.cache-hit != 'true'
-        run: cargo install --locked --git "$SOURCE" specprobe
+        run: cargo install --locked --git "$SOURCE" --rev "$REVISION" specprobe
       - if: steps.binary.outputs.cache-hit != 'true'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: ~/.cargo/bin/specprobe
           key: ${{ steps.binary.outputs.cache-primary-key }}
 
-      - name: Restore earlier runs
-        uses: actions/cache/restore@v4
-        with:
-          path: .specprobe
-          key: specprobe-runs-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: specprobe-runs-
+      - name: Fetch the earlier nights
+        env:
+          GH_TOKEN: ${{ github.token }}
+        # Only this branch's own artifacts count, and never those of a fork.
+        run: |
+          last=$(gh api "repos/$GITHUB_REPOSITORY/actions/artifacts?name=specprobe-series&per_page=100" --jq '
+            .artifacts | map(select(.expired | not)) | sort_by(.created_at) | map(.workflow_run)
+            | map(select(.head_branch == env.GITHUB_REF_NAME and .head_repository_id == .repository_id))
+            | last | .id // empty')
+          if [ -n "$last" ]; then gh run download "$last" --name specprobe-series; fi
 
       - name: Run and compare
         env:
           @SECRETS@
         run: |
           @SCRIPT@
+          exit "$status"
 
-      - name: Keep the runs, also on a night that fails
-        if: always()
-        uses: actions/cache/save@v4
+      - name: Hand the nights on, also from one that fails
+        if: always() && hashFiles('series.jsonl') != ''
+        uses: actions/upload-artifact@v7
         with:
-          path: .specprobe
-          key: specprobe-runs-${{ github.run_id }}-${{ github.run_attempt }}
+          name: specprobe-series
+          path: series.jsonl
+          overwrite: true
+          retention-days: 30
 
       - name: Show the summary
         if: always() && hashFiles('reports/summary.md') != ''
         run: cat reports/summary.md >> "$GITHUB_STEP_SUMMARY"
 
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: specprobe-reports
           path: reports/
+          overwrite: true

@@ -1,5 +1,7 @@
 # Add a pipeline schedule to run this job, and the models' keys as masked CI/CD variables.
 specprobe-nightly:
+  stage: @STAGE@
+  needs: []
   image: rust:1
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule" || $CI_PIPELINE_SOURCE == "web"
@@ -9,21 +11,35 @@ specprobe-nightly:
     MODEL: @MODEL@
     SPECPROBE_JUDGE: @JUDGE@
     REPEATS: @REPEATS@
+    # How many runs are handed on to the next night.
+    KEEP: "30"
+    # specprobe is built from this repository, at this tag or commit.
     SOURCE: @SOURCE@
+    REVISION: @REVISION@
   cache:
-    # Change the key to build a newer specprobe.
-    - key: specprobe-@VERSION@
-      paths: [.tools/]
-      when: always
-    - key: specprobe-runs
-      paths: [.specprobe/]
-      when: always
+    key: specprobe-$REVISION
+    paths: [.tools/]
+    when: always
   before_script:
-    - test -x .tools/bin/specprobe || cargo install --locked --root .tools --git "$SOURCE" specprobe
+    - test -x .tools/bin/specprobe || cargo install --locked --root .tools --git "$SOURCE" --rev "$REVISION" specprobe
     - export PATH="$PWD/.tools/bin:$PATH"
   script:
     - |
+      # The earlier nights are kept in the project's package registry.
+      series="$CI_API_V4_URL/projects/$CI_PROJECT_ID/packages/generic/specprobe-series/$CI_COMMIT_REF_SLUG/series.jsonl.gz"
+      registry() { curl --silent --show-error --retry 3 --header "JOB-TOKEN: $CI_JOB_TOKEN" "$@" "$series"; }
+      answer=$(registry --location --output series.jsonl.gz --write-out '%{http_code}')
+      case "$answer" in
+        200) gunzip series.jsonl.gz ;;
+        404) echo "There are no earlier nights." ;;
+        *) echo "The package registry answered $answer, so the earlier nights could not be fetched."; exit 3 ;;
+      esac
       @SCRIPT@
+      if [ -f reports/run.jsonl ]; then
+        gzip --force series.jsonl
+        registry --fail --upload-file series.jsonl.gz
+      fi
+      exit "$status"
   artifacts:
     when: always
     paths: [reports/]

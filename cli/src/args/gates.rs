@@ -42,6 +42,13 @@ pub struct GateArgs {
     pub reports: ReportArgs,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = help!(help_heading_gates))]
+pub struct WatchArgs {
+    #[arg(long, requires = "against", help = help!(help_gates_args_watch))]
+    pub watch: bool,
+}
+
 impl From<CompletenessArgs> for CompletenessOptions {
     fn from(CompletenessArgs { checks_only, max_unscored }: CompletenessArgs) -> Self {
         Self { checks_only, max_unscored }
@@ -58,6 +65,7 @@ impl GateArgs {
     pub fn options(&self, completeness: CompletenessArgs) -> GateOptions {
         GateOptions {
             against: self.against.clone(),
+            watch: false,
             min_pass: self.min_pass,
             rules: self.rules.into(),
             completeness: completeness.into(),

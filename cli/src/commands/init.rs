@@ -21,6 +21,8 @@ pub struct Args {
     repeats: NonZeroU16,
     #[arg(long, value_name = "URL", requires = "ci", help = help!(help_init_install_from))]
     install_from: Option<CiValue>,
+    #[arg(long, value_name = "REV", requires = "ci", help = help!(help_init_revision))]
+    revision: Option<CiValue>,
     #[arg(long, value_name = "PATH", default_value = "specs", requires = "ci", help = help!(help_init_specs))]
     specs: CiValue,
 }
@@ -31,13 +33,23 @@ enum Service {
     Gitlab,
 }
 
-pub fn run(Args { ci, model, judge, repeats, install_from, specs }: Args, context: &Context) -> Result<Status> {
+pub fn run(args: Args, context: &Context) -> Result<Status> {
+    let Args { ci, model, judge, repeats, install_from, revision, specs } = args;
     let service = ci.map(|service| match service {
         Service::Github => CiService::Github,
         Service::Gitlab => CiService::Gitlab,
     });
-    let nightly =
-        || Some(NightlyJob { service: service?, model: model?, judge, repeats, install_from: install_from?, specs });
+    let nightly = || {
+        Some(NightlyJob {
+            service: service?,
+            model: model?,
+            judge,
+            repeats,
+            install_from: install_from?,
+            revision,
+            specs,
+        })
+    };
     let outcome = context.init(InitRequest { nightly: nightly() })?;
     if context.json {
         terminal::json(&outcome);

@@ -1,7 +1,8 @@
 use specprobe_app::runs::merge::MergeRequest;
+use specprobe_app::runs::options::GateOptions;
 use specprobe_app::{Result, Status};
 
-use crate::args::gates::{CompletenessArgs, GateArgs};
+use crate::args::gates::{CompletenessArgs, GateArgs, WatchArgs};
 use crate::context::Context;
 use crate::help::help;
 use crate::views::outcome;
@@ -17,11 +18,14 @@ pub struct Args {
     #[command(flatten)]
     completeness: CompletenessArgs,
     #[command(flatten)]
+    series: WatchArgs,
+    #[command(flatten)]
     gates: GateArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let Args { shards, label, completeness, gates } = args;
-    let merged = context.merge(MergeRequest { shards, label, gate: gates.options(completeness) })?;
+    let Args { shards, label, completeness, series, gates } = args;
+    let gate = GateOptions { watch: series.watch, ..gates.options(completeness) };
+    let merged = context.merge(MergeRequest { shards, label, gate })?;
     outcome::show(merged.into(), &gates.reports.files(), context)
 }

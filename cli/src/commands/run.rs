@@ -1,12 +1,13 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
+use specprobe_app::runs::options::GateOptions;
 use specprobe_app::runs::run::{OutputSource, RunRequest, Sampling};
 use specprobe_app::{Job, Result, Status};
 use specprobe_messages::{UiText, tr};
 
 use crate::args::calls::CallArgs;
-use crate::args::gates::{CompletenessArgs, GateArgs};
+use crate::args::gates::{CompletenessArgs, GateArgs, WatchArgs};
 use crate::args::specs::Selection;
 use crate::args::values::amount;
 use crate::context::Context;
@@ -41,12 +42,16 @@ pub struct Args {
     shard: Option<[u32; 2]>,
     #[arg(long, requires = "against", conflicts_with = "outputs", help = help!(help_run_confirm))]
     confirm: bool,
+    #[arg(long, requires = "against", help = help!(help_run_stop_early))]
+    stop_early: bool,
     #[arg(long, help = help!(help_run_dry_run))]
     dry_run: bool,
     #[command(flatten)]
     completeness: CompletenessArgs,
     #[command(flatten)]
     calls: CallArgs,
+    #[command(flatten)]
+    series: WatchArgs,
     #[command(flatten)]
     gates: GateArgs,
 }
@@ -63,9 +68,11 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         resume,
         shard,
         confirm,
+        stop_early,
         dry_run,
         completeness,
         calls,
+        series,
         gates,
     } = args;
     let sampling = Sampling { model: model.unwrap_or_default(), repeats, temperature, max_tokens, confirm };
@@ -76,9 +83,10 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         source: outputs.map_or(OutputSource::Model(sampling), OutputSource::Saved),
         resume,
         shard,
+        stop_early,
         dry_run,
         calls: calls.into(),
-        gate: gates.options(completeness),
+        gate: GateOptions { watch: series.watch, ..gates.options(completeness) },
     };
     outcome::show(Job::run(context, request)?, &gates.reports.files(), context)
 }

@@ -2,12 +2,13 @@
 
 use console::{Style, style};
 use specprobe_messages::{UiText, tr};
-use specprobe_report::comparison::{self, conclusion, headline, left_out, remarks};
+use specprobe_report::comparison::{self, conclusion, headline, is_quiet, is_reassuring, left_out, remarks};
 use specprobe_report::grid::{Cell, Grid, arrow};
+use specprobe_report::sides;
 use specprobe_report::wording::{self, interval, p_value, points, rate, run_name};
 use specprobe_statistics::Estimate;
-use specprobe_statistics::compare::{Change, Comparison, Conclusion, Direction, Results, Side};
-use specprobe_types::record::{Run, Verdict};
+use specprobe_statistics::compare::{Change, Comparison, Conclusion, Direction, Finding, Results, Side};
+use specprobe_types::record::Verdict;
 
 use super::room::Room;
 use super::run::print_reading;
@@ -16,7 +17,7 @@ use crate::terminal::{self, Column, line, mark, plain, say, say_wrapped, table};
 /// Prints `comparisons`, which are of each later run with the first.
 pub fn print_comparisons(runs: &[Results], comparisons: &[Comparison], room: Room) {
     if let [only] = comparisons {
-        let [base, new] = [&only.base.run, &only.new.run].map(|run| style(line(&run_name(run), 60)).bold().to_string());
+        let [base, new] = sides::names(only).map(|name| style(line(&name, 80)).bold().to_string());
         say(format_args!("{}\n", tr!(comparison_cases_in_common, base, new, count = only.shared_cases)));
         print_changes(only, room);
         print_cases(only, room);
@@ -24,7 +25,7 @@ pub fn print_comparisons(runs: &[Results], comparisons: &[Comparison], room: Roo
         print_grid(runs, comparisons, Room(room.0.saturating_mul(2)));
     }
     let sides = comparisons.iter().take(1).map(|first| &first.base).chain(comparisons.iter().map(|each| &each.new));
-    print_effort(&sides.collect::<Vec<_>>());
+    print_effort(&sides.collect::<Vec<_>>(), &sides::labels(runs, comparisons));
     for comparison in comparisons {
         print_verdict(comparison, comparisons.len() > 1);
     }
@@ -48,7 +49,15 @@ fn print_changes(comparison: &Comparison, room: Room) {
     };
     let row = |name, change: &Change| figures(name, &change.estimate, change.significant, p_value(change.adjusted_p));
     let group = |text: UiText| vec![style(text).dim().to_string()];
-    let mut rows = vec![row(style(tr!(row_overall)).bold().to_string(), overall)];
+    let lasting = |alarm: &Finding| {
+        let Change { estimate, significant, .. } = &alarm.change;
+        figures(format!("  {}", comparison::lasting_name(alarm)), estimate, *significant, String::new())
+    };
+    let mut rows: Vec<_> = comparison::lasting_drops(comparison).take(room.0).map(lasting).collect();
+    if !rows.is_empty() {
+        rows.insert(0, group(tr!(section_lasting_drops)));
+    }
+    rows.push(row(style(comparison::overall_name(comparison)).bold().to_string(), overall));
 
     let several_specs = changes.specs.len() > 1;
     let specs = notable(&changes.specs, Room(room.0 / 2));
@@ -156,8 +165,8 @@ fn print_cases(comparison: &Comparison, room: Room) {
     }
 }
 
-fn run_column(run: &Run, width: usize) -> Column {
-    Column::Number(UiText::verbatim(line(&run.label, width)))
+fn run_column(label: &str, width: usize) -> Column {
+    Column::Number(UiText::verbatim(line(label, width)))
 }
 
 fn print_grid(runs: &[Results], comparisons: &[Comparison], room: Room) {
@@ -171,19 +180,19 @@ fn print_grid(runs: &[Results], comparisons: &[Comparison], room: Room) {
             [line(row.spec, 24), line(row.text, 46)].into_iter().chain(row.cells.iter().map(cell)).collect()
         }),
     );
-    let labels = runs.iter().map(|results| run_column(results.run, 20));
+    let labels = sides::labels(runs, comparisons).into_iter().map(|label| run_column(&label, 20));
     let names = [tr!(screen_column_spec), tr!(screen_column_criterion)].map(Column::Text);
     table(&Vec::from_iter(names.into_iter().chain(labels)), rows);
     room.mention_rest(grid.rows.len(), |count| tr!(hidden_criteria, count));
     say("");
 }
 
-fn print_effort(sides: &[&Side]) {
+fn print_effort(sides: &[&Side], labels: &[String]) {
     let rows = wording::effort_rows(&sides.iter().map(|side| &side.effort).collect::<Vec<_>>());
     if rows.is_empty() {
         return;
     }
-    let labels = sides.iter().map(|side| run_column(&side.run, 30));
+    let labels = labels.iter().map(|label| run_column(label, 30));
     let row = |(name, cells): (UiText, Vec<String>)| {
         [name.to_string().to_lowercase()].into_iter().chain(cells.iter().map(|cell| line(cell, 40))).collect()
     };
@@ -194,11 +203,12 @@ fn print_effort(sides: &[&Side]) {
 fn print_verdict(comparison: &Comparison, named: bool) {
     let look = match comparison.verdict {
         Conclusion::Regressed => Style::new().red(),
-        Conclusion::Inconclusive => Style::new().yellow(),
-        Conclusion::Improved | Conclusion::Equivalent => Style::new().green(),
+        _ if is_reassuring(comparison) => Style::new().green(),
+        _ => Style::new().yellow(),
     };
     let name = if named { format!("{}: ", line(&run_name(&comparison.new.run), 60)) } else { String::new() };
-    let verdict = look.bold().apply_to(conclusion(comparison).to_string().to_uppercase());
+    let word = conclusion(comparison).to_string();
+    let verdict = look.bold().apply_to(if is_quiet(comparison) { word } else { word.to_uppercase() });
     say_wrapped(format_args!("{}{verdict}  {}", style(name).bold(), plain(&headline(comparison).to_string())));
     for remark in remarks(comparison) {
         say_wrapped(format_args!("  {}", plain(&remark.to_string())));

@@ -1,18 +1,33 @@
 //! Pinning runs, and removing the ones that are not pinned.
 
+use jiff::Timestamp;
+use rusqlite::Row;
 use specprobe_types::record::{RunId, SampleId};
 
+use crate::columns::time;
 use crate::error::Result;
 use crate::library::Library;
 
 /// The name of a baseline that is not given one.
 pub const BASELINE: &str = "baseline";
 
+/// A run that is pinned under a name.
+#[derive(Clone, Debug)]
+pub struct Pin {
+    pub name: String,
+    pub run: RunId,
+    pub pinned: Timestamp,
+}
+
 impl Library {
-    /// Each baseline's name and run, in the order of the names.
-    pub fn baselines(&self) -> Result<Vec<(String, RunId)>> {
-        let mut read = self.db.prepare_cached("SELECT name, run FROM baselines ORDER BY name")?;
-        Ok(read.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?)
+    /// Returns the baselines in the order of their names.
+    pub fn baselines(&self) -> Result<Vec<Pin>> {
+        let mut read = self.db.prepare_cached(
+            "SELECT name, run, coalesce(pinned, started) FROM baselines JOIN runs ON run = id ORDER BY name",
+        )?;
+        let pin =
+            |row: &Row| Ok(Pin { name: row.get(0)?, run: row.get(1)?, pinned: time(row, 2)?.unwrap_or_default() });
+        Ok(read.query_map([], pin)?.collect::<Result<_, _>>()?)
     }
 
     /// Whether there was such a baseline.

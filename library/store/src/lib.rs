@@ -15,7 +15,7 @@ mod stamp;
 mod summaries;
 mod writer;
 
-pub use baselines::BASELINE;
+pub use baselines::{BASELINE, Pin};
 pub use error::{Result, StoreError};
 pub use library::Library;
 pub use migrations::FORMAT;

@@ -36,7 +36,7 @@ fn create(db: &Connection) -> Result<()> {
 
 /// Turns each prompt and output into a sample, and gives unscored answers their reasons.
 fn to_samples(db: &Connection) -> Result<()> {
-    db.execute_batch(include_str!("format-2/samples.sql"))?;
+    db.execute_batch(concat!(include_str!("format-2/samples.sql"), include_str!("format-2/series.sql")))?;
     let ids: Vec<i64> =
         db.prepare("SELECT id FROM trials")?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
     let mut read_trial = db.prepare("SELECT answers, activity, rubric FROM trials WHERE id = ?")?;

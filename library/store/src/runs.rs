@@ -14,7 +14,7 @@ use crate::columns::{json, stamp, time};
 use crate::error::Result;
 use crate::library::Library;
 
-const RUN: &str = "SELECT id, label, started, finished, setup, provenance FROM runs";
+const RUN: &str = "SELECT id, label, started, finished, setup, provenance, night FROM runs";
 
 impl Library {
     /// Returns every run, oldest first.
@@ -93,5 +93,6 @@ impl Library {
 
 fn run_from(row: &Row) -> rusqlite::Result<Run> {
     let (started, finished) = (time(row, 2)?.unwrap_or_default(), time(row, 3)?);
-    Ok(Run { id: row.get(0)?, label: row.get(1)?, started, finished, setup: json(row, 4)?, provenance: json(row, 5)? })
+    let (setup, provenance, night) = (json(row, 4)?, json(row, 5)?, json(row, 6)?);
+    Ok(Run { id: row.get(0)?, label: row.get(1)?, started, finished, setup, provenance, night })
 }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Transaction, params};
-use specprobe_types::record::{Rubric, Run, RunId, SampleId, Trial};
+use specprobe_types::record::{Night, Rubric, Run, RunId, SampleId, Trial};
 use specprobe_types::{Sample, text};
 
+use crate::baselines::Pin;
 use crate::columns::stamp;
 use crate::error::Result;
 use crate::library::Library;
@@ -79,10 +80,19 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Pins a run. A baseline that has this name already is moved only if `replace`.
-    pub fn pin(&self, name: &str, run: RunId, replace: bool) -> Result<()> {
-        let pin = format!("INSERT OR {} INTO baselines VALUES (?, ?)", if replace { "REPLACE" } else { "IGNORE" });
-        self.db.execute(&pin, params![name, run])?;
+    pub fn put_night(&self, run: RunId, night: &Night) -> Result<()> {
+        self.db.execute("UPDATE runs SET night = ? WHERE id = ?", params![serde_json::to_string(night)?, run])?;
+        Ok(())
+    }
+
+    /// Pins a run. A baseline that has this name already is moved only if `replace`, and of two pins of one run the
+    /// later stays.
+    pub fn pin(&self, Pin { name, run, pinned }: &Pin, replace: bool) -> Result<()> {
+        self.db.execute(
+            "INSERT INTO baselines VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET run = ?2, pinned = ?3
+             WHERE ?4 AND (run != ?2 OR coalesce(pinned, '') < ?3)",
+            params![name, run, stamp(*pinned), replace],
+        )?;
         Ok(())
     }
 

@@ -21,6 +21,15 @@ pub struct Engine<'a> {
     pub budget: &'a Budget,
     pub concurrency: usize,
     pub cancel: &'a Cancel,
+    pub steering: Option<&'a dyn Steering>,
+}
+
+/// Chooses the order of a run's calls, and ends them once the run's verdict is known.
+pub trait Steering: Sync {
+    /// Returns the place of a trial's case in the order.
+    fn position(&self, trial: &Trial) -> usize;
+
+    fn is_settled(&self) -> bool;
 }
 
 /// A trial has changed, and is to be stored.
@@ -47,6 +56,8 @@ pub enum Halt {
     Outage(CallError),
     Budget(UiText),
     Cancelled,
+    /// The remaining calls could not change the verdict.
+    Settled,
 }
 
 /// A worker's trial, with its sample for as long as the worker needs it.
@@ -76,6 +87,7 @@ impl Halt {
             Self::Setup(error) | Self::Outage(error) => error.message(),
             Self::Budget(message) => message.clone(),
             Self::Cancelled => tr!(interrupted),
+            Self::Settled => tr!(regression_is_certain),
         }
     }
 }
@@ -93,8 +105,9 @@ impl Engine<'_> {
     ) -> Result<Option<Halt>, E> {
         let mut queue: Vec<_> = jobs.iter_mut().filter(|job| job.is_pending()).collect();
         // Those that failed before go last, so that they cannot keep the others from being tried. A case's repeats
-        // are spread out, so that every case has an output before any has two.
-        queue.sort_by_key(|job| (failures(&job.trial), job.trial.repeat));
+        // are spread out, so that every case has an output before any has two, unless the run is steered.
+        let position = |trial: &Trial| self.steering.map(|steering| steering.position(trial));
+        queue.sort_by_cached_key(|job| (failures(&job.trial), position(&job.trial), job.trial.repeat));
         let workers = self.concurrency.min(queue.len());
         let (queue, breaker) = (Mutex::new(queue.into_iter()), CircuitBreaker::default());
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -172,6 +185,9 @@ impl Engine<'_> {
     fn may_call(&self, breaker: &CircuitBreaker) -> Option<()> {
         if self.cancel.is_cancelled() {
             return breaker.trip(Halt::Cancelled);
+        }
+        if self.steering.is_some_and(Steering::is_settled) {
+            return breaker.trip(Halt::Settled);
         }
         if let Some(limit) = self.budget.exhausted() {
             return breaker.trip(Halt::Budget(limit));

@@ -44,4 +44,16 @@ impl Correction {
         };
         Self { adjusted: tests.iter().enumerate().map(adjust).collect(), share_of_whole: whole / (whole + parts) }
     }
+
+    /// Lets false drops have only a share of alpha, where other looks at the same outputs need the rest.
+    pub(crate) fn sharing(mut self, tests: &[Test], alpha: f64, drop_share: Option<f64>) -> Self {
+        let Some(share) = drop_share else { return self };
+        let for_drops = Self::of(&Vec::from_iter(tests.iter().map(Test::for_drop)), alpha * share);
+        for ((adjusted, for_drop), test) in self.adjusted.iter_mut().zip(for_drops.adjusted).zip(tests) {
+            if test.fell {
+                *adjusted = (for_drop / share).clamp(*adjusted, 1.0);
+            }
+        }
+        Self { share_of_whole: self.share_of_whole * (2.0 * share).min(1.0), ..self }
+    }
 }

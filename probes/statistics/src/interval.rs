@@ -1,6 +1,6 @@
-//! The difference in pass rates, and its interval.
+//! The difference in pass rates, and its two intervals: for these cases, and for others like them.
 //!
-//! Cases are the sample, however often each is repeated; a lone case has only its outputs to go by. Either sample is
+//! For the second, cases are the sample, however often each is repeated; a lone case has only its outputs to go by. Either sample is
 //! padded with imagined observations at both extremes, as Agresti and Caffo do for proportions, so that a few
 //! observations that agree do not give an interval of no width.
 
@@ -10,6 +10,7 @@ use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::marks::{Case, outputs, rate};
+use super::permutation::Test;
 
 /// Student's t hardly changes after this.
 const MOST_FREEDOM: usize = 1000;
@@ -47,20 +48,55 @@ pub struct Estimate {
     pub base: f64,
     pub new: f64,
     pub difference: f64,
+    /// For these cases. It excludes zero exactly when the test's p is at most alpha.
     pub interval: [f64; 2],
+    pub interval_for_other_cases: [f64; 2],
     pub cases: usize,
+    /// How many results failed, in the base and in the new run.
+    pub failed: [usize; 2],
+    /// How many were scored.
+    pub results: [usize; 2],
 }
 
 impl Estimate {
-    /// There must be a case.
-    pub fn of(cases: &[Case], confidence: &Confidence) -> Self {
+    /// There must be a case, and `test` is the test of the cases.
+    pub fn of(cases: &[Case], test: &Test, confidence: &Confidence) -> Self {
         let count = cases.iter().map(Vec::len).sum::<usize>() as f64;
         let sums = cases.iter().flatten().map(|marks| marks.rates()).fold([0.0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
         let [base, new] = sums.map(|sum| sum / count);
         let difference = if (new - base).abs() < 1e-12 { 0.0 } else { new - base };
         let [low, high] = Sample::of(cases).interval(1.0, confidence);
-        Self { base, new, difference, interval: [low.min(difference), high.max(difference)], cases: cases.len() }
+        let tally = |is_counted: fn(bool) -> bool| {
+            let count = |marks: &[Option<bool>]| marks.iter().filter(|mark| mark.is_some_and(is_counted)).count();
+            cases.iter().flatten().fold([0; 2], |sum, marks| [sum[0] + count(&marks.base), sum[1] + count(&marks.new)])
+        };
+        Self {
+            base,
+            new,
+            difference,
+            interval: of_test(cases, test, confidence.alpha),
+            interval_for_other_cases: [low.min(difference), high.max(difference)],
+            cases: cases.len(),
+            failed: tally(|passed| !passed),
+            results: tally(|_| true),
+        }
     }
+}
+
+/// Returns the normal interval with the test's own variance. Where that and the exact test disagree about zero, the
+/// end nearer to zero follows the test.
+fn of_test(cases: &[Case], Test { p, shift, noise, .. }: &Test, alpha: f64) -> [f64; 2] {
+    let pairs = cases.iter().map(|case| case[0].base.len().min(case[0].new.len())).sum::<usize>() as f64;
+    let (z, size) = (normal_quantile(1.0 - alpha / 2.0), shift.abs());
+    // Outputs that all agree still leave the rule of three.
+    let reach = (z * z * noise.max(size * (1.0 - size) / pairs) + (alpha.ln() / pairs).powi(2)).sqrt();
+    let near = match size - reach {
+        near if *p > alpha => near.min(0.0),
+        near if near > 0.0 => near,
+        _ => (size * (1.0 - z / normal_quantile(1.0 - p / 2.0))).max(size / 100.0),
+    };
+    let far = (size + reach).min(1.0);
+    if *shift < 0.0 { [-far, (-near).min(1.0)] } else { [near.max(-1.0), far] }
 }
 
 pub(super) enum Sample {

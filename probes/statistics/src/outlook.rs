@@ -24,7 +24,7 @@ pub struct Outlook {
 impl Outlook {
     /// `level` is the p that the test of these cases has to reach.
     pub fn of(cases: &[Case], test: &Test, level: f64, margin: f64, confidence: &Confidence) -> Self {
-        let Estimate { base, difference, .. } = Estimate::of(cases, confidence);
+        let Estimate { base, difference, .. } = Estimate::of(cases, test, confidence);
         let pairs = cases.iter().map(|case| case[0].base.len().min(case[0].new.len())).sum::<usize>() as f64;
         let deviations = (normal_quantile(1.0 - level / 2.0) + normal_quantile(POWER)).powi(2);
         // A drop brings noise of its own: solve drop² = deviations × (noise + drop / pairs).

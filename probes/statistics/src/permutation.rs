@@ -4,6 +4,7 @@
 //! together are not counted as separate evidence.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use statrs::function::erf::erfc;
 
@@ -21,10 +22,14 @@ pub struct Test {
     pub p: f64,
     /// The new run has fewer passes than its share.
     pub fell: bool,
+    /// The difference in rates, with each case weighed as the test weighs it.
+    pub(super) shift: f64,
     /// The variance of the difference in rates if nothing changed.
     pub(super) noise: f64,
     /// Each p below 1 that chance could have given, and how likely it is. Not known for the normal curve.
     pub(super) attainable: Option<Vec<(f64, f64)>>,
+    /// How many of those, from the first, are drops.
+    attainable_drops: usize,
 }
 
 /// Outputs that can change places: those of one case that were scored on the same criteria.
@@ -47,7 +52,7 @@ impl Stratum {
 impl Test {
     pub fn of(cases: &[Case]) -> Self {
         let mut strata = BTreeMap::<Stratum, usize>::new();
-        let (mut observed, mut passes_per_rate) = (0, 0.0);
+        let (mut observed, mut passes_per_rate) = (0, 0.0f64);
         for (criteria, [base, new]) in cases.iter().flat_map(exchangeable) {
             passes_per_rate += (criteria * base.len() * new.len()) as f64 / (base.len() + new.len()) as f64;
             let mut scores = [base.as_slice(), &new].concat();
@@ -63,20 +68,32 @@ impl Test {
             let (mean, variance) = stratum.mean_and_variance();
             (sums.0 + mean * count as f64, sums.1 + variance * count as f64)
         });
-        let (p, attainable) = if variance <= EXACT_VARIANCE {
-            let (p, attainable) = exact(&strata, observed);
-            (p, Some(attainable))
+        let (p, attainable, attainable_drops) = if variance <= EXACT_VARIANCE {
+            let (p, [drops, gains]) = exact(&strata, observed);
+            (p, Some([drops.as_slice(), &gains].concat()), drops.len())
         } else {
-            (erfc(((observed as f64 - mean).abs() - 0.5) / (2.0 * variance).sqrt()), None)
+            (erfc(((observed as f64 - mean).abs() - 0.5) / (2.0 * variance).sqrt()), None, 0)
         };
-        let noise = if variance > 0.0 { variance / passes_per_rate.powi(2) } else { 0.0 };
-        Self { p: p.clamp(LEAST_P, 1.0), fell: (observed as f64) < mean, noise, attainable }
+        let per_pass = if variance > 0.0 { passes_per_rate.recip() } else { 0.0 };
+        let (shift, noise) = ((observed as f64 - mean) * per_pass, variance * per_pass.powi(2));
+        Self { p: p.clamp(LEAST_P, 1.0), fell: (observed as f64) < mean, shift, noise, attainable, attainable_drops }
+    }
+
+    /// Returns the one-sided test for a drop.
+    pub(crate) fn for_drop(&self) -> Self {
+        let halved =
+            |ps: &Vec<(f64, f64)>| ps[..self.attainable_drops].iter().map(|&(p, chance)| (p / 2.0, chance)).collect();
+        Self {
+            p: if self.fell { self.p / 2.0 } else { 1.0 },
+            attainable: self.attainable.as_ref().map(halved),
+            ..*self
+        }
     }
 }
 
 /// Groups a case's outputs by the criteria that they were scored on, since an unscored one must not look like a
 /// failure. Gives the number of those criteria, and the passes of each output on either side.
-fn exchangeable(case: &Case) -> impl Iterator<Item = (usize, [Vec<usize>; 2])> + use<> {
+pub(super) fn exchangeable(case: &Case) -> impl Iterator<Item = (usize, [Vec<usize>; 2])> + use<> {
     let mut groups = BTreeMap::<Vec<bool>, [Vec<usize>; 2]>::new();
     for (side, outputs) in outputs(case).into_iter().enumerate() {
         for marks in outputs {
@@ -88,7 +105,8 @@ fn exchangeable(case: &Case) -> impl Iterator<Item = (usize, [Vec<usize>; 2])> +
     paired.map(|(scored, sides)| (scored.iter().filter(|&&is_scored| is_scored).count(), sides))
 }
 
-fn exact(strata: &BTreeMap<Stratum, usize>, observed: usize) -> (f64, Vec<(f64, f64)>) {
+/// Returns the p of the observed passes, and the attainable ones of drops and of gains.
+fn exact(strata: &BTreeMap<Stratum, usize>, observed: usize) -> (f64, [Vec<(f64, f64)>; 2]) {
     let mut null = Distribution::certain(0);
     for (stratum, &count) in strata {
         let part = Distribution::of_draws(&stratum.scores, stratum.new_outputs);
@@ -100,7 +118,11 @@ fn exact(strata: &BTreeMap<Stratum, usize>, observed: usize) -> (f64, Vec<(f64, 
     };
     let at_least: Vec<_> = null.chances.iter().rev().scan(0.0, accumulate).collect();
     let tails = null.chances.iter().scan(0.0, accumulate).zip(at_least.into_iter().rev());
+    let median = tails.clone().take_while(|(at_most, at_least)| at_most < at_least).count();
     let ps: Vec<_> = tails.map(|(at_most, at_least)| (2.0 * at_most.min(at_least)).max(LEAST_P)).collect();
     let p = observed.checked_sub(null.least).and_then(|at| ps.get(at)).map_or(LEAST_P, |&p| p);
-    (p, ps.into_iter().zip(null.chances).filter(|&(p, chance)| p < 1.0 && chance > 0.0).collect())
+    let attainable = |sums: Range<usize>| {
+        sums.map(|at| (ps[at], null.chances[at])).filter(|&(p, chance)| p < 1.0 && chance > 0.0).collect()
+    };
+    (p, [0..median, median..ps.len()].map(attainable))
 }

@@ -21,6 +21,10 @@ fn flips(drops: usize, gains: usize, steady: usize) -> Vec<Vec<Marks>> {
     [some(drops, "1", "0"), some(gains, "0", "1"), some(steady, "1", "1")].concat()
 }
 
+fn estimate(suite: &[Vec<Marks>], confidence: &Confidence) -> Estimate {
+    Estimate::of(&cases(suite), &Test::of(&cases(suite)), confidence)
+}
+
 #[track_caller]
 fn assert_p(suite: &[Vec<Marks>], expected: f64, tolerance: f64) {
     let p = Test::of(&cases(suite)).p;
@@ -68,7 +72,7 @@ fn tests_too_small_to_alarm_cost_nothing() {
 #[test]
 fn a_few_cases_that_agree_prove_little() {
     let confidence = Confidence::new(0.05);
-    let low = |suite: &[Vec<Marks>]| Estimate::of(&cases(suite), &confidence).interval[0];
+    let low = |suite: &[Vec<Marks>]| estimate(suite, &confidence).interval_for_other_cases[0];
     for count in [2, 10, 50, 500] {
         assert!(low(&flips(0, 0, count)) <= 0.05f64.powf(1.0 / count as f64) - 1.0, "{count}");
     }
@@ -103,7 +107,7 @@ fn the_interval_covers_the_truth() {
     for shape in [[1, 5, 1], [1, 30, 3], [3, 10, 2], [8, 1, 1], [10, 5, 2], [40, 1, 1], [60, 1, 3]] {
         for (truth, chances) in steady.iter().chain(by_case.iter().filter(|_| shape[0] > 1)) {
             let covers = |_: &u32| {
-                let [low, high] = Estimate::of(&cases(&simulate(&mut rng, shape, chances)), &confidence).interval;
+                let [low, high] = estimate(&simulate(&mut rng, shape, chances), &confidence).interval_for_other_cases;
                 (low..=high).contains(truth)
             };
             let covered = (0..400).filter(covers).count();
@@ -137,5 +141,26 @@ fn the_detectable_drop_is_mostly_detected() {
         let finds = |_: &u32| Test::of(&cases(&simulate(&mut rng, shape, |_| [0.85, 0.85 - drop]))).p <= 0.05;
         let found = (0..200).filter(finds).count();
         assert!((130..=196).contains(&found), "{found} of 200 for {shape:?} and {drop}");
+    }
+}
+
+#[test]
+fn the_tests_interval_agrees_with_the_test_and_covers_the_suites_change() {
+    let (confidence, mut rng) = (Confidence::new(0.05), Rng::with_seed(4));
+    for ([cases_count, base_repeats, new_repeats], chances) in
+        [[1, 30, 30], [12, 1, 1], [40, 3, 1], [40, 1, 7], [10, 5, 5]]
+            .into_iter()
+            .flat_map(|shape| [[0.5, 0.5], [0.95, 0.65], [1.0, 0.92], [0.6, 0.9]].map(|chances| (shape, chances)))
+    {
+        let covers = |_: &u32| {
+            let mut side = |repeats, chance| (0..repeats).map(|_| Some(rng.f64() < chance)).collect();
+            let case = |_| vec![Marks { base: side(base_repeats, chances[0]), new: side(new_repeats, chances[1]) }];
+            let suite: Vec<_> = (0..cases_count).map(case).collect();
+            let [low, high] = estimate(&suite, &confidence).interval;
+            assert_eq!(low > 0.0 || high < 0.0, Test::of(&cases(&suite)).p <= 0.05, "{suite:?}");
+            (low..=high).contains(&(chances[1] - chances[0]))
+        };
+        let covered = (0..200).filter(covers).count();
+        assert!(covered >= 182, "{covered} of 200 for {cases_count}, {base_repeats}, {new_repeats} and {chances:?}");
     }
 }

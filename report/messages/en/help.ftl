@@ -56,6 +56,7 @@ help_gates_args_alpha = How often chance alone may raise an alarm, over all the 
 help_gates_args_margin = The difference in pass rate that still counts as equivalent, such as 0.05 or 5% [default: 0.05]
 help_gates_args_require_equivalent = Exit 1 on `inconclusive` too, so that only `equivalent` and `improved` pass
 help_gates_args_against = Compare with this baseline, label (the newest finished run with it) or run id, and exit 1 on a regression
+help_gates_args_watch = Judge this run together with the others of its label since BASE was pinned, as a nightly job should
 help_gates_args_min_pass = Exit 1 if less than this share of the results pass, such as 0.9 or 90%
 
 ## patterns: shared arguments
@@ -266,6 +267,7 @@ help_init_model = The model that the job tests
 help_init_judge = The model that answers the job's questions [default: `judges` in specprobe.toml]
 help_init_repeats = How many outputs the job asks for, for each case
 help_init_install_from = The Git repository from which the job builds specprobe
+help_init_revision = The tag or commit that the job builds [default: this version's tag]
 help_init_specs = The job's spec file or folder
 
 ## lint
@@ -375,7 +377,7 @@ help_probes_criterion = Propose or decide only for the criteria that have this i
 
 ## prune
 
-help_prune = Delete old runs; baselines, and runs that may still be going on, are kept
+help_prune = Delete old runs, except baselines, watched nights and runs that may be going on
 help_prune_examples =
     Examples:
       specprobe prune --keep 90
@@ -438,7 +440,7 @@ help_run_examples =
       specprobe run specs/ --outputs outputs.jsonl --label current --checks-only
       specprobe run specs/ --model openai:gpt-5 --repeats 3 --label candidate \
         --judge anthropic:claude-sonnet-4-5
-      specprobe run specs/ --model 'exec:python app.py' --label nightly --against baseline
+      specprobe run specs/ --model 'exec:python app.py' --label nightly --against baseline --watch
 help_run_label = The run's name, for comparing it later
 help_run_outputs = Saved outputs: rows of spec, case and output (JSON Lines, JSON, CSV, xlsx), or a folder
 help_run_model = The model to call: provider:name, exec:command, or a name from specprobe.toml
@@ -448,6 +450,7 @@ help_run_max_tokens = The most tokens in one output; one that is cut off is unsc
 help_run_resume = Go on with the newest run of this name, making only the calls that it lacks
 help_run_shard = Run only part I of N of the cases, counted from 1; `specprobe merge` joins the parts
 help_run_confirm = Before --against raises an alarm, ask the model again for the suspect cases, and see the drop twice
+help_run_stop_early = Take the cases in a shuffled order, and make no more calls once a regression is certain
 help_run_dry_run = Print the calls that would be made, and stop
 
 ## runs

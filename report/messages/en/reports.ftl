@@ -18,7 +18,7 @@ verdict_word = { $verdict ->
 }
 conclusion_word = { $conclusion ->
     [improved] Improved
-    [equivalent] Equivalent
+    [quiet] No regression found
     [inconclusive] Inconclusive
    *[regressed] Regressed
 }
@@ -186,8 +186,8 @@ change_within = { $direction ->
 
 headline_drop = { $others ->
     [0] { $change }.
-    [one] { $change }, and 1 more criterion fell too.
-   *[other] { $change }, and { $others } more criteria fell too.
+    [one] { $change }. 1 more criterion fell too.
+   *[other] { $change }. { $others } more criteria fell too.
 }
 headline_drop_not_repeated = { $change }, but fresh outputs did not repeat the drop.
 headline_run_unfinished = The run { $run } did not finish.
@@ -195,8 +195,7 @@ headline_probes_lost = The new run lacks, or left unscored, { $share } of the pr
 headline_other_judge = The runs had different judges, so their questions cannot be compared until one run is rescored.
 headline_nothing_in_common = The runs scored nothing in common.
 headline_improved = { $change }, and nothing fell by more than chance explains.
-headline_equivalent = The pass rate is within { $margin } points of what it was, and nothing fell by more than chance explains.
-headline_inconclusive = Nothing fell by more than chance explains, but the true change could be anything from { $low } to { $high } points.
+headline_inconclusive = Nothing fell by more than chance explains, but on other cases like these the change could be anything from { $low } to { $high } points.
 
 ## What else a reader of a comparison needs
 
@@ -205,18 +204,18 @@ remark_run_unfinished = The comparison is incomplete: the run { $run } did not f
 remark_probes_lost = The comparison is incomplete: the new run lacks, or left unscored, { $share } of the probes that the base scored.
 remark_drop_confirmed = Fresh outputs for the suspect cases showed a drop again.
 remark_second_sample_incomplete = The second sample is incomplete, so the alarm stands.
-remark_interval_spans_zero = The overall change is clear on these cases. Its interval is for others like them, and spans zero.
+remark_equivalent = The runs are equivalent: on other cases like these, the change would be { $low } to { $high } points, within the margin of { $margin }.
 remark_meanwhile_gained = Meanwhile { $change }.
-remark_detectable_drop = This suite can detect an overall drop of about { $points } points.
+remark_detectable_drop = An overall drop of about { $points } points would have been caught.
 remark_suite_too_small = This suite is too small to detect a drop reliably.
 remark_settle_with_cases = { $cases ->
-    [one] About 1 more case would settle it.
-   *[other] About { $cases } more cases would settle it.
+    [one] About 1 more case would show whether the runs are equivalent.
+   *[other] About { $cases } more cases would show whether the runs are equivalent.
 }
-remark_settle_with_repeats = About { $repeats } repeats of each case would settle it.
+remark_settle_with_repeats = About { $repeats } repeats of each case would show whether the difference is real.
 remark_settle_with_either = { $cases ->
-    [one] About 1 more case or { $repeats } repeats of each case would settle it.
-   *[other] About { $cases } more cases or { $repeats } repeats of each case would settle it.
+    [one] About 1 more case or { $repeats } repeats of each case would show whether the runs differ.
+   *[other] About { $cases } more cases or { $repeats } repeats of each case would show whether the runs differ.
 }
 remark_served_model_changed = The model behind the name changed from { $before } to { $after }.
 
@@ -375,7 +374,7 @@ forest_by_criterion = By criterion
 forest_by_spec = By spec
 forest_by_kind = By kind of check (not tested)
 forest_group_cut = { $title }: the first { $shown } of { $all }
-forest_legend = A coloured row changed by more than chance explains on this suite. A line is the { $percent }% interval for other cases like these, so it is long where cases are few. The band is the margin of ±{ $margin } points.
+forest_legend = A coloured row changed by more than chance explains on this suite. A line is the { $percent }% interval of the change on these cases. The band is the margin of ±{ $margin } points.
 
 ## The page: its frame and controls
 

@@ -1,17 +1,36 @@
 //! A comparison in words, for every format: why its verdict is what it is, and what else a reader needs.
 
+use specprobe_app::Status;
+use specprobe_app::runs::gate::comparison_status;
 use specprobe_messages::{UiText, tr};
 use specprobe_statistics::Outlook;
 use specprobe_statistics::compare::{
-    Change, Comparison, Conclusion, Confirmation, Direction, Flip, Gap, LeftOut, Reason, Rescored, Witness,
+    Change, Comparison, Conclusion, Confirmation, Direction, Finding, Flip, Gap, LeftOut, Reason, Rescored, Stopped,
+    Watch, Witness,
 };
 use specprobe_types::record::Run;
 
+use crate::sides;
 use crate::text::line;
-use crate::wording::{hundredths, listed, must_failure, points, quoted, rate, run_name, verdict_word};
+use crate::wording::{hundredths, listed, local_date, must_failure, points, quoted, rate, run_name, verdict_word};
 
 pub fn conclusion(comparison: &Comparison) -> UiText {
-    tr!(conclusion_word, conclusion = comparison.verdict.name())
+    tr!(conclusion_word, conclusion = if is_quiet(comparison) { "quiet" } else { comparison.verdict.name() })
+}
+
+/// Tells whether everything was compared, nothing fell, and no more was asked than that.
+pub fn is_quiet(comparison: &Comparison) -> bool {
+    match comparison.verdict {
+        Conclusion::Equivalent => true,
+        Conclusion::Inconclusive => comparison_status(comparison) == Status::Done,
+        Conclusion::Improved | Conclusion::Regressed => false,
+    }
+}
+
+/// Tells whether the verdict is good news. Finding nothing is not, on a suite too small to find anything.
+pub fn is_reassuring(comparison: &Comparison) -> bool {
+    let can_detect = comparison.changes.outlook.as_ref().is_some_and(|outlook| outlook.detectable_drop.is_some());
+    comparison.verdict <= Conclusion::Equivalent || (is_quiet(comparison) && can_detect)
 }
 
 /// Where a statement stands in its sentence.
@@ -39,17 +58,74 @@ pub(crate) fn movement(Change { subject, estimate, .. }: &Change, position: Posi
     }
 }
 
+/// States a drop, with the count of `worst`, the criterion that fell most within it.
+pub(crate) fn counted_drop(drop: &Change, worst: Option<&Change>, position: Position) -> UiText {
+    let change = movement(drop, position);
+    let Some(Change { subject, estimate, .. }) = worst else { return change };
+    let ([base_failed, failed], [base_replies, replies]) = (estimate.failed, estimate.results);
+    let count = tr!(failed_replies, failed, replies, base_failed, base_replies);
+    if drop.subject.criterion.is_some() {
+        return tr!(drop_with_count, change, count);
+    }
+    let criterion = quoted(subject.text.as_deref().unwrap_or_default(), 100);
+    tr!(drop_with_worst_criterion, change, criterion, spec = subject.spec.as_deref().unwrap_or_default(), count)
+}
+
+/// States a drop that has lasted for several nights.
+pub(crate) fn lasting_drop(Finding { change, nights, since, worst }: &Finding) -> UiText {
+    tr!(
+        drop_over_nights,
+        nights = *nights,
+        since = local_date(*since),
+        change = counted_drop(change, worst.as_ref(), Position::Within)
+    )
+}
+
+/// Lists the drops that earlier nights had a part in.
+pub fn lasting_drops(comparison: &Comparison) -> impl Iterator<Item = &Finding> {
+    let is_tonights = |alarm: &Finding| alarm.nights == 1 && comparison.changes.drops().next().is_some();
+    comparison.watch.iter().flat_map(|watch| &watch.alarms).filter(move |alarm| !is_tonights(alarm))
+}
+
+/// Names the row of the overall change, which must not be taken for one of several nights.
+pub fn overall_name(comparison: &Comparison) -> UiText {
+    if lasting_drops(comparison).next().is_some() { tr!(row_tonight_alone) } else { tr!(row_overall) }
+}
+
+/// Names a lasting drop in a table.
+pub fn lasting_name(Finding { change, nights, .. }: &Finding) -> String {
+    let name = change.subject.text.as_ref().or(change.subject.spec.as_ref());
+    let name = name.map_or_else(|| tr!(row_overall).into(), |name| line(name, 38));
+    tr!(row_over_nights, name, nights = *nights).into()
+}
+
 /// Says in one sentence why the verdict is what it is.
 pub fn headline(comparison: &Comparison) -> UiText {
-    let Comparison { changes, must_failures, rules, .. } = comparison;
+    let Comparison { changes, must_failures, .. } = comparison;
     let fallen = changes.drops().filter(|drop| drop.subject.criterion.is_some()).count();
     let opening = |change| movement(change, Position::Opening);
+    let is_withdrawn = comparison.confirmation == Some(Confirmation::NotRepeated);
     match (must_failure(must_failures), changes.drops().next(), &changes.overall) {
         (Some(failure), ..) => failure,
-        (_, Some(drop), _) if comparison.confirmation == Some(Confirmation::NotRepeated) => {
+        (_, drop, _)
+            if let Some(alarm) = lasting_drops(comparison).next().filter(|_| drop.is_none() || is_withdrawn) =>
+        {
+            lasting_drop(alarm)
+        }
+        (_, Some(drop), _) if is_withdrawn => {
             tr!(headline_drop_not_repeated, change = opening(drop))
         }
-        (_, Some(drop), _) => tr!(headline_drop, change = opening(drop), others = fallen.saturating_sub(1)),
+        (_, Some(drop), _) => {
+            let change = counted_drop(drop, changes.worst_in(drop), Position::Opening);
+            tr!(headline_drop, change, others = fallen.saturating_sub(1))
+        }
+        (.., Some(overall)) if comparison.stopped.is_some() => {
+            tr!(
+                headline_drop,
+                change = counted_drop(overall, changes.worst_in(overall), Position::Opening),
+                others = 0u32
+            )
+        }
         _ if !comparison.complete => match unfinished_run(comparison) {
             Some(run) => tr!(headline_run_unfinished, run = run_name(run)),
             None if comparison.has_outdated() => tr!(headline_outdated),
@@ -60,12 +136,20 @@ pub fn headline(comparison: &Comparison) -> UiText {
         (.., None) => tr!(headline_nothing_in_common),
         (.., Some(overall)) => match comparison.verdict {
             Conclusion::Improved => tr!(headline_improved, change = opening(overall)),
-            Conclusion::Equivalent => tr!(headline_equivalent, margin = hundredths(rules.margin)),
+            _ if is_quiet(comparison) => detectable(changes.outlook.as_ref()),
             _ => {
-                let [low, high] = overall.estimate.interval.map(points);
+                let [low, high] = overall.estimate.interval_for_other_cases.map(points);
                 tr!(headline_inconclusive, low, high)
             }
         },
+    }
+}
+
+/// Says which drop the comparison would have caught.
+fn detectable(outlook: Option<&Outlook>) -> UiText {
+    match outlook.and_then(|outlook| outlook.detectable_drop) {
+        Some(drop) => tr!(remark_detectable_drop, points = (drop * 100.0).ceil()),
+        None => tr!(remark_suite_too_small),
     }
 }
 
@@ -92,9 +176,11 @@ pub fn remarks(comparison: &Comparison) -> Vec<UiText> {
     let Comparison { changes, verdict, .. } = comparison;
     let mut remarks = Vec::new();
     if let Some(drop) = changes.drops().next().filter(|_| !comparison.must_failures.is_empty()) {
-        remarks.push(tr!(remark_also_dropped, change = movement(drop, Position::Within)));
+        remarks.push(tr!(remark_also_dropped, change = counted_drop(drop, changes.worst_in(drop), Position::Within)));
     }
-    if !comparison.complete && (changes.drops().next().is_some() || *verdict == Conclusion::Regressed) {
+    if let Some(Stopped { outputs, planned }) = comparison.stopped {
+        remarks.push(tr!(remark_stopped_early, outputs, planned));
+    } else if !comparison.complete && (changes.drops().next().is_some() || *verdict == Conclusion::Regressed) {
         remarks.push(match unfinished_run(comparison) {
             Some(run) => tr!(remark_run_unfinished, run = run_name(run)),
             None if comparison.has_outdated() => tr!(remark_outdated),
@@ -115,30 +201,44 @@ pub fn remarks(comparison: &Comparison) -> Vec<UiText> {
         Some(Confirmation::Incomplete) => Some(tr!(remark_second_sample_incomplete)),
         Some(Confirmation::NotRepeated) | None => None,
     });
-    let is_unsized = |overall: &Change| {
-        let [low, high] = overall.estimate.interval;
-        overall.significant.is_some() && low < 0.0 && high > 0.0
-    };
-    if changes.overall.as_ref().is_some_and(is_unsized) {
-        remarks.push(tr!(remark_interval_spans_zero));
+    if let Some(overall) = changes.overall.as_ref().filter(|_| *verdict == Conclusion::Equivalent) {
+        let [low, high] = overall.estimate.interval_for_other_cases.map(points);
+        remarks.push(tr!(remark_equivalent, low, high, margin = hundredths(comparison.rules.margin)));
     }
+    remarks.extend(comparison.watch.iter().flat_map(|watch| series_remarks(comparison, watch)));
     let gained = |change: &&Change| change.significant == Some(Direction::Gain);
     if let Some(gain) = changes.criteria.iter().rfind(gained).filter(|_| *verdict != Conclusion::Improved) {
         remarks.push(tr!(remark_meanwhile_gained, change = movement(gain, Position::Within)));
     }
     if let Some(outlook) = changes.outlook.as_ref().filter(|_| *verdict == Conclusion::Inconclusive) {
-        remarks.push(match outlook.detectable_drop {
-            Some(drop) => tr!(remark_detectable_drop, points = (drop * 100.0).ceil()),
-            None => tr!(remark_suite_too_small),
-        });
-        remarks.extend(how_to_settle(outlook).filter(|_| comparison.complete && !comparison.has_other_judge()));
+        if comparison.confirmation.is_some() || !is_quiet(comparison) {
+            remarks.extend(comparison.complete.then(|| detectable(Some(outlook))));
+        }
+        let is_asked = comparison.watch.is_none() || comparison.rules.require_equivalent;
+        remarks.extend(
+            how_to_settle(outlook).filter(|_| is_asked && comparison.complete && !comparison.has_other_judge()),
+        );
     }
+    remarks.extend(comparison.differences.iter().map(sides::difference));
     let [before, after] = [&comparison.base, &comparison.new].map(|side| &side.effort.served_models);
     let same_name = comparison.base.run.setup.model == comparison.new.run.setup.model;
     if same_name && before != after && !before.is_empty() && !after.is_empty() {
         remarks.push(tr!(remark_served_model_changed, before = listed(before), after = listed(after)));
     }
     remarks
+}
+
+/// Says where the series stands, and states the lasting drops that the headline does not.
+fn series_remarks(comparison: &Comparison, watch: &Watch) -> Vec<UiText> {
+    let headline = headline(comparison).to_string();
+    let first = lasting_drops(comparison).next().map(lasting_drop);
+    let (night, pinned) = (watch.night, local_date(watch.pinned));
+    let standing = match watch.alarms.is_empty() {
+        true => tr!(remark_series_quiet, night, pinned, next = watch.next_pooled),
+        false => tr!(remark_series_alarmed, night, pinned),
+    };
+    let mended = watch.mended.then(|| tr!(remark_series_mended));
+    first.filter(|first| first.to_string() != headline).into_iter().chain(mended).chain([standing]).collect()
 }
 
 fn how_to_settle(outlook: &Outlook) -> Option<UiText> {

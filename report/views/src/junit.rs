@@ -8,13 +8,14 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use specprobe_app::runs::gate;
 use specprobe_app::{Result, Status};
 use specprobe_messages::{UiText, tr};
-use specprobe_statistics::compare::{Comparison, Conclusion, Direction, Results};
+use specprobe_statistics::compare::{Comparison, Conclusion, Results};
 use specprobe_statistics::history::History;
 use specprobe_types::effort::calls_for;
 use specprobe_types::record::{Purpose, Verdict};
 
-use crate::comparison::{Position, conclusion, headline, movement};
+use crate::comparison::{Position, conclusion, counted_drop, headline, lasting_drop, lasting_drops, remarks};
 use crate::report::{Report, Topic};
+use crate::sides;
 use crate::text::{line, plain};
 use crate::trends;
 use crate::wording::{explained, interval, p_value, run_name, with_reading, with_repeat};
@@ -70,9 +71,15 @@ impl Tests {
 
     fn add_comparison(&mut self, comparison: &Comparison, named: bool) {
         let suite = |name: &str| if named { format!("{}: {name}", comparison.new.run.label) } else { name.into() };
-        let conclusion = conclusion(comparison).to_string().to_lowercase();
-        let said = tr!(junit_conclusion, conclusion, headline = headline(comparison));
-        self.add(&suite(GATES), tr!(junit_nothing_got_worse), verdict(gate::comparison_status(comparison)), &said);
+        let word = conclusion(comparison).to_string().to_lowercase();
+        let said = tr!(junit_conclusion, conclusion = word, headline = headline(comparison));
+        let test =
+            self.add(&suite(GATES), tr!(junit_nothing_got_worse), verdict(gate::comparison_status(comparison)), &said);
+        // A test that passes has no message, so the whole verdict is its output.
+        let [base, new] = sides::names(comparison);
+        let title = tr!(title_with_conclusion, conclusion = conclusion(comparison), new, base);
+        let sentences = [title, headline(comparison)].into_iter().chain(remarks(comparison)).map(String::from);
+        test.set_system_out(legal(&Vec::from_iter(sentences).join("\n")));
         for failure in &comparison.must_failures {
             let name = format!("{}: {} {}", failure.case, failure.text, tr!(must_mark));
             self.add(
@@ -83,9 +90,13 @@ impl Tests {
             );
         }
         for change in &comparison.changes.criteria {
-            let fell = change.significant == Some(Direction::Drop) && comparison.verdict == Conclusion::Regressed;
+            let fell = change.is_drop() && comparison.verdict == Conclusion::Regressed;
             let (interval, p) = (interval(change.estimate.interval), p_value(change.adjusted_p));
-            let said = tr!(junit_change, change = movement(change, Position::Within), interval, p);
+            let lasting =
+                lasting_drops(comparison).find(|alarm| !fell && alarm.change.subject.ids() == change.subject.ids());
+            let tonight =
+                || tr!(junit_change, change = counted_drop(change, Some(change), Position::Within), interval, p);
+            let (fell, said) = (fell || lasting.is_some(), lasting.map_or_else(tonight, lasting_drop));
             let (spec, text) =
                 (change.subject.spec.as_deref().unwrap_or(GATES), change.subject.text.as_deref().unwrap_or_default());
             self.add(&suite(spec), text, if fell { Verdict::Fail } else { Verdict::Pass }, &said);
@@ -103,7 +114,7 @@ impl Tests {
         }
     }
 
-    fn add(&mut self, suite: &str, name: impl Display, verdict: Verdict, message: impl Display) {
+    fn add(&mut self, suite: &str, name: impl Display, verdict: Verdict, message: impl Display) -> &mut TestCase {
         let mut status = match verdict {
             Verdict::Pass => TestCaseStatus::success(),
             Verdict::Fail => TestCaseStatus::non_success(NonSuccessKind::Failure),
@@ -125,7 +136,7 @@ impl Tests {
         *uses += 1;
         let mut test = TestCase::new(if *uses > 1 { format!("{name} ({uses})") } else { name }, status);
         test.set_classname(suite).time = self.time;
-        self.suites[position].add_test_case(test);
+        self.suites[position].add_test_case(test).test_cases.last_mut().expect("a test was just added")
     }
 }
 

@@ -11,6 +11,7 @@ mod markdown;
 mod metrics;
 mod report;
 mod shortfall;
+pub mod sides;
 pub mod text;
 mod traces;
 pub mod trends;

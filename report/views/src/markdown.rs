@@ -5,7 +5,7 @@ use std::fmt::Display;
 use specprobe_app::Result;
 use specprobe_app::guard::MARKDOWN_MARK;
 use specprobe_messages::{UiText, tr};
-use specprobe_statistics::compare::{Change, Comparison, Results};
+use specprobe_statistics::compare::{Change, Comparison, Finding, Results};
 use specprobe_statistics::history::History;
 use specprobe_types::effort::Effort;
 use specprobe_types::record::Verdict;
@@ -14,6 +14,7 @@ use crate::comparison::{self, conclusion, headline, left_out, remarks};
 use crate::grid::{Cell, Grid, arrow};
 use crate::report::{Report, Topic};
 use crate::shortfall::WordedShortfall;
+use crate::sides;
 use crate::text::{line, numeric, percent};
 use crate::trends;
 use crate::wording::{self, interval, p_value, points, rate, run_name};
@@ -35,7 +36,7 @@ pub fn render(report: Report) -> Result<String> {
         }
     }
     if !matches!(report.topic, Topic::History(_)) {
-        page.effort(report.runs);
+        page.effort(report);
     }
     page.blocks[0] += &format!("\n{MARKDOWN_MARK}");
     Ok(page.blocks.join("\n\n") + "\n")
@@ -111,7 +112,7 @@ impl Page {
     }
 
     fn verdict(&mut self, comparison: &Comparison, shortfalls: &[WordedShortfall]) {
-        let (base, new) = (run_name(&comparison.base.run), run_name(&comparison.new.run));
+        let [base, new] = sides::names(comparison);
         self.heading(2, tr!(title_with_conclusion, conclusion = conclusion(comparison), new, base));
         self.sentences("", [headline(comparison)]);
         let left_out = comparison.left_out.iter().map(left_out);
@@ -142,7 +143,17 @@ impl Page {
         let range = wording::interval_heading(comparison);
         let figures = [tr!(column_base), tr!(column_new), tr!(column_points), range, tr!(column_adjusted_p)];
         let headings: Vec<_> = names.into_iter().chain(figures.map(numeric)).collect();
-        let title = tr!(section_changes_over_cases, count = comparison.shared_cases);
+        let lasting = |alarm: &Finding| {
+            let mut cells = row(&alarm.change);
+            cells.splice(cells.len() - 1.., [alarm.nights.to_string()]);
+            cells
+        };
+        let with_nights = [&headings[..headings.len() - 1], &[numeric(tr!(column_nights))]].concat();
+        self.table(tr!(section_lasting_drops), &with_nights, comparison::lasting_drops(comparison).map(lasting));
+        let title = match (comparison.shared_cases, &comparison.watch) {
+            (count, Some(_)) => tr!(section_changes_tonight, count),
+            (count, None) => tr!(section_changes_over_cases, count),
+        };
         self.table(title, &headings, changes.overall.iter().chain(parts).map(row));
 
         let rows = comparison.must_failures.iter().map(|must| {
@@ -168,19 +179,29 @@ impl Page {
             .rows
             .iter()
             .map(|row| [row.spec.into(), row.text.into()].into_iter().chain(row.cells.iter().map(cell)).collect());
-        self.by_run(tr!(section_pass_rates), &[tr!(column_spec), tr!(column_criterion)], runs, rows);
+        self.by_run(
+            tr!(section_pass_rates),
+            &[tr!(column_spec), tr!(column_criterion)],
+            &sides::labels(runs, &[]),
+            rows,
+        );
     }
 
-    fn effort(&mut self, runs: &[Results]) {
-        let efforts: Vec<_> = runs.iter().map(|results| Effort::of(results.trials)).collect();
+    fn effort(&mut self, report: Report) {
+        let efforts: Vec<_> = report.runs.iter().map(|results| Effort::of(results.trials)).collect();
         let rows = wording::effort_rows(&efforts.iter().collect::<Vec<_>>());
         let rows = rows.into_iter().map(|(name, cells)| [name.into()].into_iter().chain(cells).collect());
-        self.by_run(tr!(section_cost_and_speed), &[tr!(column_measure)], runs, rows);
+        self.by_run(
+            tr!(section_cost_and_speed),
+            &[tr!(column_measure)],
+            &sides::labels(report.runs, report.comparisons),
+            rows,
+        );
     }
 
     /// A table that ends with a column for each run.
-    fn by_run(&mut self, title: UiText, first: &[UiText], runs: &[Results], rows: impl Iterator<Item = Vec<String>>) {
-        let labels = runs.iter().map(|results| numeric(&results.run.label));
+    fn by_run(&mut self, title: UiText, first: &[UiText], labels: &[String], rows: impl Iterator<Item = Vec<String>>) {
+        let labels = labels.iter().map(numeric);
         self.table(title, &first.iter().map(ToString::to_string).chain(labels).collect::<Vec<_>>(), rows);
     }
 

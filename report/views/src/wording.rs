@@ -37,6 +37,10 @@ pub fn local_time(time: Timestamp) -> String {
     time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
 }
 
+pub fn local_date(time: Timestamp) -> String {
+    time.to_zoned_datetime(TimeZone::system()).date().to_string()
+}
+
 /// Quotes a criterion for use within a sentence. Chinese ones often have quotation marks of their own.
 pub fn quoted(text: &str, width: usize) -> String {
     let text = line(text, width);
@@ -55,8 +59,10 @@ pub fn points(difference: f64) -> String {
     }
 }
 
-pub fn interval([low, high]: [f64; 2]) -> UiText {
-    tr!(interval_range, low = points(low), high = points(high))
+/// Writes an interval in points. An end that is not zero is rounded away from zero rather than to it.
+pub fn interval(ends: [f64; 2]) -> UiText {
+    let [low, high] = ends.map(|end| points(if end == 0.0 { end } else { end.abs().max(0.001).copysign(end) }));
+    tr!(interval_range, low, high)
 }
 
 pub fn p_value(p: f64) -> String {

@@ -35,7 +35,7 @@ fn equivalence_takes_enough_cases() {
     }
     let few = project.run("compare a b --json").exits(0).json();
     assert_eq!(few["verdict"], "inconclusive");
-    project.run("compare a b --require-equivalent").exits(1).prints("more cases would settle it");
+    project.run("compare a b --require-equivalent").exits(1).prints("more cases would show whether");
     assert_eq!(project.run("compare a b --margin 40% --json").json()["verdict"], "equivalent");
     project.write("specprobe.toml", "[compare]\nrequire_equivalent = true").run("compare a b").exits(1);
 
@@ -44,7 +44,7 @@ fn equivalence_takes_enough_cases() {
     for label in ["a", "b"] {
         run_on(&project, label, without_alpha(0, advised)).exits(0);
     }
-    project.run("compare a b").exits(0).prints("EQUIVALENT");
+    project.run("compare a b").exits(0).prints("The runs are equivalent");
 }
 
 #[test]
@@ -105,7 +105,11 @@ fn what_the_new_run_lacks_is_never_a_pass() {
         let found = project.run(&format!("compare a {label} --json")).exits(3).json();
         assert_eq!((&found["verdict"], reasons(&found)), (&json!("inconclusive"), why.to_vec()), "{label}");
     }
-    project.run("compare a no-output --max-unscored 5%").exits(0).prints("EQUIVALENT").prints("Left out: 4 probes");
+    project
+        .run("compare a no-output --max-unscored 5%")
+        .exits(0)
+        .prints("The runs are equivalent")
+        .prints("Left out: 4 probes");
     project.run("compare fewer-cases a").exits(0).prints("cases that the base lacks");
     project.run("compare unfinished a --max-unscored 1").exits(3).prints("did not finish");
 }

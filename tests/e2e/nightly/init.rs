@@ -1,5 +1,3 @@
-use specprobe_tests::{FakeServer, Response};
-
 use super::*;
 
 const JOB: &str = "--model openai:m --install-from file:///tools/specprobe --specs suite.yaml";
@@ -54,28 +52,26 @@ fn the_job_gets_its_judge_and_that_judges_key() {
 }
 
 #[test]
-fn the_job_keeps_its_baseline_from_night_to_night() {
-    let server = FakeServer::start(|request| Response::text(if request.index < 40 { BOTH } else { "bravo" }));
-    let project = suite(10).served_by(&server);
-    project.run(&format!("init --ci gitlab {JOB} --repeats 2")).exits(0).complains("no judge");
-    let pipeline = project.read(".gitlab-ci.yml");
-    let script = pipeline.split_once("- |\n").unwrap().1.split_once("  artifacts:").unwrap().0;
-    let variables = pipeline.split_once("variables:\n").unwrap().1.split_once("  cache:").unwrap().0.replace(": ", "=");
-    let night = || -> Finished {
-        let script = format!("set -a\n{variables}\nspecprobe() {{ \"$0\" \"$@\"; }}\n{script}");
-        let environment = project.command(&[]);
-        let mut shell = std::process::Command::new("sh");
-        shell.env_clear().envs(environment.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        shell.args(["-ec", &script, crate::BINARY]).current_dir(project.root()).output().unwrap().into()
-    };
-    night().exits(3).prints("There was no baseline");
-    night().exits(0);
-    assert_eq!(server.requests().len(), 40);
-    night().exits(1).prints("REGRESSED");
-    night().exits(1);
+fn the_job_gets_an_address_that_has_no_default_and_builds_one_revision() {
+    let project = project();
+    project
+        .run("init --ci github --model azure:m --install-from x --revision 1a2b3c")
+        .complains("AZURE_OPENAI_ENDPOINT");
+    let workflow = project.read(".github/workflows/specprobe-nightly.yml");
+    assert!(workflow.contains("AZURE_OPENAI_ENDPOINT: ${{ secrets.AZURE_OPENAI_ENDPOINT }}"));
+    assert!(workflow.contains(r#"REVISION: "1a2b3c""#) && workflow.contains(r#"--rev "$REVISION""#));
+}
 
-    project.write("baseline.jsonl", project.read("reports/baseline.jsonl"));
-    std::fs::remove_dir_all(project.path(".specprobe")).unwrap();
-    night().exits(1);
-    assert!(project.read("reports/summary.md").starts_with("## Regressed"));
+#[test]
+fn the_gitlab_job_is_in_a_stage_that_the_pipeline_has() {
+    for (pipeline, stage) in [
+        ("build: {script: [make]}", "test"),
+        ("stages: [build, test]", "test"),
+        ("stages:\n- .pre\n# A comment\n- verify\n- ship\nship: {script: !reference [.a, script]}", "verify"),
+        ("include: other.yml", ".post"),
+    ] {
+        let project = project();
+        project.write(".gitlab-ci.yml", pipeline).run(&format!("init --ci gitlab {JOB}")).exits(0);
+        assert!(project.read(".gitlab/specprobe-nightly.yml").contains(&format!("stage: \"{stage}\"")), "{pipeline}");
+    }
 }

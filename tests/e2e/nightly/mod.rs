@@ -1,17 +1,22 @@
 //! Comparing runs, gating on them, keeping them, and reporting on them.
 
 mod compare;
+mod early;
 mod gaps;
 mod gates;
 mod guard;
 mod history;
 #[cfg(unix)]
 mod init;
+#[cfg(unix)]
+mod jobs;
 mod monotone;
 mod other_versions;
 mod page;
+mod plainly;
 mod reports;
 mod transfer;
+mod watch;
 
 use serde_json::{Value, json};
 use specprobe_tests::{Finished, Project};

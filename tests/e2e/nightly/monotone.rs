@@ -74,8 +74,14 @@ fn turning_passes_into_anything_worse_never_turns_a_failing_exit_into_zero() {
         let (rubric, cases) = (rubric(&mut random), [2, 8, 30][random.usize(..3)]);
         let (base, mut new) = (trials(&mut random, &rubric, cases), trials(&mut random, &rubric, cases));
         let (max_unscored, checks_only) = ([0.0, 0.0, 0.05, 0.5][random.usize(..4)], random.u8(..5) == 0);
-        let rules =
-            Rules { alpha: Rules::ALPHA, margin: Rules::MARGIN, max_unscored, checks_only, require_equivalent: false };
+        let rules = Rules {
+            drop_share: None,
+            alpha: Rules::ALPHA,
+            margin: Rules::MARGIN,
+            max_unscored,
+            checks_only,
+            require_equivalent: false,
+        };
         let gate = Gate { rules, min_pass: (random.u8(..4) == 0).then_some(0.8) };
         // The statuses of `run`, of `run --against` and of `compare`.
         let statuses = |new: &[Trial]| {

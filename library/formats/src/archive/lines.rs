@@ -1,8 +1,10 @@
 //! The lines of a file of runs.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use specprobe_types::record::{Activity, Answer, Provenance, Rubric, Run};
 
@@ -13,8 +15,8 @@ pub(super) const KIND: &str = "runs";
 #[derive(Clone, Debug)]
 pub struct RunHeader {
     pub run: Run,
-    /// The names under which it is pinned.
-    pub baselines: Vec<String>,
+    /// The names under which it is pinned, and since when.
+    pub baselines: BTreeMap<String, Timestamp>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +45,9 @@ pub(super) struct RunLine {
     #[serde(default)]
     pub provenance: Provenance,
     pub baselines: Vec<String>,
+    /// When each of them was pinned. Format 1 did not record it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pinned: BTreeMap<String, Timestamp>,
     pub trials: usize,
 }
 

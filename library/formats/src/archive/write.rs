@@ -27,8 +27,9 @@ impl<'a> ArchiveWriter<'a> {
     }
 
     /// Begins a run. Exactly `trials` trials must then be written.
-    pub fn run(&mut self, RunHeader { run, baselines }: RunHeader, trials: usize) -> io::Result<()> {
-        self.write(&Line::<()>::Run(RunLine { provenance: run.provenance.clone(), run, baselines, trials }))
+    pub fn run(&mut self, RunHeader { run, baselines: pinned }: RunHeader, trials: usize) -> io::Result<()> {
+        let (provenance, baselines) = (run.provenance.clone(), pinned.keys().cloned().collect());
+        self.write(&Line::<()>::Run(RunLine { run, provenance, baselines, pinned, trials }))
     }
 
     /// Writes a trial with the JSON of its sample.

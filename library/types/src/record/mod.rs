@@ -2,11 +2,13 @@
 //!
 //! The serde forms are what the library stores, so a new field needs a default.
 
+mod night;
 mod rubric;
 mod run;
 mod trial;
 mod verdict;
 
+pub use night::{Alarm, Night};
 pub use rubric::{ProbeBody, ProbeKind, Rubric, RubricCriterion, RubricProbe};
 pub use run::{Provenance, Run, RunId, RunResults, Setup, Shard};
 pub use trial::{Activity, AgentStep, Call, CaseNames, Outcome, Purpose, SampleId, Trial};

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::night::Night;
 use super::trial::Trial;
 
 pub type RunId = i64;
@@ -19,6 +20,9 @@ pub struct Run {
     /// Stored and exported beside the run, and no part of what `--json` shows of it.
     #[serde(skip)]
     pub provenance: Provenance,
+    /// Where its series stood after it, if it was watched.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub night: Option<Night>,
 }
 
 /// A run with its trials.
@@ -141,7 +145,7 @@ impl std::fmt::Display for Shard {
 
 impl Run {
     pub fn starting(label: &str, setup: Setup, provenance: Provenance) -> Self {
-        Self { id: 0, label: label.into(), started: Timestamp::now(), finished: None, setup, provenance }
+        Self { label: label.into(), started: Timestamp::now(), setup, provenance, ..Self::default() }
     }
 
     /// Finished, and of all the cases that were selected.

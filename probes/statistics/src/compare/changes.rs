@@ -32,6 +32,17 @@ pub struct Change {
     pub(super) leaning: Direction,
 }
 
+impl Change {
+    pub fn is_drop(&self) -> bool {
+        self.significant == Some(Direction::Drop)
+    }
+
+    /// Tells whether it would be a significant drop if it were the only test.
+    pub(super) fn is_below(&self, alpha: f64) -> bool {
+        self.leaning == Direction::Drop && self.p <= alpha
+    }
+}
+
 /// The whole suite, a spec, or a criterion. Only the one about answering is also tested over several specs.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Subject {
@@ -103,8 +114,16 @@ struct Group<'p, 'a> {
     cases: Vec<Case<'p>>,
 }
 
+impl Group<'_, '_> {
+    fn measure(&self, confidence: &Confidence) -> (Test, Estimate) {
+        let test = Test::of(&self.cases);
+        let estimate = Estimate::of(&self.cases, &test, confidence);
+        (test, estimate)
+    }
+}
+
 impl Changes {
-    pub(super) fn of(pairs: &[Pair], alpha: f64, margin: f64) -> Self {
+    pub(super) fn of(pairs: &[Pair], alpha: f64, drop_share: Option<f64>, margin: f64) -> Self {
         let rated = grouped(pairs, |_, cell| is_rated(cell).then_some(())).pop();
         let answering = grouped(pairs, |_, cell| cell.is_answering().then_some(())).pop();
         let Some(whole) = rated.as_ref().or(answering.as_ref()) else { return Self::default() };
@@ -135,9 +154,9 @@ impl Changes {
         }
 
         let confidence = Confidence::new(alpha);
-        let measure = |group: &&Group| (Test::of(&group.cases), Estimate::of(&group.cases, &confidence));
+        let measure = |group: &&Group| group.measure(&confidence);
         let (tests, estimates): (Vec<_>, Vec<_>) = tested.par_iter().map(measure).unzip();
-        let correction = Correction::of(&tests, alpha);
+        let correction = Correction::of(&tests, alpha).sharing(&tests, alpha, drop_share);
         let change = |subject, position: usize| {
             let (Test { p, fell, .. }, adjusted_p) = (&tests[position], correction.adjusted[position]);
             let leaning = if *fell { Direction::Drop } else { Direction::Gain };
@@ -171,7 +190,30 @@ impl Changes {
 
     /// The significant ones.
     pub fn drops(&self) -> impl Iterator<Item = &Change> {
-        self.all().filter(|change| change.significant == Some(Direction::Drop))
+        self.all().filter(|change| change.is_drop())
+    }
+
+    /// Finds the criterion that gained the most failures within a change, which may be the change itself.
+    pub fn worst_in<'a>(&'a self, whole: &'a Change) -> Option<&'a Change> {
+        if whole.subject.criterion.is_some() {
+            return Some(whole);
+        }
+        let is_within = |part: &&Change| whole.subject.spec.is_none() || part.subject.spec == whole.subject.spec;
+        let passes = |part: &Change| part.estimate.difference * part.estimate.cases as f64;
+        let parts = self.criteria.iter().filter(is_within).filter(|part| passes(part) < 0.0);
+        parts.min_by(|a, b| passes(a).total_cmp(&passes(b)))
+    }
+
+    /// Marks as significant drops the changes to which another test gives an adjusted p.
+    pub(super) fn mark_drops(&mut self, adjusted_p: impl Fn(&Change) -> Option<f64>) {
+        for change in self.criteria.iter_mut().chain(&mut self.specs).chain(&mut self.overall) {
+            if let Some(p) = adjusted_p(change) {
+                (change.significant, change.adjusted_p) = (Some(Direction::Drop), change.adjusted_p.min(p));
+            }
+        }
+        for changes in [&mut self.criteria, &mut self.specs] {
+            *changes = worst_first(std::mem::take(changes));
+        }
     }
 }
 
@@ -217,8 +259,7 @@ fn worst_first(mut changes: Vec<Change>) -> Vec<Change> {
 }
 
 fn families(pairs: &[Pair], confidence: &Confidence) -> Vec<Family> {
-    let family =
-        |group: Group| Family { family: group.first.family.into(), estimate: Estimate::of(&group.cases, confidence) };
+    let family = |group: Group| Family { family: group.first.family.into(), estimate: group.measure(confidence).1 };
     let mut families: Vec<_> =
         grouped(pairs, |_, cell| is_rated(cell).then_some(cell.family)).into_iter().map(family).collect();
     families.sort_by(|a, b| a.estimate.difference.total_cmp(&b.estimate.difference));

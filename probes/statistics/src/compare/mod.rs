@@ -1,9 +1,15 @@
 //! Comparing two runs: did it get worse, where, and how sure is that?
 
 mod changes;
+mod early;
 mod gap;
 mod pairing;
+mod pool;
 mod results;
+mod standing;
+#[cfg(test)]
+mod tests;
+mod watch;
 
 use std::collections::HashSet;
 
@@ -12,9 +18,12 @@ use specprobe_types::effort::Effort;
 use specprobe_types::record::{Answer, CaseNames, RubricCriterion, Run, RunId, Trial, Verdict};
 
 pub use changes::{Change, Changes, Direction, Family, Flip, Subject, Witness};
+pub use early::EarlyStop;
 pub use gap::Gap;
 pub use pairing::{LeftOut, Reason, by_case};
 pub use results::Results;
+pub use standing::{Finding, Stopped, Watch};
+pub use watch::{NIGHT_SHARE, POOLED_NIGHTS, night_share};
 
 use self::pairing::Pairing;
 
@@ -29,11 +38,19 @@ pub struct Rules {
     pub checks_only: bool,
     /// A gate is to refuse `inconclusive` too.
     pub require_equivalent: bool,
+    /// The share of alpha that false drops may have, where this is one of several looks.
+    #[serde(skip)]
+    pub drop_share: Option<f64>,
 }
 
 impl Rules {
     pub const ALPHA: f64 = 0.05;
     pub const MARGIN: f64 = 0.05;
+
+    /// Leaves false drops this share of what they had.
+    pub fn sharing(self, share: f64) -> Self {
+        Self { drop_share: Some(self.drop_share.unwrap_or(1.0) * share), ..self }
+    }
 }
 
 /// From best to worst.
@@ -90,6 +107,20 @@ pub struct Rescored {
     pub for_judges: bool,
 }
 
+/// One way in which two runs were made differently. A long text is cut down to where the two first differ.
+#[derive(Clone, Debug, Serialize)]
+pub struct Difference {
+    /// `model`, `outputs`, `prompt`, `judges`, `repeats`, or the name of a model's setting.
+    pub what: String,
+    pub base: Option<String>,
+    pub new: Option<String>,
+    /// For a prompt, the first case that shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spec: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+}
+
 /// What a second sample of the suspect cases showed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -121,6 +152,13 @@ pub struct Comparison {
     /// The runs that another version of specprobe had scored, and that were scored again for this comparison.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rescored: Vec<Rescored>,
+    /// The name under which the base is pinned.
+    pub baseline: Option<String>,
+    pub differences: Vec<Difference>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub watch: Option<Watch>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Stopped>,
     #[serde(flatten)]
     pub changes: Changes,
 }
@@ -130,7 +168,7 @@ impl Comparison {
         let pairing = Pairing::of(base, new, rules.checks_only);
         let gap = Gap::of(&pairing, base, new, rules);
         let Pairing { pairs, left_out, expected, lost, unmatched, .. } = pairing;
-        let changes = Changes::of(&pairs, rules.alpha, rules.margin);
+        let changes = Changes::of(&pairs, rules.alpha, rules.drop_share, rules.margin);
         let lost = if lost > 0.0 { lost / expected } else { 0.0 };
         let complete = gap.is_none();
         let must_failures = must_failures(new.trials);
@@ -139,7 +177,7 @@ impl Comparison {
             // What is missing may be just what got worse.
             _ if !complete => Conclusion::Inconclusive,
             Some(overall) if overall.significant == Some(Direction::Gain) => Conclusion::Improved,
-            Some(overall) if overall.estimate.interval.iter().all(|end| end.abs() < rules.margin) => {
+            Some(overall) if overall.estimate.interval_for_other_cases.iter().all(|end| end.abs() < rules.margin) => {
                 Conclusion::Equivalent
             }
             _ => Conclusion::Inconclusive,
@@ -159,6 +197,10 @@ impl Comparison {
             must_failures,
             confirmation: None,
             rescored: Vec::new(),
+            baseline: None,
+            differences: Vec::new(),
+            watch: None,
+            stopped: None,
             left_out,
             changes,
         }

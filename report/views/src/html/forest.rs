@@ -2,8 +2,9 @@
 
 use specprobe_messages::{UiText, tr};
 use specprobe_statistics::Estimate;
-use specprobe_statistics::compare::{Change, Comparison, Direction};
+use specprobe_statistics::compare::{Change, Comparison, Direction, Finding};
 
+use crate::comparison::{lasting_drops, lasting_name, overall_name};
 use crate::wording::{self, p_value};
 
 pub struct Forest {
@@ -55,6 +56,14 @@ impl Forest {
         ];
         groups
             .extend([tested(tr!(forest_by_spec), &changes.specs), families].into_iter().filter(|group| group.all > 1));
+
+        groups[0].rows[0].name = overall_name(comparison).into();
+        let lasting = |alarm: &Finding| Row { name: lasting_name(alarm), p: String::new(), ..Row::of(&alarm.change) };
+        let rows: Vec<_> = lasting_drops(comparison).take(most_rows).map(lasting).collect();
+        if !rows.is_empty() {
+            groups.insert(1, Group { title: tr!(section_lasting_drops), rows, all: lasting_drops(comparison).count() });
+            groups[2].title = tr!(forest_tonight_by_criterion);
+        }
 
         let ends = groups.iter().flat_map(|group| &group.rows).flat_map(|row| row.estimate.interval);
         let widest = ends.map(f64::abs).fold(comparison.rules.margin, f64::max);

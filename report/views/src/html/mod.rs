@@ -20,6 +20,7 @@ use self::forest::Forest;
 use self::summary::{Banner, Tile};
 use crate::grid::{Grid, arrow};
 use crate::report::{Report, Topic};
+use crate::sides;
 use crate::text::percent;
 use crate::trends;
 use crate::wording::{self, interval, local_time, points, rate, run_name, run_subject};
@@ -32,6 +33,8 @@ const ROWS: usize = 1000;
 struct Page<'a> {
     title: String,
     runs: &'a [Results<'a>],
+    /// What each run's column is called.
+    columns: Vec<String>,
     banners: Vec<Banner>,
     tiles: Vec<Tile>,
     forests: Vec<Forest>,
@@ -55,7 +58,7 @@ pub fn render(report: Report) -> Result<String> {
             (tr!(title_of_history, count = history.runs.len()).into(), vec![Banner::of_history(history)], vec![])
         }
         (_, []) => (runs[0].run.label.clone(), vec![Banner::of_run(runs[0])], Tile::of_run(runs[0])),
-        (_, [only]) => (title(runs), vec![Banner::of_comparison(only, false)], Tile::of_comparison(only)),
+        (_, [only]) => (sides::title(only).into(), vec![Banner::of_comparison(only, false)], Tile::of_comparison(only)),
         (_, several) => (title(runs), several.iter().map(|each| Banner::of_comparison(each, true)).collect(), vec![]),
     };
     banners.splice(..0, report.shortfalls.iter().map(Banner::of_shortfall));
@@ -65,6 +68,7 @@ pub fn render(report: Report) -> Result<String> {
     } else {
         let efforts: Vec<_> = runs.iter().map(|results| Effort::of(results.trials)).collect();
         page.runs = runs;
+        page.columns = sides::labels(runs, comparisons);
         page.forests = comparisons.iter().filter_map(|each| Forest::of(each, ROWS)).collect();
         let grid =
             if comparisons.is_empty() { Grid::of_run(runs[0].trials) } else { Grid::of_comparisons(comparisons) };

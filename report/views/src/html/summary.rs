@@ -1,12 +1,14 @@
 //! The top of the page: banners that give the verdicts, and tiles with the main figures.
 
+use std::collections::BTreeSet;
+
 use specprobe_app::Status;
 use specprobe_messages::{UiText, tr};
 use specprobe_statistics::compare::{Comparison, Conclusion, Direction, Results, must_failures};
 use specprobe_statistics::history::History;
 use specprobe_types::record::Tally;
 
-use crate::comparison::{conclusion, headline, left_out, remarks};
+use crate::comparison::{conclusion, headline, is_reassuring, lasting_drops, left_out, remarks};
 use crate::shortfall::WordedShortfall;
 use crate::text::percent;
 use crate::trends;
@@ -39,8 +41,8 @@ impl Banner {
     pub fn of_comparison(comparison: &Comparison, named: bool) -> Self {
         let tone = match comparison.verdict {
             Conclusion::Regressed => "drop",
-            Conclusion::Inconclusive => "open",
-            Conclusion::Improved | Conclusion::Equivalent => "gain",
+            _ if is_reassuring(comparison) => "gain",
+            _ => "open",
         };
         let mut word = conclusion(comparison);
         if named {
@@ -93,13 +95,15 @@ impl Tile {
         let Some(estimate) = changes.overall.as_ref().map(|overall| &overall.estimate) else { return Vec::new() };
         let rates = format!("{} → {}", rate(estimate.base), rate(estimate.new));
         let range = tr!(tile_interval, heading = interval_heading(comparison), interval = interval(estimate.interval));
-        let fallen = changes.drops().filter(|drop| drop.subject.criterion.is_some()).count();
+        let drops = changes.drops().chain(lasting_drops(comparison).map(|alarm| &alarm.change));
+        let fallen = BTreeSet::from_iter(drops.map(|drop| drop.subject.ids()).filter(|(_, id)| id.is_some())).len();
         let fallen = tr!(tile_some_of_all, count = fallen, all = changes.criteria.len());
+        let change = if comparison.watch.is_some() { tr!(tile_change_tonight) } else { tr!(tile_change) };
         let worse = changes.flips.iter().filter(|flip| flip.direction == Direction::Drop).count();
         let better = changes.flips.len() - worse;
         vec![
             Self::new(tr!(tile_pass_rate), rates, tr!(tile_over_cases, count = estimate.cases)),
-            Self::new(tr!(tile_change), tr!(amount_in_points, amount = points(estimate.difference)), range),
+            Self::new(change, tr!(amount_in_points, amount = points(estimate.difference)), range),
             Self::new(tr!(tile_criteria_fell), fallen, tr!(tile_beyond_chance)),
             Self::new(tr!(tile_flips), tr!(tile_worse, count = worse), tr!(tile_better, count = better)),
         ]

@@ -1,0 +1,144 @@
+//! Deciding, while a run is going on, that a regression is certain.
+//!
+//! Cases are counted in an order that is fixed beforehand, each once all of its outputs are in. So it does not matter
+//! which calls are in flight, or whether bad replies come back sooner than good ones.
+
+use std::collections::{BTreeMap, HashMap};
+
+use specprobe_types::record::{RubricCriterion, Run, Trial};
+use specprobe_types::text::fingerprint;
+
+use super::pairing::{Pairing, by_case};
+use super::standing::Stopped;
+use super::{Comparison, Conclusion, Results, Rules, must_failures};
+use crate::Case;
+use crate::betting::Bet;
+
+const SEED: &str = "stop-early";
+/// A spec or a criterion with fewer outputs would be done before a bet on it was won.
+const LEAST_OUTPUTS: usize = 12;
+/// The whole suite's part of the stake.
+const STAKE_ON_WHOLE: f64 = 2.0 / 3.0;
+
+/// The ids of a spec and a criterion, as far as the subject has them.
+type Ids = (Option<String>, Option<String>);
+
+pub struct EarlyStop {
+    /// The base and the new run.
+    runs: [Run; 2],
+    checks_only: bool,
+    /// In the order in which they are counted.
+    cases: Vec<Awaited>,
+    positions: HashMap<(String, String), usize>,
+    counted: usize,
+    /// Each subject's bet, with the wealth that wins it.
+    bets: HashMap<Ids, (Bet, f64)>,
+    is_certain: bool,
+}
+
+#[derive(Default)]
+struct Awaited {
+    base: Vec<Trial>,
+    new: Vec<Trial>,
+    repeats: usize,
+}
+
+impl EarlyStop {
+    /// Stopping gets this share of alpha, and the verdict on a run that does not stop gets the rest.
+    pub const SHARE: f64 = 0.5;
+
+    /// `planned` has every trial of the new run, made or not. `rules` are those of its verdict.
+    pub fn new(base: Results, planned: Results, rules: Rules) -> Self {
+        let mut cases = by_case(planned.trials);
+        cases.sort_by_cached_key(|outputs| fingerprint([SEED, &outputs[0].spec, &outputs[0].case].join("\n")));
+        let positions: HashMap<_, _> = cases.iter().map(|outputs| name(outputs[0])).zip(0..).collect();
+        let mut cases: Vec<_> =
+            cases.iter().map(|outputs| Awaited { repeats: outputs.len(), ..Awaited::default() }).collect();
+        for trial in base.trials {
+            if let Some(&position) = positions.get(&name(trial)) {
+                cases[position].base.push(trial.clone());
+            }
+        }
+        let level = rules.alpha * rules.drop_share.unwrap_or(Self::SHARE);
+        let bets = stakes(planned.trials).map(|(ids, stake)| (ids, (Bet::default(), 1.0 / (level * stake)))).collect();
+        let (runs, checks_only) = ([base.run.clone(), planned.run.clone()], rules.checks_only);
+        let mut stop = Self { runs, checks_only, cases, positions, counted: 0, bets, is_certain: false };
+        planned.trials.iter().filter(|trial| !trial.activity.pending).for_each(|trial| stop.observe(trial));
+        stop
+    }
+
+    /// Returns the place of a trial's case in the order.
+    pub fn position(&self, trial: &Trial) -> usize {
+        self.positions.get(&name(trial)).copied().unwrap_or(self.cases.len())
+    }
+
+    pub fn is_certain(&self) -> bool {
+        self.is_certain
+    }
+
+    /// Takes in a trial for which no more calls will be made.
+    pub fn observe(&mut self, trial: &Trial) {
+        self.is_certain |= !must_failures(std::slice::from_ref(trial)).is_empty();
+        let position = self.position(trial);
+        if let Some(case) = self.cases.get_mut(position) {
+            case.new.push(trial.clone());
+        }
+        while let Some(next) = self.cases.get_mut(self.counted).filter(|next| next.new.len() >= next.repeats) {
+            let next = std::mem::take(next);
+            self.count(&next);
+            self.counted += 1;
+        }
+    }
+
+    fn count(&mut self, Awaited { base, new, .. }: &Awaited) {
+        let (base, new) = (Results { run: &self.runs[0], trials: base }, Results { run: &self.runs[1], trials: new });
+        let pairing = Pairing::of(base, new, self.checks_only);
+        let mut subjects = HashMap::<Ids, Case>::new();
+        for (pair, cell) in pairing.pairs.iter().flat_map(|pair| pair.cells.iter().map(move |cell| (pair, cell))) {
+            let (spec, criterion) = (Some(pair.new[0].spec.clone()), Some(cell.criterion.id.clone()));
+            let within = match cell.is_answering() {
+                true => vec![(None, criterion)],
+                false => vec![(spec.clone(), criterion), (spec, None), (None, None)],
+            };
+            within.into_iter().for_each(|ids| subjects.entry(ids).or_default().push(&cell.marks));
+        }
+        for (ids, case) in subjects {
+            if let Some((bet, goal)) = self.bets.get_mut(&ids) {
+                bet.add(&case);
+                self.is_certain |= bet.wealth() >= *goal;
+            }
+        }
+    }
+}
+
+impl Comparison {
+    /// Records that the new run, which has these trials, stopped because a regression was certain.
+    pub fn stop(&mut self, trials: &[Trial]) {
+        let outputs = trials.iter().filter(|trial| !trial.activity.pending).count();
+        self.stopped = Some(Stopped { outputs, planned: trials.len() });
+        self.verdict = Conclusion::Regressed;
+    }
+}
+
+fn name(trial: &Trial) -> (String, String) {
+    (trial.spec.clone(), trial.case.clone())
+}
+
+/// Shares a stake of 1 among the whole suite, those of its parts that differ from it, and giving an answer at all.
+fn stakes(planned: &[Trial]) -> impl Iterator<Item = (Ids, f64)> {
+    let mut specs = BTreeMap::<&str, (usize, BTreeMap<&str, usize>)>::new();
+    for trial in planned {
+        let (outputs, criteria) = specs.entry(&trial.spec).or_default();
+        *outputs += 1;
+        trial.rubric.criteria.iter().for_each(|criterion| *criteria.entry(&criterion.id).or_default() += 1);
+    }
+    let mut parts = vec![(None, Some(RubricCriterion::answering().id.clone()))];
+    for (&spec, (outputs, criteria)) in &specs {
+        let own = (specs.len() > 1).then_some((None, *outputs));
+        let criteria = criteria.iter().filter(|_| criteria.len() > 1).map(|(&id, &outputs)| (Some(id), outputs));
+        let large = criteria.chain(own).filter(|&(_, outputs)| outputs >= LEAST_OUTPUTS);
+        parts.extend(large.map(|(criterion, _)| (Some(spec.into()), criterion.map(Into::into))));
+    }
+    let on_part = (1.0 - STAKE_ON_WHOLE) / parts.len() as f64;
+    parts.into_iter().map(move |ids| (ids, on_part)).chain([((None, None), STAKE_ON_WHOLE)])
+}

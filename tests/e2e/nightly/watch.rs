@@ -1,0 +1,132 @@
+//! `--watch`: nights as one series.
+
+use super::*;
+
+const CASES: usize = 40;
+const WATCH: &str = "nightly --against baseline --watch";
+
+/// A project whose baseline passes everything.
+fn pinned() -> Project {
+    let project = suite(CASES);
+    run_on(&project, "release", without_alpha(0, CASES)).exits(0);
+    project.run("baseline release").exits(0);
+    project
+}
+
+fn night(project: &Project, lacking: usize) -> Finished {
+    run_on(project, WATCH, without_alpha(lacking, CASES))
+}
+
+fn standing(project: &Project, lacking: usize) -> Value {
+    run_on(project, &format!("{WATCH} --json"), without_alpha(lacking, CASES)).json()["comparison"]["watch"].clone()
+}
+
+#[test]
+fn a_large_drop_fails_that_night_and_no_other() {
+    let project = pinned();
+    night(&project, 0).exits(0).prints("No regression found").prints("night 1");
+    night(&project, 20).exits(1).prints("20 of 40 replies");
+    night(&project, 0).exits(0).prints("An earlier drop is mended");
+    for _ in 4..=14 {
+        night(&project, 0).exits(0);
+    }
+}
+
+#[test]
+fn a_drop_too_small_for_the_base_alone_fails_once_earlier_nights_vouch_for_the_base() {
+    let project = pinned();
+    for _ in 0..4 {
+        night(&project, 0).exits(0);
+    }
+    night(&project, 7).exits(1).prints("7 of 40 replies");
+}
+
+#[test]
+fn a_small_drop_is_pooled_and_stays_red_through_pruning_and_moving() {
+    let mut project = pinned();
+    for number in 1..=9 {
+        let done = night(&project, 4).exits(i32::from(number >= 7));
+        assert_eq!(done.stdout.contains(&format!("Over the {number} nights")), number >= 7, "{done:?}");
+        project.run("prune --keep 0").exits(0);
+        project.run("export -o all.jsonl").exits(0);
+        let moved = suite(CASES);
+        moved.write("all.jsonl", project.read("all.jsonl")).run("import all.jsonl").exits(0);
+        project = moved;
+    }
+    let reported = format!("{WATCH} --junit a.xml --markdown a.md --html a.html");
+    run_on(&project, &reported, without_alpha(4, CASES)).exits(1);
+    assert!(["a.xml", "a.md", "a.html"].iter().all(|name| project.read(name).contains("40 of 400 replies")));
+    assert_eq!(project.read("a.xml").matches("<failure").count(), 2);
+    assert_eq!(standing(&project, 4)["alarms"][0]["text"], CRITERIA[0]);
+    let mended: Vec<_> = (0..3).map(|_| night(&project, 0).code).collect();
+    assert_eq!(mended.last(), Some(&0), "{mended:?}");
+}
+
+#[test]
+fn a_new_pin_starts_a_new_series() {
+    let project = pinned();
+    run_on(&project, "accepted", without_alpha(20, CASES)).exits(0);
+    night(&project, 20).exits(1);
+    project.run("baseline accepted").exits(0);
+    let watch = standing(&project, 20);
+    assert_eq!([&watch["night"], &watch["alarms"]], [&json!(1), &json!([])]);
+}
+
+#[test]
+fn nights_that_were_not_watched_count_and_lost_ones_do_not() {
+    let project = pinned();
+    for _ in 0..8 {
+        run_on(&project, "nightly", without_alpha(4, CASES)).exits(0);
+    }
+    run_on(&project, "other", without_alpha(0, CASES)).exits(0);
+    copy_run(&project, "other", "nightly", unfinish);
+    project.run("rescore nightly --label nightly").exits(0);
+    let watch = standing(&project, 4);
+    assert_eq!([&watch["night"], &watch["alarms"][0]["nights"]], [9, 9]);
+}
+
+#[test]
+fn merged_shards_are_one_night() {
+    let project = pinned();
+    for number in 1..=7 {
+        for shard in 1..=2 {
+            run_on(&project, &format!("nightly --shard {shard}/2"), without_alpha(4, CASES)).exits(0);
+        }
+        // Merging the same shards again is the same night.
+        for _ in 0..2 {
+            let merged = project.run("merge nightly --against baseline --watch --json").exits(i32::from(number == 7));
+            assert_eq!(merged.json()["comparison"]["watch"]["night"], number);
+        }
+    }
+}
+
+#[test]
+fn an_upgrade_neither_raises_an_alarm_nor_clears_one() {
+    // Older checks are taken to have failed what today's pass, and the other way round.
+    for (lacking, text, then, code) in [(0, "", "fail", 0), (4, "", "pass", 1), (4, "--no-text", "pass", 1)] {
+        let old = pinned();
+        (0..if code == 0 { 6 } else { 7 }).for_each(|_| drop(night(&old, lacking)));
+        old.run("export baseline -o base.jsonl").exits(0);
+        old.run(&format!("export -o all.jsonl {text}")).exits(0);
+        edit_archive(&old, "all.jsonl", |line| {
+            if let Some(run) = line.get_mut("run") {
+                run["provenance"]["checks"] = 0.into();
+            } else if let Some(trial) = line.get_mut("trial") {
+                trial["answers"][0][0]["verdict"] = then.into();
+            }
+        });
+        let project = suite(CASES);
+        project.write("base.jsonl", old.read("base.jsonl")).write("all.jsonl", old.read("all.jsonl"));
+        project.run("import base.jsonl all.jsonl").exits(0);
+        night(&project, lacking).exits(code);
+    }
+}
+
+#[test]
+fn blank_replies_raise_an_alarm_that_whole_ones_end() {
+    let project = pinned();
+    night(&project, 0).exits(0);
+    let outputs = (0..CASES).map(|case| if case < 20 { "" } else { BOTH });
+    run_on(&project, WATCH, outputs).exits(1);
+    night(&project, 0).exits(0).prints("An earlier drop is mended");
+}
