@@ -62,6 +62,14 @@ fn an_implied_place_is_checked_where_it_is_found_and_otherwise_left_to_a_judge()
     assert_eq!(verdicts(&criteria, "# 本周工作汇报\n\nPriority: Urgent\n\n- Ship it now"), ["fail"; 3]);
     assert_eq!(verdicts(&criteria, "It is of high priority."), ["unscored"; 3]);
     assert_eq!(verdicts(&criteria[..1], "Priority: High, since it blocks the release"), ["unscored"]);
+
+    // A run that asks only for checks is complete without the judge's part.
+    let project = project();
+    project.write("spec.yaml", json!({"goal": "Reply", "acceptance": [criteria[0], "No emoji"]}).to_string());
+    project.write_rows("out.jsonl", [json!({"output": "It is urgent."})]);
+    project.run("run spec.yaml --outputs out.jsonl --label a --checks-only").exits(0);
+    project.run("run spec.yaml --outputs out.jsonl --label b --checks-only --against a").exits(0);
+    project.run("run spec.yaml --outputs out.jsonl --label c").exits(3);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What a run is held to. These are pure functions from results to a status.
 
 use specprobe_statistics::compare::{Comparison, Conclusion, Rules, must_failures};
-use specprobe_types::record::{Answer, ProbeKind, RubricProbe, Tally, Trial, Verdict};
+use specprobe_types::record::{Answer, Tally, Trial, Verdict};
 
 use crate::error::Status;
 
@@ -131,10 +131,9 @@ impl Completeness {
     /// Counts the results with an unscored probe that was asked for, also where another probe has failed. Otherwise
     /// one more failure could make a run complete.
     fn open<'a>(&self, trials: impl IntoIterator<Item = &'a Trial>) -> u64 {
-        let is_open = |(probe, answer): (&RubricProbe, &Answer)| {
-            answer.verdict == Verdict::Unscored && (!self.checks_only || probe.kind == ProbeKind::Check)
-        };
-        trials.into_iter().flat_map(Trial::outcomes).filter(|outcome| outcome.probes().any(is_open)).count() as u64
+        let outcomes = trials.into_iter().flat_map(Trial::outcomes);
+        let is_open = |answer: &Answer| answer.verdict == Verdict::Unscored;
+        outcomes.filter(|outcome| outcome.asked(self.checks_only).any(is_open)).count() as u64
     }
 
     /// Counts what was asked for. With `checks_only`, that is each criterion as far as code answers it.

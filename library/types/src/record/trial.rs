@@ -125,13 +125,17 @@ impl<'a> Outcome<'a> {
         self.criterion.probes.iter().zip(self.answers)
     }
 
-    /// The verdict on what a run asked for: with `checks_only`, on the checks that need no judge, if any.
-    pub fn as_asked(&self, checks_only: bool) -> Option<Verdict> {
-        let is_asked = |(probe, answer): &(&RubricProbe, &Answer)| {
+    /// Returns the answers that a run asked for: with `checks_only`, those of the checks that need no judge.
+    pub fn asked(&self, checks_only: bool) -> impl Iterator<Item = &'a Answer> {
+        let is_asked = move |(probe, answer): &(&RubricProbe, &Answer)| {
             !checks_only || probe.kind == ProbeKind::Check && answer.reason != Some(Unscored::NoJudge)
         };
-        let asked = self.probes().filter(is_asked);
-        let mut verdicts = asked.map(|(_, answer)| answer.verdict).peekable();
+        self.probes().filter(is_asked).map(|(_, answer)| answer)
+    }
+
+    /// The verdict on what a run asked for, if it asked for anything.
+    pub fn as_asked(&self, checks_only: bool) -> Option<Verdict> {
+        let mut verdicts = self.asked(checks_only).map(|answer| answer.verdict).peekable();
         verdicts.peek().is_some().then(|| Verdict::of_all(verdicts))
     }
 
