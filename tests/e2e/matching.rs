@@ -103,6 +103,8 @@ fn a_sentence_says_how_many_of_a_lists_items_it_wants() {
         ("Contains one of {{x}}", "Water", "fail"),
         ("Contains none of {{x}}", "Two teas", "fail"),
         ("Does not contain {{x}}", "Water", "pass"),
+        ("包含{{x}}之一", "Milk", "pass"),
+        ("包含{{x}}中的任意一个", "Milk", "pass"),
         ("不得包含{{x}}", "Milk", "fail"),
     ];
     let asked = rows.map(|(criterion, output, _)| (json!(criterion), json!({"x": ["tea", "milk"]}), output));
@@ -150,7 +152,7 @@ fn a_placeholder_that_no_case_defines_never_passes() {
         format!("goal: Reply\nacceptance: [{{text: Has braces, check: {{contains: '{{{{{{{{name}}}}'}}}}]\n{cases}"),
     );
     project.run("check spec.yaml out.md").exits(0);
-    project.write("spec.yaml", "goal: Reply\nacceptance: ['Does not contain \"{{rivl}}\"']");
+    project.write("spec.yaml", "goal: Reply\nacceptance: ['Does not contain \"{{rivl}}\"']\ncases: [Say hi]");
     project.run("check spec.yaml out.md").exits(3);
 
     project.write("mail.feature", "Feature: Mail\n  Scenario: Greeting\n    Given the template \"Hi {{name}}\"\n    When it is sent\n    Then {{name}} is replaced\n");

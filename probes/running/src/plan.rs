@@ -128,10 +128,10 @@ impl Plan {
     }
 }
 
-/// Refuses a placeholder that no case defines. A spec without cases is no template, and neither is a case's own prompt,
+/// Refuses a placeholder that no case defines. A spec without variables is no template, and neither is a case's own prompt,
 /// so their braces may be another tool's.
 fn ensure_defined(spec: &Spec, criteria: &[Probed]) -> Result<(), Problem> {
-    if spec.cases.is_empty() {
+    if spec.cases.iter().all(|case| case.vars.is_empty()) {
         return Ok(());
     }
     let names = |text: &str| -> Vec<String> {

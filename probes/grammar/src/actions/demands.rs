@@ -46,7 +46,13 @@ pub fn function(name: &str) -> Option<Function> {
 
         "not" => |call| call.at(0).demand()?.negated().map(Meaning::Demand),
         "all" => |call| joined(call.arguments.iter(), Demand::All),
-        "any" => |call| joined(call.items(), Demand::Any),
+        "any" => |call| match joined(call.items(), Demand::Any)? {
+            // A lone variable may be a list, of which one item is enough.
+            Meaning::Demand(Demand::Test(Test::Contains(text))) if text.as_str().contains("{{") => {
+                Some(Meaning::Demand(Demand::Any(vec![Demand::Test(Test::Contains(text))])))
+            }
+            choice => Some(choice),
+        },
         "at_least" => |call| {
             let (needed, demands) = (call.at(0).fixed()? as usize, call.at(1).items());
             let join = |demands| if needed == 1 { Demand::Any(demands) } else { Demand::AtLeast(needed, demands) };
