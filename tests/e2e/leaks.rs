@@ -102,6 +102,17 @@ fn a_token_typed_into_a_command_is_used_but_kept_nowhere() {
 }
 
 #[test]
+fn a_token_that_the_first_version_stored_is_not_exported() {
+    let project = project();
+    project.copy_in("tests/fixtures/format-1/judged/runs.jsonl", "old.jsonl");
+    let old = project.read("old.jsonl").replace("sh model.sh", &format!("API_TOKEN={SECRET} sh model.sh"));
+    assert!(old.contains(SECRET));
+    project.write("old.jsonl", old).run("import old.jsonl").exits(0);
+    project.run("export -o new.jsonl").exits(0);
+    assert!(!project.read("new.jsonl").contains(SECRET));
+}
+
+#[test]
 fn an_export_without_text_has_none_and_still_compares() {
     let server = FakeServer::start(|request| match request.model() {
         "judge" => Response::judging(request, |_| ("yes", Some("Marmalade"))),
