@@ -22,12 +22,20 @@ impl Check {
         if self.scope.is_empty() {
             return self.test.settled(piece, context);
         }
-        if self.scope.iter().any(|step| matches!(step, Step::Last(_) | Step::Part(_) | Step::PartOrWhole(_))) {
+        if self.scope.iter().any(may_move) {
             return None;
         }
         // Further text may add pieces, so only a failure is certain.
         let pieces = scope::select(&self.scope, &[piece], context).ok()?;
         pieces.into_iter().any(|piece| self.test.settled(piece, context) == Some(false)).then_some(false)
+    }
+}
+
+/// Tells whether further text could make a step select another piece.
+fn may_move(step: &Step) -> bool {
+    match step {
+        Step::IfPresent(step) => may_move(step),
+        step => matches!(step, Step::Last(_) | Step::Part(_) | Step::PartOrWhole(_)),
     }
 }
 
@@ -46,9 +54,12 @@ impl Test {
             Self::Not(check) => check.settled(piece, context).map(|holds| !holds),
             Self::Matches(pattern) if pattern.as_str().replace(r"\$", "").contains('$') => None,
             Self::Matches(pattern) if pattern.as_str().contains(r"\z") => None,
-            Self::Contains(_) | Self::Mentions(_) | Self::StartsWith(_) | Self::Matches(_) | Self::Has(_) => {
-                (finding().truth == Truth::Holds).then_some(true)
-            }
+            Self::Contains(_)
+            | Self::Mentions(_)
+            | Self::StartsWith(_)
+            | Self::Matches(_)
+            | Self::Has(_)
+            | Self::Is(Form::Markdown) => (finding().truth == Truth::Holds).then_some(true),
             Self::OnlyPunctuation(_) | Self::Is(Form::Plain | Form::Lowercase | Form::Uppercase) => {
                 let finding = finding();
                 (finding.truth == Truth::Fails && finding.quote.is_some()).then_some(false)

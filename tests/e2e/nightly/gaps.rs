@@ -98,12 +98,12 @@ fn blanks_that_the_first_version_stored_are_known() {
 #[test]
 fn text_that_stopped_short_fails_what_it_has_broken_and_nothing_else() {
     let project = project();
-    let broken = [BAN, "At most 3 words", "Contains no URLs", "不得出现“保证”"];
+    let broken = [BAN, "At most 3 words", "Contains no URLs", "Uses no Markdown", "不得出现“保证”"];
     let open =
         [r#"Contains "refund""#, r#"Contains "We""#, "At least 40 words", r#"Does not end with "it""#, "Is valid JSON"];
     let musts = broken.iter().chain(&open).map(|text| json!({"text": text, "must": true}));
     write_suite(&project, 1, musts.collect());
-    let text = "We 保证 at https://example.com and guarantee it";
+    let text = "We **保证** at https://example.com and guarantee it";
     for row in [stopped("length", text), stopped("content_filter", text), json!({"output": text, "error": "reset"})] {
         let run = run_with(&project, "a --max-unscored 100% --json", [1, 1], row).exits(1).json();
         assert_eq!(run["totals"], json!({"pass": 0, "fail": broken.len(), "unscored": open.len(), "skipped": 0}));
