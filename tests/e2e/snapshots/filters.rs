@@ -12,7 +12,7 @@ const FILTERS: &[(&str, &str)] = &[
     // Times. The short form keeps its width, so tables stay aligned.
     (r"[0-9]{4}-[0-9-]{5}T[0-9:.]+Z", "[timestamp]"),
     (r"[0-9]{4}-[0-9-]{5} [0-9]{2}(\\?):[0-9]{2}", "YYYY-MM-DD hh$1:mm"),
-    (r"[0-9]{4}-[0-9]{2}-[0-9]{2}(\)|</i>)", "YYYY-MM-DD$1"),
+    (r"[0-9]{4}-[0-9]{2}-[0-9]{2}(\)|</span>)", "YYYY-MM-DD$1"),
     (r#"(UnixNano":)"[0-9]+""#, r#"$1"[nanoseconds]""#),
     // Durations, and the chart and histograms that are drawn from them.
     (r"(?m)[0-9][0-9.]* s( |<|$)", "[seconds]$1"),
