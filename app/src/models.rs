@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use specprobe_messages::tr;
-use specprobe_models::{Budget, CallError, Embedder, Model, ModelSettings, Secrets, Target, Wording};
+use specprobe_models::{Budget, CallError, Embedder, Model, ModelSettings, Target, Wording};
+use specprobe_types::secrets::Secrets;
 
 use crate::consent::Approval;
 use crate::error::{Error, Result};

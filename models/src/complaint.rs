@@ -5,10 +5,10 @@ use std::time::{Duration, SystemTime};
 use serde_json::Value;
 use specprobe_messages::{UiText, tr};
 use specprobe_types::Cancelled;
+use specprobe_types::secrets::Secrets;
 
 use crate::cause::Cause;
 use crate::http::{HttpError, Response};
-use crate::secrets::Secrets;
 
 #[derive(Debug)]
 pub(crate) struct Complaint {

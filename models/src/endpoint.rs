@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 use specprobe_messages::tr;
 use specprobe_types::record::Call;
+use specprobe_types::secrets::Secrets;
 use specprobe_types::{Cancel, Cancelled};
 
 use crate::body::{self, Body};
@@ -15,7 +16,6 @@ use crate::chat::SERVER_FAULTS;
 use crate::complaint::{Complaint, is_error};
 use crate::http::{Client, HttpError};
 use crate::provider::Provider;
-use crate::secrets::Secrets;
 use crate::throttle::{Attempts, Throttle};
 use crate::wire::Format;
 use crate::{CallError, ModelSettings};

@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use specprobe_messages::{UiText, tr};
 use specprobe_types::record::Call;
+use specprobe_types::secrets::Secrets;
 use specprobe_types::text::MIB;
 use specprobe_types::{Cancel, Cancelled};
 
 use crate::background::Background;
 use crate::http::REPLY_LIMIT;
-use crate::secrets::Secrets;
 use crate::{CallError, Failure, Finish, Model, ModelSettings, Reply, Request};
 
 const LOG_KEPT: usize = 64 * 1024;

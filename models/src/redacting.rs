@@ -1,6 +1,7 @@
 //! A model whose replies have their secrets masked.
 
-use crate::secrets::Secrets;
+use specprobe_types::secrets::Secrets;
+
 use crate::{CallError, Model, Reply, Request};
 
 /// How the words of a reply are handed over. Errors and the record of a call never hold a secret.

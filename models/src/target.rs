@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use specprobe_messages::{UiText, tr};
+use specprobe_types::secrets::{Secrets, masked, masked_query, text_fields};
 use specprobe_types::{Cancel, text};
 
 use crate::endpoint::{Endpoint, Place};
@@ -12,7 +13,6 @@ use crate::outage::Monitored;
 use crate::program::Program;
 use crate::provider::{self, PROVIDERS, Provider};
 use crate::redacting::{Redacting, Wording};
-use crate::secrets::{Secrets, masked, masked_query, text_fields};
 use crate::server::Server;
 use crate::wire::Format;
 use crate::{Approval, Embedder, Model, ModelSettings, http};

@@ -102,14 +102,18 @@ fn a_token_typed_into_a_command_is_used_but_kept_nowhere() {
 }
 
 #[test]
-fn a_token_that_the_first_version_stored_is_not_exported() {
+fn a_token_that_the_first_version_stored_is_neither_shown_nor_exported() {
     let project = project();
     project.copy_in("tests/fixtures/format-1/judged/runs.jsonl", "old.jsonl");
     let old = project.read("old.jsonl").replace("sh model.sh", &format!("API_TOKEN={SECRET} sh model.sh"));
     assert!(old.contains(SECRET));
-    project.write("old.jsonl", old).run("import old.jsonl").exits(0);
-    project.run("export -o new.jsonl").exits(0);
-    assert!(!project.read("new.jsonl").contains(SECRET));
+    project.write("given.jsonl", old).write("old.jsonl", "");
+    let report = format!("report before {REPORTS}");
+    for command in ["import given.jsonl", "runs --json", "compare before after", &report, "export -o new.jsonl"] {
+        let shown = format!("{:?}", project.run(command));
+        assert!(shown.contains("before") || command.starts_with("export"), "{shown}");
+        assert!(!(shown + &kept(&project)).contains(SECRET), "{command}");
+    }
 }
 
 #[test]

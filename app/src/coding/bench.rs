@@ -34,25 +34,30 @@ impl TestPatterns {
 
 impl Job {
     /// Reads a repository and opens its sandbox. The case's command probes need consent, except those that run the
-    /// line which the user `typed`.
+    /// line which the user `typed`. That line is masked.
     pub fn bench(
         &self,
         repo: &Path,
         flags: &SandboxSettings,
         case: PlannedCase,
-        typed: Option<&Command>,
+        typed: Option<&mut Command>,
     ) -> Result<TestBench> {
         let repository = Repository::read(&self.path(repo)?)?;
         let probes: Vec<_> = Command::among(case.asked.probes.iter().flatten()).collect();
-        let lines = probes.iter().map(|probe| &probe.run).filter(|line| typed.is_none_or(|typed| typed.run != **line));
+        let lines =
+            probes.iter().map(|probe| &probe.run).filter(|line| typed.as_ref().is_none_or(|typed| typed.run != **line));
         let lines: BTreeSet<_> = lines.map(|line| format!("{line:?}")).collect();
         if !lines.is_empty() {
             let lines = Vec::from_iter(lines).join(", ");
             let key = format!("run these tests: {lines}");
             self.require_consent(Approval { key, request: tr!(tests_consent, lines) })?;
         }
-        let commands: Vec<_> = probes.into_iter().chain(typed).collect();
-        Ok(TestBench::new(repository, self.sandbox(flags)?, &commands, &case.prompt()))
+        let commands: Vec<_> = probes.into_iter().chain(typed.as_deref()).collect();
+        let mut bench = TestBench::new(repository, self.sandbox(flags)?, &commands, &case.prompt());
+        if let Some(typed) = typed {
+            bench.mask(typed);
+        }
+        Ok(bench)
     }
 
     /// Warns if the model that writes the code has signed some of the tests too.

@@ -55,15 +55,15 @@ impl Job {
     pub fn mutate_patch(&self, request: MutatePatchRequest) -> Result<MutatePatchOutcome> {
         let plan = self.plan(&request.spec, request.constraints)?;
         let case = choose_case(&plan, request.case.as_deref())?;
-        let typed = request.test.map(|run| Command { run, junit: None, cases: Vec::new() });
-        let commands: Vec<_> =
-            typed.iter().chain(Command::among(case.asked.probes.iter().flatten())).cloned().collect();
-        if commands.is_empty() {
+        let mut typed = request.test.map(|run| Command { run, junit: None, cases: Vec::new() });
+        let probes: Vec<_> = Command::among(case.asked.probes.iter().flatten()).cloned().collect();
+        if typed.is_none() && probes.is_empty() {
             return Err(Error::bad_input(tr!(mutate_no_tests), tr!(mutate_no_tests_help)));
         }
         let source = self.path(&request.patch)?;
         let diff = file::read(&source, self.loader.encoding, DOCUMENT_LIMIT)?;
-        let mut bench = self.bench(&request.repo, &request.sandbox, case, typed.as_ref())?;
+        let mut bench = self.bench(&request.repo, &request.sandbox, case, typed.as_mut())?;
+        let commands: Vec<_> = typed.into_iter().chain(probes).collect();
         let applied = patch::apply(&bench.repository, &source, &diff)?;
         applied.removed.iter().for_each(|path| bench.repository.leave_out(path));
         request.patterns.protect(&mut bench, &commands, &case.spec.source.path)?;

@@ -92,10 +92,10 @@ impl Job {
             return Err(Error::bad_input(tr!(work_spec_is_draft, id = &plan.spec.id), help));
         }
         let case = choose_case(&plan, request.case.as_deref())?;
-        let test = Command { run: request.test.clone(), junit: request.test_report.clone(), cases: Vec::new() };
+        let mut test = Command { run: request.test.clone(), junit: request.test_report.clone(), cases: Vec::new() };
+        let mut bench = self.bench(&request.repo, &request.sandbox, case, Some(&mut test))?;
         let assignment = Assignment::new(case, test);
         let commands = &assignment.commands;
-        let mut bench = self.bench(&request.repo, &request.sandbox, case, commands.first())?;
         leave_out_patch(&mut bench.repository, &request.patch)?;
         let rules = if let Worker::SelfTest(rules) = &request.worker { Some(rules.clone()) } else { None };
         self.guard(&request.reports.clone().and(&request.patch, FileKind::Patch), files_of(&plan).chain(rules))?;

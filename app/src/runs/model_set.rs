@@ -6,12 +6,13 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use specprobe_messages::{UiText, tr};
-use specprobe_models::{Budget, Limits, Model, Secrets};
+use specprobe_models::{Budget, Limits, Model};
 use specprobe_running::engine::{Engine, Halt, Stage, Update};
 use specprobe_running::grader::Grader;
 use specprobe_running::judge::{JudgmentCache, Panel};
 use specprobe_store::{Library, StoreError};
 use specprobe_types::record::{SampleId, Setup, Trial};
+use specprobe_types::secrets::Secrets;
 use specprobe_types::{MASK, Sample};
 
 use crate::error::{Error, Result, Status};

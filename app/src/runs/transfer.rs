@@ -7,9 +7,8 @@ use serde::Serialize;
 use specprobe_formats::archive::{ArchiveReader, ArchiveWriter, RunHeader};
 use specprobe_formats::file;
 use specprobe_messages::tr;
-use specprobe_models::Secrets;
 use specprobe_store::{Pin, Writer};
-use specprobe_types::record::{Answer, Run, Setup, Trial};
+use specprobe_types::record::{Answer, Run, Trial};
 use specprobe_types::text::slashed;
 
 use super::lookup::find_run;
@@ -79,7 +78,6 @@ impl Job {
                 let mut archive = ArchiveWriter::new(out, runs.len()).map_err(unwritable)?;
                 for run in &mut runs {
                     let mut trials = library.trials(run.id)?;
-                    mask_typed_secrets(run, &mut trials);
                     if !request.with_samples {
                         leave_out_text(run, &mut trials);
                     }
@@ -140,21 +138,6 @@ impl Job {
             self.cancel.check()?;
             Ok(writer.map(|writer| writer.add_sample(&sample)).transpose()?)
         })
-    }
-}
-
-/// Masks the tokens in a run's commands, which version 0.1 stored as they were typed.
-fn mask_typed_secrets(run: &mut Run, trials: &mut [Trial]) {
-    let Setup { model, judges, definitions, .. } = &mut run.setup;
-    let programs = definitions.values().filter_map(|definition| definition["program"].as_str());
-    let commands = programs.chain(model.as_deref().and_then(|name| name.strip_prefix("exec:")));
-    let secrets = commands.fold(Secrets::default(), |all, command| all.and(&Secrets::in_command(command)));
-    let called = trials.iter_mut().flat_map(|trial| &mut trial.activity.calls).map(|call| &mut call.requested_model);
-    model.iter_mut().chain(judges).chain(called).for_each(|name| secrets.hide(name));
-    for (mut name, mut definition) in std::mem::take(definitions) {
-        secrets.hide(&mut name);
-        secrets.hide_within(&mut definition);
-        definitions.insert(name, definition);
     }
 }
 

@@ -7,6 +7,7 @@ use std::time::{Instant, SystemTime};
 use specprobe_checks::{Command, Probe};
 use specprobe_running::grader::{Grader, Grades, OpenProbe, Submission};
 use specprobe_types::record::{Answer, Unscored};
+use specprobe_types::secrets::Secrets;
 use specprobe_types::text::{MIB, slashed};
 
 use super::junit;
@@ -28,6 +29,9 @@ pub struct TestBench {
     sandbox: Sandbox,
     /// The spec in words, which may name modules that are yet to be written.
     task: String,
+    /// Each line that was masked, and the line as it was typed.
+    typed: HashMap<String, String>,
+    secrets: Secrets,
 }
 
 impl TestBench {
@@ -39,11 +43,21 @@ impl TestBench {
         };
         let stale: Vec<_> = repository.texts().filter(is_stale).map(|(name, _)| name).collect();
         stale.iter().for_each(|name| repository.leave_out(name));
-        Self { repository, protection: Protection::default(), limits: sandbox.limits(), sandbox, task: task.into() }
+        let (protection, typed, secrets) = Default::default();
+        Self { repository, protection, limits: sandbox.limits(), sandbox, task: task.into(), typed, secrets }
+    }
+
+    /// Masks the tokens in a command that the user typed, and in all that tests print. Only the sandbox gets them.
+    pub fn mask(&mut self, command: &mut Command) {
+        let typed = command.run.clone();
+        self.secrets = self.secrets.and(&Secrets::in_command(&typed));
+        self.secrets.hide(&mut command.run);
+        self.typed.insert(command.run.clone(), typed);
     }
 
     /// Runs `line` in a new copy with `edits` applied.
     pub fn run(&self, line: &str, edits: &Edits) -> Result<TestRun, HarnessError> {
+        let line = self.typed.get(line).map_or(line, String::as_str);
         let scratch = self.sandbox.scratch()?;
         let copy = scratch.copy();
         self.repository.copy_to(&copy, edits)?;
@@ -52,8 +66,9 @@ impl TestBench {
         sealed.sort();
 
         let started = Instant::now();
-        let (ending, log) = self.sandbox.run(line, &scratch, &self.repository, &sealed, &self.limits)?;
+        let (ending, mut log) = self.sandbox.run(line, &scratch, &self.repository, &sealed, &self.limits)?;
         let seconds = started.elapsed().as_secs_f64();
+        self.secrets.hide(&mut log);
 
         let after = stamps(&copy);
         let mut written: Vec<_> = after.keys().filter(|path| before.get(*path) != after.get(*path)).collect();
@@ -67,7 +82,9 @@ impl TestBench {
         let reports = written.iter().filter(|path| path.ends_with(".xml") || line.contains(path.as_str()));
         let reports = reports.map(|path| ((*path).clone(), copy.join(path))).chain(temporary_reports(line, &scratch));
         let cases = reports.filter_map(|(name, file)| {
-            junit::read(&name, &String::from_utf8_lossy(&scratch::read_plain_file(&file, REPORT_LIMIT)?))
+            let mut report = String::from_utf8_lossy(&scratch::read_plain_file(&file, REPORT_LIMIT)?).into_owned();
+            self.secrets.hide(&mut report);
+            junit::read(&name, &report)
         });
         Ok(TestRun { ending, log, seconds, cases: cases.flatten().collect(), tampered })
     }

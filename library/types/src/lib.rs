@@ -8,6 +8,7 @@ mod problem;
 mod reasoning;
 pub mod record;
 mod sample;
+pub mod secrets;
 mod spec;
 pub mod summary;
 mod template;

@@ -4,8 +4,9 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use specprobe_messages::{UiText, tr};
-use specprobe_models::{Budget, CallError, Failure, Model, Request, Secrets};
+use specprobe_models::{Budget, CallError, Failure, Model, Request};
 use specprobe_types::record::{Answer, Trial, Unscored};
+use specprobe_types::secrets::Secrets;
 use specprobe_types::{Cancel, Message, Sample, Usage};
 
 use crate::grader::{Grader, Redacted};

@@ -1,7 +1,7 @@
 //! Masking secrets in a trial and its sample once they are scored, before either is stored or shown.
 
-use specprobe_models::Secrets;
 use specprobe_types::record::Trial;
+use specprobe_types::secrets::Secrets;
 use specprobe_types::{Message, Sample};
 
 /// Masks the secrets in a trial's answers, and returns its sample as it may be kept, if that differs.

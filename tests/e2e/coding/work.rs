@@ -30,6 +30,19 @@ fn the_self_test_fixes_the_off_by_one() {
 }
 
 #[test]
+fn a_token_typed_into_the_test_command_reaches_only_the_tests() {
+    const TOKEN: &str = "otter-5d2c88b1e07f43a9";
+    let server = FakeServer::scripted([wrong(0), write_and_test("calc.py", FIXED), Response::text("Done.")]);
+    let project = doubling().served_by(&server);
+    let test =
+        format!("export API_TOKEN={TOKEN}; echo $API_TOKEN; [ ${{#API_TOKEN}} = {} ] && {UNITTEST}", TOKEN.len());
+    let shown = format!("{:?}", work(&project, &test, "").exits(0));
+    project.run("export -o runs.jsonl").exits(0);
+    let sent = observations(&server).concat() + &server.requests()[0].prompt();
+    assert!(sent.contains("API_TOKEN=[key]") && !(shown + &sent + &project.read("runs.jsonl")).contains(TOKEN));
+}
+
+#[test]
 fn the_self_test_finds_its_files_in_a_large_repository() {
     let project = doubling();
     for number in 0..500 {

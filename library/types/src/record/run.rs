@@ -1,10 +1,11 @@
 //! A run: when it was made, how it was asked for, and by which specprobe.
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::night::Night;
 use super::trial::Trial;
+use crate::secrets::Secrets;
 
 pub type RunId = i64;
 
@@ -16,6 +17,7 @@ pub struct Run {
     pub started: Timestamp,
     /// Not set while it is going on, or if it was interrupted.
     pub finished: Option<Timestamp>,
+    #[serde(deserialize_with = "masked_setup")]
     pub setup: Setup,
     /// Stored and exported beside the run, and no part of what `--json` shows of it.
     #[serde(skip)]
@@ -23,6 +25,10 @@ pub struct Run {
     /// Where its series stood after it, if it was watched.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub night: Option<Night>,
+}
+
+fn masked_setup<'de, D: Deserializer<'de>>(stored: D) -> Result<Setup, D::Error> {
+    Setup::deserialize(stored).map(Setup::masked)
 }
 
 /// A run with its trials.
@@ -84,6 +90,20 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// Masks the tokens in its commands, which format 1 holds as they were typed.
+    pub fn masked(mut self) -> Self {
+        let programs = self.definitions.values().filter_map(|definition| definition["program"].as_str());
+        let named = self.model.iter().chain(&self.judges).filter_map(|name| name.strip_prefix("exec:"));
+        let secrets = programs.chain(named).fold(Secrets::default(), |all, line| all.and(&Secrets::in_command(line)));
+        self.model.iter_mut().chain(&mut self.judges).for_each(|name| secrets.hide(name));
+        for (mut name, mut definition) in std::mem::take(&mut self.definitions) {
+            secrets.hide(&mut name);
+            secrets.hide_within(&mut definition);
+            self.definitions.insert(name, definition);
+        }
+        self
+    }
+
     /// What a model's name stood for, wherever it was served.
     pub fn identity(&self, name: &str) -> String {
         let mut definition =

@@ -1,7 +1,8 @@
 //! Keeping keys out of what is stored or shown, also when a server or a program repeats them.
 
 use serde_json::{Map, Value};
-use specprobe_types::MASK;
+
+use crate::MASK;
 
 const SECRET_NAMES: [&str; 4] = ["KEY", "TOKEN", "SECRET", "PASSWORD"];
 /// What else stands before a secret on a command line.
@@ -52,7 +53,7 @@ impl Secrets {
     }
 
     /// These and the model's own key.
-    pub(crate) fn and_own(&self, own: Option<&str>) -> Self {
+    pub fn and_own(&self, own: Option<&str>) -> Self {
         Self::of(self.distinctive.iter().cloned().chain(own.map(Into::into)), own)
     }
 
@@ -96,7 +97,7 @@ impl Secrets {
     }
 
     /// Someone else's error text as one short line. It is cut last, so that no part of a key is left.
-    pub(crate) fn quote(&self, mut text: String) -> String {
+    pub fn quote(&self, mut text: String) -> String {
         const LONGEST: usize = 400;
         self.hide(&mut text);
         if let Some(own) = &self.own {
@@ -137,7 +138,7 @@ fn passwords_in(line: &str) -> impl Iterator<Item = &str> {
 
 /// Only a key's own field is masked. Were its value hidden everywhere, a stranger could hide an address by giving it
 /// as a key too.
-pub(crate) fn masked(fields: &Map<String, Value>) -> Value {
+pub fn masked(fields: &Map<String, Value>) -> Value {
     let mask = |(name, value): (&String, &Value)| match value {
         Value::String(text) if is_key(name, text) => (name.clone(), MASK.into()),
         Value::Object(inner) => (name.clone(), masked(inner)),
@@ -147,7 +148,7 @@ pub(crate) fn masked(fields: &Map<String, Value>) -> Value {
 }
 
 /// The same for the query of an address.
-pub(crate) fn masked_query(query: &str) -> String {
+pub fn masked_query(query: &str) -> String {
     let mask = |pair: &str| match pair.split_once('=') {
         Some((name, value)) if is_key(name, value) => format!("{name}={MASK}"),
         _ => pair.into(),
@@ -156,7 +157,7 @@ pub(crate) fn masked_query(query: &str) -> String {
 }
 
 /// Each field that holds text, with its name, also those within other fields.
-pub(crate) fn text_fields(fields: &Map<String, Value>) -> Vec<(&str, &str)> {
+pub fn text_fields(fields: &Map<String, Value>) -> Vec<(&str, &str)> {
     let mut found = Vec::new();
     for (name, value) in fields {
         found.extend(value.as_str().map(|text| (name.as_str(), text)));
