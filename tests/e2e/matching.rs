@@ -130,6 +130,21 @@ fn nested_variables_reach_the_prompt_and_keep_their_cases_id() {
 }
 
 #[test]
+fn no_judge_is_asked_about_a_variable_that_has_no_value() {
+    let server = FakeServer::start(|request| Response::judging(request, |_| ("yes", Some("Hello"))));
+    let project = project().served_by(&server);
+    project.write("out.md", "Hello");
+    let check = "check spec.yaml out.md --judge openai:judge --case b";
+    for cases in ["[{id: b, prompt: Hi}]", "[{id: a, name: Ann}, {id: b, city: Rome}]"] {
+        project.write("spec.yaml", format!("goal: Reply\nacceptance: ['Is fair to {{{{name}}}}']\ncases: {cases}"));
+        project.run(check).exits(3).prints("no single value for {{name}}");
+    }
+    assert!(server.requests().is_empty());
+    project.write("spec.yaml", "goal: Reply\nacceptance: ['Is fair about {{{{name}}']\ncases: [{id: b, prompt: Hi}]");
+    project.run(check).exits(0);
+}
+
+#[test]
 fn a_placeholder_that_no_case_defines_never_passes() {
     let project = project();
     project.write("out.md", "Try Acme and {{name}}.");

@@ -2,8 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use specprobe_types::record::{Answer, Unscored};
 use specprobe_types::text::Language;
-use specprobe_types::{Template, Vars};
+use specprobe_types::{Template, Variable, Vars};
+
+use crate::finding::Finding;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -16,6 +19,9 @@ pub struct Question {
     /// What `ask` is about, where specprobe chose its words. It then identifies the question, so they are free to change.
     #[serde(skip)]
     requirement: Option<String>,
+    /// A placeholder for which its case has no value.
+    #[serde(skip)]
+    unfilled: Option<String>,
 }
 
 /// Two questions are equal if a probes file would write them alike.
@@ -47,7 +53,7 @@ pub enum Expected {
 impl Question {
     /// Makes a question in its author's own words, which are all that it means.
     pub fn written(ask: impl Into<String>, expect: Expected) -> Self {
-        Self { ask: ask.into(), expect, when: None, requirement: None }
+        Self { ask: ask.into(), expect, when: None, requirement: None, unfilled: None }
     }
 
     /// Asks simply whether the output meets a requirement.
@@ -63,7 +69,23 @@ impl Question {
     pub fn bind(&self, vars: &Vars) -> Self {
         let fill = |text: &String| Template(text).fill(vars);
         let requirement = self.requirement.as_ref().map(fill);
-        Self { ask: fill(&self.ask), expect: self.expect.clone(), when: self.when.as_ref().map(fill), requirement }
+        let unfilled = (self.when.iter().chain([&self.ask]).flat_map(|text| Template(text).placeholders()))
+            .find(|found| found.is_name() && Variable::look_up(vars, found.name).is_none())
+            .map(|found| found.written.into());
+        let (ask, when) = (fill(&self.ask), self.when.as_ref().map(fill));
+        Self { ask, expect: self.expect.clone(), when, requirement, unfilled }
+    }
+
+    pub fn can_be_asked(&self) -> bool {
+        self.unfilled.is_none()
+    }
+
+    /// Returns its answer for as long as no judge has given one.
+    pub fn unasked(&self, language: Language) -> Answer {
+        match &self.unfilled {
+            Some(name) => Finding::unbound(name, language).into(),
+            None => Answer::unscored(Unscored::NoJudge),
+        }
     }
 
     /// Returns what identifies a question that specprobe worded, as JSON.

@@ -44,7 +44,7 @@ impl<'a> PlannedCase<'a> {
         }
         let mut trial = self.trial(repeat, |probe| match probe {
             Probe::Check(_) => Answer::unscored_with(Unscored::Undecided, String::new()),
-            Probe::Question(_) => Answer::unscored(Unscored::NoJudge),
+            Probe::Question(question) => question.unasked(self.asked.rubric.language),
             Probe::Command(_) => Answer::unscored(Unscored::NoRepository),
         });
         self.grade(&Checks, sample, &mut trial);

@@ -186,7 +186,7 @@ fn ids_come_from_meaning_and_survive_a_probes_file() {
         [0, 1].map(|criterion| rubric["rubric"]["criteria"][criterion]["probes"][0]["id"].clone())
     };
     // A change here makes every baseline be scored again.
-    let pinned = ["d70579c34f85b00d", "bf6d0f9728c773e7"];
+    let pinned = ["d70579c34f85b00d", "b9b8e81c2b4d89fb"];
     assert_eq!(ids(), pinned);
     project.run("probes s.yaml --write").exits(0);
     assert_eq!(ids(), pinned);

@@ -12,7 +12,7 @@ fn no_command_holds_a_whole_run() {
     let project = suite(MIB / 2).env("RAYON_NUM_THREADS", "2");
     // With a check that is answered at once, the test is quick.
     project.write("suite.probes.yaml", "criterion: Contains \"hello\"\nprobes: [check: {matches: ^hello}]");
-    let (rows, repeats) = (project.read("outputs.jsonl"), 6);
+    let (rows, repeats) = (project.read("outputs.jsonl"), 10);
     project.write("outputs.jsonl", rows.repeat(repeats));
     for command in [
         "run suite.yaml --outputs outputs.jsonl --label a",

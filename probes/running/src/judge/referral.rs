@@ -20,7 +20,10 @@ pub fn may_need_judge(probe: &Probe) -> bool {
 /// Tells whether a judge is to answer a probe that is still open.
 pub fn is_for_judge(probe: &Probe) -> bool {
     // A variable with no value is a gap in the spec, which no judge can fill.
-    may_need_judge(probe) && (matches!(probe, Probe::Question(_)) || probe.unbound_variables().is_empty())
+    match probe {
+        Probe::Question(question) => question.can_be_asked(),
+        _ => may_need_judge(probe) && probe.unbound_variables().is_empty(),
+    }
 }
 
 /// Returns the question to put to a judge. For a check, that is whether the output meets its whole criterion.
