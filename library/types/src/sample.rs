@@ -7,9 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::message::Message;
 use crate::reasoning::{ends_in_reasoning, without_reasoning};
 use crate::record::Call;
-
-/// What stands in the place of a secret.
-pub const MASK: &str = "[key]";
+use crate::secrets::MASK;
 
 /// What graders look at. Its serde form is what the library stores, so a new field needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

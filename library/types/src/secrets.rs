@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use crate::MASK;
-
+/// What stands in the place of a secret.
+pub const MASK: &str = "[key]";
 const SECRET_NAMES: [&str; 4] = ["KEY", "TOKEN", "SECRET", "PASSWORD"];
 /// What else stands before a secret on a command line.
 const TYPED_NAMES: [&str; 6] = ["PASS", "PASSWD", "PWD", "AUTH", "AUTHORIZATION", "BEARER"];

@@ -6,6 +6,7 @@ mod gap;
 mod pairing;
 mod pool;
 mod results;
+mod rules;
 mod standing;
 #[cfg(test)]
 mod tests;
@@ -22,36 +23,11 @@ pub use early::EarlyStop;
 pub use gap::Gap;
 pub use pairing::{LeftOut, Reason, by_case};
 pub use results::Results;
+pub use rules::Rules;
 pub use standing::{Finding, Stopped, Watch};
 pub use watch::{NIGHT_SHARE, POOLED_NIGHTS, night_share};
 
 use self::pairing::Pairing;
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Rules {
-    /// The most often that chance alone may look like a change, over all the tests together.
-    pub alpha: f64,
-    /// The difference in pass rate that does not matter.
-    pub margin: f64,
-    /// The share of the probes that the base scored which the new run may lack.
-    pub max_unscored: f64,
-    pub checks_only: bool,
-    /// A gate is to refuse `inconclusive` too.
-    pub require_equivalent: bool,
-    /// The share of alpha that false drops may have, where this is one of several looks.
-    #[serde(skip)]
-    pub drop_share: Option<f64>,
-}
-
-impl Rules {
-    pub const ALPHA: f64 = 0.05;
-    pub const MARGIN: f64 = 0.05;
-
-    /// Leaves false drops this share of what they had.
-    pub fn sharing(self, share: f64) -> Self {
-        Self { drop_share: Some(self.drop_share.unwrap_or(1.0) * share), ..self }
-    }
-}
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
