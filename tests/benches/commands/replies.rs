@@ -45,7 +45,8 @@ fn scenarios(writer: &mut Writer) -> [Value; 3] {
 /// For `probes --model`.
 fn proposal() -> Value {
     let question = |n| json!({"ask": format!("Does paragraph {n} keep to the subject?"), "expect": "yes", "fail": {"text": "No."}});
-    json!({"checks": [], "questions": Value::from_iter((1..=4).map(question))})
+    let (loophole, questions) = (json!({"text": "No."}), Value::from_iter((1..=4).map(question)));
+    json!({"values": [], "pass": [], "audits": [], "checks": [], "loophole": loophole, "questions": questions})
 }
 
 /// For `steps`, on the parking example.
