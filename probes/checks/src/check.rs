@@ -88,11 +88,6 @@ impl Check {
         Test::Count(Box::new(Count { of, filter: None, bounds })).into()
     }
 
-    /// Its test, if that is a count.
-    pub fn as_count(&self) -> Option<&Count> {
-        if let Test::Count(count) = &self.test { Some(count) } else { None }
-    }
-
     /// The same check, inside `scope`.
     pub fn within(mut self, scope: &[Step]) -> Self {
         self.scope.splice(..0, scope.iter().cloned());
