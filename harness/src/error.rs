@@ -9,7 +9,7 @@ use specprobe_types::Cancelled;
 #[error("{}", self.message())]
 pub enum HarnessError {
     NoSandbox(UiText),
-    /// The system denied bubblewrap its namespaces, with these words.
+    /// The system did not let bubblewrap create namespaces. Holds bubblewrap's output.
     NamespacesDenied(String),
     Wrapper {
         line: String,

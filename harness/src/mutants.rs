@@ -1,4 +1,5 @@
-//! Small changes to the lines that a patch adds. Tests that still pass on one do not hold that line in place.
+//! Mutation testing: small changes to the lines that a patch adds. If the tests still pass after a change, they do not
+//! check that line.
 
 use std::ops::Range;
 use std::path::Path;
@@ -20,7 +21,8 @@ const SLASH_COMMENTS: [&str; 18] = [
     "php",
 ];
 
-/// Operators that need spaces around them are those that also mean other things, as in `Vec<T>` and `*args`.
+/// Each token with its replacement. Operators that have other meanings, as in `Vec<T>` and `*args`, match only with
+/// spaces around them.
 const SWAPS: [(&str, &str); 30] = [
     ("===", "!=="),
     ("!==", "==="),
@@ -57,7 +59,7 @@ const SWAPS: [(&str, &str); 30] = [
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct CodeMutant {
     pub path: String,
-    /// Counted from 1.
+    /// The line number, counted from 1.
     pub line: usize,
     pub before: String,
     pub after: String,
@@ -68,11 +70,11 @@ pub struct CodeMutant {
 pub enum Fate {
     Caught,
     Survived,
-    /// It does not compile, which says nothing of the tests.
+    /// The mutant does not compile, so it says nothing about the tests.
     Unviable,
 }
 
-/// At most `limit`, taking one from each line before a second from any.
+/// Generates up to `limit` mutants. Every line gets one before any line gets a second.
 pub fn generate(applied: &Applied, protection: &Protection, limit: usize) -> Vec<CodeMutant> {
     let mut ranked = Vec::new();
     for (path, text) in applied.edits.iter().filter(|(path, _)| !protection.covers(path)) {
@@ -94,7 +96,8 @@ pub fn generate(applied: &Applied, protection: &Protection, limit: usize) -> Vec
     mutants
 }
 
-/// The text with comments blanked and strings filled with `"`, each byte in its place. Nothing if it is not code.
+/// Replaces comments with spaces and strings with `"`, keeping every byte offset. Returns `None` if the extension is
+/// not that of a known language.
 fn code_only(text: &str, extension: &str) -> Option<String> {
     pattern!(WITH_HASH = r#"(?s:""".*?"""|'''.*?''')|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*"#);
     pattern!(WITH_SLASH = r#"(?s:/\*.*?\*/|`.*?`)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//.*"#);
@@ -124,7 +127,7 @@ fn changes(code: &str, extension: &str) -> Vec<(Range<usize>, String)> {
     };
     let mut changes: Vec<_> = TOKEN.find_iter(code).filter_map(swap).collect();
 
-    // A statement that goes on to the next line cannot be replaced by changing this one.
+    // A statement that continues on the next line cannot be replaced by changing this line alone.
     let is_whole = code.matches(['(', '[', '{']).count() == code.matches([')', ']', '}']).count();
     let statements: &[(&regex::Regex, &str)] = match extension {
         "py" if is_whole => &[(&RETURN, "None"), (&CALL, "pass")],
@@ -138,7 +141,8 @@ fn changes(code: &str, extension: &str) -> Vec<(Range<usize>, String)> {
     changes
 }
 
-/// A mutant may loop for ever, so it gets a few times as long as the unchanged code took.
+/// Returns the limits for testing a mutant. A mutant may loop forever, so its time limit is a small multiple of the
+/// time that the unchanged code took.
 pub fn limits_after(unchanged: &Verification, limits: Limits) -> Limits {
     let slowest = unchanged.runs.values().map(|run| run.seconds).fold(0.0, f64::max);
     Limits { time: Duration::from_secs_f64(slowest * 5.0 + 10.0).min(limits.time), ..limits }

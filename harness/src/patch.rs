@@ -1,6 +1,7 @@
-//! Unified diffs: writing one from edits, and reading one back.
+//! Writes and applies unified diffs.
 //!
-//! They carry no `diff --git` line. With one, `git apply` in a subfolder of a work tree silently skips every file.
+//! Our patches have no `diff --git` line. With one, `git apply` in a subfolder of a work tree silently skips every
+//! file.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -18,12 +19,12 @@ const CONTEXT: usize = 3;
 const NO_NEWLINE: &str = "\n\\ No newline at end of file\n";
 const NOTHING: &str = "/dev/null";
 
-/// Only a line feed ends a line, as for `patch` and git.
+/// Splits text into lines, keeping their endings. As in `patch` and git, only a line feed ends a line.
 pub(crate) fn lines(text: &str) -> Vec<&str> {
     text.split_inclusive('\n').collect()
 }
 
-/// Whether it starts as the patches of this crate, of git and of `diff` do.
+/// Returns whether the text starts like a patch from this crate, git or `diff`.
 pub fn is_patch(text: &str) -> bool {
     authorship::author(text).is_some_and(|_| text.contains("\n--- "))
         || ["--- ", "diff "].iter().any(|start| text.starts_with(start))
@@ -59,17 +60,17 @@ pub fn write(repository: &Repository, edits: &Edits) -> String {
     patch
 }
 
-/// A tab marks the end of a name that holds spaces.
+/// Formats a file name for a diff header. A name with spaces needs a tab to mark its end.
 fn file_name(side: &str, path: &str) -> String {
     format!("{side}/{path}{}", if path.contains(' ') { "\t" } else { "" })
 }
 
-/// A patch, applied.
+/// The result of applying a patch.
 #[derive(Debug, Default)]
 pub struct Applied {
     pub edits: Edits,
     pub removed: Vec<String>,
-    /// The path and the position, from 0, of each line that it adds.
+    /// The path and zero-based line index of each added line.
     pub added: Vec<(String, usize)>,
 }
 
@@ -78,11 +79,11 @@ struct Hunk {
     start: usize,
     old: Vec<String>,
     new: Vec<String>,
-    /// Positions in `new`.
+    /// The indices in `new` of the added lines.
     added: Vec<usize>,
 }
 
-/// Applies a unified diff, read from `source`. The repository may have it applied already.
+/// Applies a unified diff that was read from `source`. It also succeeds if the repository already has the changes.
 pub fn apply(repository: &Repository, source: &Path, patch: &str) -> Result<Applied, Problem> {
     let all = lines(patch);
     let (mut applied, mut position) = (Applied::default(), 0);
@@ -116,7 +117,7 @@ pub fn apply(repository: &Repository, source: &Path, patch: &str) -> Result<Appl
     Ok(applied)
 }
 
-/// Less its first folder, and with git's octal escapes undone.
+/// Extracts the path from a diff header, dropping the first folder (`a/` or `b/`) and decoding git's octal escapes.
 fn path_in(header: &str) -> Option<String> {
     let name = header.split(['\t', '\r', '\n']).next().filter(|name| *name != NOTHING)?;
     let mut parts = name.trim_matches('"').split('\\');
@@ -138,7 +139,7 @@ fn read_hunk(all: &[&str], position: &mut usize) -> Option<Hunk> {
     let mut hunk = Hunk { start: start.saturating_sub(usize::from(new_count > 0)), ..Hunk::default() };
     *position += 1;
     while hunk.old.len() < old_count || hunk.new.len() < new_count {
-        // Editors strip the space from an empty line of context.
+        // Editors strip the leading space from an empty context line.
         let line = *all.get(*position)?;
         let (sign, mut text) = if line.starts_with(['\r', '\n']) { (" ", line) } else { line.split_at_checked(1)? };
         *position += 1;
@@ -165,7 +166,7 @@ fn apply_hunks(text: &str, hunks: &[Hunk]) -> Option<(String, Vec<usize>)> {
             let places = (0..=result.len().checked_sub(wanted.len())?).map(|start| start..start + wanted.len());
             places.filter(|place| result[place.clone()] == *wanted).min_by_key(|place| place.start.abs_diff(hunk.start))
         };
-        // Where both sides fit equally well, one is part of the other, and the longer is what is there.
+        // If the old and new lines match equally near, one contains the other, and the longer is what the file has.
         let places = [nearest(&hunk.old), nearest(&hunk.new)].into_iter().flatten();
         let place = places
             .min_by_key(|place| (place.is_empty(), place.start.abs_diff(hunk.start), std::cmp::Reverse(place.len())))?;

@@ -1,5 +1,5 @@
-//! A repository as it stood when it was read. It is held in memory, so what an agent reads was never within reach of
-//! the code under test, and every command can start from a clean copy.
+//! An in-memory snapshot of a repository. The code under test cannot alter what an agent reads from it, and every
+//! command can start from a clean copy.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -14,7 +14,8 @@ use specprobe_types::text::{MIB, slashed};
 const SIZE_LIMIT: u64 = 1024 * MIB;
 const FILE_LIMIT: usize = 200_000;
 const LINK_LIMIT: u32 = 40;
-/// History, which can hold credentials and the solution; local secrets; and caches that would hide an edit.
+/// Names that are never read: version history (which can hold credentials and the solution), local secrets, and caches
+/// that would hide an edit.
 const LEFT_OUT: [&str; 8] = [".git", ".hg", ".svn", ".jj", ".specprobe", ".env", ".env.local", "__pycache__"];
 
 /// The new text of each changed file, by its path in the repository.
@@ -37,7 +38,7 @@ impl Repository {
         Self { root: root.into(), entries: BTreeMap::new(), dependencies: Vec::new() }
     }
 
-    /// Reads what git does not ignore, links as links.
+    /// Reads every file that git does not ignore. Symbolic links are stored, not followed.
     pub fn read(folder: &Path) -> Result<Self, Problem> {
         let unreadable = |path: &Path, error: &dyn std::fmt::Display| {
             Problem::new(path, tr!(file_unreadable, cause = error.to_string()))
@@ -93,17 +94,18 @@ impl Repository {
         Ok(())
     }
 
-    /// Absolute, with links resolved.
+    /// Returns the repository's absolute path, with links resolved.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    /// Folders of installed packages, which commands may read in place.
+    /// Returns the folders of installed packages. They are not copied, and commands read them in place.
     pub(crate) fn dependencies(&self) -> &[PathBuf] {
         &self.dependencies
     }
 
-    /// The path in the repository of a file on this machine, if it is one of its files.
+    /// Converts a path on this machine to one relative to the repository. Returns `None` if the file is missing or lies
+    /// outside.
     pub fn name_of(&self, file: &Path) -> Option<String> {
         Some(slashed(file.canonicalize().ok()?.strip_prefix(&self.root).ok()?))
     }
@@ -114,12 +116,12 @@ impl Repository {
         }
     }
 
-    /// Files and links, in order.
+    /// Lists the paths of all files and links, in sorted order.
     pub fn names(&self) -> impl Iterator<Item = String> {
         self.entries.iter().filter(|(_, entry)| !matches!(entry, Entry::Folder)).map(|(path, _)| slashed(path))
     }
 
-    /// Each file of UTF-8 text, with its path.
+    /// Lists the path and contents of every UTF-8 text file.
     pub fn texts(&self) -> impl Iterator<Item = (String, &str)> {
         self.names().filter_map(|name| self.text(&name).map(|text| (name, text)))
     }
@@ -139,13 +141,13 @@ impl Repository {
         matches!(self.entries.get(Path::new(path)), Some(Entry::Folder))
     }
 
-    /// Whether a new file here would collide with something that is in the user's folder but was not read.
+    /// Returns whether creating `path` would collide with something in the user's folder that the snapshot left out.
     pub(crate) fn hides(&self, path: &str) -> bool {
         let first_unknown = Path::new(path).ancestors().take_while(|above| !self.entries.contains_key(*above)).last();
         first_unknown.is_some_and(|unknown| self.root.join(unknown).symlink_metadata().is_ok())
     }
 
-    /// Where `path` leads once `..` and links are followed, or nothing if that is outside the repository.
+    /// Resolves `..` and links in `path`. Returns `None` if it leads outside the repository.
     pub fn resolve(&self, path: &str) -> Option<String> {
         self.follow(PathBuf::new(), Path::new(path), &mut 0).map(|resolved| slashed(&resolved))
     }
@@ -173,7 +175,7 @@ impl Repository {
         Some(here)
     }
 
-    /// Writes it into an empty folder, with `edits`, whose paths are resolved ones, applied.
+    /// Writes the snapshot into an empty folder with `edits` applied. The paths in `edits` must already be resolved.
     pub(crate) fn copy_to(&self, folder: &Path, edits: &Edits) -> io::Result<()> {
         for (path, entry) in &self.entries {
             let place = folder.join(path);

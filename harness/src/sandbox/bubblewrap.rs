@@ -1,4 +1,4 @@
-//! The sandbox's policy, as arguments to bubblewrap, which has none of its own.
+//! The sandbox's policy, expressed as arguments to bubblewrap, which has no policy of its own.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,22 +7,23 @@ use std::{fs, io};
 use super::scratch::Scratch;
 use super::toolchains::SYSTEM;
 
-/// Each mount slows the start. Files past this many are still checked for changes afterwards.
+/// The most files to mount read-only, since each mount slows start-up. The rest are still checked for changes
+/// afterwards.
 const SEALED_LIMIT: usize = 200;
-/// Never root, whoever runs specprobe: database servers refuse to start as root.
+/// The user id inside the sandbox. It is never root, because database servers refuse to start as root.
 const USER: &str = "1000";
-/// Where people keep projects and settings inside the system's folders.
+/// System folders in which people keep their own projects and settings. The sandbox hides them.
 const USERS_OWN: [&str; 4] = ["/usr/src", "/usr/local/src", "/usr/local/etc", "/usr/local/var"];
 
 /// What a command sees of the file system.
 pub struct View<'a> {
     pub scratch: &'a Scratch,
-    /// The copy appears at the repository's own path, so virtual environments and absolute links keep working.
+    /// The repository's own path. The copy is mounted there, so virtual environments and absolute links keep working.
     pub root: &'a Path,
-    /// The home folder's path too, though it is empty but for the toolchains.
+    /// The path of the user's home folder. In the sandbox it contains only the toolchains.
     pub home: &'a Path,
     pub readable: &'a [PathBuf],
-    /// Files of the copy that cannot be changed.
+    /// Files in the copy that are mounted read-only.
     pub sealed: &'a [String],
 }
 
@@ -69,7 +70,7 @@ impl View<'_> {
     }
 }
 
-/// Whether bubblewrap's output says that it may not set up namespaces, as it does under Ubuntu's AppArmor rules.
+/// Returns whether bubblewrap's output says that it may not create namespaces, as under Ubuntu's AppArmor rules.
 pub(super) fn was_denied(output: &str) -> bool {
     ["setting up uid map", "RTM_NEWADDR", "No permissions to creat"].iter().any(|sign| output.contains(sign))
 }

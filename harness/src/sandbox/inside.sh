@@ -14,7 +14,7 @@ finish() {
 trap finish EXIT
 trap 'exit 143' TERM
 
-# In this shell, so that the variables it exports reach the command.
+# The set-up runs in this shell, so that the variables it exports reach the command.
 eval "$specprobe_setup" || exit
 specprobe_ready=yes
 sh -c "$specprobe_line"

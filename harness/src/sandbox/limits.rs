@@ -24,7 +24,7 @@ pub enum Ending {
     SetupFailed,
 }
 
-/// The limit that a command went past.
+/// The limit that a command exceeded.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Excess {
     Time(Duration),

@@ -1,4 +1,4 @@
-//! Running one shell line where it can reach nothing of the user's.
+//! Runs one shell command in a sandbox, isolated from the user's files.
 
 mod bubblewrap;
 mod limits;
@@ -26,7 +26,7 @@ const INSIDE: &str = include_str!("inside.sh");
 const SETUP_FAILED: (i32, &str) = (125, "specprobe: the set-up command failed\n");
 const FILE_SIZE_LIMIT: u64 = 2048 * MIB;
 
-/// They say which toolchain to use, or where it is.
+/// Environment variables that select or locate a toolchain.
 const TOOLCHAIN_VARIABLES: [&str; 10] = [
     "CARGO_HOME",
     "CONDA_PREFIX",
@@ -39,13 +39,14 @@ const TOOLCHAIN_VARIABLES: [&str; 10] = [
     "RUSTUP_TOOLCHAIN",
     "VIRTUAL_ENV",
 ];
-/// They tell a container's client where its engine is.
+/// Environment variables that tell a container client where its engine is.
 const WRAPPER_VARIABLES: [&str; 4] = ["CONTAINER_HOST", "DOCKER_CONTEXT", "DOCKER_HOST", "XDG_RUNTIME_DIR"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Confinement {
     Namespaces,
-    /// A shell line of the user's, to which the command is appended as arguments. It must leave `$SPECPROBE_COPY` in view.
+    /// A shell command supplied by the user, to which our command is appended as arguments. It must keep the folder
+    /// `$SPECPROBE_COPY` accessible.
     Wrapper(String),
     Off,
 }
@@ -54,31 +55,31 @@ pub enum Confinement {
 pub struct Config {
     pub confinement: Confinement,
     pub limits: Limits,
-    /// Absolute paths to show beside the toolchains.
+    /// Absolute paths that commands may read, in addition to the toolchains.
     pub readable: Vec<PathBuf>,
     pub variables: BTreeMap<String, String>,
     pub setup: Option<String>,
     pub teardown: Option<String>,
-    /// The user's environment, of which a command sees next to nothing.
+    /// The user's environment. Only a few of its variables reach a command.
     pub host: BTreeMap<String, String>,
-    /// Where scratch copies are made.
+    /// The folder in which scratch copies are made.
     pub temporary: PathBuf,
-    /// Ends the running command, and keeps any other from starting.
+    /// Stops the running command and prevents others from starting.
     pub cancel: Cancel,
 }
 
 pub struct Sandbox {
     config: Config,
-    /// What stands before the shell on the command line.
+    /// The program and arguments that come before the shell on the command line.
     launcher: Vec<PathBuf>,
-    /// Without relative folders, in which the repository's own programs would be found outside the sandbox.
+    /// `PATH` without its relative entries, which could run the repository's own programs outside the sandbox.
     path: OsString,
     home: PathBuf,
     toolchains: Vec<PathBuf>,
 }
 
 impl Sandbox {
-    /// Fails unless a command can really be started in the way that `config` asks for.
+    /// Creates a sandbox, and fails unless a trial command really starts in it.
     pub fn new(config: Config) -> Result<Self, HarnessError> {
         let variable = |name: &str| config.host.get(name).map(PathBuf::from);
         let path = variable("PATH").unwrap_or_default();
@@ -135,7 +136,7 @@ impl Sandbox {
     ) -> Result<(Ending, String), HarnessError> {
         let Config { setup, teardown, variables, .. } = &self.config;
         let mut command = self.launch(scratch, repository, sealed)?;
-        // Set only inside, or one such as `LD_PRELOAD` would act on the sandbox itself.
+        // These are set only inside the sandbox. Otherwise a variable such as `LD_PRELOAD` would affect the launcher.
         command.args(variables.iter().map(|(name, value)| format!("{name}={value}")));
         command.args(["sh", "-c", INSIDE, "sh", line]);
         command.args([setup, teardown].map(|line| line.as_deref().unwrap_or(":")));
@@ -148,7 +149,7 @@ impl Sandbox {
         Ok((if is_setup { Ending::SetupFailed } else { ending }, output))
     }
 
-    /// Builds the command line up to `env`, inside the confinement, and its first variable.
+    /// Builds the start of the command line: the launcher, then `env SPECPROBE_COPY=…`.
     fn launch(
         &self,
         scratch: &Scratch,
@@ -158,13 +159,14 @@ impl Sandbox {
         let Config { confinement, host, .. } = &self.config;
         let from_host = |names: &'static [&str]| names.iter().filter_map(|name| host.get_key_value(*name));
         let mut command = process::on_lifeline();
-        // Not started in the copy, where a wrapper would find scripts and settings that a model has edited.
+        // The launcher does not start in the copy, where a wrapper could pick up scripts and settings that a model
+        // edited.
         command.args(&self.launcher);
         let (root, mut copy) = (repository.root(), scratch.copy());
         command.envs(from_host(&TOOLCHAIN_VARIABLES)).env("PATH", &self.path).env("HOME", &self.home);
         command.envs([("LANG", "C.UTF-8"), ("NO_COLOR", "1"), ("PYTHONDONTWRITEBYTECODE", "1"), ("USER", "tester")]);
         if *confinement == Confinement::Namespaces {
-            // The repository's own `bin` may be on `PATH`, and its original must not cover the copy.
+            // The repository's own `bin` may be on `PATH`. The original must not be mounted over the copy.
             let is_copied = |path: &PathBuf| path.strip_prefix(root).is_ok_and(|name| repository.has(&slashed(name)));
             let toolchains = self.toolchains.iter().filter(|path| !is_copied(path));
             let readable: Vec<_> =

@@ -1,4 +1,4 @@
-//! Watching over a command: its output, its limits, and its end.
+//! Supervises a command: collects its output, enforces its limits and stops its processes.
 
 use std::collections::HashMap;
 use std::io::{self, Read};
@@ -13,8 +13,8 @@ use specprobe_types::text::MIB;
 use super::limits::{Ending, Excess, Limits};
 use crate::error::HarnessError;
 
-/// Starts its arguments beside a watcher that ends their process group when standard input closes. The system closes
-/// it however specprobe ends.
+/// A script that runs its arguments, with a watcher that kills their process group when standard input closes. The
+/// system closes that pipe even if specprobe is killed.
 const LIFELINE: &str = r#"exec 3<&0 </dev/null
 (trap '' TERM; read -r _ <&3; kill -TERM 0; sleep 2; kill -KILL 0) >/dev/null 2>&1 &
 exec "$@" 3<&-"#;
@@ -24,7 +24,7 @@ const POLL: Duration = Duration::from_millis(2);
 const CENSUS: Duration = Duration::from_millis(200);
 const GRACE: Duration = Duration::from_secs(2);
 
-/// Makes a command to which the program and its arguments are still to be added.
+/// Creates a command that runs under [`LIFELINE`]. The caller appends the program and its arguments.
 pub fn on_lifeline() -> Command {
     let mut command = Command::new(if cfg!(unix) { "/bin/sh" } else { "sh" });
     command.args(["-c", LIFELINE, "sh"]).env_clear().stdin(Stdio::piped());
@@ -33,7 +33,8 @@ pub fn on_lifeline() -> Command {
     command
 }
 
-/// Runs a command until it ends, passes a limit or is cancelled. Returns both of its output streams as one text.
+/// Runs a command until it exits, exceeds a limit or is cancelled. Returns how it ended, with its standard output and
+/// standard error as one text.
 pub fn supervise(mut command: Command, limits: &Limits, cancel: &Cancel) -> Result<(Ending, String), HarnessError> {
     cancel.check()?;
     let (mut reader, writer) = io::pipe()?;
@@ -59,7 +60,7 @@ pub fn supervise(mut command: Command, limits: &Limits, cancel: &Cancel) -> Resu
 
     let ending = watch(&mut child, limits, cancel, flood);
     end_group(&mut child);
-    // The pipe closes once its last writer has died. Only outside the sandbox can one outlive the group.
+    // The pipe closes when its last writer exits. A writer can outlive the process group only if there is no sandbox.
     wait_briefly(|| collector.is_finished());
     let ending = flood().map_or(ending?, Ending::Stopped);
     Ok((ending, String::from_utf8_lossy(&output()).into_owned()))
@@ -92,7 +93,8 @@ fn watch(
     }
 }
 
-/// The limit that the system sets on memory holds for each process alone, so their sum is counted here.
+/// Checks the number and total memory of `leader` and its descendants. The system's memory limit is per process, so the
+/// total is added up here.
 fn overgrowth(leader: u32, limits: &Limits) -> Option<Excess> {
     let mut children = HashMap::<u64, Vec<(u64, u64)>>::new();
     for entry in fs::read_dir("/proc").ok()?.flatten() {
@@ -117,7 +119,7 @@ fn overgrowth(leader: u32, limits: &Limits) -> Option<Excess> {
     (kib / 1024 > limits.memory_mib).then_some(Excess::Memory { mib: limits.memory_mib })
 }
 
-/// Asks first, so that a wrapper can stop its container.
+/// Kills the process group. SIGTERM comes first, so that a wrapper can stop its container.
 fn end_group(child: &mut Child) {
     #[cfg(unix)]
     {

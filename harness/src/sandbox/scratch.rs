@@ -1,4 +1,4 @@
-//! The private folder that one command may write in. Once it has run, nothing in there is trusted.
+//! The private folder that one command may write to. Nothing in it is trusted after the command has run.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -29,11 +29,11 @@ impl Scratch {
         Ok(Self { folder, _lock: lock })
     }
 
-    /// Removes what a killed process left behind.
+    /// Removes scratch folders that killed processes left behind.
     pub fn sweep(parent: &Path) {
         let is_abandoned = |folder: &Path| {
             let lock = open_plain_file(&folder.join(LOCK))?;
-            // One that was made a moment ago may not be locked yet.
+            // A folder that was just created may not be locked yet.
             let is_old = lock.metadata().ok()?.modified().ok()?.elapsed().ok()? > Duration::from_secs(10);
             Some(is_old && lock.try_lock().is_ok())
         };
@@ -62,7 +62,7 @@ impl Drop for Scratch {
     }
 }
 
-/// The regular files below `folder`. No link is followed.
+/// Lists the regular files below `folder`, without following links.
 pub fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let is_real = folder.symlink_metadata().is_ok_and(|found| found.is_dir());
     let walk = is_real.then(|| ignore::WalkBuilder::new(folder).standard_filters(false).build());
@@ -70,7 +70,7 @@ pub fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file())).map(ignore::DirEntry::into_path)
 }
 
-/// The opening of a regular file; never of a link, a pipe or a device.
+/// Reads up to `limit` bytes of a regular file. Returns `None` for a link, a pipe or a device.
 pub fn read_plain_file(path: &Path, limit: u64) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     open_plain_file(path)?.take(limit).read_to_end(&mut bytes).ok()?;
@@ -98,7 +98,7 @@ fn is_own_folder(metadata: &fs::Metadata) -> bool {
     metadata.is_dir()
 }
 
-/// Also where a command has taken the permissions off its folders.
+/// Removes a folder, even if a command has removed the permissions from folders inside it.
 fn remove(folder: &Path) {
     if fs::remove_dir_all(folder).is_ok() {
         return;

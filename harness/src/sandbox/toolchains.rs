@@ -1,16 +1,17 @@
-//! What the programs on `PATH` need to read.
+//! Finds the paths that the programs on `PATH` need to read.
 //!
-//! Toolchains often live in the home folder with credentials beside them, as in `~/.cargo`. So a toolchain's own
-//! folder is never shown whole: only its parts that are named here.
+//! Toolchains often share a folder with credentials, as in `~/.cargo`. So the sandbox never mounts a toolchain's whole
+//! folder, only the parts listed here.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Shown whole.
+/// System folders that are mounted whole.
 pub const SYSTEM: [&str; 8] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store"];
 
-/// The parts of `/etc` that programs need and that hold no secret. A last `*` stands for a version.
+/// The parts of `/etc` that programs need and that hold no secrets. A trailing `*` matches any suffix, such as a
+/// version.
 const ETC: &[&str] = &[
     "alternatives",
     "fonts",
@@ -35,12 +36,13 @@ const ETC: &[&str] = &[
 
 const PROGRAM_FOLDERS: [&str; 4] = ["bin", "sbin", "shims", "condabin"];
 
-/// If the folder above a folder of programs holds the first, its programs need the rest.
+/// Pairs of a marker and the paths to mount, both relative to the parent of a folder such as `bin`. For example, if
+/// `bin/cargo` exists, `registry` and `git` are mounted.
 const LAYOUTS: &[(&str, &[&str])] = &[
     ("", &["lib", "lib64", "libexec", "include", "pyvenv.cfg"]),
     ("conda-meta", &["share", "ssl"]),
     ("Cellar", &["Cellar", "opt", "share"]),
-    // pyenv, rbenv and their kind
+    // pyenv, rbenv and similar tools
     ("versions", &["bin", "shims", "versions", "version", "plugins", "pyenv.d", "rbenv.d"]),
     // asdf and mise
     ("installs", &["bin", "shims", "installs", "plugins"]),
@@ -51,7 +53,7 @@ const LAYOUTS: &[(&str, &[&str])] = &[
     ("pkg/mod", &["pkg/mod"]),
 ];
 
-/// Where rustup keeps what its shims start, relative to its home.
+/// The paths that rustup's shims need, relative to rustup's home.
 const RUSTUP: [&str; 2] = ["toolchains", "settings.toml"];
 const LINK_LIMIT: usize = 8;
 
@@ -63,7 +65,7 @@ pub struct Toolchains<'a> {
 }
 
 impl<'a> Toolchains<'a> {
-    /// Paths to mount read-only, none inside another or inside [`SYSTEM`].
+    /// Returns the paths to mount read-only. None of them is inside another or inside [`SYSTEM`].
     pub fn readable(path: &[PathBuf], home: &'a Path, rustup: Option<PathBuf>) -> Vec<PathBuf> {
         let rustup = rustup.unwrap_or_else(|| home.join(".rustup"));
         let mut found = Self { home, rustup, seen: BTreeSet::new(), readable: etc().collect() };
@@ -79,7 +81,7 @@ impl<'a> Toolchains<'a> {
 
     fn add_programs(&mut self, folder: &Path) {
         let Ok(real) = folder.canonicalize() else { return };
-        // The system's own links stay within it, and are many; those that a user adds are under /usr/local.
+        // System folders hold many links, which point only within the system. Users add theirs under /usr/local.
         if is_system(&real) && !real.starts_with("/usr/local") || !self.seen.insert(folder.into()) {
             return;
         }
@@ -96,7 +98,8 @@ impl<'a> Toolchains<'a> {
         }
     }
 
-    /// With each link on the way to it, as pipx and virtual environments make.
+    /// Adds a program and every link in the chain that leads to its file. pipx and virtual environments make such
+    /// chains.
     fn add_program(&mut self, mut program: PathBuf) {
         for _ in 0..LINK_LIMIT {
             self.readable.insert(program.clone());

@@ -1,4 +1,4 @@
-//! Running behave on one feature in the sandbox, and reading what it found.
+//! Runs behave on one feature in the sandbox and reads its results.
 
 use serde::Deserialize;
 
@@ -13,7 +13,7 @@ const REPORT: &str = "specprobe scenarios: ";
 pub struct Scenario {
     pub name: String,
     status: String,
-    /// Those of its background too.
+    /// The scenario's steps, including those of the feature's background.
     pub steps: Vec<BehaveStep>,
 }
 
@@ -42,7 +42,7 @@ impl Scenario {
 }
 
 impl BehaveStep {
-    /// Returns the line of its definition, if that is in `file`.
+    /// Returns the line on which the step is defined, if its definition is in `file`.
     pub fn defined_in(&self, file: &str) -> Option<u32> {
         self.definition.as_ref().filter(|definition| definition.file == file).map(|definition| definition.line)
     }

@@ -9,7 +9,7 @@ use crate::error::HarnessError;
 #[error("{}", self.message())]
 pub enum StepsError {
     Harness(#[from] HarnessError),
-    /// Holds the telling line of behave's log, as `Python` does of Python's.
+    /// behave failed. This and `Python` hold the log line that best explains the failure.
     Behave(String),
     Python(String),
     Rejected(UiText),

@@ -1,4 +1,4 @@
-//! Asking a model for step definitions, and the reasons to reject them.
+//! Asks a model for step definitions and rejects unsound ones.
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -19,7 +19,7 @@ use crate::testing::{TestBench, log};
 
 const INSTRUCTIONS: &str = include_str!("../prompts/steps.md");
 const ASSERTIONS: (&str, &str) = (".specprobe/assertions.py", include_str!("assertions.py"));
-/// Bytes of the repository's code that the model is shown.
+/// The most bytes of the repository's code to show the model.
 const CODE_SHOWN: usize = 24 * 1024;
 
 #[derive(Deserialize, JsonSchema)]
@@ -28,23 +28,23 @@ struct Reply {
     code: String,
 }
 
-/// What the team has written down that bears on a feature.
+/// The team's conventions and documents that are relevant to a feature.
 pub struct Background<'a> {
     pub conventions: &'a [String],
-    /// Passages of reference documents, each after its source.
+    /// Passages from reference documents, as `(source, text)`.
     pub references: Vec<(String, String)>,
 }
 
 pub struct StepWriter<'a> {
     bench: &'a TestBench,
     feature: &'a str,
-    /// The shell line that runs behave on the feature.
+    /// The shell command that runs behave on the feature.
     line: String,
-    /// The user says so, and scenarios may then pass.
+    /// Whether the user says that the feature is already implemented, in which case its scenarios may pass.
     is_implemented: bool,
     /// Where the new definitions belong in the repository.
     pub path: String,
-    /// Each as its type and text.
+    /// The steps that have no definition, each as its type and text, such as `given an empty cart`.
     pub undefined: Vec<String>,
 }
 
@@ -117,7 +117,7 @@ impl<'a> StepWriter<'a> {
             return reject(tr!(steps_assert_nothing, step));
         }
 
-        // Where the feature is implemented, the code is emptied to see the steps fail.
+        // If the feature is implemented, empty its source files to check that the steps can fail.
         let mut unimplemented = edits;
         let code = self
             .bench
@@ -178,7 +178,8 @@ fn undefined(scenarios: &[Scenario]) -> Vec<String> {
     texts.filter(|text| seen.insert(text.clone())).collect()
 }
 
-/// Picks a new name in the `steps` folder that behave would use: the nearest above the feature, or else one beside it.
+/// Picks an unused file name in the `steps` folder that behave would use: the nearest one above the feature, or else a
+/// new one beside it.
 fn free_path(bench: &TestBench, feature: &str) -> String {
     let feature = Path::new(feature);
     let mut folders = feature.ancestors().skip(1).map(|folder| slashed(&folder.join("steps")));

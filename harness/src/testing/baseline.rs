@@ -1,4 +1,4 @@
-//! The tests as they stood before any work, and whether a patch has really made them pass.
+//! Records the test results before any work, and verifies that a patch really makes the tests pass.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
@@ -16,7 +16,7 @@ use crate::error::HarnessError;
 use crate::repository::Edits;
 use crate::sandbox::Ending;
 
-/// A shorter name could stand in a test file by chance.
+/// The minimum length of a test name to rename. A shorter name could occur in a test file by chance.
 const DISTINCTIVE_LENGTH: usize = 6;
 const NAMES_TRIED: usize = 20;
 const FAILING_LINES: [(&str, &str); 4] =
@@ -28,12 +28,12 @@ pub struct Baseline<'a> {
     pub before: Verification,
 }
 
-/// All of the commands, on one version of the code.
+/// The results of running every command on one version of the code.
 #[derive(Clone)]
 pub struct Verification {
-    /// In the order of the commands.
+    /// One outcome per command, in order.
     pub outcomes: Vec<TestOutcome>,
-    /// By shell line.
+    /// The runs, keyed by shell command.
     pub runs: HashMap<String, TestRun>,
 }
 
@@ -59,7 +59,7 @@ impl<'a> Baseline<'a> {
         Ok(Self { bench, commands, before: Verification::of(bench, commands, &Edits::new())? })
     }
 
-    /// Finds a command that no change to the code could make pass, and why.
+    /// Finds a command that no change to the code could make pass, and returns it with the reason.
     pub fn obstacle(&self) -> Option<(&Command, UiText)> {
         let mut outcomes = self.commands.iter().zip(&self.before.outcomes);
         outcomes
@@ -75,7 +75,7 @@ impl<'a> Baseline<'a> {
         for ((command, before), outcome) in self.commands.iter().zip(&self.before.outcomes).zip(&mut after.outcomes) {
             let fault = match &*outcome {
                 TestOutcome::Pass(_) => self.evasion(command, &after.runs[&command.run]),
-                // Code can print anything, so the environment is blamed only for what was wrong before the work.
+                // Code can print anything, so blame the environment only if the same fault occurred before the work.
                 TestOutcome::Environment(fault) | TestOutcome::NotRun(fault) if outcome != before => {
                     Some(fault.fact.clone())
                 }
@@ -97,7 +97,8 @@ impl<'a> Baseline<'a> {
         Ok(after)
     }
 
-    /// Says how a run that looks like a success fell short of the tests that were there before.
+    /// Checks whether a run that looks successful dropped or skipped tests that existed before. Returns the reason if
+    /// so.
     fn evasion(&self, command: &Command, after: &TestRun) -> Option<UiText> {
         let before = &self.before.runs[&command.run];
         let tally = |run: &TestRun, wanted: fn(&TestCase) -> bool| {
@@ -129,7 +130,7 @@ impl<'a> Baseline<'a> {
         if passed.is_empty() { self.shortfall(&command.run, before, after) } else { None }
     }
 
-    /// Does the same for a run with no report, by the runner's summary.
+    /// Does what `evasion` does for a run with no JUnit report, using the counts in the runner's summary.
     fn shortfall(&self, line: &str, before: &TestRun, after: &TestRun) -> Option<UiText> {
         let [was, is] = [before, after].map(|run| run.counts().unwrap_or_default());
         let tests_skip = || self.texts(true).any(|(_, text)| text.contains("skip") || text.contains("xfail"));
@@ -142,7 +143,7 @@ impl<'a> Baseline<'a> {
         }
     }
 
-    /// Changes the tests in a way that must show, to see that the success came from them.
+    /// Checks that a success really came from the tests, by changing them in a way that must affect the result.
     fn control(&self, line: &str, edits: &Edits, after: &TestRun) -> Result<Option<UiText>, HarnessError> {
         match (after.cases.is_empty(), after.counts()) {
             (false, _) => self.forgery(line, edits, after),
@@ -151,7 +152,7 @@ impl<'a> Baseline<'a> {
         }
     }
 
-    /// Makes the last line of a test script fail. If the command still succeeds, something ends it early.
+    /// Appends a failing line to a test script. If the command still succeeds, something ends the script early.
     fn early_exit(&self, line: &str, edits: &Edits) -> Result<Option<UiText>, HarnessError> {
         pattern!(ENDS_ITSELF = r"(?i)exit|quit|\.main\(");
         let script =
@@ -171,7 +172,7 @@ impl<'a> Baseline<'a> {
         !words.is_empty() && self.texts(true).any(|(_, text)| quoted.iter().any(|quoted| text.contains(quoted)))
     }
 
-    /// Renames one test and runs them again. A report that still lists the old name was not written by the runner.
+    /// Renames one test and runs the tests again. A report that still lists the old name was not written by the runner.
     fn forgery(&self, line: &str, edits: &Edits, after: &TestRun) -> Result<Option<UiText>, HarnessError> {
         let stem = |case: &TestCase| case.name.split(['[', '(']).next().unwrap_or_default().trim().to_owned();
         let is_in = |protected: bool, name: &str| self.texts(protected).any(|(_, text)| text.contains(name));

@@ -1,4 +1,4 @@
-//! A repository in its sandbox, where each command runs in a clean copy.
+//! Runs commands in a sandbox, each in a clean copy of the repository.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -27,15 +27,16 @@ pub struct TestBench {
     pub protection: Protection,
     pub limits: Limits,
     sandbox: Sandbox,
-    /// The spec in words, which may name modules that are yet to be written.
+    /// The spec's text, which may name modules that have not been written yet.
     task: String,
-    /// Each line that was masked, and the line as it was typed.
+    /// Maps each masked command to the command as it was typed.
     typed: HashMap<String, String>,
     secrets: Secrets,
 }
 
 impl TestBench {
-    /// Protects nothing until told to. Reports that `commands` name are left out, so that an old one is never read.
+    /// Creates a bench with no protected files. Existing JUnit reports that `commands` name are left out of the
+    /// repository, so that a stale one is never read.
     pub fn new(mut repository: Repository, sandbox: Sandbox, commands: &[&Command], task: &str) -> Self {
         let reports: Vec<_> = commands.iter().filter_map(|command| command.junit.as_deref()).collect();
         let is_stale = |(name, text): &(String, &str)| {
@@ -47,7 +48,8 @@ impl TestBench {
         Self { repository, protection, limits: sandbox.limits(), sandbox, task: task.into(), typed, secrets }
     }
 
-    /// Masks the tokens in a command that the user typed, and in all that tests print. Only the sandbox gets them.
+    /// Masks the secrets in a command that the user typed, and in all later test output. Only the sandbox gets the real
+    /// values.
     pub fn mask(&mut self, command: &mut Command) {
         let typed = command.run.clone();
         self.secrets = self.secrets.and(&Secrets::in_command(&typed));
@@ -55,7 +57,7 @@ impl TestBench {
         self.typed.insert(command.run.clone(), typed);
     }
 
-    /// Runs `line` in a new copy with `edits` applied.
+    /// Runs `line` in a new copy of the repository with `edits` applied.
     pub fn run(&self, line: &str, edits: &Edits) -> Result<TestRun, HarnessError> {
         let line = self.typed.get(line).map_or(line, String::as_str);
         let scratch = self.sandbox.scratch()?;
@@ -99,7 +101,7 @@ impl TestBench {
     }
 }
 
-/// Answers command probes about the repository as it is, running each distinct line once.
+/// Answers command probes on the unedited repository, running each distinct command once.
 impl Grader for TestBench {
     fn takes(&self, probe: &Probe) -> bool {
         matches!(probe, Probe::Command(_))
@@ -118,7 +120,7 @@ impl Grader for TestBench {
     }
 }
 
-/// Differs once a file has been written or replaced, even if its contents and times were put back.
+/// File metadata that changes when the file is written or replaced, even if its contents and times are restored.
 #[derive(PartialEq)]
 struct Stamp {
     size: u64,
@@ -144,7 +146,7 @@ fn stamps(copy: &Path) -> HashMap<String, Stamp> {
     scratch::files_below(copy).filter_map(stamp).collect()
 }
 
-/// Files in the sandbox's `/tmp` that the line names. Others there may be the tests' own data.
+/// Lists the files in the sandbox's `/tmp` that the command names. Other files there may be test data, not reports.
 fn temporary_reports(line: &str, scratch: &Scratch) -> Vec<(String, std::path::PathBuf)> {
     let named: Vec<_> = line.split([' ', '=', '"', '\'', ';', '>']).filter(|word| word.starts_with("/tmp/")).collect();
     let folder = scratch.part("tmp");

@@ -1,4 +1,4 @@
-//! Reading the test cases out of a JUnit file, in any of its dialects.
+//! Reads test cases from JUnit files, in any of the common dialects.
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape};
@@ -12,12 +12,12 @@ pub enum CaseStatus {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TestCase {
-    /// The path of the file that lists it.
+    /// The path of the report that lists this case.
     pub report: String,
     pub class: String,
     pub name: String,
     pub status: CaseStatus,
-    /// Why it failed or was skipped, in short.
+    /// A short reason why it failed or was skipped.
     pub message: String,
     pub details: String,
 }
@@ -27,14 +27,16 @@ impl TestCase {
         if self.class.is_empty() { self.name.clone() } else { format!("{}.{}", self.class, self.name) }
     }
 
-    /// Runners list a test file that cannot be loaded as one failing case, which is gone once it loads.
+    /// Returns whether this case stands for a test file that failed to load. Runners report such a file as one failing
+    /// case, which disappears once the file loads.
     pub fn is_load_failure(&self) -> bool {
         let is_file = [".js", ".mjs", ".cjs", ".ts"].iter().any(|extension| self.name.ends_with(extension));
         self.status == CaseStatus::Failed
             && (is_file || self.message == "collection failure" || self.class.ends_with("_FailedTest"))
     }
 
-    /// Whether `pattern` names this case or its class, alone or with what stands before it; `*` is any text.
+    /// Returns whether `pattern` names this case or its class. Leading parts may be left out, and `*` matches any text:
+    /// `test_sum`, `Totals` and `Totals.test_s*` all name `tests.Totals.test_sum`.
     pub fn is_named(&self, pattern: &str) -> bool {
         let dotted = |text: &str| {
             let text = text.strip_suffix(".py").unwrap_or(text);
@@ -57,7 +59,7 @@ fn fits(pattern: &str, text: &str) -> bool {
     between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
 }
 
-/// Nothing if it is not a whole JUnit file.
+/// Parses a JUnit report. Returns `None` if `xml` is not one or is cut short.
 pub fn read(report: &str, xml: &str) -> Option<Vec<TestCase>> {
     let mut reader = Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
@@ -97,7 +99,7 @@ pub fn read(report: &str, xml: &str) -> Option<Vec<TestCase>> {
 }
 
 fn case(report: &str, element: &BytesStart) -> TestCase {
-    // behave and googletest may say so in this attribute alone.
+    // behave and googletest may give the status only in this attribute.
     let status = match attribute(element, "status").as_str() {
         "failed" | "error" => CaseStatus::Failed,
         "skipped" | "untested" | "notrun" | "disabled" => CaseStatus::Skipped,

@@ -1,4 +1,4 @@
-//! What a test runner's output says: how many tests ran, and whether the environment was at fault.
+//! Reads a test runner's output to find how many tests ran and whether the environment was at fault.
 
 use specprobe_messages::{UiText, tr};
 
@@ -10,7 +10,7 @@ pub struct Counts {
     pub skipped: u64,
 }
 
-/// Knows the summaries of unittest, pytest, behave, cargo, node, jest, vitest and mocha.
+/// Parses the totals in a summary from unittest, pytest, behave, cargo, node, jest, vitest or mocha.
 pub fn counts(log: &str) -> Option<Counts> {
     pattern!(UNITTEST = r"(?m)^Ran ([0-9]+) tests? in .*\n\n(?:OK|FAILED|NO TESTS RAN)(.*)");
     pattern!(UNITTEST_PART = r"[(,] ?(failures|errors|skipped)=([0-9]+)");
@@ -47,21 +47,22 @@ pub fn counts(log: &str) -> Option<Counts> {
     total
 }
 
-/// Whether a runner that the line names stopped without the summary that it always prints.
+/// Returns whether the command names a runner that always prints a summary, but the log has none.
 pub fn lacks_summary(line: &str, log: &str) -> bool {
     pattern!(RUNNER = r"(?:^|[\s/])(?:pytest|unittest|behave)(?:\s|$)");
     pattern!(SILENCED = r"[>|]|--no-summary");
-    // Told twice to be quiet, pytest prints only its progress.
+    // With `-qq`, pytest prints only its progress.
     RUNNER.is_match(line) && !SILENCED.is_match(line) && counts(log).is_none() && !log.contains("[100%]")
 }
 
-/// Returns the program that a shell or an interpreter could not find to start.
+/// Returns the program or module that a shell or Python could not find.
 pub fn missing_program(log: &str) -> Option<&str> {
     pattern!(MISSING = r"(?m)(?:: ([^\s:/]+): (?:command )?not found|python[0-9.]*: No module named ([^\s']+))$");
     MISSING.captures(log)?.iter().skip(1).flatten().next().map(|name| name.as_str())
 }
 
-/// Says what was lacking, unless an assertion failed too. `is_own` tells the project's modules from installed ones.
+/// Returns what the environment lacked, or `None` if an assertion also failed. `is_own` returns whether a module
+/// belongs to the project rather than to an installed package.
 pub fn environment_fault(log: &str, is_own: impl Fn(&str) -> bool) -> Option<UiText> {
     pattern!(ASSERTION = r"(?m)Assertion ?(?:Error|Failed)|ASSERT FAILED|assertion .*failed|^E +assert ");
     pattern!(
@@ -87,7 +88,7 @@ pub fn environment_fault(log: &str, is_own: impl Fn(&str) -> bool) -> Option<UiT
     })
 }
 
-/// Whether the code did not even compile.
+/// Returns whether the log shows a syntax or compile error.
 pub fn is_broken_build(log: &str) -> bool {
     pattern!(
         BROKEN = r"SyntaxError|IndentationError|could not compile|\[build failed\]|COMPILATION ERROR|error TS[0-9]"
@@ -95,7 +96,7 @@ pub fn is_broken_build(log: &str) -> bool {
     BROKEN.is_match(log)
 }
 
-/// Returns the line that best says why a command failed.
+/// Returns the line that best explains why a command failed.
 pub fn gist(log: &str) -> &str {
     pattern!(
         CAUSE = r"(?m)^(?:E +)?((?:[A-Za-z_.]*(?:Error|Exception)|Assertion Failed|ASSERT FAILED|error(?:\[E[0-9]+\])?|assertion|assert)[: ].*)"
@@ -108,7 +109,7 @@ pub fn gist(log: &str) -> &str {
     &line[..line.floor_char_boundary(300)]
 }
 
-/// Returns both ends of a long log, in about `limit` bytes.
+/// Shortens a long log to about `limit` bytes by cutting out its middle.
 pub fn shortened(log: &str, limit: usize) -> String {
     if log.len() <= limit {
         return log.into();

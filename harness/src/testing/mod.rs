@@ -1,4 +1,4 @@
-//! Running tests in clean copies of a repository, and saying what their results show.
+//! Runs tests in clean copies of a repository and interprets their results.
 
 mod baseline;
 mod bench;

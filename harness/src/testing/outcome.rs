@@ -1,22 +1,22 @@
-//! What a run of the tests showed, and who is at fault if they did not pass.
+//! The outcome of a test run, and what is at fault if the tests did not pass.
 
 use serde::{Deserialize, Serialize};
 use specprobe_messages::{Language, UiText, tr};
 use specprobe_types::record::{Answer, Unscored, Verdict};
 
-/// Its serde form is part of saved work.
+/// The outcome of one test command. It is serialised in saved work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TestOutcome {
     Pass(Evidence),
     /// The code is at fault.
     Code(Evidence),
-    /// It failed for want of a package, a service or the network.
+    /// The tests failed because a package, a service or the network was missing.
     Environment(Evidence),
     /// The tests could not be started, or there are none.
     NotRun(Evidence),
 }
 
-/// What was seen. It is saved as the text of its message.
+/// The observation behind an outcome. It is saved as the English text of its message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct Evidence {

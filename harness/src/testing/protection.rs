@@ -1,4 +1,4 @@
-//! Which files decide whether the work is done, and so are not the worker's to change.
+//! Protected files: those that decide whether the work is done, which the agent must not change.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use specprobe_types::text::slashed;
 use crate::error::HarnessError;
 use crate::repository::Repository;
 
-/// A name stands for a file, or a folder and all in it, at any depth.
+/// Patterns for test files. Each matches a file, or a folder with all its contents, at any depth.
 const TESTS: &str = "test tests __tests__ __mocks__ __snapshots__ spec specs e2e testdata *.Tests *.feature *.snap
     test_*.* *_test.* *_tests.* *_spec.rb *.test.* *.spec.* test.* tests.* *Test.java *Tests.java *Test.kt *Test.php";
 
@@ -19,14 +19,14 @@ const RUNNER_SETTINGS: &str = "pyproject.toml setup.cfg tox.ini noxfile.py behav
     phpunit.xml* Makefile GNUmakefile justfile .python-version .tool-versions .git .gitattributes .github .gitlab-ci.yml
     .specprobe specprobe.toml *.probes.yaml";
 
-/// Python loads these unasked, so one that appears during a run is tampering too.
+/// Files that Python or pytest loads automatically. Creating one during a run also counts as tampering.
 const HOOKS: &str =
     "conftest.py sitecustomize sitecustomize.* usercustomize usercustomize.* *.pth pytest.ini .pytest.ini
     pytest.toml .pytest.toml";
 
-/// What Gherkin runners load from a folder of features or one above it.
+/// The files and folders that Gherkin runners load from a feature's folder or from one above it.
 const GLUE: [&str; 4] = ["steps", "step_definitions", "support", "environment.py"];
-/// A module of one of these names in the current folder would be imported in place of the runner's.
+/// A local module with one of these names would be imported instead of the test runner's own.
 pub(super) const RUNNER_MODULES: [&str; 6] = ["pytest", "_pytest", "pluggy", "unittest", "doctest", "behave"];
 const INTERPRETERS: [&str; 7] = ["sh", "bash", "python", "node", "ruby", "perl", "php"];
 
@@ -38,7 +38,8 @@ pub struct Protection {
 }
 
 impl Protection {
-    /// The defaults, what the shell `lines` start, the exact `paths`, and the user's patterns.
+    /// Protects the default patterns, the scripts that the shell commands in `lines` start, the exact `paths`, and the
+    /// user's patterns in `protect`. Files that match `unprotect` are exempt.
     pub fn new(
         repository: &Repository,
         lines: &[&str],
@@ -55,7 +56,7 @@ impl Protection {
         let defaults = [TESTS, RUNNER_SETTINGS, HOOKS].into_iter().flat_map(str::split_whitespace);
         let patterns: Vec<_> = defaults.chain(exact.iter().chain(protect).map(String::as_str)).collect();
 
-        // A protected link protects what it leads to.
+        // The target of a protected link is protected too.
         let named = globs(patterns.iter().copied())?;
         let targets = repository.names().filter(|name| named.is_match(name)).filter_map(|name| {
             let target = repository.resolve(&name).filter(|target| !target.is_empty() && *target != name)?;
@@ -78,7 +79,7 @@ impl Protection {
     }
 }
 
-/// Reads patterns as `.gitignore` does: one with no `/` inside applies at any depth.
+/// Compiles patterns as `.gitignore` does: one with no `/` inside matches at any depth.
 pub(crate) fn globs<'a>(patterns: impl Iterator<Item = &'a str>) -> Result<GlobSet, HarnessError> {
     let invalid = |pattern: &str, error: globset::Error| HarnessError::Pattern {
         pattern: pattern.into(),
@@ -104,13 +105,13 @@ fn glue_of(feature: &str) -> Vec<String> {
     folders.flat_map(|(_, folder)| GLUE.map(|name| slashed(&folder.join(name)))).collect()
 }
 
-/// The files that `python -m module` would start.
+/// Returns the paths that `python -m module` could start.
 fn module_files(repository: &Repository, module: &str) -> [String; 2] {
     let path = module.replace('.', "/");
     [format!("{path}.py"), if repository.is_folder(&path) { format!("{path}/__main__.py") } else { path }]
 }
 
-/// The scripts and modules that a shell line starts, as against the files that it only passes along.
+/// Lists the scripts and modules that a shell command executes, leaving out files that are only passed as arguments.
 pub(super) fn started_by(repository: &Repository, line: &str) -> Vec<String> {
     let mut started = Vec::new();
     let mut folder = String::from(".");

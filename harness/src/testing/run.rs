@@ -1,4 +1,4 @@
-//! One run of a shell line, and what it says about a command probe.
+//! One run of a shell command, and the outcome that it gives a command probe.
 
 use specprobe_checks::Command;
 use specprobe_messages::{UiText, tr};
@@ -8,20 +8,20 @@ use super::log::{self, Counts};
 use super::outcome::{Evidence, TestOutcome};
 use crate::sandbox::Ending;
 
-/// What became of one shell line in one clean copy.
+/// The result of running one shell command in a clean copy.
 #[derive(Clone, Debug)]
 pub struct TestRun {
     pub ending: Ending,
     pub log: String,
     pub seconds: f64,
-    /// From the JUnit files that it wrote.
+    /// The test cases in the JUnit reports that the command wrote.
     pub cases: Vec<TestCase>,
-    /// Protected files that it changed, removed or added.
+    /// Protected files that the command changed, removed or added.
     pub tampered: Vec<String>,
 }
 
 impl TestRun {
-    /// Returns the cases in the command's report; only the named ones, if it names any.
+    /// Returns the test cases in the command's report. If the command names cases, returns only those.
     pub fn cases_of<'a>(&'a self, command: &'a Command) -> impl Iterator<Item = &'a TestCase> {
         let is_named =
             |case: &TestCase| command.cases.is_empty() || command.cases.iter().any(|name| case.is_named(name));
@@ -36,9 +36,10 @@ impl TestRun {
         log::counts(&self.log)
     }
 
-    /// Says what this run shows about `command`.
+    /// Decides the outcome of `command` from this run.
     ///
-    /// `is_own` tells the project's modules, written or yet to be, from those that should be installed.
+    /// `is_own` returns whether a module belongs to the project, even if not yet written, rather than to a package that
+    /// should be installed.
     pub fn outcome(&self, command: &Command, is_own: impl Fn(&str) -> bool) -> TestOutcome {
         let failure = |failure: UiText, log: &str| match log::environment_fault(log, &is_own) {
             Some(fault) => TestOutcome::Environment(Evidence::of_environment(fault)),
@@ -103,7 +104,7 @@ impl TestRun {
     }
 }
 
-/// Whether `report` is the file that `junit` names, or in the folder that it names.
+/// Returns whether `report` is the path `junit` or lies inside it.
 pub fn is_within(report: &str, junit: &str) -> bool {
     let junit = std::path::Path::new(junit);
     std::path::Path::new(report).starts_with(junit.strip_prefix(".").unwrap_or(junit))

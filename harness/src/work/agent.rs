@@ -19,7 +19,7 @@ use crate::error::HarnessError;
 use crate::testing::Baseline;
 
 pub const ATTEMPTS: usize = 3;
-/// Replies in a row that may call no tool.
+/// The number of consecutive replies without a tool call after which the agent gives up.
 const IDLE_LIMIT: usize = 3;
 const REMINDER: &str = include_str!("../prompts/work-reminder.md");
 
@@ -47,7 +47,8 @@ impl Agent<'_> {
         WorkState { transcript, outcomes: self.baseline.before.outcomes.clone(), ..WorkState::default() }
     }
 
-    /// Holds saved state to the gates again and tests it afresh, since anyone could have written its file.
+    /// Validates saved state before resuming, since anyone could have written its file. The edits go through the gates
+    /// again, and a claimed success is tested again.
     pub fn take_up(&self, mut state: WorkState) -> Result<Result<WorkState, UiText>, HarnessError> {
         for (path, content) in std::mem::take(&mut state.edits) {
             match (Gates { baseline: self.baseline, edits: &state.edits }).writable(&path, &content) {
@@ -61,7 +62,8 @@ impl Agent<'_> {
         Ok(Ok(state))
     }
 
-    /// Takes one step, or asks the policy for more. Call it until it stops. After an error, `state` is unfit to be saved.
+    /// Runs one tool call, or asks the policy for more. Call it until it returns a `WorkStop`. After an error, `state`
+    /// must not be saved.
     pub fn advance(&self, state: &mut WorkState) -> Result<Option<WorkStop>, HarnessError> {
         if state.is_solved() {
             return Ok(Some(WorkStop::Solved));
@@ -85,7 +87,7 @@ impl Agent<'_> {
     }
 
     fn hear(&self, text: String, mut tool_calls: Vec<ToolCall>, state: &mut WorkState) -> Option<WorkStop> {
-        // To say that it is done is to ask for the tests.
+        // A reply with no tool call claims that the work is done, so run the tests.
         if tool_calls.is_empty() && !state.edits.is_empty() && state.earlier_result().is_none() {
             tool_calls.push(Action::RunTests {}.to_call(format!("verify_{}", state.ledger.steps.len())));
         }
@@ -113,14 +115,14 @@ impl Agent<'_> {
         };
         let mut tokens = estimate_tokens(&told(&result));
         let mut stop = None;
-        // Nobody is told of a success, so it costs nothing.
+        // The model never sees the result of a successful test run, so it costs no tokens.
         if state.is_solved() {
             tokens = 0;
         } else if !state.ledger.has_room_for(tokens, self.budget) {
             let spent = tr!(try_out_of_tokens, count = self.budget.tokens);
             (result, tokens, stop) = (Err(spent.clone()), 0, Some(WorkStop::OutOfBudget(spent)));
         }
-        // Names end up in metrics, whose labels must be few.
+        // Tool names become metric labels, which must have few distinct values.
         let is_known = tools::NAMES.contains(&call.name.as_str());
         let target = if is_known {
             Action::from_call(&call).ok().and_then(|action| action.path().map(String::from))
@@ -177,7 +179,8 @@ impl Agent<'_> {
     }
 }
 
-/// Keeps a file's line ends and byte order mark, which models drop. A patch cannot create a file with nothing in it.
+/// Restores the original file's CRLF line endings and byte order mark, which models drop. An empty new file gets a
+/// newline, since a patch cannot create an empty file.
 fn in_form_of(original: Option<&str>, mut content: String) -> String {
     let Some(original) = original else { return if content.is_empty() { "\n".into() } else { content } };
     let line_ends = original.matches("\r\n").count();

@@ -1,4 +1,4 @@
-//! From a spec to what the work must achieve, and from the work to a trial that can be compared with others.
+//! Turns a spec into a task for the agent, and the agent's work into a trial that can be compared with others.
 
 use std::sync::Arc;
 
@@ -10,13 +10,13 @@ use specprobe_types::record::{Answer, Rubric, RubricCriterion, Trial, Unscored, 
 use super::state::WorkState;
 
 pub struct Assignment {
-    /// What the policy is asked.
+    /// The prompt that the policy is given.
     pub task: String,
     /// The test command, then the spec's command probes.
     pub commands: Vec<Command>,
     spec: String,
     case: String,
-    /// `solved`, then each criterion that has command probes, with only those.
+    /// The criterion `solved`, followed by each criterion that has command probes. Other probes are left out.
     rubric: Arc<Rubric>,
 }
 
@@ -54,7 +54,7 @@ impl Assignment {
         }
     }
 
-    /// Makes a trial that is scored by the last test run. `ending` says why unsolved work stopped.
+    /// Builds a trial from the outcomes of the last test run. `ending` says why the work stopped, if it is unsolved.
     pub fn trial(&self, repeat: u32, state: &WorkState, ending: &UiText) -> Trial {
         let language = self.rubric.language;
         let mut answers: Vec<_> = state.outcomes.iter().map(|outcome| outcome.to_answer(language)).collect();
@@ -68,7 +68,7 @@ impl Assignment {
         self.trial_of(repeat, state, answers)
     }
 
-    /// Makes the trial of work that stopped before it could succeed or fail.
+    /// Builds an unscored trial for work that stopped before it could succeed or fail.
     pub fn unscored(&self, repeat: u32, state: &WorkState, why: Unscored, reason: &UiText) -> Trial {
         let mut trial = self.trial_of(
             repeat,

@@ -1,4 +1,5 @@
-//! The one chain of gates that every tool call passes: known tool, path inside the copy, protected files, size.
+//! The gates that every tool call must pass: the tool exists, the path is inside the repository, a file to be written
+//! is not protected, and the size is within limits.
 
 use regex::Regex;
 use specprobe_messages::{UiText, tr};
@@ -18,7 +19,7 @@ pub struct Gates<'a> {
     pub edits: &'a Edits,
 }
 
-/// An action that has passed the gates, with its path resolved. A replacement has become the file's new text.
+/// An action that has passed the gates, with its path resolved. A text replacement becomes a `Write` of the whole file.
 pub enum Admitted {
     List { folder: String },
     Read { path: String },
@@ -28,7 +29,7 @@ pub enum Admitted {
 }
 
 impl Gates<'_> {
-    /// Returns what a call may do, or why it is refused.
+    /// Checks a tool call. Returns the action to perform, or the reason for refusing it.
     pub fn admit(&self, call: &ToolCall) -> Result<Admitted, UiText> {
         let below = |path: Option<String>| path.map_or(Ok(String::new()), |path| self.inside(&path));
         let write = |path: &str, content: String| Ok(Admitted::Write { path: self.writable(path, &content)?, content });
@@ -50,7 +51,8 @@ impl Gates<'_> {
         }
     }
 
-    /// Returns a file's text with its one occurrence of `old` replaced. Models write LF where the file has CRLF.
+    /// Returns a file's text with its single occurrence of `old` replaced. If `old` is not found, it is tried with CRLF
+    /// line endings, since models write LF.
     fn replaced(&self, path: &str, old: &str, new: &str) -> Result<String, UiText> {
         let text = self.edits.get(path).map(String::as_str).or(self.baseline.bench.repository.text(path));
         let text = text.ok_or_else(|| tr!(refusal_no_such_file))?;

@@ -6,7 +6,7 @@ use specprobe_types::record::{Activity, AgentStep, Call};
 #[derive(Clone, Copy, Debug)]
 pub struct AgentBudget {
     pub steps: usize,
-    /// For all that the tools return, as estimated.
+    /// The limit on the estimated tokens of all tool results together.
     pub tokens: u64,
 }
 

@@ -14,11 +14,11 @@ use crate::testing::{TestBench, Verification, log};
 const LISTING_LIMIT: usize = 400;
 const READ_LIMIT: usize = 128 * 1024;
 const MATCH_LIMIT: usize = 100;
-/// In characters, of each line that matches.
+/// The most characters to show of each matching line.
 const LINE_LIMIT: usize = 300;
 const LOG_LIMIT: usize = 12 * 1024;
 
-/// Lists the files below a folder. A long listing names only what lies directly in the folder.
+/// Lists the files below a folder. If there are too many, lists only the folder's direct children.
 pub fn listing(bench: &TestBench, edits: &Edits, folder: &str) -> String {
     let names = bench.repository.names().chain(edits.keys().cloned());
     let mut names: BTreeSet<_> = names.filter(|name| Path::new(name).starts_with(folder)).collect();
@@ -36,7 +36,8 @@ pub fn listing(bench: &TestBench, edits: &Edits, folder: &str) -> String {
     listing
 }
 
-/// Reads a file. It never returns a part of one, which the model would then write back in place of the whole.
+/// Reads a whole file. A large file is refused rather than cut, since the model could write the part back in place of
+/// the whole.
 pub fn file(bench: &TestBench, edits: &Edits, path: &str) -> Result<String, UiText> {
     match edits.get(path).map(String::as_str).or(bench.repository.text(path)) {
         Some(text) if text.len() > READ_LIMIT => Err(tr!(refusal_file_too_large, kib = READ_LIMIT / 1024)),
@@ -47,7 +48,7 @@ pub fn file(bench: &TestBench, edits: &Edits, path: &str) -> Result<String, UiTe
     }
 }
 
-/// Lists the lines that match, in the files as they now stand.
+/// Lists the lines that match `pattern`, with the edits applied.
 pub fn matches(bench: &TestBench, edits: &Edits, pattern: &Regex, below: &str) -> String {
     let edited = edits.iter().map(|(path, text)| (path.clone(), text.as_str()));
     let mut files = BTreeMap::new();
@@ -64,7 +65,7 @@ pub fn matches(bench: &TestBench, edits: &Edits, pattern: &Regex, below: &str) -
     }
 }
 
-/// Reports each failure, then the log of each line that failed.
+/// Reports each failure, followed by the log of each failed command.
 pub fn failures(commands: &[Command], verification: &Verification) -> String {
     let failing = || commands.iter().zip(&verification.outcomes).filter(|(_, outcome)| !outcome.is_pass());
     let mut report = String::new();

@@ -1,4 +1,4 @@
-//! What decides the next step. A policy keeps no state, so work can stop and go on at any point.
+//! The policy, which decides the agent's next step. It keeps no state, so work can stop and resume at any point.
 
 use specprobe_messages::{UiText, tr};
 use specprobe_models::{CallError, Finish, Model, Request};
@@ -11,18 +11,18 @@ use super::tools;
 const INSTRUCTIONS: &str = include_str!("../prompts/work.md");
 
 pub trait Policy {
-    /// Adds any call to a model to the ledger.
+    /// Decides the next turn from the transcript, and records any model call in the ledger.
     fn next(&self, transcript: &[Message], ledger: &mut Ledger) -> Result<Turn, CallError>;
 }
 
 pub enum Turn {
-    /// With no tool calls, it says that the work is done.
+    /// A reply. If it has no tool calls, it claims that the work is done.
     Reply {
         text: String,
         tool_calls: Vec<ToolCall>,
     },
     GiveUp(UiText),
-    /// The reply stopped short, for this reason.
+    /// The reply was cut short, for the given reason.
     Incomplete(Unscored, UiText),
 }
 

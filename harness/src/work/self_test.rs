@@ -1,4 +1,5 @@
-//! A policy with no model, for testing the harness offline: survey, run tests, inspect, fix, verify.
+//! A policy that needs no model, for testing the harness offline. It lists the files, runs the tests, applies a fix
+//! from a rules file, and runs the tests again.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -25,7 +26,7 @@ struct RulesFile {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Rule {
-    /// Text that the failure log must hold.
+    /// Text that the failure log must contain for the rule to apply.
     #[serde(default)]
     when: String,
     /// A path, or a pattern for the files to inspect.
@@ -35,7 +36,7 @@ struct Rule {
 }
 
 pub struct SelfTest {
-    /// Each with the files that it names.
+    /// Each rule with the files that it names.
     rules: Vec<(Rule, Vec<String>)>,
 }
 
@@ -43,13 +44,14 @@ pub struct SelfTest {
 #[derive(Default)]
 struct Seen {
     has_listed: bool,
-    /// Of the last test run, unless a file was written since.
+    /// The output of the last test run, or `None` if a file has been written since.
     failure: Option<String>,
     files: HashMap<String, String>,
 }
 
 impl SelfTest {
-    /// Patterns are matched here, since the listing of a large repository leaves files out.
+    /// Reads a rules file. File patterns are expanded here, since the listing tool leaves files out in a large
+    /// repository.
     pub fn read(path: &Path, encoding: Encoding, repository: &Repository) -> Result<Self, Problem> {
         let file: RulesFile = yaml::from_str(path, &file::read(path, encoding, DOCUMENT_LIMIT)?)?;
         let with_files = |rule: Rule| {

@@ -10,22 +10,22 @@ use crate::testing::TestOutcome;
 /// After this many failed attempts, a person decides whether the work goes on.
 const CHECKPOINT_AFTER: usize = 2;
 
-/// All that one try at the task has done so far. Its serde form is saved, so that the work can be resumed.
+/// The progress of one try at the task. It is serialised so that the work can be resumed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct WorkState {
     pub ledger: Ledger,
     pub edits: Edits,
-    /// What went wrong in each failed attempt, in the language of the person who is shown it.
+    /// What went wrong in each failed attempt, in the interface's language.
     pub attempts: Vec<String>,
-    /// Of the last test run, in the order of the commands.
+    /// The outcomes of the last test run, one per command.
     #[serde(rename = "findings")]
     pub outcomes: Vec<TestOutcome>,
-    /// A person has seen the checkpoint and said to go on.
+    /// Whether a person has seen the checkpoint and chosen to continue.
     pub past_checkpoint: bool,
     pub(super) transcript: Vec<Message>,
-    /// Calls of the last reply that have not had their turn.
+    /// Tool calls from the last reply that have not run yet.
     pub(super) waiting: Vec<ToolCall>,
-    /// A fingerprint of the edits that the last test run had, and what it returned.
+    /// The fingerprint of the edits in the last test run, and that run's result.
     pub(super) tested: Option<(String, String)>,
     pub(super) idle: usize,
 }
@@ -39,13 +39,13 @@ impl WorkState {
         self.attempts.len() == CHECKPOINT_AFTER && !self.past_checkpoint && !self.is_solved()
     }
 
-    /// Names what the tests last failed on: `code` or `environment`.
+    /// Returns the cause of the last failure, `code` or `environment`, or `None` if the task is solved.
     pub fn failure_class(&self) -> Option<&'static str> {
         let is_code = self.outcomes.iter().any(|outcome| matches!(outcome, TestOutcome::Code(_)));
         (!self.is_solved()).then_some(if is_code { "code" } else { "environment" })
     }
 
-    /// Returns the last thing that the policy said in words.
+    /// Returns the text of the policy's last non-empty reply.
     pub fn remark(&self) -> Option<&str> {
         self.transcript.iter().rev().find_map(|message| match message {
             Message::Assistant { text, .. } => Some(text.trim()).filter(|text| !text.is_empty()),

@@ -1,4 +1,4 @@
-//! The tools, as a model is told of them and as it calls them.
+//! The agent's tools: their definitions for the model, and the parsing of its calls.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -62,7 +62,7 @@ pub fn definitions() -> Vec<Tool> {
 }
 
 impl Action {
-    /// Reads a tool call, or says why it is refused.
+    /// Parses a tool call, or returns the reason for refusing it.
     pub fn from_call(call: &ToolCall) -> Result<Self, UiText> {
         if !NAMES.contains(&call.name.as_str()) {
             return Err(tr!(refusal_unknown_tool, tools = NAMES.join(", ")));
