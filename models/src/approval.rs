@@ -1,33 +1,34 @@
-//! What a user must agree to before a model that a project's files name is used.
+//! What a user must approve before a model that is defined in a project's files can be used.
 
 use specprobe_messages::{UiText, line, tr};
 
 const SCRIPTS_SHOWN: usize = 8;
 const SCRIPT_WIDTH: usize = 100;
 
-/// Holds all that decides where text or a key goes. Its text is untrusted, so it is always shown quoted.
+/// An action that needs approval, with everything that decides where text or a key goes. Its strings are untrusted, so
+/// they are always shown quoted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Approval {
     Program {
         command: String,
     },
-    /// Loading a file runs its code, so this covers all of its functions.
+    /// Covers every function in the file, since loading a file runs its code.
     Python {
         file: String,
     },
-    /// The code that a promptfoo configuration holds, and the files of code that it names.
+    /// The inline code in a promptfoo configuration, and the code files that it names.
     Scripts {
         folder: String,
         scripts: Vec<String>,
     },
     ReadVariables(Vec<String>),
-    /// Each as `NAME=value`, with any key masked.
+    /// Variables to set, each as `NAME=value` with any key masked.
     SetVariables(Vec<String>),
     Server {
-        /// With its query, escaped, and any key in it masked.
+        /// The address and its query, escaped, with any key masked.
         address: String,
         key_variable: Option<String>,
-        /// The extra fields as JSON, since some tell a server to call a third party.
+        /// The extra request fields as JSON. They need approval because some make a server call a third party.
         fields: Option<String>,
     },
 }
@@ -37,7 +38,8 @@ impl Approval {
         matches!(self, Self::Python { .. } | Self::Scripts { .. })
     }
 
-    /// The words under which the answer is remembered. Approvals on disk depend on them, so they never change.
+    /// Returns the text under which the user's answer is stored. Saved approvals depend on this wording, so it must
+    /// never change.
     pub fn key(&self) -> String {
         match self {
             Self::Program { command } => format!("run the program {command:?}"),
@@ -53,7 +55,7 @@ impl Approval {
         }
     }
 
-    /// The request as the user sees it.
+    /// Returns the description that the user is asked to approve.
     pub fn message(&self) -> UiText {
         match self {
             Self::Program { command } => tr!(approval_run_program, command = format!("{command:?}")),

@@ -12,16 +12,16 @@ use specprobe_types::{Message, without_reasoning};
 use crate::{CallError, Finish, Model, ReplySchema, Request};
 
 const DEFAULT_ROOM: u32 = 4096;
-/// By how much the room grows after a reply was cut off.
+/// The factor by which the token limit grows after a reply is cut off.
 const MORE_ROOM: u32 = 4;
-/// How many opening braces of a reply are tried, which bounds the work on one that is nothing else.
+/// The most opening braces to try as the start of an object. This bounds the work on a reply that is full of braces.
 const STARTS_TRIED: usize = 32;
-/// What strict modes reject.
+/// JSON Schema keywords that servers reject in strict mode.
 const UNSUPPORTED: [&str; 6] = ["$schema", "title", "format", "default", "minimum", "maximum"];
 
 pub struct Asked<T> {
     pub value: Result<T, AskError>,
-    /// Every call made, whatever came of it.
+    /// Every call that was made, including those that failed.
     pub calls: Vec<Call>,
 }
 
@@ -32,7 +32,7 @@ pub enum AskError {
     CutOff,
     Refused,
     Aborted,
-    /// The reply was malformed or failed its check twice, the second time for this reason.
+    /// Two replies were malformed or failed the check. Holds the reason for the second.
     Invalid(UiText),
 }
 
@@ -58,8 +58,8 @@ pub fn ask_json<T: DeserializeOwned + JsonSchema>(model: &dyn Model, request: Re
     ask_checked(model, request, Ok)
 }
 
-/// Asks for a JSON object of type `T`, in at most three calls: a reply that is cut off gets more room, once, and one
-/// that is malformed or that `check` faults is sent back with the reason, once.
+/// Asks for a JSON object of type `T` and passes it through `check`, in at most three calls. A reply that is cut off is
+/// retried once with a higher token limit. One that is malformed or fails `check` is sent back once with the reason.
 pub fn ask_checked<T: DeserializeOwned + JsonSchema, U>(
     model: &dyn Model,
     mut request: Request,
@@ -73,7 +73,7 @@ pub fn ask_checked<T: DeserializeOwned + JsonSchema, U>(
     ask(model, request, check)
 }
 
-/// Asks as [`ask_json`] does, for a request whose prompt describes the reply itself. The schema is not added to it.
+/// Works like [`ask_json`], but does not add the schema to the prompt, which must describe the reply itself.
 pub fn ask_as_described<T: DeserializeOwned>(model: &dyn Model, request: Request) -> Asked<T> {
     ask(model, request, Ok)
 }
@@ -124,9 +124,9 @@ fn converse<T: DeserializeOwned, U>(
     }
 }
 
-/// The one object in a reply, whatever reasoning, fence or prose surrounds it.
+/// Parses the single JSON object in a reply, ignoring any reasoning, code fence or prose around it.
 fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, UiText> {
-    // Tried whole first, since its strings may quote a reasoning tag.
+    // Try the whole reply first, since a string inside it may contain a reasoning tag.
     let object = serde_json::from_str(reply).or_else(|_| only_object(without_reasoning(reply)))?;
     serde_json::from_value(object).map_err(|error| {
         let reason = error.to_string();
@@ -148,7 +148,7 @@ fn only_object(mut text: &str) -> Result<Value, UiText> {
                 found = Some(value);
                 &rest[values.byte_offset()..]
             }
-            // What starts like JSON and breaks off may be the real answer, so nothing beside it is trusted.
+            // Broken JSON may be the real answer, so no other object in the reply can be trusted.
             Some(Err(error)) if rest[1..].trim_start().starts_with('"') => {
                 return Err(tr!(json_reply_broken, cause = error.to_string()));
             }
@@ -159,7 +159,8 @@ fn only_object(mut text: &str) -> Result<Value, UiText> {
 }
 
 impl ReplySchema {
-    /// In the subset that strict modes take: every object closed, and all of its fields required.
+    /// Builds the schema of `T` in the form that strict modes accept: every field is required, and no others are
+    /// allowed.
     pub fn of<T: JsonSchema>() -> Self {
         let mut settings = SchemaSettings::default().with_transform(RecursiveTransform(make_strict));
         settings.inline_subschemas = true;

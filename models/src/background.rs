@@ -1,11 +1,11 @@
-//! Work that blocks, done on a thread of its own so that the wait for it can be given up.
+//! Runs blocking work on its own thread, so that the caller can stop waiting for it.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use specprobe_types::{Cancel, Cancelled};
 
-/// Its thread is never joined, since the work may block for ever.
+/// Work in progress. Its thread is never joined, since the work may block forever.
 pub(crate) struct Background<T>(Receiver<T>);
 
 impl<T: Send + 'static> Background<T> {
@@ -15,7 +15,7 @@ impl<T: Send + 'static> Background<T> {
         Self(receiver)
     }
 
-    /// Returns the result, or nothing if it does not come in time.
+    /// Waits for the result. Returns `None` on a timeout.
     pub fn wait(self, timeout: Duration, cancel: &Cancel) -> Result<Option<T>, Cancelled> {
         let started = Instant::now();
         loop {

@@ -1,4 +1,5 @@
-//! Reading a response's body, which may be one JSON value or a stream of server-sent events, whichever was asked for.
+//! Reads a response body, which may be one JSON value or a stream of server-sent events regardless of which was
+//! requested.
 
 use serde_json::{Value, json};
 use specprobe_types::reply::is_error;
@@ -10,17 +11,17 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 const FIELDS: [&[u8]; 6] = [b"data:", b"event:", b"error:", b"id:", b"retry:", b":"];
 
 pub(crate) enum Body {
-    /// A reply or an error as it would be without streaming. Text that is not JSON is a string.
+    /// A complete reply or error, in its non-streaming form. Text that is not JSON becomes a JSON string.
     Whole(Value),
     /// The stream stopped partway.
     BrokenOff,
-    /// The stream came to its last event without saying that the reply was finished.
+    /// The stream reached its last event without saying that the reply was finished.
     Unfinished,
-    /// This event is not JSON, so text may have been lost.
+    /// The data of an event that is not JSON, which means that text may have been lost.
     Unreadable(String),
 }
 
-/// Tells the two kinds apart by how the body starts, since servers' content types cannot be trusted.
+/// Reads a body. A stream is recognised by its first line, since servers' content types are unreliable.
 pub(crate) fn read(response: &mut Response, assembler: Option<Box<dyn Assembler>>) -> Result<Body, HttpError> {
     // A busy server may send blank lines first.
     let (mut bytes, mut start) = (Vec::new(), 0);
@@ -59,19 +60,19 @@ enum Event {
 
 struct Events<'a> {
     response: &'a mut Response,
-    /// A line that has been read and not yet used, or else nothing.
+    /// A line that has been read but not yet parsed. It is empty if there is none.
     line: Vec<u8>,
 }
 
 impl Events<'_> {
-    /// Returns the next event that has data. One that the end of the body cuts short is dropped.
+    /// Returns the next event that has data. An event that is cut off by the end of the body is dropped.
     fn next(&mut self) -> Result<Option<Event>, HttpError> {
         let mut data = Vec::new();
         while !self.line.is_empty() || self.response.read_line(&mut self.line)? {
             let line = std::mem::take(&mut self.line);
             let line = line.trim_ascii();
             if let Some(error) = line.strip_prefix(b"error:") {
-                // Older versions of llama.cpp give an error a field of its own.
+                // Older versions of llama.cpp send errors in an `error:` field.
                 return Ok(Some(Event::Json(json!({"error": json_or_text(error)}))));
             } else if let Some(piece) = line.strip_prefix(b"data:") {
                 // Nearly every event has one line of data, and not every server puts a blank line after it.

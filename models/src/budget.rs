@@ -12,7 +12,7 @@ use crate::{CallError, Model, Price, Reply, Request, estimate_tokens};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limits {
-    /// The time from the start of one call to the start of the next.
+    /// The minimum time between the starts of two calls.
     pub interval: Option<Duration>,
     pub tokens: Option<u64>,
     pub cost: Option<f64>,
@@ -42,12 +42,12 @@ impl Budget {
         Self { limits, spent: Arc::new(Mutex::new(Spent { tokens: 0, cost: 0.0, next_start: Instant::now() })) }
     }
 
-    /// The model, with its calls paced and counted.
+    /// Wraps a model so that its calls are paced and counted against this budget.
     pub fn meter(&self, model: Arc<dyn Model>, price: Option<Price>, cancel: &Cancel) -> Box<dyn Model> {
         Box::new(Metered { model, price, budget: self.clone(), cancel: cancel.clone() })
     }
 
-    /// Says which limit has been reached, if one has. It is for the caller to start no more calls.
+    /// Returns a message if the token or cost limit has been reached. The caller must then stop making calls.
     pub fn exhausted(&self) -> Option<UiText> {
         let spent = self.spent();
         let tokens = self.limits.tokens.filter(|&limit| spent.tokens >= limit);
@@ -89,7 +89,7 @@ impl Model for Metered {
             })
         })?;
         let reply = self.model.chat(request)?;
-        // A server that reports no usage must not make the budget endless.
+        // Estimate the usage if the server reports none, so that the budget still runs out.
         let input = reply.call.input_tokens.unwrap_or_else(|| request.texts(None).map(estimate_tokens).sum());
         let output = reply.call.output_tokens.unwrap_or_else(|| estimate_tokens(&reply.text));
         let mut spent = self.budget.spent();

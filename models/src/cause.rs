@@ -1,4 +1,4 @@
-//! The one table that says what a server's error means: try again, this request, out of money, or wrong set-up.
+//! The table that classifies a server's error as temporary, specific to the request, a spent quota or a wrong set-up.
 
 use std::ops::RangeInclusive;
 
@@ -11,7 +11,7 @@ pub(crate) enum Cause {
     RateLimit,
     /// Try again, with fewer calls at once.
     Crowded,
-    /// Try again: the server or the connection faltered.
+    /// Try again: the server or the connection failed temporarily.
     Fault,
     Unreachable,
     TimedOut,
@@ -19,22 +19,22 @@ pub(crate) enum Cause {
     Garbled,
     /// This request does not fit the model's context.
     TooLong,
-    /// This request is refused.
+    /// The server refused this particular request.
     Rejected,
     /// The provider's filter stopped this request.
     Moderated,
-    /// Either this request or the account is barred. Only another request can tell which.
+    /// Either this request or the whole account is forbidden. Only another request can show which.
     Forbidden,
     QuotaSpent,
     Setup,
     Cancelled,
 }
 
-/// An error matches if it has one of the statuses and, where there are words, one of the words.
+/// A rule matches an error whose status is in `statuses` and that contains one of `words`, if any are given.
 struct Rule {
     cause: Cause,
     statuses: RangeInclusive<u16>,
-    /// In lower case. They are looked for in the error's message and codes.
+    /// Lower-case text to look for in the error's message and codes.
     words: &'static [&'static str],
     provider: Option<&'static str>,
 }
@@ -44,7 +44,7 @@ const fn rule(cause: Cause, statuses: RangeInclusive<u16>, words: &'static [&'st
 }
 
 const ANY: RangeInclusive<u16> = 0..=u16::MAX;
-/// An error within a stream, or from behind a gateway, comes after a status that claims success.
+/// An error inside a stream, or one relayed by a gateway, arrives with a success status.
 const SUCCESS: RangeInclusive<u16> = 200..=299;
 
 const UNPAID: &[&str] = &[
@@ -95,21 +95,21 @@ const WRONG_SETUP: &[&str] = &[
 ];
 const CACHE_FULL: &[&str] = &["context size has been exceeded"];
 
-/// The first rule that matches decides. What none matches is this request's fault.
+/// The first matching rule decides. An error that matches none is `Rejected`.
 const RULES: &[Rule] = &[
-    // DashScope and OpenRouter word a passing limit as others word an empty account.
+    // DashScope and OpenRouter describe a temporary limit in the way that others describe an empty account.
     Rule { provider: Some("qwen"), ..rule(Cause::RateLimit, ANY, &["insufficient_quota"]) },
     rule(Cause::RateLimit, 402..=402, &["in_flight"]),
     rule(Cause::QuotaSpent, ANY, UNPAID),
     rule(Cause::QuotaSpent, 402..=402, &[]),
-    // A quota by the day, at Gemini and OpenRouter, outlasts any wait.
+    // Gemini and OpenRouter have daily quotas, which are too long to wait for.
     rule(Cause::QuotaSpent, 429..=429, &["perday", "per-day"]),
-    // At OpenAI, this request alone is more than a minute's tokens.
+    // At OpenAI, this means that the request alone exceeds the limit on tokens per minute.
     rule(Cause::TooLong, 429..=429, &["request too large"]),
     rule(Cause::RateLimit, 429..=429, &[]),
     rule(Cause::RateLimit, SUCCESS, &["rate_limit", "throttling"]),
     rule(Cause::Fault, 408..=409, &[]),
-    // The slots of llama.cpp share one cache, and all fail when it fills.
+    // llama.cpp's parallel requests share one cache, and all fail when it fills.
     rule(Cause::Crowded, 500..=599, CACHE_FULL),
     rule(Cause::Crowded, SUCCESS, CACHE_FULL),
     rule(Cause::TooLong, 413..=413, &[]),
@@ -117,7 +117,7 @@ const RULES: &[Rule] = &[
     rule(Cause::Moderated, SUCCESS, FILTERED),
     rule(Cause::Moderated, 403..=403, FILTERED),
     rule(Cause::Rejected, SUCCESS, &["invalid_request_error"]),
-    // Some servers call it a fault of their own that they cannot stream.
+    // Some servers answer with a server error when they cannot stream.
     rule(Cause::Rejected, 500..=501, &["with stream", "streaming is not", "streaming not", "stream is not"]),
     rule(Cause::Fault, SUCCESS, &[]),
     rule(Cause::Fault, 500..=u16::MAX, &[]),
@@ -129,7 +129,7 @@ const RULES: &[Rule] = &[
 ];
 
 impl Cause {
-    /// Looks up an error. `said` is its message and codes, in lower case.
+    /// Classifies an error. `said` is its message and codes, in lower case.
     pub fn of(status: u16, said: &str, provider: &str) -> Self {
         let matches = |rule: &&Rule| {
             rule.statuses.contains(&status)
@@ -139,7 +139,7 @@ impl Cause {
         RULES.iter().find(matches).map_or(Self::Rejected, |rule| rule.cause)
     }
 
-    /// How many retries it is worth, at most.
+    /// Returns the most retries that this cause is worth.
     pub fn retries(self) -> u32 {
         match self {
             Self::RateLimit | Self::Crowded | Self::Fault => u32::MAX,
@@ -155,7 +155,7 @@ impl Cause {
         }
     }
 
-    /// What it means for the call, if no retry mends it.
+    /// Returns how the call fails if retries do not help.
     pub fn failure(self) -> Failure {
         match self {
             Self::RateLimit | Self::Crowded | Self::Fault | Self::Unreachable | Self::TimedOut | Self::Garbled => {

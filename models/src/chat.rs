@@ -1,4 +1,4 @@
-//! A request and a reply, in no server's format.
+//! Requests and replies, independent of any server's format.
 
 use std::collections::BTreeMap;
 
@@ -11,18 +11,18 @@ use specprobe_types::{Attachment, Case, Message, Spec, ToolCall, Vars};
 
 use crate::Echo;
 
-/// Anything that answers a chat. Calls block; concurrency is the caller's threads.
+/// Anything that answers a chat request. Calls block, so callers use threads for concurrency.
 pub trait Model: Send + Sync {
-    /// As the user named it.
+    /// Returns the name that the user gave the model.
     fn name(&self) -> &str;
 
-    /// Equal for two models exactly when a request would be sent the same way to the same place. Holds no key.
+    /// Returns a fingerprint of where requests go and of the settings sent with them. It never includes a key.
     fn identity(&self) -> String;
 
-    /// Retries what is worth retrying, a bounded number of times.
+    /// Sends a request, retrying temporary failures a bounded number of times.
     fn chat(&self, request: &Request) -> Result<Reply, CallError>;
 
-    /// The limit on a reply's tokens that the user set, if any.
+    /// Returns the user's limit on the tokens in a reply, if any.
     fn max_tokens(&self) -> Option<u32> {
         None
     }
@@ -30,39 +30,41 @@ pub trait Model: Send + Sync {
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Request {
-    /// Takes the place of the model's configured system prompt.
+    /// Overrides the model's configured system prompt.
     pub system: Option<String>,
     pub messages: Vec<Message>,
     pub tools: Vec<Tool>,
     pub schema: Option<ReplySchema>,
-    /// The schema is from the user's spec, so it may not suit a strict mode, and no prompt describes it.
+    /// Whether the schema comes from the user's spec. Such a schema may not suit strict mode, and no prompt describes
+    /// it.
     #[serde(skip)]
     pub is_schema_the_users: bool,
-    /// Pictures and PDFs, which go with the message at `attached_to`.
+    /// Images and PDFs, which are sent with the message at index `attached_to`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
     #[serde(skip)]
     pub attached_to: usize,
-    /// What the server wants back with its model's messages, by their places in `messages`.
+    /// The reasoning to send back with earlier assistant messages, keyed by their index in `messages`.
     #[serde(skip)]
     pub echoes: BTreeMap<usize, Echo>,
-    /// Takes the place of the model's configured limit.
+    /// Overrides the model's configured token limit.
     pub max_tokens: Option<u32>,
-    /// Wishes: the model's own settings win, and a server that refuses them is asked again without.
+    /// This and `top_p` are only preferences. The model's own settings override them, and they are dropped if the
+    /// server refuses them.
     pub temperature: Option<f64>,
     pub top_p: Option<f64>,
-    /// The case that the messages were made from. Only applications are given it.
+    /// The case that the messages were made from. Only applications receive it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<CaseInput>,
 }
 
-/// What an application under test may know of a case.
+/// The parts of a case that an application under test may see.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct CaseInput {
     pub id: String,
-    /// Without the answer keys.
+    /// The case's variables, without the answer keys.
     pub vars: Vars,
-    /// The same for every turn of one conversation and for no other, for a service that remembers what was said.
+    /// An id that is unique to one conversation and shared by its turns, for services that keep their own history.
     #[serde(skip)]
     pub session: String,
 }
@@ -82,7 +84,7 @@ impl Request {
         if position == self.attached_to { &self.attachments } else { &[] }
     }
 
-    /// The system prompt, if there is one, and then what each message says.
+    /// Returns the system prompt, if there is one, and then the text of each message.
     pub(crate) fn texts<'a>(&'a self, configured_system: Option<&'a str>) -> impl Iterator<Item = &'a str> {
         let said = self.messages.iter().map(Message::text);
         self.system.as_deref().or(configured_system).into_iter().chain(said)
@@ -106,26 +108,27 @@ pub struct ReplySchema {
 
 #[derive(Clone, Debug)]
 pub struct Reply {
-    /// As it arrived; see [`specprobe_types::without_reasoning`].
+    /// The raw text, which may include reasoning. See [`specprobe_types::without_reasoning`].
     pub text: String,
-    /// Calls that wait for the caller's results.
+    /// Tool calls that the caller is expected to answer.
     pub tool_calls: Vec<ToolCall>,
-    /// What an application did before it answered: the tool calls that it made itself, and their results.
-    /// `None` means that it did not say.
+    /// The tool calls that an application made itself before it answered, and their results. `None` means that it did
+    /// not report them.
     pub steps: Option<Vec<Message>>,
-    /// The passages that an application retrieved. `None` means that it did not say.
+    /// The passages that an application retrieved. `None` means that it did not report them.
     pub context: Option<Vec<String>>,
-    /// What else its sample is to keep.
+    /// Extra data to store with the sample.
     pub details: Option<Value>,
     pub finish: Finish,
     pub call: Call,
     pub echo: Option<Echo>,
-    /// It depends on the request alone, whereas an application may remember a conversation.
+    /// Whether the reply depends only on the request. An application, unlike a model server, may remember earlier
+    /// turns.
     pub is_stateless: bool,
 }
 
 impl Reply {
-    /// Makes a complete reply that is only text.
+    /// Creates a complete reply that has only text.
     pub fn of_text(text: String, call: Call) -> Self {
         Self {
             text,
@@ -151,15 +154,15 @@ pub struct CallError {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
-    /// Every call would fail so: a wrong key, model or address.
+    /// The key, model or address is wrong, so every call would fail.
     Setup,
     /// The account's credit or quota is spent, so no call works until someone pays or time passes.
     QuotaSpent,
-    /// Several calls in a row found the server unavailable, and so did a trivial one.
+    /// The server was unavailable for several calls in a row, and then for a trivial request too.
     Outage,
-    /// The server stayed down or busy for this request; another, or a later try, may work.
+    /// The server stayed down or busy for this request. Another request, or a later try, may work.
     Unavailable,
-    /// A program failed on this request; it may not on another, or on a later try.
+    /// A program failed on this request. Another request, or a later try, may work.
     Crashed,
     /// This request does not fit the model's context.
     TooLong,
@@ -172,17 +175,17 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// Whether the same request is worth making again when a run is resumed.
+    /// Returns whether the request is worth repeating when a run is resumed.
     pub fn is_resumable(self) -> bool {
         !matches!(self, Self::TooLong | Self::Rejected | Self::Moderated)
     }
 
-    /// Returns why the output that was asked for is unscored.
+    /// Returns the reason to record for the unscored output.
     pub fn reason(self) -> Unscored {
         if self == Self::Moderated { Unscored::Filtered } else { Unscored::CallFailed }
     }
 
-    /// Whether other requests to the same model would fail too.
+    /// Returns whether other requests to the same model would fail too.
     pub fn is_general(self) -> bool {
         matches!(self, Self::Setup | Self::QuotaSpent | Self::Outage | Self::Cancelled)
     }
@@ -207,7 +210,7 @@ impl CallError {
         Self::new(Failure::Cancelled, tr!(call_cancelled), call)
     }
 
-    /// Never holds a key.
+    /// Returns the error's message, in which keys are masked.
     pub fn message(&self) -> UiText {
         self.message.clone()
     }

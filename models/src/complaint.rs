@@ -1,4 +1,4 @@
-//! What a server says when it gives no answer, taken from wherever that server puts it.
+//! Extracts the message, cause and retry advice from a server's error, wherever that server puts them.
 
 use std::time::{Duration, SystemTime};
 
@@ -16,13 +16,13 @@ use crate::http::{HttpError, Response};
 #[derive(Debug)]
 pub(crate) struct Complaint {
     pub cause: Cause,
-    /// Holds no key.
+    /// The message, with keys masked.
     pub message: UiText,
-    /// How many retries it is worth, at most.
+    /// The most retries that the error is worth.
     pub retries: u32,
-    /// How long the server asked for.
+    /// How long the server asked us to wait.
     pub wait: Option<Duration>,
-    /// The server's words and codes about a request that it would not take, in lower case.
+    /// The server's message and codes in lower case, if it refused the request for its contents. Otherwise it is empty.
     objection: String,
 }
 
@@ -42,10 +42,10 @@ impl Complaint {
         Self::new(cause, error.message_with(|cause| secrets.quote(cause)))
     }
 
-    /// `body` is the response's JSON, or else its text as a string.
+    /// Classifies an error response. `body` is its JSON, or its text as a JSON string.
     pub fn of_error(status: u16, body: &Value, provider: &str, secrets: &Secrets) -> Self {
         let error = error_within(body);
-        // A gateway that has already claimed success gives the real status as the error's code.
+        // A gateway that has already sent a success status puts the real one in the error's code.
         let code = error["code"].as_u64().and_then(|code| u16::try_from(code).ok());
         let status = code.filter(|code| status < 300 && (400..600).contains(code)).unwrap_or(status);
         let words = secrets.quote(words_of(error));
@@ -64,7 +64,7 @@ impl Complaint {
         }
     }
 
-    /// Adds what the response's headers say about trying again.
+    /// Applies the retry advice in the response's headers.
     pub fn advised_by(mut self, response: &Response) -> Self {
         if let Some(advice) = response.header("x-should-retry") {
             self.retries = if advice == "true" { u32::MAX } else { 0 };
@@ -72,14 +72,15 @@ impl Complaint {
         Self { wait: requested_wait(response).or(self.wait), ..self }
     }
 
-    /// Makes the error of a call to this address.
+    /// Converts the complaint into the error of a call to `address`.
     pub fn at(self, address: &str, call: Call) -> CallError {
         let is_unpaid = self.cause == Cause::QuotaSpent;
         let cause = if is_unpaid { tr!(server_quota_spent, cause = self.message) } else { self.message };
         CallError::new(self.cause.failure(), tr!(call_failed_at_address, address, cause), call)
     }
 
-    /// Whether the server turned the request down with any of these words. "Upstream" does not count as "stream".
+    /// Returns whether the server's refusal mentions any of `words`. A match must start a word, so "upstream" does not
+    /// match "stream".
     pub fn objects_to(&self, words: &[&str]) -> bool {
         let starts_word = |(at, _): (usize, _)| !self.objection[..at].ends_with(|c: char| c.is_ascii_alphabetic());
         words.iter().any(|word| self.objection.match_indices(word).any(starts_word))
@@ -98,7 +99,7 @@ fn codes_of(error: &Value) -> Vec<&str> {
     own.into_iter().chain(violations.map(|violation| &violation["quotaId"])).filter_map(Value::as_str).collect()
 }
 
-/// The typed details of one of Google's errors.
+/// Returns the `details` entries of an error in Google's format.
 fn details_of(error: &Value) -> impl Iterator<Item = &Value> {
     error["details"].as_array().into_iter().flatten()
 }

@@ -1,4 +1,4 @@
-//! Sending a request to one server until its reply is understood or the retries run out.
+//! Sends requests to one server, with retries and throttling.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -17,7 +17,7 @@ use crate::http::{Client, HttpError, HttpRequest};
 use crate::throttle::{Attempts, Throttle};
 use crate::wire::Assembler;
 
-/// A server that asks for a longer wait is given up on.
+/// If a server asks for a longer wait than this, the call fails instead.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
 pub(crate) struct Connection {
@@ -33,8 +33,8 @@ impl Connection {
         Self { client, secrets, throttle: Mutex::new(throttle), cancel: cancel.clone() }
     }
 
-    /// Sends a request until `understand` accepts a status and a reply, or retries run out. It adds them to `call`,
-    /// with the time that the server took. Waits are left out, since they tell nothing of the model.
+    /// Sends a request until `understand` accepts the status and reply, or the retries run out. Adds the retries and
+    /// the server's time to `call`. Waits between attempts are not counted, since they say nothing about the model.
     pub fn send<T>(
         &self,
         request: &HttpRequest,
@@ -103,7 +103,7 @@ impl Connection {
     }
 }
 
-/// Makes a complaint final if it asks for too long a wait. A rate limit that long is a spent quota.
+/// Turns off retries if the server asks for too long a wait. A rate limit that long counts as a spent quota.
 fn without_long_wait(complaint: Complaint) -> Complaint {
     let Some(wait) = complaint.wait.filter(|&wait| wait > LONGEST_WAIT && complaint.retries > 0) else {
         return complaint;

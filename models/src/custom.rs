@@ -1,4 +1,4 @@
-//! Models that another crate makes of this one's parts.
+//! Lets another crate define a kind of model from this crate's parts.
 
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ pub trait Custom: Send + Sync {
     fn open(self: Arc<Self>, opening: Opening) -> Result<Box<dyn Model>, SetupError>;
 }
 
-/// The terms on which a model is opened.
+/// Everything that is needed to open a custom model.
 pub struct Opening<'a> {
     pub name: String,
     pub identity: String,
@@ -25,7 +25,7 @@ pub struct Opening<'a> {
     pub supervision: Supervision,
 }
 
-/// Sends requests of any form to one server, with the usual retries.
+/// Sends arbitrary HTTP requests to one server, with the usual retries.
 pub struct Caller {
     connection: Connection,
     public_address: String,
@@ -37,7 +37,7 @@ impl Caller {
         Self { connection, public_address }
     }
 
-    /// Returns a status that `accepts` takes, with the reply's JSON or else its text.
+    /// Sends a request, and returns the status and body (JSON, or else text) if `accepts` allows the status.
     pub fn send(
         &self,
         request: &HttpRequest,

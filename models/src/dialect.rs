@@ -1,4 +1,4 @@
-//! How one server likes to be asked, as learnt from its objections.
+//! A server's dialect: the variations of the request format that it accepts, learnt from its errors.
 
 use serde_json::{Value, json};
 
@@ -8,17 +8,18 @@ use crate::endpoint::Place;
 use crate::wire::{Format, Structure};
 use crate::{ModelSettings, Request};
 
-/// How OpenAI and Azure say that a model, or its use of tools, needs the Responses API.
+/// Phrases with which OpenAI and Azure say that a model, or its use of tools, needs the Responses API.
 const NEEDS_RESPONSES: [&str; 4] = ["v1/responses", "responses api", "not a chat model", "chatcompletion operation"];
 
-/// Each field changes in one direction only, so learning ends.
+/// What is known about how to call one server. Each field changes in one direction only, so `learn` cannot loop
+/// forever.
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {
     pub format: Format,
     is_format_settled: bool,
     pub streaming: Streaming,
     is_streaming_settled: bool,
-    /// Whether the limit on the reply goes by `max_completion_tokens`.
+    /// Whether the token limit is called `max_completion_tokens` rather than `max_tokens`.
     pub has_new_limit_name: bool,
     is_limit_name_settled: bool,
     pub takes_sampling: bool,
@@ -29,22 +30,23 @@ pub(crate) struct Dialect {
     pub takes_echoes: bool,
 }
 
-/// Whether a reply is streamed, in the order in which the ways are tried.
+/// The ways to stream a reply, in the order in which they are tried.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Streaming {
-    /// With the count of tokens, which Chat Completions streams only on request.
+    /// Streams and asks for token counts, which Chat Completions streams only on request.
     WithUsage,
     Off,
-    /// For a server that must stream and does not know that request.
+    /// Streams without asking for token counts, for a server that must stream but rejects that option.
     Bare,
 }
 
-/// How a model's thinking is turned off, for a server that will not answer while it is on.
+/// How to turn off a model's thinking, for a server that will not answer while it is on.
 #[derive(Clone, Copy)]
 pub(crate) enum ThinkingSwitch {
-    /// DashScope's, where some models think only when they stream.
+    /// DashScope's `enable_thinking`. Some of its models can think only when streaming.
     Flag,
-    /// DeepSeek's, where a turn after a tool call must repeat the reasoning, which a spec's own messages lack.
+    /// DeepSeek's `thinking`. With thinking on, an earlier tool call must be sent with its reasoning, which messages
+    /// written in a spec do not have.
     Typed,
 }
 
@@ -70,7 +72,8 @@ impl Dialect {
             is_format_settled: place.api.is_some() || place.format() != Format::ChatCompletions,
             streaming: if stream == Some(false) { Streaming::Off } else { Streaming::WithUsage },
             is_streaming_settled: stream.is_some(),
-            // Elsewhere the old name comes first: a server that wants the new one says so, but Ollama and DeepSeek ignore it.
+            // Other servers get the old name first. One that needs the new name says so, whereas Ollama and DeepSeek
+            // silently ignore it.
             has_new_limit_name: place.provider.name == "azure" || place.is_at("https://api.openai.com"),
             is_limit_name_settled: false,
             takes_sampling: true,
@@ -81,7 +84,8 @@ impl Dialect {
         }
     }
 
-    /// Changes what the server objected to, unless the user asked for it. False if there is nothing to change.
+    /// Adapts to the server's objection, but never overrides the user's settings. Returns `false` if there is nothing
+    /// to change.
     pub fn learn(&mut self, complaint: &Complaint, request: &Request, was_retried: bool) -> bool {
         let has_wishes = request.temperature.or(request.top_p).is_some();
         let wants_json = request.schema.is_some() && self.structure != Structure::Prose;
@@ -110,7 +114,7 @@ impl Dialect {
         true
     }
 
-    /// The next way to try, if the server objects to this one or keeps garbling its streams.
+    /// Returns the next streaming mode to try, if the server objects to this one or keeps garbling its streams.
     fn other_streaming(&self, complaint: &Complaint, was_retried: bool) -> Option<Streaming> {
         let objects = complaint.objects_to(&["stream", "include_usage"]);
         let garbles = was_retried && complaint.cause == Cause::Garbled;
@@ -122,7 +126,8 @@ impl Dialect {
     }
 }
 
-/// Tells whether a server objects to reasoning that it was sent, as against asking for some that it was not.
+/// Returns whether the server rejects the reasoning that was sent back, rather than asking for reasoning that is
+/// missing.
 fn refuses_echoes(complaint: &Complaint) -> bool {
     let refusals =
         ["unknown", "unsupported", "not supported", "not permitted", "not allowed", "unexpected", "invalid", "remove"];

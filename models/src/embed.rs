@@ -15,7 +15,7 @@ pub struct Embedder {
     identity: String,
     extra: Map<String, Value>,
     endpoint: Endpoint,
-    /// The most texts that the server is known or hoped to take in one request.
+    /// The number of texts per request. It shrinks when the server refuses a batch.
     batch_size: AtomicUsize,
 }
 
@@ -31,13 +31,13 @@ impl Embedder {
         Self { identity, extra, endpoint, batch_size: LARGEST_BATCH.into() }
     }
 
-    /// Equal for two embedders exactly when they ask the same model in the same way. Holds no key.
+    /// Returns a fingerprint of the model, its address and its settings. It never includes a key.
     pub fn identity(&self) -> String {
         self.identity.clone()
     }
 
-    /// Returns a vector for each text, in order, as the server gave it. Servers limit a request's texts or tokens in
-    /// many ways and words, so a batch that is refused is halved.
+    /// Returns one vector per text, in order, as the server gave it. A refused batch is halved and tried again, since
+    /// servers limit texts and tokens in many ways and word their errors differently.
     pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, CallError> {
         let (mut vectors, mut size) = (Vec::with_capacity(texts.len()), self.batch_size.load(Ordering::Relaxed));
         while let Some(batch) = texts[vectors.len()..].chunks(size).next() {

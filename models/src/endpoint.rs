@@ -1,4 +1,4 @@
-//! One model server: its address and key, and what its replies mean.
+//! One model server: its address, its key, and how its replies are interpreted.
 
 use jiff::Timestamp;
 use serde_json::Value;
@@ -24,11 +24,11 @@ pub(crate) struct Place {
     pub api: Option<Format>,
     pub model: String,
     pub base: String,
-    /// Empty, or from the `?` on.
+    /// The URL's query including the `?`, or an empty string.
     pub query: String,
-    /// `base`, safe to show.
+    /// `base` without any password, so that it is safe to show.
     pub public_address: String,
-    /// Empty for no key.
+    /// The environment variable that holds the key. It is empty if no key is sent.
     pub key_variable: String,
 }
 
@@ -42,7 +42,7 @@ impl Place {
     }
 }
 
-/// What is asked of a server.
+/// The API that a request is for.
 #[derive(Clone, Copy)]
 pub(crate) enum Service {
     Chat(Format),
@@ -71,7 +71,7 @@ impl Endpoint {
         }
     }
 
-    /// The record of a call that starts now.
+    /// Creates the record of a call that starts now.
     pub fn call(&self) -> Call {
         let (provider, requested_model) = (self.place.provider.telemetry_name.into(), self.place.model.clone());
         Call { provider, requested_model, started: Timestamp::now(), ..Call::default() }
@@ -85,7 +85,7 @@ impl Endpoint {
         complaint.at(&self.place.public_address, call)
     }
 
-    /// Sends `body` until `read` understands the reply or retries run out.
+    /// Posts `body` until `read` can parse the reply or the retries run out.
     pub fn post<T>(
         &self,
         service: Service,
@@ -106,7 +106,7 @@ impl Endpoint {
 
     fn understand<T>(&self, status: u16, mut reply: Value, read: impl Fn(&Value) -> Option<T>) -> Result<T, Complaint> {
         let is_success = (200..300).contains(&status);
-        // The model's words are read as it wrote them. Only an error is made from the masked reply.
+        // Read the model's text before masking, so that it is unchanged. Only errors are built from the masked reply.
         let understood = read(&reply);
         self.secrets().hide_within(&mut reply);
         if !is_success || is_error(&reply) {

@@ -1,13 +1,13 @@
-//! The environment that a model is set up in, and the error for one that cannot be.
+//! The environment variables that models are set up with, and the error for a failed set-up.
 
 use std::collections::BTreeMap;
 
 use specprobe_messages::UiText;
 
-/// The environment's variables, which this crate never reads for itself.
+/// Environment variables, supplied by the caller. This crate never reads the process's environment for settings.
 pub type Environment = BTreeMap<String, String>;
 
-/// Returns a variable's value, unless it is blank.
+/// Returns a variable's trimmed value, or `None` if it is unset or blank.
 pub(crate) fn variable<'a>(environment: &'a Environment, name: &str) -> Option<&'a str> {
     environment.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
 }

@@ -1,4 +1,4 @@
-//! Requests that are longer than a model's context. A server that drops part of one answers something else.
+//! Detects requests that exceed a model's context. A server that silently truncates one answers a different prompt.
 
 use specprobe_messages::tr;
 use specprobe_types::record::Call;
@@ -7,9 +7,9 @@ use crate::cause::Cause;
 use crate::complaint::Complaint;
 use crate::tokens::{estimate_tokens, fewest_tokens, most_tokens};
 
-/// No server's context is smaller, so a count below this is not a sign of cutting.
+/// No server has a smaller context, so a token count below this does not suggest truncation.
 const SMALLEST_CONTEXT: u64 = 1000;
-/// By how much a cut request may differ from half of the context, since its first few tokens are kept too.
+/// How far a truncated request's token count may be from half the context, since its first few tokens are kept too.
 const KEPT_TOKENS: u64 = 8;
 const OLLAMA_FINGERPRINT: &str = "fp_ollama";
 
@@ -17,12 +17,12 @@ const OLLAMA_FINGERPRINT: &str = "fp_ollama";
 pub(crate) struct Length<'a> {
     pub texts: Vec<&'a str>,
     pub context: Option<u64>,
-    /// Whether the server is known to cut a request that does not fit.
+    /// Whether the server is known to silently truncate a request that does not fit.
     pub is_cut_silently: bool,
 }
 
 impl Length<'_> {
-    /// Fails if the request seems too long to be sent.
+    /// Fails if the request's estimated length exceeds the context.
     pub fn check_fits(&self) -> Result<(), Complaint> {
         match self.context {
             Some(tokens) if self.total(estimate_tokens).max(self.total(fewest_tokens)) > tokens => {
@@ -32,7 +32,7 @@ impl Length<'_> {
         }
     }
 
-    /// Fails if the server's count of tokens shows that it cut the request.
+    /// Fails if the server's token count shows that it truncated the request.
     pub fn check_read(&self, call: &Call) -> Result<(), Complaint> {
         let Some(tokens) = call.input_tokens.filter(|&tokens| tokens >= SMALLEST_CONTEXT) else { return Ok(()) };
         let may_cut = self.is_cut_silently || call.system_fingerprint.as_deref() == Some(OLLAMA_FINGERPRINT);
@@ -42,8 +42,8 @@ impl Length<'_> {
         Ok(())
     }
 
-    /// Ollama cuts a request to half of its context or, in older versions, to all of it. The context may not be what
-    /// the settings say, so the usual sizes are tried too.
+    /// Returns whether `tokens` is a length that Ollama truncates to: half of the context or, in older versions, all of
+    /// it. The real context may differ from the settings, so the usual sizes are tried too.
     fn is_left_by_cut(&self, tokens: u64) -> bool {
         let most = self.total(most_tokens);
         let mut overflowed = (11..=20).map(|power| 1 << power).chain(self.context).filter(|&context| most > context);

@@ -1,4 +1,4 @@
-//! Talking to model servers, and to the user's own programs and services.
+//! Calls model servers, and the user's own programs and services.
 
 mod application;
 mod approval;

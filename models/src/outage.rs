@@ -1,4 +1,4 @@
-//! Telling a model that is down from requests that it always fails on.
+//! Distinguishes a model that is down from one that fails only on certain requests.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -12,11 +12,12 @@ const FAILURES_IN_A_ROW: u32 = 3;
 pub(crate) struct Monitored {
     model: Box<dyn Model>,
     failures_in_a_row: AtomicU32,
-    /// Whether the last check failed. It is locked during a check, so that calls which fail together share one.
+    /// Whether the last health check failed. It stays locked during a check, so that calls which fail together share
+    /// one.
     is_down: Mutex<bool>,
 }
 
-/// A request that costs next to nothing, and that no working model fails on.
+/// Returns a health check: a request that costs almost nothing and that any working model can answer.
 pub(crate) fn trivial_request() -> Request {
     Request { max_tokens: Some(16), ..Request::user("Say OK.") }
 }
@@ -26,7 +27,7 @@ impl Monitored {
         Self { model, failures_in_a_row: AtomicU32::new(0), is_down: Mutex::new(false) }
     }
 
-    /// Counts a failure, and checks on the model if that is due.
+    /// Counts a failure, runs a health check if one is due, and returns whether the model is down.
     fn is_down(&self) -> bool {
         let mut is_down = self.is_down.lock().unwrap_or_else(PoisonError::into_inner);
         let in_a_row = self.failures_in_a_row.fetch_add(1, Ordering::Relaxed) + 1;

@@ -1,30 +1,30 @@
-//! What tokens cost.
+//! Token prices.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use specprobe_types::record::Call;
 
-/// For a million tokens, in any one currency.
+/// Prices per million tokens, in any one currency.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Price {
     pub input: f64,
     pub output: f64,
-    /// For input that is read from the provider's cache. By default, that of `input`.
+    /// The price of input that is read from the provider's cache. It defaults to `input`.
     pub cached: Option<f64>,
-    /// For input that is written to the provider's cache. By default, that of `input`.
+    /// The price of input that is written to the provider's cache. It defaults to `input`.
     pub cache_write: Option<f64>,
-    /// For output that is spent on thinking. By default, that of `output`.
+    /// The price of output that is spent on thinking. It defaults to `output`.
     pub thinking: Option<f64>,
 }
 
 impl Price {
-    /// The cost of tokens that are neither cached nor spent on thinking.
+    /// Returns the cost of ordinary tokens, which are neither cached nor spent on thinking.
     pub fn of(self, input_tokens: u64, output_tokens: u64) -> f64 {
         (input_tokens as f64 * self.input + output_tokens as f64 * self.output) / 1e6
     }
 
-    /// The cost of a call, if the server counted its tokens.
+    /// Returns the cost of a call, or `None` if the server did not count its tokens.
     pub(crate) fn of_call(self, call: &Call) -> Option<f64> {
         let (mut input, mut output) = (call.input_tokens?, call.output_tokens?);
         let take = |total: &mut u64, tokens: Option<u64>, price: Option<f64>| {

@@ -5,17 +5,17 @@ use crate::wire::{Format, Structure};
 #[derive(Debug)]
 pub(crate) struct Provider {
     pub name: &'static str,
-    /// As OpenTelemetry names it, where it does.
+    /// The provider's name in OpenTelemetry's conventions, if it has one there.
     pub telemetry_name: &'static str,
     pub format: Format,
     pub address: Option<&'static str>,
     pub address_variable: &'static str,
-    /// Added to an address that has no path.
+    /// The path that is appended to an address that has none.
     pub path: &'static str,
     pub key_variable: &'static str,
-    /// The best way to ask it for JSON.
+    /// The strictest way of asking for JSON that the provider supports.
     pub structure: Structure,
-    /// For a server that cuts a longer request without saying so.
+    /// The default context length, set only for a server that silently truncates longer requests.
     pub context_tokens: Option<u32>,
 }
 
@@ -39,18 +39,18 @@ impl Provider {
     }
 }
 
-/// The provider of `provider:name`.
+/// Looks up the provider in `provider:name`.
 pub(crate) fn of(model: &str) -> Option<&'static Provider> {
     let (prefix, _) = model.split_once(':')?;
     PROVIDERS.iter().find(|provider| provider.name.eq_ignore_ascii_case(prefix))
 }
 
-/// The variable that holds the key for `provider:name`, unless that provider runs on the user's own machine.
+/// Returns the variable that holds the key for `provider:name`, or `None` if the provider is local or unknown.
 pub fn key_variable(model: &str) -> Option<&'static str> {
     of(model).filter(|provider| !provider.is_local()).map(|provider| provider.key_variable)
 }
 
-/// Returns the variable that must hold the address for `provider:name`, if that provider has no usual one.
+/// Returns the variable that must hold the address for `provider:name`, if the provider has no default address.
 pub fn address_variable(model: &str) -> Option<&'static str> {
     of(model).filter(|provider| provider.address.is_none()).map(|provider| provider.address_variable)
 }

@@ -1,15 +1,15 @@
-//! A model whose replies have their secrets masked.
+//! A wrapper that masks secrets in a model's replies.
 
 use specprobe_types::Message;
 use specprobe_types::secrets::Secrets;
 
 use crate::{CallError, Model, Reply, Request};
 
-/// How the words of a reply are handed over. Errors and the record of a call never hold a secret.
+/// Whether secrets are masked in a reply's text. They are always masked in errors and in the record of a call.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wording {
     Redacted,
-    /// As the model wrote them, to be scored. The caller masks what it keeps.
+    /// The text is left as the model wrote it, for scoring. The caller must mask whatever it stores.
     Verbatim,
 }
 
@@ -40,7 +40,7 @@ impl Model for Redacting {
         let names = tool_calls.iter_mut().chain(made).flat_map(|call| [&mut call.id, &mut call.name]);
         reported.into_iter().flatten().chain(names).for_each(|text| self.secrets.hide(text));
         if self.wording == Wording::Redacted {
-            // Only scoring has a use for these.
+            // Only scoring uses these, so drop them instead of masking them.
             (*steps, *context, *details) = (None, None, None);
             tool_calls
                 .iter_mut()

@@ -1,4 +1,4 @@
-//! A chat model behind HTTP: writing a request in its server's dialect, and asking again when the server objects.
+//! A chat model behind HTTP. It writes each request in the server's dialect, and adapts when the server objects.
 
 use std::collections::HashMap;
 use std::num::NonZeroU32;
@@ -17,10 +17,10 @@ use crate::outage::trivial_request;
 use crate::wire::{Echo, Format, Outgoing, Structure};
 use crate::{CallError, Model, ModelSettings, Reply, Request};
 
-/// Fields of a body that are its content or its transport, not its parameters.
+/// Request fields that hold content or control streaming, and so are not recorded as parameters.
 const NOT_PARAMETERS: [&str; 9] =
     ["model", "messages", "input", "system", "instructions", "tools", "response_format", "stream", "stream_options"];
-/// Fields that hold the reply's schema, under `format`, beside parameters.
+/// Request fields that mix parameters with the reply's schema, which is under their key `format`.
 const SCHEMA_HOLDERS: [&str; 2] = ["output_config", "text"];
 const LIMIT_WORDS: [&str; 4] = ["max_tokens", "max_completion_tokens", "max_output_tokens", "in the completion"];
 
@@ -30,7 +30,8 @@ pub(crate) struct Server {
     settings: ModelSettings,
     endpoint: Endpoint,
     dialect: Mutex<Dialect>,
-    /// The users' schemas that the server would not take as they are. That says nothing of any other schema.
+    /// The fallback for each user's schema that the server refused. It is kept per schema, since others may still be
+    /// accepted.
     structures: Mutex<HashMap<Value, Structure>>,
 }
 
@@ -71,7 +72,7 @@ impl Server {
         for (name, value) in &settings.extra {
             add_field(&mut body, dialect.format.extra_field(name, value.clone()));
         }
-        // These come after the user's fields, so that thinking which they asked for is never turned off.
+        // Added after the user's fields, so that thinking is never turned off if the user asked for it.
         let unstored = (dialect.format == Format::Responses).then_some(("store", false.into()));
         for field in dialect.thinking_off.map(ThinkingSwitch::field).into_iter().chain(unstored) {
             add_field(&mut body, field);
@@ -124,14 +125,14 @@ impl Server {
         if users_schema.is_some() && dialect.structure != Structure::Schema {
             call.parameters.insert("reply_schema".into(), "in the system prompt".into());
         }
-        // Only a change that worked is kept.
+        // The call succeeded, so keep what was learnt.
         if has_learnt {
             if let Some(schema) = users_schema {
                 structures().insert(schema.clone(), std::mem::replace(&mut dialect.structure, usual));
             }
             *self.dialect() = dialect;
         }
-        // A model that has no tools may be an agent behind a gateway, whose own calls are not seen.
+        // If no tools were offered, the model may be an agent behind a gateway, whose own tool calls we cannot see.
         let steps = offers_tools.then(Vec::new);
         let reply = Reply { steps, echo, is_stateless: true, ..Reply::of_body(incoming, call, self.settings.price) };
         length.check_read(call)?;
@@ -166,7 +167,8 @@ impl Model for Server {
     }
 }
 
-/// Adds a field without changing what the body has. Where both are objects, it adds the keys that are missing.
+/// Adds a field without overwriting anything. If the body already has it and both values are objects, adds the missing
+/// keys.
 fn add_field(body: &mut Value, (name, value): (&str, Value)) {
     match (body.get_mut(name), value) {
         (None, value) => body[name] = value,
@@ -190,8 +192,8 @@ fn parameters(body: &Value) -> Map<String, Value> {
     body.as_object().into_iter().flatten().filter_map(parameter).collect()
 }
 
-/// Whether the server names a parameter, which every call would have. `text` and `store` are also everyday words, so
-/// they do not count.
+/// Returns whether the server's objection names a parameter, in which case every call would fail. `text` and `store`
+/// are ignored, since they are also everyday words.
 fn objects_to_parameter(complaint: &Complaint, parameters: &Map<String, Value>) -> bool {
     let names = parameters.keys().map(String::as_str).filter(|name| !["text", "store"].contains(name));
     complaint.objects_to(&names.collect::<Vec<_>>())

@@ -1,4 +1,4 @@
-//! What a user can say about a model.
+//! The settings of one model.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
@@ -12,11 +12,11 @@ use crate::http::{Method, Timeouts};
 use crate::{Format, Price};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
-/// Unless the user sets a time-out, a reply that keeps coming has this long.
+/// The default limit on a whole reply that keeps streaming. The user's timeout replaces it.
 const LONGEST_STREAM: Duration = Duration::from_secs(3600);
 const DEFAULT_RETRIES: u8 = 5;
 
-/// A named model. What is left out is not sent, so the server's own default holds.
+/// A named model. Parameters that are left out are not sent, so the server's defaults apply.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ModelSettings {
@@ -41,7 +41,7 @@ pub struct ModelSettings {
     pub context_tokens: Option<NonZeroU32>,
     /// Seconds to wait for one reply.
     pub timeout: Option<NonZeroU32>,
-    /// How often to repeat a call that met an outage or a rate limit.
+    /// How many times to retry a call after an outage or a rate limit.
     pub retries: Option<u8>,
     pub price: Option<Price>,
     /// More fields for the request's body, such as `reasoning_effort`.
@@ -78,7 +78,7 @@ impl ModelSettings {
         self.retries.unwrap_or(DEFAULT_RETRIES).into()
     }
 
-    /// The first setting that is given and that only an HTTP application takes.
+    /// Returns the first setting in use that applies only to HTTP applications.
     pub(crate) fn first_for_service(&self) -> Option<&'static str> {
         first_given([
             ("method", self.method.is_some()),
@@ -90,7 +90,7 @@ impl ModelSettings {
         ])
     }
 
-    /// The first setting that is given and that only a model server takes.
+    /// Returns the first setting in use that applies only to model servers.
     pub(crate) fn first_for_server(&self) -> Option<&'static str> {
         first_given([
             ("endpoint", self.endpoint.is_some()),
@@ -105,7 +105,7 @@ impl ModelSettings {
         ])
     }
 
-    /// The first number that is out of range.
+    /// Returns the name of the first number that is negative or not finite.
     pub(crate) fn bad_number(&self) -> Option<&'static str> {
         let numbers = [
             ("temperature", self.temperature),

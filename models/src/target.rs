@@ -1,4 +1,4 @@
-//! From a model's name and settings to where its requests go.
+//! Resolves a model's name and settings to the server, program or service that its requests go to.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -27,7 +27,7 @@ pub struct Target {
     pub name: String,
     pub settings: ModelSettings,
     route: Route,
-    /// A command line, an address or an extra field may hold a key.
+    /// The secrets to mask. Besides the environment, a command line, an address or an extra field may hold a key.
     pub secrets: Secrets,
 }
 
@@ -40,7 +40,7 @@ enum Route {
 }
 
 impl Target {
-    /// A program runs at `site`.
+    /// Validates a model's settings and resolves where it is. If it is a program, it will run at `site`.
     pub fn new(name: &str, settings: ModelSettings, site: Site, environment: &Environment) -> Result<Self, SetupError> {
         if let Some(setting) = settings.bad_number() {
             return Err(SetupError::new(
@@ -93,7 +93,7 @@ impl Target {
         Ok(Self { name, settings, route, secrets })
     }
 
-    /// Makes the target of a model that is made elsewhere. Whoever makes it gets any consent that it needs.
+    /// Creates the target for a model that another crate defines. The caller must obtain any consent that it needs.
     pub fn custom(
         name: &str,
         settings: ModelSettings,
@@ -106,7 +106,8 @@ impl Target {
         Self { name, settings, route: Route::Custom { model, description }, secrets }
     }
 
-    /// What using it does that the user's own environment has not already chosen.
+    /// Returns what the user must approve before this model is used. Returns `None` for a custom model, and for a
+    /// server whose address and key the user's own environment chose, unless it has extra fields.
     pub fn needs_approval(&self) -> Option<Approval> {
         let (place, is_address_from_environment) = match &self.route {
             Route::Program { command, .. } => return Some(Approval::Program { command: command.clone() }),
@@ -126,23 +127,25 @@ impl Target {
         })
     }
 
-    /// Such a model may hold more than its identity tells, so it cannot stand in for another run's.
+    /// Returns whether another crate defines this model. Its identity may then be incomplete, so it cannot stand in for
+    /// another run's model.
     pub fn is_custom(&self) -> bool {
         matches!(self.route, Route::Custom { .. })
     }
 
-    /// Returns the folder in which it runs and the name of its file, if it is a Python function.
+    /// Returns the working folder and file name, if the model is a Python function.
     pub fn python_file(&self) -> Option<(&Path, &str)> {
         if let Route::Python { function, site } = &self.route { Some((&site.folder, &function.file)) } else { None }
     }
 
-    /// Whether a [`description`](Self::description) is of the same model in the same place, whatever its settings.
+    /// Returns whether a [`description`](Self::description) names the same model at the same address, ignoring other
+    /// settings.
     pub fn is_model_of(&self, description: &Value) -> bool {
         let own = self.description();
         ["model", "program", "address"].iter().all(|field| own[field] == description[field])
     }
 
-    /// Where requests go and what goes with each, for the record of a run. Holds no key.
+    /// Describes where requests go and the settings sent with them, for a run's record. Keys are masked.
     pub fn description(&self) -> Value {
         let ModelSettings { system, temperature, top_p, seed, max_tokens, extra, .. } = &self.settings;
         let (model, address) = self.whereabouts();
@@ -171,7 +174,7 @@ impl Target {
         description
     }
 
-    /// Once `cancel` is raised, its calls soon fail as cancelled.
+    /// Opens the model, with secrets masked in its replies. Its calls fail soon after `cancel` is raised.
     pub fn connect(&self, environment: &Environment, cancel: &Cancel) -> Result<Box<dyn Model>, SetupError> {
         self.connect_for(Wording::Redacted, environment, cancel)
     }
@@ -232,7 +235,7 @@ impl Target {
         }
     }
 
-    /// Equal for two models exactly when a request would be sent the same way to the same place.
+    /// Returns a hash of the provider and the [`description`](Self::description).
     pub fn identity(&self) -> String {
         let provider = match &self.route {
             Route::Server { place, .. } => place.provider.name,
@@ -244,7 +247,7 @@ impl Target {
         text::digest(format!("{provider} {}", self.description()))
     }
 
-    /// The format that the user chose, unless it is the provider's own.
+    /// Returns the wire format that the user chose, if it differs from the provider's default.
     fn api(&self) -> Option<Format> {
         let Route::Server { place, .. } = &self.route else { return None };
         place.api.filter(|&api| api != place.provider.format)

@@ -1,7 +1,7 @@
-//! When a call to one server may start, and whether a failed one is tried again.
+//! Decides when a call to a server may start, and whether a failed one is retried.
 //!
-//! A server that limits the rate is called a little faster than it has lately accepted calls. That pace quickens
-//! until the server refuses again, so it follows a limit that changes. The caller supplies the time.
+//! After a rate limit, calls are paced slightly faster than the server has recently accepted them. The pace then rises
+//! until the server refuses again, so it follows a limit that changes. The caller supplies the current time.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
@@ -13,23 +13,24 @@ use crate::complaint::Complaint;
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
-/// A rate limit may lift at any moment, so it is tried more often than a fault.
+/// A rate limit may lift at any moment, so it is retried more often than a fault.
 const LONGEST_LIMITED_BACKOFF: Duration = Duration::from_secs(8);
-/// Most quotas are by the minute. The rate is measured over this time, and a pace lapses over it.
+/// The period over which the rate is measured, and over which pacing wears off. Most quotas are per minute.
 const WINDOW: Duration = Duration::from_secs(60);
-/// A rate limit that lets no call through for this long is not a quota by the minute.
+/// A rate limit that refuses every call for this long is not a per-minute quota, so retries start to count.
 const PATIENCE: Duration = Duration::from_secs(75);
 /// Calls are sent this much faster than they were accepted, so that the quota is used in full.
 const HEADROOM: f64 = 1.25;
-/// One minute in this many tries a much faster pace. Refusals that ignore the rate would otherwise slow it without end.
+/// One minute in this many runs `TRIAL_SPEED` times as fast. Otherwise refusals that are unrelated to the rate would
+/// slow the pace forever.
 const MINUTES_A_TRIAL: u64 = 5;
 const TRIAL_SPEED: u32 = 8;
-/// A rate is measured only over this long, or else over this many accepted calls.
+/// A measured rate is used only if it covers this long, or at least `FEWEST_TO_MEASURE` accepted calls.
 const SHORTEST_TO_MEASURE: Duration = Duration::from_secs(10);
 const FEWEST_TO_MEASURE: usize = 10;
-/// The slowest pace. Backing off takes care of a lower limit.
+/// The slowest pace. Backoff handles any lower limit.
 const LONGEST_INTERVAL: Duration = Duration::from_secs(12);
-/// After this many answers, a server that was crowded is given one more call at once.
+/// After this many answers, a server that was crowded is allowed one more concurrent call.
 const ANSWERS_TO_WIDEN: u64 = 20;
 
 pub(crate) struct Throttle {
@@ -37,20 +38,20 @@ pub(crate) struct Throttle {
     retries: u32,
     attempts: u64,
     answers: u64,
-    /// The numbers of the attempts that are under way.
+    /// The sequence numbers of the attempts in flight.
     in_flight: BTreeSet<u64>,
     most_in_flight: usize,
-    /// How many attempts may be under way at once.
+    /// The most attempts that may be in flight at once.
     width: usize,
     first_start: Option<Instant>,
-    /// When each recent attempt started, unless the rate limit refused it.
+    /// The start times of recent attempts, except those that the rate limit refused.
     accepted: VecDeque<Instant>,
-    /// When the rate limit last refused a call, and the time between attempts that was set then.
+    /// The time of the last rate-limit refusal, and the interval between attempts that was set then.
     pace: Option<(Instant, Duration)>,
     last_start: Option<Instant>,
     /// When the rate limit began to refuse calls, if none has been answered since.
     refused_since: Option<Instant>,
-    /// A wait that the server asks of one call holds for them all.
+    /// The end of a wait that the server asked for. It applies to every call, not only the one that was refused.
     quiet_until: Option<Instant>,
 }
 
@@ -86,7 +87,7 @@ impl Throttle {
         }
     }
 
-    /// Starts an attempt, or says how long to wait before asking again.
+    /// Starts an attempt, or returns how long to wait before asking again.
     pub fn start(&mut self, call: &mut Attempts, now: Instant) -> Result<(), Duration> {
         let turn = self.last_start.map(|last| last + self.interval(now));
         if let Some(until) = turn.max(self.quiet_until).filter(|&until| until > now) {
@@ -118,7 +119,7 @@ impl Throttle {
         }
     }
 
-    /// Ends a failed attempt. Returns how long to back off before the next, if there is to be one.
+    /// Records a failed attempt. Returns how long to back off before a retry, or `None` to give up.
     pub fn failed(&mut self, call: &mut Attempts, complaint: &Complaint, now: Instant) -> Option<Duration> {
         self.in_flight.remove(&call.number);
         let (is_free, longest_backoff) = match complaint.cause {
@@ -134,11 +135,11 @@ impl Throttle {
         call.retries += 1;
         call.counted += u32::from(!is_free);
         self.quiet_until = self.quiet_until.max(complaint.wait.map(|wait| now + wait));
-        // The chance in it keeps calls that failed together from returning together.
+        // Jitter keeps calls that failed together from retrying together.
         Some(complaint.wait.unwrap_or_else(|| backoff.mul_f64(1.0 - fastrand::f64() / 4.0)))
     }
 
-    /// The time between attempts, which shrinks to nothing in the minute after the last refusal.
+    /// Returns the interval between attempts, which shrinks to zero over the minute after the last refusal.
     fn interval(&self, now: Instant) -> Duration {
         let Some((since, interval)) = self.pace else { return Duration::ZERO };
         let minute = 1 + self.first_start.map_or(0, |first| (now - first).as_secs() / 60);
@@ -159,13 +160,14 @@ impl Throttle {
             return true;
         }
         let is_another_being_served = self.in_flight.first().is_some_and(|&oldest| oldest < call.previous_number);
-        // A server that promises room within a second has no quota by the minute to wait for.
+        // If the server asks for a wait of under a second, the limit is not a per-minute quota.
         let may_be_by_the_minute = wait.is_none_or(|wait| wait >= Duration::from_secs(1));
         let refused_for = now - *self.refused_since.get_or_insert(now);
         is_another_being_served || (may_be_by_the_minute && refused_for < PATIENCE)
     }
 
-    /// Halves the width, once for all the calls that failed together. Returns whether the call had company.
+    /// Halves the concurrency limit, once for all the calls that failed together. Returns whether other calls may have
+    /// been running beside this one.
     fn narrow(&mut self, call: &Attempts) -> bool {
         let company = call.width.min(self.most_in_flight);
         self.width = self.width.min(company / 2).max(1);
@@ -229,7 +231,7 @@ mod tests {
         outcome
     }
 
-    /// A quota that starts afresh each minute.
+    /// Simulates a quota that resets each minute.
     fn window(quota: u32) -> impl FnMut(f64) -> bool {
         let mut used = [0; 1000];
         move |seconds| {
@@ -239,7 +241,7 @@ mod tests {
         }
     }
 
-    /// A minute's quota that refills steadily.
+    /// Simulates a per-minute quota that refills steadily.
     fn bucket(quota: u32) -> impl FnMut(f64) -> bool {
         let (mut level, mut last) = (f64::from(quota), 0.0);
         move |seconds| {

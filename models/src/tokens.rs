@@ -1,12 +1,12 @@
 //! Token counts without a tokenizer.
 
-/// Roughly what common tokenizers give: a token for four ASCII characters, or for one of any other kind.
+/// Estimates the count that common tokenizers give: one token per four ASCII characters, and one per other character.
 pub fn estimate_tokens(text: &str) -> u64 {
     let quarters: u64 = text.chars().map(|c| if c.is_ascii() { 1 } else { 4 }).sum();
     quarters.div_ceil(4)
 }
 
-/// Fewer tokens than any tokenizer would give.
+/// Returns a lower bound on the count that any tokenizer would give.
 pub(crate) fn fewest_tokens(text: &str) -> u64 {
     let pieces = runs(text).map(|run| match run[0] {
         b'0'..=b'9' => run.len().div_ceil(3),
@@ -16,7 +16,7 @@ pub(crate) fn fewest_tokens(text: &str) -> u64 {
     (pieces.sum::<usize>() * 3 / 4 + han / 3) as u64
 }
 
-/// As many tokens as a wasteful tokenizer would give, which has one for each digit and each mark.
+/// Returns the count of a wasteful tokenizer, which uses one token per digit and per punctuation mark.
 pub(crate) fn most_tokens(text: &str) -> u64 {
     let tokens = runs(text).map(|run| match run[0] {
         b' ' => run.len() / 2,

@@ -1,4 +1,4 @@
-//! Cancelling ends each kind of wait. Were it not to, these calls would wait for an hour, or fail in another way.
+//! Tests that cancelling ends each kind of wait. If it did not, these calls would wait for an hour or fail differently.
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -24,7 +24,8 @@ fn target(model: &str, listener: Option<&TcpListener>, folder: &Path) -> Target 
     Target::new("model", settings, Site::at(folder), &Environment::new()).unwrap()
 }
 
-/// Makes a call to a server that does `serve` and then holds the connection. Cancels once it has.
+/// Makes a call to a server that runs `serve` and then keeps the connection open. Cancels the call once `serve`
+/// returns.
 fn cancel_after<T: Send>(
     serve: impl FnOnce(&mut TcpStream),
     call: impl FnOnce(&Target, &Cancel) -> Result<T, CallError> + Send,
@@ -46,7 +47,7 @@ fn chat(target: &Target, cancel: &Cancel, prompt: &str) -> Result<String, CallEr
     Ok(target.connect(&Environment::new(), cancel).unwrap().chat(&Request::user(prompt))?.text)
 }
 
-/// Reads up to the end of the first JSON object, which comes after the head.
+/// Reads up to the end of the first JSON object, which comes after the headers.
 fn read_request(stream: &mut TcpStream) {
     let mut byte = [0];
     while byte != *b"}" {

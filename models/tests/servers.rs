@@ -1,4 +1,4 @@
-//! What no command shows directly: the pieces of streamed tool calls, and the bytes of a download.
+//! Tests what no command shows directly: the assembly of streamed tool calls, and the bytes of a download.
 
 use std::fs;
 use std::path::Path;
@@ -10,7 +10,7 @@ use specprobe_models::{Environment, Format, ModelSettings, Request, Target};
 use specprobe_tests::{FakeServer, Response};
 use specprobe_types::Cancel;
 
-/// The name and arguments of each tool call in the reply.
+/// Returns the name and arguments of each tool call in the reply.
 fn tool_calls(api: Format, reply: Response) -> Value {
     let server = FakeServer::scripted([reply]);
     let settings =

@@ -1,4 +1,5 @@
-//! The request to an HTTP application, as templates. A case's values fill them as data, never as syntax.
+//! The templates of a request to an HTTP application. A case's values are filled in as data, so they cannot change the
+//! request's structure.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,28 +16,29 @@ use crate::environment::{Environment, SetupError, variable};
 use crate::http::{self, HttpRequest, Method};
 use crate::{Approval, ModelSettings, Request};
 
-/// All but the characters that have no meaning anywhere in an address.
+/// The characters to percent-encode in a case's value: all except those that are safe anywhere in a URL.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-/// What a user may write in an address, and HTTP does not allow.
+/// Characters that a user may write in a URL but that HTTP does not allow unencoded.
 const UNSENDABLE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
-/// Stands before the name of an environment variable, in a placeholder.
+/// The prefix of a placeholder that names an environment variable, as in `{{env.API_KEY}}`.
 const ENVIRONMENT: &str = "env.";
 
 #[derive(Clone)]
 pub(crate) struct Form {
     method: Method,
-    /// The scheme, host and port. It has no placeholder, so a request goes only where the user agreed.
+    /// The scheme, host and port. Placeholders are not allowed here, so requests go only to the host that the user
+    /// approved.
     pub origin: String,
     /// The path and the query.
     route: String,
     headers: BTreeMap<String, String>,
-    /// Without one, the case is sent as a Python function gets it.
+    /// The body's template. If it is `None`, the case is sent in the form that a Python function receives.
     body: Option<Value>,
     /// The origin and the path, without a password.
     pub public_address: String,
 }
 
-/// What the placeholders of one request stand for.
+/// The values of the placeholders for one request.
 struct Values<'a> {
     request: &'a Request,
     system: Option<&'a str>,
@@ -70,7 +72,7 @@ impl Form {
         Ok(Self { method, origin: origin.into(), route: route.into(), headers, body, public_address })
     }
 
-    /// Returns the names of the environment variables that it sends.
+    /// Returns the names of the environment variables that the templates use.
     fn variables(&self) -> BTreeSet<&str> {
         let texts = self.headers.values().chain([&self.route]).map(String::as_str);
         let texts = texts.chain(self.body.iter().flat_map(texts_within));
@@ -78,7 +80,7 @@ impl Form {
         placeholders.filter_map(|found| found.name.strip_prefix(ENVIRONMENT)).collect()
     }
 
-    /// Returns the part of the environment that it sends, all of which must be set.
+    /// Returns the environment variables that the templates use, with their values. Fails if one is not set.
     pub fn needed(&self, name: &str, environment: &Environment) -> Result<Environment, SetupError> {
         let needed = |key: &str| match variable(environment, key) {
             Some(value) => Ok((key.into(), value.into())),
@@ -87,7 +89,8 @@ impl Form {
         self.variables().into_iter().map(needed).collect()
     }
 
-    /// Adds all that it takes from the environment, and the tokens that are typed into it.
+    /// Adds this form's secrets to `others`: the values of the environment variables that it uses, and any tokens
+    /// written in its templates.
     pub fn secrets(&self, others: Secrets, environment: &Environment) -> Secrets {
         let lines = self.headers.iter().map(|(header, value)| format!("{header}: {value}"));
         let typed = lines.chain([format!("{}{}", self.origin, self.route)]).map(|line| Secrets::in_template(&line));
@@ -96,7 +99,8 @@ impl Form {
         self.variables().into_iter().fold(written, |all, key| all.and_own(variable(environment, key)))
     }
 
-    /// Describes all but the address. A token is masked only where it stands, so that it cannot hide anything else.
+    /// Returns the method, query, headers and body for display. A token is masked only in the field that holds it, so
+    /// that it cannot be used to hide other text.
     pub fn fields(&self) -> Map<String, Value> {
         let header = |(header, value): (&String, &String)| {
             let mut shown = value.clone();
@@ -122,7 +126,7 @@ impl Form {
         }
     }
 
-    /// Tells whether cases go to different addresses.
+    /// Returns whether the URL depends on the case.
     pub(super) fn has_address_by_case(&self) -> bool {
         Template(&self.route).placeholders().any(|found| !found.name.starts_with(ENVIRONMENT))
     }
@@ -167,7 +171,7 @@ impl Values<'_> {
             ("id", Some(case)) => Some(case.id.as_str().into()),
             ("session", Some(case)) if !case.vars.contains_key(name) => Some(case.session.as_str().into()),
             (_, Some(case)) => Variable::look_up(&case.vars, name).map(Cow::into_owned),
-            // A request that only tries whether the service is up has nothing but its prompt.
+            // A request with no case, such as a health check, fills every other placeholder with its prompt.
             (_, None) => Some(prompt()),
         }
     }
@@ -176,7 +180,8 @@ impl Values<'_> {
         Template(template).try_fill(|name| Some(encoded(&self.get(name)?))).map_err(undefined)
     }
 
-    /// A string that is only a placeholder becomes the list or the object that it stands for.
+    /// Fills a JSON template. A string that is a single placeholder becomes that value, which may be a list or an
+    /// object.
     fn json(&self, template: &Value) -> Result<Value, UiText> {
         Ok(match template {
             Value::String(text) => match Template(text).leading_placeholder().filter(|only| only.written == text) {
@@ -197,7 +202,7 @@ fn undefined(Placeholder { name, .. }: Placeholder) -> UiText {
     if is_answer_key(name, &[]) { tr!(application_names_answer_key, name) } else { tr!(application_lacks_value, name) }
 }
 
-/// Counts the parts of a path that a server takes for a step up or in place, however they are encoded.
+/// Counts the `.` and `..` segments in a path. Percent-encoding would not stop a server from resolving them.
 fn dot_segments(route: &str) -> usize {
     route.split('?').take(1).flat_map(|path| path.split('/')).filter(|part| [".", ".."].contains(part)).count()
 }

@@ -20,9 +20,9 @@ pub(crate) struct Program {
 }
 
 pub(crate) enum Runner {
-    /// It reads the prompt, and prints the reply.
+    /// Reads the prompt from standard input and prints the reply.
     Shell(Shell),
-    /// It takes the case, and returns a result.
+    /// Takes the case as its argument and returns a result.
     Python(Python),
 }
 
@@ -48,7 +48,7 @@ impl Program {
         let system = self.settings.system.as_deref();
         let case = case_as_json(request, system);
         let Returned { value, seconds } = match &self.runner {
-            // It could not say which of them it called.
+            // A shell command has no way to report a tool call.
             Runner::Shell(_) if !request.tools.is_empty() => {
                 return Err(Fault::new(Failure::Setup, tr!(model_program_without_tools)));
             }

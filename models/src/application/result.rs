@@ -1,4 +1,4 @@
-//! What an application returns: text, or an object with `output` and what else it recorded.
+//! Reads what an application returns: either text, or an object with `output` and optional details.
 
 use serde_json::{Value, json};
 use specprobe_messages::{UiText, tr};
@@ -9,10 +9,10 @@ use specprobe_types::secrets::Secrets;
 
 use crate::{Price, Reply};
 
-/// Where libraries keep the words of a retrieved passage.
+/// The keys under which common libraries keep a retrieved passage's text.
 const PASSAGE_KEYS: [&str; 3] = ["text", "page_content", "content"];
 
-/// Reads a result as the reply of `call`, or says what is wrong with it.
+/// Converts an application's result into the reply to `call`, or returns what is wrong with it.
 pub(super) fn read(mut result: Value, call: &Call, price: Option<Price>, secrets: &Secrets) -> Result<Reply, UiText> {
     let quoted = |value: &Value| secrets.quote(value.to_string());
     if let Value::String(text) = result {
@@ -33,13 +33,15 @@ pub(super) fn read(mut result: Value, call: &Call, price: Option<Price>, secrets
     Ok(Reply { steps, context, ..Reply::of_text(text(result["output"].take()), call) })
 }
 
-/// Many services send a field for an error with every reply.
+/// Returns whether a reply holds a real error. Many services always send an `error` field, and leave it empty or false
+/// on success.
 pub(super) fn reports_error(reply: &Value) -> bool {
     let none = [json!(false), json!(0), json!(""), json!([]), json!({})];
     is_error(reply) && !none.contains(&reply["error"])
 }
 
-/// Returns a message for each call, followed by its `result` if it has one. Every call needs a name.
+/// Converts tool calls into messages: one per call, then one for its `result` if it has one. Returns `None` if a call
+/// has no name.
 fn steps(calls: &[Value]) -> Option<Vec<Message>> {
     let mut steps = Vec::new();
     for (number, written) in (1..).zip(calls) {

@@ -25,28 +25,29 @@ pub(crate) struct Service {
     pub settings: ModelSettings,
     pub form: Form,
     pub paths: Paths,
-    /// The variables that the form sends.
+    /// The environment variables that the request's templates use.
     pub environment: Environment,
     pub connection: Connection,
 }
 
-/// Where the parts of a result stand in a reply.
+/// The JSONPaths of the output, context and tool calls in a reply.
 #[derive(Clone)]
 pub(crate) struct Paths {
-    /// Without it, the reply has the shape that a Python function returns.
+    /// If this is `None`, the reply must have the shape that a Python function returns.
     output: Option<JsonPath>,
     context: Option<ListPath>,
     tool_calls: Option<ListPath>,
 }
 
-/// A path that finds nothing may be mistyped, so it means an empty list only where the place of the list is found.
+/// The JSONPath of a list. A path that matches nothing may be mistyped, so it means an empty list only if `place`, the
+/// path of the list's container, does match.
 #[derive(Clone)]
 struct ListPath {
     items: JsonPath,
     place: Option<JsonPath>,
 }
 
-/// A stream is read as the list of its events.
+/// Collects a stream into a JSON array of its events.
 #[derive(Default)]
 struct Events(Vec<Value>);
 
@@ -84,7 +85,7 @@ impl Service {
 
     fn understand(&self, status: u16, mut reply: Value) -> Result<Value, Complaint> {
         let (secrets, result) = (&self.connection.secrets, self.paths.result(&reply));
-        // Some services put a fallback answer beside an error. That is what their users would see, so it is scored.
+        // Some services send a fallback answer along with an error. Their users would see that answer, so it is scored.
         let is_unanswered = result.as_ref().is_none_or(|result| result["output"] == "");
         let has_failed = !(200..300).contains(&status) || (is_unanswered && reports_error(&reply));
         if let Some(result) = result.filter(|_| !has_failed) {
@@ -114,7 +115,7 @@ impl Paths {
         })
     }
 
-    /// Returns a reply's parts in the shape that a Python function returns, unless it has no output.
+    /// Extracts a reply's parts into the shape that a Python function returns. Returns `None` if there is no output.
     fn result(&self, reply: &Value) -> Option<Value> {
         let mut result = match &self.output {
             Some(path) => Map::from_iter([("output".into(), joined(path.select(reply))?)]),
@@ -134,7 +135,8 @@ impl Paths {
     }
 }
 
-/// Several texts are the pieces of one, as in a stream.
+/// Combines the matches of the output's path. Several strings are concatenated, as the pieces of a stream; other values
+/// become a list.
 fn joined(mut found: Vec<&Value>) -> Option<Value> {
     found.retain(|value| !value.is_null());
     match found[..] {
@@ -148,8 +150,8 @@ fn joined(mut found: Vec<&Value>) -> Option<Value> {
 }
 
 impl ListPath {
-    /// The place is what comes before the last wildcard or filter. OpenAI's format leaves out a message's empty
-    /// `tool_calls`, so there it is the message.
+    /// Takes the container to be the part of the path before its last wildcard or filter: `$.docs` for
+    /// `$.docs[*].text`. For OpenAI's `message.tool_calls`, which is left out when empty, the container is the message.
     fn new(items: JsonPath) -> Self {
         let written = items.to_string();
         let in_message = written.find(".message.tool_calls").map(|start| start + ".message".len());
@@ -162,7 +164,7 @@ impl ListPath {
         if !found.is_empty() {
             return Some(found.into_iter().flat_map(result::listed).cloned().collect());
         }
-        // Where there are items and the rest of the path fits none, it is mistyped too.
+        // If the container has items and the rest of the path matches none of them, the path is mistyped too.
         let (place, is_filtered) = (self.place.as_ref()?.select(reply), self.items.to_string().contains("[?"));
         let is_empty = |place: &&Value| is_filtered || place.as_array().is_none_or(Vec::is_empty);
         (!place.is_empty() && place.iter().all(is_empty)).then(|| json!([]))

@@ -1,4 +1,4 @@
-//! Sending JSON to a server, and reading its reply as it comes.
+//! Sends JSON to a server and reads its reply as it arrives.
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::time::Duration;
@@ -14,22 +14,22 @@ use super::config::config_for;
 use super::error::{HttpError, read_error};
 use super::socket;
 
-/// On one reply from a model, after decompression.
+/// The size limit of one reply from a model, after decompression.
 pub const REPLY_LIMIT: u64 = 32 * MIB;
 /// The most calls that may be in flight at once; as many connections are kept open.
 pub const MAX_CONCURRENCY: usize = 512;
-/// On a whole stream, which wraps each token in a few hundred bytes.
+/// The size limit of a whole stream. It is larger because a stream wraps each token in a few hundred bytes.
 const STREAM_LIMIT: u64 = 256 * MIB;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Sends requests to one server. It follows no redirect, so a key goes nowhere else.
+/// Sends requests to one server. It follows no redirects, so a key cannot reach another host.
 pub(crate) struct Client(Agent);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Timeouts {
-    /// For one whole exchange.
+    /// The limit on a whole request and its response.
     pub total: Duration,
-    /// For a server that sends and takes nothing.
+    /// The limit on a single read or write that makes no progress.
     pub silence: Duration,
 }
 
@@ -45,7 +45,7 @@ pub enum Method {
 pub struct HttpRequest {
     pub method: Method,
     pub url: String,
-    /// With their names in lower case.
+    /// The headers, with their names in lower case.
     pub headers: Vec<(String, String)>,
     pub json: Option<String>,
 }
@@ -97,7 +97,7 @@ impl Response {
         self.headers.get(name)?.to_str().ok()
     }
 
-    /// Adds the next line to `bytes`, with its line end. Returns false at the end of the body.
+    /// Appends the next line to `bytes`, including its line ending. Returns `false` at the end of the body.
     pub fn read_line(&mut self, bytes: &mut Vec<u8>) -> Result<bool, HttpError> {
         let room = (REPLY_LIMIT + 1).saturating_sub(bytes.len() as u64);
         let count = self.body.by_ref().take(room).read_until(b'\n', bytes).map_err(read_error)?;
@@ -111,8 +111,8 @@ impl Response {
         }
     }
 
-    /// Reads what follows the end of a stream, so that the connection can be used again. It does not wait for a
-    /// server that holds the body open.
+    /// Drains what follows a stream's last event, so that the connection can be reused. It does not wait for a server
+    /// that keeps the body open.
     pub fn discard_rest(&mut self) {
         let _ = socket::without_waiting(|| io::copy(&mut self.body.by_ref().take(1024), &mut io::sink()));
     }

@@ -1,4 +1,4 @@
-//! Addresses, and what every request shares: TLS, the proxy and the user agent.
+//! URL helpers, and the settings that all requests share: TLS, the proxy and the user agent.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -9,7 +9,8 @@ use ureq::http::Uri;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::typestate::AgentScope;
 
-/// An `http` or `https` address less its password and query, which may hold a key.
+/// Returns a URL without its credentials and query, which may hold a key. Returns `None` unless it is a valid `http` or
+/// `https` URL.
 pub fn public_address(url: &str) -> Option<String> {
     let uri = url.parse::<Uri>().ok()?;
     let scheme = uri.scheme_str().filter(|scheme| ["http", "https"].contains(scheme))?;

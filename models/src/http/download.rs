@@ -1,4 +1,4 @@
-//! Downloading a file, and taking up a download that broke off.
+//! Downloads a file, resuming if the download was interrupted.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Read, Write};
@@ -21,18 +21,19 @@ const RANGE_NOT_SATISFIABLE: u16 = 416;
 
 pub struct Download<'a> {
     pub url: &'a str,
-    /// Redirects are followed, but this goes only to the first address.
+    /// A bearer token. It is sent only to `url`, not to the target of a redirect.
     pub token: Option<&'a str>,
-    /// The most bytes that the file may have.
+    /// The file's size limit, in bytes.
     pub limit: u64,
-    /// Whether the address always gives the same bytes. Other downloads are taken up only if the server's tag for the
-    /// file is unchanged.
+    /// Whether the URL always serves the same bytes. If not, a download is resumed only when the file's ETag is
+    /// unchanged.
     pub is_pinned: bool,
 }
 
 impl Download<'_> {
-    /// Completes the file at `path`, telling `progress` the bytes so far and the total, if stated. It goes on after a
-    /// break for as long as each try adds something, and otherwise leaves what it has for the next call.
+    /// Downloads the rest of the file at `path`, calling `progress` with the bytes so far and the total, if known.
+    /// After an interruption it retries as long as each try makes progress, and then keeps the partial file for the
+    /// next call.
     pub fn save(
         &self,
         path: &Path,
@@ -73,7 +74,7 @@ impl Download<'_> {
         let tag = fs::read_to_string(tag_file(path)).ok().filter(|tag| !self.is_pinned && tag.starts_with('"'));
         let kept = if self.is_pinned || tag.is_some() { length(path) } else { 0 };
         let headers = [
-            // A range counts the bytes as they are sent.
+            // Turn compression off, since a range counts the bytes as they are sent.
             ("accept-encoding", Some("identity".into())),
             ("authorization", self.token.map(|token| format!("Bearer {token}"))),
             ("range", (kept > 0).then(|| format!("bytes={kept}-"))),

@@ -25,7 +25,7 @@ impl HttpError {
         self.message_with(|cause| cause)
     }
 
-    /// The message, with the system's or the library's own words passed through `quote`.
+    /// Returns the message, passing any text from the system or the HTTP library through `quote`.
     pub(crate) fn message_with(&self, quote: impl Fn(String) -> String) -> UiText {
         match self {
             Self::Unreachable(cause) => tr!(http_unreachable, cause = quote(cause.clone())),
@@ -62,7 +62,7 @@ impl From<ureq::Error> for HttpError {
     }
 }
 
-/// For an error in reading a body, which may hold one of the library's own.
+/// Converts an error from reading a body, which may wrap one of the HTTP library's own errors.
 pub(super) fn read_error(error: io::Error) -> HttpError {
     ureq::Error::from(error).into()
 }

@@ -1,4 +1,4 @@
-//! HTTP. The one module that knows which client library is used.
+//! HTTP requests and downloads. No other module knows which client library is used.
 
 mod client;
 mod config;

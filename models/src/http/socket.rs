@@ -1,4 +1,4 @@
-//! The connections under the HTTP client. Every wait on one ends soon after the job is cancelled.
+//! The sockets under the HTTP client. Any wait on one ends soon after the job is cancelled.
 
 use std::cell::Cell;
 use std::io::{self, ErrorKind, Read, Write};
@@ -20,15 +20,15 @@ use ureq::{Agent, Error, Timeout};
 use crate::background::Background;
 
 const LOOKUP_KEPT: Duration = Duration::from_secs(30);
-/// Routers forget a connection that is silent for a few minutes, as one is while a model thinks.
+/// Routers drop a connection that is silent for a few minutes, as it can be while a model thinks.
 const KEEP_ALIVE: Duration = Duration::from_secs(30);
 
 thread_local! {
-    /// Set by [`without_waiting`]. The library offers no way to shorten the time-out of a body that is being read.
+    /// Set by [`without_waiting`], since ureq cannot shorten the timeout of a body that is already being read.
     static IS_HURRIED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Runs `read`, in which a socket that stays silent for one poll interval times out.
+/// Runs `read` with a short timeout: a socket that stays silent for one poll interval fails.
 pub(super) fn without_waiting<T>(read: impl FnOnce() -> T) -> T {
     IS_HURRIED.set(true);
     let outcome = read();
@@ -36,14 +36,15 @@ pub(super) fn without_waiting<T>(read: impl FnOnce() -> T) -> T {
     outcome
 }
 
-/// Makes an agent whose requests fail once `cancel` is raised.
+/// Creates an agent whose requests fail once `cancel` is raised.
 pub(super) fn agent(config: Config, cancel: &Cancel) -> Agent {
     let connector = ().chain(ConnectProxyConnector::default()).chain(Dialer(cancel.clone()));
     let resolver = LastLookup { last: Mutex::default(), cancel: cancel.clone() };
     Agent::with_parts(config, connector.chain(RustlsConnector::default()), resolver)
 }
 
-/// Left to itself, ureq looks the host up on a new thread for every request, also when a connection is open.
+/// Caches the last DNS lookup. Otherwise ureq resolves the host on a new thread for every request, even with a
+/// connection open.
 #[derive(Debug)]
 struct LastLookup {
     last: Mutex<Option<(Uri, Instant, ResolvedSocketAddrs)>>,
@@ -95,14 +96,14 @@ impl<In: Transport> Connector<In> for Dialer {
     }
 }
 
-/// Tries each address in turn. All but the last get half of the time that is left.
+/// Connects to each address in turn. Each but the last gets half of the remaining time.
 fn dial(addresses: &[SocketAddr], timeout: Duration) -> io::Result<TcpStream> {
     let started = Instant::now();
     let left = || timeout.saturating_sub(started.elapsed()).max(Cancel::POLL_INTERVAL);
     let (last, others) = addresses.split_last().ok_or(ErrorKind::AddrNotAvailable)?;
     let early = others.iter().find_map(|address| TcpStream::connect_timeout(address, left() / 2).ok());
     let stream = early.map_or_else(|| TcpStream::connect_timeout(last, left()), Ok)?;
-    // A system that refuses this can still make the call.
+    // The call still works if the system refuses keep-alive.
     let _ = SockRef::from(&stream).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEP_ALIVE));
     Ok(stream)
 }
@@ -138,7 +139,7 @@ impl Transport for Socket {
         Ok(count > 0)
     }
 
-    /// An idle connection has nothing to read, unless the server has closed it.
+    /// Tests with a non-blocking read, which on an idle connection would block unless the server has closed it.
     fn is_open(&mut self) -> bool {
         self.stream.set_nonblocking(true).is_ok()
             && self.stream.read(&mut [0]).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
@@ -146,7 +147,7 @@ impl Transport for Socket {
     }
 }
 
-/// Repeats a read or write until it moves bytes, the time is up or the job is cancelled.
+/// Repeats a read or write until it completes, times out or is cancelled.
 fn persist(
     started: Instant,
     timeout: NextTimeout,

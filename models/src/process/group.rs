@@ -1,4 +1,4 @@
-//! A group of processes that ends when it is dropped, and also if specprobe is killed.
+//! A process group that is killed when it is dropped, and also if specprobe is killed.
 
 #[cfg(unix)]
 pub(super) use unix::Group;
@@ -13,7 +13,7 @@ mod unix {
 
     use rustix::process::{Pid, Signal, kill_process_group};
 
-    /// It runs one program at a time, and keeps whatever those leave running.
+    /// A group that runs one program at a time, and holds any processes that those programs leave running.
     pub struct Group {
         watcher: Child,
     }
@@ -31,12 +31,13 @@ mod unix {
             Ok(program)
         }
 
-        /// Notes that the program has ended. Returns whether the group can take another.
+        /// Tells the watcher that the program has exited. Returns whether the group can be reused.
         pub fn vacate(&mut self) -> bool {
             self.tell("")
         }
 
-        /// Has the watcher list the processes that are to end with the group, before their parents can end.
+        /// Makes the watcher list the descendants that have left the group, while their parents are still alive to
+        /// identify them.
         pub fn take_stock(&mut self) {
             if self.tell("list") {
                 self.signal(Signal::CONT);
@@ -44,7 +45,7 @@ mod unix {
             }
         }
 
-        /// Begins to end the group, so that several can end at once.
+        /// Starts killing the group without waiting, so that several groups can end in parallel.
         pub fn close(&mut self) {
             self.watcher.stdin = None;
             self.signal(Signal::CONT);
@@ -54,7 +55,7 @@ mod unix {
             self.watcher.stdin.as_mut().is_some_and(|orders| orders.write_all(format!("{line}\n").as_bytes()).is_ok())
         }
 
-        /// The watcher is waited for last of all, so until then no other group can have its id.
+        /// Signals the group. The watcher is reaped last, so until then its id cannot be reused by another group.
         fn signal(&self, signal: Signal) {
             let _ = kill_process_group(Pid::from_child(&self.watcher), signal);
         }
@@ -71,7 +72,7 @@ mod unix {
     }
 }
 
-/// Here there is no watcher, so a program that is busy when specprobe is killed runs on until its call ends.
+/// Windows has no watcher, so a program that is busy when specprobe is killed runs until its call ends.
 #[cfg(windows)]
 mod windows {
     use std::io;

@@ -1,4 +1,4 @@
-//! What a program prints beside its result. Only the end is kept.
+//! Collects a program's standard error, keeping only the end.
 
 use std::io::Read;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -42,12 +42,13 @@ impl Log {
         *lock(&self.tail) = Tail::default();
     }
 
-    /// Counts the bytes since it was last cleared.
+    /// Returns the number of bytes printed since the log was last cleared.
     pub fn printed(&self) -> u64 {
         lock(&self.tail).printed
     }
 
-    /// Returns what a program that has ended printed last. One that it started may still hold the stream open.
+    /// Returns the end of the log of a program that has exited. It waits only briefly, since a child process may still
+    /// hold the stream open.
     pub fn last_words(self, cancel: &Cancel) -> Result<String, Cancelled> {
         self.reading.wait(WAIT, cancel)?;
         Ok(String::from_utf8_lossy(&lock(&self.tail).bytes).into())

@@ -1,4 +1,4 @@
-//! Running the user's programs: once for each call, or as workers that start once. None outlives specprobe.
+//! Runs the user's programs, either once per call or as long-lived workers. None outlives specprobe.
 
 mod group;
 mod log;

@@ -1,4 +1,4 @@
-//! Workers that share the calls of several threads. There is one until the calls prove slow enough to need more.
+//! A pool of workers that several threads share. It starts with one, and grows only if calls are slow.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -8,9 +8,9 @@ use serde_json::Value;
 use super::supervision::{Fault, Returned, Supervision};
 use super::worker::{Launch, Worker};
 
-/// About what it takes to start an interpreter. No other is started to save less.
+/// Roughly the time that an interpreter takes to start. A new worker is not worth starting to save less than this.
 const START: Duration = Duration::from_millis(25);
-/// Calls that are quicker than this on average spend their time being passed to and fro.
+/// Calls that average less than this are mostly communication overhead, which more workers would not reduce.
 const QUICK: Duration = Duration::from_millis(1);
 
 pub struct Pool {
@@ -22,12 +22,12 @@ pub struct Pool {
 
 struct State {
     idle: Vec<Worker>,
-    /// With those that are busy or starting.
+    /// The number of workers, including those that are busy or starting.
     workers: usize,
-    /// One could not start beside the others, as when the code locks a file or a port.
+    /// Whether an extra worker failed to start, as when the code locks a file or a port. The pool then stops growing.
     is_full: bool,
     calls: u32,
-    /// The time that those calls took.
+    /// The total time that the calls have taken.
     busy: Duration,
     last_freed: Instant,
 }
@@ -41,7 +41,8 @@ impl Pool {
         Ok(Self { launch, supervision, state, freed: Condvar::new() })
     }
 
-    /// A worker that crashes, hangs or floods fails this call alone, and another takes its place.
+    /// Sends a request to a worker. If the worker crashes, hangs or prints too much, only this call fails, and the
+    /// worker is replaced.
     pub fn call(&self, request: &Value) -> Result<Returned<Value>, Fault> {
         let (request, worker) = (request.to_string(), self.take()?);
         let started = Instant::now();
@@ -91,7 +92,7 @@ impl Pool {
 }
 
 impl State {
-    /// Tells whether a caller who has waited since `asked` should start a worker.
+    /// Returns whether a caller that has waited since `asked` should start a new worker.
     fn needs_worker(&self, asked: Instant) -> bool {
         let is_stalled = asked.max(self.last_freed).elapsed() >= START;
         let are_calls_slow = self.busy >= START.max(QUICK * self.calls);

@@ -1,4 +1,4 @@
-//! A shell line that is run for each call: text on its standard input, and the result on its standard output.
+//! A shell command that is run once per call. It reads text from standard input and prints its result.
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -17,14 +17,15 @@ use crate::Failure;
 use crate::background::Background;
 use crate::http::REPLY_LIMIT;
 
-/// Names the JSON file that holds the case.
+/// The environment variable that gives the path of a JSON file with the case.
 const CASE_VARIABLE: &str = "SPECPROBE_CASE";
 
 pub struct Shell {
     line: String,
     folder: PathBuf,
     supervision: Supervision,
-    /// What a call leaves running, such as a server for the next calls, stays in one of these until the job ends.
+    /// Process groups with no call in progress. Anything that a call leaves running, such as a server for later calls,
+    /// stays in its group until the job ends.
     vacant: Mutex<Vec<Group>>,
 }
 
@@ -33,7 +34,7 @@ impl Shell {
         Self { line, folder, supervision, vacant: Mutex::default() }
     }
 
-    /// Returns what it prints, less the final line ends.
+    /// Runs the command and returns its output, without trailing line endings.
     pub fn call(&self, input: String, case: &Value) -> Result<Returned<String>, Fault> {
         let case = file_of(case).map_err(Fault::not_started)?;
         let mut command = shell(&self.line);
@@ -45,7 +46,7 @@ impl Shell {
         &self.folder
     }
 
-    /// Runs another command on the terms of its own.
+    /// Runs any command with this shell's folder, limits and process groups.
     pub fn run(&self, mut command: Command, input: String) -> Result<Returned<String>, Fault> {
         self.supervision.cancel.check()?;
         command.current_dir(&self.folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -62,7 +63,7 @@ impl Shell {
         }
 
         if !status.success() {
-            // The shell could not find or start it.
+            // These codes mean that the shell could not find or start the program.
             let failure = if let Some(126 | 127 | 9009) = status.code() { Failure::Setup } else { Failure::Crashed };
             return Err(self.supervision.ended(failure, status, log.last_words(&self.supervision.cancel)?));
         }
@@ -72,10 +73,10 @@ impl Shell {
         Ok(Returned { value, seconds })
     }
 
-    /// After an error the program may still be running.
+    /// Sends the input, then waits for the output and the exit status. After an error the program may still be running.
     fn exchange(&self, mut child: Child, input: String) -> Result<(Vec<u8>, ExitStatus), Fault> {
         let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        // A program may well finish without reading its input.
+        // A program may finish without reading its input.
         Background::start(move || stdin.write_all(input.as_bytes()));
         let ending = Background::start(move || {
             let mut output = Vec::new();

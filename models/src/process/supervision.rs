@@ -1,4 +1,4 @@
-//! The terms on which a program runs, and how a call to one ends.
+//! The limits under which a program runs, and the ways in which a call to it can end.
 
 use std::io;
 use std::num::NonZeroU32;
@@ -17,16 +17,16 @@ use crate::{CallError, Failure, ModelSettings};
 
 #[derive(Clone)]
 pub struct Supervision {
-    /// For one call.
+    /// The time limit per call.
     pub timeout: Duration,
-    /// Masked in what a program says of its errors.
+    /// Secrets to mask in a program's error messages.
     pub secrets: Secrets,
     pub cancel: Cancel,
 }
 
 pub struct Returned<T> {
     pub value: T,
-    /// Without the time that it took to find or start a worker.
+    /// The call's duration, not counting the time to find or start a worker.
     pub seconds: f64,
 }
 
@@ -34,12 +34,12 @@ pub struct Returned<T> {
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub failure: Failure,
-    /// Holds no key.
+    /// The message, with keys masked.
     pub message: UiText,
 }
 
 impl Supervision {
-    /// Without a `timeout` in seconds, a call has as long as a model's.
+    /// Creates the limits for a program. `timeout` is in seconds, and defaults to that of a model call.
     pub fn new(timeout: Option<NonZeroU32>, secrets: Secrets, cancel: &Cancel) -> Self {
         Self {
             timeout: ModelSettings { timeout, ..ModelSettings::default() }.timeout(),
@@ -48,7 +48,7 @@ impl Supervision {
         }
     }
 
-    /// Says that a program has ended, with the last line that it printed.
+    /// Builds the fault for a program that exited, quoting the last line of its log.
     pub(super) fn ended(&self, failure: Failure, status: ExitStatus, mut log: String) -> Fault {
         self.secrets.hide(&mut log);
         let status = status.to_string();
@@ -65,7 +65,7 @@ impl Fault {
         Self { failure, message }
     }
 
-    /// Returns the error of the call in which it happened.
+    /// Converts the fault into the error of `call`, recording the elapsed time.
     pub fn of(self, call: Call) -> CallError {
         let seconds = Timestamp::now().duration_since(call.started).as_secs_f64();
         CallError::new(self.failure, self.message, Call { seconds, ..call })

@@ -1,12 +1,12 @@
-# Leads a process group, and ends it when standard input closes, which the system sees to however specprobe ends.
-# Each line of input is the id of the program that now runs in the group, or empty once that has ended, or `list`.
+# Leads a process group, and kills it when standard input closes. The system closes that pipe however specprobe ends.
+# Each input line is the process id of the program now running, an empty line once it has exited, or `list`.
 trap '' HUP INT PIPE QUIT TERM TSTP TTIN TTOU
 
 processes() {
   if [ -r /proc/self/stat ]; then cat /proc/[0-9]*/stat; else ps -A -o pid= -o state= -o ppid= -o pgid=; fi
 }
 
-# Prints the ids of those that were started from the group and have left it.
+# Prints the ids of the processes that were started from the group but have left it.
 strays() {
   processes | awk -v own=$$ -v program="$program" '
     { sub(/\(.*\)/, ""); parent[$1] = $3; group[$1] = $4 }
@@ -22,7 +22,7 @@ strays() {
 
 program=
 while read -r line && [ "$line" != list ]; do program=$line; done
-# A program that is let end by itself no longer shows which processes are its children, so they are listed first.
+# Once a program exits, its children can no longer be traced to it, so list them first.
 listed=$(strays)
 echo
 read -r line

@@ -1,8 +1,8 @@
-//! A program that starts once and answers one call at a time, in any language.
+//! A long-lived program, in any language, that answers one call at a time.
 //!
-//! It reads a line of JSON for each call, and first of all the greeting. It answers each with a line of its own that
-//! begins with the byte 0x1E and holds `{"value": …}` or `{"error": "…"}`. All else that it prints is passed over.
-//! An empty line asks it to exit. If its input just ends, it waits a moment to be killed along with its children.
+//! It reads one line of JSON per call, starting with the greeting. It answers each with a line that starts with the
+//! byte 0x1E and holds `{"value": …}` or `{"error": "…"}`. Any other output is ignored. An empty line asks it to exit.
+//! If its input just ends, it should wait a moment, so that it is killed together with its children.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
@@ -22,7 +22,7 @@ use crate::Failure;
 use crate::http::REPLY_LIMIT;
 
 const REPLY_MARK: u8 = 0x1e;
-/// A short time-out for calls still leaves this long to load a function.
+/// The minimum time allowed for loading a function, however short the timeout for calls is.
 const SHORTEST_START: Duration = Duration::from_secs(60);
 /// How long a worker has to exit by itself, so that it can flush its files and traces.
 const GRACE: Duration = Duration::from_secs(2);
@@ -32,7 +32,7 @@ pub struct Launch {
     pub program: PathBuf,
     pub arguments: Vec<String>,
     pub folder: PathBuf,
-    /// Says what to load. A worker that answers it with an error cannot be used.
+    /// The first request, which says what to load. A worker that answers it with an error cannot be used.
     pub greeting: Value,
 }
 
@@ -44,7 +44,8 @@ pub(super) struct Worker {
     log: Log,
 }
 
-/// It is waited for when it is dropped, so it must come after the group that ends it.
+/// A child process that is reaped on drop. In `Worker` it must be declared after the group, so that the group is killed
+/// first.
 struct Process(Child);
 
 #[derive(Deserialize)]
@@ -70,7 +71,7 @@ impl Worker {
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((mut stdin, stdout), stderr) = pipes.expect("all three are piped");
         let ((requests, asked), (answer, replies)) = (mpsc::channel::<String>(), mpsc::channel());
-        // The pipes may block for ever, so a thread of their own waits on them.
+        // The pipes may block forever, so a separate thread waits on them.
         std::thread::spawn(move || {
             let mut stdout = BufReader::new(stdout);
             asked
@@ -86,12 +87,13 @@ impl Worker {
         })
     }
 
-    /// Gives the worker back with what its function returned or raised, unless the worker itself is lost.
+    /// Makes one call, and returns the worker with its function's value or error. The outer error means that the worker
+    /// itself is lost.
     pub fn call(mut self, request: String, supervision: &Supervision) -> Result<(Self, Result<Value, Fault>), Fault> {
         self.log.clear();
         let (started, _) = (Instant::now(), self.requests.send(request));
         loop {
-            // A child of the worker can hold its pipe open, so its end is looked for too.
+            // A child of the worker can keep the pipe open, so also check whether the worker has exited.
             let heard = match self.replies.recv_timeout(Cancel::POLL_INTERVAL) {
                 Err(RecvTimeoutError::Timeout) if self.is_alive() => None,
                 heard => Some(heard.unwrap_or(Heard::Nothing)),
@@ -115,7 +117,7 @@ impl Worker {
         matches!(self.process.0.try_wait(), Ok(None))
     }
 
-    /// Lets it exit by itself, and then ends whatever it leaves running.
+    /// Asks the worker to exit, and then kills whatever it leaves running.
     pub fn dismiss(mut self, cancel: &Cancel) {
         self.group.take_stock();
         let _ = self.requests.send(String::new());

@@ -1,4 +1,4 @@
-//! Loading Python functions in a pool of workers, and calling them.
+//! Loads Python functions in a pool of workers and calls them.
 
 use std::path::Path;
 
@@ -11,11 +11,11 @@ use super::interpreter::Site;
 use crate::environment::{Environment, SetupError};
 use crate::process::{Fault, Launch, Pool, Returned, Supervision};
 
-/// What `python:FILE:FUNCTION` names.
+/// A function named as `python:FILE:FUNCTION`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct PythonFunction {
     pub file: String,
-    /// It may have dots, as in `bot.answer`.
+    /// The function's name, which may be dotted, as in `bot.answer`.
     pub name: String,
 }
 
@@ -23,7 +23,7 @@ pub struct PythonFunction {
 pub struct Python(Pool);
 
 impl PythonFunction {
-    /// Reads `FILE:FUNCTION`.
+    /// Parses `FILE:FUNCTION`.
     pub fn parse(written: &str) -> Option<Self> {
         let (file, name) = written.rsplit_once(':').map(|(file, name)| (file.trim(), name.trim()))?;
         let is_name =
@@ -33,7 +33,7 @@ impl PythonFunction {
 }
 
 impl Python {
-    /// Loads functions that are each to be given up to this many `arguments`.
+    /// Loads `functions`. Each will be called with up to `arguments` arguments.
     pub fn start(
         functions: &[PythonFunction],
         arguments: usize,
@@ -53,7 +53,7 @@ impl Python {
         Self::launch(greeting, near, name.unwrap_or_default(), site, environment, supervision)
     }
 
-    /// Loads code of our own, whose function `call` takes one argument.
+    /// Loads our own Python source, which must define a function `call` that takes one argument.
     pub fn of_source(
         source: &str,
         name: &str,
@@ -65,7 +65,7 @@ impl Python {
         Self::launch(json!({"functions": [], "source": source}), &near, name, site, environment, supervision)
     }
 
-    /// Starts the Python that suits the file `near`. Errors call the code `file`.
+    /// Starts workers with the Python that is found for the path `near`. `file` names the code in error messages.
     fn launch(
         mut greeting: Value,
         near: &Path,
@@ -82,7 +82,7 @@ impl Python {
         pool.map(Self).map_err(|fault| SetupError::new(tr!(python_not_loaded, file, cause = fault.message), help))
     }
 
-    /// Calls the function that had this position among those that were loaded.
+    /// Calls a loaded function, given by its index.
     pub fn call(&self, function: usize, arguments: Vec<Value>) -> Result<Returned<Value>, Fault> {
         self.0.call(&Value::Array(vec![function.into(), arguments.into()]))
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::environment::{Environment, variable};
 
-/// Names the Python to use, in place of the project's setting.
+/// The environment variable that overrides the project's `python` setting.
 const VARIABLE: &str = "SPECPROBE_PYTHON";
 const OWN_ENVIRONMENTS: [&str; 2] = [".venv", "venv"];
 const WITHIN_ENVIRONMENT: [&str; 3] = ["bin/python", "Scripts/python.exe", "python.exe"];
@@ -12,7 +12,7 @@ const WITHIN_ENVIRONMENT: [&str; 3] = ["bin/python", "Scripts/python.exe", "pyth
 /// Where a program runs.
 #[derive(Clone, Debug)]
 pub struct Site {
-    /// Its current folder, to which its file's name is relative.
+    /// The working folder, which the program's file name is relative to.
     pub folder: PathBuf,
     /// The project's folder, from which Python code may import.
     pub root: PathBuf,
@@ -21,17 +21,18 @@ pub struct Site {
 }
 
 impl Site {
-    /// Makes the site of a project that has no settings.
+    /// Creates the site for a project that has no settings.
     pub fn at(folder: &Path) -> Self {
         Self { folder: folder.into(), root: folder.into(), python: None }
     }
 
-    /// Returns the Python that the project's files choose, unless the user's environment overrules them.
+    /// Returns the project's `python` setting, unless `SPECPROBE_PYTHON` overrides it.
     pub fn chosen_python(&self, environment: &Environment) -> Option<&str> {
         self.python.as_deref().filter(|_| variable(environment, VARIABLE).is_none())
     }
 
-    /// Finds the Python for a file. Conda's base environment is often active unasked, so a project's own comes first.
+    /// Finds the Python for a file. A project's own virtual environment comes before conda's base environment, which is
+    /// often active by default.
     pub(super) fn interpreter(&self, file: &Path, environment: &Environment) -> PathBuf {
         let of_user = variable(environment, VARIABLE).map(|name| named(Path::new("."), name));
         if let Some(named) = of_user.or(self.python.as_ref().map(|name| named(&self.root, name))) {
@@ -48,7 +49,7 @@ impl Site {
     }
 }
 
-/// A name is an environment's folder, a program's path, or a program on the `PATH`.
+/// Resolves the name of a Python, which may be an environment's folder, a program's path, or a program on `PATH`.
 fn named(folder: &Path, name: &str) -> PathBuf {
     let path = std::path::absolute(folder.join(name)).unwrap_or_default();
     within(&path).unwrap_or_else(|| if name.contains(std::path::is_separator) { path } else { name.into() })

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-# A file in the current folder must not stand in for a module that this script imports.
+# A file in the current folder must not shadow a module that this script imports.
 sys.path[:] = [folder for folder in sys.path if folder]
 
 import functools
@@ -162,7 +162,7 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> bool:
         if not line.strip():
             return True
         reply = answer(call if number else load, line)
-        # A copy that the function forked must not answer too.
+        # If the function forked, the child process must not answer too.
         if os.getpid() != process:
             os._exit(0)
         try:

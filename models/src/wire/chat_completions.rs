@@ -1,4 +1,4 @@
-//! OpenAI's Chat Completions.
+//! OpenAI's Chat Completions format.
 
 use serde_json::{Map, Value, json};
 use specprobe_types::reply::{items, positive, string, text_of_blocks};
@@ -9,7 +9,7 @@ use super::format::Format;
 use super::payload::{Assembler, Outgoing, Said, Structure, append, data_address, pdf_name};
 use crate::Tool;
 
-/// What Gemini takes in place of the signature of reasoning that was not kept.
+/// The placeholder that Gemini accepts when a tool call's thought signature is not available.
 const NO_SIGNATURE: &str = "skip_thought_signature_validator";
 
 pub fn write(outgoing: &Outgoing) -> Value {
@@ -37,7 +37,7 @@ pub fn write(outgoing: &Outgoing) -> Value {
     body
 }
 
-/// Writes a message for an application, which is given this format whatever it speaks itself.
+/// Converts a message for an application. Applications always receive this format.
 pub fn plain_message(said: &Message, attachments: &[Attachment]) -> Value {
     message(Said { message: said, attachments, echo: None }, false)
 }
@@ -84,16 +84,16 @@ fn part((position, file): (usize, &Attachment)) -> Value {
     }
 }
 
-/// The first choice of a stream of chunks.
+/// Assembles the first choice from a stream of chunks.
 #[derive(Default)]
 pub struct Stream {
     /// The latest value of each field that describes the whole reply.
     fields: Map<String, Value>,
     content: Value,
     refusal: Value,
-    /// Under the names that the server gave it.
+    /// The reasoning so far, under the field names that the server used.
     reasoning: Map<String, Value>,
-    /// Each with the index that the server gave it.
+    /// The tool calls so far, each with the index that the server gave it.
     tool_calls: Vec<(Option<u64>, Value)>,
     finish_reason: Option<String>,
 }
@@ -140,7 +140,7 @@ impl Stream {
 
     fn add_to_tool_call(&mut self, piece: &Value) {
         let (index, id, name) = (piece["index"].as_u64(), string(&piece["id"]), string(&piece["function"]["name"]));
-        // Gemini gives every call the same index, or none, so a name with another id starts a call too.
+        // Gemini gives every call the same index, or none, so a name with a different id also starts a new call.
         let is_continued = |call: &Value| name.is_none() || id.as_ref().map_or(index.is_some(), |id| call["id"] == *id);
         let earlier = self.tool_calls.iter().rposition(|(other, _)| *other == index);
         let position = earlier.filter(|&position| is_continued(&self.tool_calls[position].1)).unwrap_or_else(|| {

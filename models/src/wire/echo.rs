@@ -1,23 +1,23 @@
-//! The reasoning that a server wants back with each of its model's earlier messages, while tools are in use.
+//! The reasoning that some servers require to be sent back with earlier assistant messages while tools are in use.
 
 use serde_json::{Map, Value};
 use specprobe_types::reply::items;
 
 use super::format::Format;
 
-/// Where servers of Chat Completions put reasoning in a message.
+/// The message fields in which Chat Completions servers put reasoning.
 pub(super) const REASONING_FIELDS: [&str; 3] = ["reasoning_content", "reasoning", "reasoning_details"];
 
-/// A message as its server wrote it. It lasts for one conversation, and is never stored or shown.
+/// An assistant message exactly as the server wrote it. It lasts for one conversation, and is never stored or shown.
 #[derive(Clone, Debug)]
 pub struct Echo {
     pub(super) format: Format,
-    /// The message of Chat Completions, the output items of Responses, or the content blocks of Messages.
+    /// The Chat Completions message, the Responses output items, or the Messages content blocks.
     pub(super) written: Value,
 }
 
 impl Echo {
-    /// Returns nothing if the reply holds no more than its text and tool calls.
+    /// Extracts the echo from a reply. Returns `None` if there is nothing to send back beyond the text and tool calls.
     pub(crate) fn of(format: Format, reply: &Value) -> Option<Self> {
         let is_filled =
             |value: &Value| !value.is_null() && value != "" && value.as_array().is_none_or(|list| !list.is_empty());
@@ -31,7 +31,7 @@ impl Echo {
                 let output = &reply["output"];
                 let mut reasoning = items(output).filter(|item| item["type"] == "reasoning");
                 let has_more = items(output).any(|item| item["type"] == "reasoning" || is_filled(&item["phase"]));
-                // Nothing is stored on the server, so an item that is only an id could not be looked up.
+                // We ask the server to store nothing, so it could not look up an item that has only an id.
                 let is_whole =
                     reasoning.all(|item| is_filled(&item["encrypted_content"]) || is_filled(&item["content"]));
                 (output, has_more && is_whole)
@@ -45,7 +45,7 @@ impl Echo {
     }
 }
 
-/// Returns the parts of a message in the server's order, with `calls` laid over those of the type `kind`.
+/// Returns a message's parts in their original order, merging the next of `calls` into each part whose type is `kind`.
 pub(super) fn with_calls(parts: &Value, kind: &str, mut calls: impl Iterator<Item = Value>) -> Vec<Value> {
     let laid_over = |part: &Value| {
         let mut fields: Map<_, _> = part.as_object().cloned().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Anthropic's Messages.
+//! Anthropic's Messages format.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ use super::format::Format;
 use super::payload::{Assembler, Outgoing, Said, Structure, append, encoded, is_system};
 use crate::Tool;
 
-/// This format requires a limit.
+/// This format requires a token limit.
 const DEFAULT_MAX_TOKENS: u32 = 8192;
 
 pub fn write(outgoing: &Outgoing) -> Value {
@@ -48,7 +48,8 @@ pub fn write(outgoing: &Outgoing) -> Value {
     body
 }
 
-/// This format's strict mode rejects bounds on lists, and objects that are not closed.
+/// Adapts a schema to this format's strict mode, which rejects bounds on array length and requires
+/// `additionalProperties`.
 fn in_strict_form(schema: &Value) -> Schema {
     let mut schema = Schema::try_from(schema.clone()).unwrap_or_default();
     let mut narrow = RecursiveTransform(|schema: &mut Schema| {
@@ -90,7 +91,7 @@ fn attached(file: &Attachment) -> Value {
     json!({"type": if file.is_picture() { "image" } else { "document" }, "source": source})
 }
 
-/// A message that comes as events.
+/// Assembles a message from a stream of events.
 #[derive(Default)]
 pub struct Stream {
     message: Map<String, Value>,

@@ -31,7 +31,7 @@ impl Format {
         }
     }
 
-    /// One of the user's extra fields, under this format's name for it.
+    /// Translates one of the user's extra fields to this format's name and shape.
     pub(crate) fn extra_field(self, name: &str, value: Value) -> (&str, Value) {
         if self == Self::Responses { responses::translate_field(name, value) } else { (name, value) }
     }
@@ -44,7 +44,7 @@ impl Format {
         }
     }
 
-    /// Reads the reply to the body that was `sent`. Returns nothing unless it is in this format.
+    /// Parses the reply to the request body `sent`. Returns `None` if the reply is not in this format.
     pub(crate) fn read(self, reply: &Value, sent: &Value) -> Option<ReplyBody> {
         match self {
             Self::ChatCompletions => ReplyBody::of_chat_completions(reply),

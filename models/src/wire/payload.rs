@@ -1,4 +1,4 @@
-//! What every wire format writes from, and how its streams are put together.
+//! What the wire formats share: the request to be written, and the assembly of streams.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
@@ -9,12 +9,12 @@ use specprobe_types::{Attachment, Message};
 use super::format::Format;
 use crate::{Price, Reply, Request};
 
-/// How a server is asked for JSON, from the strictest way down.
+/// The ways to ask a server for JSON, strictest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Structure {
     Schema,
     Object,
-    /// By the prompt alone.
+    /// Only the prompt asks for JSON.
     Prose,
 }
 
@@ -25,12 +25,12 @@ pub(crate) struct Outgoing<'a> {
     pub max_tokens: Option<u32>,
     pub has_new_limit_name: bool,
     pub structure: Structure,
-    /// Whether each earlier tool call must bear a thought signature, as at Gemini.
+    /// Whether each earlier tool call needs a thought signature, as Gemini requires.
     pub wants_signatures: bool,
     pub takes_echoes: bool,
 }
 
-/// A message with what goes along with it.
+/// A message with its attachments and echo.
 #[derive(Clone, Copy)]
 pub(super) struct Said<'a> {
     pub message: &'a Message,
@@ -39,7 +39,8 @@ pub(super) struct Said<'a> {
 }
 
 impl Outgoing<'_> {
-    /// Returns the system prompts that come first as one, since many chat templates take no second.
+    /// Joins the leading system prompts into one, since many chat templates allow only one. Appends the user's schema
+    /// if the server will not enforce it.
     pub(super) fn instructions(&self) -> Option<String> {
         let Request { messages, schema, is_schema_the_users, .. } = self.request;
         let unenforced = schema.as_ref().filter(|_| *is_schema_the_users && self.structure != Structure::Schema);
@@ -60,7 +61,7 @@ impl Outgoing<'_> {
         request.messages.iter().enumerate().skip_while(|(_, message)| is_system(message)).map(said)
     }
 
-    /// Tells whether OpenAI's strict mode would take the reply's schema.
+    /// Returns whether OpenAI's strict mode would accept the reply's schema.
     pub(super) fn is_strict(&self, schema: &Value) -> bool {
         !self.request.is_schema_the_users || (schema["type"] == "object" && is_closed(schema))
     }
@@ -70,7 +71,7 @@ pub(super) fn is_system(message: &Message) -> bool {
     matches!(message, Message::System(_))
 }
 
-/// Tells whether every object in a schema requires all of its fields and allows no others.
+/// Returns whether every object in a schema requires all of its fields and allows no others.
 fn is_closed(schema: &Value) -> bool {
     let Value::Object(keywords) = schema else { return schema.as_array().into_iter().flatten().all(is_closed) };
     let is_required =
@@ -88,14 +89,14 @@ pub(super) fn data_address(file: &Attachment) -> String {
     format!("data:{};base64,{}", file.media_type, encoded(file))
 }
 
-/// Names a PDF by its place, since its own name may give the answer away.
+/// Names a PDF by its position, since its real name may give the answer away.
 pub(super) fn pdf_name(position: usize) -> String {
     format!("document-{}.pdf", position + 1)
 }
 
-/// Puts the events of a stream together into the reply that would have come without streaming.
+/// Assembles a stream's events into the reply that would have come without streaming.
 pub(crate) trait Assembler {
-    /// Takes the next event, and says whether it is the last.
+    /// Adds the next event, and returns whether it is the last.
     fn add(&mut self, event: Value) -> bool;
 
     /// Returns the reply, if the server said that it was finished.
@@ -103,7 +104,7 @@ pub(crate) trait Assembler {
 }
 
 impl Reply {
-    /// Adds what the server reported to what is known of the call.
+    /// Builds a reply from a parsed body, and adds what the server reported to `call`.
     pub(crate) fn of_body(body: ReplyBody, call: &mut Call, price: Option<Price>) -> Self {
         let Call { provider, requested_model, started, seconds, retries, parameters, .. } = std::mem::take(call);
         let cost = price.and_then(|price| price.of_call(&body.reported));

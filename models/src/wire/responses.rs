@@ -1,4 +1,4 @@
-//! OpenAI's Responses.
+//! OpenAI's Responses format.
 
 use serde_json::{Value, json};
 use specprobe_types::{Attachment, Message, ToolCall};
@@ -62,7 +62,7 @@ fn part((position, file): (usize, &Attachment)) -> Value {
     }
 }
 
-/// Renames a field of Chat Completions, so that a model's settings hold when its server asks for this format.
+/// Translates a Chat Completions field, so that a model's settings still apply when its server requires this format.
 pub fn translate_field(name: &str, value: Value) -> (&str, Value) {
     match name {
         "reasoning_effort" => ("reasoning", json!({"effort": value})),
@@ -72,10 +72,10 @@ pub fn translate_field(name: &str, value: Value) -> (&str, Value) {
     }
 }
 
-/// A stream of events, whose last holds the whole response.
+/// Assembles a response from a stream, whose last event holds all of it.
 #[derive(Default)]
 pub struct Stream {
-    /// For a server that leaves them out of the last event.
+    /// The output items so far, for servers that leave them out of the last event.
     items: Vec<Value>,
     response: Option<Value>,
 }
