@@ -1,4 +1,4 @@
-//! Which of a case's variables hold the right answer, which the model under test must not be shown.
+//! Identifies answer keys: the case variables that hold the correct answer and are hidden from the model under test.
 
 use crate::text;
 
@@ -6,7 +6,8 @@ use crate::text;
 const NAMES: &str = "reference expected answer gold golden label ideal target groundtruth truth gt solution answerkey \
     goldstandard 答案 参考 參考 期望 预期 預期 标签 標籤 真值 金标准 金標準 金标";
 
-/// One of these and then one of [`NOUNS`] is an answer key too. `target_audience` and `reference_number` are not.
+/// A qualifier followed by one of [`NOUNS`] is also an answer key. For example, `expected_output` is one, but
+/// `target_audience` and `reference_number` are not.
 const QUALIFIERS: &str = "reference ref expected gold golden ideal target groundtruth gt correct right true best \
     final desired 参考 參考 期望 预期 預期 标准 標準 正确 正確 理想 目标 目標 真实 真實 黄金 金标";
 const NOUNS: &str = "answer output response reply completion result label value solution choice option category class \
@@ -14,8 +15,8 @@ const NOUNS: &str = "answer output response reply completion result label value 
     答案 回答 回复 回覆 输出 輸出 结果 結果 标签 標籤 值 选项 \
     类别 分类 意图 摘要 译文 工具 调用 工具调用 参数";
 
-/// Tells whether a variable, or the part of one at a path such as `item.expected`, is or lies in an answer key: by a
-/// name on that path, or because `hidden` lists it.
+/// Returns whether a variable, or a path such as `item.expected`, is an answer key or is inside one. It is if any name
+/// in the path is a known answer key name or is listed in `hidden`.
 pub fn is_answer_key(path: &str, hidden: &[String]) -> bool {
     let is_among = |words: &str, name: &str| words.split_whitespace().any(|word| singular(word) == name);
     let is_usual = |name: &String| {
@@ -26,20 +27,20 @@ pub fn is_answer_key(path: &str, hidden: &[String]) -> bool {
     names_on(path).iter().any(is_usual) || hidden.iter().any(|listed| is_on_path(listed, path))
 }
 
-/// Tells whether a name, or several with dots between them, stand on a path.
+/// Returns whether `name`, which may itself be a dotted path, appears in `path`.
 pub fn is_on_path(name: &str, path: &str) -> bool {
     let wanted = names_on(name);
     names_on(path).windows(wanted.len()).any(|names| names == wanted)
 }
 
-/// Returns the names on a path, of which there is at least one. Places in lists are left out.
+/// Splits a path into its normalized names, skipping list indexes. The result is never empty.
 fn names_on(path: &str) -> Vec<String> {
     let is_name = |(at, name): &(usize, String)| *at == 0 || !name.bytes().all(|byte| byte.is_ascii_digit());
     path.split(['.', '[']).map(variable_of).enumerate().filter(is_name).map(|(_, name)| name).collect()
 }
 
-/// Picks the answer key that "the reference" means: the one that is named so, or else the only one, where a label
-/// gives way to an answer.
+/// Picks the answer key that "the reference" refers to. Names like `reference` come first, then other answer keys, then
+/// labels. Returns `None` if the best two tie.
 pub(crate) fn reference_among<'a>(names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let rank = |name: &str| match variable_of(name) {
         name if name == "reference" => 0,
@@ -56,8 +57,8 @@ pub(crate) fn reference_among<'a>(names: impl Iterator<Item = &'a str>) -> Optio
     }
 }
 
-/// Picks the answer key that a criterion means by some words, such as "expected output": the one of that name, or
-/// else the only one of that kind.
+/// Picks the answer key that words such as "expected output" refer to: the key with that name, or else the only key of
+/// that kind.
 pub(crate) fn meant_by<'a>(words: &str, names: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
     let keys = names.filter(|name| is_answer_key(words, &[]) && is_answer_key(name, &[]));
     let only = |is_meant: &dyn Fn(&str) -> bool| {
@@ -71,7 +72,7 @@ pub(crate) fn meant_by<'a>(words: &str, names: impl Iterator<Item = &'a str> + C
     })
 }
 
-/// Tells whether an answer key is about tool calls, and so is no answer in words.
+/// Returns whether an answer key describes tool calls rather than a text answer.
 pub fn lists_calls(name: &str) -> bool {
     has_word(name, "tool call function 工具 调用 調用")
 }
@@ -85,7 +86,7 @@ fn has_word(name: &str, words: &str) -> bool {
     words.split(' ').any(|word| name.contains(word))
 }
 
-/// Returns the variable that a name or a path such as `gold.city` refers to, whatever its case, width and separators.
+/// Returns the root variable of a name or a path such as `gold.city`, normalized for case, width and separators.
 pub fn variable_of(name: &str) -> String {
     let name = text::fold(name);
     name.split(['.', '[']).next().unwrap_or_default().chars().filter(|c| c.is_alphanumeric()).collect()

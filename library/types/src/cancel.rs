@@ -3,7 +3,7 @@
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// A flag that a front end raises and a job watches. Clones share the flag.
+/// A cancellation flag that a front end sets and a job checks. Clones share the flag.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<(Mutex<bool>, Condvar)>);
 
@@ -12,7 +12,7 @@ pub struct Cancel(Arc<(Mutex<bool>, Condvar)>);
 pub struct Cancelled;
 
 impl Cancel {
-    /// How long a job may wait for a socket or a program before it looks at the flag again.
+    /// How long a job may wait on a socket or a program before it checks the flag again.
     pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
     pub fn cancel(&self) {

@@ -10,26 +10,26 @@ use crate::template::Template;
 use crate::tool::OfferedTool;
 use crate::variable::Vars;
 
-/// What a case's variables `system`, `messages`, `turns`, `tools` and `files` mean. Its texts are templates, apart from
-/// those of files.
+/// The parsed form of a case's `system`, `messages`, `turns`, `tools` and `files` variables. All of its text is treated
+/// as a template, except for file contents.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Dialogue {
-    /// The variables that it was read from.
+    /// The names of the variables that this dialogue was read from.
     pub variables: Vec<String>,
-    /// Takes the place of the spec's.
+    /// Overrides the spec's system prompt.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub system: Option<String>,
     /// The conversation so far.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<Message>,
-    /// The messages are the whole request, even if the last is not the user's.
+    /// Whether `messages` is the complete request, even if its last message is not from the user.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_whole: bool,
-    /// What the user says next. The model answers each in turn.
+    /// The user's next messages. The model answers each in turn.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub turns: Vec<String>,
-    /// Each takes the place of the spec's tool of that name, or joins the spec's tools.
+    /// Tools added to the spec's tools. One with the same name as a spec tool replaces it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tools: Vec<OfferedTool>,
     /// The name and the text of each text file.
@@ -39,10 +39,10 @@ pub struct Dialogue {
     pub attachments: Vec<Attachment>,
 }
 
-/// A picture or a PDF that goes with a user's message. Only its name and fingerprint are ever stored.
+/// An image or PDF attached to a user message. Its contents are never stored, only its name and fingerprint.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Attachment {
-    /// As the case names it.
+    /// The file name as written in the case.
     pub name: String,
     pub media_type: String,
     pub fingerprint: String,
@@ -53,7 +53,7 @@ pub struct Attachment {
 }
 
 impl Dialogue {
-    /// Returns the text of each of its messages and files, and the fingerprint of each attachment.
+    /// Returns the text of each message and text file, and the fingerprint of each attachment.
     pub fn texts(&self, vars: &Vars) -> impl Iterator<Item = String> {
         let said =
             self.system.iter().chain(&self.turns).map(String::as_str).chain(self.messages.iter().map(Message::text));

@@ -1,4 +1,4 @@
-//! What a run took: money, tokens, time and an agent's steps.
+//! The resources that a run used: money, tokens, time and agent steps.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::record::{Call, Purpose, Trial};
 
-/// Of the model under test, unless a name says otherwise. What nothing recorded is missing, not zero.
+/// A run's resource use. Fields describe the model under test unless their name says otherwise. A value that was not
+/// recorded is `None`, not zero.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Effort {
@@ -17,7 +18,7 @@ pub struct Effort {
     pub judge_cost: Option<f64>,
     pub input_tokens: Option<u64>,
     pub output_tokens: Option<u64>,
-    /// The time that the model took over one output.
+    /// The median time that the model took per output.
     pub median_seconds: Option<f64>,
     pub p95_seconds: Option<f64>,
     pub steps: Option<usize>,
@@ -44,7 +45,7 @@ impl Effort {
         }
     }
 
-    /// Totals are only comparable between runs once they are shared out.
+    /// Divides a total by the number of outputs, so that runs of different sizes can be compared.
     pub fn per_output(&self, total: f64) -> f64 {
         total / self.outputs.max(1) as f64
     }

@@ -1,4 +1,4 @@
-//! JSONPath (RFC 9535), by which users say where something is in an application's JSON.
+//! JSONPath (RFC 9535), which users write to select values from an application's JSON.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde_json::Value;
 use specprobe_messages::{UiText, tr};
 
-/// The most filters and parentheses in a path. The parser recurses into each.
+/// The maximum number of filters and parentheses in a path. It is limited because the parser recurses into each.
 const MOST_NESTED: usize = 8;
 
 #[derive(Clone, Debug)]
@@ -16,7 +16,7 @@ pub struct JsonPath {
 }
 
 impl JsonPath {
-    /// Returns the values that it selects, in the order of the document.
+    /// Returns the selected values in document order.
     pub fn select<'a>(&self, json: &'a Value) -> Vec<&'a Value> {
         self.parsed.query(json).all()
     }

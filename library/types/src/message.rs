@@ -1,8 +1,8 @@
-//! One message of a conversation, in no server's format.
+//! A provider-neutral conversation message.
 
 use serde::{Deserialize, Serialize};
 
-/// Its serde form is stored in samples and in saved coding work.
+/// One message of a conversation. Its serialized form is stored in samples and in saved coding work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Message {
@@ -23,19 +23,19 @@ pub enum Message {
 pub struct ToolCall {
     pub id: String,
     pub name: String,
-    /// JSON as the model wrote it, so perhaps not valid.
+    /// The JSON as the model wrote it, which may be invalid.
     pub arguments: String,
 }
 
 impl ToolCall {
-    /// Makes an id for a call that came without one. Mistral takes only nine letters and digits.
+    /// Generates an id for a call that has none. Mistral requires exactly nine letters or digits.
     pub fn numbered_id(number: usize) -> String {
         format!("call{number:05}")
     }
 }
 
 impl Message {
-    /// Makes an assistant's message that calls no tool.
+    /// Creates an assistant message with no tool calls.
     pub fn assistant(text: impl Into<String>) -> Self {
         Self::Assistant { text: text.into(), tool_calls: Vec::new() }
     }

@@ -1,4 +1,4 @@
-//! What is wrong with a user's file, and where.
+//! An error in a user's file, with its location.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use specprobe_messages::{UiText, tr};
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub struct Problem {
     pub path: PathBuf,
-    /// Counted from 1, as is the column.
+    /// The 1-based line number. The column is also 1-based.
     pub line: Option<u32>,
     pub column: Option<u32>,
     pub message: UiText,
@@ -32,7 +32,7 @@ impl Problem {
         Self { help: Some(help), ..self }
     }
 
-    /// Returns the message with the place that it is about.
+    /// Returns the message together with its location, written as `path:line:column`.
     pub fn located(&self) -> UiText {
         let numbers = [self.line, self.column].into_iter().flatten().map(|number| format!(":{number}"));
         let place = crate::text::slashed(&self.path) + &numbers.collect::<String>();

@@ -1,4 +1,4 @@
-//! A prompt that is tried in place of a spec's own.
+//! An alternative prompt that replaces a spec's own for one run.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,14 +7,14 @@ use crate::spec::Spec;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NamedPrompt {
-    /// The path of its file, or what a spec calls it. Runs are labelled by it.
+    /// The prompt's file path, or its name in a spec. Used to label runs.
     pub name: String,
-    /// Their texts are templates. A prompt that is only text is one message from the user.
+    /// The prompt's messages, as templates. A plain text prompt is a single user message.
     pub messages: Vec<Message>,
 }
 
 impl NamedPrompt {
-    /// Tells for each case whether it would be sent any of this prompt. A case's own words win over a spec's.
+    /// Returns, for each case, whether any of this prompt would be sent. A case's own messages override the spec's.
     pub fn reaches(&self, spec: &Spec) -> Vec<bool> {
         const MARK: &str = "\0";
         let marked = |message: &Message| match message {
@@ -28,7 +28,8 @@ impl NamedPrompt {
         spec.cases_or_default().iter().map(is_sent).collect()
     }
 
-    /// Replaces a spec's system prompt if this has one, and its prompt if this has anything else.
+    /// Applies this prompt to a spec. Leading system messages replace the spec's system prompt, and any remaining
+    /// messages replace its prompt.
     pub fn put_in(&self, spec: &mut Spec) {
         let opening = self.messages.iter().take_while(|message| matches!(message, Message::System(_))).count();
         let (system, rest) = self.messages.split_at(opening);

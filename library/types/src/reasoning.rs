@@ -1,8 +1,8 @@
-//! Telling the reasoning that leads a model's reply from its answer.
+//! Separates the reasoning at the start of a model's reply from its answer.
 
 use crate::text::is_han;
 
-/// What opens and what closes reasoning.
+/// The pairs of markers that open and close reasoning.
 const MARKERS: [(&str, &str); 12] = [
     // DeepSeek, Qwen, GLM and many others
     ("<think>", "</think>"),
@@ -16,15 +16,15 @@ const MARKERS: [(&str, &str); 12] = [
     ("<|channel|>analysis", "<|channel|>final<|message|>"),
     ("<|START_THINKING|>", "<|END_THINKING|>"),
     ("<|begin_of_thought|>", "<|end_of_thought|>"),
-    // Prompts also ask for these, and no chat template opens them.
+    // Prompts may ask for these too. No chat template opens them.
     ("<thought>", "</thought>"),
     ("<thinking>", "</thinking>"),
     ("<reasoning>", "</reasoning>"),
 ];
-/// How many of the markers a chat template may have opened, so that the reply has only the closing one.
+/// The number of leading `MARKERS` that a chat template may open itself, leaving only the closing marker in the reply.
 const OPENED_BY_TEMPLATES: usize = 9;
 
-/// What some models put around the answer that follows their reasoning.
+/// The markers that some models put around the answer after their reasoning.
 const ANSWER_MARKERS: [(&str, &str); 3] =
     [("<|START_RESPONSE|>", "<|END_RESPONSE|>"), ("<|begin_of_solution|>", "<|end_of_solution|>"), ("", "<|return|>")];
 
@@ -33,7 +33,7 @@ pub fn without_reasoning(reply: &str) -> &str {
     answer(reply).unwrap_or(&reply[reply.len()..])
 }
 
-/// Tells whether a reply ends inside its leading reasoning, and so has no answer.
+/// Returns whether a reply ends inside its leading reasoning, and so has no answer.
 pub fn ends_in_reasoning(reply: &str) -> bool {
     opening(reply).is_some() && answer(reply).is_none()
 }
@@ -49,13 +49,13 @@ fn answer(reply: &str) -> Option<&str> {
     Some(after_reasoning.map_or(reply, unwrapped))
 }
 
-/// Returns the marker that will close the reasoning with which a text opens.
+/// Returns the matching closing marker if `text` starts with an opening marker.
 fn opening(text: &str) -> Option<&'static str> {
     let text = text.trim_start();
     MARKERS.iter().find(|(open, _)| text.starts_with(open)).map(|(_, close)| *close)
 }
 
-/// Returns what follows a closing marker that nothing opened, unless the reply only speaks of that marker.
+/// Returns the text after a closing marker that has no opening marker, unless the reply is only mentioning the marker.
 fn after_lone_closing(reply: &str) -> Option<&str> {
     let mut markers = MARKERS[..OPENED_BY_TEMPLATES].iter().filter(|(_, close)| reply.contains(close));
     markers.find_map(|(open, close)| {
@@ -72,7 +72,7 @@ fn is_quoted(before: &str, after: &str) -> bool {
     marks.iter().any(|&(open, close)| before.ends_with(open) && after.starts_with(close))
 }
 
-/// Tells whether a sentence runs on across a marker. Reasoning ends with its sentence or its line.
+/// Returns whether a marker is in the middle of a sentence. Real reasoning stops at the end of a sentence or line.
 fn is_in_sentence(before: &str, after: &str) -> bool {
     let follows_word = before.ends_with(' ') && before.trim_end_matches(' ').ends_with(char::is_alphanumeric);
     let is_between_han = before.ends_with(is_han) && after.starts_with(is_han);

@@ -8,7 +8,7 @@ use crate::message::{Message, ToolCall};
 use crate::reasoning::{ends_in_reasoning, without_reasoning};
 use crate::script::{Extras, InputParts, Script};
 
-/// What graders look at. Its serde form is what the library stores, so a new field needs a default.
+/// The data that graders evaluate. The library stores its serialized form, so a new field needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Sample {
@@ -16,9 +16,9 @@ pub struct Sample {
     pub input: Vec<Message>,
     #[serde(skip_serializing_if = "Extras::is_empty")]
     pub extras: Extras,
-    /// What followed: the model's messages with their tool calls, the tools' results, and any further user turns.
+    /// The messages after the input: the model's replies and tool calls, tool results, and any further user turns.
     pub turns: Vec<Message>,
-    /// The tool calls were recorded, so that if the turns hold none, none was made.
+    /// Whether tool calls were recorded. If so, having none in `turns` means that none was made.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub records_tools: bool,
     /// The passages that the application retrieved. `None` means that they were not recorded.
@@ -28,10 +28,10 @@ pub struct Sample {
     pub files: Vec<OutputFile>,
     #[serde(skip_serializing_if = "Usage::is_unknown")]
     pub usage: Usage,
-    /// What a provider of promptfoo's returned beside its text, for the scripts that grade it.
+    /// Extra data that a promptfoo provider returned with its text, for use by grading scripts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<serde_json::Value>,
-    /// A secret has been masked in what the model produced, so this is not the text that was scored.
+    /// Whether a secret was masked in the model's output, so that the stored text differs from what was scored.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub redacted: bool,
 }
@@ -40,11 +40,11 @@ pub struct Sample {
 pub struct OutputFile {
     /// Relative to the output's folder.
     pub name: String,
-    /// A workbook is held as Markdown, with a section per sheet. A picture or the like has no text.
+    /// The file's text. A workbook becomes Markdown with one section per sheet. `None` for a file such as an image.
     pub text: Option<String>,
 }
 
-/// What it took to produce a sample. What was not recorded is `None`, not zero.
+/// The resources used to produce a sample. A value that was not recorded is `None`, not zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Usage {
@@ -52,12 +52,12 @@ pub struct Usage {
     pub input_tokens: Option<u64>,
     pub output_tokens: Option<u64>,
     pub cost: Option<f64>,
-    /// Set where the user had several turns.
+    /// Set only if the conversation had several user turns.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waits: Option<Waits>,
 }
 
-/// How many seconds the user waited for one reply, its tool calls included.
+/// How many seconds the user waited for a single reply, including its tool calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Waits {
     pub longest: f64,
@@ -65,7 +65,7 @@ pub struct Waits {
 }
 
 impl Sample {
-    /// Makes a sample that is only a final answer.
+    /// Creates a sample that holds only a final answer.
     pub fn of_answer(text: impl Into<String>) -> Self {
         Self { turns: vec![Message::assistant(text)], ..Self::default() }
     }
@@ -75,8 +75,8 @@ impl Sample {
         Self { input: vec![Message::User(prompt.into())], ..self }
     }
 
-    /// Gives an output that was made elsewhere the words of `script` as its input, unless it has its own. What follows the
-    /// first of the scripted turns is the model's doing, whether or not its replies were saved.
+    /// Uses `script` as the input of a saved output that has no input of its own. Messages after the first scripted
+    /// turn are moved to `turns` as the model's work, whether or not its replies were saved.
     pub fn with_script(mut self, Script { opening, extras }: Script) -> Self {
         let later = extras.later_turns.len();
         if self.input.is_empty() {
@@ -89,7 +89,7 @@ impl Sample {
             return self;
         };
         let earlier = self.input.split_off(end);
-        // A list of calls that was saved beside the messages may begin with those that the messages have.
+        // A separately saved list of calls may start with the calls already in the messages, so drop those.
         if self.records_tools
             && let [Message::Assistant { tool_calls: listed, .. }, Message::Assistant { .. }] = &mut self.turns[..]
         {
@@ -109,13 +109,13 @@ impl Sample {
         messages.rfind(|message| matches!(message, Message::User(_))).map_or("", Message::text)
     }
 
-    /// Returns the scripted turns that the conversation has not come to.
+    /// Returns the scripted turns that have not been sent yet.
     pub fn turns_left(&self) -> &[String] {
         let sent = || self.turns.iter().filter(|message| matches!(message, Message::User(_))).count();
         if self.extras.later_turns.is_empty() { &[] } else { self.extras.later_turns.get(sent()..).unwrap_or_default() }
     }
 
-    /// Returns the text of the model's last message. A conversation that broke off before its last reply has none.
+    /// Returns the text of the model's last message, or an empty string if the conversation stopped before that reply.
     pub fn answer(&self) -> &str {
         let is_waiting = matches!(self.turns.last(), Some(Message::User(_) | Message::ToolResult { .. }));
         if !self.extras.is_empty() && (is_waiting || !self.turns_left().is_empty()) {
@@ -124,12 +124,12 @@ impl Sample {
         self.turns.iter().rfind(|message| matches!(message, Message::Assistant { .. })).map_or("", Message::text)
     }
 
-    /// Returns a call that the conversation ended on. The model was waiting for its result, and gave no final answer.
+    /// Returns the tool call that the conversation ended on, if any. The model then gave no final answer.
     pub fn unanswered_call(&self) -> Option<&ToolCall> {
         self.turns.last()?.tool_calls().first()
     }
 
-    /// Tells whether the model produced nothing that a user could see: no words, files or tool calls.
+    /// Returns whether the model produced nothing visible: no text, files or tool calls.
     pub fn is_blank(&self) -> bool {
         let is_invisible =
             |c: char| c.is_whitespace() || c.is_control() || "\u{200b}\u{200c}\u{200d}\u{2060}\u{feff}".contains(c);
@@ -139,17 +139,17 @@ impl Sample {
             && self.unanswered_call().is_none()
     }
 
-    /// Returns all that the model was to be given, as texts that can be compared.
+    /// Returns the model's full input as comparable strings.
     pub fn parts(&self) -> InputParts {
         InputParts::of(&self.input, &self.extras)
     }
 
-    /// Tells whether it was made from `script`, apart from any secrets that were masked.
+    /// Returns whether the sample's input matches `script`, ignoring masked secrets.
     pub fn follows(&self, script: &Script) -> bool {
         self.parts().fits(&script.parts())
     }
 
-    /// Tells whether the final answer, or a file, stops before its leading reasoning has ended.
+    /// Returns whether the final answer or any file ends inside its leading reasoning.
     pub fn ends_in_reasoning(&self) -> bool {
         self.files.iter().filter_map(|file| file.text.as_deref()).chain([self.answer()]).any(ends_in_reasoning)
     }
@@ -177,8 +177,8 @@ impl Usage {
         *self == Self::default()
     }
 
-    /// Adds a further call, which may be the first after a new turn of the user's. A total is known only if both
-    /// parts are.
+    /// Adds the usage of another call. `starts_turn` marks the first call after a new user turn. A total is known only
+    /// if both parts are.
     pub fn plus(self, more: Self, starts_turn: bool) -> Self {
         let first_wait = || self.seconds.filter(|_| starts_turn).map(|last| Waits { longest: last, last });
         let waits = self.waits.or_else(first_wait).zip(more.seconds).map(|(waits, seconds)| {

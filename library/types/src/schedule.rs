@@ -16,18 +16,18 @@ impl<'a> Schedule<'a> {
         Self { tasks, by_id: tasks.iter().rev().map(|task| (fold(&task.id), task)).collect() }
     }
 
-    /// Finds the task that a dependency names, in any letter case.
+    /// Finds a task by id, ignoring case.
     pub fn task(&self, id: &str) -> Option<&'a Task> {
         self.by_id.get(&fold(id)).copied()
     }
 
-    /// Returns the dependencies of a task that are not done. One that names no task is never done.
+    /// Returns a task's unfinished dependencies. A dependency on an unknown task counts as unfinished.
     pub fn awaited<'t>(&self, task: &'t Task) -> Vec<&'t str> {
         let is_done = |id: &&str| self.task(id).is_some_and(|other| other.status == TaskStatus::Done);
         task.depends_on.iter().map(String::as_str).filter(|id| !is_done(id)).collect()
     }
 
-    /// Returns the task to turn to: the first in progress, or else the first pending, that waits for no other.
+    /// Returns the next task with no unfinished dependencies: the first one in progress, or else the first pending one.
     pub fn next(&self) -> Option<&'a Task> {
         let first = |status| self.tasks.iter().find(|task| task.status == status && self.awaited(task).is_empty());
         first(TaskStatus::InProgress).or_else(|| first(TaskStatus::Pending))
@@ -37,7 +37,7 @@ impl<'a> Schedule<'a> {
         self.tasks.iter().filter(|task| task.status == TaskStatus::Done).count()
     }
 
-    /// Returns the tasks that lie in a circle of dependencies or wait for one, and so can never start.
+    /// Returns the tasks that can never start, because they are in a dependency cycle or depend on one.
     pub fn deadlocked(&self) -> Vec<&'a Task> {
         let key = |task: &Task| std::ptr::from_ref(task);
         let (mut waits, mut dependants) = (HashMap::new(), HashMap::<_, Vec<_>>::new());

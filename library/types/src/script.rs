@@ -12,7 +12,7 @@ use crate::template::Template;
 use crate::tool::OfferedTool;
 use crate::variable::Vars;
 
-/// All that a model is given for one case, with the variables filled in.
+/// The model's full input for one case, with variables filled in.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Script {
     /// The messages of the first request.
@@ -20,23 +20,23 @@ pub struct Script {
     pub extras: Extras,
 }
 
-/// What a model is given beside the messages of its first request. Samples store it.
+/// The model's input other than the messages of the first request. It is stored in samples.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Extras {
-    /// What the user says after each of the model's answers but the last.
+    /// The user's follow-up messages, each sent after the model's previous answer.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub later_turns: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tools: Vec<OfferedTool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reply_schema: Option<Value>,
-    /// They go with the user's last message in the first request.
+    /// Files attached to the last user message of the first request.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
 }
 
-/// A model's input as texts that can be compared. A part that it was not given is empty.
+/// A model's input as comparable strings. An absent part is an empty string.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct InputParts(pub [String; 5]);
 
@@ -62,7 +62,7 @@ impl InputParts {
         ])
     }
 
-    /// Tells whether this stored input is `today`'s, apart from any secrets that were masked in it.
+    /// Returns whether this stored input matches the current input `today`, ignoring masked secrets.
     pub fn fits(&self, today: &Self) -> bool {
         self.0.iter().zip(&today.0).all(|(stored, today)| fits_masked(stored, today))
     }
@@ -83,14 +83,14 @@ impl Script {
         self.extras.later_turns.last().map_or_else(opening, String::as_str)
     }
 
-    /// Tells whether the model would be asked to answer a message that has nothing in it.
+    /// Returns whether the model would be asked to answer a blank message.
     pub fn has_blank_prompt(&self) -> bool {
         let first = self.opening.last().filter(|said| matches!(said, Message::User(_))).map(Message::text);
         let first = first.filter(|_| self.extras.attachments.is_empty());
         first.into_iter().chain(self.extras.later_turns.iter().map(String::as_str)).any(|text| text.trim().is_empty())
     }
 
-    /// Tells whether it is one message from the user and nothing else.
+    /// Returns whether the script is a single user message and nothing else.
     pub fn is_plain(&self) -> bool {
         matches!(self.opening[..], [Message::User(_)]) && self.extras.is_empty()
     }
@@ -111,7 +111,7 @@ impl Spec {
         let system = system.filter(|text| !text.trim().is_empty()).map(Message::System);
 
         let (mut preamble, request) = self.prompt_messages();
-        // A list that ends with the model's words is all examples to a case that goes on from there.
+        // If the spec's messages end with an assistant message and the case has its own, all of them are examples.
         if !case.takes_spec_prompt() && matches!(request.last(), Some(Message::Assistant { .. })) {
             preamble = &self.messages;
         }
@@ -144,7 +144,7 @@ impl Spec {
         Script { opening, extras }
     }
 
-    /// Tells whether it has a prompt of the user's own, as text or as messages.
+    /// Returns whether the spec defines its own prompt, as text or as messages.
     pub fn has_prompt(&self) -> bool {
         self.prompt.is_some() || !self.messages.is_empty()
     }
@@ -154,21 +154,21 @@ impl Spec {
         self.script_for(case).prompt().into()
     }
 
-    /// Returns the templates that every case is sent, whichever words of its own it has.
+    /// Returns the templates that are sent for every case, even one with its own messages.
     pub fn standing_templates(&self) -> impl Iterator<Item = &str> {
         let of_tools = self.tools.iter().flat_map(|tool| tool.result.iter().chain([&tool.description]));
         let texts = self.system.iter().chain(of_tools).map(String::as_str);
         texts.chain(self.prompt_messages().0.iter().map(Message::text))
     }
 
-    /// Returns the templates of the user's words, for a case that has none of its own.
+    /// Returns the templates of the user's request, which are used for cases with no messages of their own.
     pub fn request_templates(&self) -> impl Iterator<Item = &str> {
         let listed = self.prompt_messages().1;
         let whole = self.prompt.as_ref().or(listed.is_empty().then_some(&self.goal));
         whole.map(String::as_str).into_iter().chain(listed.iter().map(Message::text))
     }
 
-    /// Cuts a prompt that is a list before the user's last message, which a case's own words take the place of.
+    /// Splits a message list prompt just before its last user message. A case's own messages replace the second part.
     fn prompt_messages(&self) -> (&[Message], &[Message]) {
         let messages = if self.prompt.is_some() { &[] } else { self.messages.as_slice() };
         let last = messages.iter().rposition(|said| matches!(said, Message::User(_)));
@@ -199,7 +199,7 @@ impl Spec {
 }
 
 impl Case {
-    /// Tells whether it has no words of the user's own that wait for the model's answer.
+    /// Returns whether the case uses the spec's prompt, because it has no message of its own for the model to answer.
     pub fn takes_spec_prompt(&self) -> bool {
         let has_words = |own: &Dialogue| {
             own.is_whole

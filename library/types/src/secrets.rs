@@ -1,34 +1,34 @@
-//! Keeping keys out of what is stored or shown, also when a server or a program repeats them.
+//! Masks secrets in everything stored or shown, even when a server or a program echoes them.
 
 use serde_json::{Map, Value};
 
 use crate::template::Template;
 
-/// What stands in the place of a secret.
+/// The text that replaces a secret.
 pub const MASK: &str = "[key]";
 const SECRET_NAMES: [&str; 4] = ["KEY", "TOKEN", "SECRET", "PASSWORD"];
-/// What else stands before a secret on a command line.
+/// Additional names that precede a secret on a command line.
 const TYPED_NAMES: [&str; 6] = ["PASS", "PASSWD", "PWD", "AUTH", "AUTHORIZATION", "BEARER"];
-/// How the keys of well-known services begin.
+/// The key prefixes of well-known services.
 const KEY_PREFIXES: [&str; 9] = ["sk-", "sk_", "ghp_", "github_pat_", "glpat-", "hf_", "xox", "AIza", "AKIA"];
-/// The fewest characters of a secret that are worth hiding.
+/// The minimum length of a secret, or part of one, that is worth masking.
 const SHORTEST: usize = 8;
 
 #[derive(Clone, Default)]
 pub struct Secrets {
-    /// Hidden everywhere; longest first, since one may hold another.
+    /// Secrets that are masked everywhere, sorted longest first because one may contain another.
     distinctive: Vec<String>,
-    /// Hidden in errors even if it is a plain word, which in an output is only a word.
+    /// The model's own key. It is masked in errors even if it is an ordinary word, which outputs would keep.
     own: Option<String>,
 }
 
 impl Secrets {
-    /// Those values that look like a key, by their names and their form.
+    /// Collects the values that look like keys, judging by their names and their form.
     pub fn among<'a>(named: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
         Self::of(named.filter(|(name, value)| is_key(name, value)).flat_map(|(_, value)| spellings(value.trim())), None)
     }
 
-    /// Finds what is typed into a shell line as a variable, a flag, a header, a JSON field or a part of an address.
+    /// Finds the secrets in a shell command: in variables, flags, headers, JSON fields and URLs.
     pub fn in_command(line: &str) -> Self {
         let words: Vec<_> = line.split(|c: char| c.is_whitespace() || "\"'\\=:;&?,@{}".contains(c)).collect();
         let words: Vec<_> = words.into_iter().filter(|word| !word.is_empty()).collect();
@@ -39,7 +39,7 @@ impl Secrets {
         Self::of(found.filter(|word| !word.starts_with(['$', '/', '.', '~', '-', '`'])).map(Into::into), None)
     }
 
-    /// Finds what is typed into a template. A placeholder is no secret, as a shell's variable is none.
+    /// Finds the secrets written in a template. Placeholders are ignored, like shell variables.
     pub fn in_template(template: &str) -> Self {
         Self::in_command(&Template(template).try_fill(|_| Some("$".into())).unwrap_or_default())
     }
@@ -52,7 +52,7 @@ impl Secrets {
         self.distinctive.is_empty()
     }
 
-    /// Returns those of the secrets that stand in any of the texts.
+    /// Returns the secrets that appear in any of the texts.
     pub fn found_in<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Self {
         Self::of(
             texts.flat_map(|text| self.distinctive.iter().filter(move |secret| text.contains(*secret))).cloned(),
@@ -60,7 +60,7 @@ impl Secrets {
         )
     }
 
-    /// These and the model's own key.
+    /// Returns these secrets plus the model's own key.
     pub fn and_own(&self, own: Option<&str>) -> Self {
         Self::of(self.distinctive.iter().cloned().chain(own.into_iter().flat_map(spellings)), own)
     }
@@ -81,7 +81,7 @@ impl Secrets {
         }
     }
 
-    /// Hides every part of a secret that is long enough to give some of it away.
+    /// Masks every fragment of a secret that is long enough to reveal part of it.
     pub fn hide_parts(&self, text: &mut String) {
         for secret in &self.distinctive {
             let mut start = 0;
@@ -110,7 +110,8 @@ impl Secrets {
         }
     }
 
-    /// Someone else's error text as one short line. It is cut last, so that no part of a key is left.
+    /// Turns external error text into one short, masked line. Masking comes before truncation, so no partial key is
+    /// left.
     pub fn quote(&self, mut text: String) -> String {
         const LONGEST: usize = 400;
         self.hide(&mut text);
@@ -122,7 +123,7 @@ impl Secrets {
     }
 }
 
-/// Returns a secret as it is, and as it may stand in JSON, such as the arguments of a tool call.
+/// Returns a secret and its JSON-escaped forms, which can appear in places such as tool call arguments.
 fn spellings(secret: &str) -> [String; 3] {
     let escaped = secret.replace('\\', "\\\\").replace('"', "\\\"");
     [secret.into(), escaped.replace('/', "\\/"), escaped]
@@ -135,18 +136,19 @@ fn is_key(name: &str, value: &str) -> bool {
         && value.contains(|c: char| c.is_ascii_digit())
 }
 
-/// A key may also be the name of a field to sort by, so after `key` only a value with a digit counts.
+/// Returns whether `value` is a secret, given the `name` before it. `key` may also name a field to sort by, so its
+/// value counts only if it has a digit or is long.
 fn is_typed_secret(name: &str, value: &str) -> bool {
     let upper = name.to_ascii_uppercase();
     let last_word = upper.rsplit(['-', '_']).next().unwrap_or_default();
     let is_named_so = SECRET_NAMES.iter().any(|ending| upper.ends_with(ending)) || TYPED_NAMES.contains(&last_word);
-    // A word of prose, as in `echo the password is wrong`, is neither a flag nor a variable.
+    // An ordinary word, as in `echo the password is wrong`, is neither a flag nor a variable.
     let is_label = name.contains(['-', '_']) || name == upper || last_word == "BEARER";
     (is_named_so || last_word == "BASIC")
         && (value.contains(|c: char| c.is_ascii_digit()) || (is_label && last_word != "KEY") || value.len() >= 20)
 }
 
-/// Finds the passwords of `scheme://user:password@host` and of `--user user:password`.
+/// Finds the passwords in `scheme://user:password@host` and `--user user:password`.
 fn passwords_in(line: &str) -> impl Iterator<Item = &str> {
     let words = || line.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
     let in_addresses =
@@ -168,8 +170,8 @@ fn cookies_in(line: &str) -> impl Iterator<Item = &str> {
     values.flat_map(|value| value.split(';')).filter_map(|pair| Some(pair.split_once('=')?.1.trim()))
 }
 
-/// Only a key's own field is masked. Were its value hidden everywhere, a stranger could hide an address by giving it
-/// as a key too.
+/// Masks the fields that hold keys. Only those fields are masked: if their values were masked everywhere, an attacker
+/// could conceal an address by also giving it as a key.
 pub fn masked(fields: &Map<String, Value>) -> Value {
     let mask = |(name, value): (&String, &Value)| match value {
         Value::String(text) if is_key(name, text) => (name.clone(), MASK.into()),
@@ -179,7 +181,7 @@ pub fn masked(fields: &Map<String, Value>) -> Value {
     fields.iter().map(mask).collect()
 }
 
-/// The same for the query of an address.
+/// Masks the parameters that hold keys in a URL's query string.
 pub fn masked_query(query: &str) -> String {
     let mask = |pair: &str| match pair.split_once('=') {
         Some((name, value)) if is_key(name, value) => format!("{name}={MASK}"),
@@ -188,7 +190,7 @@ pub fn masked_query(query: &str) -> String {
     query.split('&').map(mask).collect::<Vec<_>>().join("&")
 }
 
-/// Each field that holds text, with its name, also those within other fields.
+/// Returns the name and value of every string field, including those of nested objects.
 pub fn text_fields(fields: &Map<String, Value>) -> Vec<(&str, &str)> {
     let mut found = Vec::new();
     for (name, value) in fields {
@@ -198,7 +200,7 @@ pub fn text_fields(fields: &Map<String, Value>) -> Vec<(&str, &str)> {
     found
 }
 
-/// Tells whether `stored` is `text`, apart from any secrets that were masked in it.
+/// Returns whether `stored` equals `text`, treating each mask in `stored` as a wildcard.
 pub(crate) fn fits_masked(stored: &str, text: &str) -> bool {
     let Some((start, rest)) = stored.split_once(MASK) else { return stored == text };
     let (middle, end) = rest.rsplit_once(MASK).unwrap_or(("", rest));

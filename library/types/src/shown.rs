@@ -1,4 +1,4 @@
-//! Parting a case's variables into what the model under test may be shown, and the answer keys.
+//! Separates a case's answer keys from the variables that the model under test may see.
 
 use serde_json::Value;
 
@@ -7,13 +7,13 @@ use crate::spec::{Case, Spec};
 use crate::variable::{Variable, Vars};
 
 impl Spec {
-    /// Returns the names and values of a case's answer keys. One that lies inside a variable is named by its path.
+    /// Returns the names and values of a case's answer keys. A key nested in a variable is named by its path.
     pub fn answer_keys<'a>(&'a self, case: &'a Case) -> impl Iterator<Item = (String, Variable)> {
         let plain = case.vars.iter().filter(|(name, _)| !case.has_in_dialogue(name));
         plain.flat_map(|(name, value)| split(name, value, &self.hidden).1)
     }
 
-    /// Returns a case's variables without its answer keys, however deep they lie.
+    /// Returns a case's variables with all answer keys removed, including nested ones.
     pub fn shown_vars(&self, case: &Case) -> Vars {
         let shown = |(name, value): (&String, &Variable)| match case.has_in_dialogue(name) {
             true => Some((name.clone(), value.clone())),
@@ -23,12 +23,12 @@ impl Spec {
     }
 }
 
-/// Parts a variable into what may be shown, if anything, and its answer keys with their paths.
+/// Splits a variable into the part that may be shown, if any, and its answer keys with their paths.
 fn split(name: &str, whole: &Variable, hidden: &[String]) -> (Option<Variable>, Vec<(String, Variable)>) {
     if is_answer_key(name, hidden) {
         return (None, vec![(name.into(), whole.clone())]);
     }
-    // A list of objects that a table or a file holds is text, and may have answer keys all the same.
+    // A list of objects from a table or a file is held as text, but may still contain answer keys.
     let json = whole.starts_with(['[', '{']).then(|| serde_json::from_str(whole).ok()).flatten();
     let (mut rest, mut keys) = (json.unwrap_or_default(), Vec::new());
     take_keys(&mut rest, name, hidden, &mut keys);

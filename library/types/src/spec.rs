@@ -13,7 +13,7 @@ use crate::text::{self, Language};
 use crate::tool::OfferedTool;
 use crate::variable::{Variable, Vars};
 
-/// Its serde form is what the library stores, so a new field needs a default.
+/// A goal with its criteria and cases. The library stores its serialized form, so a new field needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Spec {
@@ -32,20 +32,20 @@ pub struct Spec {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub system: Option<String>,
     pub prompt: Option<String>,
-    /// The prompt, where it is a list of messages. Their texts are templates. It gives way to `prompt`.
+    /// The prompt as a list of message templates. It is ignored if `prompt` is set.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<Message>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tools: Vec<OfferedTool>,
-    /// The JSON Schema that the model is asked to reply in.
+    /// The JSON Schema that the model's reply is asked to follow.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reply_schema: Option<serde_json::Value>,
-    /// Variables that are answer keys, beside those whose names say so.
+    /// Extra variables to treat as answer keys, in addition to those recognized by name.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hidden: Vec<String>,
-    /// Drafted with a template or a model, and not yet confirmed by a person.
+    /// Whether the spec was drafted from a template or by a model, and a person has yet to confirm it.
     pub draft: bool,
-    /// Keys of the user's own.
+    /// Custom keys that the user added.
     pub extra: serde_json::Map<String, serde_json::Value>,
     pub source: Source,
 }
@@ -55,7 +55,7 @@ pub struct Source {
     pub path: PathBuf,
     pub format: Format,
     pub line: u32,
-    /// The other files that it names and was read from, such as its table of cases.
+    /// The other files that the spec includes, such as its table of cases.
     #[serde(skip)]
     pub files: Vec<PathBuf>,
 }
@@ -98,7 +98,7 @@ pub struct Criterion {
     pub id: String,
     pub text: String,
     pub must: bool,
-    /// With a check of its own, the text is only the criterion's name.
+    /// An inline check. If it is set, `text` is only the criterion's name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub check: Option<Box<InlineCheck>>,
     /// The user's own grader, as `python:FILE:FUNCTION` or `exec:COMMAND`. The text is then only the criterion's name.
@@ -109,7 +109,7 @@ pub struct Criterion {
     pub line: u32,
 }
 
-/// A check as a spec writes it, not yet known to be valid, and where it stands.
+/// A check as written in a spec, not yet validated, with its location.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct InlineCheck {
@@ -133,10 +133,10 @@ pub struct Task {
     pub id: String,
     pub name: String,
     pub status: TaskStatus,
-    /// Why it is blocked.
+    /// Why the task is blocked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// What it produced.
+    /// What the task produced.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<String>,
     /// The ids of the tasks that must be done first.
@@ -147,7 +147,7 @@ pub struct Task {
     pub lessons: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
-    /// In the file that holds the task, which may be a sibling of the spec's.
+    /// The line in the file that holds the task, which may be a sibling of the spec's file.
     pub line: u32,
 }
 
@@ -183,12 +183,12 @@ impl Spec {
         if self.cases.is_empty() { std::slice::from_ref(&DEFAULT_CASE) } else { &self.cases }
     }
 
-    /// The spec's own criteria, then those that its cases add.
+    /// Returns the spec's own criteria, followed by those that its cases add.
     pub fn criteria(&self) -> impl Iterator<Item = &Criterion> {
         self.acceptance.iter().chain(self.cases.iter().flat_map(|case| &case.acceptance))
     }
 
-    /// Tells whether any case has a variable of this name, or the part of one that it names.
+    /// Returns whether any case defines this variable name or path.
     pub fn defines(&self, name: &str) -> bool {
         self.cases.iter().any(|case| case.defines(name))
     }
@@ -200,7 +200,7 @@ impl Spec {
 }
 
 impl Case {
-    /// Tells whether a variable is sent as a part of the conversation, such as its messages or its tools.
+    /// Returns whether a variable is sent as part of the conversation, such as `messages` or `tools`.
     pub fn has_in_dialogue(&self, name: &str) -> bool {
         self.dialogue.iter().flat_map(|own| &own.variables).any(|sent| sent == name)
     }
@@ -209,13 +209,13 @@ impl Case {
         Variable::look_up(&self.vars, name).is_some()
     }
 
-    /// Returns the name and value of the answer key that "the reference" means, unless that is blank or in doubt.
+    /// Returns the name and value of the answer key that "the reference" means, or `None` if it is blank or ambiguous.
     pub fn reference(&self) -> Option<(&str, &Variable)> {
         let (name, value) = self.vars.get_key_value(reference_among(self.vars.keys().map(String::as_str))?)?;
         (!value.trim().is_empty()).then_some((name, value))
     }
 
-    /// Returns its tags, each once. They are written as a list, or as text with commas.
+    /// Returns the case's distinct tags. They may be written as a list or as comma-separated text.
     pub fn tags(&self) -> Vec<String> {
         let Some((_, value)) = self.vars.iter().find(|(name, value)| holds_tags(name, value)) else {
             return Vec::new();
@@ -230,13 +230,13 @@ impl Case {
         tags
     }
 
-    /// Returns its variables as a prompt gets them. Ids and fingerprints are made from this form.
+    /// Returns the variables as the text that a prompt receives. Ids and fingerprints are computed from this form.
     pub fn texts(&self) -> BTreeMap<&str, &str> {
         self.vars.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect()
     }
 }
 
-/// `标签` is also the word for a label, so it holds tags only where it is a list.
+/// Returns whether a variable holds tags. `标签` also means "label", so it counts only if its value is a list.
 pub fn holds_tags(name: &str, value: &Variable) -> bool {
     name.eq_ignore_ascii_case("tags")
         || ["标记", "標記"].contains(&name)
@@ -273,7 +273,7 @@ impl std::fmt::Display for Item {
 }
 
 impl Criterion {
-    /// The id comes from the wording, not the position, so that results survive reordering.
+    /// Creates a criterion. Its id comes from its text rather than its position, so that results survive reordering.
     pub fn new(text: impl Into<String>, line: u32) -> Self {
         let text = text.into();
         Self { id: Self::id_for(&text), text, must: false, check: None, grader: None, origin: None, line }
@@ -284,12 +284,12 @@ impl Criterion {
         format!("c{}", &text::fingerprint(words.join(" "))[..9])
     }
 
-    /// Returns its own check as it is written, if it has one.
+    /// Returns the inline check as written, if there is one.
     pub fn written_check(&self) -> Option<&serde_json::Value> {
         self.check.as_ref().map(|check| &check.written)
     }
 
-    /// Tells whether its probes come of its wording, and not of a check or a grader of its own.
+    /// Returns whether the probes are derived from the text, rather than from an inline check or a grader.
     pub fn is_read_from_text(&self) -> bool {
         self.check.is_none() && self.grader.is_none()
     }
@@ -324,7 +324,8 @@ impl std::str::FromStr for TaskStatus {
     }
 }
 
-/// The ids that `name` could mean: itself, or else those made from a path that holds it as whole components.
+/// Returns the ids that `name` could refer to: an exact match, or else the ids that end with it, or else the ids that
+/// contain it. Only whole path components match.
 pub fn find_by_id<'a>(ids: impl Iterator<Item = &'a str> + Clone, name: &str) -> Vec<&'a str> {
     if let Some(exact) = ids.clone().find(|id| *id == name) {
         return vec![exact];

@@ -1,4 +1,4 @@
-//! What is worked out when a run finishes, so that listings and trends never read its trials.
+//! Totals that are computed when a run finishes, so that listings and trends never need to read its trials.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::record::Tally;
 pub struct Summary {
     pub totals: Tally,
     pub effort: Effort,
-    /// How many of its results have their verdict from a label, in place of the graders'.
+    /// The number of results whose verdict was changed by a label.
     #[serde(skip_serializing_if = "is_zero")]
     pub overridden: u64,
 }
@@ -19,12 +19,12 @@ fn is_zero(count: &u64) -> bool {
     *count == 0
 }
 
-/// How one criterion fared in one run.
+/// The verdict counts for one criterion in one run.
 pub struct CriterionTally<'a> {
     pub spec: &'a str,
     pub criterion: &'a str,
     pub text: &'a str,
-    /// Equal in two runs when they asked the same probes of the same cases.
+    /// A fingerprint that is equal for two runs if they ran the same probes on the same cases.
     pub asked: &'a str,
     pub tally: Tally,
 }

@@ -10,9 +10,9 @@ pub struct Template<'a>(pub &'a str);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Placeholder<'a> {
-    /// Without the spaces around it.
+    /// The name without surrounding spaces.
     pub name: &'a str,
-    /// With its braces, as it stands in the template.
+    /// The placeholder as written in the template, including its braces.
     pub written: &'a str,
 }
 
@@ -22,7 +22,7 @@ enum Part<'a> {
 }
 
 impl Placeholder<'_> {
-    /// Tells whether it could name a variable or a part of one, as against another tool's expression.
+    /// Returns whether this could be a variable name or path, rather than an expression for another template engine.
     pub fn is_name(&self) -> bool {
         self.name.starts_with(|c: char| c.is_alphanumeric() || c == '_')
             && self.name.chars().all(|c| c.is_alphanumeric() || "_- .[]".contains(c))
@@ -30,15 +30,15 @@ impl Placeholder<'_> {
 }
 
 impl<'a> Template<'a> {
-    /// Returns the template that stands for exactly `text`.
+    /// Escapes `text` so that filling it as a template gives back the same text.
     pub fn escape(text: &str) -> String {
         text.replace("{{", "{{{{")
     }
 
-    /// Returns the placeholder with which the template begins, if it begins with one.
+    /// Returns the placeholder at the start of the template, if there is one.
     pub fn leading_placeholder(self) -> Option<Placeholder<'a>> {
         let inside = self.0.strip_prefix("{{")?;
-        // A name holds no `{`, so the search stops at the next one and a whole template is read in linear time.
+        // A name cannot contain `{`, so stopping at the next one keeps parsing linear in the template's length.
         let (name, _) = inside[..inside.find('{').unwrap_or(inside.len())].split_once("}}")?;
         (!name.trim().is_empty()).then(|| Placeholder { name: name.trim(), written: &self.0[..name.len() + 4] })
     }
@@ -52,7 +52,7 @@ impl<'a> Template<'a> {
         self.fill_with(vars, str::to_owned)
     }
 
-    /// Fills it in like [`Self::fill`]. If it is JSON, with its placeholders inside strings, no value can break it.
+    /// Fills the template like [`Self::fill`]. If the template is valid JSON, values are escaped to keep it valid.
     pub fn fill_data(self, vars: &Vars) -> String {
         if !self.0.starts_with(['{', '[']) || serde_json::from_str::<serde::de::IgnoredAny>(self.0).is_err() {
             return self.fill(vars);
@@ -73,7 +73,7 @@ impl<'a> Template<'a> {
         self.parts().map(text).collect()
     }
 
-    /// Fills in every placeholder, or returns the first for which `value` has none.
+    /// Fills in every placeholder, or returns the first one for which `value` gives `None`.
     pub fn try_fill(self, value: impl Fn(&str) -> Option<String>) -> Result<String, Placeholder<'a>> {
         let text = |part| match part {
             Part::Text(text) => Ok(Cow::Borrowed(text)),

@@ -12,28 +12,28 @@ pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
-/// The file's extension in lower case, or nothing.
+/// Returns the file's extension in lower case, or an empty string.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Removes the differences of letter case and of full-width forms.
+/// Normalizes text for comparison by folding letter case and full-width forms.
 pub fn fold(text: &str) -> String {
     text.nfkc().flat_map(char::to_lowercase).collect()
 }
 
-/// Sixteen hex digits that identify some content.
+/// Returns a hash of the content as 16 hex digits.
 pub fn fingerprint(content: impl AsRef<[u8]>) -> String {
     digest(content)[..16].into()
 }
 
-/// SHA-256 in hex, for where someone might try to forge a match.
+/// Returns the full SHA-256 hash in hex. Use it where someone might try to forge a match.
 pub fn digest(content: impl AsRef<[u8]>) -> String {
     let hex = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
     Sha256::digest(content).iter().flat_map(|byte| [hex(byte >> 4), hex(byte & 15)]).collect()
 }
 
-/// Tells whether a text is a lone name, such as `Linux` or `订单系统`, and so no sentence.
+/// Returns whether a text is a single name, such as `Linux` or `订单系统`, rather than a sentence.
 pub fn is_one_word(text: &str) -> bool {
     text.chars().all(|c| c.is_ascii_alphanumeric() || is_han(c)) && text.chars().filter(|&c| is_han(c)).count() <= 4
 }

@@ -11,9 +11,9 @@ use crate::variable::Vars;
 pub struct OfferedTool {
     pub name: String,
     pub description: String,
-    /// A JSON Schema of its arguments.
+    /// The JSON Schema of the tool's arguments.
     pub parameters: Value,
-    /// What every call gets back, as a template. Without one, a call to the tool is the model's answer.
+    /// The template of the result that every call receives. If it is `None`, calling the tool is the model's answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<String>,
 }

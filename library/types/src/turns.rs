@@ -4,7 +4,7 @@ use crate::message::{Message, ToolCall};
 use crate::sample::Sample;
 
 impl Sample {
-    /// Returns what followed each of the user's turns. Replies that the model was only shown are not among them.
+    /// Returns the messages that followed each user turn. Assistant messages in the input are excluded.
     pub fn model_turns(&self) -> impl Iterator<Item = &[Message]> {
         self.turns.split(|message| matches!(message, Message::User(_)))
     }

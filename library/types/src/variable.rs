@@ -21,13 +21,13 @@ pub type Vars = BTreeMap<String, Variable>;
 pub struct Variable {
     text: String,
     is_nested: bool,
-    /// The value with the types that its file gave it. It is not stored, so it is not compared either.
+    /// The value with its original types from the file. It is neither stored nor compared.
     data: Option<Box<Value>>,
 }
 
 impl Variable {
-    /// Reads a table's cell, where JSON is the only way to write an object or a list of texts.
-    /// Any other list, such as the answer `[1, 2]`, stays text.
+    /// Parses a table cell. A JSON object or list of strings becomes a nested value, since a cell has no other way to
+    /// write one. Any other list, such as the answer `[1, 2]`, stays text.
     pub fn from_cell(text: &str) -> Self {
         let is_nested = text.starts_with(['[', '{'])
             && serde_json::from_str(text).is_ok_and(|value| match value {
@@ -37,17 +37,17 @@ impl Variable {
         Self { text: text.into(), is_nested, data: None }
     }
 
-    /// Notes that it was written as this value, such as the number 3 and not the text "3".
+    /// Records the value's original type, such as the number 3 rather than the string "3".
     pub fn typed_as(self, data: Value) -> Self {
         Self { data: (!data.is_string()).then(|| data.into()), ..self }
     }
 
-    /// Returns it for the user's code, to which the text "false" would be true.
+    /// Returns the typed value for the user's code, which would treat the string "false" as true.
     pub fn data(&self) -> Value {
         self.data.as_deref().cloned().unwrap_or_else(|| self.clone().into())
     }
 
-    /// Reads JSON, and keeps its numbers as they are typed: `19.90` does not become `19.9`.
+    /// Parses JSON and keeps numbers as written, so `19.90` does not become `19.9`.
     pub fn from_json(json: &RawValue) -> Self {
         let mut rest = json.get();
         if !rest.starts_with(['[', '{']) {
@@ -82,7 +82,7 @@ impl Variable {
         path.try_fold(root, |whole, step| part(whole, step).map(Cow::Owned))
     }
 
-    /// Tells whether it is a list or an object.
+    /// Returns whether the value is a list or an object.
     pub fn is_nested(&self) -> bool {
         self.is_nested
     }

@@ -1,4 +1,4 @@
-//! The answers to one criterion's probes. Most of a large run's are alike, so trials can share them.
+//! The answers to one criterion's probes. In a large run most such lists are identical, so trials share them.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -10,15 +10,15 @@ use serde::{Deserialize, Serialize};
 
 use super::verdict::Answer;
 
-/// The most lists that a pool remembers. Evidence that never repeats would otherwise fill it for nothing.
+/// The maximum number of lists in a pool. Without a limit, evidence that never repeats would waste memory.
 const POOL_SIZE: usize = 1 << 15;
 
-/// It is used as a list. Changing one that is shared first makes a copy of it.
+/// A shared, copy-on-write list of answers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Answers(Arc<Vec<Answer>>);
 
-/// Makes equal lists of answers take the memory of one.
+/// Deduplicates answer lists, so that equal lists share one allocation.
 #[derive(Default)]
 pub struct AnswerPool {
     hasher: RandomState,

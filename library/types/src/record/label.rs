@@ -1,4 +1,4 @@
-//! People's labels on results.
+//! Labels that people give to results.
 
 use std::collections::BTreeMap;
 
@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::rubric::RubricCriterion;
 use crate::text;
 
-/// Names one result of a run: one criterion of one output.
+/// Identifies one result of a run: one criterion on one output.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ResultId {
     pub spec: String,
     pub case: String,
-    /// Counted from 0.
+    /// The 0-based repeat number.
     pub repeat: u32,
     pub criterion: String,
 }
@@ -25,30 +25,30 @@ pub enum LabelVerdict {
     Fail,
     /// The person looked and could not tell, so the graders' verdict stands.
     Unsure,
-    /// Takes back the label before it.
+    /// Withdraws the previous label.
     Withdrawn,
 }
 
-/// What a person said of one result. Labels are only ever added, and a result's latest is the one that counts, so two
-/// libraries that exchange theirs come to agree.
+/// A person's verdict on one result. Labels are append-only and the latest one for a result wins, so two libraries
+/// agree once they have exchanged labels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Label {
     #[serde(flatten)]
     pub result: ResultId,
-    /// The [`RubricCriterion::wording`] that the person read. The label does not apply to any other.
+    /// The [`RubricCriterion::wording`] that the person saw. The label applies only to that wording.
     pub wording: String,
     pub verdict: LabelVerdict,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub note: String,
     pub by: String,
     pub at: Timestamp,
-    /// The seed of the random sample that drew the result, if the person did not choose it.
+    /// The seed of the random sample that selected the result, or `None` if the person chose it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u32>,
 }
 
 impl ResultId {
-    /// Returns the [`Trial::name`](super::Trial::name) of its output.
+    /// Returns the [`Trial::name`](super::Trial::name) of the result's trial.
     pub fn trial(&self) -> (&str, &str, u32) {
         (&self.spec, &self.case, self.repeat)
     }
@@ -66,14 +66,14 @@ impl LabelVerdict {
 }
 
 impl Label {
-    /// Returns each result's latest label, which may be a withdrawal. `labels` are in the order of their times.
+    /// Returns each result's latest label, which may be a withdrawal. `labels` must be sorted by time.
     pub fn latest(labels: &[Self]) -> BTreeMap<&ResultId, &Self> {
         labels.iter().map(|label| (&label.result, label)).collect()
     }
 }
 
 impl RubricCriterion {
-    /// Identifies what a person reads of it: its text and the values of its variables.
+    /// Returns a fingerprint of what a person sees of the criterion: its text and its variable values.
     pub fn wording(&self) -> String {
         text::fingerprint(serde_json::to_string(&(&self.text, &self.vars)).unwrap_or_default())
     }

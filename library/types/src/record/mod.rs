@@ -1,6 +1,6 @@
-//! What a run leaves behind. Reports, comparisons, spans and metrics are all derived from these.
+//! The stored records of a run. Reports, comparisons, spans and metrics are all derived from these.
 //!
-//! The serde forms are what the library stores, so a new field needs a default.
+//! The library stores their serialized forms, so a new field needs a default.
 
 mod answers;
 mod label;

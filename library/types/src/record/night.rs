@@ -1,41 +1,41 @@
-//! Where a series of nightly runs stood after one of them.
+//! The state of a series of nightly runs.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-/// What a watched run hands on to the next, so that a series needs only its latest runs.
+/// The series state that each watched run passes to the next, so that only the latest runs need to be read.
 ///
-/// Runs are named by when they started, which is the same in every library.
+/// Runs are identified by their start time, which is the same in every library.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Night {
-    /// The run that the series is compared with.
+    /// The baseline run that the series is compared with.
     pub base: Timestamp,
-    /// When the base was pinned, which is when the series began.
+    /// When the baseline was pinned, which is when the series began.
     pub pinned: Timestamp,
-    /// Counted from 1.
+    /// This run's 1-based position in the series.
     pub number: u32,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub alarms: Vec<Alarm>,
-    /// The first good night after the latest drop that was mended.
+    /// The first good night after the most recent drop that has recovered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mended: Option<Timestamp>,
 }
 
-/// A drop in the whole suite, a spec, a criterion or a tag that has not been mended.
+/// An unrecovered drop in the whole suite, a spec, a criterion or a tag.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Alarm {
     pub spec: Option<String>,
     pub criterion: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tag: Option<String>,
-    /// The first of the nights that showed it.
+    /// The first night that showed the drop.
     pub since: Timestamp,
-    /// How many results showed it.
+    /// The number of results that showed the drop.
     pub results: usize,
 }
 
-/// What a change is about: a spec's id, a criterion's id and a tag, as far as it has them.
+/// The subject of a change, as `(spec id, criterion id, tag)`. Parts that do not apply are `None`.
 pub type SubjectIds<'a> = (Option<&'a str>, Option<&'a str>, Option<&'a str>);
 
 impl Alarm {

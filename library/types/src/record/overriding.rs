@@ -1,4 +1,4 @@
-//! How a label overrides a result without replacing what the graders answered.
+//! Applies labels to results while keeping the graders' original answers.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -19,14 +19,14 @@ impl ResultId {
         Self { spec, case, repeat: trial.repeat, criterion: criterion.id.clone() }
     }
 
-    /// Finds the result in a trial of its output.
+    /// Finds this result's outcome in `trial`.
     pub fn outcome_in<'a>(&self, trial: &'a Trial) -> Option<Outcome<'a>> {
         trial.outcomes().find(|outcome| outcome.criterion.id == self.criterion)
     }
 }
 
 impl LabelVerdict {
-    /// Returns the verdict that the label gives its result, if it gives one.
+    /// Returns the verdict that the label assigns, or `None` if it is unsure or withdrawn.
     pub fn given(self) -> Option<Verdict> {
         match self {
             Self::Pass => Some(Verdict::Pass),
@@ -37,7 +37,7 @@ impl LabelVerdict {
 }
 
 impl Label {
-    /// Lays a run's labels over its trials, in place of any that they had. `labels` are in the order of their times.
+    /// Applies a run's labels to its trials, replacing any applied earlier. `labels` must be sorted by time.
     pub fn lay_all(labels: &[Self], trials: &mut [Trial]) {
         let mut by_trial = HashMap::<_, Vec<_>>::new();
         for label in Self::latest(labels).into_values().filter(|label| label.verdict != LabelVerdict::Withdrawn) {
@@ -51,13 +51,13 @@ impl Label {
         }
     }
 
-    /// Finds its criterion in a trial of its output, unless the criterion has been reworded since.
+    /// Returns the index of the labelled criterion in `trial`, or `None` if it is missing or has been reworded.
     pub fn position_in(&self, trial: &Trial) -> Option<usize> {
         let is_it = |criterion: &RubricCriterion| criterion.id == self.result.criterion;
         trial.rubric.criteria.iter().position(|criterion| is_it(criterion) && criterion.wording() == self.wording)
     }
 
-    /// Tells who overrode an answer and why, and what it had been.
+    /// Builds evidence that says who overrode an answer, why, and what the answer was before.
     fn evidence(&self, verdict: Verdict, graded: &Answer, language: Language) -> String {
         let (verdict, was, by, evidence) = (verdict.name(), graded.verdict.name(), &self.by, graded.shown());
         let said = match self.note.as_str() {
@@ -69,14 +69,14 @@ impl Label {
 }
 
 impl Labelled {
-    /// Tells whether the label changes its result's verdict.
+    /// Returns whether the label changes the result's verdict.
     pub fn overrides(&self) -> bool {
         self.label.verdict.given().is_some_and(|given| given != self.was)
     }
 }
 
 impl Answer {
-    /// Returns the answer as its grader gave it, whatever label lies on it.
+    /// Returns the grader's original answer, ignoring any label.
     pub fn graded(&self) -> &Self {
         self.label.as_ref().map_or(self, |labelled| &labelled.graded)
     }
@@ -87,12 +87,12 @@ impl<'a> Outcome<'a> {
         self.answers.first()?.label.as_deref()
     }
 
-    /// Returns the verdict that the graders gave, whatever label lies on it.
+    /// Returns the graders' original verdict, ignoring any label.
     pub fn graded(&self) -> Verdict {
         self.label().map_or_else(|| self.verdict(), |labelled| labelled.was)
     }
 
-    /// Tells whether the graders' verdict hangs on a judge: there is a question, and all the other probes passed.
+    /// Returns whether the graders' verdict depends on a judge: there is a question, and every other probe passed.
     pub fn is_judged(&self) -> bool {
         let is_question = |kind| kind == ProbeKind::Question;
         self.probes().any(|(probe, _)| is_question(probe.kind))
@@ -105,12 +105,12 @@ impl<'a> Outcome<'a> {
 }
 
 impl Trial {
-    /// Returns the ids of its spec and its case, and its repeat, which together tell it from the rest of its run.
+    /// Returns `(spec id, case id, repeat)`, which identifies the trial within its run.
     pub fn name(&self) -> (&str, &str, u32) {
         (&self.spec, &self.case, self.repeat)
     }
 
-    /// Tells whether there is an output for a person to label.
+    /// Returns whether there is an output for a person to label.
     pub fn has_output(&self) -> bool {
         self.activity.missing.is_none() || self.is_stopped_short()
     }
@@ -124,7 +124,7 @@ impl Trial {
         trials.iter().flat_map(Self::outcomes).filter(Outcome::is_overridden).count() as u64
     }
 
-    /// Returns the answers as the graders gave them. Only these are ever stored or exported.
+    /// Returns the graders' original answers, without labels. Only these are stored or exported.
     pub fn graded_answers(&self) -> Cow<'_, [Answers]> {
         if self.answers.iter().flatten().all(|answer| answer.label.is_none()) {
             return Cow::Borrowed(&self.answers);
@@ -138,8 +138,8 @@ impl Trial {
         }
     }
 
-    /// Gives the criterion at this position another label, or none. This is the only place where a label changes a
-    /// verdict: it is given to the probes, so whatever reads them sees it.
+    /// Sets or clears the label of the criterion at `position`. This is the only place where a label changes a verdict.
+    /// It rewrites the probes' answers, so all code that reads them sees the override.
     pub fn set_label(&mut self, position: usize, label: Option<Arc<Label>>) {
         let (label, language) = (label.filter(|_| self.has_output()), self.rubric.language);
         let answers = &mut self.answers[position];
@@ -150,7 +150,7 @@ impl Trial {
                 *answer = graded;
                 continue;
             };
-            // A label that agrees leaves the probes as they are, but for any that are still open.
+            // A label that agrees with the overall verdict changes only the unscored probes.
             let changes =
                 |given: &Verdict| graded.verdict == Verdict::Unscored || (*given != was && *given != graded.verdict);
             *answer = match label.verdict.given().filter(changes) {

@@ -1,4 +1,4 @@
-//! What a case was asked, as a run stores it.
+//! The criteria and probes of a case, as stored in a run.
 
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
@@ -11,7 +11,7 @@ use specprobe_messages::tr;
 use crate::text::{self, Language};
 use crate::variable::Vars;
 
-/// The criteria, probes and tags of one case. Cases that have the same share one.
+/// The criteria, probes and tags of one case. Cases with identical rubrics share one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Rubric {
     pub criteria: Vec<RubricCriterion>,
@@ -25,28 +25,28 @@ pub struct Rubric {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RubricCriterion {
     pub id: String,
-    /// As the spec has it, with no variables filled in.
+    /// The text as written in the spec, with variables not filled in.
     pub text: String,
     pub must: bool,
     pub probes: Vec<RubricProbe>,
-    /// The values of the variables that `text` names. Format 1 did not record them.
+    /// The values of the variables used in `text`. Format 1 did not record them.
     #[serde(default, skip_serializing_if = "Vars::is_empty")]
     pub vars: Vars,
-    /// Whether the user chose the probes, in place of specprobe's reading of `text`.
+    /// Whether the user chose the probes, instead of specprobe deriving them from `text`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub custom: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RubricProbe {
-    /// A hash of what the probe means, whatever words it is shown or asked in.
+    /// A hash of the probe's meaning, independent of how it is worded when shown or asked.
     pub id: String,
     pub kind: ProbeKind,
-    /// In plain words, for people.
+    /// A plain-language description for people to read.
     pub question: String,
-    /// The sort of thing asked, such as `length`, for grouping in reports.
+    /// The probe's category, such as `length`, for grouping in reports.
     pub family: String,
-    /// Format 1 did not store it.
+    /// The probe's definition. It is `None` in format 1, which did not store it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub body: Option<ProbeBody>,
 }
@@ -62,18 +62,18 @@ pub enum ProbeKind {
 }
 
 impl ProbeKind {
-    /// Tells whether code answers it from the sample alone, so that `--checks-only` keeps it.
+    /// Returns whether code answers this kind of probe from the sample alone. `--checks-only` keeps these probes.
     pub fn is_code(self) -> bool {
         matches!(self, Self::Check | Self::Grader)
     }
 }
 
-/// A probe as a probes file would have it, in JSON, from which it can be asked again.
+/// A probe's JSON definition, in the probes file format. It is stored so that the probe can be run again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProbeBody(pub Box<RawValue>);
 
 impl Rubric {
-    /// Tells whether two rubrics have the same criteria with the same probes, however they are described.
+    /// Returns whether two rubrics have the same criteria and probes, ignoring the probes' descriptions.
     pub fn asks_the_same(&self, other: &Self) -> bool {
         let is_same = |(a, b): (&RubricCriterion, &RubricCriterion)| {
             (&a.id, &a.text, a.must) == (&b.id, &b.text, b.must) && a.has_same_probes(b)
@@ -83,7 +83,8 @@ impl Rubric {
 }
 
 impl RubricCriterion {
-    /// Returns the criterion that comparisons add to every spec: a reply is not blank, cut off, filtered or refused.
+    /// Returns the implicit criterion that comparisons add to every spec: the reply is not blank, cut off, filtered or
+    /// refused.
     pub fn answering() -> &'static Self {
         static ANSWERING: LazyLock<RubricCriterion> = LazyLock::new(|| RubricCriterion {
             id: "specprobe:answers".into(),
@@ -99,13 +100,13 @@ impl RubricCriterion {
 }
 
 impl RubricProbe {
-    /// Tells whether two probes mean the same, or were put to their grader in the very same form. The second holds
-    /// of a question that a probes file has kept since specprobe worded it.
+    /// Returns whether two probes have the same meaning or exactly the same body. Comparing bodies matches a question
+    /// that specprobe generated with its copy in a probes file.
     pub fn is_same(&self, other: &Self) -> bool {
         self.id == other.id || (self.kind == other.kind && self.body_hash() == other.body_hash())
     }
 
-    /// In format 1, a probe's id is the hash of its body.
+    /// Returns the hash of the body. Format 1 has no body, but its id is that hash.
     fn body_hash(&self) -> Cow<'_, str> {
         self.body.as_ref().map_or(self.id.as_str().into(), |body| text::fingerprint(body.0.get()).into())
     }

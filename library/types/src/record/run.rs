@@ -1,4 +1,4 @@
-//! A run: when it was made, how it was asked for, and by which specprobe.
+//! A run's metadata: when it was made, its options, and the specprobe version that scored it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,13 +17,13 @@ pub struct Run {
     pub id: RunId,
     pub label: String,
     pub started: Timestamp,
-    /// Not set while it is going on, or if it was interrupted.
+    /// `None` while the run is in progress, or if it was interrupted.
     pub finished: Option<Timestamp>,
     pub setup: Setup,
-    /// Stored and exported beside the run, and no part of what `--json` shows of it.
+    /// Stored and exported separately from the run, and omitted from its `--json` output.
     #[serde(skip)]
     pub provenance: Provenance,
-    /// Where its series stood after it, if it was watched.
+    /// The state of the series after this run, if it was a watched run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub night: Option<Night>,
 }
@@ -35,22 +35,22 @@ pub struct RunResults {
     pub trials: Vec<Trial>,
 }
 
-/// Which specprobe scored a run. The default stands for format 1, which did not record it.
+/// The versions that scored a run. The default describes format 1, which did not record them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Provenance {
     pub specprobe: String,
-    /// The version of the rules by which checks are answered.
+    /// The version of the rules for evaluating checks.
     pub checks: u32,
-    /// The version of what a judge is sent, and of how its reply is verified.
+    /// The version of the judge's prompt and of the verification of its reply.
     pub judge_prompt: u32,
-    /// When the run started whose outputs this one scores again. Unlike an id, that is the same in every library.
+    /// The start time of the run whose outputs this one rescores. Unlike an id, it is the same in every library.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rescores: Option<Timestamp>,
-    /// A fingerprint of the code of the Python function that made its outputs.
+    /// A fingerprint of the code of the Python function that produced the outputs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub application: Option<String>,
-    /// For each model that was asked to judge, those that its server says answered.
+    /// Maps each requested judge model to the models that the server reported using.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub judged_by: BTreeMap<String, BTreeSet<String>>,
 }
@@ -63,12 +63,12 @@ impl Default for Provenance {
 }
 
 impl Provenance {
-    /// Returns the versions that decide verdicts. Runs that differ in them cannot be compared as they are.
+    /// Returns the versions that affect verdicts. Runs that differ in them cannot be compared without rescoring.
     pub fn graders(&self) -> [u32; 2] {
         [self.checks, self.judge_prompt]
     }
 
-    /// Tells whether the two runs called different versions of an application, so that they cannot be parts of one.
+    /// Returns whether two runs called different versions of an application, and so cannot be parts of one run.
     pub fn has_other_application(&self, other: &Self) -> bool {
         self.application.as_ref().zip(other.application.as_ref()).is_some_and(|(own, other)| own != other)
     }
@@ -78,38 +78,38 @@ impl Provenance {
     }
 }
 
-/// How a run was asked for.
+/// The options that a run was started with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Setup {
-    /// Files, folders and ids, as the user named them.
+    /// The spec files, folders and ids, as the user gave them.
     pub specs: Vec<String>,
     /// Whether the constraints were probed too.
     pub constraints: bool,
     /// The model under test, as the user named it.
     pub model: Option<String>,
-    /// Or else the path of the saved outputs.
+    /// The path of the saved outputs, if they were used instead of a model.
     pub outputs: Option<String>,
-    /// The name of the prompt that took the place of the specs' own.
+    /// The name of the prompt that replaced the specs' own prompts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prompt: Option<String>,
     pub judges: Vec<String>,
-    /// What the name of the model, and of each judge, stood for: address, system prompt and sampling.
+    /// The resolved settings of the model and each judge, by name: address, system prompt and sampling.
     #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
     pub definitions: serde_json::Map<String, serde_json::Value>,
     pub checks_only: bool,
-    /// Set if it has only some of its specs' cases.
+    /// The case filter, if the run covers only some of its specs' cases.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub only: Option<Subset>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
-    /// It is a second sample of the cases that another run made suspect.
+    /// Whether this run resamples the cases that looked worse in another run, to confirm the change.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub confirms: bool,
 }
 
 impl Setup {
-    /// What a model's name stood for, wherever it was served.
+    /// Returns a string that identifies a model by its settings, ignoring the address that served it.
     pub fn identity(&self, name: &str) -> String {
         let mut definition =
             self.definitions.get(name).and_then(|known| known.as_object()).cloned().unwrap_or_default();
@@ -118,14 +118,14 @@ impl Setup {
         if definition.is_empty() { name.into() } else { serde_json::Value::from(definition).to_string() }
     }
 
-    /// Returns the set-up with a digest in place of each system prompt, which still shows when one has changed.
+    /// Returns a copy with each system prompt replaced by its digest, which still reveals a change.
     pub fn without_text(&self) -> Self {
         let mut setup = self.clone();
         setup.definitions.values_mut().filter_map(serde_json::Value::as_object_mut).for_each(digest_system_prompt);
         setup
     }
 
-    /// Equal in two runs whose questions had the same judges.
+    /// Returns the identities of the judges. Two runs with the same judges have equal sets.
     pub fn panel(&self) -> BTreeSet<String> {
         let identity = |name: &String| {
             let apart = Self::judge_apart(name);
@@ -149,7 +149,7 @@ fn digest_system_prompt(definition: &mut serde_json::Map<String, serde_json::Val
 /// One machine's part of a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
-    /// Counted from 1.
+    /// The 1-based shard number.
     pub number: u32,
     pub count: u32,
     /// Identifies the cases and probes of the whole run.
@@ -173,7 +173,7 @@ impl Run {
         Self { label: label.into(), started: Timestamp::now(), setup, provenance, ..Self::default() }
     }
 
-    /// Tells whether two runs had the same judges, with no other model behind one of their names.
+    /// Returns whether two runs had the same judges, and no judge's name was served by a different model.
     pub fn has_judges_of(&self, other: &Self) -> bool {
         let is_replaced = |(name, served): (&String, &BTreeSet<String>)| {
             other.provenance.judged_by.get(name).is_some_and(|others| others.is_disjoint(served))
@@ -181,12 +181,12 @@ impl Run {
         self.setup.panel() == other.setup.panel() && !self.provenance.judged_by.iter().any(is_replaced)
     }
 
-    /// Finished, and of all the cases of its specs.
+    /// Returns whether the run finished and covers every case of its specs.
     pub fn is_whole(&self) -> bool {
         self.covers(None)
     }
 
-    /// Finished, and of all the cases that `only` chooses.
+    /// Returns whether the run finished and covers every case that `only` selects.
     pub fn covers(&self, only: Option<&Subset>) -> bool {
         let has_cases = self.setup.only.as_ref().is_none_or(|own| only.is_some_and(|only| own.covers(only)));
         has_cases && self.finished.is_some() && self.setup.shard.is_none() && !self.setup.confirms

@@ -1,14 +1,14 @@
-//! Choosing some of a suite's cases.
+//! Selects a subset of a suite's cases.
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-/// The cases that are named, together with those that have any of the tags.
+/// Selects the named cases, plus every case that has one of the tags.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Subset {
-    /// Each is a case's id, or `SPEC/CASE`.
+    /// Each entry is a case id, or `SPEC/CASE`.
     pub cases: BTreeSet<String>,
     pub tags: BTreeSet<String>,
 }
@@ -20,13 +20,13 @@ impl Subset {
             || (!self.cases.is_empty() && self.cases.contains(&format!("{spec}/{case}")))
     }
 
-    /// Tells whether it has every case of `other`, in any suite.
+    /// Returns whether this subset includes every case of `other`, whatever the suite.
     pub fn covers(&self, other: &Self) -> bool {
         self.cases.is_superset(&other.cases) && self.tags.is_superset(&other.tags)
     }
 }
 
-/// Writes the flags that choose it.
+/// Formats the subset as the command-line flags that select it.
 impl std::fmt::Display for Subset {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let tags = self.tags.iter().map(|tag| format!("--tag {tag}"));

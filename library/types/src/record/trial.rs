@@ -1,4 +1,4 @@
-//! A trial: the answers about one sample, and the calls that went into it.
+//! A trial: the answers for one sample, and the calls made to produce them.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -13,24 +13,24 @@ use super::verdict::{Answer, Tally, Unscored, Verdict};
 use crate::message::Message;
 use crate::sample::{Sample, Usage};
 
-/// Where the library keeps a sample.
+/// The id of a sample in the library.
 pub type SampleId = i64;
 
-/// Cases by spec id and case id.
+/// A set of `(spec id, case id)` pairs.
 pub type CaseNames<'a> = HashSet<(&'a str, &'a str)>;
 
-/// How one sample of one case fared.
+/// The results for one sample of one case.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trial {
     pub spec: String,
     pub case: String,
-    /// Counted from 0.
+    /// The 0-based repeat number.
     pub repeat: u32,
     pub rubric: Arc<Rubric>,
     /// `answers[criterion][probe]`, in the order of the rubric.
     pub answers: Vec<Answers>,
     pub activity: Activity,
-    /// `None` until the sample is stored, and where the library does not have it.
+    /// `None` until the sample is stored, or if the library does not have it.
     pub sample: Option<SampleId>,
 }
 
@@ -38,16 +38,17 @@ pub struct Trial {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Activity {
-    /// Why there is no complete output to score; every answer is then unscored, but for bans that are broken already.
+    /// Why there is no complete output to score. If set, every answer is unscored, except for prohibitions that the
+    /// partial output already violates.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing: Option<Unscored>,
-    /// The output is complete and says nothing.
+    /// Whether the output is complete but blank.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub blank: bool,
-    /// A call to the model or to a judge is still owed, and resuming the run will make it.
+    /// Whether a model or judge call is still outstanding. Resuming the run makes that call.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub pending: bool,
-    /// The conversation so far, while it is owed a call. Resuming goes on from it.
+    /// The partial conversation while a call is outstanding. Resuming continues from it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub underway: Option<Box<Sample>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -55,10 +56,10 @@ pub struct Activity {
     /// A coding agent's tool calls.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<AgentStep>,
-    /// The sample holds more than a prompt and an answer, so reports read it.
+    /// Whether the sample holds more than a prompt and an answer, in which case reports load it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub detailed: bool,
-    /// The time and the cost that a saved output records, for want of calls.
+    /// The time and cost recorded in a saved output. They are used when there are no calls.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,10 +71,10 @@ pub struct Activity {
 #[serde(default)]
 pub struct Call {
     pub purpose: Purpose,
-    /// As OpenTelemetry names it, where it does.
+    /// The provider's name, following OpenTelemetry's conventions where they define one.
     pub provider: String,
     pub requested_model: String,
-    /// Such as `temperature`, as they were really sent.
+    /// The request parameters that were actually sent, such as `temperature`.
     #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
     pub parameters: serde_json::Map<String, serde_json::Value>,
     /// The model that the server says answered.
@@ -82,9 +83,9 @@ pub struct Call {
     pub response_id: Option<String>,
     pub started: Timestamp,
     pub seconds: f64,
-    /// With those that were cached.
+    /// Includes cached tokens.
     pub input_tokens: Option<u64>,
-    /// With those spent on thinking.
+    /// Includes thinking tokens.
     pub output_tokens: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cached_tokens: Option<u64>,
@@ -101,7 +102,7 @@ pub struct Call {
 }
 
 impl Sample {
-    /// Copies to a trial's record what comparisons and reports need to know without reading the sample.
+    /// Copies into `activity` the facts that comparisons and reports need, so that they can avoid loading the sample.
     pub fn note_in(&self, activity: &mut Activity) {
         let messages = || self.input.iter().chain(&self.turns);
         activity.detailed = self.context.is_some()
@@ -133,12 +134,12 @@ pub enum Purpose {
 #[serde(default)]
 pub struct AgentStep {
     pub tool: String,
-    /// What it was used on, such as a path.
+    /// What the tool was used on, such as a path.
     pub target: Option<String>,
     pub started: Timestamp,
     pub seconds: f64,
     pub observation_tokens: u64,
-    /// Why a gate refused it, if one did.
+    /// Why a gate refused the call, if one did.
     pub refusal: Option<String>,
 }
 
@@ -158,7 +159,7 @@ impl<'a> Outcome<'a> {
         self.criterion.probes.iter().zip(self.answers)
     }
 
-    /// Returns the answers that a run asked for: with `checks_only`, those of the checks that need no judge.
+    /// Returns the answers that the run asked for. With `checks_only`, these are the ones that need no judge.
     pub fn asked(&self, checks_only: bool) -> impl Iterator<Item = &'a Answer> {
         let is_asked = move |(probe, answer): &(&RubricProbe, &Answer)| {
             !checks_only || probe.kind.is_code() && answer.reason != Some(Unscored::NoJudge)
@@ -166,13 +167,13 @@ impl<'a> Outcome<'a> {
         self.probes().filter(is_asked).map(|(_, answer)| answer)
     }
 
-    /// The verdict on what a run asked for, if it asked for anything.
+    /// Returns the combined verdict of the answers that the run asked for, or `None` if there are none.
     pub fn as_asked(&self, checks_only: bool) -> Option<Verdict> {
         let mut verdicts = self.asked(checks_only).map(|answer| answer.verdict).peekable();
         verdicts.peek().is_some().then(|| Verdict::of_all(verdicts))
     }
 
-    /// The first answer that gave the criterion its verdict.
+    /// Returns the first answer that determined the criterion's verdict.
     pub fn deciding(&self) -> Option<&'a Answer> {
         let verdict = self.verdict();
         self.answers.iter().find(|answer| answer.verdict == verdict)
@@ -183,13 +184,13 @@ impl<'a> Outcome<'a> {
         self.answers.iter().find_map(|answer| answer.graded().score)
     }
 
-    /// Tells how a criterion that failed was read: what its first failing probe required, with the variables' values.
+    /// Returns how a failed criterion was interpreted: what its first failing probe required, with variables filled in.
     pub fn reading(&self) -> Option<&'a str> {
         self.reading_for(self.deciding()?)
     }
 
-    /// Tells what the probe behind one of its answers required, if that is a failure. A question that only repeats the
-    /// criterion would add nothing, and a grader is not read from its words.
+    /// Returns what the probe behind a failing answer required. Returns `None` for a question that only repeats the
+    /// criterion, and for a user's grader, which is not derived from the criterion's text.
     pub fn reading_for(&self, answer: &Answer) -> Option<&'a str> {
         let (probe, _) = self.probes().find(|(_, own)| *own == answer)?;
         let repeats = || probe.kind == ProbeKind::Question && probe.question.contains(self.criterion.text.trim());
@@ -198,39 +199,39 @@ impl<'a> Outcome<'a> {
 }
 
 impl Trial {
-    /// Returns the ids of its spec and its case.
+    /// Returns `(spec id, case id)`.
     pub fn case_name(&self) -> (&str, &str) {
         (&self.spec, &self.case)
     }
 
-    /// Returns how long the model took over the output, if that is known.
+    /// Returns how long the model took to produce the output, if known.
     pub fn seconds(&self) -> Option<f64> {
         self.replies().map(|call| call.seconds).reduce(|a, b| a + b).or(self.activity.seconds)
     }
 
-    /// Returns what the output cost, if all of that is known.
+    /// Returns the cost of the output, or `None` if any part of it is unknown.
     pub fn cost(&self) -> Option<f64> {
         self.replies().map(|call| call.cost).reduce(|a, b| Some(a? + b?)).unwrap_or(self.activity.cost)
     }
 
-    /// Lists the calls that the model under test answered.
+    /// Returns the successful calls to the model under test.
     fn replies(&self) -> impl Iterator<Item = &Call> {
         self.activity.calls.iter().filter(|call| call.purpose == Purpose::Subject && call.error.is_none())
     }
 
-    /// Says why there is no complete output, if there is none.
+    /// Returns an unscored answer that explains why the output is missing or incomplete, or `None` if it is complete.
     pub fn why_missing(&self) -> Option<Answer> {
         let reason = self.activity.missing?;
         let stated = self.answers.iter().flatten().find(|answer| answer.reason == Some(reason));
         Some(stated.cloned().unwrap_or_else(|| Answer::unscored(reason)))
     }
 
-    /// Tells whether the reply was cut off, filtered or refused.
+    /// Returns whether the reply was cut off, filtered, refused or stuck calling tools.
     pub fn is_stopped_short(&self) -> bool {
         self.activity.missing.is_some_and(Unscored::is_models_doing)
     }
 
-    /// Tells whether the model gave a whole answer. Returns `None` if it had no fair chance to.
+    /// Returns whether the model gave a complete, non-blank answer, or `None` if the failure was not the model's fault.
     pub fn is_answered(&self) -> Option<bool> {
         match self.activity.missing {
             None => Some(!self.activity.blank),
@@ -238,7 +239,7 @@ impl Trial {
         }
     }
 
-    /// Returns its result on [`RubricCriterion::answering`].
+    /// Returns the trial's result for [`RubricCriterion::answering`].
     pub fn answering(&self) -> Answer {
         match (self.is_answered(), self.why_missing()) {
             (None, Some(why)) => why,
@@ -254,7 +255,7 @@ impl Trial {
 }
 
 impl Tally {
-    /// Counts criteria, not probes.
+    /// Tallies the verdicts of the trials, with one count per criterion rather than per probe.
     pub fn of(trials: &[Trial]) -> Self {
         trials.iter().flat_map(Trial::outcomes).map(|outcome| outcome.verdict()).collect()
     }

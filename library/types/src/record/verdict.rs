@@ -13,14 +13,14 @@ use super::label::Label;
 pub enum Verdict {
     Pass,
     Fail,
-    /// Nobody could say; the answer gives the reason.
+    /// No verdict could be reached. The answer gives the reason.
     Unscored,
-    /// Its condition does not apply, so it is left out of rates.
+    /// The probe's condition does not apply, so it is excluded from pass rates.
     Skipped,
 }
 
 impl Verdict {
-    /// A criterion's verdict from its probes'. No probes at all is never a pass.
+    /// Combines the verdicts of a criterion's probes by taking the worst. An empty list is unscored, never a pass.
     pub fn of_all(parts: impl IntoIterator<Item = Self>) -> Self {
         let weight = |verdict: &Self| match verdict {
             Self::Skipped => 0,
@@ -50,47 +50,47 @@ impl Verdict {
 #[serde(rename_all = "snake_case")]
 pub enum Unscored {
     NotCalled,
-    /// The case's prompt has nothing in it, so it was not sent.
+    /// The case's prompt is blank, so it was not sent.
     BlankPrompt,
     CallFailed,
-    /// No saved output answers the case.
+    /// There is no saved output for the case.
     NoOutput,
     CutOff,
     Filtered,
     Aborted,
     /// The reply stops inside its leading reasoning.
     UnfinishedReasoning,
-    /// The model was still calling tools when the bound on them was reached.
+    /// The model was still calling tools when it reached the limit on tool calls.
     EndlessTools,
     /// The model called a tool that has no result, so it gave no final answer.
     ToolUnanswered,
-    /// Coding work stopped through no fault of the model's.
+    /// Coding work stopped for a reason that was not the model's fault.
     WorkStopped,
     VariablesChanged,
-    /// A check could not tell, as with an unknown variable or an ambiguous date.
+    /// A check could not decide, for example because of an unknown variable or an ambiguous date.
     Undecided,
-    /// The sample has no record of what is asked about, such as tool calls, or its case has no reference.
+    /// The sample did not record what the probe needs, such as tool calls, or the case has no reference.
     NotRecorded,
-    /// It is a part of a promptfoo configuration that specprobe cannot follow.
+    /// The probe comes from a part of a promptfoo configuration that specprobe does not support.
     NotCarriedOver,
     NoJudge,
     NotJudged,
     JudgeFailed,
-    /// The judge answered, and code found a flaw in the answer.
+    /// The judge answered, but its answer failed verification.
     Unverified,
     JudgeUnsure,
     JudgesDisagree,
-    /// The user's own grader is still to be called.
+    /// The user's grader has not been called yet.
     NotGraded,
-    /// It crashed, hung, or returned something that is no verdict.
+    /// The user's grader crashed, hung, or returned something other than a verdict.
     GraderFailed,
     NoRepository,
     NoTest,
     NeedsOutput,
     TestsNotRun,
-    /// Another version of specprobe scored it, and this one could not score it again.
+    /// Another version of specprobe scored the probe, and this version could not rescore it.
     Outdated,
-    /// The stored output has a secret masked, so it is not what the model wrote.
+    /// A secret was masked in the stored output, so it differs from what the model wrote.
     Redacted,
 }
 
@@ -129,7 +129,7 @@ impl Unscored {
         }
     }
 
-    /// Tells whether the model failed to answer. Every other reason lies with a judge, a server or the input.
+    /// Returns whether the model itself failed to answer. Every other reason is due to a judge, a server or the input.
     pub fn is_models_doing(self) -> bool {
         matches!(self, Self::CutOff | Self::EndlessTools | Self::Filtered)
     }
@@ -140,34 +140,34 @@ impl Unscored {
 pub struct Answer {
     pub verdict: Verdict,
     pub evidence: String,
-    /// The words of the output that the verdict rests on, exactly as they stand there.
+    /// The exact passage of the output that supports the verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quote: Option<String>,
     /// Set exactly when the verdict is [`Verdict::Unscored`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Unscored>,
-    /// Set where a check compared the output, or one field of it, with a short value from the case, and gave a verdict.
+    /// Set when a check reached a verdict by comparing the output, or one of its fields, with a short case value.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub labels: Option<Box<Labels>>,
-    /// A finite number that the user's own grader gave. It is shown, and decides nothing.
+    /// A finite score from the user's grader. It is shown but does not affect the verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
-    /// What a person said of the result that this answer is part of. The other fields already allow for it.
+    /// A person's label on the result that this answer belongs to. The other fields already reflect it.
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub label: Option<Box<Labelled>>,
 }
 
-/// A label as it lies on each answer of its result.
+/// A label as attached to each answer of its result.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Labelled {
     pub label: Arc<Label>,
     /// The verdict that the graders gave the result.
     pub was: Verdict,
-    /// This answer as its grader gave it, which is what is stored.
+    /// The grader's original answer, which is the one that is stored.
     pub graded: Answer,
 }
 
-/// This is the form that reports show. The library stores the [`Label`] apart from the answer.
+/// Serializes the form that reports show. The library stores the [`Label`] separately from the answer.
 impl Serialize for Labelled {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Labelled", 6)?;
@@ -181,17 +181,17 @@ impl Serialize for Labelled {
     }
 }
 
-/// The label that a case expects and the one that the output gave, each in the form in which the check compares them.
-/// They are therefore equal exactly when it passes.
+/// The class label that a case expects and the one that the output gave. Both are normalized as the check compares
+/// them, so they are equal exactly when the check passes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Labels {
     pub expected: String,
-    /// `None` if the output is empty or lacks the field. A text too long for a label is cut, and ends in an ellipsis.
+    /// `None` if the output is empty or lacks the field. Text too long for a label is truncated with an ellipsis.
     pub given: Option<String>,
 }
 
 impl Answer {
-    /// Makes a pass, a failure or a skip.
+    /// Creates a passing, failing or skipped answer.
     pub fn new(verdict: Verdict, evidence: impl Into<String>) -> Self {
         debug_assert_ne!(verdict, Verdict::Unscored, "an unscored answer needs a reason");
         Self { verdict, evidence: evidence.into(), quote: None, reason: None, labels: None, score: None, label: None }
@@ -201,13 +201,13 @@ impl Answer {
         Self::unscored_with(reason, reason.message().in_english())
     }
 
-    /// Returns its evidence for a person. A bare reason is stored in English, and shown in the reader's language.
+    /// Returns the evidence for display. Evidence that is only a reason is stored in English and translated here.
     pub fn shown(&self) -> UiText {
         let bare = self.reason.map(Unscored::message).filter(|reason| reason.in_english() == self.evidence);
         bare.unwrap_or_else(|| UiText::verbatim(&self.evidence))
     }
 
-    /// Makes an unscored answer whose evidence says more than the reason alone, in the language of its spec.
+    /// Creates an unscored answer with detailed evidence, which should be in the spec's language.
     pub fn unscored_with(reason: Unscored, evidence: String) -> Self {
         Self {
             verdict: Verdict::Unscored,

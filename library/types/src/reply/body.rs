@@ -1,4 +1,4 @@
-//! What a reply says, whichever API it came from.
+//! The content of a reply, independent of the API that it came from.
 
 use super::finish::Finish;
 use crate::message::ToolCall;
@@ -9,6 +9,6 @@ pub struct ReplyBody {
     pub text: String,
     pub tool_calls: Vec<ToolCall>,
     pub finish: Finish,
-    /// What the server says of the call.
+    /// The call details that the server reported, such as token counts.
     pub reported: Call,
 }

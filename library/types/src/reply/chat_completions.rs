@@ -1,4 +1,4 @@
-//! A reply in OpenAI's Chat Completions.
+//! Parses replies from OpenAI's Chat Completions API.
 
 use serde_json::Value;
 
@@ -17,7 +17,7 @@ pub(super) fn read(reply: &Value) -> Option<ReplyBody> {
     let text = match &message["content"] {
         Value::String(text) => text.clone(),
         blocks @ Value::Array(_) => text_of_blocks(blocks),
-        // With no content and no word that it is done, nothing shows that the model meant to be silent.
+        // With no content and no finish reason, nothing shows that the empty reply was intended.
         _ if finish == Finish::Complete && tool_calls.is_empty() && (finish_reason.is_none() || message.is_null()) => {
             return None;
         }
@@ -28,7 +28,7 @@ pub(super) fn read(reply: &Value) -> Option<ReplyBody> {
 
 fn usage(usage: &Value) -> Call {
     let (input_tokens, shown) = (usage["prompt_tokens"].as_u64(), usage["completion_tokens"].as_u64());
-    // Gemini counts thinking only in the total.
+    // Gemini counts thinking tokens only in the total.
     let all_output =
         usage["total_tokens"].as_u64().zip(input_tokens).and_then(|(total, input)| total.checked_sub(input));
     let hidden = all_output.and_then(|all| all.checked_sub(shown.unwrap_or(0))).filter(|&tokens| tokens > 0);

@@ -1,13 +1,13 @@
-//! Finding the error in what a server sent in place of a reply.
+//! Extracts the error from a server's response.
 
 use serde_json::Value;
 
-/// Whether a reply reports an error, whatever its status.
+/// Returns whether a response body reports an error, regardless of the HTTP status.
 pub fn is_error(body: &Value) -> bool {
     !error_field(body).is_null() || body["type"] == "error" || body["object"] == "error"
 }
 
-/// Gemini wraps its error in a list, and OpenRouter may put one in the choice.
+/// Returns the body's error field, or null. Gemini wraps it in a list, and OpenRouter may put it inside the choice.
 fn error_field(body: &Value) -> &Value {
     let places = [&body["error"], &body[0]["error"], &body["choices"][0]["error"]];
     places.into_iter().find(|error| !error.is_null()).unwrap_or(&Value::Null)
@@ -18,7 +18,7 @@ pub fn error_within(body: &Value) -> &Value {
     Some(error_field(body)).filter(|error| !error.is_null()).unwrap_or(body)
 }
 
-/// The error's message, followed by that of the provider behind a gateway.
+/// Returns the error's message, followed by the upstream provider's message if a gateway included one.
 pub fn words_of(error: &Value) -> String {
     let own =
         |error: &Value| error["message"].as_str().or(error.as_str()).map_or_else(|| error.to_string(), Into::into);

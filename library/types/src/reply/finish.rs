@@ -10,20 +10,20 @@ pub enum Finish {
     CutOff,
     /// The model declined, or a filter stopped it.
     Refused,
-    /// The server gave up partway.
+    /// The server gave up partway through.
     Aborted,
 }
 
-/// Finish reasons that tell of trouble in the server, and nothing of the model.
+/// The finish reasons that indicate a server fault rather than model behaviour.
 pub const SERVER_FAULTS: [&str; 4] = ["error", "abort", "aborted", "insufficient_system_resource"];
 
 impl Finish {
-    /// Reads a server's finish reason. A word that is not known to mean a whole reply never counts as one.
+    /// Classifies a server's finish reason. An unknown reason counts as aborted, never as complete.
     pub fn of(reason: Option<&str>) -> Self {
         reason.map_or(Self::Complete, |reason| Self::named(reason).unwrap_or(Self::Aborted))
     }
 
-    /// What a finish reason means, if it is known. Servers borrow each other's words.
+    /// Classifies a known finish reason, or returns `None`. One table serves all servers, since they share many terms.
     pub fn named(reason: &str) -> Option<Self> {
         // Gemini adds a detail, as in `content_filter: RECITATION`.
         let (reason, _) = reason.split_once(':').unwrap_or((reason, ""));

@@ -1,4 +1,4 @@
-//! A reply in Anthropic's Messages.
+//! Parses replies from Anthropic's Messages API.
 
 use serde_json::Value;
 
@@ -17,7 +17,7 @@ pub(super) fn read(reply: &Value) -> Option<ReplyBody> {
     let usage = &reply["usage"];
     let (cached_tokens, cache_write_tokens) =
         (positive(&usage["cache_read_input_tokens"]), positive(&usage["cache_creation_input_tokens"]));
-    // The count of input leaves out what was read from the cache or written to it.
+    // The reported input count excludes tokens read from or written to the cache.
     let with_cache = |fresh| cached_tokens.into_iter().chain(cache_write_tokens).fold(fresh, u64::saturating_add);
     let finish_reason = string(&reply["stop_reason"]);
     Some(ReplyBody {

@@ -1,4 +1,4 @@
-//! Reading the JSON in which model APIs reply. Live calls and logs are both read here, so they always agree.
+//! Parses the JSON replies of model APIs. Live calls and logs both use this code, so they always agree.
 
 mod body;
 mod chat_completions;
@@ -14,13 +14,13 @@ pub use finish::{Finish, SERVER_FAULTS};
 pub use parts::{items, positive, string, text_of_blocks, tool_call};
 use serde_json::Value;
 
-/// Each of these returns nothing unless the reply is in its format.
+/// Each parser returns `None` if the reply is not in its format.
 impl ReplyBody {
     pub fn of_chat_completions(reply: &Value) -> Option<Self> {
         Some(chat_completions::read(reply)?.identified(reply))
     }
 
-    /// `sent` is the request, or null where that is not known.
+    /// Parses a reply from the Responses API. `sent` is the request, or null if it is unknown.
     pub fn of_responses(reply: &Value, sent: &Value) -> Option<Self> {
         Some(responses::read(reply, sent)?.identified(reply))
     }

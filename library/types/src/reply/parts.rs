@@ -1,4 +1,4 @@
-//! Reading the small parts that every API's JSON is made of.
+//! Helpers for the JSON fragments that all the APIs share.
 
 use serde_json::Value;
 
@@ -8,7 +8,7 @@ pub fn string(value: &Value) -> Option<String> {
     value.as_str().filter(|text| !text.is_empty()).map(Into::into)
 }
 
-/// A count that is worth recording.
+/// Returns a count if it is greater than zero.
 pub fn positive(value: &Value) -> Option<u64> {
     value.as_u64().filter(|&count| count > 0)
 }
@@ -17,12 +17,12 @@ pub fn items(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
-/// The text of a list of typed blocks, without its reasoning.
+/// Joins the text blocks of a content list, skipping reasoning.
 pub fn text_of_blocks(blocks: &Value) -> String {
     items(blocks).filter(|block| block["type"] == "text").filter_map(|block| block["text"].as_str()).collect()
 }
 
-/// Reads a tool call as any of the APIs writes it, or as `{name, arguments}`. What it lacks is left empty.
+/// Parses a tool call in any API's format, or as `{name, arguments}`. Missing fields are left empty.
 pub fn tool_call(call: &Value) -> ToolCall {
     let function = call.get("function").filter(|function| function.is_object()).unwrap_or(call);
     let text = |value: &Value| match value {

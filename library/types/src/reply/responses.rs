@@ -1,4 +1,4 @@
-//! A reply in OpenAI's Responses.
+//! Parses replies from OpenAI's Responses API.
 
 use serde_json::Value;
 
@@ -10,7 +10,7 @@ use crate::record::Call;
 pub(super) fn read(reply: &Value, sent: &Value) -> Option<ReplyBody> {
     let output = reply.get("output").filter(|output| output.is_array())?;
     let of_type = |kind: &'static str| items(output).filter(move |item| item["type"] == kind);
-    // Commentary is what the model says on its way to the answer.
+    // Commentary is what the model says before its final answer.
     let has_answer = of_type("message").any(|message| message["phase"] != "commentary");
     let messages = || of_type("message").filter(|message| !has_answer || message["phase"] != "commentary");
     let joined = |kind: &str, field: &str| -> String {
@@ -24,7 +24,7 @@ pub(super) fn read(reply: &Value, sent: &Value) -> Option<ReplyBody> {
     let output_tokens = usage["output_tokens"].as_u64();
     let is_at_limit = output_tokens.zip(sent["max_output_tokens"].as_u64()).is_some_and(|(used, limit)| used >= limit);
     let finish_reason = match reply["status"].as_str()? {
-        // llama.cpp calls a reply completed even when it ran into the limit.
+        // llama.cpp reports a reply as completed even when it hit the token limit.
         "completed" if is_at_limit => "max_output_tokens",
         "completed" if tool_calls.is_empty() => "stop",
         "completed" => "tool_calls",
