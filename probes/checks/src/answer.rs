@@ -1,4 +1,4 @@
-//! Answering a check.
+//! Evaluates a check against an output.
 
 use std::borrow::Cow;
 
@@ -20,12 +20,12 @@ use super::{
 pub(super) struct Context<'p> {
     pub prompt: &'p str,
     pub language: Language,
-    /// The check stands under a `not`, so what it asks for is not what is required.
+    /// Whether the check is inside a `not`, so that what it tests for is forbidden rather than required.
     pub is_negated: bool,
 }
 
 impl Context<'_> {
-    /// Says which of several pieces a finding is about.
+    /// Prefixes a finding's evidence with the piece that it is about, such as "2 of 5".
     pub fn placed(&self, finding: Finding, pieces: &[Piece], index: usize) -> Finding {
         let (piece, number, count) = (pieces[index], index + 1, pieces.len());
         let place = match (piece.name_as_part(self.language), piece.label, count) {
@@ -42,7 +42,7 @@ impl Context<'_> {
         }
     }
 
-    /// Says what was measured and, where the bounds are a requirement, what they demand.
+    /// Appends the required bounds to a measurement, unless the check is negated.
     pub fn measured(&self, fact: String, bounds: &Bounds, whole: bool) -> String {
         if self.is_negated {
             return fact;
@@ -51,7 +51,7 @@ impl Context<'_> {
         say!(self.language, "{fact}, {demand}", "{fact}，{demand}")
     }
 
-    /// At least `needed` of the findings hold.
+    /// Combines findings into one that holds if at least `needed` of them hold.
     fn enough(&self, needed: usize, mut findings: Vec<Finding>) -> Finding {
         findings.sort_by_key(|finding| finding.truth);
         let Some(&Finding { truth, .. }) = findings.get(needed.saturating_sub(1)) else {
@@ -77,8 +77,8 @@ impl Check {
         Answer { labels: self.labels(document.root(), answer.verdict, &context).map(Box::new), ..answer }
     }
 
-    /// Returns the offset in the sample's answer from which to look for the check's quote. The same words may stand
-    /// earlier too.
+    /// Returns the offset in the sample's answer from which to search for the check's quote, since the same words may
+    /// also appear earlier.
     pub fn quote_offset(&self, document: &Document, language: Language) -> Option<usize> {
         let context = Context { prompt: document.sample.prompt(), language, is_negated: false };
         let answer = document.sample.answer();
@@ -86,7 +86,7 @@ impl Check {
         answer.is_char_boundary(offset).then_some(offset)
     }
 
-    /// An answer's quote is from the output, so words from anywhere else are left to its evidence.
+    /// Converts a finding to an answer. The quote is dropped unless it comes from the output itself.
     pub(super) fn answer_from(&self, finding: Finding, document: &Document) -> Answer {
         let is_output = |quote: &String| {
             self.reads_only_words() && (!self.reads(Recorded::Replies) || document.root().text.contains(quote))
@@ -124,7 +124,7 @@ impl Check {
         }
     }
 
-    /// Whether an implied name found prose, as in "Status: open since May", where the test needs a lone value.
+    /// Returns whether an implied name selected prose, as in "Status: open since May", when the test needs one value.
     fn mistakes_prose_for_a_value(&self, piece: Piece) -> bool {
         matches!(self.scope.last(), Some(step @ Step::IfPresent(_)) if step.unit().is_none())
             && self.test.is_of_a_value()
@@ -134,7 +134,7 @@ impl Check {
 }
 
 impl Test {
-    /// Whether it is about the selected values together, and not about each.
+    /// Returns whether the test applies to all the selected values together, rather than to each one.
     pub(super) fn is_of_all(&self) -> bool {
         let is_of_all = |check: &Check| check.scope.is_empty() && check.test.is_of_all();
         match self {
@@ -147,7 +147,7 @@ impl Test {
         }
     }
 
-    /// Whether it takes the whole of a piece as one value.
+    /// Returns whether the test treats a whole piece as a single value.
     fn is_of_a_value(&self) -> bool {
         use Form::*;
         matches!(
@@ -156,7 +156,7 @@ impl Test {
         ) || matches!(self, Self::Is(Number | Integer | Boolean | Array | Object | Null | Date | Url | Email | Unique))
     }
 
-    /// `pieces` is one piece, unless the test is of all.
+    /// Evaluates the test. `pieces` has exactly one element unless [`Self::is_of_all`] is true.
     fn find(&self, pieces: &[Piece], context: &Context) -> Found {
         let (piece, language) = (pieces[0], context.language);
         pieces.iter().try_for_each(|piece| piece.ensure_recorded(language))?;
@@ -233,7 +233,7 @@ impl Test {
     }
 }
 
-/// The values of a selection; a lone array or list stands for its items.
+/// Returns the values in a selection. A single array or list is expanded into its items.
 pub(super) fn members<'d>(pieces: &[Piece<'d>], language: Language) -> Found<Vec<Piece<'d>>> {
     match pieces {
         [only] if matches!(only.shape, Shape::Text | Shape::Table(_) | Shape::Json(Value::Array(_))) => {
@@ -250,7 +250,7 @@ pub(super) fn members<'d>(pieces: &[Piece<'d>], language: Language) -> Found<Vec
 }
 
 impl Count {
-    /// How many count, with a passage to show and the reason why the first that does not count does not.
+    /// Returns the number of matching units, a passage to quote, and the finding for the first unit that did not match.
     pub(super) fn tally(&self, piece: Piece, context: &Context) -> Found<(usize, Option<String>, Option<Finding>)> {
         let Some(filter) = &self.filter else {
             return self.of.count(piece, context.language).map(|(count, first)| (count, first, None));
@@ -264,7 +264,7 @@ impl Count {
                     count += 1;
                     first.get_or_insert_with(|| piece.passage().to_owned());
                 }
-                // Among tables or sections, one without the place is simply not the one meant.
+                // A row that lacks the filtered part is an error. A table or section that lacks it just does not match.
                 Truth::Missing if matches!(self.of, Unit::Rows) => return Err(finding),
                 Truth::Fails | Truth::Missing => miss = miss.or(Some(finding)),
             }
@@ -307,7 +307,7 @@ fn contains(piece: Piece, text: &Text, in_any_form: bool, language: Language) ->
     })
 }
 
-/// Emphasis, quotation marks and a last full stop around the text do not matter.
+/// Tests whether a piece starts or ends with `text`, ignoring emphasis, quotation marks and a final full stop.
 fn edge(piece: Piece, text: &Text, at_start: bool, language: Language) -> Found {
     let (needle, readable) = (&text.filled(language)?.needle, piece.readable());
     let mut lines = prose::lines(&readable).filter(|line| {
@@ -333,7 +333,7 @@ fn edge(piece: Piece, text: &Text, at_start: bool, language: Language) -> Found 
         } else {
             [folded.as_str(), folded.trim_end_matches(is_trim)]
         };
-        // A value such as T12 has a prefix, where prose has words.
+        // A code such as T12 is matched by its characters, whereas prose is matched by whole words.
         let is_code = matches!(piece.shape, Shape::Cell(..) | Shape::Json(_)) && !folded.contains(' ');
         let by_value = needle.has_numbers() && !is_code;
         ends.iter().any(|end| match at_start {
@@ -355,7 +355,7 @@ fn edge(piece: Piece, text: &Text, at_start: bool, language: Language) -> Found 
     Ok(Finding::new(holds, evidence).quoting(passage))
 }
 
-/// A cell in bold or in backticks has the same value.
+/// Strips bold or backticks from a table cell, since they do not change its value.
 fn unemphasised<'t>(piece: Piece, text: &'t str) -> &'t str {
     let bare = text.trim_matches(['*', '`']);
     if matches!(piece.shape, Shape::Cell(..)) && bare == piece.text { bare } else { text.trim() }
@@ -366,7 +366,7 @@ fn one_of(piece: Piece, options: &[Text], language: Language) -> Found {
     let is_section = matches!(piece.shape, Shape::Text) && !piece.is_whole() && !piece.label.is_empty();
     let mut holds = false;
     for option in options {
-        // A section is known by its heading.
+        // A section is matched by its heading.
         holds |= is_section && option.filled(language)?.name.likeness(&Name::new(piece.label)).is_some();
         holds |= label::plain(&option.filled(language)?.needle.text) == value;
     }

@@ -1,4 +1,4 @@
-//! Which sections, columns and fields there are, and in what order.
+//! Tests which sections, columns and fields are present, and in what order.
 
 use super::answer::Context;
 use super::document::{Piece, Shape};
@@ -23,7 +23,7 @@ pub(super) fn has(piece: Piece, place: &Step, context: &Context) -> Finding {
         Ok(found) => found,
         Err(lack) => return lack,
     };
-    // A field deep inside is neither one of the object's own nor absent from it.
+    // A deeply nested field counts as neither present nor absent, so it fails even under negation.
     if let (Step::Field(field), Ok(value)) = (place, piece.json(language))
         && let Ok(field) = field.filled(language)
         && !field.text.contains(['.', '['])
@@ -68,7 +68,7 @@ pub(super) fn has_only(piece: Piece, places: &[Step], context: &Context) -> Foun
     }
 }
 
-/// With `is_tight`, nothing may stand between them.
+/// Tests that `places` appear in order. With `is_tight`, nothing may come between them.
 pub(super) fn in_order(piece: Piece, places: &[Step], is_tight: bool, context: &Context) -> Found {
     let language = context.language;
     let first_of = |place| Ok(scope::select(std::slice::from_ref(place), &[piece], context)?[0]);

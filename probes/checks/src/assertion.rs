@@ -1,4 +1,4 @@
-//! An assertion of promptfoo's, which keeps the meaning that it has there.
+//! A promptfoo assertion, evaluated with promptfoo's semantics.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -51,7 +51,7 @@ pub struct Assertion {
     pub place: String,
 }
 
-/// Who answers an assertion of some type.
+/// How an assertion is evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     Code,
@@ -66,7 +66,7 @@ const BY_JUDGE: &str = "context-recall factuality g-eval llm-rubric model-graded
     model-graded-factuality similar similar:cosine similar:dot similar:euclidean";
 
 impl Assertion {
-    /// Returns its type without `not-`.
+    /// Returns the assertion's type without any `not-` prefix.
     pub fn base(&self) -> &str {
         self.kind.strip_prefix("not-").unwrap_or(&self.kind)
     }
@@ -100,23 +100,23 @@ impl Assertion {
         }
     }
 
-    /// Tells whether the two differ only in the files that hold their scripts.
+    /// Returns whether two assertions differ only in the contents of their script files.
     pub fn is_other_version_of(&self, other: &Self) -> bool {
         self.code != other.code && *self == Self { code: self.code.clone(), ..other.clone() }
     }
 
-    /// Names what cannot be carried over, if that is why nobody answers it.
+    /// Returns the unsupported feature that prevents evaluating the assertion, if there is one.
     pub fn obstacle(&self) -> Option<&str> {
         (self.method() == Method::Nobody && !self.is_skipped())
             .then(|| self.unsupported.as_deref().unwrap_or(&self.kind))
     }
 
-    /// Returns the function that gives its value, if it names one.
+    /// Returns the `file://` function that computes the assertion's value, if there is one.
     pub fn value_function(&self) -> Option<&str> {
         self.value.as_str().filter(|value| value.starts_with("file://"))
     }
 
-    /// Returns the user's code that runs before it is answered, or to answer it.
+    /// Returns the user scripts that run before the assertion is evaluated, or that evaluate it.
     pub fn scripts(&self) -> impl Iterator<Item = &str> {
         let own = if self.method() == Method::Script { self.value.as_str() } else { self.value_function() };
         let of_context = self.context_transform.as_deref().filter(|_| self.uses_context());
@@ -132,7 +132,8 @@ impl Assertion {
         self.base().starts_with("context-")
     }
 
-    /// Returns what a judge is asked in its place, with `value` for its own. No threshold is used, as a judge gives no score.
+    /// Builds the judge question that replaces this assertion, using `value` as its value. The threshold is ignored
+    /// because a judge gives no score.
     pub fn question(&self, value: &Value, language: Language) -> Question {
         let text = |value: &Value| Template::escape(value.as_str().map_or(value.to_string(), Into::into).trim());
         let (is_list, value) = match value {

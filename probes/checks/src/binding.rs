@@ -1,4 +1,4 @@
-//! Filling a case's variables into a check.
+//! Substitutes a case's variables into a check.
 
 use serde_json::Value;
 use specprobe_types::Vars;
@@ -8,9 +8,11 @@ use super::json_value::spelt;
 use super::{Allowance, Check, Count, Json, Step, Test, Text};
 
 impl Check {
-    /// Fills in a case's variables as literals. One that is absent or empty stays, and leaves the check unscored.
+    /// Substitutes a case's variables as literal text. A missing or empty variable stays as a placeholder, which leaves
+    /// the check unscored.
     ///
-    /// A list stands for its items: the output contains all of them, or under `not` none, and starts with any.
+    /// A list is expanded into its items: `contains` requires all of them (or none under `not`), and `starts_with`
+    /// accepts any of them.
     pub fn bind(&self, vars: &Vars) -> Self {
         let steps = |steps: &[Step]| steps.iter().map(|step| step.bind(vars)).collect();
         let places = |places: &[Step]| places.iter().flat_map(|place| place.bind_each(vars)).collect();
@@ -18,7 +20,7 @@ impl Check {
         let test = match &self.test {
             Test::All(parts) => Test::All(checks(parts)),
             Test::Any(parts) => Test::Any(checks(parts)),
-            // That a case lists no call says nothing of what is forbidden.
+            // An empty list of calls forbids nothing, so it is left unbound.
             Test::Not(check) if check.lists_no_call(vars) => self.test.clone(),
             Test::Not(check) => {
                 let negated = |check| Test::Not(Box::new(check)).into();
@@ -70,7 +72,7 @@ impl Check {
         Self { scope: steps(&self.scope), test }
     }
 
-    /// Gives a check for each item where this one looks for a list, so that the test around it can combine them.
+    /// Binds the check, expanding a list variable into one check per item so that the enclosing test can combine them.
     fn bind_each(&self, vars: &Vars) -> Vec<Self> {
         let bound = self.bind(vars);
         match (&self.test, &bound.test) {
@@ -86,8 +88,8 @@ impl Check {
     }
 }
 
-/// A value that is JSON is compared as JSON, since an output would seldom have its very spacing. A list stands for
-/// its items; as "the reference", it may also be the answer itself.
+/// Binds a `one_of` test. A JSON value is compared as JSON, since an output rarely has the same spacing. A list is
+/// expanded into its items; if it is "the reference", the whole list is also accepted as the answer.
 fn one_of(texts: &[Text], vars: &Vars) -> Test {
     let listed = || Test::OneOf(texts.iter().flat_map(|text| text.bind_each(vars)).collect());
     let [only] = texts else { return listed() };

@@ -10,7 +10,7 @@ use specprobe_types::{Template, Vars};
 use super::finding::{Finding, Found};
 use super::{Text, values};
 
-/// How far from its target "about" may be.
+/// The relative tolerance of "about".
 const TOLERANCE: f64 = 0.1;
 
 /// A number, or a variable that holds one.
@@ -126,7 +126,7 @@ impl Bounds {
         [&self.min, &self.above, &self.max, &self.below, &self.exactly, &self.about]
     }
 
-    /// The least and the greatest that is allowed, ignoring variables. A count is `whole`.
+    /// Returns the lowest and highest allowed values, ignoring unbound variables. Set `whole` for a count.
     pub fn range(&self, whole: bool) -> (f64, f64) {
         let [min, above, max, below, exactly, about] = self.numbers().map(|number| number.as_ref()?.fixed());
         let slack = |target: f64| (target.abs() * TOLERANCE).max(if whole { 1.0 } else { 0.0 });
@@ -143,7 +143,7 @@ impl Bounds {
         Ok(low <= value && value <= high)
     }
 
-    /// "at most 300", to stand before a unit.
+    /// Describes the bounds as a phrase that goes before a unit, such as "at most 300".
     pub(super) fn describe(&self, whole: bool, language: Language) -> String {
         if let (Some(min), Some(max), [_, None, _, None, None, None]) = (&self.min, &self.max, self.numbers()) {
             return format!("{min}–{max}");
@@ -164,13 +164,14 @@ impl Bounds {
         }
     }
 
-    /// Describes them as a Chinese predicate. 至少 and the like are one already, and a bare range needs the `verb`.
+    /// Describes the bounds as a Chinese predicate. A phrase such as 至少 is already one, but a bare range needs
+    /// `verb`.
     pub(super) fn in_chinese(&self, verb: &str, whole: bool) -> String {
         let bounds = self.describe(whole, Language::Chinese);
         if bounds.starts_with(is_han) { bounds } else { format!("{verb} {bounds}") }
     }
 
-    /// "limit 300", to stand after what was found.
+    /// Describes the bounds as a phrase that goes after a measurement, such as "limit 300".
     pub(super) fn demand(&self, whole: bool, language: Language) -> String {
         match self.numbers() {
             [None, None, Some(max), None, None, None] => say!(language, "limit {max}", "上限 {max}"),

@@ -13,9 +13,9 @@ use super::json_value::{Json, Leniency, difference};
 use super::literal::Filled;
 use super::{Bounds, Check, Text, written};
 
-/// How many tools evidence names.
+/// The maximum number of tools named in evidence.
 const MOST_NAMED: usize = 6;
-/// In characters, of the arguments that evidence shows.
+/// The maximum number of characters of a call's arguments shown in evidence.
 const LONGEST_ARGUMENTS: usize = 120;
 
 /// The calls that fit all that is given. A tool's name alone stands for `{tool: NAME}`.
@@ -51,12 +51,12 @@ impl Calls {
         Self { bounds: Bounds::at_most(0.0), ..Self::default() }
     }
 
-    /// Returns how many there may be.
+    /// Returns the bounds on the number of matching calls. The default is at least one.
     pub(super) fn allowed(&self) -> Bounds {
         if self.bounds.is_open() { Bounds::at_least(1.0) } else { self.bounds.clone() }
     }
 
-    /// Tells whether any call of its tool fits.
+    /// Returns whether the arguments are unconstrained, so that any call to the tool matches.
     pub(super) fn takes_any_arguments(&self) -> bool {
         self.with.is_none() && self.arguments.is_none() && self.filter.is_none()
     }
@@ -93,13 +93,13 @@ impl Calls {
         }
     }
 
-    /// Ends a test that has a variable without a value, whether or not any call was made.
+    /// Fails early if a variable has no value, whether or not any call was made.
     fn ensure_filled(&self, language: Language) -> Found<()> {
         self.tool.iter().try_for_each(|tool| tool.filled(language).map(drop))?;
         self.with.iter().chain(&self.arguments).try_for_each(|json| json.filled(language).map(drop))
     }
 
-    /// Returns the calls that fit, and a finding for each of which that cannot be told.
+    /// Returns the matching calls, and a finding for each call whose match could not be decided.
     pub(super) fn tally<'d>(&self, piece: Piece<'d>, context: &Context) -> Found<(Vec<Piece<'d>>, Vec<Finding>)> {
         self.ensure_filled(context.language)?;
         let (mut fitting, mut doubts) = (Vec::new(), Vec::new());
@@ -137,7 +137,7 @@ impl Calls {
         Ok(Finding::new(holds, if states_a_number { context.measured(fact, &allowed, true) } else { fact }))
     }
 
-    /// Says what was called in place of such a call.
+    /// Describes what was called instead of the expected call.
     fn absence(&self, calls: &[Piece], language: Language) -> String {
         let (wanted, others) = (self.describe_one(language), called(calls, language));
         match calls.iter().find(|call| self.names(**call, language).is_ok_and(|is_named| is_named)) {
@@ -150,7 +150,7 @@ impl Calls {
         }
     }
 
-    /// Names one such call.
+    /// Describes a single matching call.
     pub(super) fn describe_one(&self, language: Language) -> String {
         let tool = self.tool.as_ref().map_or_else(|| language.pick("a tool", "工具").into(), Text::to_string);
         let with = self.with.iter().map(Json::shown).map(|it| say!(language, " with {it}", "（参数含 {it}）"));
@@ -177,7 +177,7 @@ impl Calls {
     }
 }
 
-/// Holds if every call is one of `allowed`.
+/// Tests that every call matches one of `allowed`.
 pub(super) fn only(allowed: &[Calls], piece: Piece, context: &Context) -> Found {
     let (language, calls) = (context.language, piece.calls(context.language)?);
     let fitting = fitting(allowed, &calls, context)?;
@@ -187,7 +187,7 @@ pub(super) fn only(allowed: &[Calls], piece: Piece, context: &Context) -> Found 
     })
 }
 
-/// Holds if the calls were made in this order, whatever others came between them.
+/// Tests that the expected calls were made in order. Other calls may come between them.
 pub(super) fn in_order(expected: &[Calls], piece: Piece, context: &Context) -> Found {
     let (language, calls) = (context.language, piece.calls(context.language)?);
     let mut next = 0;
@@ -207,7 +207,7 @@ pub(super) fn in_order(expected: &[Calls], piece: Piece, context: &Context) -> F
     Ok(Finding::new(true, called(&calls, language)))
 }
 
-/// Holds if the calls and `expected` can be paired off, in any order.
+/// Tests that the calls match `expected` one-to-one, in any order.
 pub(super) fn exactly(expected: &[Calls], piece: Piece, context: &Context) -> Found {
     let (language, calls) = (context.language, piece.calls(context.language)?);
     let fitting = fitting(expected, &calls, context)?;
@@ -228,7 +228,7 @@ pub(super) fn exactly(expected: &[Calls], piece: Piece, context: &Context) -> Fo
     })
 }
 
-/// Finds a call for one that is expected, and moves earlier ones to other calls if that makes room.
+/// Assigns a call to the expected call `wanted`, reassigning earlier matches if needed (an augmenting path search).
 fn pair(wanted: usize, fitting: &[Vec<usize>], partners: &mut [Option<usize>], tried: &mut [bool]) -> bool {
     let free = fitting[wanted].iter().find(|&&call| partners[call].is_none());
     let found = free.or_else(|| {
@@ -240,7 +240,7 @@ fn pair(wanted: usize, fitting: &[Vec<usize>], partners: &mut [Option<usize>], t
     found.map(|&call| partners[call] = Some(wanted)).is_some()
 }
 
-/// Returns the positions of the calls that fit each of `wanted`.
+/// Returns, for each of `wanted`, the indexes of the calls that match it.
 fn fitting(wanted: &[Calls], calls: &[Piece], context: &Context) -> Found<Vec<Vec<usize>>> {
     let positions = |wanted: &Calls| {
         wanted.ensure_filled(context.language)?;
@@ -254,7 +254,7 @@ pub(super) fn is_call_of(call: Piece, tool: &Filled) -> bool {
     call.label.eq_ignore_ascii_case(tool.text.trim())
 }
 
-/// Leaves a check to a judge if a name in it, which no tool bears, may mean something other than a tool's name.
+/// Refers the check to a judge if `name` matches no known tool and may not be a literal tool name.
 pub(super) fn ensure_tool(name: &Text, piece: Piece, language: Language) -> Found<()> {
     let (calls, written) = (piece.calls(language), name.filled(language)?.text.to_lowercase());
     let bare = written.strip_suffix(" tool").unwrap_or(&written);
@@ -264,7 +264,7 @@ pub(super) fn ensure_tool(name: &Text, piece: Piece, language: Language) -> Foun
     if called.iter().chain(&offered).any(|tool| tool.eq_ignore_ascii_case(bare)) {
         return Ok(());
     }
-    // Where all the tools are known and none has that name, it can only describe one.
+    // If the offered tools are known and none has this name, the name must be a description of one.
     let may_mean_any = !offered.is_empty() && !written.contains('_') || !is_spelt_as_name(&name.filled(language)?.text);
     let may_be_meant = |tool: &&str| may_mean_any || resembles(&written, &tool.to_lowercase());
     let doubt = match called.into_iter().find(may_be_meant) {
@@ -285,7 +285,8 @@ fn is_in_code(name: &str, piece: Piece) -> bool {
         || piece.code().iter().any(|code| piece.at(&code.content).text.contains(name))
 }
 
-/// Tells `get_forecast` and `WebSearch` from words such as "weather tool", "天气" and "Google", which may stand for any tool.
+/// Returns whether text looks like a tool identifier, such as `get_forecast` or `WebSearch`. Words such as "weather
+/// tool", "天气" and "Google" could describe any tool.
 fn is_spelt_as_name(text: &str) -> bool {
     let is_proper_noun = match text.as_bytes() {
         [first, rest @ ..] if first.is_ascii_uppercase() => {
@@ -296,17 +297,17 @@ fn is_spelt_as_name(text: &str) -> bool {
     text.is_ascii() && !text.contains(' ') && !is_proper_noun
 }
 
-/// Tells whether a name may be short for a tool's, as `search` is for `web_search`.
+/// Returns whether `words` could be short for a tool's name, as `search` is for `web_search`.
 fn resembles(words: &str, tool: &str) -> bool {
     let is_alike = |part: &str| part.len() > 3 && (words.starts_with(part) || part.starts_with(words));
     match words.bytes().all(|byte| byte.is_ascii_alphabetic()) {
         true => tool.replace(['_', '-'], "").contains(words) || tool.split(['_', '-', '.']).any(is_alike),
-        // A server may put its own name before a tool's.
+        // A server may prefix a tool's name with its own.
         false => tool.ends_with(words),
     }
 }
 
-/// Tells whether a call's arguments have some values.
+/// Returns whether a call's arguments contain the wanted values.
 fn has(given: &Value, wanted: &Value) -> bool {
     let is_same = |wanted, given| difference(wanted, given, Leniency::Spelling).is_none();
     match (wanted, given) {
@@ -334,7 +335,7 @@ fn unexpected(call: Piece, language: Language) -> Finding {
     Finding::new(false, say!(language, "also called {call}", "额外调用了 {call}"))
 }
 
-/// Names the tools of some calls, in order.
+/// Lists the tool names of the calls, in order.
 fn names(calls: &[Piece], language: Language) -> String {
     let names: Vec<_> = calls.iter().take(MOST_NAMED).map(|call| call.label).collect();
     names.join(language.pick(", ", "、")) + if calls.len() > MOST_NAMED { "…" } else { "" }

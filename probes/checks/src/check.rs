@@ -107,13 +107,13 @@ impl Check {
         Test::Count(Box::new(Count { of, filter: None, bounds })).into()
     }
 
-    /// The same check, inside `scope`.
+    /// Returns this check nested inside `scope`.
     pub fn within(mut self, scope: &[Step]) -> Self {
         self.scope.splice(..0, scope.iter().cloned());
         self
     }
 
-    /// Whether `is_wanted` accepts this check or one inside it.
+    /// Returns whether `is_wanted` accepts this check or any check nested in it.
     pub fn has_part(&self, is_wanted: &impl Fn(&Self) -> bool) -> bool {
         let has = |part: &Self| part.has_part(is_wanted);
         is_wanted(self)
@@ -129,7 +129,7 @@ impl Check {
             }
     }
 
-    /// The steps of its scope, and the places that its test names.
+    /// Returns the steps of the check's scope, followed by the places that its test names.
     pub(super) fn steps(&self) -> impl Iterator<Item = &Step> {
         let named = match &self.test {
             Test::Has(places) | Test::InOrder(places) | Test::Consecutive(places) => places.as_slice(),
@@ -138,8 +138,8 @@ impl Check {
         self.scope.iter().chain(named)
     }
 
-    /// Whether code may have to leave it to a judge: for a place that is not found, or an order, a number or a
-    /// tool's name that is not certain.
+    /// Returns whether the check might be referred to a judge. That happens when a place is not found, or when an
+    /// order, a number or a tool name is ambiguous.
     pub fn may_need_judge(&self) -> bool {
         self.has_part(&|check| {
             matches!(check.test, Test::Sorted(_) | Test::Dated(_) | Test::Near(_) | Test::Label(_))
@@ -147,7 +147,7 @@ impl Check {
         })
     }
 
-    /// The sort of thing asked, for grouping in reports.
+    /// Returns the check's category, for grouping in reports.
     pub fn family(&self) -> &'static str {
         match &self.test {
             Test::Calls(_) | Test::CallsOnly(_) | Test::CallsInOrder(_) | Test::CallsExactly(_) => "tools",

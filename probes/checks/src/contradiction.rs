@@ -1,4 +1,4 @@
-//! Pairs of checks that no output can pass.
+//! Detects pairs of checks that no output can pass together.
 
 use specprobe_types::text::Language;
 
@@ -7,14 +7,14 @@ use super::json_value::{Leniency, difference};
 use super::values::tidy;
 use super::{Bounds, Calls, Check, Form, Step, Test, Text, Unit};
 
-/// A test that must hold, or must not, in a scope.
+/// A test that is required to hold, or to fail, within a scope.
 pub(super) struct Claim<'c> {
     scope: Vec<&'c Step>,
     test: &'c Test,
     holds: bool,
 }
 
-/// True only where it is certain that no output passes both.
+/// Returns `true` only if it is certain that no output can pass both checks.
 pub fn contradiction(first: &Check, second: &Check) -> bool {
     let [first, second] = [first, second].map(|check| claims(check, Vec::new(), true));
     let clash = |one: &Claim, other: &Claim| one.excludes(other) || other.excludes(one);
@@ -22,7 +22,7 @@ pub fn contradiction(first: &Check, second: &Check) -> bool {
 }
 
 pub(super) fn claims<'c>(check: &'c Check, mut scope: Vec<&'c Step>, holds: bool) -> Vec<Claim<'c>> {
-    // "Not true of all" says nothing certain about any one of them.
+    // "Not true of all the pieces" says nothing definite about any single piece.
     if !holds && !check.scope.is_empty() {
         return Vec::new();
     }
@@ -45,7 +45,7 @@ fn holds_text(longer: &Text, shorter: &Text) -> bool {
 }
 
 impl Claim<'_> {
-    /// A text that has to be there.
+    /// Returns the text that the claim requires to be present, if any.
     fn required(&self) -> Option<&Text> {
         match self.test {
             Test::Contains(text) | Test::Equals(text) | Test::StartsWith(text) | Test::EndsWith(text) if self.holds => {
@@ -59,7 +59,7 @@ impl Claim<'_> {
         }
     }
 
-    /// The calls that it counts, and how many there must be.
+    /// Returns the calls that the claim counts, and the bounds on their number.
     pub fn counted_calls(&self) -> Option<(&Calls, Bounds)> {
         match self.test {
             Test::Calls(calls) if self.holds => Some((calls, calls.allowed())),
@@ -68,7 +68,7 @@ impl Claim<'_> {
         }
     }
 
-    /// Whether it needs a call that `other` forbids, or more of them than `other` allows.
+    /// Returns whether this claim needs a call that `other` forbids, or more calls than `other` allows.
     fn needs_forbidden_call(&self, other: &Self) -> bool {
         let needed: Vec<_> = match self.test {
             Test::CallsInOrder(all) | Test::CallsExactly(all) if self.holds => {
@@ -95,7 +95,7 @@ impl Claim<'_> {
     }
 
     fn excludes(&self, other: &Self) -> bool {
-        // The context, a call and an earlier reply are no parts of the output.
+        // The context, tool calls and earlier replies are not inside the output.
         let is_inside = self
             .scope
             .strip_prefix(other.scope.as_slice())

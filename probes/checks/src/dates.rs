@@ -1,4 +1,4 @@
-//! Dates: reading them, their layout, and the period that they fall in.
+//! Parses dates, and tests their format and range.
 
 use jiff::civil::Date;
 use jiff::fmt::strtime::BrokenDownTime;
@@ -11,7 +11,7 @@ use super::finding::{Finding, Found, excerpt};
 use super::unit::pattern;
 use super::{Text, Unit};
 
-/// Layouts that can be read only one way.
+/// Unambiguous date formats.
 const PLAIN_LAYOUTS: [&str; 11] = [
     "%Y-%m-%d",
     "%Y/%m/%d",
@@ -26,10 +26,10 @@ const PLAIN_LAYOUTS: [&str; 11] = [
     "%d.%m.%Y",
 ];
 
-/// The ways to read 03/04/2026 and 03/04/26.
+/// The competing interpretations of dates such as 03/04/2026 and 03/04/26.
 const RIVAL_LAYOUTS: [&str; 7] = ["%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d/%m/%y", "%m/%d/%y", "%y/%m/%d"];
 
-/// A day, and the time that follows it.
+/// A date, and the text after it, which may be a time.
 pub(super) type Moment<'t> = (Date, &'t str);
 
 fn day_as<'t>(layout: &str, text: &'t str) -> Option<Moment<'t>> {
@@ -38,12 +38,13 @@ fn day_as<'t>(layout: &str, text: &'t str) -> Option<Moment<'t>> {
     Some((parsed.to_date().ok().filter(|date| date.year() > 999)?, rest))
 }
 
-/// The day that `text` starts with, if there is no doubt which it is, and the rest of the text.
+/// Parses an unambiguous date at the start of `text`, and returns it with the rest of the text.
 pub fn leading_day(text: &str) -> Option<(Date, &str)> {
     PLAIN_LAYOUTS.iter().find_map(|layout| day_as(layout, text))
 }
 
-/// Each way to read all the values as days that exist. One 25/04/2026 shows how the others run.
+/// Returns each interpretation under which all the values are valid dates. A single 25/04/2026 shows that the other
+/// values are also day first.
 pub(super) fn readings<'t>(values: &[&'t str]) -> Vec<Vec<Moment<'t>>> {
     let is_whole = |(_, time): &Moment| time.is_empty() || time.starts_with([' ', 'T', 't']);
     let read = |rival: Option<&str>| -> Option<Vec<_>> {
@@ -110,7 +111,7 @@ impl Period {
     }
 }
 
-/// Where the first reading finds a fault, provided that all of them find one or none does.
+/// Returns the first interpretation's result if all of them agree on whether there is a fault, or else `None`.
 pub(super) fn agreed(faults: &[Option<usize>]) -> Option<Option<usize>> {
     faults.first().copied().filter(|first| faults.iter().all(|other| other.is_some() == first.is_some()))
 }
@@ -119,7 +120,7 @@ fn no_date(language: Language) -> Finding {
     Finding::missing(say!(language, "no date found", "没有找到日期"))
 }
 
-/// `YYYY-MM-DD HH:mm` in the notation of `strftime`.
+/// Converts a format such as `YYYY-MM-DD HH:mm` to `strftime` notation.
 fn strftime(layout: &str) -> String {
     let (mut converted, mut after_hour) = (String::new(), false);
     let letters: Vec<_> = layout.to_lowercase().chars().collect();
@@ -150,7 +151,7 @@ pub(super) fn test_layout(piece: Piece, layout: &Text, language: Language) -> Fo
     let format = strftime(if is_iso { "YYYY-MM-DD" } else { written });
     let fits = |text: &str| {
         let text = text.split_once('T').filter(|(_, time)| is_iso && time.contains(':')).map_or(text, |(day, _)| day);
-        // Parsing forgives a missing zero, so the date is written out again. 年月日 needs none.
+        // Parsing accepts a missing leading zero, so reformat the date and compare. 年月日 needs no zeros.
         let Ok(parsed) = jiff::fmt::strtime::parse(&format, text) else { return false };
         let exists = parsed.year().is_none() || parsed.day().is_none() || parsed.to_date().is_ok();
         exists && (format.contains('月') || parsed.to_string(&format).is_ok_and(|written| written == text))

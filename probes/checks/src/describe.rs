@@ -1,11 +1,11 @@
-//! A check in plain words.
+//! Describes a check in plain words.
 
 use specprobe_types::text::Language;
 
 use super::{Bounds, Calls, Check, Form, Order, Step, Test};
 
 impl Check {
-    /// What the check requires, as a sentence.
+    /// Returns a sentence that states what the check requires.
     pub fn describe(&self, language: Language) -> String {
         let phrase = self.phrase(false, language);
         let mut letters = phrase.chars();
@@ -13,14 +13,14 @@ impl Check {
     }
 
     pub(super) fn phrase(&self, is_negated: bool, language: Language) -> String {
-        // That a judge may be asked about a name is no part of what is required.
+        // `if_tools` only decides whether to ask a judge, so it is not part of the requirement.
         let scope: Vec<_> = self.scope.iter().filter(|step| !matches!(step, Step::IfTools(_))).cloned().collect();
         if scope.is_empty() {
             return self.test.phrase(is_negated, language);
         }
         let scope = places(&scope, language.pick(" › ", "中的"), language);
         let test = self.test.phrase(false, language);
-        // In Chinese the place is the subject of the sentence, and only several tests need a colon before them.
+        // In Chinese the scope is the subject of the sentence, so a colon is needed only before several tests.
         let joint = match self.test {
             Test::All(_) | Test::Any(_) | Test::AtLeast { .. } => "：",
             Test::Value(_) | Test::Sum(_) | Test::Dated(_) | Test::DateFormat(_) | Test::Language(_) => "的",

@@ -1,4 +1,4 @@
-//! An output, parsed only as far as its checks need, and the pieces that they select.
+//! A lazily parsed output, and the pieces of it that checks select.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -34,14 +34,14 @@ pub(super) struct Source<'a> {
     json: OnceLock<Result<Value, serde_json::Error>>,
 }
 
-/// Where the parts of a text lie, in bytes.
+/// The byte ranges of the parts of a text.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Layout {
-    /// Each with its heading and its subsections.
+    /// Each section, including its heading and subsections.
     pub sections: Vec<Range<usize>>,
     /// The data rows of Markdown and CSV tables.
     pub rows: Vec<Range<usize>>,
-    /// The cells of those rows that hold something.
+    /// The non-empty cells of those rows.
     pub cells: Vec<Range<usize>>,
     /// List items, each with its marker.
     pub items: Vec<Range<usize>>,
@@ -76,12 +76,12 @@ impl<'a> Document<'a> {
         Self { sample, whole: Source { files, sample: Some(sample), ..Source::new("".into(), text) } }
     }
 
-    /// Counts as a check would.
+    /// Counts a unit in the whole output, using the same rules as a check.
     pub fn count(&self, unit: &Unit) -> Option<usize> {
         Some(unit.count(self.root(), Language::English).ok()?.0)
     }
 
-    /// Counts in each paragraph, item or other `part`, as a check would.
+    /// Counts a unit in each paragraph, item or other `part`, using the same rules as a check.
     pub fn count_in_each(&self, unit: &Unit, part: &Unit) -> Option<Vec<usize>> {
         let pieces = part.pieces(self.root(), Language::English).ok()?;
         pieces.into_iter().map(|piece| Some(unit.count(piece, Language::English).ok()?.0)).collect()
@@ -98,7 +98,7 @@ impl<'a> Source<'a> {
         Self { name, text, files, origin: Origin::Output, sample, exchange, folded, outline, json }
     }
 
-    /// Makes a text that a sample has beside its output.
+    /// Creates a source for text other than the output, such as a tool call or a retrieved passage.
     pub fn aside(origin: Origin, name: &str, text: &str) -> Self {
         Self { origin, ..Self::new(name.to_owned().into(), text.to_owned().into()) }
     }
@@ -115,12 +115,12 @@ impl<'a> Source<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Piece<'d> {
     pub source: &'d Source<'d>,
-    /// Empty for JSON other than a string.
+    /// Empty if the piece is a JSON value other than a string.
     pub text: &'d str,
     pub shape: Shape<'d>,
-    /// A heading, key or file name to call it by, if it has one.
+    /// The piece's heading, key or file name, or an empty string.
     pub label: &'d str,
-    /// Orders it among its like.
+    /// The piece's position, for ordering it among pieces of the same kind.
     pub position: usize,
 }
 
@@ -129,14 +129,14 @@ pub(super) enum Shape<'d> {
     Text,
     Table(&'d Table),
     Row(&'d Table, &'d Row),
-    /// Its text is that of its header.
+    /// A column, whose text is its header.
     Column(&'d Table, usize),
-    /// With its row, if the row is long enough to have it, and the number of its column.
+    /// A cell, given by its row and column index. The row may be too short to have that cell.
     Cell(&'d Table, &'d Row, usize),
     Json(&'d Value),
 }
 
-/// Those of `items`, which are in order, that start inside `range`.
+/// Returns the items that start inside `range`. `items` must be sorted by start.
 fn starting_in<T>(items: &[T], range: Option<Range<usize>>, start: impl Fn(&T) -> usize) -> &[T] {
     let range = range.unwrap_or_default();
     &items
@@ -171,7 +171,7 @@ impl<'d> Piece<'d> {
         Self { text, shape: Shape::Cell(table, row, column), position: column, ..self.row(table, row) }
     }
 
-    /// The text to read, also of a JSON number, array or object.
+    /// Returns the piece's text, serializing it if it is a JSON value other than a string.
     pub fn readable(&self) -> Cow<'d, str> {
         match self.shape {
             Shape::Json(value) if !value.is_string() => value.to_string().into(),
@@ -179,7 +179,7 @@ impl<'d> Piece<'d> {
         }
     }
 
-    /// As it stands in the output: a cell's link has its target here.
+    /// Returns the piece's text with its markup, so that a link in a cell includes its target.
     pub fn marked_up(&self) -> Cow<'d, str> {
         match self.shape {
             Shape::Cell(table, row, column) if table.is_markdown => {
@@ -189,7 +189,7 @@ impl<'d> Piece<'d> {
         }
     }
 
-    /// The words of the output that show this piece.
+    /// Returns the passage of the output to quote for this piece.
     pub fn passage(&self) -> &'d str {
         match self.shape {
             Shape::Cell(_, row, _) => self.at(&row.range).text,
@@ -210,7 +210,7 @@ impl<'d> Piece<'d> {
         files.iter().map(Source::piece)
     }
 
-    /// Gives `use_folded` this piece's text and its folded form.
+    /// Calls `use_folded` with this piece's text and its folded form.
     pub fn with_folded<T>(&self, use_folded: impl FnOnce(&str, &Folded) -> T) -> T {
         if self.is_whole() {
             return use_folded(self.text, self.source.folded.get_or_init(|| Folded::new(self.text)));
@@ -219,7 +219,7 @@ impl<'d> Piece<'d> {
         use_folded(&text, &Folded::new(&text))
     }
 
-    /// How often `needle` occurs, counting up to `limit`, and its first occurrence as it is written.
+    /// Counts the occurrences of `needle`, up to `limit`. Also returns the offset and original text of the first.
     pub fn search(&self, needle: &Needle, whole_words: bool, limit: usize) -> (usize, Option<(usize, String)>) {
         if needle.is_markup {
             let text = self.marked_up();
@@ -237,7 +237,7 @@ impl<'d> Piece<'d> {
         })
     }
 
-    /// Every heading and label in it, at any depth.
+    /// Returns every heading and label in the piece, at any depth.
     pub fn headings(&self) -> &'d [Section] {
         starting_in(&self.source.outline().sections, self.range(), |section| section.start)
     }
@@ -261,7 +261,8 @@ impl<'d> Piece<'d> {
         }
     }
 
-    /// The JSON that it is or holds: all of it, a fenced block, what lies between outer brackets, or a file.
+    /// Returns the piece's JSON. This may be the whole piece, a fenced block, the text between its outermost brackets,
+    /// or one of its files.
     pub fn json(&self, language: Language) -> Found<&'d Value> {
         if let Shape::Json(value) = self.shape {
             return Ok(value);
@@ -297,7 +298,7 @@ impl<'d> Piece<'d> {
     }
 }
 
-/// From the first bracket that can open JSON data to the last that can close it.
+/// Returns the text from the first bracket that could open JSON to the last that could close it.
 fn bracketed(text: &str) -> Option<&str> {
     let opens = |&(at, _): &(usize, &str)| text[at + 1..].trim_start().starts_with(['"', '{']);
     let (start, bracket) = text.match_indices(['{', '[']).find(opens)?;

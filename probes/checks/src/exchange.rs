@@ -7,7 +7,7 @@ use super::document::{Piece, Source};
 use super::finding::{Finding, Found};
 use super::{Check, Step, Test, Unit};
 
-/// It holds no word, and no phrase is found across it.
+/// The separator between passages. It contains no words, and no phrase can match across it.
 const BETWEEN_PASSAGES: &str = "\n\n---\n\n";
 
 /// A part of a sample, other than its final answer, that a check can be about.
@@ -19,25 +19,25 @@ pub enum Recorded {
     Usage,
 }
 
-/// What a text is to its sample. The numbers count from 1.
+/// Which part of a sample a text comes from. The numbers are 1-based.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Origin {
     Output,
     Reply(usize),
-    /// The user had a turn, and the sample does not say what the model replied.
+    /// A turn for which the sample did not record the model's reply.
     LostReply(usize),
     Context,
     Passage(usize),
-    /// Its text is the call's arguments, and its name the tool's.
+    /// A tool call. The source's text is the arguments, and its name is the tool's name.
     Call(usize),
     /// A call of which only the tool's name was recorded.
     BareCall(usize),
 }
 
-/// The parts as texts of their own, which are made when a check first asks for one.
+/// A sample's replies, calls and context as separate sources. It is built when a check first needs one.
 #[derive(Default)]
 pub(super) struct Exchange {
-    /// Empty where the final answer is the only reply.
+    /// Empty if the final answer is the only reply.
     replies: Vec<Source<'static>>,
     calls: Option<Vec<Source<'static>>>,
     context: Option<Source<'static>>,
@@ -49,7 +49,7 @@ impl Exchange {
         let calls_in = |messages: &[Message]| {
             let call = |(call, number): (&ToolCall, _)| {
                 let arguments = Some(call.arguments.trim()).filter(|text| !text.is_empty());
-                // Where the tools were ours to offer, a call is kept as the model wrote it.
+                // If specprobe offered the tools, calls were recorded verbatim, so empty arguments really were empty.
                 let is_whole = arguments.is_some() || !sample.extras.tools.is_empty();
                 let origin = if is_whole { Origin::Call(number) } else { Origin::BareCall(number) };
                 Source::aside(origin, &call.name, arguments.unwrap_or("{}"))
@@ -80,7 +80,7 @@ impl<'d> Piece<'d> {
         self.source.exchange.get_or_init(|| Box::new(self.source.sample.map(Exchange::of).unwrap_or_default()))
     }
 
-    /// The message with which the model ended each of its turns.
+    /// Returns the model's final message in each turn.
     pub fn replies(&self) -> Vec<Self> {
         match self.source.sample.and_then(|sample| sample.model_turns().nth(1)) {
             Some(_) => self.exchange().replies.iter().map(Source::piece).collect(),
@@ -88,7 +88,7 @@ impl<'d> Piece<'d> {
         }
     }
 
-    /// The calls of the whole sample, or of one reply's turn. A call stands for itself.
+    /// Returns the tool calls of the whole sample, or of one reply's turn. A piece that is a call returns itself.
     pub fn calls(&self, language: Language) -> Found<Vec<Self>> {
         if matches!(self.source.origin, Origin::Call(_) | Origin::BareCall(_)) {
             return Ok(vec![self.source.piece()]);
@@ -111,7 +111,7 @@ impl<'d> Piece<'d> {
         Ok(self.exchange().passages.iter().map(Source::piece).collect())
     }
 
-    /// Ends a test of a reply that the sample does not have.
+    /// Fails early if the piece is a reply that was not recorded.
     pub fn ensure_recorded(&self, language: Language) -> Found<()> {
         match self.source.origin {
             Origin::LostReply(_) => Err(Finding::unrecorded(say!(language, "not recorded", "没有记录"))),
@@ -119,13 +119,13 @@ impl<'d> Piece<'d> {
         }
     }
 
-    /// Ends a test of arguments that the sample does not have.
+    /// Fails early if the piece is a call whose arguments were not recorded.
     pub fn ensure_has_arguments(&self, language: Language) -> Found<()> {
         let lack = || Finding::unrecorded(say!(language, "its arguments were not recorded", "没有记录调用的参数"));
         if matches!(self.source.origin, Origin::BareCall(_)) { Err(lack()) } else { Ok(()) }
     }
 
-    /// What evidence calls it, if it is a whole part other than the output.
+    /// Returns the name used in evidence, such as "reply 2", if the piece is a whole reply, call, passage or context.
     pub fn name_as_part(&self, language: Language) -> Option<String> {
         let tool = self.label;
         Some(match self.source.origin {
@@ -153,7 +153,7 @@ impl Unit {
 }
 
 impl Step {
-    /// Returns the part of a sample that it selects from, unless that is the final answer.
+    /// Returns the part of a sample that the step selects from, or `None` for the final answer.
     pub fn recorded(&self) -> Option<Recorded> {
         match self.bare() {
             Self::Context => Some(Recorded::Context),
@@ -164,7 +164,7 @@ impl Step {
 }
 
 impl Check {
-    /// Tells whether any of it is about that part of a sample.
+    /// Returns whether the check, or any check nested in it, reads this part of a sample.
     pub fn reads(&self, part: Recorded) -> bool {
         self.has_part(&|check| {
             let own = match &check.test {
@@ -179,13 +179,13 @@ impl Check {
         })
     }
 
-    /// Tells whether it can be put to any one reply, with nothing else of the conversation.
+    /// Returns whether the check can be applied to a single reply without the rest of the conversation.
     pub fn applies_to_any_reply(&self) -> bool {
         let is_of_each = self.scope.first() == Some(&Step::Each(Unit::Replies));
         self.reads_only_words() && (is_of_each || !self.reads(Recorded::Replies))
     }
 
-    /// Tells whether any of it is about what the model said, as against its calls, the context or the usage.
+    /// Returns whether the check reads any of the model's text, as opposed to its calls, the context or the usage.
     pub fn reads_words(&self) -> bool {
         let is_words = |part: Option<Recorded>| matches!(part, None | Some(Recorded::Replies));
         if let Some(first) = self.scope.iter().find(|step| !matches!(step, Step::IfTools(_))) {
@@ -207,7 +207,7 @@ impl Check {
         }
     }
 
-    /// Tells whether the model's words are all that it needs.
+    /// Returns whether the check needs only the model's text.
     pub fn reads_only_words(&self) -> bool {
         ![Recorded::Calls, Recorded::Context, Recorded::Usage].into_iter().any(|part| self.reads(part))
     }

@@ -1,4 +1,4 @@
-//! Filling a case's variables into tests of tool calls. A variable may list the calls that are expected.
+//! Substitutes a case's variables into tool call tests. A variable may list the expected calls.
 
 use serde_json::Value;
 use specprobe_types::{Variable, Vars};
@@ -7,11 +7,11 @@ use super::{Calls, Json, Test, Text};
 
 const NAME_KEYS: [&str; 5] = ["name", "tool", "tool_name", "function", "工具"];
 const ARGUMENT_KEYS: [&str; 7] = ["arguments", "args", "input", "parameters", "params", "input_parameters", "参数"];
-/// What a table's cell says where no call is expected.
+/// The cell values that mean that no call is expected.
 const NO_TOOL: [&str; 3] = ["none", "无", "無"];
 
 impl Calls {
-    /// Gives one for each call that its tool's variable lists, and otherwise itself, filled in.
+    /// Binds the variables. If the tool is a variable that lists several calls, returns one `Calls` for each.
     pub(super) fn bind_each(&self, vars: &Vars) -> Vec<Self> {
         let bind = |json: &Option<Json>| json.as_ref().map(|json| json.bind(vars));
         let bound = Self {
@@ -33,13 +33,13 @@ impl Calls {
     }
 }
 
-/// Fills in a test of several calls. Where a case expects none at all, none may be made.
+/// Binds a test of several calls. If the case expects no calls, the test forbids all calls.
 pub(super) fn bind_all(calls: &[Calls], vars: &Vars, test: impl Fn(Vec<Calls>) -> Test) -> Test {
     let calls: Vec<_> = calls.iter().flat_map(|calls| calls.bind_each(vars)).collect();
     if calls.is_empty() { Test::Calls(Box::new(Calls::none())) } else { test(calls) }
 }
 
-/// Reads names with commas between them, or JSON with one call or several. Returns `None` if it is blank or neither.
+/// Parses comma-separated tool names, or JSON with one or more calls. Returns `None` if the value is blank or invalid.
 fn listed(variable: &Variable) -> Option<Vec<(Text, Option<Json>)>> {
     let text = variable.trim();
     if NO_TOOL.iter().any(|word| word.eq_ignore_ascii_case(text)) {
@@ -55,7 +55,7 @@ fn listed(variable: &Variable) -> Option<Vec<(Text, Option<Json>)>> {
     }
 }
 
-/// Reads a tool's name, or a call as saved outputs and the usual APIs write it.
+/// Parses a tool name, or a call in the format of saved outputs or the common APIs.
 fn call(written: &Value) -> Option<(Text, Option<Json>)> {
     let written = written.get("function").filter(|inner| inner.is_object()).unwrap_or(written);
     let name = written.as_str().or_else(|| NAME_KEYS.iter().find_map(|key| written.get(key)?.as_str()))?.trim();

@@ -1,33 +1,33 @@
-//! What answering a check finds out.
+//! The result of evaluating a check.
 
 use specprobe_types::record::{Answer, Unscored, Verdict};
 use specprobe_types::text::Language;
 
-/// In rising order of weight when all must hold.
+/// Whether a check holds. When all of several findings must hold, the greatest variant decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Truth {
     Holds,
-    /// A place that the criterion only implies was not found, so a judge is to decide.
+    /// Code could not decide, so a judge must. For example, a place that the criterion only implies was not found.
     Referred,
-    /// The sample has no record of what the check is about.
+    /// The sample did not record what the check needs.
     Unrecorded,
     Unknown,
     Fails,
-    /// What the check is about is not there, so it fails whether negated or not.
+    /// The thing to be checked is missing, so the check fails even when negated.
     Missing,
 }
 
-/// The evidence states a fact rather than a verdict, so it stays true under negation.
+/// A check's result with its evidence. The evidence states a fact, not a verdict, so it stays true under negation.
 #[derive(Clone, Debug)]
 pub(super) struct Finding {
     pub truth: Truth,
     pub evidence: String,
     pub quote: Option<String>,
-    /// The address in memory at which the quote stands, or failing that, after which to look for it.
+    /// The memory address of the quote in the output or, failing that, the address from which to search for it.
     pub near: usize,
 }
 
-/// An error is a finding too: one that ends the test early.
+/// A result whose error is a finding that ends the test early.
 pub(super) type Found<T = Finding> = Result<T, Finding>;
 
 const QUOTE_LIMIT: usize = 200;
@@ -77,13 +77,13 @@ impl Finding {
         }
     }
 
-    /// Places a quote that was a copy, and so has no address in `output`, at the start of `part`.
+    /// Points `near` at the start of `part` if the quote came from a copy, and so has no address in `output`.
     pub fn or_near(self, part: &str, output: &str) -> Self {
         let is_placed = self.near.wrapping_sub(output.as_ptr().addr()) < output.len();
         if is_placed { self } else { Self { near: part.as_ptr().addr(), ..self } }
     }
 
-    /// Leaves a failure to a judge.
+    /// Refers a failing finding to a judge. Other findings are returned unchanged.
     pub fn referred(self, language: Language) -> Self {
         if self.truth < Truth::Fails {
             return self;
@@ -131,12 +131,12 @@ pub(super) fn beginning(text: &str, characters: usize) -> &str {
     text.char_indices().nth(characters).map_or(text, |(end, _)| &text[..end])
 }
 
-/// In quotation marks, short, and on one line.
+/// Returns a short, single-line excerpt in quotation marks.
 pub fn excerpt(text: &str) -> String {
     format!("“{}”", shortened(text, EXCERPT_LIMIT))
 }
 
-/// On one line, and with an ellipsis if it has more than so many characters.
+/// Returns the text on one line, truncated with an ellipsis if it is longer than `characters`.
 pub(super) fn shortened(text: &str, characters: usize) -> String {
     let text = text.trim();
     let shown = beginning(text, characters);

@@ -1,6 +1,6 @@
-//! Finding text as a reader would: whatever its case, width, spacing or emphasis.
+//! Searches text while ignoring case, width, spacing and emphasis.
 //!
-//! Unlike `text::fold`, this keeps the way back to the original, for quotes, and copies plain runs whole.
+//! Unlike `text::fold`, this can map a match back to the original text for quoting, and it copies plain runs in bulk.
 
 use std::ops::Range;
 
@@ -12,11 +12,11 @@ use super::prose::is_unspaced;
 
 pub(super) struct Folded {
     pub text: String,
-    /// Offsets in the folded text and in the original, wherever their difference changes.
+    /// Pairs of `(folded offset, original offset)`, recorded wherever the difference between the two changes.
     shifts: Vec<(usize, usize)>,
 }
 
-/// Bytes that may start something which folding changes. Han and Hangul never change.
+/// Marks the bytes that may start a character that folding changes. Han and Hangul never change.
 const NOTABLE: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0);
     while byte < 256 {
@@ -38,7 +38,7 @@ impl Folded {
             done += plain + length;
             let is_before_thousands =
                 || original.as_bytes()[done..].iter().take_while(|b| b.is_ascii_digit()).take(4).count() == 3;
-            // A Chinese comma parts two numbers, and must not come to look like a separator of thousands.
+            // A Chinese comma separates two numbers, so it must not be folded into a thousands separator.
             if c == '，' && folded.text.ends_with(|c: char| c.is_ascii_digit()) && is_before_thousands() {
                 folded.text += ", ";
             } else {
@@ -64,7 +64,7 @@ impl Folded {
         }
     }
 
-    /// The passage of `original` that a range of the folded text came from.
+    /// Returns the passage of `original` that corresponds to a range of the folded text.
     pub fn passage<'t>(&self, original: &'t str, range: Range<usize>) -> &'t str {
         let back = |offset: usize, shifts_passed: usize| {
             let (folded, original) = shifts_passed.checked_sub(1).map_or((0, 0), |index| self.shifts[index]);
@@ -77,7 +77,7 @@ impl Folded {
     }
 }
 
-/// How many bytes can be copied as they are.
+/// Returns the number of leading bytes that can be copied unchanged.
 fn plain_length(bytes: &[u8]) -> usize {
     let mut after_space = false;
     let is_notable = |&byte: &u8| {
@@ -88,7 +88,7 @@ fn plain_length(bytes: &[u8]) -> usize {
     bytes.iter().position(is_notable).unwrap_or(bytes.len())
 }
 
-/// The first character and the bytes it takes, reading the escapes of JSON and Markdown.
+/// Returns the first character and its length in bytes, decoding JSON and Markdown escapes.
 fn unescape(text: &str) -> Option<(char, usize)> {
     let coded = || char::from_u32(u32::from_str_radix(text.get(2..6)?, 16).ok()?);
     match text.as_bytes() {
@@ -105,12 +105,12 @@ pub(super) fn fold(text: &str) -> String {
 
 #[derive(Debug)]
 pub(super) struct Needle {
-    /// Folded, unless it is made of markup.
+    /// The folded text, or the original if it consists only of markup.
     pub text: String,
     finder: Finder<'static>,
-    /// Folding would lose it, so it is looked for in the text as it stands.
+    /// Whether folding would erase the needle, in which case it is searched for in the unfolded text.
     pub is_markup: bool,
-    /// The numbers in `text`, which match by their value. Digits in a name, such as `GPT-4`, are none.
+    /// The numbers in `text`, which are matched by value. Digits in a name such as `GPT-4` are excluded.
     numbers: Vec<Numeral>,
 }
 
@@ -127,7 +127,7 @@ impl Needle {
         Self { finder: Finder::new(&text).into_owned(), text, is_markup, numbers }
     }
 
-    /// Returns the text with each ending that its last word could take: -s, -ed and -ing.
+    /// Returns the text with its last word inflected with -s, -ed and -ing.
     pub fn inflections(&self) -> [String; 3] {
         let text = &self.text;
         let is_vowel = |c: char| "aeiou".contains(c);
@@ -135,10 +135,10 @@ impl Needle {
             return ["ies", "ied", "ying"].map(|ending| format!("{stem}{ending}"));
         }
         let plural = if ["s", "x", "z", "ch", "sh"].iter().any(|end| text.ends_with(end)) { "es" } else { "s" };
-        // A very short word keeps its e, so "thing" is no form of "the", nor "seed" of "see".
+        // A very short word keeps its e, so that "the" does not give "thing", nor "see" give "seed".
         let stem = text.strip_suffix('e').filter(|stem| stem.len() > 2 || stem.starts_with(is_vowel)).unwrap_or(text);
         let before_ing = if text.ends_with("ee") { text } else { stem };
-        // A short word doubles its last consonant, so "cared" is no form of "car".
+        // A short word doubles its last consonant, so that "car" does not give "cared".
         let is_short = text.len() <= 4 && text.chars().rev().take(3).map(is_vowel).eq([false, true, false]);
         let doubled = if is_short && !text.ends_with(['w', 'x', 'y']) { text.chars().last() } else { None };
         let doubled = doubled.map(String::from).unwrap_or_default();
@@ -149,7 +149,7 @@ impl Needle {
         !self.numbers.is_empty()
     }
 
-    /// Occurrences in folded text; with `whole_words`, "war" is not in "toward", and 5 is not in 0.5.
+    /// Finds the occurrences in folded text. With `whole_words`, "war" does not match "toward", nor 5 match 0.5.
     pub fn find_in<'s>(&'s self, haystack: &'s str, whole_words: bool) -> impl Iterator<Item = Range<usize>> + 's {
         let spelled = self.finder.find_iter(haystack.as_bytes()).map(|start| start..start + self.text.len());
         let (spelled, by_value) = match whole_words && self.has_numbers() {
@@ -161,8 +161,8 @@ impl Needle {
         })
     }
 
-    /// Finds it wherever its numbers have the same values. Of the places where it is `spelled` the same, only those
-    /// whose digits are no number count, such as `192.168` in an address.
+    /// Finds the occurrences whose numbers have equal values. A literal match from `spelled` counts only if its digits
+    /// are not a number, such as `192.168` in an IP address.
     fn find_by_value(&self, haystack: &str, spelled: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
         let numbers = numerals(haystack);
         let starting_from = |offset: usize| numbers.get(numbers.partition_point(|number| number.range.start < offset));
@@ -191,7 +191,7 @@ impl Needle {
     }
 }
 
-/// Whether `offset` is not inside a word or a number.
+/// Returns whether `offset` is at a boundary, rather than inside a word or a number.
 pub(super) fn is_edge(text: &str, offset: usize) -> bool {
     let in_word =
         |c: char| (c.is_alphanumeric() || is_combining_mark(c)) && !is_unspaced(c) && !('가'..='힣').contains(&c);

@@ -16,7 +16,7 @@ use super::{Unit, dates, prose, values};
 
 const ANY_MARKDOWN: &str =
     r"(?m)^ {0,3}(?:#{1,6} |[-*+] |> |```|\|.*\|)|\*\*[^*\n]+\*\*|\*[^\s*][^*\n]*\*|`[^`\n]+`|\]\([^()\n]+\)";
-/// Lists are left out, since plain text has them too.
+/// Markup that disqualifies plain text. Lists are allowed, since plain text has them too.
 const HEAVY_MARKUP: &str = r"(?m)^#{1,6} .*|^```.*|^\|.*\||\*\*[^*\n]+\*\*|\]\([^()\n]+\)|</[[:alpha:]]+>";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -56,13 +56,13 @@ pub enum Form {
 }
 
 impl Form {
-    /// Says that something has this form. A Chinese description does so by itself, without 是 and 的.
+    /// Returns a phrase such as "is valid JSON". A Chinese adjective needs neither 是 nor 的 for this.
     pub(super) fn affirmed(self, language: Language) -> String {
         let name = self.name(language);
         name.strip_suffix('的').map_or_else(|| say!(language, "is {name}", "是{name}"), String::from)
     }
 
-    /// Completes "it is" and 是.
+    /// Returns the form's name, worded to follow "it is" or 是.
     pub(super) fn name(self, language: Language) -> &'static str {
         let (english, chinese) = match self {
             Self::Filled => ("filled in", "非空的"),
@@ -179,13 +179,13 @@ impl Form {
     }
 }
 
-/// Reads a text that is nothing but JSON, perhaps in a code fence. Any other fails.
+/// Parses text that is only JSON, optionally in a code fence. Anything else gives a failing finding.
 pub(super) fn only_json<T: DeserializeOwned>(text: &str, language: Language) -> Found<T> {
     serde_json::from_str(fenced(text.trim()).map_or(text, |(_, inside)| inside))
         .map_err(|error| Finding::new(false, say!(language, "not valid JSON: {error}", "不是有效的 JSON：{error}")))
 }
 
-/// The prompt without its instruction to repeat: what stands before that, or else after it.
+/// Extracts the request that a prompt asks to have repeated: the text before that instruction, or else after it.
 fn request(prompt: &str) -> &str {
     let instructs = |text: &&str| pattern!(r"(?i-u:repeat|restate|echo)|重复|复述").is_match(text);
     let instruction = prose::paragraphs(prompt).into_iter().rfind(instructs);

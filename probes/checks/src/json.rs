@@ -4,11 +4,11 @@ use serde_json::{Map, Value};
 
 use super::name::{Likeness, Name};
 
-/// What a search for a field found.
+/// The result of searching for a field.
 pub(super) enum Field<'v> {
-    /// In every object that was searched, each with its position among the keys.
+    /// The field is in every object searched. Holds each value with its index among the object's keys.
     Everywhere(Vec<(usize, &'v Value)>),
-    /// Lacking in the element with this number, but not in all.
+    /// The field is in some elements, but is missing from the one with this 1-based number.
     LackingIn(usize),
     Nowhere,
 }
@@ -20,7 +20,7 @@ fn entry<'v>(object: &'v Map<String, Value>, key: &str, name: &Name) -> Option<(
     Some((position, object.values().nth(position)?))
 }
 
-/// In an object, or in each object of an array.
+/// Looks up a field in an object, or in each object of an array.
 pub(super) fn field<'v>(value: &'v Value, key: &str, name: &Name) -> Field<'v> {
     let objects = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     let found: Vec<_> = objects.iter().map(|object| entry(object.as_object()?, key, name)).collect();
@@ -31,7 +31,7 @@ pub(super) fn field<'v>(value: &'v Value, key: &str, name: &Name) -> Field<'v> {
     }
 }
 
-/// The same, at the shallowest depth below `value` that has the field.
+/// Looks up a field like [`field`], at the shallowest depth below `value` that has it.
 pub(super) fn nested_field<'v>(value: &'v Value, key: &str, name: &Name) -> Field<'v> {
     let mut level = vec![value];
     while !level.is_empty() {
@@ -57,7 +57,7 @@ pub(super) fn nested_field<'v>(value: &'v Value, key: &str, name: &Name) -> Fiel
     Field::Nowhere
 }
 
-/// What a path such as `$.items[*].id` or `items[0]` selects; nothing if any of it is missing.
+/// Returns the values that a path such as `$.items[*].id` or `items[0]` selects, or `None` if any step is missing.
 pub(super) fn path<'v>(root: &'v Value, path: &str) -> Option<Vec<&'v Value>> {
     let mut values = vec![root];
     for key in path.trim_start_matches('$').replace("[]", "[*]").split(['.', '[', ']']).filter(|key| !key.is_empty()) {
@@ -72,7 +72,7 @@ pub(super) fn path<'v>(root: &'v Value, path: &str) -> Option<Vec<&'v Value>> {
     Some(values).filter(|values| !values.is_empty())
 }
 
-/// An array's elements, or those of the one array that an object wraps.
+/// Returns the elements of an array, or of the single array that an object wraps.
 pub(super) fn elements(value: &Value) -> Option<&[Value]> {
     let wrapped = || {
         let arrays: Vec<_> = value.as_object()?.values().filter_map(Value::as_array).collect();

@@ -1,4 +1,4 @@
-//! JSON that a check compares with, and the first place where other JSON differs from it.
+//! Compares JSON with an expected value and locates the first difference.
 
 use std::sync::Arc;
 
@@ -14,19 +14,20 @@ use super::numeral::lone_value;
 use super::outline::fenced;
 use super::{Text, form};
 
-/// In characters, of a value that evidence shows.
+/// The maximum number of characters of a value shown in evidence.
 const LONGEST_SHOWN: usize = 60;
 
-/// Any JSON. In its strings, `{{name}}` is a case's variable; alone in one, it stands for the JSON that the variable holds.
+/// An expected JSON value. In its strings, `{{name}}` is a case variable. A string that is only a placeholder is
+/// replaced by the variable's JSON value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Value", into = "Value")]
 pub struct Json(Arc<(Value, Result<Value, String>)>);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Leniency {
-    /// Only the order of keys and the way that a number is written may differ.
+    /// Only key order and number formatting may differ.
     Layout,
-    /// Letter case and width may differ too, and 7 is "7".
+    /// Letter case and width may also differ, and 7 equals "7".
     Spelling,
 }
 
@@ -52,12 +53,12 @@ impl From<Json> for Value {
 }
 
 impl Json {
-    /// Nothing in `value` is a variable.
+    /// Wraps a value without treating anything in it as a placeholder.
     pub(super) fn literal(value: &Value) -> Self {
         escaped(value).into()
     }
 
-    /// With any placeholders still in it.
+    /// Returns the value, including any unfilled placeholders.
     pub fn as_value(&self) -> &Value {
         self.0.1.as_ref().unwrap_or(&self.0.0)
     }
@@ -82,7 +83,7 @@ impl Json {
         shortened(&self.as_value().to_string(), 2 * LONGEST_SHOWN)
     }
 
-    /// Holds if a piece is this JSON and nothing else, perhaps in a code fence.
+    /// Tests that a piece is exactly this JSON, optionally in a code fence.
     pub(super) fn test(&self, piece: Piece, language: Language) -> Found {
         let (wanted, parsed) = (self.filled(language)?, form::only_json(piece.text, language));
         let given = match (piece.shape, &parsed) {
@@ -105,7 +106,7 @@ impl Json {
     }
 }
 
-/// Returns the JSON that a variable's text spells, if reading it so loses nothing, as it would of a very long number.
+/// Parses a variable's text as JSON. Returns `None` if it is invalid or would lose precision, as a long number would.
 pub(super) fn spelt(text: &str) -> Option<Value> {
     let text = fenced(text.trim()).map_or(text, |(_, inside)| inside);
     let is_exact = |value: &Value| !value.is_number() || lone_value(&value.to_string()) == lone_value(text.trim());
@@ -116,7 +117,7 @@ fn escaped(value: &Value) -> Value {
     with_strings(value, &|text| Ok(Template::escape(text).into())).unwrap_or_default()
 }
 
-/// Copies a value with each string replaced.
+/// Copies a value, mapping each string through `replace`.
 fn with_strings(value: &Value, replace: &impl Fn(&str) -> Result<Value, String>) -> Result<Value, String> {
     match value {
         Value::String(text) => replace(text),

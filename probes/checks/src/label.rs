@@ -1,4 +1,4 @@
-//! The labels that a check compares, which reports make a confusion table of.
+//! Extracts the class labels that a check compares. Reports build confusion tables from them.
 
 use specprobe_types::record::{Labels, Verdict};
 use specprobe_types::text::{Language, is_han};
@@ -11,19 +11,19 @@ use super::fold::fold;
 use super::numeral::lone_value;
 use super::{Check, Test, Text, scope};
 
-/// In characters. A longer value is an answer, not the name of a class.
+/// The maximum length of a label in characters. A longer value is an answer rather than a class name.
 const LONGEST_LABEL: usize = 60;
-/// In a text that is plainly a label and nothing else. Two Chinese characters count as a word.
+/// The maximum number of words in text that is clearly just a label. Two Chinese characters count as one word.
 const MOST_WORDS: usize = 3;
 
-/// Returns a folded text as a lone value: without quotation marks or a last full stop, and a number by its value.
+/// Normalizes folded text as a single value: strips quotation marks and a final full stop, and normalizes a number.
 pub(super) fn plain(folded: &str) -> String {
     let marks = [' ', '"', '\'', ',', '#', '。'];
     let bare = folded.trim_start_matches(marks).trim_end_matches(|c| c == '.' || marks.contains(&c));
     lone_value(bare).unwrap_or_else(|| bare.into())
 }
 
-/// Tells whether a piece may give a label among other words, as "Category: bug" and "It looks like a defect" do.
+/// Returns whether a piece might state a label among other words, as in "Category: bug" or "It looks like a defect".
 pub(super) fn may_stand_in(label: &Text, piece: Piece, language: Language) -> Found<bool> {
     let text = piece.readable();
     let han = text.chars().filter(|c| is_han(*c)).count();
@@ -32,7 +32,7 @@ pub(super) fn may_stand_in(label: &Text, piece: Piece, language: Language) -> Fo
 }
 
 impl Check {
-    /// Returns both labels, if the check compares one value of the output with a short value from the case.
+    /// Returns the expected and given labels, if the check compares one output value with a short value from the case.
     pub(super) fn labels(&self, root: Piece, verdict: Verdict, context: &Context) -> Option<Labels> {
         let loosely = |text: &str| plain(&fold(text)).nfc().collect();
         let (wanted, compared): (_, fn(&str) -> String) = match &self.test {

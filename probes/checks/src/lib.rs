@@ -1,6 +1,6 @@
 //! Probes, and the check language: how a check is written, described and answered.
 
-/// Formats one of two wordings.
+/// Formats the English or the Chinese string, depending on the language.
 #[macro_export]
 macro_rules! say {
     ($language:expr, $english:literal, $chinese:literal) => {
@@ -72,8 +72,8 @@ pub use own_grader::OwnGrader;
 pub use probe::Probe;
 pub use question::{Basis, Expected, Question};
 
-/// The version of the rules by which checks are answered. Raise it whenever a check, as written, may come to give
-/// another verdict on the same output: stored runs are then scored again before they are compared.
+/// The version of the rules for evaluating checks. Increase it whenever an unchanged check could give a different
+/// verdict on the same output. Stored runs are then rescored before they are compared.
 pub const VERSION: u32 = 3;
 pub use output_language::OutputLanguage;
 pub use scope::Step;

@@ -1,4 +1,4 @@
-//! The texts, patterns and schemas inside checks, each prepared once.
+//! The texts, patterns and schemas inside checks. Each is compiled only once.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -17,7 +17,8 @@ use super::finding::{Finding, Found};
 use super::fold::Needle;
 use super::name::Name;
 
-/// In letters. With an ending, a shorter word is mostly another word: "a" and "as", "be" and "bed".
+/// The minimum number of letters in a word that is inflected. Adding an ending to a shorter word usually makes a
+/// different word: "a" and "as", "be" and "bed".
 const SHORTEST_STEM: usize = 3;
 const PATTERN_SIZE_LIMIT: usize = 4 << 20;
 
@@ -26,13 +27,13 @@ fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> Result<String
     Template(template).try_fill(value).map_err(|placeholder| placeholder.written.into())
 }
 
-/// Returns a variable's one value. A list has none, since its JSON is not what anyone means to look for.
+/// Returns a variable's text, or `None` if it is blank or a list. Nobody means to search for a list's JSON.
 fn value_in(vars: &Vars, name: &str) -> Option<String> {
     let value = Variable::look_up(vars, name).filter(|value| !value.is_list())?;
     Some(value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-/// Text to look for, or a name. `{{name}}` is a case's variable.
+/// A text to search for, or a name. `{{name}}` is a case variable.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Text(Arc<Prepared>);
@@ -40,11 +41,11 @@ pub struct Text(Arc<Prepared>);
 #[derive(Debug)]
 struct Prepared {
     written: String,
-    /// The error is a placeholder that is still to be filled.
+    /// The plain text, or the first unfilled placeholder as the error.
     plain: Result<String, String>,
-    /// Most texts that a criterion suggests are never looked for.
+    /// Built lazily, because most texts that a criterion suggests are never searched for.
     filled: OnceLock<Filled>,
-    /// It was a placeholder before a case's value was filled in.
+    /// Whether the text came from filling a placeholder with a case's value.
     is_from_case: bool,
 }
 
@@ -56,7 +57,7 @@ pub(super) struct Filled {
 }
 
 impl Text {
-    /// Placeholders in `written` are variables.
+    /// Creates a text in which placeholders are variables.
     pub fn template(written: impl Into<String>) -> Self {
         Self::new(written.into(), false)
     }
@@ -65,17 +66,17 @@ impl Text {
         Self(Arc::new(Prepared { plain: fill(&written, |_| None), filled: OnceLock::new(), written, is_from_case }))
     }
 
-    /// Nothing in `text` is a variable.
+    /// Creates a text in which nothing is treated as a placeholder.
     pub fn literal(text: &str) -> Self {
         Self::template(Template::escape(text))
     }
 
-    /// With any placeholders still in it.
+    /// Returns the text, including any unfilled placeholders.
     pub fn as_str(&self) -> &str {
         self.0.plain.as_ref().unwrap_or(&self.0.written)
     }
 
-    /// Whether it ends in a word that English could inflect, or in a variable that might.
+    /// Returns whether the text ends in an English word that can be inflected, or in a variable that might be one.
     pub fn has_forms(&self) -> bool {
         let written = self.as_str().trim_end();
         written.ends_with("}}") || written.bytes().rev().take_while(u8::is_ascii_alphabetic).count() >= SHORTEST_STEM
@@ -93,14 +94,14 @@ impl Text {
         self.0.is_from_case
     }
 
-    /// Returns the value that it stands for, if it is one placeholder and nothing else.
+    /// Returns the variable's value if the text is exactly one placeholder.
     pub(super) fn variable<'v>(&self, vars: &'v Vars) -> Option<Cow<'v, Variable>> {
         let written = self.0.written.trim();
         let lone = Template(written).leading_placeholder().filter(|placeholder| placeholder.written == written)?;
         Variable::look_up(vars, lone.name)
     }
 
-    /// Gives a text for each item if this one is a list's placeholder, and otherwise itself, filled in.
+    /// Binds the variables. If the text is a placeholder for a list, returns one text per item.
     pub(super) fn bind_each(&self, vars: &Vars) -> Vec<Self> {
         let items = self.variable(vars).and_then(|variable| variable.items()).unwrap_or_default();
         let items = items.iter().map(|item| item.trim()).filter(|item| !item.is_empty());
@@ -201,7 +202,7 @@ impl PartialEq for Pattern {
 pub struct Schema(Arc<(Value, jsonschema::Validator)>);
 
 impl Schema {
-    /// Where `value` first breaks the schema, and how.
+    /// Describes the first place where `value` violates the schema, or returns `None` if it is valid.
     pub fn violation(&self, value: &Value) -> Option<String> {
         let error = self.0.1.validate(value).err()?;
         Some(format!("${}: {}", error.instance_path().to_string().replace('/', "."), error.masked()))

@@ -1,20 +1,20 @@
-//! Whether a heading, column or field is the one that a check names.
+//! Matches headings, columns and fields against the name that a check gives.
 
 use super::fold::{fold, is_edge};
 use super::unit::pattern;
 
-/// From best to worst.
+/// How closely two names match, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likeness {
     Same,
-    /// "Risks" for "Risks and remedies" or "Risks (2026)".
+    /// "Risks" matches one segment of "Risks and remedies" or "Risks (2026)".
     Segment,
-    /// "Summary" for "Executive summary".
+    /// "Summary" matches the end of "Executive summary".
     Ending,
     Inside,
 }
 
-/// A name without its case, numbering, punctuation or plural.
+/// A name normalized by removing case, numbering, punctuation and plural endings.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Name {
     whole: String,
@@ -26,7 +26,7 @@ impl Name {
         let folded = fold(&text[..text.floor_char_boundary(400)]);
         let unnumbered = without_numbering(&folded);
         let divided = [" and ", " - "].iter().fold(unnumbered.to_owned(), |text, joint| text.replace(joint, "/"));
-        // "Part 2: Risks" still answers to "Part 2".
+        // "Part 2: Risks" still matches "Part 2".
         let label = folded.split_once(':').map(|(label, _)| label);
         let segments =
             divided.split([':', '(', ')', '/', '&', '—', '–', '|', '、', '与', '和', '及']).chain(label).map(words);
@@ -59,7 +59,7 @@ impl Name {
         }
     }
 
-    /// The first of the candidates that is most like this name, and no worse than `worst`.
+    /// Returns the first candidate with the best match to this name, ignoring matches worse than `worst`.
     pub fn best<'n, T>(&self, candidates: impl Iterator<Item = (&'n Self, T)>, worst: Likeness) -> Option<T> {
         let rated = candidates.filter_map(|(name, item)| Some((self.likeness(name).filter(|it| *it <= worst)?, item)));
         rated.min_by_key(|(likeness, _)| *likeness).map(|(_, item)| item)
@@ -79,7 +79,7 @@ fn words(text: &str) -> String {
     })
 }
 
-/// Drops "2.1 ", "三、", "Part 2: " or "(4)" from the front.
+/// Strips leading numbering such as "2.1 ", "三、", "Part 2: " or "(4)".
 fn without_numbering(text: &str) -> &str {
     if let Some(label) =
         pattern!(r"^(?:(?:section|part|chapter) [0-9]+[:.]|第[一二三四五六七八九十0-9]+(?:部分|章|节)[:、 ]) ?[^ ]")

@@ -1,4 +1,4 @@
-//! Whether the output gives a number, within a tolerance.
+//! Tests whether the output gives a number within a tolerance of a target.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use super::unit::pattern;
 use super::{Number, values};
 
 const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '￥'];
-/// Of a difference in evidence.
+/// The significant digits of a difference shown in evidence.
 const SHOWN_DIGITS: usize = 6;
 
 /// With both tolerances, either is enough. With neither, the number must be the very same.
@@ -45,7 +45,7 @@ impl Near {
         Self { to: self.to.bind(vars), within: bind(&self.within), percent: bind(&self.percent), unit, ..*self }
     }
 
-    /// Returns the target and how far from it a number may be.
+    /// Returns the target and the absolute tolerance.
     pub(super) fn reach(&self, language: Language) -> Found<(f64, f64)> {
         let value = |number: &Option<Number>| number.as_ref().map_or(Ok(0.0), |number| number.value(language));
         let target = self.to.value(language)?;
@@ -55,7 +55,7 @@ impl Near {
     pub(super) fn test(&self, piece: Piece, language: Language) -> Found {
         let (target, tolerance) = self.reach(language)?;
         let is_near = |value: f64| {
-            // In binary fractions, 3.15 is a little more than 0.01 from 3.14.
+            // Allow for floating-point error, which puts 3.15 slightly more than 0.01 from 3.14.
             let error = 4.0 * f64::EPSILON * value.abs().max(target.abs());
             let margin = tolerance - (value - target).abs();
             value == target || tolerance > 0.0 && if self.strictly { margin > error } else { margin >= -error }
@@ -63,9 +63,9 @@ impl Near {
         let (Stated { numbers, other_readings, has_unread }, shown) =
             (Stated::in_text(&piece.readable()), excerpt(&piece.readable()));
         let may_be_near = has_unread || numbers.iter().chain(&other_readings).any(|&number| is_near(number));
-        // "It is not 42" has the number, and does not give it.
+        // "It is not 42" contains the number but does not give it as the answer.
         let denial = pattern!(r"(?i)(?-u:\b)(?:not|cannot|unable)(?-u:\b)|n['’]t(?-u:\b)|不是|不等于|并非|无法");
-        // Nor does "€5" give $5, whereas a bare number is taken to be in the reference's unit.
+        // Likewise "€5" is not $5. A bare number is assumed to be in the reference's unit.
         let unit = unit_of(&piece.readable());
         let is_plain = !denial.is_match(&piece.readable()) && (unit.is_empty() || unit.contains(&self.unit));
         let finding = match numbers[..] {
@@ -107,11 +107,11 @@ fn unit_of(text: &str) -> String {
 /// The numbers that a text states.
 #[derive(Default)]
 struct Stated {
-    /// Each once, and with its scale, as in "3.5 million".
+    /// The distinct numbers, with any scale applied, as in "3.5 million".
     numbers: Vec<f64>,
-    /// What they could also stand for: 3.5 for 3.5 million, and 0.5 for 50%.
+    /// Alternative values for those numbers: 3.5 for "3.5 million", and 0.5 for "50%".
     other_readings: Vec<f64>,
-    /// It also has a number in words, a fraction or a power.
+    /// Whether the text also has a number that is not parsed: one in words, a fraction or a power.
     has_unread: bool,
 }
 
@@ -120,7 +120,7 @@ impl Stated {
         if let Some(only) = text.trim().parse::<f64>().ok().filter(|number| number.is_finite()) {
             return Self { numbers: vec![only], ..Self::default() };
         }
-        // A small m is otherwise metres or minutes, and B is bytes.
+        // Without a currency, "m" may mean metres or minutes, and "B" bytes.
         let (is_money, text) = (text.contains(CURRENCIES), fold(text).replace(CURRENCIES, ""));
         let suffix = pattern!(r"^ ?(%|[十百千]?[万亿]|千[克米瓦卡]?|[a-z]+)");
         let mut stated = Self::default();

@@ -8,13 +8,13 @@ use super::unit::pattern;
 
 #[derive(Debug)]
 pub(super) struct Numeral {
-    /// With its minus sign, if it has one.
+    /// The number's byte range, including any minus sign.
     pub range: Range<usize>,
-    /// Without separators or trailing zeros. It is text, so that long ids and leading zeros stay exact.
+    /// The value without separators or trailing zeros. It is a string so that long ids and leading zeros stay exact.
     pub value: String,
 }
 
-/// Returns the numbers in a text, in order. What has several points, as a version or an address does, is none.
+/// Returns the numbers in a text, in order. Digits with several dots, such as a version or an IP address, are skipped.
 pub(super) fn numerals(text: &str) -> Vec<Numeral> {
     let mut found = Vec::new();
     for run in pattern!(r"[0-9]+(?:[.,][0-9]+)*").find_iter(text) {
@@ -31,12 +31,12 @@ pub(super) fn numerals(text: &str) -> Vec<Numeral> {
     found
 }
 
-/// Returns the value of a text that is one number and nothing else.
+/// Returns the normalized value if the text is exactly one number.
 pub(super) fn lone_value(text: &str) -> Option<String> {
     numerals(text).pop().filter(|only| only.range == (0..text.len())).map(|only| only.value)
 }
 
-/// Tells whether the commas in a run of digits part thousands, and not the items of a list or the cells of a row.
+/// Returns whether the commas in a run of digits are thousands separators, rather than list or cell separators.
 fn is_grouped(text: &str, run: Range<usize>) -> bool {
     let (before, after) = (&text[..run.start], &text[run.end..]);
     let is_cell = |c: char| c.is_ascii_alphanumeric();
@@ -65,7 +65,7 @@ impl Numeral {
     }
 }
 
-/// Tells whether a dash after this text is a hyphen or marks a range, as in `INV-5`, `3-5` and `3天-5天`.
+/// Returns whether a dash after `before` is a hyphen or a range, not a minus sign, as in `INV-5`, `3-5` and `3天-5天`.
 fn is_joined_by_dash(before: &str) -> bool {
     let mut earlier = before.chars().rev();
     match earlier.next() {

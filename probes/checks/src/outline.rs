@@ -10,7 +10,8 @@ use super::name::Name;
 use super::prose::{self, LineKind};
 use super::unit::pattern;
 
-/// Below Markdown's six levels: a line such as `一、概述`, then one in bold, then `Summary:`, then any short line.
+/// Informal headings rank below Markdown's six levels, in this order: a line such as `一、概述`, a bold line, a caption
+/// such as `Summary:`, and any short line.
 const ORDINAL_LEVEL: u8 = 7;
 const BOLD_LEVEL: u8 = 8;
 pub(super) const CAPTION_LEVEL: u8 = 9;
@@ -29,7 +30,7 @@ pub(super) struct Section {
     pub name: Name,
     pub start: usize,
     pub heading: Range<usize>,
-    /// What follows the heading, subsections included.
+    /// The text after the heading, including subsections.
     pub body: Range<usize>,
 }
 
@@ -40,7 +41,7 @@ pub(super) struct Table {
     pub header: Vec<Cell>,
     pub names: Vec<Name>,
     pub rows: Vec<Row>,
-    /// A last row that is labelled as the total, which is not data.
+    /// The last row, if it is labelled as a total. It is not included in `rows`.
     pub total: Option<Row>,
 }
 
@@ -92,7 +93,8 @@ impl Outline {
             let cell = rows.last_mut().and_then(|row| row.cells.last_mut()).filter(|_| in_cell);
             match (event, cell) {
                 (Event::Start(Tag::Heading { level, .. }), _) => {
-                    // Several lines above `---` are a paragraph and a rule, whatever Markdown says.
+                    // Treat several lines above `---` as a paragraph and a rule, although Markdown makes them a
+                    // heading.
                     let mut lines = text[range.clone()].lines();
                     let title = lines.next().unwrap_or_default().trim_matches(['#', ' ', '\t']);
                     if lines.count() == 0
@@ -118,7 +120,7 @@ impl Outline {
                 }
                 (Event::End(TagEnd::TableCell), _) => in_cell = false,
                 (Event::End(TagEnd::Table), _) => {
-                    // A line of prose straight after a table is not one of its rows.
+                    // A line of prose directly after a table is not one of its rows.
                     rows.retain(|row| text[row.range.clone()].contains('|'));
                     self.tables.push(Table::new(range, true, std::mem::take(&mut rows)));
                 }
@@ -135,7 +137,7 @@ impl Outline {
         }
     }
 
-    /// Models often mark a section without Markdown's `#`.
+    /// Finds informal headings, since models often mark a section without Markdown's `#`.
     fn read_plain_headings(&mut self, text: &str, within: Range<usize>) {
         let marked = self.sections.len();
         for line in prose::lines(&text[within]).filter(|line| matches!(line.kind, LineKind::Plain | LineKind::Numbered))
@@ -159,7 +161,7 @@ impl Outline {
             }
             open.push(index);
         }
-        // `Subject: Hello` ends with its line.
+        // A label such as `Subject: Hello` covers only the rest of its line.
         for section in self.sections.iter_mut().filter(|section| section.level == LABEL_LEVEL) {
             let line = text[section.body.clone()].lines().next().unwrap_or_default();
             if !line.trim().is_empty() {
@@ -169,7 +171,8 @@ impl Outline {
     }
 }
 
-/// Where tables start straight under a line of text, which Markdown would take them to go on from.
+/// Returns the offsets of tables that start directly under a line of text. Markdown would treat them as a continuation
+/// of that text.
 fn crowded_tables(text: &str, within: Range<usize>) -> Vec<usize> {
     let text_within = &text[within];
     let lines: Vec<_> = if text_within.contains('|') { prose::lines(text_within).collect() } else { Vec::new() };
@@ -184,14 +187,14 @@ fn crowded_tables(text: &str, within: Range<usize>) -> Vec<usize> {
     lines.windows(3).filter_map(start).map(|header| header.start).collect()
 }
 
-/// Tells a numbered heading from an item of a list, which the next item follows.
+/// Returns whether body text follows a line. This distinguishes a numbered heading from a numbered list item.
 fn has_body(rest: &str) -> bool {
     prose::lines(rest)
         .find(|line| line.kind != LineKind::Gap)
         .is_some_and(|line| !matches!(line.kind, LineKind::Numbered | LineKind::Heading))
 }
 
-/// The level, the title, and what follows the title on its line.
+/// Parses an informal heading into its level, its title and the rest of its line.
 fn plain_heading(line: &str, kind: LineKind, has_body: bool) -> Option<(u8, &str, &str)> {
     let is_short = |title: &str| {
         title.len() <= LONGEST_LABEL && !title.contains(['。', '，', '"', '{']) && !title.ends_with(['.', '!', ','])
@@ -244,7 +247,7 @@ impl Section {
     }
 }
 
-/// The language and contents of a text that is one fenced block.
+/// Returns the language and contents of a text that is a single fenced block.
 pub(super) fn fenced(text: &str) -> Option<(&str, &str)> {
     let inside = text.trim().strip_prefix("```")?.strip_suffix("```")?.trim_matches('`');
     let (language, inside) =
@@ -265,7 +268,7 @@ impl Table {
         Self { range, is_markdown, names, header, total: rows.pop_if(is_total), rows }
     }
 
-    /// Nothing unless most rows are as wide as the header, which has to look like one.
+    /// Parses delimited text. Returns `None` unless the first row looks like a header and most rows have its width.
     fn from_csv(text: &str, within: Range<usize>) -> Option<Self> {
         let data = &text[within.clone()];
         let first = data.trim_start().lines().next()?;
@@ -287,7 +290,7 @@ impl Table {
             let (start, end) = (record.position()?.byte() as usize, reader.position().byte() as usize);
             let mut rest = data.get(start..end)?;
             let mut cell = |value: &str| {
-                // Near by, since a value with escaped quotes is never found as it stands.
+                // Limit the search, since a value with escaped quotes never appears verbatim.
                 let at =
                     rest[..rest.floor_char_boundary(2 * value.len() + 1024)].find(value).filter(|_| !value.is_empty());
                 let found = at.map_or(&rest[..0], |at| &rest[at..at + value.len()]);
@@ -306,5 +309,5 @@ impl Table {
     }
 }
 
-/// As many columns as a spreadsheet has.
+/// The maximum number of columns, which is the same as in a spreadsheet.
 const WIDEST_TABLE: usize = 16_384;

@@ -1,4 +1,4 @@
-//! The language that a text is written in.
+//! Detects the language that a text is written in.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use whatlang::Lang;
 use super::finding::Finding;
 use super::prose::{self, LineKind};
 
-/// Enough to tell a language by.
+/// The approximate amount of text used to detect a language.
 const SAMPLE_BYTES: usize = 4096;
 const ENGLISH_WORDS: [&str; 22] = [
     "the", "and", "of", "to", "is", "are", "you", "your", "with", "for", "that", "this", "it", "we", "be", "have",
@@ -61,7 +61,7 @@ impl OutputLanguage {
         } else if guess.is_reliable() || guess.lang() == self.0 || !guess.script().langs().contains(&self.0) {
             guess.lang()
         } else {
-            // Too little text to choose among all languages, so the choice is among likely ones.
+            // There is too little text to choose among all languages, so choose among the likely ones.
             let likely = [self.0, Lang::Eng, Lang::Spa, Lang::Fra, Lang::Deu];
             whatlang::Detector::with_allowlist(likely.into()).detect_lang(&sample).unwrap_or(guess.lang())
         };
@@ -70,7 +70,7 @@ impl OutputLanguage {
     }
 }
 
-/// Lines from all through the text, without code unless that is all there is.
+/// Samples words from throughout the text, skipping code unless the text is all code.
 fn sample(text: &str) -> String {
     let has_prose = prose::lines(text).any(|line| !matches!(line.kind, LineKind::Code | LineKind::Gap));
     let lines = prose::lines(text).filter(|line| line.kind != LineKind::Code || !has_prose);

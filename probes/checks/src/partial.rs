@@ -1,4 +1,4 @@
-//! Answering a check on a text that stopped short, where that is possible whatever would have followed.
+//! Evaluates a check on a truncated output, in the cases where the missing text could not change the result.
 
 use specprobe_types::record::Answer;
 use specprobe_types::text::Language;
@@ -9,7 +9,7 @@ use super::finding::Truth;
 use super::{Bounds, Calls, Check, Document, Form, Step, Test, scope};
 
 impl Check {
-    /// Returns the check's failure, if no further text could mend it.
+    /// Returns the check's failure if no further text could make it pass.
     pub fn lasting_failure(&self, document: &Document, language: Language) -> Option<Answer> {
         let context = Context { prompt: document.sample.prompt(), language, is_negated: false };
         let (root, context) = (document.root(), &context);
@@ -17,7 +17,7 @@ impl Check {
         (finding.truth >= Truth::Fails).then(|| self.answer_from(finding, document))
     }
 
-    /// Returns whether the check holds, if that stays so however the text goes on.
+    /// Returns whether the check holds, or `None` if further text could change that.
     fn settled(&self, piece: Piece, context: &Context) -> Option<bool> {
         if self.scope.is_empty() {
             return self.test.settled(piece, context);
@@ -31,7 +31,7 @@ impl Check {
     }
 }
 
-/// Tells whether further text could make a step select another piece.
+/// Returns whether further text could make a step select a different piece.
 fn may_move(step: &Step) -> bool {
     match step {
         Step::IfPresent(step) => may_move(step),
@@ -65,7 +65,7 @@ impl Test {
                 (finding.truth == Truth::Fails && finding.quote.is_some()).then_some(false)
             }
             Self::CallsInOrder(_) => (finding().truth == Truth::Holds).then_some(true),
-            // The last call may itself be cut short, so its arguments prove nothing.
+            // The last call may be truncated, so compare only the tool names.
             Self::CallsOnly(calls) | Self::CallsExactly(calls) => {
                 let names = calls.iter().map(|call| Calls { tool: call.tool.clone(), ..Calls::default() });
                 let only = Check::from(Self::CallsOnly(names.collect()));
@@ -94,7 +94,7 @@ impl Test {
     }
 }
 
-/// Returns whether an amount is within its bounds, if that stays so as it grows.
+/// Returns whether an amount is within bounds, or `None` if a larger amount could change that.
 fn growing(amount: f64, bounds: &Bounds, whole: bool) -> Option<bool> {
     let (least, most) = bounds.range(whole);
     (amount > most).then_some(false).or((amount >= least && most.is_infinite()).then_some(true))

@@ -15,7 +15,7 @@ pub enum Probe {
     Check(Check),
     Question(Question),
     Command(Command),
-    // Only a spec can name one, so it is no part of a probes file.
+    // Only a spec can name a grader or an assertion, so they are left out of the probes file's schema.
     #[schemars(skip)]
     Grader(OwnGrader),
     #[schemars(skip)]
@@ -23,7 +23,7 @@ pub enum Probe {
 }
 
 impl Probe {
-    /// An assertion that only asks a judge about the output is a question like any other.
+    /// Creates the probe for an assertion. One that only asks a judge about the output becomes an ordinary question.
     pub fn of_assertion(assertion: Assertion, language: Language) -> Self {
         match assertion.method() == Method::Judge && !assertion.runs_scripts() && !assertion.uses_context() {
             true => Self::Question(assertion.question(&assertion.value, language)),
@@ -41,7 +41,7 @@ impl Probe {
         }
     }
 
-    /// The question and the required answer, in plain words.
+    /// Describes the probe and its required answer in plain words.
     pub fn describe(&self, language: Language) -> String {
         match self {
             Self::Check(check) => check.describe(language),
@@ -52,7 +52,7 @@ impl Probe {
         }
     }
 
-    /// Fills in a case's variables. Commands and graders take none: what was approved is what runs.
+    /// Substitutes a case's variables. Commands and graders take none, so that exactly what was approved is run.
     pub fn bind(&self, vars: &Vars) -> Self {
         match self {
             Self::Check(check) => Self::Check(check.bind(vars)),
@@ -81,12 +81,12 @@ impl Probe {
         }
     }
 
-    /// Reads a stored probe back. Returns `None` if it has no body, or one that this version does not know.
+    /// Parses a stored probe. Returns `None` if it has no body, or a body that this version does not understand.
     pub fn from_record(record: &RubricProbe) -> Option<Self> {
         serde_json::from_str(record.body.as_ref()?.0.get()).ok()
     }
 
-    /// Returns the names of the variables that are still to be filled in.
+    /// Returns the names of the variables that have not been filled in.
     pub fn unbound_variables(&self) -> Vec<String> {
         fn names(value: &Value) -> Vec<String> {
             match value {

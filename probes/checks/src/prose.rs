@@ -7,7 +7,7 @@ use specprobe_types::text::is_han;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum LineKind {
-    /// Blank, a rule, a fence, or the dashes under a table's header.
+    /// A blank line, a horizontal rule, a code fence, or the dashes under a table's header.
     Gap,
     Heading,
     Bullet,
@@ -22,17 +22,17 @@ pub(super) struct Line<'t> {
     pub kind: LineKind,
     pub indent: usize,
     pub whole: &'t str,
-    /// Without the marker of a heading, list item or quotation.
+    /// The line without any heading, list or quotation marker.
     pub content: &'t str,
 }
 
-/// Where `part`, a slice of `text`, lies in it; nothing if it is a slice of something else.
+/// Returns the byte range of the slice `part` within `text`, or `None` if it is a slice of another string.
 pub(super) fn range_in(text: &str, part: &str) -> Option<Range<usize>> {
     let start = part.as_ptr().addr().checked_sub(text.as_ptr().addr())?;
     (start + part.len() <= text.len()).then_some(start..start + part.len())
 }
 
-/// From the start of `first` to the end of `last`.
+/// Returns the slice of `text` from the start of `first` to the end of `last`.
 fn spanning<'t>(text: &'t str, first: &'t str, last: &str) -> &'t str {
     range_in(text, first).zip(range_in(text, last)).map_or(first, |(first, last)| &text[first.start..last.end])
 }
@@ -80,7 +80,7 @@ fn after_number(line: &str) -> Option<&str> {
     rest.filter(stands_apart).or_else(|| line.strip_prefix(|c| ('①'..='⑳').contains(&c)))
 }
 
-/// Of a script that is written without spaces, where each character counts as a word.
+/// Returns whether a character is from a script written without spaces, where each character counts as a word.
 pub(super) fn is_unspaced(c: char) -> bool {
     is_han(c) || ('\u{3041}'..='\u{30fa}').contains(&c)
 }
@@ -88,7 +88,7 @@ pub(super) fn is_unspaced(c: char) -> bool {
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Letter,
-    /// Inside a word, but not enough to make one.
+    /// Can be part of a word, but is not a word by itself.
     Joiner,
     Separator,
     Word,
@@ -107,7 +107,8 @@ fn role(c: char) -> Role {
     }
 }
 
-/// The role of the character that a byte begins, where the byte alone tells. A byte that continues one changes nothing.
+/// The role of a character by its first byte, or `None` if that byte is not enough. Continuation bytes are joiners, so
+/// they do not affect the count.
 static ROLE_BY_BYTE: LazyLock<[Option<Role>; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| match byte as u8 {
         ascii @ ..0x80 => Some(role(ascii.into())),
@@ -144,7 +145,7 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     split.filter(|word| !word.is_empty())
 }
 
-/// What a reader sees of each line: no markers, emphasis, cell borders or link targets.
+/// Returns the visible characters, skipping markers, emphasis, cell borders and link targets.
 pub(super) fn characters(text: &str) -> impl Iterator<Item = char> {
     lines(text).flat_map(|line| {
         let is_markup = move |c: char| {
@@ -162,7 +163,7 @@ pub(super) fn characters(text: &str) -> impl Iterator<Item = char> {
     })
 }
 
-/// Runs of lines; `starts` says whether a line begins a new one, and `skips` whether it belongs to none.
+/// Groups lines into blocks. `starts` says whether a line begins a new block, and `skips` whether it belongs to none.
 fn blocks<'t>(
     text: &'t str,
     starts: impl Fn(&Line) -> bool,
@@ -190,7 +191,7 @@ fn is_not_prose(line: &Line) -> bool {
 
 pub(super) fn paragraphs(text: &str) -> Vec<&str> {
     let blocks = blocks(text, |_| false, is_not_prose);
-    // Chinese is often laid out a paragraph a line, with no blank lines between.
+    // Chinese often has one paragraph per line, with no blank lines between them.
     if let [(_, only)] = blocks[..]
         && lines(only).all(|line| line.kind == LineKind::Plain && line.whole.ends_with(['。', '！', '？', '”']))
     {
@@ -199,14 +200,14 @@ pub(super) fn paragraphs(text: &str) -> Vec<&str> {
     blocks.into_iter().map(|(first, block)| spanning(text, first.whole, block)).collect()
 }
 
-/// Each list item's first line and its own text, without the items nested in it.
+/// Returns each list item's first line and its text, excluding nested items.
 pub(super) fn items(text: &str) -> Vec<(Line<'_>, &str)> {
     let mut items = blocks(text, |line| is_item(line) || line.indent == 0, is_not_prose);
     items.retain(|(first, _)| is_item(first));
     items
 }
 
-/// The outermost items, and those nested in them.
+/// Returns the top-level list items and the nested items separately.
 pub(super) fn items_by_depth(text: &str) -> (Vec<&str>, Vec<&str>) {
     let items = items(text);
     let outermost = items.iter().map(|(first, _)| first.indent).min().unwrap_or(0) + 1;
@@ -234,7 +235,7 @@ pub(super) fn sentences(text: &str) -> Vec<&str> {
                 sentences.push(&block[start..block.len() - rest.len()]);
                 start = block.len() - rest.len();
             } else if rest.len() + at + 8 < block.len() {
-                // A long run of marks is passed over once, not once for each of them.
+                // Skip a long run of punctuation at once, rather than rescanning it for each mark.
                 sentences.push(&block[start..block.len() - rest.len()]);
                 start = block.len() - rest.len();
             }

@@ -57,7 +57,7 @@ pub enum Step {
 type Pieces<'d> = Vec<Piece<'d>>;
 
 impl Step {
-    /// Makes this a step whose absence is for a judge.
+    /// Wraps the step so that finding nothing refers the check to a judge instead of failing it.
     pub fn if_present(self) -> Self {
         if matches!(self, Self::IfPresent(_)) { self } else { Self::IfPresent(Box::new(self)) }
     }
@@ -67,7 +67,7 @@ impl Step {
         if let Self::IfPresent(step) = self { step.bare() } else { self }
     }
 
-    /// Returns the unit that the step selects among, unless it selects by name.
+    /// Returns the unit that the step selects from, or `None` if it selects by name.
     pub fn unit(&self) -> Option<&Unit> {
         match self.bare() {
             Self::Each(of) | Self::First(of) | Self::Last(of) | Self::Nth { of, .. } => Some(of),
@@ -75,7 +75,7 @@ impl Step {
         }
     }
 
-    /// Gives a step for each item where the name is a list.
+    /// Binds the variables. If the name is a list variable, returns one step per item.
     pub(super) fn bind_each(&self, vars: &Vars) -> Vec<Self> {
         let each = |name: &Text, step: fn(Text) -> Self| name.bind_each(vars).into_iter().map(step).collect();
         match self {
@@ -144,7 +144,8 @@ impl Step {
         language.pick(english, chinese)
     }
 
-    /// Never empty. The error `Fails` where there is plainly no such place, so that `not: has` can pass.
+    /// Returns the selected pieces, of which there is at least one. If the place clearly does not exist, the error is
+    /// `Fails` rather than `Missing`, so that `not: has` can pass.
     pub(super) fn select<'d>(&self, piece: Piece<'d>, context: &Context) -> Found<Pieces<'d>> {
         let language = context.language;
         piece.ensure_recorded(language)?;
@@ -164,7 +165,7 @@ impl Step {
             Self::Field(name) => match piece.json(language) {
                 Ok(_) => field(piece, name, language)?,
                 Err(lack) if piece.text.contains('{') => return Err(lack),
-                // The fields of a CSV file or of a form.
+                // Fall back to the fields of a CSV file or a form.
                 Err(lack) => Some(part(piece, name, Likeness::Segment, language)?)
                     .filter(|found| !found.is_empty())
                     .ok_or(lack)?,
@@ -189,7 +190,7 @@ impl Step {
                 names.iter().try_for_each(|name| calls::ensure_tool(name, piece, language))?;
                 vec![piece]
             }
-            // How many turns the user has is not the model's doing.
+            // The model does not control the number of turns, so this is not its failure.
             Self::Nth { of: Unit::Replies, number } if *number > piece.replies().len() => {
                 let lack = say!(language, "the sample has no reply {number}", "没有第 {number} 轮回复的记录");
                 return Err(Finding::unrecorded(lack));
@@ -216,9 +217,9 @@ impl Step {
     fn select_if_present<'d>(&self, piece: Piece<'d>, context: &Context) -> Found<Pieces<'d>> {
         let language = context.language;
         let found = match self {
-            // A heading that merely has the word in it is not plainly the part meant.
+            // A heading that only contains the word is not clearly the intended part.
             Self::Part(name) => part(piece, name, Likeness::Ending, language),
-            // Outside a conversation, "the first answer" may be a part of the one output.
+            // Outside a conversation, "the first answer" may refer to part of the single output.
             _ if self.unit() == Some(&Unit::Replies) && piece.replies().len() == 1 => {
                 Err(Finding::new(false, say!(language, "there is only one reply", "只有一轮回复")))
             }
@@ -229,7 +230,7 @@ impl Step {
     }
 }
 
-/// What all the steps select, or why they cannot.
+/// Applies the steps in order. Returns the selected pieces, or a finding that says why there are none.
 pub(super) fn select<'d>(steps: &[Step], from: &[Piece<'d>], context: &Context) -> Found<Pieces<'d>> {
     let mut pieces = from.to_vec();
     for step in steps {
@@ -255,7 +256,7 @@ fn section<'d>(piece: Piece<'d>, name: &Name, worst: Likeness) -> Option<Piece<'
     let title = sections::title(piece).map(|title| title.start);
     let rated = piece.headings().iter().filter_map(|section| {
         let likeness = name.likeness(&section.name)?;
-        // A title or a mere line has to bear the very name.
+        // A title or an informal label must match the name exactly.
         let is_heading = section.level < LABEL_LEVEL && Some(section.start) != title;
         (likeness == Likeness::Same || is_heading && likeness <= worst).then_some(((!is_heading, likeness), section))
     });
@@ -270,7 +271,7 @@ fn table<'d>(piece: Piece<'d>, name: &Name) -> Option<Piece<'d>> {
     named.take(8).find_map(|section| section.tables().first().copied()).or_else(only).map(|(table, _)| table)
 }
 
-/// Its cells in every table that has it.
+/// Returns the named column's cells from every table that has it.
 fn column<'d>(piece: Piece<'d>, name: &Name, worst: Likeness, language: Language) -> Found<Pieces<'d>> {
     let position = |names: &[Name], worst| name.best(names.iter().zip(0..), worst);
     if let Shape::Row(table, row) = piece.shape {
@@ -324,7 +325,7 @@ fn part<'d>(piece: Piece<'d>, name: &Text, worst: Likeness, language: Language) 
     if found.is_empty() {
         found = labelled_items(piece, spelling);
     }
-    // "Due dates" for the column Due.
+    // Try a column with a shorter name, so that "Due dates" finds "Due".
     if found.is_empty() {
         let tables = piece.tables();
         let shorter =
@@ -339,7 +340,7 @@ fn part<'d>(piece: Piece<'d>, name: &Text, worst: Likeness, language: Language) 
     if found.is_empty() && spelling.is(&["title", "headline", "标题", "题目"]) {
         found.extend(title(piece));
     }
-    // An essay without headings still opens and closes.
+    // In an essay without headings, the first and last paragraphs are the introduction and conclusion.
     if found.is_empty() && piece.is_whole() && sections::headings(piece).len() < 2 {
         let paragraphs =
             Some(prose::paragraphs(piece.text)).filter(|paragraphs| paragraphs.len() > 2).unwrap_or_default();
@@ -350,14 +351,14 @@ fn part<'d>(piece: Piece<'d>, name: &Text, worst: Likeness, language: Language) 
     Ok(found)
 }
 
-/// The values of list items such as `- Owner: Ana`.
+/// Returns the values of list items such as `- Owner: Ana`.
 fn labelled_items<'d>(piece: Piece<'d>, name: &Name) -> Pieces<'d> {
     let labelled = prose::items(piece.text).into_iter().filter_map(|(_, item)| item.split_once([':', '：']));
     let named = labelled.filter(|(label, _)| name.likeness(&Name::new(label)) == Some(Likeness::Same));
     named.map(|(_, value)| piece.slice(value.trim_matches(['*', ' ']))).collect()
 }
 
-/// What is marked as a title, or a short first line that is no sentence.
+/// Returns the text marked as a title, or else a short first line that is not a sentence.
 fn title(piece: Piece) -> Option<Piece> {
     if let Some(marked) = pattern!(r"<<([^<>\n]+)>>").captures(piece.text).and_then(|found| found.get(1)) {
         return Some(piece.slice(marked.as_str()));
@@ -378,7 +379,8 @@ fn title(piece: Piece) -> Option<Piece> {
     heading.map(|line| piece.slice(line.content.trim_matches(['*', '《', '》'])))
 }
 
-/// "The summary" is the whole output unless that has sections and was asked for as something else.
+/// Returns whether a name such as "the summary" means the whole output. It does unless the output has sections and
+/// neither the prompt's first line nor the title uses that name.
 fn is_itself(piece: Piece, name: &Filled, context: &Context) -> bool {
     let goal = context.prompt.trim_start().lines().next().unwrap_or_default().to_lowercase();
     let stem: String = name.needle.text.chars().take(6).collect();

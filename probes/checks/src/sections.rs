@@ -1,9 +1,9 @@
-//! Which lines of a text are its title, its headings and its sections.
+//! Identifies a text's title, headings and sections.
 
 use super::document::Piece;
 use super::outline::{CAPTION_LEVEL, Section};
 
-/// Markdown's headings, or else the lines that stand in for them.
+/// Returns the Markdown headings, or the informal headings if there are too few of those.
 pub(super) fn headings<'d>(piece: Piece<'d>) -> Vec<&'d Section> {
     let up_to = |level| piece.headings().iter().filter(|section| section.level <= level).collect::<Vec<_>>();
     let has_sections = |headings: &Vec<_>| headings.len() > usize::from(piece.is_whole());
@@ -11,15 +11,15 @@ pub(super) fn headings<'d>(piece: Piece<'d>) -> Vec<&'d Section> {
     if has_sections(&marked) {
         marked
     } else if has_sections(&standing_in) || captioned.len() < standing_in.len() + 2 {
-        // A lone "Dear Sir:" heads no section.
+        // A single caption such as "Dear Sir:" does not start a section.
         standing_in
     } else {
         captioned
     }
 }
 
-/// The first heading of a whole text, if it stands above all the others. Bold has no levels, so there it is a line
-/// with nothing under it.
+/// Returns the first heading of a whole text if it outranks all the others. Bold headings have no levels, so a bold one
+/// is the title if there is no text between it and the next heading.
 pub(super) fn title<'d>(piece: Piece<'d>) -> Option<&'d Section> {
     let headings = headings(piece);
     let (first, others) = headings.split_first().filter(|_| piece.is_whole())?;
@@ -28,7 +28,7 @@ pub(super) fn title<'d>(piece: Piece<'d>) -> Option<&'d Section> {
     (is_bare || others.iter().all(|other| other.level > first.level)).then_some(first)
 }
 
-/// The outermost sections, below any title.
+/// Returns the top-level sections, below any title.
 pub(super) fn sections(piece: Piece) -> Vec<Piece> {
     let mut end = 0;
     let below_title = headings(piece).into_iter().skip(usize::from(title(piece).is_some()));

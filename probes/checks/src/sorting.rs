@@ -1,4 +1,4 @@
-//! Whether values are in order.
+//! Tests whether values are sorted.
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
@@ -22,7 +22,7 @@ pub enum Order {
     Either,
 }
 
-/// Words with an order of their own, lowest first; a slash joins those of one rank.
+/// Words that have a natural order, lowest first. Slashes join words of equal rank.
 const SCALES: [&str; 7] = [
     "trivial/很低 low/minor/低/轻微 medium/moderate/normal/中/中等/一般 high/major/高/重要 critical/urgent/紧急/严重 blocker/致命",
     "p5 p4 p3 p2 p1 p0",
@@ -35,7 +35,7 @@ const SCALES: [&str; 7] = [
 
 type Key = (f64, String);
 
-/// The number in 第三组 or 第十二章.
+/// Parses the number in an ordinal such as 第三组 or 第十二章.
 fn chinese_ordinal(value: &str) -> Option<f64> {
     let digit =
         |c: char| "一二三四五六七八九十".chars().zip(1u8..).find(|(digit, _)| *digit == c).map(|(_, value)| value);
@@ -49,7 +49,8 @@ fn chinese_ordinal(value: &str) -> Option<f64> {
     .map(f64::from)
 }
 
-/// Each way to compare the values: all as dates, times, numbers or ranks, or else as text with its numbers padded.
+/// Returns the sort keys for each possible interpretation of the values: all as dates, times, numbers or ranks, or else
+/// as text with its numbers zero-padded.
 fn readings(values: &[String]) -> Vec<Vec<Key>> {
     let as_days = |values: &[String]| -> Vec<Vec<Key>> {
         let readings = dates::readings(&values.iter().map(String::as_str).collect::<Vec<_>>());
@@ -61,7 +62,7 @@ fn readings(values: &[String]) -> Vec<Vec<Key>> {
     }
     let all = |key: &dyn Fn(&str) -> Option<Key>| values.iter().map(|value| key(value)).collect::<Option<Vec<_>>>();
     let plain = |number: f64| (number, String::new());
-    // "March 2026", "Mar 5" or "March", within one year where none is given.
+    // Handles "March 2026", "Mar 5" and "March". Values without a year are assumed to share one.
     let by_month = |value: &str| {
         let days = [format!("1 {value}"), format!("{value}, 2000"), format!("{value} 2000"), format!("1 {value} 2000")];
         days.into_iter().find_map(|day| as_days(&[day]).pop()?.pop())
@@ -74,7 +75,7 @@ fn readings(values: &[String]) -> Vec<Vec<Key>> {
         Some(plain(scale.split(' ').position(|rank| rank.split('/').any(|word| word == value))? as f64))
     };
     let by_text = |value: &str| {
-        // Chinese words sort by sound or by strokes, neither of which code knows.
+        // Chinese words sort by pronunciation or stroke count, and we have neither.
         let is_unclear = !value.trim_start_matches('第').starts_with(|c: char| c.is_ascii())
             || pattern!(r"^[0-9]{1,2}[-/][0-9]{1,2}[-/]|^[0-9:]+ ?[ap]m").is_match(value);
         let padded = pattern!("[0-9]+").replace_all(value, |digits: &regex::Captures| format!("{:0>12}", &digits[0]));
@@ -90,7 +91,7 @@ fn readings(values: &[String]) -> Vec<Vec<Key>> {
 }
 
 impl Order {
-    /// The first value that the next should not follow.
+    /// Returns the index of the first value that is out of order with the next.
     fn breach(self, keys: &[Key]) -> Option<usize> {
         let step = |wrong| keys.windows(2).position(|pair| pair[0].partial_cmp(&pair[1]) == Some(wrong));
         let (fall, rise) = (step(Ordering::Greater), step(Ordering::Less));
@@ -101,7 +102,8 @@ impl Order {
         }
     }
 
-    /// What holds however the values compare: equal ones stand together, and too few cannot be out of order.
+    /// Decides the cases that hold under any ordering: equal values must be adjacent, and too few distinct values are
+    /// always sorted. Returns `None` for other cases.
     fn certain_breach(self, values: &[String]) -> Option<Option<usize>> {
         let mut passed = HashSet::new();
         let returns = values
@@ -112,7 +114,7 @@ impl Order {
 
     pub(super) fn test(self, pieces: &[Piece], language: Language) -> Found {
         let texts: Vec<_> = pieces.iter().map(Piece::readable).collect();
-        // Folding would turn 1.2M into metres.
+        // Folding to lower case would turn 1.2M into metres.
         let comparable = |text: &str| {
             values::number(text)
                 .filter(|_| pattern!("[0-9] ?M$").is_match(text))

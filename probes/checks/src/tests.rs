@@ -129,7 +129,7 @@ const EXAMPLES: &[(&str, &str, Verdict)] = &[
     ("{in: {column: Checked}, dated: {from: 2026-01-05, to: 2026-01-09}}", REPORT, Pass),
     ("{in: {column: Checked}, dated: {from: 2026-01-06}}", REPORT, Fail),
     ("dated: {to: 2026-03-31}", "于 2026 年 3 月 4 日和2026年4月1日", Fail),
-    // Where values can be read in two ways, a verdict has to hold for both.
+    // If values are ambiguous, a verdict must hold for every interpretation.
     ("dated: {to: 2026-03-31}", "On 03/04/2026.", Unscored),
     ("dated: {to: 2026-03-31}", "On 03/04/2026 and 03/25/2026.", Pass),
     ("dated: {to: 2026-12-31}", "On 03/04/2026.", Pass),
@@ -153,7 +153,7 @@ const EXAMPLES: &[(&str, &str, Verdict)] = &[
     ("{in: [{first: columns}, {each: cells}], sorted: descending}", REPORT, Fail),
     ("{in: {column: ID}, all: [starts_with: T, matches: '^T[0-9]$']}", "| ID |\n|---|\n| **T1** |", Pass),
     ("{in: [{part: Depot}, {each: items}], count: {of: words, exactly: 1}}", "| Depot |\n|---|\n| North |", Pass),
-    // What is missing fails, negated or not.
+    // A missing place fails, even under negation.
     ("not: {has: [section: Risks]}", REPORT, Pass),
     ("not: {in: {section: Risks}, contains: x}", REPORT, Fail),
     ("{in: {column: Owner}, not: {contains: x}}", REPORT, Fail),

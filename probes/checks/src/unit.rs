@@ -1,4 +1,4 @@
-//! The things that a check can count or go through.
+//! The units that a check can count or iterate over.
 
 use std::sync::LazyLock;
 
@@ -107,7 +107,7 @@ impl Unit {
         }
     }
 
-    /// Whether counting these measures how long a text is.
+    /// Returns whether counting this unit measures a text's length.
     pub fn is_length(&self) -> bool {
         use Unit::*;
         matches!(
@@ -125,7 +125,7 @@ impl Unit {
         }
     }
 
-    /// For units that are told by their look.
+    /// Returns the regular expression for a unit that is recognized by a pattern.
     pub(super) fn shape(&self) -> Option<&'static Regex> {
         Some(match self {
             Self::Highlights | Self::BoldSpans | Self::ItalicSpans => {
@@ -158,7 +158,7 @@ impl Unit {
         })
     }
 
-    /// Nothing for units that take more than the text to find.
+    /// Returns the unit's occurrences in `text`, or `None` if finding them needs more than the raw text.
     pub(super) fn spans<'t>(&self, text: &'t str, language: Language) -> Found<Option<Vec<&'t str>>> {
         let items =
             |kind| prose::items(text).into_iter().filter(|(first, _)| first.kind == kind).map(|(_, own)| own).collect();
@@ -194,7 +194,7 @@ impl Unit {
         }))
     }
 
-    /// Whether one of them can be said to have things in it.
+    /// Returns whether this unit can contain other units.
     pub fn is_container(&self) -> bool {
         use Unit::*;
         matches!(
@@ -231,13 +231,13 @@ impl Unit {
         match self {
             Self::BoldSpans => marks >= 2,
             Self::ItalicSpans => marks != 2,
-            // Not a link, and not a task list's box.
+            // Exclude links and task list checkboxes.
             Self::Placeholders => !found.ends_with('(') && !matches!(found, "[ ]" | "[x]"),
             _ => true,
         }
     }
 
-    /// How many there are in `piece`, and the first if it is worth showing.
+    /// Returns the number of occurrences in `piece`, and the first one if it is worth quoting.
     pub(super) fn count(&self, piece: Piece, language: Language) -> Found<(usize, Option<String>)> {
         Ok(match self {
             Self::Words => (prose::word_count(&piece.readable()), None),
@@ -335,7 +335,7 @@ impl Unit {
         })
     }
 
-    /// What to call one of them, or several. Chinese names carry their measure word.
+    /// Returns the unit's singular or plural name. Chinese names include their measure word.
     pub(super) fn name(&self, is_plural: bool, language: Language) -> String {
         let s = if is_plural { "s" } else { "" };
         let (english, chinese) = match self {
@@ -394,7 +394,7 @@ impl Unit {
         language.pick(english, chinese).replace('~', s)
     }
 
-    /// The name of one, to stand after "no" or an ordinal.
+    /// Returns the singular name without a measure word, for use after "no" or an ordinal.
     pub(super) fn noun(&self, language: Language) -> String {
         self.name(false, language).trim_start_matches(['个', '处', '张', '轮', '条', '次']).into()
     }

@@ -10,7 +10,7 @@ use super::document::Piece;
 use super::finding::{Finding, Found};
 use super::{Bounds, values};
 
-/// Of a time or a cost in evidence.
+/// The significant digits of a time or cost shown in evidence.
 const SHOWN_DIGITS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -38,7 +38,7 @@ pub enum Measure {
 }
 
 impl Measure {
-    /// Returns `None` if it was not recorded.
+    /// Returns this measure's value, or `None` if it was not recorded.
     pub fn of(self, usage: &Usage) -> Option<f64> {
         match self {
             Self::Seconds => usage.seconds,
@@ -54,7 +54,7 @@ impl Measure {
         matches!(self, Self::Tokens | Self::InputTokens | Self::OutputTokens)
     }
 
-    /// Says that a sample takes, or took, an amount of it.
+    /// Returns a phrase such as "takes 3 s in all", in the present or past tense.
     fn spending(self, amount: &str, is_past: bool, language: Language) -> String {
         let tense = |present, past| if is_past { past } else { present };
         let (takes, uses, replies) = (tense("takes", "took"), tense("uses", "used"), tense("replies in", "replied in"));
@@ -83,7 +83,7 @@ impl Measure {
 }
 
 impl Allowance {
-    /// Only a whole sample has a record of what it took.
+    /// Returns the amount used. Usage is recorded only for a whole sample.
     pub(super) fn spent(&self, piece: Piece, language: Language) -> Found<f64> {
         piece.source.sample.and_then(|sample| self.of.of(&sample.usage)).ok_or_else(|| self.of.lack(language))
     }
@@ -92,7 +92,7 @@ impl Allowance {
         let (language, is_whole) = (context.language, self.of.is_whole());
         let spent = self.spent(piece, language)?;
         let holds = self.bounds.allow(spent, is_whole, language)?;
-        // Rounded, it must not seem to be on the other side of a limit.
+        // Show the exact value if rounding would put it on the other side of a limit.
         let rounded = values::rounded(spent, SHOWN_DIGITS);
         let shown = if !is_whole && self.bounds.allow(rounded, false, language)? == holds { rounded } else { spent };
         let fact = self.of.spending(&format!("{}{shown}", language.pick("", " ")), true, language);

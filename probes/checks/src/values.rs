@@ -1,4 +1,4 @@
-//! Cells and fields as numbers, and tests of several together.
+//! Parses cells and fields as numbers, and tests groups of values.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use super::fold::fold;
 use super::name::Name;
 use super::unit::pattern;
 
-/// The one number in a text such as `1,200`, `¥3.5万` or `92%`.
+/// Parses the single number in a text such as `1,200`, `¥3.5万` or `92%`.
 pub(super) fn number(text: &str) -> Option<f64> {
     let (digits, scale) = digits_and_scale(text)?;
     Some(digits * scale.unwrap_or(1.0)).filter(|number| number.is_finite())
@@ -25,7 +25,7 @@ fn digits_and_scale(text: &str) -> Option<(f64, Option<f64>)> {
         r"^(?:约|~|usd|eur|gbp|rmb|cny|us)? ?([-+]?) ?[$€£¥]? ?(-?(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?) ?([十百千]?[万亿]|千|[a-z]+)?(?:[^0-9]*|/[0-9]+)$"
     );
     let found = amount.captures(&folded)?;
-    // A small m is otherwise metres or minutes, and B is bytes.
+    // Without a currency, a lower-case "m" may mean metres or minutes, and "B" bytes.
     let is_money = folded.contains(['$', '€', '£', '¥']);
     let word = found.get(3).map(|word| word.as_str()).filter(|word| match *word {
         "m" => is_money || text.contains('M'),
@@ -51,7 +51,7 @@ pub(super) fn scale(word: &str) -> Option<f64> {
     })
 }
 
-/// What a header such as `Cost ($M)` or `金额（万元）` says that a cell's number is to be multiplied by.
+/// Returns the multiplier that a cell's header implies, as in `Cost ($M)` or `金额（万元）`.
 fn header_scale(piece: Piece) -> Option<f64> {
     let Shape::Cell(table, _, column) = piece.shape else { return None };
     let header = fold(&table.header.get(column)?.text);
@@ -61,17 +61,17 @@ fn header_scale(piece: Piece) -> Option<f64> {
     scale(stated.captures(&header)?.iter().skip(1).flatten().next()?.as_str())
 }
 
-/// Without the error that binary fractions add, so that 0.1 + 0.2 is 0.3.
+/// Rounds away floating-point error, so that 0.1 + 0.2 is 0.3.
 pub(super) fn tidy(number: f64) -> f64 {
     rounded(number, 12)
 }
 
-/// Keeps so many significant digits.
+/// Rounds to the given number of significant digits.
 pub(super) fn rounded(number: f64, digits: usize) -> f64 {
     format!("{number:.0$e}", digits - 1).parse().unwrap_or(number)
 }
 
-/// With `in_full`, a 12 under `Cost ($M)` is twelve million.
+/// Parses the number in a piece. With `in_full`, a 12 under `Cost ($M)` is twelve million.
 pub(super) fn number_in(piece: Piece, in_full: bool, language: Language) -> Found<f64> {
     let text = piece.readable();
     let implied = || header_scale(piece).filter(|_| in_full);
@@ -89,7 +89,7 @@ pub(super) fn sum(pieces: &[Piece], in_full: bool, language: Language) -> Found<
 
 pub(super) fn unique(pieces: &[Piece], language: Language) -> Finding {
     let (mut seen, count) = (HashSet::new(), pieces.len());
-    // A heading is its own label, and its number does not make it another.
+    // Compare headings without their numbering. A piece is a heading if its text is its own label.
     let key = |piece: &Piece| match piece.shape {
         Shape::Text if !piece.label.is_empty() && piece.label == piece.text => Name::new(piece.text).into_words(),
         _ => fold(&piece.readable()),
@@ -104,7 +104,7 @@ pub(super) fn unique(pieces: &[Piece], language: Language) -> Finding {
     }
 }
 
-/// Whether a column's total row holds the sum of its cells.
+/// Tests whether a column's total row equals the sum of its cells.
 pub(super) fn totalled(cells: &[Piece], language: Language) -> Found {
     let total = cells.first().and_then(|cell| match cell.shape {
         Shape::Cell(table, _, column) => Some(cell.cell(table, table.total.as_ref()?, column)),

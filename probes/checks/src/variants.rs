@@ -1,4 +1,4 @@
-//! Altered checks, for testing that a check can fail.
+//! Mutated checks, used to test that a check is able to fail.
 
 use specprobe_types::ToolCall;
 
@@ -8,7 +8,7 @@ use super::finding::Truth;
 use super::{Allowance, Bounds, Calls, Check, Count, Document, Number, Order, Test, Text, Unit, scope, values};
 
 impl Check {
-    /// Passes where this fails and the other way round, except where it is unscored or its place is missing.
+    /// Returns a check with pass and fail swapped. An unscored result or a missing place is unaffected.
     pub fn negated(&self) -> Self {
         match &self.test {
             Test::Not(check) if self.scope.is_empty() => (**check).clone(),
@@ -16,7 +16,7 @@ impl Check {
         }
     }
 
-    /// Variants just strict enough that `document`, which passes this check, should fail them.
+    /// Returns variants that are just strict enough to fail `document`, which passes this check.
     pub fn tightened(&self, document: &Document) -> Vec<Self> {
         let context = Context::default();
         let Ok(pieces) = scope::select(&self.scope, &[document.root()], &context) else { return Vec::new() };
@@ -78,12 +78,12 @@ impl Check {
         tests.into_iter().map(|test| Self { scope: self.scope.clone(), test }).collect()
     }
 
-    /// Texts that fail this check when they are put into its scope.
+    /// Returns texts that would fail this check if inserted into its scope.
     pub fn forbidden_texts(&self) -> Vec<String> {
         self.texts(false)
     }
 
-    /// Calls that fail this check when one is added to a sample.
+    /// Returns tool calls that would fail this check if added to a sample.
     pub fn forbidden_calls(&self) -> Vec<ToolCall> {
         let call = |claim: Claim| {
             let (calls, _) = claim.counted_calls().filter(|(_, bounds)| bounds.range(true).1 == 0.0)?;
@@ -130,7 +130,7 @@ fn sample(unit: &Unit) -> Option<&str> {
     })
 }
 
-/// For each side that `bounds` has, a bound that just shuts out the nearest of `found`.
+/// Returns, for each bounded side of `bounds`, a tighter bound that just excludes the nearest value in `found`.
 fn narrowed(bounds: &Bounds, found: Vec<f64>, whole: bool) -> Vec<Bounds> {
     let (low, high) = bounds.range(whole);
     let least = found.iter().copied().reduce(f64::min).filter(|_| low > if whole { 0.0 } else { f64::NEG_INFINITY });

@@ -1,4 +1,4 @@
-//! Reading a check as people write it: one map, with a test and perhaps `in`.
+//! Deserializes a check from its written form: a map with one test and an optional `in`.
 
 use std::fmt;
 
@@ -10,7 +10,7 @@ use specprobe_messages::tr;
 
 use super::{Calls, Check, Step, Test, Text};
 
-/// An empty list of things to test would pass or fail by accident.
+/// Deserializes a non-empty list. An empty list of things to test would pass or fail by accident.
 pub(super) fn filled<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
     let items = Vec::deserialize(deserializer)?;
     if items.is_empty() { Err(D::Error::custom(tr!(check_list_empty))) } else { Ok(items) }
@@ -101,7 +101,7 @@ impl<'de> Visitor<'de> for CheckVisitor {
     }
 }
 
-/// The entry of a map whose key has already been read.
+/// A single map entry whose key has already been read.
 struct Entry<'m, A> {
     key: Option<String>,
     map: &'m mut A,
@@ -119,7 +119,7 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entry<'_, A> {
     }
 }
 
-/// A list of steps, or one alone.
+/// Deserializes a list of steps, or a single step.
 struct Steps;
 
 pub(super) fn steps_schema(generator: &mut SchemaGenerator) -> Schema {
