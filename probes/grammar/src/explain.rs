@@ -1,4 +1,4 @@
-//! Tells how a sentence was parsed, or what stopped the parse and which wording would work.
+//! Explains how a sentence was parsed, or which words stopped the parse and what wording would work.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use crate::reading::{Reading, basis, readings};
 use crate::requirement::Demand;
 use crate::token::{self, Kind};
 
-/// How many of a sentence's tokens are searched for a stretch that would parse.
+/// The number of leading tokens that are searched for a span that parses.
 const LONGEST_SEARCH: usize = 30;
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -20,17 +20,17 @@ const LONGEST_SEARCH: usize = 30;
 pub enum Explanation {
     /// The sentence has one reading, made of these parts.
     Read { parts: Vec<Part> },
-    /// The sentence can be read in several ways, each with its own checks.
+    /// The sentence has several readings, each with its own checks.
     Ambiguous { readings: Vec<Vec<Check>> },
     /// The sentence applies only under a condition, which a judge has to decide.
     Conditional { condition: String },
-    /// A judge is to hold the output against a part of the sample, and to quote what that part does not bear out.
+    /// A judge compares the output with a part of the sample, and quotes anything that the part does not support.
     Compared { against: Basis },
-    /// No rule covers these words. `suggestion` is a wording near the sentence that code would settle.
+    /// No rule covers these words. `suggestion` is a similar wording that code could check.
     Stopped { words: Vec<String>, suggestion: Option<String> },
 }
 
-/// Some words of a sentence, and what they were taken for.
+/// Some words of a sentence, and how they were interpreted.
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Part {
     pub words: String,
@@ -46,7 +46,7 @@ pub enum Sense {
     Text,
     Period,
     Tool,
-    /// A property that needs no more words, such as "valid JSON".
+    /// A self-contained property, such as "valid JSON".
     Form,
     /// A clause that is left to the judge.
     Judged,
@@ -76,7 +76,7 @@ fn parts(reading: &Reading, text: &str) -> Vec<Part> {
     found.into_iter().map(|(span, sense)| Part { words: text[span].into(), sense }).collect()
 }
 
-/// Adds the largest phrases inside `phrase` that have one sense.
+/// Collects the largest phrases within `phrase` that have a single sense.
 fn add_senses(phrase: &Phrase, judged: &[Range<usize>], found: &mut Vec<(Range<usize>, Sense)>) {
     let sense = match phrase.meaning.items() {
         _ if judged.contains(&phrase.span) => Sense::Judged,
@@ -98,12 +98,12 @@ fn is_settled(sentence: &str) -> bool {
     matches!(&readings(&Parser::new(sentence))[..], [only] if !only.is_open())
 }
 
-/// Finds the longest stretch of the sentence that parses. The words around it are those that stopped the parse.
+/// Finds the longest span of the sentence that parses. The words outside it are the ones that stopped the parse.
 fn stopped(parser: &Parser) -> Explanation {
     let text = parser.text;
     let tokens: Vec<_> = token::scan(text).take(LONGEST_SEARCH).collect();
     let stretches = (2..=tokens.len()).rev().flat_map(|length| tokens.windows(length));
-    // A stretch that ends in a number may have cut it off from its unit.
+    // Skip spans that end in a number, which may have been separated from its unit.
     let stretches = stretches.filter(|it| it[0].kind != Kind::Mark && it[it.len() - 1].kind != Kind::Digits);
     let mut spans = stretches.map(|stretch| stretch[0].span.start..stretch[stretch.len() - 1].span.end);
     let understood = spans.find(|span| is_settled(&text[span.clone()]));

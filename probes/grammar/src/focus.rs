@@ -1,4 +1,4 @@
-//! Decides which clauses are plainly about the output, given the clauses before them.
+//! Decides which clauses are clearly about the output, given the clauses before them.
 //!
 //! In "Has a title, under ten words", the second clause may be about the title. Such a clause is left to the judge.
 
@@ -6,18 +6,18 @@ use specprobe_checks::{Step, Test, Unit};
 
 use crate::requirement::{Clause, Demand, Requirement, Role};
 
-/// What a clause without a subject would be taken to be about. Each is more doubtful than the one before.
+/// The implied subject of a clause that states none, from most to least certain.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Focus {
     Output,
-    /// The output, though other things have been spoken of too.
+    /// The output, although other things have been mentioned too.
     Crowded,
     /// The output or a part of it.
     Piece,
     Unknown,
 }
 
-/// Opens each clause whose subject is in doubt.
+/// Leaves each clause with an ambiguous subject to the judge, by making its demand `Open`.
 pub fn resolve(mut requirement: Requirement) -> Requirement {
     let (mut focus, mut has_named_a_part) = (Focus::Output, false);
     let last_afterthought = requirement.iter().rposition(|clause| clause.role == Role::Afterthought);
@@ -47,7 +47,7 @@ pub fn resolve(mut requirement: Requirement) -> Requirement {
 enum Subject {
     Output,
     Named,
-    /// Parts that are known by their kind, such as each bullet.
+    /// Parts selected by kind rather than by name, such as "each bullet".
     Unnamed,
     Unstated,
 }
@@ -82,7 +82,8 @@ fn focus_after(clause: &Clause, before: Focus) -> Focus {
     if own > start { own } else { start }
 }
 
-/// Whether a demand is a limit, a ban or a form. Nobody makes an exception to a demand for a named part.
+/// Returns whether a later clause could make an exception to this demand. That is so for a limit, a ban or a form, but
+/// not for requiring a named part.
 fn admits_exceptions(demand: &Demand) -> bool {
     !matches!(demand, Demand::Open | Demand::Test(Test::Has(_)))
 }
@@ -94,7 +95,7 @@ fn names_a_part(demand: &Demand) -> bool {
     }
 }
 
-/// Whether a demand asks for things that could have a length of their own.
+/// Returns whether a demand asks for things that could have their own length.
 fn asks_for_parts(demand: &Demand) -> bool {
     matches!(demand, Demand::Test(Test::Matches(_)) | Demand::Tools { .. })
         || matches!(demand, Demand::Count { unit, bounds, .. }

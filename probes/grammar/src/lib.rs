@@ -1,8 +1,9 @@
-//! Reads acceptance sentences as probes.
+//! Converts acceptance criteria into probes.
 //!
-//! A sentence is cut into tokens (`token`) and parsed (`parser`) by its language's rules (`rules`), whose actions
-//! (`actions`) build a typed `requirement`. Clauses whose subject is in doubt are set aside (`focus`), and the rest
-//! become checks (`lower`). Code decides only where all complete parses agree (`reading`); all else goes to a judge.
+//! A sentence is tokenized (`token`) and parsed (`parser`) with its language's rules (`rules`), whose actions
+//! (`actions`) build a typed `requirement`. Clauses with an ambiguous subject are set aside (`focus`), and the rest
+//! become checks (`lower`). The checks are used only if all complete parses agree (`reading`). Everything else goes to
+//! a judge.
 
 mod actions;
 mod explain;
@@ -24,12 +25,12 @@ use specprobe_types::text::Language;
 pub use self::explain::{Explanation, Part, Sense, explain, explain_in};
 use self::parser::Parser;
 
-/// Reads a sentence of a native spec, as [`derive_in`] does.
+/// Derives the probes for a sentence in a native spec. See [`derive_in`].
 pub fn derive(sentence: &str) -> Vec<Probe> {
     derive_in(sentence, Format::Native)
 }
 
-/// Returns the checks of a criterion in a spec of this format, and one question if they do not settle all of it.
+/// Returns the checks for a criterion in a spec of the given format, plus one question if they do not cover all of it.
 ///
 /// Each `{{name}}` is kept for [`Probe::bind`] to fill in.
 pub fn derive_in(sentence: &str, format: Format) -> Vec<Probe> {

@@ -4,15 +4,15 @@ use specprobe_checks::{Bounds, Check, Count, Form, Step, Test, Unit};
 
 use crate::requirement::Demand;
 
-/// "At least three characters" of a whole text may well be the people in a story.
+/// The smallest count that is read as a text length. "At least three characters" may mean the people in a story.
 const FEWEST_CHARACTERS: f64 = 15.0;
 
-/// Returns the checks that must all pass for a demand on the output, or `None` if it is one that no output could mean.
+/// Returns the checks that must all pass for a demand on the output, or `None` if the demand makes no sense.
 pub fn lower(demand: &Demand) -> Option<Vec<Check>> {
     lower_at(demand, None)
 }
 
-/// `place` is the last step on the way to where the demand holds.
+/// Lowers a demand within a scope. `place` is the scope's innermost step.
 fn lower_at(demand: &Demand, place: Option<&Step>) -> Option<Vec<Check>> {
     let each = |demands: &[Demand]| demands.iter().map(|demand| whole(demand, place)).collect::<Option<Vec<_>>>();
     let test = match demand {
@@ -54,13 +54,13 @@ fn lower_at(demand: &Demand, place: Option<&Step>) -> Option<Vec<Check>> {
     Some(vec![test.into()])
 }
 
-/// Lowers a demand to one check that settles all of it.
+/// Lowers a demand to a single check. Returns `None` if any part of it needs a judge.
 pub fn whole(demand: &Demand, place: Option<&Step>) -> Option<Check> {
     let mut checks = lower_at(demand, place).filter(|_| !demand.is_open())?;
     if checks.len() > 1 { Some(Test::All(checks).into()) } else { checks.pop() }
 }
 
-/// Whether a test makes sense at a place. A paragraph has no value, and a sentence has no sections.
+/// Returns whether a test makes sense at a place. For example, a paragraph has no value and a sentence no sections.
 fn can_test(place: Option<&Step>, test: &Test) -> bool {
     let place = place.map(Step::bare);
     let is_value = matches!(place, Some(Step::Column(_) | Step::Field(_) | Step::Part(_)))
@@ -75,7 +75,7 @@ fn can_test(place: Option<&Step>, test: &Test) -> bool {
     }
 }
 
-/// Whether it is plain what counting a unit at a place means.
+/// Returns whether counting a unit at a place is unambiguous.
 fn can_count(place: Option<&Step>, unit: &Unit, bounds: &Bounds) -> bool {
     let (least, most) = bounds.range(true);
     match place.map(Step::bare) {
@@ -84,15 +84,15 @@ fn can_count(place: Option<&Step>, unit: &Unit, bounds: &Bounds) -> bool {
             stated == 0.0 || stated >= FEWEST_CHARACTERS
         }
         Some(_) if matches!(unit, Unit::Replies | Unit::Passages) => false,
-        // The 条 of a context are its passages, and not the items of any list in them.
+        // In the context, 条 counts passages, not the list items inside them.
         Some(Step::Context) if *unit == Unit::Items => false,
         // "Descriptions are under 20 words" may be about each description, or about their section.
         Some(Step::Part(name)) if unit.is_length() && name.as_str().ends_with(['s', 'S']) => false,
-        // The lines of a table may be its rows, with or without the header.
+        // A table's "lines" may mean its rows, with or without the header.
         Some(Step::Each(Unit::Tables)) if *unit == Unit::Lines => false,
-        // The 句 of a Chinese poem ends at a comma, where a sentence does not.
+        // In a Chinese poem a 句 ends at a comma, but a sentence does not.
         Some(Step::Each(Unit::Sentences)) if *unit == Unit::Alphanumerics && least == most => false,
-        // A column's cells are counted one at a time, so its items cannot be.
+        // A column is tested one cell at a time, so its items cannot be counted.
         Some(Step::Column(_)) => size(unit) < size(&Unit::Paragraphs),
         place => size(unit) < size_of_place(place),
     }
@@ -102,7 +102,7 @@ fn size_of_place(place: Option<&Step>) -> u8 {
     place.and_then(Step::unit).map_or(u8::MAX, size)
 }
 
-/// Ranks units, so that each can hold only those of a lower rank.
+/// Ranks units by size. A unit can contain only units of a lower rank.
 fn size(unit: &Unit) -> u8 {
     match unit {
         Unit::Replies | Unit::Passages => 10,

@@ -1,4 +1,4 @@
-//! What a phrase can mean, from a number up to a clause.
+//! The meanings that a phrase can have, from a number up to a clause.
 
 use serde_json::Value;
 use specprobe_checks::{Bounds, Calls, Number, Period, Step, Text, Unit};
@@ -7,7 +7,7 @@ use crate::requirement::{Clause, Demand};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Meaning {
-    /// The phrase only holds others together, as "the" and "must" do.
+    /// A function word with no meaning of its own, such as "the" or "must".
     Nothing,
     Number(Quantity),
     Percent(Number),
@@ -16,12 +16,12 @@ pub enum Meaning {
     Period(Period),
     /// Words taken from the sentence.
     Text(String),
-    /// Words that a rule supplies. In a regular expression they are syntax, where a [`Meaning::Text`] is escaped.
+    /// Text supplied by a rule. In a regular expression it is syntax, whereas a [`Meaning::Text`] is escaped.
     Constant(&'static str),
     Unit(Unit),
     Place(Vec<Step>),
     Tool(Box<Tool>),
-    /// The values of some arguments, or a lone value that any argument may hold.
+    /// The values of named tool arguments, or a single value that any argument may hold.
     Json(Value),
     Demand(Demand),
     Clause(Clause),
@@ -32,7 +32,7 @@ pub enum Meaning {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Quantity {
     pub number: Number,
-    /// It was given with a currency or a scale, as in $1.2M.
+    /// Whether the number had a currency or a scale, as in $1.2M.
     pub in_full: bool,
 }
 
@@ -49,14 +49,14 @@ pub enum Relation {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Amount {
     pub bounds: Bounds,
-    /// It was a number with no word such as "exactly" or "at most".
+    /// Whether the number had no qualifier such as "exactly" or "at most".
     pub is_bare: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tool {
     pub calls: Calls,
-    /// The words that name it, unless the sentence says that they are a tool's very name.
+    /// The words that refer to the tool, if they may be a description rather than its exact name.
     pub unsure: Option<Text>,
 }
 
@@ -67,7 +67,7 @@ pub enum Joint {
 }
 
 impl Meaning {
-    /// Puts the meanings of neighbouring phrases together. Returns `None` for a list that mixes "and" with "or".
+    /// Combines the meanings of adjacent phrases. Returns `None` for a list that mixes "and" with "or".
     pub fn gather(meanings: impl Iterator<Item = Self>) -> Option<Self> {
         let (mut items, mut joint) = (Vec::new(), None);
         for meaning in meanings {
@@ -88,7 +88,7 @@ impl Meaning {
         })
     }
 
-    /// Returns the items of a list. Any other meaning is a list of one.
+    /// Returns the items of a list. `Nothing` has no items, and any other meaning is a list of one.
     pub fn items(&self) -> &[Self] {
         match self {
             Self::Nothing => &[],
@@ -97,7 +97,7 @@ impl Meaning {
         }
     }
 
-    /// Applies `change` to each item, and keeps the list's joint.
+    /// Applies `change` to each item, keeping the list's "and" or "or".
     pub fn map(&self, change: impl Fn(&Self) -> Option<Self>) -> Option<Self> {
         match self {
             Self::List(items, joint) => Some(Self::List(items.iter().map(change).collect::<Option<_>>()?, *joint)),
@@ -113,7 +113,7 @@ impl Meaning {
         if let Self::Number(quantity) = self { Some(quantity) } else { None }
     }
 
-    /// Returns a number that is not a variable.
+    /// Returns the number, or `None` if the meaning is a variable or not a number.
     pub fn fixed(&self) -> Option<f64> {
         self.quantity()?.number.fixed()
     }
@@ -146,7 +146,7 @@ impl Meaning {
         if let Self::Tool(tool) = self { Some(tool) } else { None }
     }
 
-    /// Returns a demand, or the one that a list of demands makes.
+    /// Returns the demand. A list of demands is combined into one.
     pub fn demand(&self) -> Option<Demand> {
         match self {
             Self::Demand(demand) => Some(demand.clone()),

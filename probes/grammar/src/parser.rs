@@ -1,6 +1,6 @@
-//! Finds every way in which a grammar's rules cover a sentence.
+//! Finds every parse of a sentence under a grammar's rules.
 //!
-//! The parser works from the top down and remembers the phrases that it finds at each position, so each is found once.
+//! The parser works top-down and memoizes the phrases at each position, so each is found only once.
 
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
@@ -13,18 +13,18 @@ use crate::meaning::Meaning;
 use crate::rules::{ANY, Grammar, Pattern, Rule, Symbol};
 use crate::token::{self, Kind, Token};
 
-/// A criterion with more tokens is no sentence that code could be sure of.
+/// The maximum number of tokens in a criterion. A longer one is too complex to parse with confidence.
 const MOST_TOKENS: usize = 150;
-/// A sentence that takes more phrases than this has too many readings to be sure of one.
+/// The maximum number of phrases per sentence. A sentence that needs more is too ambiguous to parse with confidence.
 const MOST_PHRASES: usize = 5000;
 
-/// A stretch of the sentence and what it means.
+/// A span of the sentence and its meaning.
 pub struct Phrase {
-    /// Counted in bytes.
+    /// The byte range in the sentence.
     pub span: Range<usize>,
     pub meaning: Meaning,
     pub parts: Parts,
-    /// The position of the token after it.
+    /// The index of the token after the phrase.
     end: usize,
 }
 
@@ -35,7 +35,7 @@ type Phrases = Rc<[Rc<Phrase>]>;
 pub struct Parser<'t> {
     pub text: &'t str,
     grammar: &'static Grammar,
-    /// The tokens that a rule has asked about. Most sentences fail within a few, and the rest are never scanned.
+    /// The tokens scanned so far. Scanning is lazy because most sentences fail to parse within a few tokens.
     tokens: RefCell<Vec<(Token, Symbol)>>,
     unscanned: RefCell<Box<dyn Iterator<Item = (Token, Symbol)> + 't>>,
     chart: RefCell<FxHashMap<(usize, usize), Phrases>>,
@@ -43,7 +43,7 @@ pub struct Parser<'t> {
 }
 
 impl<'t> Parser<'t> {
-    /// Prepares a sentence. It is Chinese if it has a Chinese character outside its quotations.
+    /// Creates a parser. The sentence is parsed as Chinese if it has a Chinese character outside quotations.
     pub fn new(text: &'t str) -> Self {
         let is_chinese = !text.is_ascii() && token::scan(text).take(MOST_TOKENS).any(|token| token.kind == Kind::Han);
         let grammar = Grammar::of(if is_chinese { Language::Chinese } else { Language::English });
@@ -59,7 +59,7 @@ impl<'t> Parser<'t> {
         Self { text, grammar, tokens, unscanned: RefCell::new(unscanned), chart, phrases_made }
     }
 
-    /// Returns each distinct reading of the whole sentence as a phrase of the named category.
+    /// Returns each distinct parse of the whole sentence as the named category.
     pub fn parse(&self, category: &str) -> Vec<Rc<Phrase>> {
         let phrases = self.phrases(self.grammar.category(category), 0).unwrap_or_default();
         let is_complete = |phrase: &&Rc<Phrase>| self.token_is(phrase.end, |symbol| symbol == Kind::End as Symbol);
@@ -67,12 +67,12 @@ impl<'t> Parser<'t> {
         phrases.iter().filter(is_complete).filter(|_| has_all).cloned().collect()
     }
 
-    /// Returns the text that the sentence means as a phrase of the named category, if it has just one such reading.
+    /// Parses the sentence as the named category, and returns the resulting text if there is exactly one parse.
     pub fn only_text(&self, category: &str) -> Option<String> {
         if let [only] = &self.parse(category)[..] { only.meaning.text().map(Into::into) } else { None }
     }
 
-    /// Whether the token at `at` answers to a symbol that `is_wanted` accepts.
+    /// Returns whether the token at `at` matches a symbol that `is_wanted` accepts.
     fn token_is(&self, at: usize, is_wanted: impl Fn(Symbol) -> bool) -> bool {
         let mut tokens = self.tokens.borrow_mut();
         if at == tokens.len() {
@@ -83,7 +83,7 @@ impl<'t> Parser<'t> {
         })
     }
 
-    /// Finds the phrases of a category that start at `start`. Returns `None` at once if none can.
+    /// Finds the phrases of a category that start at `start`. Returns `None` early if the first token cannot start one.
     fn phrases(&self, id: usize, start: usize) -> Option<Phrases> {
         let category = &self.grammar.categories[id];
         if !self.token_is(start, |symbol| category.first.contains(symbol)) {
@@ -105,7 +105,7 @@ impl<'t> Parser<'t> {
         Some(found)
     }
 
-    /// Makes the phrase that a rule has matched, unless its parts have no meaning together.
+    /// Builds the phrase that a rule matched, or returns `None` if its parts make no sense together.
     fn phrase(&self, rule: &Rule, tokens: Range<usize>, parts: &Parts) -> Option<Phrase> {
         self.phrases_made.update(|count| count + 1);
         let span_of = |at: usize| self.tokens.borrow()[at].0.span.clone();
@@ -123,7 +123,7 @@ impl<'t> Parser<'t> {
         Some(Phrase { span, meaning, parts: parts.clone(), end: tokens.end })
     }
 
-    /// Calls `then` with the end and the parts of each way that `pattern` matches from `at`.
+    /// Calls `then` with the end position and the parts of each match of `pattern` starting at `at`.
     fn walk(&self, pattern: &Pattern, at: usize, parts: &mut Parts, then: &mut dyn FnMut(usize, &mut Parts)) {
         match pattern {
             Pattern::Symbol(wanted) => {

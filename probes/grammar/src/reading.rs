@@ -1,4 +1,4 @@
-//! Chooses the one reading of a sentence, or finds that there is not just one.
+//! Reduces a sentence's parses to its distinct readings.
 
 use std::rc::Rc;
 
@@ -11,7 +11,7 @@ use crate::meaning::Meaning;
 use crate::parser::{Parser, Phrase};
 use crate::requirement::{Demand, Requirement};
 
-/// One way to take a whole sentence.
+/// One interpretation of a whole sentence.
 #[derive(Clone)]
 pub struct Reading {
     pub parse: Rc<Phrase>,
@@ -34,7 +34,8 @@ impl Reading {
         Some(Self { parse, requirement, checks })
     }
 
-    /// An imported spec describes a product, so its limits on time, tokens and cost may not be on the model that is given it.
+    /// Adapts the reading to the spec's format. An imported spec describes a product, so its limits on time, tokens and
+    /// cost may not be about the model under test. They are left to the judge.
     pub fn in_spec_of(mut self, format: Format) -> Self {
         if !matches!(format, Format::Native | Format::Promptfoo) {
             let is_limit = |check: &Check| check.reads(Recorded::Usage);
@@ -49,12 +50,12 @@ impl Reading {
         self
     }
 
-    /// Whether some of the sentence is left to a judge.
+    /// Returns whether any part of the sentence is left to a judge.
     pub fn is_open(&self) -> bool {
         self.requirement.iter().any(|clause| clause.demand.is_open())
     }
 
-    /// Whether `other` adds nothing: it has the same checks, or it only leaves more of the sentence unread.
+    /// Returns whether `other` is redundant: it has the same checks, or it only leaves more to the judge.
     fn covers(&self, other: &Self) -> bool {
         let has_its_checks = other.checks.iter().all(|check| self.checks.contains(check));
         match (self.is_open(), other.is_open()) {
@@ -65,7 +66,7 @@ impl Reading {
     }
 }
 
-/// Returns the readings that differ and have a check. Code decides only where there is exactly one.
+/// Returns the distinct readings that have at least one check. Checks are used only if there is exactly one.
 pub fn readings(parser: &Parser) -> Vec<Reading> {
     let mut rivals = Vec::<Reading>::new();
     for reading in parser.parse("Criterion").into_iter().filter_map(Reading::new) {
@@ -77,7 +78,7 @@ pub fn readings(parser: &Parser) -> Vec<Reading> {
     rivals
 }
 
-/// Returns the one part of a sample that the sentence holds the output against, if it names such a part.
+/// Returns the part of a sample that the sentence compares the output with, if it names exactly one.
 pub fn basis(parser: &Parser) -> Option<Basis> {
     serde_json::from_value(parser.only_text("Against")?.into()).ok()
 }

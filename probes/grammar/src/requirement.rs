@@ -9,43 +9,43 @@ pub type Requirement = Vec<Clause>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clause {
-    /// Where the clause is in the sentence, in bytes.
+    /// The clause's byte range in the sentence.
     pub span: Range<usize>,
     pub role: Role,
     pub demand: Demand,
 }
 
-/// How a clause bears on the clauses around it.
+/// How a clause relates to the clauses around it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
-    /// It has a verb, so without a subject it is about the output: "Use a table".
+    /// A clause with a verb. If it has no subject, it is about the output: "Use a table".
     Statement,
-    /// It has no verb, or only "it" for a subject, so it is about whatever was last spoken of: "under 50 words".
+    /// A clause with no verb, or with "it" as its subject. It is about the last thing mentioned: "under 50 words".
     Fragment,
-    /// It is about the output, in words that code has not read: "Explains the refund".
+    /// A clause about the output that the grammar does not understand: "Explains the refund".
     Remark,
-    /// It asks for something that may be only a part of the output: "Give a reason".
+    /// A request for something that may be only part of the output: "Give a reason".
     Task,
-    /// Code cannot tell what it is about.
+    /// A clause whose subject is unknown.
     Digression,
-    /// The same, and it may make an exception to what came before: "Under 100 words. Go into detail on hard cases."
+    /// A digression that may make an exception to earlier clauses: "Under 100 words. Go into detail on hard cases."
     Afterthought,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Demand {
-    /// Only a judge can settle it.
+    /// Only a judge can decide this.
     Open,
     Test(Test),
-    /// A text occurs. A ban on it also covers its other forms, such as its plural.
+    /// The text must occur. When negated, it also bans inflected forms such as the plural.
     Mention(Text),
-    /// So many units are there, counting only those that meet the filter.
+    /// The number of units that match the filter must be within the bounds.
     Count {
         unit: Unit,
         bounds: Bounds,
         filter: Option<Box<Demand>>,
     },
-    /// A check of tool calls, with those of its names that may not be a tool's.
+    /// A check on tool calls. `unsure` lists the names that may not be literal tool names.
     Tools {
         check: Check,
         unsure: Vec<Text>,
@@ -54,7 +54,7 @@ pub enum Demand {
     At(Vec<Step>, Box<Demand>),
     Not(Box<Demand>),
     All(Vec<Demand>),
-    /// Things listed with commas or "and". A ban on the list bans each of them.
+    /// Items listed with commas or "and". Negating the list bans each item.
     Each(Vec<Demand>),
     Any(Vec<Demand>),
     AtLeast(usize, Vec<Demand>),
@@ -65,7 +65,7 @@ impl Demand {
         Self::Count { unit, bounds, filter: None }
     }
 
-    /// Returns the demand that forbids this one, where there is just one way to take the ban.
+    /// Returns the negation of this demand, or `None` if the negation would be ambiguous.
     pub fn negated(self) -> Option<Self> {
         let each = |demands: Vec<Self>| demands.into_iter().map(Self::negated).collect::<Option<_>>().map(Self::All);
         match self {
@@ -92,7 +92,7 @@ impl Demand {
             Self::Test(Test::Has(places)) if places.len() > 1 => {
                 each(places.into_iter().map(|place| Self::Test(Test::Has(vec![place]))).collect())
             }
-            // These tests are lenient, so passing one does not show that the text is what was forbidden.
+            // These tests are lenient, so passing one does not prove that the text has the forbidden property.
             Self::Test(
                 Test::Is(Form::Unique | Form::Totalled | Form::Csv)
                 | Test::Sorted(_)
@@ -108,7 +108,7 @@ impl Demand {
         }
     }
 
-    /// Whether `is_wanted` accepts this demand or one of those that it joins.
+    /// Returns whether `is_wanted` accepts this demand or any demand that it joins or scopes.
     pub fn has_part(&self, is_wanted: &impl Fn(&Self) -> bool) -> bool {
         match self {
             Self::All(parts) | Self::Each(parts) | Self::Any(parts) => {
@@ -119,19 +119,19 @@ impl Demand {
         }
     }
 
-    /// Whether some of it is left to a judge.
+    /// Returns whether any part of the demand is left to a judge.
     pub fn is_open(&self) -> bool {
         self.has_part(&|part| *part == Self::Open)
     }
 
-    /// Whether it counts something, other than to ask for some or for none.
+    /// Returns whether the demand has a count other than "at least one" or "none".
     pub fn sets_a_number(&self) -> bool {
         self.has_part(&|part| {
             matches!(part, Self::Count { bounds, .. } if *bounds != Bounds::at_least(1.0) && *bounds != Bounds::at_most(0.0))
         })
     }
 
-    /// Whether a text must meet it if any part of that text does.
+    /// Returns whether the whole text meets the demand whenever any part of the text does.
     pub fn carries_to_the_whole(&self) -> bool {
         !self.has_part(&|part| match part {
             Self::Open | Self::Mention(_) | Self::Test(Test::Contains(_)) => false,
@@ -140,7 +140,7 @@ impl Demand {
         })
     }
 
-    /// Whether it only forbids or limits, and asks for nothing to be there.
+    /// Returns whether the demand only forbids or limits, without requiring anything to be present.
     pub fn is_ban(&self) -> bool {
         !self.has_part(&|part| match part {
             Self::Not(_) | Self::Test(Test::HasOnly(_)) => false,
@@ -158,7 +158,8 @@ fn is_upper_limit(bounds: &Bounds) -> bool {
     matches!(bounds, Bounds { min: None, above: None, exactly: None, about: None, .. })
 }
 
-/// Turns a strict limit round: not "more than 3" is "at most 3". Nobody forbids "at most 3", so that has no opposite.
+/// Negates a strict bound: not "more than 3" is "at most 3". Returns `None` for other bounds, since nobody forbids "at
+/// most 3".
 fn opposite(bounds: &Bounds) -> Option<Bounds> {
     let Bounds { above, below, in_full, .. } = bounds.clone();
     let is_strict = *bounds == Bounds { above: above.clone(), below: below.clone(), in_full, ..Bounds::default() };
@@ -170,7 +171,7 @@ fn opposite(bounds: &Bounds) -> Option<Bounds> {
     })
 }
 
-/// Returns the days that a period with one open end leaves out.
+/// Returns the complement of a period with one open end, or `None` for any other period.
 pub fn outside(period: Period) -> Option<Period> {
     match (period.from, period.to) {
         (Some(first), None) => Some(Period { from: None, to: Some(first.yesterday().ok()?) }),

@@ -1,6 +1,6 @@
 //! Loads a language's lexicon and phrase rules. `rules/README.md` describes how they are written.
 //!
-//! The rule files are part of the program, so a mistake in one is a panic, which any test meets.
+//! The rule files are compiled in, so a mistake in one panics, and any test will catch it.
 
 use std::borrow::Cow;
 use std::iter::Peekable;
@@ -27,9 +27,9 @@ macro_rules! files {
     };
 }
 
-/// A spelling in the lexicon, or a kind of token. The kinds come first, then [`ANY`].
+/// The id of a word in the lexicon or of a token kind. The kinds are numbered first, then [`ANY`].
 pub type Symbol = u16;
-/// Matches every token but the end. It is also the symbol of a word that the lexicon lacks.
+/// Matches any token except the end. It is also the symbol of a word that is not in the lexicon.
 pub const ANY: Symbol = Kind::End as Symbol + 1;
 const MOST_SYMBOLS: usize = 2048;
 
@@ -39,32 +39,32 @@ pub struct Grammar {
     names: FxHashMap<&'static str, usize>,
 }
 
-/// A kind of phrase, with every way to make one.
+/// A kind of phrase, with all the rules that produce it.
 #[derive(Default)]
 pub struct Category {
     pub rules: Vec<Rule>,
     /// The symbols that such a phrase can start with.
     pub first: Symbols,
-    /// Whether each of its phrases is a single token that means nothing, so that `first` alone tells a match.
+    /// Whether every phrase is a single token with no meaning, so that `first` alone decides a match.
     pub is_word_class: bool,
 }
 
 pub struct Rule {
     pub first: Symbols,
     pub pattern: Pattern,
-    /// Without one, the phrase means what its parts mean.
+    /// If `None`, the phrase's meaning is the combined meaning of its parts.
     pub action: Option<Action>,
 }
 
 pub enum Pattern {
     Symbol(Symbol),
-    /// A phrase of a category, with the name that the rule's action knows it by.
+    /// A phrase of a category, with the name that the rule's action uses for it.
     Phrase(usize, &'static str),
     Sequence(Vec<Pattern>),
     Choice(Vec<Pattern>),
     Optional(Box<Pattern>),
     Repeated(Box<Pattern>),
-    /// Takes no tokens, and requires that the pattern does (`true`) or does not match next.
+    /// A lookahead. It consumes no tokens, and requires the pattern to match next (`true`) or not to (`false`).
     Ahead(Box<Pattern>, bool),
 }
 
@@ -86,7 +86,7 @@ impl Symbols {
 }
 
 impl Grammar {
-    /// Returns a language's grammar, which is loaded when first asked for.
+    /// Returns a language's grammar, loading it on first use.
     pub fn of(language: Language) -> &'static Self {
         static GRAMMARS: [LazyLock<Grammar>; 2] =
             [LazyLock::new(|| Grammar::load(files!("english"))), LazyLock::new(|| Grammar::load(files!("chinese")))];
@@ -134,7 +134,7 @@ impl Grammar {
         })
     }
 
-    /// Reads alternatives up to a closing bracket or the end of the line.
+    /// Parses alternatives up to a closing bracket or the end of the line.
     fn choice(&mut self, pieces: &mut Peekable<impl Iterator<Item = &'static str>>) -> Pattern {
         let mut alternatives = Vec::new();
         loop {
@@ -167,7 +167,7 @@ impl Grammar {
         }
     }
 
-    /// Adds a category, a kind of token, or a word with each of its endings.
+    /// Adds the alternatives for one word of a rule: a category, a token kind, or a word with each of its endings.
     fn word(&mut self, word: &'static str, alternatives: &mut Vec<Pattern>) {
         if word.starts_with(|c: char| c.is_ascii_uppercase()) {
             alternatives.push(Pattern::Phrase(self.declare(word.trim_end_matches(char::is_numeric)), word));
@@ -196,7 +196,7 @@ impl Grammar {
         *self.symbols.entry(spelling).or_insert(next as Symbol)
     }
 
-    /// Works out what a category and its rules can start with. No rule may start with its own category.
+    /// Computes the symbols that a category and each of its rules can start with. Left recursion is not allowed.
     fn work_out_first(&mut self, id: usize) {
         if self.categories[id].first != Symbols::default() {
             return;
@@ -211,7 +211,7 @@ impl Grammar {
         self.categories[id] = Category { rules, first, is_word_class };
     }
 
-    /// Adds what `pattern` can start with, and returns whether it can match no tokens.
+    /// Adds the symbols that `pattern` can start with to `first`, and returns whether it can match zero tokens.
     fn add_first(&mut self, pattern: &Pattern, first: &mut Symbols) -> bool {
         match pattern {
             Pattern::Symbol(symbol) => first.insert(*symbol),
@@ -242,7 +242,7 @@ fn joined(mut parts: Vec<Pattern>, join: fn(Vec<Pattern>) -> Pattern) -> Pattern
     if parts.len() == 1 { parts.remove(0) } else { join(parts) }
 }
 
-/// Cuts a pattern into operators, quoted marks and words.
+/// Splits a pattern into operators, quoted marks and words.
 fn pieces(mut rest: &'static str) -> impl Iterator<Item = &'static str> {
     let is_operator = |byte: u8| matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'|' | b'!' | b'&');
     std::iter::from_fn(move || {

@@ -1,4 +1,4 @@
-//! Holds the grammar to a table of sentences, and to what must be true of any sentence.
+//! Tests the grammar against a table of sentences, and for properties that must hold for any sentence.
 
 use specprobe_checks::{Check, Document, Probe};
 use specprobe_formats::yaml;
@@ -92,7 +92,7 @@ fn a_stopped_parse_names_the_words_and_suggests_a_wording_that_works() {
     }
 }
 
-/// Strings together scraps of the table's sentences and awkward characters.
+/// Builds a random string from fragments of the table's sentences and awkward characters.
 fn jumble(random: &mut fastrand::Rng, length: usize) -> String {
     let odd = "\" “ ” ' ’ ` {{ }} {{limit}} 3 １５ - ( ) : ， \n *** / ^ $ a.md é 🙂 | # ``` [ \\u \r\n";
     let odd: Vec<_> = odd.split(' ').collect();

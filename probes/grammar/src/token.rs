@@ -1,15 +1,15 @@
-//! Cuts a sentence into tokens: words, single Chinese characters, numbers, quotations and marks.
+//! Splits a sentence into tokens: words, single Chinese characters, numbers, quotations and punctuation marks.
 
 use std::ops::Range;
 
 use specprobe_types::text::is_han;
 
-/// What a token looks like. A rule can ask for any token of a kind, as in `<digits>`.
+/// The kind of a token. A rule can match any token of a kind, as in `<digits>`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Lower,
     Capital,
-    /// A word that only a program would use, such as `ticket_id`, `createdAt`, `user.name` or `P0`.
+    /// A code-like word, such as `ticket_id`, `createdAt`, `user.name` or `P0`.
     Identifier,
     File,
     Han,
@@ -21,7 +21,7 @@ pub enum Kind {
     Regex,
     Variable,
     Mark,
-    /// Stands after the last token.
+    /// Follows the last token.
     End,
 }
 
@@ -55,7 +55,7 @@ pub fn scan(text: &str) -> impl Iterator<Item = Token> {
 }
 
 impl Token {
-    /// Writes the spelling that the lexicon knows the token by: lower case, with ASCII for full-width forms.
+    /// Writes the token's lexicon spelling to `spelling`: lower case, with full-width forms converted to ASCII.
     pub fn spell(&self, text: &str, spelling: &mut String) {
         let written = &text[self.span.clone()];
         spelling.clear();
@@ -83,7 +83,7 @@ pub fn narrow(c: char) -> char {
     }
 }
 
-/// Finds the kind and the length in bytes of the token that `rest` starts with.
+/// Returns the kind and byte length of the token at the start of `rest`.
 fn next(before: &str, rest: &str) -> Option<(Kind, usize)> {
     let first = rest.chars().next()?;
     let enclosed = match first {
@@ -107,7 +107,7 @@ fn next(before: &str, rest: &str) -> Option<(Kind, usize)> {
     enclosed.or(Some((Kind::Mark, first.len_utf8())))
 }
 
-/// Whether the text after an apostrophe makes it the ending of "row's" or "it's".
+/// Returns whether the text after an apostrophe is the "s" of a word such as "row's" or "it's".
 fn is_lone_s(after: &str) -> bool {
     after.strip_prefix('s').is_some_and(|rest| !rest.starts_with(|c| is_letter(c) || c == '\''))
 }
@@ -120,7 +120,7 @@ fn is_letter(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii() && c.is_alphanumeric() && !is_han(c)
 }
 
-/// Measures a run of `belongs` characters, which goes on past a joiner that has one of them on each side.
+/// Returns the byte length of the leading run of `belongs` characters, including any joiner between two of them.
 fn joined_run(text: &str, belongs: impl Fn(char) -> bool, joiners: &[char]) -> usize {
     let goes_on = |&(at, c): &(usize, char)| {
         belongs(c) || joiners.contains(&c) && text[at + c.len_utf8()..].starts_with(&belongs)
@@ -129,7 +129,7 @@ fn joined_run(text: &str, belongs: impl Fn(char) -> bool, joiners: &[char]) -> u
 }
 
 fn word(rest: &str) -> (Kind, usize) {
-    // Most words are plain, and are told apart at once.
+    // This is a fast path for plain lower-case words, which are the most common.
     let plain = rest.bytes().take_while(u8::is_ascii_lowercase).count();
     if rest[plain..].starts_with([' ', ',']) {
         return (Kind::Lower, plain);
@@ -149,7 +149,7 @@ fn word(rest: &str) -> (Kind, usize) {
     (kind, word.len())
 }
 
-/// Finds the closing mark. An apostrophe inside a word closes nothing.
+/// Finds the end of a quotation. An apostrophe inside a word does not close it.
 fn quotation(rest: &str, closers: &[char]) -> Option<(Kind, usize)> {
     let ends = rest.char_indices().skip(1).filter(|(_, c)| closers.contains(c));
     let mut ends = ends.map(|(at, c)| (c, at + c.len_utf8()));
@@ -157,7 +157,7 @@ fn quotation(rest: &str, closers: &[char]) -> Option<(Kind, usize)> {
     Some((Kind::Quote, end))
 }
 
-/// Finds the end of `/pattern/`. Slashes that only divide a list, as in 高/中/低, start none.
+/// Finds the end of `/pattern/`. Slashes that separate a list, as in 高/中/低, do not start a pattern.
 fn slashed(before: &str, rest: &str) -> Option<(Kind, usize)> {
     let is_closing = |&(at, _): &(usize, &str)| {
         let after = &rest[at + 1..];

@@ -1,12 +1,12 @@
-//! What a rule found, and where in the file that is.
+//! Lint diagnostics and their locations in a file.
 
 use std::ops::Range;
 
 use serde::Serialize;
 
-/// A spec keeps the line on which an item starts; the words in question may come this many lines later.
+/// The number of lines to search for an excerpt. A spec records only the line on which an item starts.
 const REACH: usize = 30;
-/// In bytes: enough of a text to find it by, and little enough to be on one line.
+/// The number of leading bytes used to find an excerpt: enough to identify it, but few enough to be on one line.
 const OPENING: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -16,18 +16,18 @@ pub enum Severity {
     Warning,
 }
 
-/// Its message and help are in the spec's language.
+/// One lint finding. Its message and help are in the spec's language.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Diagnostic {
     pub code: &'static str,
     pub rule: &'static str,
     pub severity: Severity,
     pub line: u32,
-    /// The words in question; empty where it is about the spec as a whole.
+    /// The offending text, or an empty string if the diagnostic is about the whole spec.
     pub excerpt: String,
     pub message: String,
     pub help: String,
-    /// The other item, where the fault lies between two.
+    /// The other item, if the problem involves two.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub other: Option<Place>,
 }
@@ -52,7 +52,7 @@ impl<'a> SourceText<'a> {
         Self(text.lines().collect())
     }
 
-    /// The line that shows `excerpt`, at or soon after `line`, and the bytes of it to underline.
+    /// Finds `excerpt` at or shortly after `line`. Returns its line number and the byte range to underline.
     pub fn find(&self, line: u32, excerpt: &str) -> Option<(u32, Range<usize>)> {
         let first = (line as usize).checked_sub(1).filter(|&first| first < self.0.len())?;
         let excerpt = excerpt.lines().next().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Faults in a spec that can be found before any output is probed.
+//! Finds problems in a spec without running it.
 
 mod diagnostic;
 mod rules;
@@ -20,16 +20,16 @@ use specprobe_checks::{OwnGrader, Probe};
 use specprobe_running::inline;
 use specprobe_running::probes_file::{ProbesFile, SavedProbes};
 
-/// The value of a draft's variable that the user has yet to give.
+/// The placeholder value of a draft's variable that the user has not filled in yet.
 pub const UNFILLED: &str = "TBD";
 
 pub struct Review {
-    /// In order of line.
+    /// Sorted by line.
     pub diagnostics: Vec<Diagnostic>,
     pub coverage: Coverage,
 }
 
-/// How many distinct criteria are settled by code alone, by code and a judge, and by a judge alone.
+/// The number of distinct criteria decided by code alone, by code and a judge, and by a judge alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Coverage {
     pub code: usize,
@@ -37,26 +37,26 @@ pub struct Coverage {
     pub judge: usize,
 }
 
-/// For a spec that has no probes file, such as a draft.
+/// Lints a spec that has no probes file, such as a draft.
 pub fn lint(spec: &Spec) -> Vec<Diagnostic> {
     Subject::new(spec, &SavedProbes::default()).review().diagnostics
 }
 
-/// For the specs of one file, whose saved probes win over the grammar's.
+/// Lints the specs of one file. Probes saved in the probes file take precedence over the grammar's.
 pub fn review(specs: &[Spec], file: &ProbesFile) -> Vec<Review> {
     let saved = file.saved();
     specs.par_iter().map(|spec| Subject::new(spec, &saved).review()).collect()
 }
 
-/// What the rules look at.
+/// The spec being linted, with its probes.
 struct Subject<'a> {
     spec: &'a Spec,
     language: Language,
-    /// By a criterion's [`key`]: its probes, and whether a person chose them.
+    /// Maps a criterion's [`key`] to its probes and whether a person chose them.
     probes: HashMap<(String, Option<String>), (Vec<Probe>, bool)>,
 }
 
-/// Returns a criterion's wording, with the check or the grader that it carries.
+/// Returns a criterion's text, with its inline check or grader if it has one.
 fn key(criterion: &Criterion) -> (String, Option<String>) {
     (criterion.text.clone(), criterion.written_check().map(ToString::to_string).or(criterion.grader.clone()))
 }
@@ -66,7 +66,7 @@ impl<'a> Subject<'a> {
         let (mut probes, language) = (HashMap::new(), spec.language());
         for criterion @ Criterion { text, .. } in spec.criteria() {
             probes.entry(key(criterion)).or_insert_with(|| match saved.get(spec, text) {
-                // A check that is not valid is reported as a problem of its file.
+                // An invalid check is reported separately, as a problem in its file.
                 _ if criterion.check.is_some() => {
                     (inline::check_of(criterion, language).into_iter().flatten().collect(), true)
                 }
@@ -84,7 +84,7 @@ impl<'a> Subject<'a> {
         &self.probes[&key(criterion)].0
     }
 
-    /// Whether checks alone settle it.
+    /// Returns whether all of a criterion's probes are checks.
     fn is_checked(&self, criterion: &Criterion) -> bool {
         let probes = self.probes(criterion);
         !probes.is_empty() && probes.iter().all(|probe| matches!(probe, Probe::Check(_)))
@@ -94,7 +94,7 @@ impl<'a> Subject<'a> {
         self.probes[&key(criterion)].1
     }
 
-    /// Each criterion that shares a key with an earlier one of the same case, and that earlier one.
+    /// Returns `[later, earlier]` pairs of criteria that apply to the same case and have the same key.
     fn sharing<K: Eq + std::hash::Hash>(&self, key: impl Fn(&'a Criterion) -> Option<K>) -> Vec<[&'a Criterion; 2]> {
         let (mut common, mut pairs) = (HashMap::new(), Vec::new());
         for (index, criteria) in self.groups().enumerate() {
@@ -112,7 +112,7 @@ impl<'a> Subject<'a> {
         pairs
     }
 
-    /// The criteria that apply to every case, then each case's own.
+    /// Returns the criteria in groups: those that apply to every case, then each case's own.
     fn groups(&self) -> impl Iterator<Item = &'a [Criterion]> + use<'a> {
         [self.spec.acceptance.as_slice()]
             .into_iter()

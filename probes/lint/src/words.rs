@@ -1,4 +1,4 @@
-//! A sentence as words that say something, and words that do not.
+//! Classifies the words of a sentence by how much they say.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
@@ -7,20 +7,20 @@ use specprobe_types::text::{self, is_han};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Class {
-    /// Praise that sets no standard, whatever it is said of: "high quality".
+    /// Praise that never sets a standard: "high quality".
     Vague,
-    /// As empty when said of the work as a whole, but a judge can weigh it for a particular thing: "clear".
+    /// Praise that is vague for the work as a whole, but that a judge can assess for a specific thing: "clear".
     Weak,
-    /// Asks for change without saying which: "improve".
+    /// A request for an unspecified change: "improve".
     Wish,
-    /// Names a piece of work: "compare".
+    /// A concrete action: "compare".
     Action,
-    /// Leads from a subject to what is said of it: "is", "should".
+    /// A verb that links a subject to its description: "is", "should".
     Link,
-    /// Grammar, degree, and names for the work itself: "the", "very", "report".
+    /// Function words, words of degree, and generic names for the work: "the", "very", "report".
     Filler,
     Negation,
-    /// Anything else, figures and quotations included.
+    /// Anything else, including numbers and quotations.
     Content,
 }
 
@@ -56,17 +56,18 @@ const VOCABULARY: &[(Class, &str)] = &[
         整体|总体|最终|输出|结果|报告|内容|文本|文章|文档|文案|方案|代码|系统|产品|质量|品质|水平|效果|性能|体验|用户体验|用户|项目|任务|工作|东西|事情|数据|功能|运行"),
     (Class::Negation, "not|no|never|cannot|don't|doesn't|mustn't|shouldn't|isn't|aren't|can't|won't|不|不得|不要|不能|不可|不应|不许|不准|禁止|严禁|切勿|请勿|勿|没有"),
 ];
-/// In words, or in Chinese characters.
+/// The maximum length of a known phrase, in words or Chinese characters.
 const LONGEST_PHRASE: usize = 4;
 
 static CLASSES: LazyLock<HashMap<&str, Class>> = LazyLock::new(|| {
     VOCABULARY.iter().flat_map(|&(class, phrases)| phrases.split('|').map(move |phrase| (phrase, class))).collect()
 });
 
-/// What the phrases start with, so that most words need only one look.
+/// The first word of each known phrase, so that most words need only one lookup.
 static OPENINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| CLASSES.keys().map(|phrase| atoms(phrase)[0]).collect());
 
-/// The longest known phrase wins. Unknown Chinese comes a character at a time.
+/// Splits a sentence into classified words, preferring the longest known phrase. Unknown Chinese text is split into
+/// single characters.
 pub fn words(sentence: &str) -> Vec<Word> {
     let folded = text::fold(sentence).replace('’', "'");
     let atoms = atoms(&folded);
@@ -99,7 +100,7 @@ fn atoms(text: &str) -> Vec<&str> {
     atoms
 }
 
-/// How much the words say, in English words; two Chinese characters count as one.
+/// Counts the content words, treating two Chinese characters as one word.
 pub fn substance(words: &[Word]) -> usize {
     let halves = words
         .iter()
@@ -108,7 +109,7 @@ pub fn substance(words: &[Word]) -> usize {
     halves.sum::<usize>().div_ceil(2)
 }
 
-/// Whether it holds a figure, a quotation or code, any of which gives a judge something to go by.
+/// Returns whether the text has a number, a quotation or code, any of which gives a judge something concrete.
 pub fn is_specific(text: &str) -> bool {
     text.contains(|c: char| c.is_numeric() || "\"“「『`{".contains(c))
 }

@@ -39,12 +39,12 @@ pub fn function(name: &str) -> Option<Function> {
         "both" => |call| both(call.at(0), call.at(1)),
         "give_or_take" => |call| around(call.at(0), call.at(1).fixed()?),
         "give_or_take_percent" => |call| around(call.at(0), call.at(0).fixed()? * call.at(1).fixed()? / 100.0),
-        // Passes a list on, if it is as long as the sentence says.
+        // Returns a list unchanged if its length matches any count that the sentence states.
         "tallied" => |call| {
             let is_right = call.at(1).fixed().is_none_or(|stated| stated == call.at(0).items().len() as f64);
             is_right.then(|| call.at(0).clone())
         },
-        // Gives the first argument that is there.
+        // Returns the first argument that is present.
         "else" => |call| call.arguments.first().cloned(),
         "nothing" => |_| Some(Meaning::Nothing),
         "same" => |call| call.arguments.iter().all(|other| other == call.at(0)).then(|| call.at(0).clone()),
@@ -65,19 +65,19 @@ pub fn function(name: &str) -> Option<Function> {
     })
 }
 
-/// Reads digits whose commas, if there are any, divide thousands.
+/// Parses a number. Any commas must be thousands separators.
 fn digits(written: &str) -> Option<f64> {
     let written: String = written.chars().map(narrow).collect();
     let is_grouped = written.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
     written.replace(',', "").parse().ok().filter(|number: &f64| is_grouped && number.is_finite())
 }
 
-/// Removes the error that binary fractions add to a product such as 1.1 × 100.
+/// Rounds away the floating-point error in a product such as 1.1 × 100.
 fn tidy(number: f64) -> f64 {
     (number * 1e6).round() / 1e6
 }
 
-/// Makes an amount, or with no number the relation alone.
+/// Builds an amount from a relation and a number. If there is no number, returns just the relation.
 fn bound(relation: Relation, number: &Meaning) -> Option<Meaning> {
     if *number == Meaning::Nothing {
         return Some(Meaning::Relation(relation));
@@ -105,7 +105,7 @@ fn around(target: &Meaning, slack: f64) -> Option<Meaning> {
     range(&end(middle - slack), &end(middle + slack))
 }
 
-/// Joins a lower limit and an upper one, given in either order.
+/// Combines a lower and an upper limit, given in either order.
 fn both(first: &Meaning, second: &Meaning) -> Option<Meaning> {
     let (first, second) = (first.amount()?.bounds.clone(), second.amount()?.bounds.clone());
     let bounds = Bounds {
@@ -126,7 +126,7 @@ fn date(year: &Meaning, month: f64, day: f64) -> Option<Date> {
     Date::new(year as i16, month as i8, day as i8).ok()
 }
 
-/// Makes the period of some months in the year that is the call's first argument.
+/// Builds the period from month `first` to month `last` of the year in the call's first argument.
 fn months(call: &Call, first: f64, last: f64) -> Option<Meaning> {
     period(Some(date(call.at(0), first, 1.0)?), Some(date(call.at(0), last, 1.0)?.last_of_month()))
 }

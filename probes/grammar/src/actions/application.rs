@@ -1,4 +1,4 @@
-//! The functions that build demands on tool calls and on usage, and comparisons with a case's answer key.
+//! The functions that build demands on tool calls and usage, and comparisons with a case's answer key.
 
 use serde_json::{Map, Value};
 use specprobe_checks::{Allowance, Bounds, Calls, Check, Near, Number, Step, Test, Text, Unit};
@@ -11,13 +11,13 @@ use crate::lower::whole;
 use crate::meaning::{Joint, Meaning, Relation, Tool};
 use crate::requirement::Demand;
 
-/// A word with one of these endings says what sort of tool is meant, as in "the cheapest tool", and is not its name.
+/// Adjective endings. A word with one describes a tool rather than naming it, as in "the cheapest tool".
 const ADJECTIVE_ENDINGS: [&str; 12] =
     ["est", "ous", "ive", "ble", "al", "ant", "ent", "ful", "ary", "ic", "less", "ing"];
 
 pub fn function(name: &str) -> Option<Function> {
     Some(match name {
-        // Words that no server would take for a tool's name may describe one, even in quotation marks.
+        // Text that is not a valid tool name may be a description of a tool, even in quotation marks.
         "tool" => |call| {
             call.at(0).map(|name| {
                 let is_sure = is_name(name.text()?) || Template(name.text()?).placeholders().next().is_some();
@@ -29,7 +29,7 @@ pub fn function(name: &str) -> Option<Function> {
             |call| call.at(0).map(|words| tool(words, Some(Text::template(format!("{} tool", words.text()?)))))
         }
         "any_tool" => |_| Some(Meaning::Tool(Box::new(Tool { calls: Calls::default(), unsure: None }))),
-        // Only its name shows that a variable lists tools, and not someone to call.
+        // Only the variable's name shows that it lists tools, rather than a person to call.
         "listed_tools" => |call| {
             let variable = Template(call.at(0).text()?).leading_placeholder()?;
             lists_calls(variable.name).then(|| tool(call.at(0), None))?
@@ -38,7 +38,7 @@ pub fn function(name: &str) -> Option<Function> {
             let is_adjective = |word: &str| ADJECTIVE_ENDINGS.iter().any(|ending| word.ends_with(ending));
             (!call.words.split(' ').any(is_adjective)).then(|| Meaning::Text(call.words.into()))
         },
-        // A name such as `heap.Init` or `sort()` is code's, since servers allow no such marks in a tool's.
+        // A name such as `heap.Init` or `sort()` refers to code, since tool names cannot contain those characters.
         "code_name" => |call| is_name(call.at(0).text()?).then(|| call.at(0).clone()),
         "either" => |call| Some(Meaning::List(call.items().cloned().collect(), Some(Joint::Or))),
         "argument" => |call| {
@@ -56,7 +56,7 @@ pub fn function(name: &str) -> Option<Function> {
 
         "calls" => |call| call.at(0).map(|tool| counted(tool, call.at(1))),
         "calls_only" => |call| of_tools(call, |all| Some(Test::CallsOnly(all))),
-        // "Calls only X" may or may not require a call, so a sample with none is for the judge.
+        // "Calls only X" may or may not require a call, so a sample with no calls goes to the judge.
         "calls_just" => |call| {
             let each = [Step::Each(Unit::ToolCalls).if_present()];
             of_tools(call, |all| Some(Check::from(Test::CallsOnly(all)).within(&each)))
@@ -68,7 +68,7 @@ pub fn function(name: &str) -> Option<Function> {
         "before" => |call| {
             of_tools(call, |all| places(&all).map(|[first, second]| Test::InOrder(vec![first, second.if_present()])))
         },
-        // Takes the tool that has to wait, then the one that it waits for.
+        // The arguments are the later tool, then the tool that must be called before it.
         "only_after" => |call| {
             of_tools(call, |all| {
                 let [later, earlier] = places(&all)?;
@@ -82,7 +82,7 @@ pub fn function(name: &str) -> Option<Function> {
             let bounds = Bounds { in_full: false, ..call.at(1).amount().filter(|it| !it.is_bare)?.bounds.clone() };
             test(Test::Usage(Box::new(Allowance { of: named(call.at(0).text()?), bounds })))
         },
-        // Each passes an amount on if its number is of a size that leaves no doubt what it measures.
+        // These two accept an amount only if its size makes clear what it measures.
         "if_at_most" => |call| (stated(call.at(0))? <= call.at(1).fixed()?).then(|| call.at(0).clone()),
         "if_above" => |call| {
             let is_large = stated(call.at(0)).is_none_or(|number| Some(number) > call.at(1).fixed());
@@ -113,7 +113,7 @@ fn tool(name: &Meaning, unsure: Option<Text>) -> Option<Meaning> {
     Some(Meaning::Tool(Box::new(Tool { calls: template(name)?.into(), unsure })))
 }
 
-/// Takes a tool, then the values of its arguments and the demands on them.
+/// Adds argument constraints to a tool. Takes the tool, then a list of argument values and demands on the arguments.
 fn with(call: &Call) -> Option<Meaning> {
     let (mut tool, mut values, mut demands) = (call.at(0).tool()?.clone(), None::<Value>, Vec::new());
     for argument in call.at(1).items() {
@@ -137,7 +137,7 @@ fn counted(tool: &Meaning, times: &Meaning) -> Option<Meaning> {
     Some(Meaning::Demand(Demand::Tools { check: test.into(), unsure: tool.unsure.clone().into_iter().collect() }))
 }
 
-/// Makes one demand of all the tools among the call's arguments.
+/// Builds a single demand from all the tools in the call's arguments.
 fn of_tools<T: Into<Check>>(call: &Call, make: impl Fn(Vec<Calls>) -> Option<T>) -> Option<Meaning> {
     let tools = call.items().map(Meaning::tool).collect::<Option<Vec<_>>>()?;
     let check = make(tools.iter().map(|tool| tool.calls.clone()).collect())?.into();
@@ -147,19 +147,19 @@ fn of_tools<T: Into<Check>>(call: &Call, make: impl Fn(Vec<Calls>) -> Option<T>)
     }))
 }
 
-/// Returns the places of two tools that are known by their names alone.
+/// Returns the steps that select the calls of two tools, or `None` unless there are two, each given only by name.
 fn places(all: &[Calls]) -> Option<[Step; 2]> {
     let place = |calls: &Calls| calls.tool.clone().filter(|name| *calls == name.clone().into()).map(Step::Call);
     all.iter().map(place).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-/// Returns the number in an amount, unless it is a variable.
+/// Returns the number in an amount, or `None` if it is a variable.
 fn stated(amount: &Meaning) -> Option<f64> {
     let Bounds { min, above, max, below, exactly, about, .. } = &amount.amount()?.bounds;
     [max, below, min, above, exactly, about].into_iter().flatten().next()?.fixed()
 }
 
-/// Takes the target, then any tolerance, then any words that limit the difference.
+/// Builds a `near` test. Takes the target, an optional tolerance, and an optional relation such as "less than".
 fn near(call: &Call) -> Option<Meaning> {
     let to = match call.at(0) {
         Meaning::Number(quantity) => quantity.number.clone(),

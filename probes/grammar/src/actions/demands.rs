@@ -7,7 +7,7 @@ use super::{Call, Function};
 use crate::meaning::Meaning;
 use crate::requirement::{Clause, Demand, Role};
 
-/// A bare length above this, as in "a 100-word ad", is a target and not an exact number.
+/// A bare length above this is an approximate target rather than an exact count, as in "a 100-word ad".
 const LONGEST_EXACT_LENGTH: f64 = 20.0;
 
 pub fn function(name: &str) -> Option<Function> {
@@ -47,7 +47,7 @@ pub fn function(name: &str) -> Option<Function> {
         "not" => |call| call.at(0).demand()?.negated().map(Meaning::Demand),
         "all" => |call| joined(call.arguments.iter(), Demand::All),
         "any" => |call| match joined(call.items(), Demand::Any)? {
-            // A lone variable may be a list, of which one item is enough.
+            // A single variable may hold a list, in which case any one item is enough.
             Meaning::Demand(Demand::Test(Test::Contains(text))) if text.as_str().contains("{{") => {
                 Some(Meaning::Demand(Demand::Any(vec![Demand::Test(Test::Contains(text))])))
             }
@@ -116,7 +116,7 @@ fn count(amount: &Meaning, unit: &Meaning, filter: &Meaning) -> Option<Meaning> 
     Some(Meaning::Demand(Demand::Count { unit, bounds, filter: filter.demand().map(Box::new) }))
 }
 
-/// Takes places from the outermost to the innermost, then the demand. A list of places stands for each of them.
+/// Scopes a demand. Takes places from outermost to innermost, then the demand. A list of places means each of them.
 fn at(call: &Call) -> Option<Meaning> {
     let (demand, places) = call.arguments.split_last()?;
     let placed = |demand: Demand, places: &Meaning| {
@@ -126,7 +126,7 @@ fn at(call: &Call) -> Option<Meaning> {
     places.iter().rev().try_fold(demand.demand()?, placed).map(Meaning::Demand)
 }
 
-/// Where an output has several tables, "the table" is one that has what is asked for, but a ban is on all of them.
+/// Applies a demand to "the table". If there are several, one must meet a requirement, but all must obey a ban.
 fn in_table(demand: Demand) -> Demand {
     match demand {
         Demand::All(parts) | Demand::Each(parts) => Demand::All(parts.into_iter().map(in_table).collect()),
@@ -136,7 +136,7 @@ fn in_table(demand: Demand) -> Demand {
     }
 }
 
-/// Makes a clause of the call's demand, or without one a clause for the judge.
+/// Builds a clause from the call's demand. With no demand, the clause is left to the judge.
 fn clause(call: &Call, role: Role) -> Option<Meaning> {
     let demand = if call.arguments.is_empty() { Demand::Open } else { call.at(0).demand()? };
     Some(Meaning::Clause(Clause { span: call.span.clone(), role, demand }))

@@ -1,6 +1,6 @@
-//! The right-hand side of a rule: an expression that builds a phrase's meaning from those of its parts.
+//! The right-hand side of a rule: an expression that builds a phrase's meaning from the meanings of its parts.
 //!
-//! A function returns `None` where its arguments make no sense together, and the phrase is then not made.
+//! A function returns `None` if its arguments make no sense together, which rejects the phrase.
 
 mod amounts;
 mod application;
@@ -24,9 +24,9 @@ pub enum Action {
 
 type Function = fn(&Call) -> Option<Meaning>;
 
-/// What a function is given.
+/// The input to an action function.
 pub struct Call<'c> {
-    /// An optional part that is absent is left out. A call whose arguments are all absent is absent too.
+    /// The arguments, omitting optional parts that did not match. If all are omitted, the call itself is skipped.
     arguments: Vec<Meaning>,
     /// The words that the rule matched.
     words: &'c str,
@@ -45,7 +45,7 @@ impl Call<'_> {
 }
 
 impl Action {
-    /// Reads an expression from a rule file.
+    /// Parses an action expression from a rule file.
     pub fn read(mut source: &'static str) -> Self {
         let action = Self::read_from(&mut source);
         assert!(source.is_empty(), "an action goes on with {source}");
@@ -98,7 +98,7 @@ impl Action {
     }
 }
 
-/// Finds a unit, a form or a measure by the name that the check language gives it.
+/// Looks up a unit, form or measure by its name in the check language.
 fn named<T: DeserializeOwned>(name: &str) -> T {
     serde_json::from_value(name.into()).unwrap_or_else(|_| panic!("the check language has no {name}"))
 }

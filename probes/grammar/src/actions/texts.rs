@@ -1,4 +1,4 @@
-//! The functions that build texts, and the units and places that are named by a text or a number.
+//! The functions that build texts, and units and places that take a text or a number.
 
 use specprobe_checks::{Pattern, Step, Text, Unit};
 use specprobe_types::text::is_han;
@@ -6,9 +6,9 @@ use specprobe_types::text::is_han;
 use super::{Call, Function};
 use crate::meaning::Meaning;
 
-/// In words. What someone "says" at greater length is its gist, which other words could say as well.
+/// The maximum number of words that "says" takes literally. Anything longer is a gist that may be paraphrased.
 const LONGEST_SAYING: usize = 3;
-/// In Chinese characters.
+/// The maximum length of a name, in Chinese characters.
 const LONGEST_NAME: usize = 8;
 
 pub fn function(name: &str) -> Option<Function> {
@@ -22,7 +22,7 @@ pub fn function(name: &str) -> Option<Function> {
         "short" => {
             |call| call.at(0).map(|text| (length_in_words(text.text()?) <= LONGEST_SAYING).then(|| text.clone()))
         }
-        // A past participle or an adverb describes a name, and is no part of it.
+        // A past participle or an adverb describes a name and is not part of it.
         "noun" => |call| {
             let last = call.words.rsplit([' ', '-']).next()?;
             let describes = last.starts_with(char::is_lowercase)
@@ -31,7 +31,7 @@ pub fn function(name: &str) -> Option<Function> {
                 .then(|| Meaning::Text(call.words.into()))
         },
         "join" => |call| call.items().map(Meaning::text).collect::<Option<String>>().map(Meaning::Text),
-        // Takes the "Day" of "Day X".
+        // Extracts "Day" from "Day X".
         "label" => |call| call.at(0).text()?.strip_suffix(" X").map(|label| Meaning::Text(label.into())),
 
         "occurrences" => |call| call.at(0).map(|text| Some(Meaning::Unit(Unit::Text(template(text)?)))),
@@ -62,7 +62,7 @@ pub fn function(name: &str) -> Option<Function> {
             let loosened = |steps: &[Step]| steps.iter().cloned().map(Step::if_present).collect();
             call.at(0).map(|place| Some(Meaning::Place(loosened(place.place()?))))
         },
-        // Where there is no bullet, "no bullet is long" may well be true.
+        // "No bullet is long" may be true of an output with no bullets.
         "each_if_any" => |call| {
             let unit = call.at(0).unit()?;
             Some(Meaning::Place(vec![if unit.is_length() { Step::Each(unit) } else { Step::Each(unit).if_present() }]))
@@ -76,7 +76,7 @@ pub fn function(name: &str) -> Option<Function> {
             number if number < 1.0 => None,
             number => among(call, |of| Step::Nth { of, number: number as usize }),
         },
-        // Takes places from the outermost to the innermost.
+        // The arguments are places, from outermost to innermost.
         "inside" => |call| {
             let steps = call.arguments.iter().map(Meaning::place).collect::<Option<Vec<_>>>()?;
             Some(Meaning::Place(steps.concat()))
@@ -89,7 +89,7 @@ pub fn template(text: &Meaning) -> Option<Text> {
     text.text().map(Text::template)
 }
 
-/// Builds a regular expression from a rule's constants and the sentence's texts, which match themselves.
+/// Builds a regular expression. Constants from the rule are used as syntax, and text from the sentence is escaped.
 pub fn pattern(call: &Call) -> Option<Pattern> {
     let source = |part: &Meaning| match part {
         Meaning::Text(text) => Some(escape(text)),
@@ -99,12 +99,12 @@ pub fn pattern(call: &Call) -> Option<Pattern> {
     call.items().map(source).collect::<Option<String>>()?.try_into().ok()
 }
 
-/// Escapes a text, but not its variables, which are escaped when they are filled in.
+/// Escapes text for a regular expression, keeping placeholders. Their values are escaped when they are filled in.
 fn escape(text: &str) -> String {
     regex::escape(text).replace(r"\{\{", "{{").replace(r"\}\}", "}}")
 }
 
-/// Reads a regular expression as the sentence writes it: bare, quoted or between slashes.
+/// Parses a regular expression written in a sentence: bare, quoted or between slashes.
 fn written_pattern(words: &str) -> Option<Pattern> {
     let source = if words.starts_with(['^', '/']) { words } else { inside(words) };
     let between = |ending| source.strip_prefix('/')?.strip_suffix(ending);
@@ -112,7 +112,7 @@ fn written_pattern(words: &str) -> Option<Pattern> {
     ignoring_case.unwrap_or_else(|| between("/").unwrap_or(source).to_owned()).try_into().ok()
 }
 
-/// Counts two Chinese characters as a word.
+/// Counts words, treating two Chinese characters as one.
 fn length_in_words(text: &str) -> usize {
     text.split_whitespace().count().max(text.chars().filter(|c| is_han(*c)).count() / 2)
 }
@@ -125,7 +125,7 @@ fn inside(quotation: &str) -> &str {
     characters.as_str()
 }
 
-/// Whether a quotation has a gap to fill, as in "Dear [name]", "Step X" or "The answer is ...".
+/// Returns whether a quotation has a blank to fill in, as in "Dear [name]", "Step X" or "The answer is ...".
 fn is_template(text: &str) -> bool {
     let text = text.replace("{{", "").replace("}}", "");
     let has_slot = |(open, close)| {
@@ -143,7 +143,8 @@ fn named(call: &Call, step: fn(Text) -> Step) -> Option<Meaning> {
     call.at(0).map(|name| Some(Meaning::Place(vec![step(template(name)?)])))
 }
 
-/// Selects among units. Code may not recognise an output's items or sections, so their absence is for the judge.
+/// Builds a step that selects by unit. Code may fail to recognize some units, such as items or sections, so finding
+/// none of those refers the check to the judge.
 fn among(call: &Call, step: impl Fn(Unit) -> Step) -> Option<Meaning> {
     let unit = call.at(0).unit()?;
     let is_vague = matches!(unit, Unit::Items | Unit::Sections | Unit::Subsections | Unit::Headings | Unit::CodeBlocks);

@@ -36,7 +36,7 @@ fn find(subject: &Subject) -> Vec<Violation> {
     denied.chain(exclusive_checks(subject)).map(|pair| Violation::between(pair, message, help)).collect()
 }
 
-/// Each check is compared with this many before it, which keeps the time linear.
+/// The number of preceding checks that each check is compared with. The limit keeps the time linear.
 const LOOK_BACK: usize = 500;
 
 fn exclusive_checks<'a>(subject: &'a Subject) -> Vec<[&'a Criterion; 2]> {
@@ -61,21 +61,22 @@ fn exclusive_checks<'a>(subject: &'a Subject) -> Vec<[&'a Criterion; 2]> {
     pairs
 }
 
-/// An imported criterion is often a scenario, and the part that code did not understand says when it applies.
+/// Returns whether a criterion is unconditional. An imported one is often a scenario, whose unparsed part may say when
+/// it applies.
 fn always_applies(subject: &Subject, criterion: &Criterion) -> bool {
     subject.spec.source.format == Format::Native || subject.is_checked(criterion)
 }
 
-/// After one of these, "not" may belong to a condition or a clause, so that both sentences can hold.
+/// Words that may put "not" inside a condition or a subclause, so that a sentence and its negation can both hold.
 const QUALIFIERS: [&str; 20] = [
     "if", "when", "while", "where", "unless", "given", "that", "which", "what", "who", "whose", "whether", "why",
     "some", "may", "with", "如", "若", "当", "时",
 ];
 
-/// What a plain sentence claims, and whether it denies that.
+/// Returns a simple sentence's normalized claim and whether it is negated, or `None` if the sentence is not simple.
 fn claim(criterion: &Criterion) -> Option<(String, bool)> {
     let words = words::words(&criterion.text);
-    // So may a bare 不, as in 列出不合格的供应商.
+    // A bare 不 may also belong to a subclause, as in 列出不合格的供应商.
     let is_qualified = words.iter().any(|word| QUALIFIERS.contains(&word.text.as_str()))
         || words.iter().skip(1).any(|word| ["不", "没有"].contains(&word.text.as_str()));
     let negations = words.iter().filter(|word| word.class == Class::Negation).count();
@@ -84,7 +85,7 @@ fn claim(criterion: &Criterion) -> Option<(String, bool)> {
         .map(|word| word.text.as_str())
         .filter(|word| !["do", "does", "a", "an", "the", "any"].contains(word));
     let stems: Vec<_> = stems.map(|word| word.strip_suffix('s').unwrap_or(word)).collect();
-    // The symbols that words leave out matter in a quotation.
+    // `words` drops symbols, but they matter inside a quotation.
     let symbols: String = criterion
         .text
         .trim_end_matches(['.', '。'])

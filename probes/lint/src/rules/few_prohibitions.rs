@@ -50,7 +50,7 @@ const ENGLISH: [&str; 12] = [
 ];
 const PHRASES: [&str; 12] =
     ["out of", "leave out", "rule out", "避免", "杜绝", "只能", "只使用", "只用", "仅", "排除", "无需", "别用"];
-/// These have 不 in them, and forbid nothing.
+/// Words that contain 不 but do not forbid anything.
 const NOT_PROHIBITIONS: [&str; 10] =
     ["不少于", "不低于", "不同", "不断", "不足", "不确定", "不仅", "不管", "不论", "不妨"];
 
@@ -80,7 +80,7 @@ fn find(Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
     vec![Violation::new(line, excerpt, message, help)]
 }
 
-/// A test suite measures a model, and does not steer one.
+/// Returns whether a spec is a test suite, which measures a model rather than instructing it.
 fn is_test_suite(spec: &Spec) -> bool {
     let has_own_prompt = spec.prompt.is_some() || spec.system.is_some() || !spec.messages.is_empty();
     spec.tasks.is_empty() && (has_own_prompt || !spec.cases.is_empty())

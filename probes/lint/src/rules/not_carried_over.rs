@@ -27,7 +27,7 @@ specprobe 无法沿用 promptfoo 配置中的这一部分。
 
 fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
     let help = language.pick("replace it, or leave that part to promptfoo", "请替换它，或把这一部分留给 promptfoo");
-    // A configuration's risks are what keeps its prompts and providers from being used.
+    // A promptfoo spec's risks list the unsupported features of its prompts and providers.
     let risks = spec.risks.iter().filter(|_| spec.source.format == Format::Promptfoo);
     let of_criteria = spec.criteria().filter_map(|criterion| {
         let what = Assertion::among(subject.probes(criterion)).next()?.obstacle()?;

@@ -30,7 +30,7 @@ that the sentence forbids, is not reported.
     find,
 };
 
-/// In bytes, of one item. Unclosed quotation marks would otherwise make the search quadratic.
+/// The number of bytes searched per item. Unclosed quotation marks would otherwise make the search quadratic.
 const SEARCHED: usize = 16 << 10;
 
 const DEFINE_IT: [&str; 2] = [
@@ -38,7 +38,7 @@ const DEFINE_IT: [&str; 2] = [
     "在每个用例的 `vars` 中给它赋值，或者直接写出它的值",
 ];
 
-/// Quotations come first, so that what they hold is passed over.
+/// Matches placeholder text. Quotations are matched first, so that their contents are skipped.
 static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     let patterns = [
         r#"(?<quoted>`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」)"#,
@@ -54,7 +54,7 @@ static MARKS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
-    // Its prompts are templates of another kind, and its criteria are test data.
+    // promptfoo prompts use another template syntax, and its criteria are test data.
     if spec.source.format == Format::Promptfoo {
         return Vec::new();
     }
@@ -68,7 +68,7 @@ fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
             );
             findings.push(Violation::new(line, mark, message, help));
         }
-        // Other formats have no cases, and use such braces for templates of their own.
+        // Other formats have no cases, and use double braces for their own templates.
         if let Some(Placeholder { name, written }) =
             variables(text).find(|found| spec.source.format == Format::Native && !spec.defines(found.name))
         {
@@ -79,7 +79,8 @@ fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
     findings
 }
 
-/// Finds a variable that `new` left for the user to fill in. Outside a draft, anything may be test data.
+/// Finds a variable that `new` left for the user to fill in. Only drafts are checked, since elsewhere any value may be
+/// test data.
 fn unfilled_variable(Subject { spec, language, .. }: &Subject) -> Option<Violation> {
     let mut variables = spec.cases.iter().filter(|_| spec.draft).flat_map(|case| &case.vars);
     let (name, _) = variables.find(|(_, value)| value.as_str() == UNFILLED)?;
@@ -87,7 +88,7 @@ fn unfilled_variable(Subject { spec, language, .. }: &Subject) -> Option<Violati
     Some(Violation::new(0, UNFILLED, message, language.pick(DEFINE_IT[0], DEFINE_IT[1])))
 }
 
-/// For each variable that only some cases define, the first case that needs it and does not.
+/// Reports each variable that only some cases define, naming the first case that needs it but lacks it.
 fn gaps(Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
     let criteria = spec.acceptance.iter().map(|criterion| criterion.text.as_str());
     let for_all: BTreeSet<_> = criteria.chain(spec.standing_templates()).flat_map(variables).collect();
@@ -107,7 +108,7 @@ fn texts(spec: &Spec) -> impl Iterator<Item = (u32, &str)> {
     let items = [&spec.inputs, &spec.outputs, &spec.constraints, &spec.risks].into_iter().flatten();
     let sent = spec.standing_templates().chain(spec.request_templates().filter(|text| *text != spec.goal));
     let whole = [&*spec.goal].into_iter().chain(sent).map(|text| (0, text));
-    // A scenario's tables and doc strings are test data, in which anything may stand.
+    // A scenario's tables and doc strings are test data, which may contain anything.
     let criteria = spec.criteria().map(|it| (it.line, it.text.split("\n\"\"\"").next().unwrap_or_default()));
     let tasks =
         spec.tasks.iter().filter(|_| spec.source.format == Format::Native).map(|task| (task.line, task.name.as_str()));
@@ -122,14 +123,14 @@ fn mark(text: &str) -> Option<&str> {
     let before = text[..found.start()].to_lowercase();
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| before.contains(phrase));
     let is_denied = words::words(&before).iter().any(|word| word.class == Class::Negation);
-    // "No more than TBD words" denies nothing.
+    // "No more than TBD words" is a bound, not a ban on "TBD".
     let is_bound = ["than", "exceed", "超过", "少于"].iter().any(|word| before.trim_end().ends_with(word));
     let is_topic = (is_denied && !is_bound) || says(&["without ", "placeholder", "占位", "状态"]);
     let is_mention = is_topic && !found.as_str().starts_with(['[', '【', '<']);
     (!is_mention).then(|| found.as_str().trim_matches([' ', ':', '：', '，', '。', '；']))
 }
 
-/// Returns the placeholders that look like the name of a variable, as against another tool's expression.
+/// Returns the placeholders that look like variable names, rather than expressions for another template engine.
 fn variables(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
     Template(text).placeholders().filter(Placeholder::is_name)
 }

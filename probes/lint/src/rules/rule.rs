@@ -10,14 +10,14 @@ pub struct Rule {
     pub code: &'static str,
     pub name: &'static str,
     pub severity: Severity,
-    /// What it finds and why that matters, with examples.
+    /// An explanation of what the rule finds and why it matters, with examples.
     pub english: &'static str,
     pub chinese: &'static str,
     #[serde(skip)]
     pub(super) find: fn(&Subject) -> Vec<Violation>,
 }
 
-/// What a rule found, before it is given the rule's code and severity.
+/// A rule's finding, before the rule's code and severity are added.
 pub(super) struct Violation {
     pub place: Place,
     pub other: Option<Place>,
@@ -27,7 +27,7 @@ pub(super) struct Violation {
 
 impl Rule {
     pub(crate) fn apply(&self, subject: &Subject) -> Vec<Diagnostic> {
-        // Line 0 is in another file, such as a table of cases.
+        // Line 0 means that the item is not on a line of this file; for example, it is in a table of cases.
         let placed =
             |place: Place| Place { line: if place.line == 0 { subject.spec.source.line } else { place.line }, ..place };
         let diagnostic = |Violation { place, other, message, help }| {

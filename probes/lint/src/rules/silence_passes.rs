@@ -35,7 +35,7 @@ fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
         subject.is_checked(criterion) && subject.probes(criterion).iter().all(passes)
     };
     let cases = spec.cases_or_default();
-    // What all cases share usually demands something, and then no case needs a look.
+    // The shared criteria usually require something, in which case there is no need to check each case.
     if !spec.acceptance.iter().all(|criterion| accepts_silence(&cases[0], criterion)) {
         return Vec::new();
     }

@@ -30,9 +30,9 @@ understanding is fine, so long as it says what to look for.
     find,
 };
 
-/// In words. A longer subject probably holds a requirement of its own.
+/// The maximum number of words in the subject. A longer one probably holds a requirement of its own.
 const LONGEST_SUBJECT: usize = 3;
-/// After the adjective in English, and before it in Chinese.
+/// Phrases that ask for an unlimited amount. They follow the adjective in English and precede it in Chinese.
 const UNBOUNDED: [&str; 6] = ["as possible", "as you can", "尽量", "尽可能", "尽力", "越好"];
 
 const AMOUNTS: [&str; 11] = ["short", "long", "brief", "concise", "many", "simple", "简", "短", "长", "多", "少"];
@@ -76,14 +76,15 @@ fn find(subject: &Subject) -> Vec<Violation> {
     subject.spec.criteria().filter_map(finding).collect()
 }
 
-/// In "Asks whether the delivery was good" and 评级为优秀, the praise is the output's own.
+/// Returns whether the praise is something that the output says, as in "Asks whether the delivery was good" or
+/// 评级为优秀.
 fn is_reported(criterion: &Criterion) -> bool {
     const REPORTING: &str = "says states asks whether rating grade status 是否 询问 指出 推荐 给出 评级 等级 状态";
     let text = criterion.text.to_lowercase();
     REPORTING.split(' ').any(|word| text.contains(word))
 }
 
-/// The word at fault, where praise is all that the sentence says of its subject.
+/// Returns the vague word if the sentence does nothing but praise its subject.
 fn empty_praise(words: &[Word]) -> Option<&Word> {
     let first = |class: Class| words.iter().find(|word| word.class == class);
     if first(Class::Negation).is_some() {

@@ -25,7 +25,7 @@ Imported specs are only held to this where they state a goal apart from their ti
     find,
 };
 
-/// In words: with more than this, even "improve" is told what to aim at.
+/// The maximum number of content words in a vague goal. With more, even "improve" has a clear target.
 const BARE_OBJECT: usize = 2;
 
 fn find(Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
