@@ -1,11 +1,11 @@
-//! Times and JSON as columns.
+//! Converts times and JSON to and from columns.
 
 use jiff::Timestamp;
 use rusqlite::Row;
 use rusqlite::types::Type;
 use serde::de::DeserializeOwned;
 
-/// Writes a time in a fixed width, so that times sort as text.
+/// Formats a time with a fixed width, so that times sort correctly as text.
 pub(crate) fn stamp(time: Timestamp) -> String {
     format!("{time:.9}")
 }

@@ -1,4 +1,4 @@
-//! Judges' replies, kept so that the same request is not paid for twice.
+//! Caches judges' replies, so that the same request is not paid for twice.
 
 use jiff::Timestamp;
 use rusqlite::OptionalExtension;

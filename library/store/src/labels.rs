@@ -1,4 +1,4 @@
-//! People's labels, which are kept beside a run's verdicts.
+//! Stores people's labels, separately from a run's verdicts.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,12 +13,12 @@ use crate::summaries::recount;
 use crate::writer::Writer;
 
 impl Library {
-    /// Returns all of a run's labels in the order of their times, with those that were replaced or withdrawn.
+    /// Returns all of a run's labels sorted by time, including replaced and withdrawn ones.
     pub fn labels(&self, run: RunId) -> Result<Vec<Label>> {
         read_labels(&self.db, run)
     }
 
-    /// Returns those of [`Self::labels`] that are about one trial.
+    /// Returns the [`Self::labels`] of one trial.
     pub fn labels_of(&self, run: RunId, trial: &Trial) -> Result<Vec<Label>> {
         labels_of_trial(&self.db, run, trial)
     }
@@ -29,7 +29,7 @@ impl Library {
         Ok(read.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?)
     }
 
-    /// Returns the runs that have a label which has not been withdrawn.
+    /// Returns the runs that have at least one label that has not been withdrawn.
     pub fn labelled_runs(&self) -> Result<HashSet<RunId>> {
         let mut read = self.db.prepare_cached(
             "SELECT run FROM (SELECT run, body, max(made) FROM labels GROUP BY run, spec, case_id, repeat, criterion)
@@ -38,7 +38,7 @@ impl Library {
         Ok(read.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
-    /// Brings the labels on some of a run's trials up to date, which is quicker than reading the trials again.
+    /// Reapplies a run's current labels to trials in memory, which is faster than reading the trials again.
     pub fn lay_labels(&self, run: RunId, trials: &mut [Trial]) -> Result<()> {
         Label::lay_all(&self.labels(run)?, trials);
         Ok(())
@@ -46,9 +46,9 @@ impl Library {
 }
 
 impl Writer<'_> {
-    /// Adds labels to a stored run, keeps its summary true, and returns how many of them were new.
+    /// Adds labels to a stored run, updates its summary, and returns the number of new labels.
     ///
-    /// One that is known only gains its note, which an export without text leaves out.
+    /// For a label that is already stored, only a missing note is added, since an export without text omits notes.
     pub fn add_labels(&self, run: &Run, labels: &[Label]) -> Result<usize> {
         let mut add = self.db.prepare_cached("INSERT OR IGNORE INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
         let mut add_note = self.db.prepare_cached(

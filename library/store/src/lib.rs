@@ -1,4 +1,4 @@
-//! The library's SQLite file, which keeps specs with their versions, and runs with their samples.
+//! The library's SQLite file, which stores specs with their versions, and runs with their samples.
 
 mod baselines;
 mod columns;

@@ -25,7 +25,7 @@ impl Library {
         folder.join(FILE).is_file()
     }
 
-    /// Tells whether a path is that of a library's database, or of a file that SQLite keeps beside it.
+    /// Returns whether a path is a library's database or one of SQLite's side files.
     pub fn owns(path: &Path) -> bool {
         let suffix = path.file_name().and_then(|name| name.to_str()?.strip_prefix(FILE));
         suffix.is_some_and(|suffix| ["", "-wal", "-shm", "-journal"].contains(&suffix))
@@ -53,7 +53,7 @@ impl Library {
         }
     }
 
-    /// A library with nothing in it and no file, for commands that only read.
+    /// Creates an empty in-memory library, for read-only commands.
     pub fn empty(folder: &Path) -> Result<Self> {
         let library = Self { db: Connection::open_in_memory()?, folder: folder.into(), boundary: Boundary::default() };
         library.migrate()?;
@@ -65,7 +65,7 @@ impl Library {
         Self { boundary, ..self }
     }
 
-    /// Returns a number that changes when another connection writes. It means nothing to any other connection.
+    /// Returns a number that changes when another connection writes. It is not comparable across connections.
     pub fn data_version(&self) -> Result<i64> {
         Ok(self.db.pragma_query_value(None, "data_version", |row| row.get(0))?)
     }
@@ -74,7 +74,7 @@ impl Library {
         &self.folder
     }
 
-    /// Takes the write lock at once, so that writers queue instead of failing halfway.
+    /// Starts a transaction that takes the write lock immediately, so that writers queue instead of failing halfway.
     pub(crate) fn write(&self) -> rusqlite::Result<Transaction<'_>> {
         Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)
     }
@@ -82,13 +82,13 @@ impl Library {
     fn migrate(&self) -> Result<()> {
         self.db.pragma_update(None, "page_size", 16384)?;
         self.enter_wal_mode()?;
-        // The format is read again under the lock, since another process may have got here first.
+        // The format is read again under the lock, since another process may have migrated it first.
         let transaction = self.write()?;
         migrations::migrate(&transaction)?;
         Ok(transaction.commit()?)
     }
 
-    /// Brings a temporary copy up to date, for a library that cannot be written. The copy refuses writes too.
+    /// Migrates a temporary copy of a read-only library. The copy is read-only too.
     fn migrated_copy(self) -> Result<Self> {
         let mut copy = Connection::open("")?;
         Backup::new(&self.db, &mut copy)?.run_to_completion(i32::MAX, Duration::ZERO, None)?;
@@ -99,13 +99,13 @@ impl Library {
         Ok(Self { db: copy, ..self })
     }
 
-    /// Runs `read` on one view of the library, whatever other processes write meanwhile.
+    /// Runs `read` on a consistent snapshot of the library, unaffected by concurrent writes.
     pub fn snapshot<T, E: From<StoreError>>(&self, read: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
         let _view = self.db.unchecked_transaction().map_err(StoreError::from)?;
         read()
     }
 
-    /// SQLite does not wait for the lock that this change needs.
+    /// Switches to write-ahead logging. It retries in a loop because SQLite does not wait for the lock that this needs.
     fn enter_wal_mode(&self) -> rusqlite::Result<()> {
         let deadline = std::time::Instant::now() + LOCK_WAIT;
         loop {
@@ -119,7 +119,7 @@ impl Library {
     }
 }
 
-/// Makes the folder of a new library, and has Git ignore the library, since it will hold prompts and outputs.
+/// Creates a new library's folder and makes Git ignore the library, since it will hold prompts and outputs.
 fn prepare_folder(folder: &Path) -> std::io::Result<()> {
     std::fs::create_dir_all(folder)?;
     let is_shared = std::fs::read_dir(folder)?.next().is_some();
@@ -138,7 +138,7 @@ fn connect(file: &Path) -> rusqlite::Result<(Connection, u32)> {
         Ok((db, format))
     };
     match Connection::open(file).and_then(prepare) {
-        // In a read-only folder SQLite cannot make its side files, and nobody can be writing.
+        // In a read-only folder SQLite cannot create its side files. Nobody can be writing, so open it as immutable.
         Err(error) if file.is_file() && is_read_only(&error) => {
             let escaped = slashed(file).replace('%', "%25").replace('?', "%3f").replace('#', "%23");
             let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;

@@ -1,4 +1,4 @@
-//! Bringing a library's format up to date.
+//! Migrates a library to the current format.
 
 use rusqlite::{Connection, params};
 use serde_json::Value;
@@ -9,7 +9,7 @@ use specprobe_types::secrets::Secrets;
 use crate::columns::json;
 use crate::error::Result;
 
-/// Step N takes a library from format N to N + 1. A released step never changes.
+/// Step N migrates a library from format N to N + 1. A released step must never change.
 const STEPS: [fn(&Connection) -> Result<()>; 3] = [create, to_samples, add_labels];
 
 pub const FORMAT: u32 = STEPS.len() as u32;
@@ -18,7 +18,8 @@ pub(crate) fn format_of(db: &Connection) -> rusqlite::Result<u32> {
     db.pragma_query_value(None, "user_version", |row| row.get(0))
 }
 
-/// Takes the steps that are left. The caller holds one transaction around them, so a kill leaves the old format whole.
+/// Runs the remaining steps. The caller wraps them in one transaction, so a killed process leaves the old format
+/// intact.
 pub(crate) fn migrate(db: &Connection) -> Result<()> {
     for (step, format) in STEPS.iter().zip(1u32..).skip(format_of(db)? as usize) {
         step(db)?;
@@ -35,7 +36,7 @@ fn create(db: &Connection) -> Result<()> {
     ))?)
 }
 
-/// Masks the tokens that were typed into commands, wherever the runs hold them.
+/// Masks the tokens that were typed into commands, wherever they appear in stored runs.
 fn mask_typed_secrets(db: &Connection) -> Result<()> {
     let mut secrets = Secrets::default();
     let mut commands =
@@ -46,7 +47,7 @@ fn mask_typed_secrets(db: &Connection) -> Result<()> {
     if secrets.is_empty() {
         return Ok(());
     }
-    // Otherwise the text that is replaced would stay in the file's free space.
+    // Otherwise the replaced text would remain in the file's free pages.
     db.pragma_update(None, "secure_delete", true)?;
     let json_columns =
         ["runs.setup", "runs.summary", "rubrics.body", "trials.answers", "trials.activity", "exchanges.files"];
@@ -75,7 +76,7 @@ fn mask_typed_secrets(db: &Connection) -> Result<()> {
     Ok(())
 }
 
-/// Turns each prompt and output into a sample, and gives unscored answers their reasons.
+/// Converts each prompt and output to a sample, and adds reasons to unscored answers.
 fn to_samples(db: &Connection) -> Result<()> {
     mask_typed_secrets(db)?;
     db.execute_batch(concat!(include_str!("format-2/samples.sql"), include_str!("format-2/series.sql")))?;
@@ -83,7 +84,7 @@ fn to_samples(db: &Connection) -> Result<()> {
         db.prepare("SELECT id FROM trials")?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
     let mut read_trial = db.prepare("SELECT answers, activity, rubric FROM trials WHERE id = ?")?;
     let mut read_rubric = db.prepare("SELECT body FROM rubrics WHERE id = ?")?;
-    // Each row is deleted as it is read, so that its pages serve the samples and the file does not double.
+    // Delete each row as it is read, so that the samples reuse its pages and the file does not double in size.
     let mut take_exchange = db.prepare("DELETE FROM exchanges WHERE trial = ? RETURNING prompt, output, files")?;
     let mut add_sample = db.prepare("INSERT INTO samples (body) VALUES (?)")?;
     let mut update = db.prepare("UPDATE trials SET answers = ?, activity = ?, sample = ? WHERE id = ?")?;

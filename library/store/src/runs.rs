@@ -26,7 +26,7 @@ impl Library {
             .collect::<Result<_, _>>()?)
     }
 
-    /// Finds the baseline of this name, or the newest run with this label, or the run with this id. `#7` is always an id.
+    /// Finds a run by baseline name, or else the newest with this label, or else by id. `#7` is always an id.
     pub fn find_run(&self, name: &str) -> Result<Option<Run>> {
         let id = name.strip_prefix('#').unwrap_or(name).parse::<RunId>().ok();
         let name = Some(name).filter(|name| id.is_none() || !name.starts_with('#'));
@@ -37,7 +37,7 @@ impl Library {
         Ok(self.db.query_row(&query, params![name, id], run_from).optional()?)
     }
 
-    /// Returns a run's trials in the order in which they were first stored, with their labels laid over them.
+    /// Returns a run's trials in the order that they were first stored, with labels applied.
     pub fn trials(&self, run: RunId) -> Result<Vec<Trial>> {
         read_trials(&self.db, run)
     }
@@ -47,7 +47,7 @@ impl Library {
         read_trial(&self.db, run, result.trial())
     }
 
-    /// Returns the trials of one case in the order of their repeats, with their labels.
+    /// Returns the trials of one case sorted by repeat, with labels applied.
     pub fn trials_of_case(&self, run: RunId, (spec, case): (&str, &str)) -> Result<Vec<Trial>> {
         let condition = "(run, spec, case_id) = (?, ?, ?) ORDER BY repeat";
         let mut trials = trials_where(&self.db, condition, params![run, spec, case])?;
@@ -57,8 +57,8 @@ impl Library {
         Ok(trials)
     }
 
-    /// Finds this library's copy of a run from elsewhere. Ids differ between libraries, so a run is known by its
-    /// label, its set-up and the nanosecond when it started.
+    /// Finds this library's copy of a run from another library. Ids differ between libraries, so runs are matched by
+    /// label, setup and exact start time.
     pub fn copy_of(&self, run: &Run) -> Result<Option<Run>> {
         let mut read = self.db.prepare_cached(&format!("{RUN} WHERE label = ? AND started = ?"))?;
         let alike: Vec<_> =
@@ -71,7 +71,7 @@ impl Library {
         self.sample_as(trial.sample)
     }
 
-    /// Returns a trial's sample as the JSON that is stored, which is quicker to pass on.
+    /// Returns a trial's sample as its stored JSON, which is faster than parsing and reserializing it.
     pub fn sample_json(&self, trial: &Trial) -> Result<Option<Box<RawValue>>> {
         self.sample_as(trial.sample)
     }
@@ -131,7 +131,8 @@ fn trials_where(db: &Connection, condition: &str, values: impl Params) -> Result
     Ok(read.query_map(values, trial)?.collect::<Result<_, _>>()?)
 }
 
-/// Moves a list into room of just its size. A parsed list has room for four, and most criteria have one answer.
+/// Moves a list into an allocation of its exact size. A parsed list has capacity for four, but most criteria have one
+/// answer.
 fn fitted<T>(mut parsed: Vec<T>) -> Vec<T> {
     let mut fitted = Vec::with_capacity(parsed.len());
     fitted.append(&mut parsed);

@@ -16,21 +16,21 @@ use specprobe_types::{Format, Spec};
 use crate::error::Result;
 use crate::library::Library;
 
-/// What can be said of a spec or a reference document without reading it.
+/// The metadata of a spec or a reference document.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Entry {
-    /// Stays the same across edits, and is never given to another entry.
+    /// A key that is stable across edits and never reused.
     pub key: i64,
     pub id: String,
-    /// Absolute.
+    /// The absolute path of the file.
     pub path: PathBuf,
     pub title: String,
     pub format: Format,
     pub language: Language,
     pub criteria: u32,
-    /// Context for writing specs, never a template.
+    /// Whether this is a reference document, which is context for writing specs and never a template.
     pub reference: bool,
-    /// Changes with the content, and not with the path.
+    /// A hash of the content, independent of the path.
     pub fingerprint: String,
 }
 
@@ -44,17 +44,17 @@ pub struct Document {
 
 #[derive(Clone, Debug)]
 pub struct Version {
-    /// Counted from 1.
+    /// The 1-based version number.
     pub number: u32,
     pub saved: Timestamp,
-    /// Where the file was; absolute.
+    /// The absolute path that the file had at the time.
     pub path: PathBuf,
     pub spec: Spec,
-    /// The whole file, or the spec's own document where the file holds several.
+    /// The whole file, or just this spec's document if the file holds several.
     pub text: String,
 }
 
-/// The project's folder, against which paths are stored.
+/// The project's folder. Stored paths are relative to it.
 pub(super) struct Home(PathBuf);
 
 impl Home {
@@ -76,12 +76,12 @@ const LAST_PLACES: &str = "SELECT id, path, max(number) FROM versions GROUP BY i
 const VERSION: &str = "SELECT number, saved, path, spec, text FROM versions WHERE id = ?1";
 
 impl Library {
-    /// Rises whenever an entry is added, changed, moved or dropped.
+    /// Returns a counter that increases whenever an entry is added, changed, moved or dropped.
     pub fn revision(&self) -> Result<i64> {
         Ok(self.db.query_row("SELECT revision FROM shelf", [], |row| row.get(0))?)
     }
 
-    /// In order of id, as they were last read; see [`Self::refresh`].
+    /// Returns the entries sorted by id, as of the last [`Self::refresh`].
     pub fn entries(&self) -> Result<Vec<Entry>> {
         let home = self.home()?;
         let mut query = self.db.prepare(&format!("{ENTRY} ORDER BY id"))?;
@@ -105,30 +105,30 @@ impl Library {
         Ok(entry.filter(|entry| self.boundary.holds(&entry.path)))
     }
 
-    /// The ids of the entries.
+    /// Returns the ids of the entries.
     pub fn ids(&self) -> Result<Vec<String>> {
         self.ids_within("SELECT id, path FROM entries ORDER BY id", [])
     }
 
-    /// The ids that have versions, those of deleted files among them.
+    /// Returns the ids that have stored versions, including those of deleted files.
     pub fn versioned_ids(&self) -> Result<Vec<String>> {
         self.ids_within(&format!("{LAST_PLACES} ORDER BY id"), [])
     }
 
-    /// Those of [`Self::versioned_ids`] that were last in this file, which need not exist.
+    /// Returns the [`Self::versioned_ids`] that were last seen in this file, which need not still exist.
     pub fn versioned_ids_at(&self, file: &Path) -> Result<Vec<String>> {
         let query = format!("SELECT id, path FROM ({LAST_PLACES}) WHERE path = ?1");
         self.ids_within(&query, [self.home()?.stored(&resolved(file))])
     }
 
-    /// Tells whether this id is that of a spec that [`Self::within`] hides.
+    /// Returns whether this id belongs to a spec that [`Self::within`] hides.
     pub fn hides(&self, id: &str) -> Result<bool> {
         let query = "SELECT path FROM versions WHERE id = ?1 ORDER BY number DESC LIMIT 1";
         let (home, path) = (self.home()?, self.db.query_row(query, [id], |row| row.get::<_, String>(0)).optional()?);
         Ok(path.is_some_and(|path| !self.boundary.holds(&home.real(&path))))
     }
 
-    /// Runs a query of ids and paths, and returns the ids that are not hidden.
+    /// Runs a query that selects ids and paths, and returns the ids that are not hidden.
     fn ids_within(&self, query: &str, params: impl rusqlite::Params) -> Result<Vec<String>> {
         let home = self.home()?;
         let id = |row: &Row| {
@@ -137,13 +137,13 @@ impl Library {
         Ok(self.db.prepare(query)?.query_map(params, id)?.filter_map(Result::transpose).collect::<Result<_, _>>()?)
     }
 
-    /// Reads no file.
+    /// Returns an entry with its latest stored version, without reading its file.
     pub fn document(&self, key: i64) -> Result<Option<Document>> {
         let Some(entry) = self.entry(key)? else { return Ok(None) };
         Ok(self.latest_version(&entry.id)?.map(|Version { spec, text, .. }| Document { entry, spec, text }))
     }
 
-    /// Oldest first.
+    /// Returns a spec's versions, oldest first.
     pub fn versions(&self, id: &str) -> Result<Vec<Version>> {
         let home = self.home()?;
         let mut query = self.db.prepare(&format!("{VERSION} ORDER BY number"))?;
@@ -160,7 +160,7 @@ impl Library {
         Ok(latest.filter(|version| self.boundary.holds(&version.path)))
     }
 
-    /// A loader that gives each spec the id that it has in this library, whichever folder the command runs in.
+    /// Returns a loader that gives each spec its id in this library, whichever folder the command runs in.
     pub fn loader(&self, loader: &Loader) -> Result<Loader> {
         Ok(self
             .stored_home()?
@@ -187,7 +187,7 @@ impl Library {
         }))
     }
 
-    /// Takes the loader's project as home, unless the library has one that still exists.
+    /// Sets the library's home to the loader's project, unless it already has a home that exists.
     pub(super) fn settle_home(&self, loader: &Loader) -> Result<()> {
         if self.stored_home()?.is_some_and(|home| home.0.is_dir()) {
             return Ok(());

@@ -1,4 +1,4 @@
-//! Samples that are stored ahead of their trials.
+//! Stores samples before their trials exist.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, SyncSender};
@@ -10,16 +10,17 @@ use specprobe_types::record::SampleId;
 use crate::error::Result;
 use crate::library::Library;
 
-/// Stores a run's samples a batch at a time, so that other writers never wait for a slow source of outputs.
+/// Stores a run's samples in batches, so that other writers never wait for a slow source of outputs.
 ///
-/// Those that no trial has come to name are deleted when this is dropped, or after a kill by a later `prune`.
+/// Unless [`Self::keep`] is called, the samples are deleted on drop. If the process is killed, a later `prune` deletes
+/// them.
 pub struct StagedSamples {
     library: Library,
     ids: Vec<SampleId>,
     checkpointer: Option<Checkpointer>,
 }
 
-/// A thread that moves SQLite's log into the file while more is written, so that closing has little left to move.
+/// A thread that checkpoints SQLite's write-ahead log during writing, so that little is left to do on close.
 struct Checkpointer {
     wake: SyncSender<()>,
     thread: JoinHandle<()>,
@@ -29,7 +30,7 @@ impl Checkpointer {
     fn start(folder: PathBuf) -> Self {
         let (wake, woken) = mpsc::sync_channel(1);
         let thread = std::thread::spawn(move || {
-            // If this fails, SQLite moves the log later by itself.
+            // If this fails, SQLite checkpoints the log later by itself.
             let Ok(library) = Library::open(&folder) else { return };
             woken.iter().for_each(|()| drop(library.db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")));
         });
@@ -52,13 +53,13 @@ impl StagedSamples {
         if start > 0 {
             let checkpointer =
                 self.checkpointer.get_or_insert_with(|| Checkpointer::start(self.library.folder.clone()));
-            // A full channel means that it will run again anyway.
+            // A full channel means that a checkpoint is already queued.
             let _ = checkpointer.wake.try_send(());
         }
         Ok(&self.ids[start..])
     }
 
-    /// Says that trials now name every sample.
+    /// Keeps the samples. Call it once trials refer to all of them.
     pub fn keep(&mut self) {
         self.ids.clear();
     }

@@ -1,4 +1,4 @@
-//! Telling that a file is unchanged without reading it.
+//! Detects that a file is unchanged without reading it.
 
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::specs::Home;
 
-/// Those of a file and of its companions, by stored path.
+/// The stamps of a file and the files that it includes, by stored path.
 #[derive(Serialize, Deserialize)]
 pub struct Stamps {
-    /// The release that read them, since another may read them differently.
+    /// The specprobe version that read the files, since another version may parse them differently.
     reader: String,
     files: Vec<(String, Stamp)>,
 }
@@ -19,7 +19,7 @@ pub struct Stamps {
 const READER: &str = env!("CARGO_PKG_VERSION");
 
 impl Stamps {
-    /// For files whose reading began at `read`.
+    /// Stamps files that have just been read. `read` is when the reading began.
     pub fn after_reading<'a>(files: impl Iterator<Item = &'a PathBuf>, read: SystemTime, home: &Home) -> Self {
         Self {
             reader: READER.into(),
@@ -32,12 +32,12 @@ impl Stamps {
     }
 }
 
-/// A file's size and times, in nanoseconds.
+/// A file's size, modification time and status change time. The times are in nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Stamp {
     Missing,
     Present(u64, u64, u64),
-    /// Written so shortly before it was read that a second write could leave the same times.
+    /// The file was written so shortly before it was read that a second write could have the same timestamps.
     Unsure,
 }
 
@@ -62,7 +62,7 @@ fn nanoseconds(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
 }
 
-/// Unlike the modification time, no copying tool can carry this over.
+/// Returns the status change time. Unlike the modification time, copying tools cannot preserve it.
 #[cfg(unix)]
 fn status_changed(file: &Metadata) -> u64 {
     use std::os::unix::fs::MetadataExt;

@@ -1,4 +1,4 @@
-//! What is worked out when a run finishes, so that listings and trends never read its trials.
+//! Totals that are computed when a run finishes, so that listings and trends never need to read its trials.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -13,13 +13,13 @@ use crate::error::Result;
 use crate::library::Library;
 
 impl Library {
-    /// Of each finished run.
+    /// Returns the summary of each finished run.
     pub fn summaries(&self) -> Result<HashMap<RunId, Summary>> {
         let mut read = self.db.prepare("SELECT id, summary FROM runs WHERE finished IS NOT NULL")?;
         Ok(read.query_map([], |row| Ok((row.get(0)?, json(row, 1)?)))?.collect::<Result<_, _>>()?)
     }
 
-    /// The runs that are finished and have at least one pass or failure.
+    /// Returns the finished runs that have at least one pass or failure.
     pub fn scored_runs(&self) -> Result<HashSet<RunId>> {
         let scored = self.summaries()?.into_iter().filter(|(_, summary)| summary.totals.scored() > 0);
         Ok(scored.map(|(run, _)| run).collect())
@@ -38,13 +38,13 @@ impl Library {
         Ok(visited.collect::<Result<_, _>>()?)
     }
 
-    /// Returns the finished runs that had a spec.
+    /// Returns the finished runs that included a spec.
     pub fn runs_of_spec(&self, spec: &str) -> Result<HashSet<RunId>> {
         let mut read = self.db.prepare_cached("SELECT DISTINCT run FROM tallies WHERE spec = ?")?;
         Ok(read.query_map([spec], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
-    /// How a spec fared in the newest whole run that had it.
+    /// Returns a spec's totals in the newest complete run that included it.
     pub fn latest_tally(&self, spec: &str) -> Result<Tally> {
         let mut read = self.db.prepare_cached(
             "SELECT coalesce(sum(pass), 0), coalesce(sum(fail), 0), coalesce(sum(unscored), 0), coalesce(sum(skipped), 0)
@@ -78,7 +78,7 @@ pub(super) fn summarise(db: &Connection, run: &Run, trials: &[Trial]) -> Result<
     put_summary(db, run, &Summary { totals, effort: Effort::of(trials), overridden })
 }
 
-/// Brings a finished run's summary and tallies up to date after the labels of one trial have changed.
+/// Updates a finished run's summary and tallies after the labels of one trial have changed.
 pub(super) fn recount(db: &Connection, run: &Run, before: &Trial, after: &Trial) -> Result<()> {
     let mut read = db.prepare_cached("SELECT summary FROM runs WHERE id = ? AND summary NOT NULL")?;
     let Some(mut summary) = read.query_row([run.id], |row| json::<Summary>(row, 0)).optional()? else { return Ok(()) };
@@ -102,13 +102,13 @@ fn put_summary(db: &Connection, run: &Run, summary: &Summary) -> Result<()> {
     Ok(())
 }
 
-/// Goes by what the run asked for. Otherwise a criterion that is half check and half question would count only on the
-/// nights that it fails.
+/// Returns the verdict to tally, based only on the probes that the run asked for. Otherwise, in a checks-only run, a
+/// criterion with both a check and a question would count only when it fails.
 fn tallied(run: &Run, outcome: &Outcome) -> Verdict {
     outcome.as_asked(run.setup.checks_only).unwrap_or(outcome.verdict())
 }
 
-/// Identifies the cases and probes behind a tally, and the versions of the graders that answered them.
+/// Returns a fingerprint of the cases and probes behind a tally, and of the grader versions that answered them.
 fn asked(run: &Run, mut cases: Vec<(&str, &RubricCriterion)>) -> String {
     cases.sort_by_key(|&(case, _)| case);
     cases.dedup_by_key(|&mut (case, _)| case);
@@ -116,7 +116,7 @@ fn asked(run: &Run, mut cases: Vec<(&str, &RubricCriterion)>) -> String {
     for (case, criterion) in cases {
         names.extend([case, "\n"].into_iter().chain(criterion.probes.iter().map(|probe| probe.id.as_str())));
     }
-    // Format 1 recorded no versions, so the first ones add nothing.
+    // Format 1 recorded no versions, so omit the default ones to keep its fingerprints comparable.
     if run.provenance.graders() != Provenance::default().graders() {
         names += &format!("{:?}", run.provenance.graders());
     }

@@ -16,7 +16,7 @@ use crate::library::Library;
 use crate::runs::{read_labels, read_trials};
 use crate::summaries::summarise;
 
-/// One transaction. Nothing is stored until [`Self::commit`], and other writers wait until then.
+/// A write transaction. Nothing is stored until [`Self::commit`], and other writers wait until then.
 pub struct Writer<'a> {
     pub(crate) db: Transaction<'a>,
 }
@@ -37,7 +37,7 @@ impl Writer<'_> {
         Ok(self.db.prepare_cached("INSERT INTO samples (body) VALUES (?)")?.insert([body])?)
     }
 
-    /// Stores a run as unfinished. A new run gets its id; one that is stored already gets the set-up that it now has.
+    /// Stores a run as unfinished. A new run is assigned its id, and an existing run has its setup updated.
     pub fn begin_run(&self, run: &mut Run) -> Result<()> {
         let (setup, provenance) = (serde_json::to_string(&run.setup)?, serde_json::to_string(&run.provenance)?);
         if run.id == 0 {
@@ -52,7 +52,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Stores trials. One that is there already is replaced, and keeps its sample unless it names another.
+    /// Stores trials. An existing trial is replaced, but keeps its sample unless the new one has its own.
     pub fn put_trials<'a>(&self, run: RunId, trials: impl IntoIterator<Item = &'a Trial>) -> Result<()> {
         let mut rubric_ids = HashMap::new();
         // RETURNING or OR REPLACE would make SQLite keep a journal for each statement, which doubles the time.
@@ -75,11 +75,12 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Marks a run as finished, now unless it says when. `trials` are all of its trials, already stored.
+    /// Marks a run as finished, at the current time unless `run.finished` is set. `trials` must be all of its trials,
+    /// already stored.
     pub fn finish_run(&self, run: &mut Run, trials: &[Trial]) -> Result<()> {
         match read_labels(&self.db, run.id)?.is_empty() && !trials.iter().any(Trial::has_labels) {
             true => summarise(&self.db, run, trials)?,
-            // Someone may have labelled a result since these were read.
+            // Someone may have labelled a result since `trials` were read.
             false => summarise(&self.db, run, &read_trials(&self.db, run.id)?)?,
         }
         let finished = *run.finished.get_or_insert_with(Timestamp::now);
@@ -93,8 +94,8 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Pins a run. A baseline that has this name already is moved only if `replace`, and of two pins of one run the
-    /// later stays.
+    /// Pins a run. An existing baseline with this name is changed only if `replace` is set. If it already pins the same
+    /// run, the later pin time is kept.
     pub fn pin(&self, Pin { name, run, pinned }: &Pin, replace: bool) -> Result<()> {
         self.db.execute(
             "INSERT INTO baselines VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET run = ?2, pinned = ?3

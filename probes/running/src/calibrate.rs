@@ -19,7 +19,7 @@ const CRITERION: Key = &["criterion", "acceptance", "标准", "验收标准"];
 const OUTPUT: Key = &["output", "response", "输出"];
 const LABEL: Key = &["label", "expected", "verdict", "标签", "结论"];
 const PROMPT: Key = &["prompt", "task", "提示词", "任务"];
-/// For an interval of 95%.
+/// The z-score of a 95% interval.
 const Z: f64 = 1.959964;
 
 /// Labelled outputs. Criteria about one output are judged together, as in a run.
@@ -30,7 +30,7 @@ pub struct Labels {
 }
 
 struct Label {
-    /// A position in [`Labels::outputs`].
+    /// An index into [`Labels::outputs`].
     output: usize,
     criterion: Criterion,
     is_met: bool,
@@ -38,17 +38,17 @@ struct Label {
 
 #[derive(Default, Serialize)]
 pub struct Calibration {
-    /// Rows that a check decided, or whose condition did not hold, which say nothing of the judge.
+    /// Rows that say nothing about the judge, because a check decided them or their condition did not hold.
     pub left_out: u64,
-    /// What the judge made of the outputs that people passed.
+    /// The judge's verdicts on the outputs that people labelled as passing.
     pub labelled_pass: Counts,
     pub labelled_fail: Counts,
     pub disagreements: Vec<Disagreement>,
-    /// Each reason for an unscored row, with how often it was given.
+    /// Each reason for an unscored row, with its count.
     pub unscored_reasons: std::collections::BTreeMap<String, Reason>,
 }
 
-/// Programs are given only its count, under the evidence as it is stored.
+/// A reason for unscored rows. It is serialized as just its count, keyed by the stored evidence.
 #[derive(Serialize)]
 #[serde(transparent)]
 pub struct Reason {
@@ -103,7 +103,7 @@ impl Labels {
         Ok(Self { outputs: specs.into_par_iter().map(plan).collect::<Result<_, _>>()?, labels, problems })
     }
 
-    /// Makes a trial for each output, waiting for its judge.
+    /// Creates one trial per output, ready to be judged.
     pub fn jobs(&self) -> Vec<TrialJob<'_>> {
         let cases = self.outputs.iter().filter_map(|(plan, sample)| Some((plan.cases().next()?, sample)));
         let jobs = cases
@@ -119,7 +119,7 @@ impl Labels {
         Some(self.outputs.get(usize::try_from(trial.sample?).ok()?)?.1.clone())
     }
 
-    /// Compares the labels with [`Self::jobs`], once they are judged.
+    /// Compares the labels with [`Self::jobs`] after they have been judged.
     pub fn compare(&self, jobs: &[TrialJob]) -> Calibration {
         let mut calibration = Calibration::default();
         for Label { output, criterion, is_met } in &self.labels {
@@ -146,7 +146,7 @@ fn read_row(path: &Path, mut row: Row) -> Result<(String, Sample, Criterion, boo
 }
 
 impl Calibration {
-    /// Counts a label against the result that it is about, on which no label lies.
+    /// Compares one label with the graders' result. `outcome` must not have a label applied.
     pub fn count(&mut self, origin: LabelOrigin, is_met: bool, outcome: Option<Outcome>) {
         let judged = outcome.filter(Outcome::is_judged);
         let Some((criterion, answer)) = judged.and_then(|outcome| Some((outcome.criterion, outcome.deciding()?)))
@@ -176,7 +176,8 @@ impl Calibration {
         (all > 0.0).then(|| unscored / all)
     }
 
-    /// The mean of the agreement on each label, with its 95% interval: Wilson's for each, combined as Newcombe does.
+    /// Returns the mean of the agreement rates on passes and on failures, with a 95% interval. The interval combines
+    /// the two Wilson intervals by Newcombe's method.
     pub fn balanced_accuracy(&self) -> Option<(f64, [f64; 2])> {
         let [a, a_below, a_above] = wilson(self.labelled_pass.pass as f64, self.labelled_pass.scored())?;
         let [b, b_below, b_above] = wilson(self.labelled_fail.fail as f64, self.labelled_fail.scored())?;
@@ -184,7 +185,7 @@ impl Calibration {
         Some((mean, [mean - a_below.hypot(b_below) / 2.0, mean + a_above.hypot(b_above) / 2.0]))
     }
 
-    /// Cohen's kappa: 0 for the agreement that chance gives, 1 for full agreement.
+    /// Returns Cohen's kappa, which is 0 for chance agreement and 1 for full agreement.
     pub fn kappa(&self) -> Option<f64> {
         let (met, unmet) = (self.labelled_pass, self.labelled_fail);
         let (passed, failed) = ((met.pass + unmet.pass) as f64, (met.fail + unmet.fail) as f64);
@@ -199,7 +200,7 @@ impl Counts {
     }
 }
 
-/// A share, and how far its interval reaches below and above it.
+/// Returns a proportion and the distances to the lower and upper ends of its Wilson interval.
 fn wilson(hits: f64, count: f64) -> Option<[f64; 3]> {
     let centre = (hits + Z * Z / 2.0) / (count + Z * Z);
     let reach = Z * (hits * (count - hits) / count + Z * Z / 4.0).sqrt() / (count + Z * Z);

@@ -1,4 +1,4 @@
-//! One case with its probes, and the trials that are made of its samples.
+//! One case with its probes, and the scoring of its samples into trials.
 
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ pub struct PlannedCase<'a> {
 }
 
 impl<'a> PlannedCase<'a> {
-    /// Returns the ids of its spec and of itself.
+    /// Returns `(spec id, case id)`.
     pub fn name(&self) -> (&'a str, &'a str) {
         (&self.spec.id, &self.case.id)
     }
@@ -34,7 +34,7 @@ impl<'a> PlannedCase<'a> {
         !self.asked.probes.is_empty()
     }
 
-    /// Returns why the model is not to be called: no output could change an answer, or there is nothing to ask.
+    /// Returns the reason to skip the model call, if any: no output could change an answer, or the prompt is blank.
     pub fn why_not_sent(&self) -> Option<Unscored> {
         let probes = || self.asked.probes.iter().flatten();
         if Assertion::among(probes()).filter(|it| it.method() == Method::Nobody).count() == probes().count() {
@@ -71,7 +71,7 @@ impl<'a> PlannedCase<'a> {
         trial
     }
 
-    /// Scores a reply that came to its own end. Any other can only fail, by what it has said already.
+    /// Scores a reply according to how it finished. An incomplete reply cannot pass, but can fail on what it has said.
     pub fn score_if_whole(&self, repeat: u32, sample: &Sample, finish: Finish) -> Trial {
         let reason = match finish {
             Finish::Complete => return self.score(repeat, sample),
@@ -82,7 +82,7 @@ impl<'a> PlannedCase<'a> {
         self.score_partial(repeat, sample, &Answer::unscored(reason))
     }
 
-    /// Fails the checks that a reply broke before it stopped short. Every other probe has the unscored answer `why`.
+    /// Fails the checks that an incomplete reply already violates. Every other probe gets the unscored answer `why`.
     pub fn score_partial(&self, repeat: u32, sample: &Sample, why: &Answer) -> Trial {
         let (mut trial, document) = (self.unanswered(repeat, why), Document::new(sample));
         for (open, answer) in self.open(&mut trial) {
@@ -95,8 +95,8 @@ impl<'a> PlannedCase<'a> {
         trial
     }
 
-    /// Scores a stored trial's sample again. What cannot be asked again keeps the answer that it had: a command, and
-    /// any probe of a sample in which a secret is masked.
+    /// Rescores a stored trial's sample. Probes that cannot be rerun keep their old answers: commands, and every probe
+    /// of a sample with a masked secret.
     pub fn score_stored(&self, stored: &Trial, sample: Option<&Sample>) -> Trial {
         let (repeat, is_redacted) = (stored.repeat, sample.is_some_and(|sample| sample.redacted));
         let mut trial = match (stored.why_missing(), sample) {
@@ -118,7 +118,7 @@ impl<'a> PlannedCase<'a> {
         Trial { case: stored.case.clone(), sample: stored.sample, ..trial }
     }
 
-    /// Makes a trial with no complete output, in which every probe has the unscored answer `why`.
+    /// Creates a trial with no complete output, in which every probe has the unscored answer `why`.
     pub fn unanswered(&self, repeat: u32, why: &Answer) -> Trial {
         Trial {
             activity: Activity { missing: why.reason, ..Activity::default() },
@@ -126,9 +126,9 @@ impl<'a> PlannedCase<'a> {
         }
     }
 
-    /// Has `grader` answer those of a trial's open probes that it takes. Returns the error if trying again may work.
+    /// Has `grader` answer the trial's open probes that it accepts. Returns the error if a retry may work.
     pub fn grade(&self, grader: &dyn Grader, sample: &Sample, trial: &mut Trial) -> Option<CallError> {
-        // A case that a log brought has nothing of its own but its id.
+        // A case that came from a log has only an id.
         let brought = (trial.case != self.case.id).then(|| Case { id: trial.case.clone(), ..Case::default() });
         let verdicts = trial.answers.iter().flatten().map(|answer| answer.verdict);
         let settled: Vec<_> = self.probes().zip(verdicts).filter(|(_, verdict)| verdict.is_scored()).collect();
@@ -150,8 +150,8 @@ impl<'a> PlannedCase<'a> {
         grades.outage
     }
 
-    /// Returns the unscored probes of one of this case's trials, each with its answer. No grader can make up for what
-    /// was not recorded, so such probes are left out.
+    /// Returns a trial's unscored probes with their answers. It skips probes whose data was not recorded, since no
+    /// grader can answer those.
     pub fn open<'t>(
         &self,
         trial: &'t mut Trial,
@@ -159,7 +159,7 @@ impl<'a> PlannedCase<'a> {
         let is_open =
             |answer: &Answer| answer.verdict == Verdict::Unscored && answer.reason != Some(Unscored::NotRecorded);
         let criteria = self.asked.rubric.criteria.iter().zip(&self.asked.probes).zip(&mut trial.answers);
-        // Answers that are settled are not touched, so they stay shared.
+        // Skip lists with no open answers, since borrowing a shared list mutably would copy it.
         criteria.filter(move |(_, answers)| answers.iter().any(is_open)).flat_map(
             move |((criterion, probes), answers)| {
                 let probes = probes.iter().map(move |probe| OpenProbe { criterion, probe });
@@ -173,7 +173,7 @@ impl<'a> PlannedCase<'a> {
         criteria.flat_map(|(criterion, probes)| probes.iter().map(move |probe| OpenProbe { criterion, probe }))
     }
 
-    /// Makes a trial in which each probe has the answer that `answer` gives it, unless no output could change its own.
+    /// Creates a trial whose answers come from `answer`, except for assertions whose result is the same for any output.
     pub fn trial(&self, repeat: u32, answer: impl Fn(&Probe) -> Answer) -> Trial {
         let fixed = |probe| foregone(Assertion::among([probe]).next()?, self.asked.rubric.language);
         let answer = |probe| fixed(probe).unwrap_or_else(|| answer(probe));

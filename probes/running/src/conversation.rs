@@ -11,28 +11,28 @@ use specprobe_types::{Message, OfferedTool, Problem, Sample, Script, Spec, ToolC
 
 use crate::case::PlannedCase;
 
-/// The most rounds of tool calls that are answered in one turn, and the most calls in them.
+/// The maximum number of rounds of tool calls per turn, and of calls in those rounds.
 const ROUNDS: usize = 10;
 const CALLS: usize = 100;
 
-/// It makes no call itself: the engine sends [`Self::request`] and hands back each reply.
+/// The state of a conversation. The engine sends [`Self::request`] and passes each reply to [`Self::add`].
 pub struct Conversation {
     request: Request,
     sample: Sample,
-    /// The sample holds all that the next request is made from.
+    /// Whether the next request can be rebuilt from the sample alone.
     is_replayable: bool,
 }
 
 /// Why a conversation is over.
 pub enum Ending {
-    /// The last reply ended so.
+    /// The last reply finished in this way.
     Reply(Finish),
-    /// It cannot go on to its final answer, for this reason.
+    /// The conversation cannot reach a final answer, for this reason.
     Stuck(Unscored, UiText),
 }
 
 impl Conversation {
-    /// Starts a case's conversation, or goes on with an `earlier` one if that was given just what the case gives now.
+    /// Starts a case's conversation, or resumes `earlier` if the case's input has not changed since.
     pub fn new(case: PlannedCase, earlier: Option<&Sample>) -> Self {
         let script = case.script();
         let earlier = earlier.filter(|earlier| earlier.follows(&script));
@@ -61,7 +61,7 @@ impl Conversation {
         &self.request
     }
 
-    /// Returns the conversation so far, if it could be taken up again from that.
+    /// Returns the conversation so far, or `None` if it could not be resumed from that.
     pub fn so_far(&self) -> Option<&Sample> {
         self.is_replayable.then_some(&self.sample)
     }
@@ -70,7 +70,7 @@ impl Conversation {
         self.sample
     }
 
-    /// Adds a reply and what follows it. Returns `None` if there is another request to send.
+    /// Adds a reply and the messages that respond to it. Returns `None` if there is another request to send.
     pub fn add(&mut self, reply: Reply) -> Option<Ending> {
         let Reply { text, mut tool_calls, steps, context, details, finish, call, echo, is_stateless } = reply;
         let (sample, usage) = (&mut self.sample, Usage::from(&call));
@@ -99,7 +99,7 @@ impl Conversation {
         None
     }
 
-    /// Returns what answers the model's last message: its tools' results, or the user's next turn.
+    /// Returns the response to the model's last message: its tool results, or the user's next turn.
     fn next_messages(&self, finish: Finish) -> Result<Vec<Message>, Ending> {
         let Sample { turns, extras, .. } = &self.sample;
         let last = turns.last().expect("a reply has been added");
@@ -130,7 +130,7 @@ impl Conversation {
     }
 }
 
-/// Gives each call an id that no `earlier` call has. Results are matched by id, which some servers leave out or repeat.
+/// Gives each call an id that no `earlier` call has. Results are matched by id, but some servers omit or repeat ids.
 pub fn give_ids(calls: &mut [ToolCall], earlier: &[Message]) {
     let mut taken: HashSet<_> = earlier.iter().flat_map(Message::tool_calls).map(|call| call.id.clone()).collect();
     for call in calls {
@@ -141,8 +141,8 @@ pub fn give_ids(calls: &mut [ToolCall], earlier: &[Message]) {
     }
 }
 
-/// A call that a real tool would refuse does not get the result, so a model cannot reach the right answer by it.
-/// The error is for the model, and is the same whatever the language of the interface.
+/// Returns a tool's result, or an error for a call that a real tool would reject, so that an invalid call cannot lead
+/// to the right answer. The error is sent to the model, so it is not translated.
 fn result_of(call: &ToolCall, tool: Option<&OfferedTool>) -> Result<String, String> {
     let tool = tool.ok_or_else(|| format!("there is no tool named {}.", call.name))?;
     let arguments = arguments_of(call).map_err(|cause| format!("the arguments are not a JSON object: {cause}."))?;
@@ -156,7 +156,7 @@ fn arguments_of(call: &ToolCall) -> serde_json::Result<Map<String, Value>> {
     if call.arguments.trim().is_empty() { Ok(Map::new()) } else { serde_json::from_str(&call.arguments) }
 }
 
-/// Returns a message as later requests repeat it. Servers refuse earlier calls whose arguments are not an object.
+/// Returns a message in the form that later requests resend. Servers reject calls whose arguments are not an object.
 pub fn as_sent(message: &Message) -> Message {
     let Message::Assistant { text, tool_calls } = message else { return message.clone() };
     let sendable = |call: &ToolCall| match arguments_of(call) {
@@ -166,7 +166,7 @@ pub fn as_sent(message: &Message) -> Message {
     Message::Assistant { text: without_reasoning(text).into(), tool_calls: tool_calls.iter().map(sendable).collect() }
 }
 
-/// Refuses a schema that is not valid, before any call is paid for.
+/// Validates a spec's tool and reply schemas before any call is paid for.
 pub(crate) fn ensure_valid_schemas(spec: &Spec) -> Result<(), Problem> {
     let problem = |message| Problem::new(&spec.source.path, message).on_line(spec.source.line);
     let own = spec.cases.iter().flat_map(|case| &case.dialogue).flat_map(|dialogue| &dialogue.tools);

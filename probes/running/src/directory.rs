@@ -1,4 +1,4 @@
-//! Finding the case that a saved output answers, by its name, its input or its place in a folder.
+//! Matches a saved output to its case by name, by input or by its location in a folder.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -12,28 +12,29 @@ use specprobe_types::{Problem, find_by_id, text};
 use crate::case::PlannedCase;
 use crate::plan::Plan;
 
-/// Each spec's cases, by its id.
+/// The cases of each spec, by spec id.
 pub struct Directory<'a>(HashMap<&'a str, Cases<'a>>);
 
-/// Where cases stand among all the cases of the plans.
+/// Indexes from one plan's cases to their positions among the cases of all plans.
 struct Cases<'a> {
     plan: &'a Plan,
     first: usize,
     by_id: HashMap<&'a str, usize>,
-    /// `None` where several ids come to the same.
+    /// Positions by normalized id. The value is `None` if several ids normalize to the same one.
     by_loose_id: OnceLock<HashMap<String, Option<usize>>>,
-    /// By the ids that a log of their input would have, and `None` where several have the same.
+    /// Positions by the id that a log would derive from the case's input. The value is `None` if several cases share
+    /// it.
     by_input: OnceLock<HashMap<String, Option<usize>>>,
 }
 
-/// The case that an output answers.
+/// The case that an output belongs to.
 pub struct Answered {
     pub position: usize,
-    /// The id of a case that the log brings. It is asked what the spec's default case is asked.
+    /// The id of a case that exists only in the log. It uses the probes of the spec's default case.
     pub own_id: Option<String>,
 }
 
-/// The entries of a folder that make one output: `emea.md` with `emea.xlsx`, or the repeat `emea.2.md`.
+/// The folder entries that make up one output, such as `emea.md` with `emea.xlsx`, or the repeat `emea.2.md`.
 struct Named {
     name: String,
     entries: Vec<PathBuf>,
@@ -71,7 +72,8 @@ impl<'a> Directory<'a> {
         }
     }
 
-    /// Each level of folders is left out where it would hold only one entry.
+    /// Lists the outputs in a folder laid out as spec, then case. A level may be omitted if it would have only one
+    /// entry.
     pub fn places_in(&self, folder: &Path) -> Result<Vec<Place>, Problem> {
         let is_spec = |name: &str| self.spec(Some(name)).is_ok();
         let of_specs = Named::in_folder(folder, is_spec)?;
@@ -101,7 +103,7 @@ impl<'a> Directory<'a> {
     }
 }
 
-/// A spec, a case, and what holds their output.
+/// A spec name, a case name, and the paths that hold their output.
 pub type Place = (String, Option<String>, Vec<PathBuf>);
 
 impl Cases<'_> {
@@ -127,10 +129,10 @@ impl Cases<'_> {
         }
     }
 
-    /// Finds the case of an output that names none, by its row's id or by its input.
+    /// Finds the case for an output that does not name one, by its row id or its input.
     fn by_content(&self, output: &SavedOutput) -> Option<usize> {
         let (input, words) = (output.input_id(), output.words_id());
-        // Cases that were made of a log have such ids themselves.
+        // Cases that were generated from a log use these ids as their own.
         let named = |id: &Option<String>| self.by_id.get(id.as_deref()?).copied();
         let given = |id: &Option<String>| self.with_input(id.as_deref()?);
         named(&input)
@@ -169,14 +171,14 @@ fn unambiguous(pairs: impl Iterator<Item = (String, usize)>) -> HashMap<String, 
     index
 }
 
-/// A spreadsheet turns `01` into `1` and `true` into `TRUE`, and a Chinese keyboard into `０１`.
+/// Normalizes an id. A spreadsheet turns `01` into `1` and `true` into `TRUE`, and a Chinese keyboard may type `０１`.
 fn loose(id: &str) -> String {
     let id = text::fold(id);
     id.parse::<u64>().map_or(id, |number| number.to_string())
 }
 
 impl Named {
-    /// In order of name, then of repeat.
+    /// Groups a folder's entries into outputs, sorted by name and then by repeat.
     fn in_folder(folder: &Path, is_known: impl Fn(&str) -> bool) -> Result<Vec<Self>, Problem> {
         let mut groups = BTreeMap::<(String, Option<u32>), Vec<PathBuf>>::new();
         for entry in output::entries(folder)? {

@@ -1,4 +1,4 @@
-//! Making the calls that a run still owes: to the model under test, then to the judges.
+//! Makes a run's outstanding calls: first to the model under test, then to the judges.
 
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -17,11 +17,11 @@ use crate::trial_job::TrialJob;
 
 pub struct Engine<'a> {
     pub subject: Option<&'a dyn Model>,
-    /// The user's own graders, which come before the judge.
+    /// The user's graders, which run before the judge.
     pub own: &'a OwnGraders,
     /// Grades what the checks leave open.
     pub judge: Option<&'a dyn Grader>,
-    /// Masked in each update. Graders get the sample as the model wrote it.
+    /// The secrets to mask in each update. Graders get the unmasked sample.
     pub secrets: &'a Secrets,
     pub budget: &'a Budget,
     pub concurrency: usize,
@@ -29,34 +29,34 @@ pub struct Engine<'a> {
     pub steering: Option<&'a dyn Steering>,
 }
 
-/// Chooses the order of a run's calls, and ends them once the run's verdict is known.
+/// Orders a run's calls, and stops them once the run's verdict is known.
 pub trait Steering: Sync {
-    /// Returns the place of a trial's case in the order.
+    /// Returns the position of a trial's case in the order.
     fn position(&self, trial: &Trial) -> usize;
 
     fn is_settled(&self) -> bool;
 }
 
-/// A trial has changed, and is to be stored.
+/// A changed trial that needs to be stored.
 pub struct Update<'a> {
     pub stage: Stage,
     pub trial: &'a mut Trial,
-    /// Given once, when it is new.
+    /// The trial's sample. It is set only once, when the sample is new.
     pub sample: Option<&'a Sample>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
-    /// A reply is in, and the conversation goes on.
+    /// A reply has arrived, and the conversation continues.
     Underway,
-    /// The model's output is in, and its checks are answered.
+    /// The model's output is complete, and its checks are answered.
     Sampled,
     Judged,
-    /// A call failed that may work later, so the trial stays pending.
+    /// A call failed but may work later, so the trial stays pending.
     Postponed,
 }
 
-/// Why calls were left unmade.
+/// Why a run stopped before making all its calls.
 #[derive(Debug)]
 pub enum Halt {
     Setup(CallError),
@@ -67,13 +67,13 @@ pub enum Halt {
     Settled,
 }
 
-/// A worker's trial, with its sample for as long as the worker needs it.
+/// The trial that a worker is processing, with its sample for as long as that is needed.
 struct InHand<'w, 'a> {
     job: &'w mut TrialJob<'a>,
     sample: Option<Sample>,
 }
 
-/// A trial on loan from a worker, who waits to have it back.
+/// A trial sent to the recording thread. The worker waits until it is sent back.
 struct Loan<'w, 'a> {
     stage: Stage,
     held: InHand<'w, 'a>,
@@ -82,7 +82,7 @@ struct Loan<'w, 'a> {
     back: Sender<InHand<'w, 'a>>,
 }
 
-/// Stops new calls once there is a reason to.
+/// Stops new calls once the run has a reason to halt.
 #[derive(Default)]
 struct CircuitBreaker {
     halt: OnceLock<Halt>,
@@ -100,10 +100,10 @@ impl Halt {
 }
 
 impl Engine<'_> {
-    /// Works through the pending trials.
+    /// Completes the pending trials.
     ///
-    /// `load` gives the sample of a trial that has one already. `record` is called on this thread with the updates
-    /// since its last call, and a worker starts no other call until its update has been recorded.
+    /// `load` returns a trial's existing sample. `record` is called on this thread with each batch of updates. A worker
+    /// starts no further call until its update has been recorded.
     pub fn complete<E: Send>(
         &self,
         jobs: &mut [TrialJob],
@@ -111,8 +111,8 @@ impl Engine<'_> {
         mut record: impl FnMut(&mut [Update]) -> Result<(), E>,
     ) -> Result<Option<Halt>, E> {
         let mut queue: Vec<_> = jobs.iter_mut().filter(|job| job.is_pending()).collect();
-        // Those that failed before go last, so that they cannot keep the others from being tried. A case's repeats
-        // are spread out, so that every case has an output before any has two, unless the run is steered.
+        // Trials that failed before go last, so that they cannot block the others. Unless the run is steered, repeats
+        // are interleaved so that every case has one output before any has two.
         let position = |trial: &Trial| self.steering.map(|steering| steering.position(trial));
         queue.sort_by_cached_key(|job| (failures(&job.trial), position(&job.trial), job.trial.repeat));
         let workers = self.concurrency.min(queue.len());
@@ -155,10 +155,10 @@ impl Engine<'_> {
         breaker: &CircuitBreaker,
         lend: &Sender<Loan<'w, 'a>>,
     ) -> Option<()> {
-        // That a call fails again shows nothing of the server, and must not keep a resumed run from finishing.
+        // A repeated failure says nothing about the server, and must not stop a resumed run from finishing.
         let is_fresh = failures(&held.job.trial) == 0;
         let report = |held: InHand<'w, 'a>, done: Stage, outage: Option<CallError>| {
-            // A call that was cancelled did not fail, so nothing is stored of it.
+            // A cancelled call did not fail, so it is not recorded.
             if outage.as_ref().is_some_and(|error| error.failure == Failure::Cancelled) {
                 return breaker.trip(Halt::Cancelled);
             }
@@ -202,7 +202,8 @@ impl Engine<'_> {
         Some(())
     }
 
-    /// Notes a conversation in its trial. One in which the model said a secret could not be taken up with that masked.
+    /// Saves a partial conversation in its trial. It is skipped if the model said a secret, since it could not be
+    /// resumed with the secret masked.
     fn keep_progress(&self, trial: &mut Trial, conversation: &Conversation) {
         let kept =
             conversation.so_far().map(|sample| redact_sample(self.secrets, sample).unwrap_or_else(|| sample.clone()));
@@ -229,7 +230,7 @@ fn failures(trial: &Trial) -> usize {
     trial.activity.calls.iter().filter(|call| call.error.as_ref().is_some_and(|class| class != "cancelled")).count()
 }
 
-/// Answers the checks of a conversation that is over. Returns the error if a retry may work, and leaves the trial pending.
+/// Answers the checks of a finished conversation. If a retry may work, returns the error and leaves the trial pending.
 fn conclude(held: &mut InHand, sample: Sample, ending: Result<Ending, CallError>) -> Option<CallError> {
     let TrialJob { case, trial } = held.job;
     let outage = ending.as_ref().err().filter(|error| error.failure.is_resumable()).cloned();
@@ -259,7 +260,7 @@ impl Loan<'_, '_> {
 }
 
 impl CircuitBreaker {
-    /// Halts the run, unless it has halted already. Always returns `None`, for the caller to stop with.
+    /// Halts the run, unless it has already halted. Always returns `None`, so that the caller can return early with it.
     fn trip<T>(&self, halt: Halt) -> Option<T> {
         self.halt.get_or_init(|| halt);
         None

@@ -1,4 +1,4 @@
-//! Outputs that should pass or fail a criterion, by which its checks are tested.
+//! Example outputs that should pass or fail a criterion. They are used to test its checks.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use specprobe_checks::{Check, Document, Probe};
 use specprobe_types::record::Verdict;
 use specprobe_types::{Sample, Spec, Vars};
 
-/// In bytes, of an example with its repeats.
+/// The maximum size in bytes of an example after repetition.
 const LONGEST_OUTPUT: usize = 1 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -36,12 +36,12 @@ pub enum Example {
 #[derive(Clone, Debug, Serialize)]
 pub struct Mistake {
     pub example: Example,
-    /// The check that fails a good output, in plain words. There is none where a bad output passes.
+    /// A description of the check that failed a good output, or `None` if the mistake is that a bad output passed.
     pub failed_by: Option<String>,
 }
 
 impl Example {
-    /// Returns its text, without any repeats.
+    /// Returns the example's text without repetition.
     pub fn text(&self) -> &str {
         let (Self::Text(text) | Self::Repeated { text, .. }) = self;
         text
@@ -60,7 +60,7 @@ impl Examples {
         self.pass.is_empty() && self.fail.is_empty()
     }
 
-    /// Returns a check's verdict on an example, which is taken as a reply to the spec's goal.
+    /// Returns a check's verdict on an example, which is treated as a reply to the spec's goal.
     pub fn verdict(&self, spec: &Spec, check: &Check, example: &Example) -> Verdict {
         let sample = Sample::of_answer(example.output()).with_prompt(&spec.goal);
         check.bind(&self.vars).answer(&Document::new(&sample), spec.language()).verdict

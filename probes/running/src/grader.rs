@@ -7,14 +7,14 @@ use specprobe_types::text::Language;
 use specprobe_types::{Case, Sample, Spec};
 
 pub trait Grader: Sync {
-    /// Tells whether this grader can answer a probe that is still open.
+    /// Returns whether this grader can answer an open probe.
     fn takes(&self, probe: &Probe) -> bool;
 
-    /// Answers probes that it takes. There is at least one.
+    /// Answers `probes`, which is not empty and holds only probes that [`Self::takes`] accepts.
     fn grade(&self, submission: Submission, probes: &[OpenProbe]) -> Grades;
 }
 
-/// A sample, with the case that it answers.
+/// A sample to be graded, with its case.
 #[derive(Clone, Copy)]
 pub struct Submission<'a> {
     pub spec: &'a Spec,
@@ -35,10 +35,10 @@ pub struct OpenProbe<'a> {
 
 #[derive(Default)]
 pub struct Grades {
-    /// One for each probe, in their order.
+    /// One answer per probe, in the same order.
     pub answers: Vec<Answer>,
     pub calls: Vec<Call>,
-    /// A call failed that may work later, so grading again may give verdicts.
+    /// The error of a failed call that may work later, in which case grading again may give verdicts.
     pub outage: Option<CallError>,
 }
 
@@ -64,7 +64,8 @@ impl Grader for Checks {
     }
 }
 
-/// Stands in for a grader on a sample in which a secret is masked, since the mask could pass where the secret fails.
+/// Wraps a grader to leave a sample with a masked secret unscored, since the mask could pass where the secret would
+/// fail.
 pub struct Redacted<'a>(pub &'a dyn Grader);
 
 impl Grader for Redacted<'_> {

@@ -1,4 +1,4 @@
-//! What each case of a spec will be asked.
+//! Works out the probes of each case of a spec.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -24,25 +24,25 @@ use crate::redaction::redact_rubric;
 pub struct Probed {
     pub criterion: Criterion,
     pub probes: Vec<Probe>,
-    /// The probes come from the probes file, not the grammar.
+    /// Whether the probes come from the probes file rather than the grammar.
     pub saved: bool,
-    /// The user chose them: they are the criterion's own check or grader, or saved ones that differ from the grammar's.
+    /// Whether the user chose the probes: an inline check, a grader, or saved probes that differ from the grammar's.
     pub custom: bool,
 }
 
 #[derive(Clone)]
 pub struct Plan {
     pub spec: Spec,
-    /// Each distinct criterion once: the spec's, then those that cases add.
+    /// The distinct criteria: the spec's own, then those that cases add.
     pub criteria: Vec<Probed>,
     /// In the order of [`Spec::cases_or_default`].
     case_probes: Vec<Arc<CaseProbes>>,
 }
 
-/// Finds the case that a stored trial is of.
+/// Finds the case of a stored trial.
 pub struct CaseIndex<'a> {
     by_name: HashMap<(&'a str, &'a str), PlannedCase<'a>>,
-    /// The default case of each spec that has no other. It stands for any case that a log brought.
+    /// The default case of each spec that has no cases. It is used for any case that came from a log.
     by_spec: HashMap<&'a str, PlannedCase<'a>>,
 }
 
@@ -56,7 +56,7 @@ impl<'a> CaseIndex<'a> {
     }
 
     pub fn find(&self, trial: &Trial) -> Option<PlannedCase<'a>> {
-        // A model that specprobe called was given a case of the spec's, which may since have been deleted.
+        // A trial with a model call had one of the spec's own cases, so do not fall back if that was deleted.
         let is_saved = trial.activity.calls.iter().all(|call| call.purpose != Purpose::Subject);
         let by_name: &HashMap<(&str, &str), _> = &self.by_name;
         by_name.get(&trial.case_name()).or(self.by_spec.get(trial.spec.as_str()).filter(|_| is_saved)).copied()
@@ -64,13 +64,13 @@ impl<'a> CaseIndex<'a> {
 }
 
 impl Plan {
-    /// Probes every criterion by the grammar alone.
+    /// Plans a spec using only the grammar, with no probes file.
     pub fn derived(spec: Spec) -> Result<Self, Problem> {
         Self::new(spec, &SavedProbes::default(), false, &CodeFingerprints::default())
     }
 
-    /// Plans for specs of one file, whose saved probes win over the grammar's.
-    /// A constraint is probed if `constraints` asks for all, or if it has saved probes.
+    /// Plans the specs of one file. Saved probes take precedence over the grammar's. A constraint is probed if
+    /// `constraints` is set, or if it has saved probes.
     pub fn for_file(
         specs: Vec<Spec>,
         file: &ProbesFile,
@@ -102,7 +102,7 @@ impl Plan {
             }
             let (saved, derived) =
                 (saved.get(&spec, &criterion.text), specprobe_grammar::derive_in(&criterion.text, spec.source.format));
-            // Saved probes that only repeat the grammar's give way to them, so that saving changes no probe's id.
+            // If the saved probes equal the grammar's, use the grammar's, so that saving does not change a probe's id.
             let custom = saved.filter(|&saved| saved != derived);
             Ok(Probed {
                 criterion: criterion.clone(),
@@ -111,7 +111,7 @@ impl Plan {
                 custom: custom.is_some(),
             })
         };
-        // They are gathered in order first, so that the problem reported is always the first.
+        // Collect in order first, so that the problem reported is always the earliest.
         let criteria: Vec<Result<_, Problem>> = distinct.into_par_iter().map(probe).collect();
         let criteria = criteria.into_iter().collect::<Result<Vec<_>, _>>()?;
         ensure_defined(&spec, &criteria)?;
@@ -146,8 +146,8 @@ impl Plan {
         Ok(Self { spec, criteria, case_probes })
     }
 
-    /// Gives `file` an entry for each criterion of `plans`, which are all those of its spec's file.
-    /// A criterion that carries its check or grader needs none.
+    /// Writes an entry to `file` for each criterion of `plans`, which must cover every spec in the spec file. A
+    /// criterion with an inline check or a grader needs no entry.
     pub fn save_in(plans: &[Self], file: &mut ProbesFile) {
         let criteria = plans.iter().flat_map(|plan| {
             let from_wording = plan.criteria.iter().filter(|probed| probed.criterion.is_read_from_text());
@@ -156,9 +156,9 @@ impl Plan {
         file.renew(criteria, plans.len() > 1);
     }
 
-    /// Masks secrets in the rubrics, which runs store and reports show. The probes stay as they were written.
+    /// Masks secrets in the rubrics, which runs store and reports show. The probes that are run stay unmasked.
     pub fn redact(&mut self, secrets: &Secrets) {
-        // Cases share their probes, and so share the masked ones.
+        // Cases that share their probes also share the masked copy.
         let mut done = HashMap::new();
         let redact = |asked: &Arc<CaseProbes>| {
             let redacted = || {
@@ -181,8 +181,8 @@ impl Plan {
     }
 }
 
-/// Refuses a placeholder that no case defines. A spec without variables is no template, and neither is a case's own prompt,
-/// so their braces may be another tool's.
+/// Rejects a placeholder that no case defines. A spec without variables and a case's own prompt are not checked, since
+/// their braces may belong to another template engine.
 fn ensure_defined(spec: &Spec, criteria: &[Probed]) -> Result<(), Problem> {
     if spec.cases.iter().all(|case| case.vars.is_empty()) {
         return Ok(());
@@ -206,8 +206,8 @@ fn ensure_defined(spec: &Spec, criteria: &[Probed]) -> Result<(), Problem> {
     Ok(())
 }
 
-/// Returns what tells a criterion from others. Cases may give one name to checks that differ, and an assertion of
-/// promptfoo's may have to say where it is written.
+/// Returns the key that distinguishes a criterion. It includes the check, since cases may give different checks the
+/// same name, and a promptfoo assertion's line, which its messages may cite.
 fn key(criterion: &Criterion) -> (&str, &str, Option<&serde_json::Value>, Option<&str>, Option<u32>) {
     let line = criterion.check.as_ref().filter(|it| it.written.get(CHECK_KEY).is_some()).map(|it| it.line);
     (&criterion.id, &criterion.text, criterion.written_check(), criterion.grader.as_deref(), line)
@@ -226,7 +226,7 @@ fn duplicate_id(spec: &Spec, criterion: &Criterion) -> Problem {
 
 /// Fills in one case's variables.
 fn bind(chosen: &[(&Probed, bool)], spec: &Spec, case: &Case, language: Language) -> CaseProbes {
-    // A verdict against other answer keys is a verdict on another question.
+    // The answer keys are part of the probe's identity, since different keys make it a different question.
     let keys = || {
         let keys: Vec<_> = spec.answer_keys(case).collect();
         (!keys.is_empty()).then(|| text::fingerprint(serde_json::json!(keys).to_string()))
@@ -258,7 +258,7 @@ fn bind(chosen: &[(&Probed, bool)], spec: &Spec, case: &Case, language: Language
     CaseProbes { rubric: Arc::new(Rubric { criteria, language, tags: Vec::new() }), probes }
 }
 
-/// Puts each case's tags in its rubric. Cases that shared one still do if they have the same tags.
+/// Puts each case's tags in its rubric. Cases that shared a rubric still share one if they have the same tags.
 fn tagged(mut case_probes: Vec<Arc<CaseProbes>>, cases: &[Case]) -> Vec<Arc<CaseProbes>> {
     let mut shared = HashMap::new();
     for (asked, tags) in case_probes.iter_mut().zip(cases.iter().map(Case::tags)).filter(|(_, tags)| !tags.is_empty()) {

@@ -1,6 +1,6 @@
 //! `<spec>.probes.yaml`: probes saved to be reviewed, edited and committed.
 //!
-//! Each entry is a YAML document of its own and is kept as it was typed, so that changing one never touches another.
+//! Each entry is a separate YAML document whose text is preserved, so changing one entry never affects another.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -44,7 +44,7 @@ pub struct Entry {
     pub examples: Examples,
 }
 
-/// What an entry is for. A criterion has at most one of each.
+/// The purpose of an entry. A criterion has at most one entry per role.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     InUse,
@@ -63,7 +63,7 @@ struct Header {
 }
 
 struct Block {
-    /// Nothing for the header, or a block of comments. The key is kept, since it takes a hash to work out.
+    /// `None` for the header or a block of comments. The key is cached because computing it needs a hash.
     entry: Option<(Key, Entry)>,
     text: String,
     line: u32,
@@ -90,7 +90,7 @@ impl Entry {
         }
     }
 
-    /// Tells whether it lacks the probes that anything but the record of an audit has.
+    /// Returns whether the entry wrongly has no probes. Only the record of an audit may have none.
     fn lacks_probes(&self) -> bool {
         self.probes.is_empty() && (self.pending || self.origin.is_none() && self.examples.is_empty())
     }
@@ -103,7 +103,7 @@ impl From<Entry> for Block {
 }
 
 impl ProbesFile {
-    /// The probes file beside a spec's file; empty if there is none yet.
+    /// Opens the probes file next to a spec file, or returns an empty one if it does not exist.
     pub fn open(spec_path: &Path, encoding: Encoding) -> Result<Self, Problem> {
         let mut file = Self::empty(spec_path);
         if !file.path.exists() {
@@ -173,13 +173,13 @@ impl ProbesFile {
         Entries(self.entries(Role::Proposal).cloned().collect())
     }
 
-    /// Returns the entries that keep examples or record an audit. One whose probes are in use wins.
+    /// Returns the entries that have examples or record an audit. An entry whose probes are in use takes precedence.
     pub fn audits(&self) -> Entries {
         let in_use = self.entries(Role::InUse).filter(|(_, entry)| !entry.examples.is_empty());
         Entries(self.entries(Role::Audit).chain(in_use).cloned().collect())
     }
 
-    /// The entries whose criterion is no longer in `specs`, which are all those of the spec's file.
+    /// Reports the entries whose criterion is no longer in `specs`, which must be all the specs of the file.
     pub fn stale(&self, specs: &[Spec]) -> Vec<Problem> {
         let current = if self.blocks.is_empty() { HashSet::new() } else { current_keys(specs) };
         let stale = |block: &Block| {
@@ -201,8 +201,8 @@ impl ProbesFile {
         self.blocks.iter().filter_map(stale).collect()
     }
 
-    /// Holds an entry for each criterion of the spec's file, and drops stale ones. Each item of `criteria` is a spec's
-    /// id, a criterion's wording and its probes. `has_several_specs` says whether entries must name their spec.
+    /// Ensures that each criterion has an entry, and drops stale entries. Each item of `criteria` is a spec id, a
+    /// criterion's text and its probes. If `has_several_specs` is set, entries name their spec.
     pub fn renew<'a>(
         &mut self,
         criteria: impl Iterator<Item = (&'a str, &'a str, &'a [Probe])>,
@@ -232,7 +232,7 @@ impl ProbesFile {
         }
     }
 
-    /// Adds a proposal or the record of an audit, in place of any earlier one for its criterion.
+    /// Adds a proposal or the record of an audit, replacing any earlier one for the same criterion.
     pub fn add(&mut self, entry: Entry) {
         self.retire(&entry, entry.role());
         self.blocks.push(entry.into());
@@ -242,14 +242,14 @@ impl ProbesFile {
         self.retire(proposal, Role::Proposal);
     }
 
-    /// Puts a proposal in the place of its criterion's entry.
+    /// Makes a proposal the entry in use for its criterion.
     pub fn accept(&mut self, proposal: &Entry) {
         self.retire(proposal, Role::Proposal);
         let position = self.retire(proposal, Role::InUse).unwrap_or(self.blocks.len());
         self.blocks.insert(position, Entry { pending: false, ..proposal.clone() }.into());
     }
 
-    /// Takes an entry out and tells where it stood. One that a person may have worked on stays, as a comment.
+    /// Removes an entry and returns its position. An entry that a person may have edited is commented out instead.
     fn retire(&mut self, like: &Entry, role: Role) -> Option<usize> {
         let wanted = like.key();
         let matches = |(key, entry): &(Key, Entry)| *key == wanted && entry.role() == role;
@@ -281,7 +281,7 @@ impl ProbesFile {
     }
 }
 
-/// The accepted entries, ready to be looked up.
+/// The accepted probes, indexed for lookup.
 #[derive(Default)]
 pub struct SavedProbes<'a>(HashMap<Key, &'a [Probe]>);
 
@@ -291,7 +291,7 @@ impl SavedProbes<'_> {
     }
 }
 
-/// Entries of one kind, ready to be looked up.
+/// Entries of one kind, indexed for lookup.
 #[derive(Default)]
 pub struct Entries(HashMap<Key, Entry>);
 
@@ -301,7 +301,7 @@ impl Entries {
     }
 }
 
-/// An entry that names no spec serves each spec of its file.
+/// Looks up a criterion's entry. An entry that names no spec applies to every spec in its file.
 fn look_up<'a, T>(entries: &'a HashMap<Key, T>, spec_id: &str, wording: &str) -> Option<&'a T> {
     if entries.is_empty() {
         return None;
@@ -310,7 +310,7 @@ fn look_up<'a, T>(entries: &'a HashMap<Key, T>, spec_id: &str, wording: &str) ->
     entries.get(&(Some(spec_id.into()), id.clone())).or_else(|| entries.get(&(None, id)))
 }
 
-/// Describes any one document of a probes file.
+/// Returns the JSON Schema of a single document in a probes file.
 pub fn schema() -> schemars::Schema {
     let mut generator = schemars::SchemaGenerator::default();
     let forms = [generator.subschema_for::<Header>(), generator.subschema_for::<Entry>()];
@@ -346,7 +346,7 @@ fn read_header(path: &Path, document: &yaml::Document) -> Result<Header, Problem
     Ok(header)
 }
 
-/// Line ends do not count, since Git may change them.
+/// Computes a file's checksum, ignoring line endings since Git may change them.
 fn checksum_of(text: &str) -> String {
     text::fingerprint(text.lines().filter(|line| !line.starts_with("checksum:")).collect::<Vec<_>>().join("\n"))
 }

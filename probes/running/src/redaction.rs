@@ -1,21 +1,21 @@
-//! Masking secrets in a trial and its sample once they are scored, before either is stored or shown.
+//! Masks secrets in a trial and its sample after scoring, before either is stored or shown.
 
 use serde_json::{Value, json};
 use specprobe_types::record::{Rubric, Trial};
 use specprobe_types::secrets::Secrets;
 use specprobe_types::{MASK, Message, Sample, ToolCall};
 
-/// Masks the secrets in a trial's answers, and returns its sample as it may be kept, if that differs.
+/// Masks the secrets in a trial's answers. Returns the masked sample, or `None` if it had no secrets.
 pub fn redact(secrets: &Secrets, trial: &mut Trial, sample: &Sample) -> Option<Sample> {
     if secrets.is_empty() {
         return None;
     }
     let leaked = secrets_in(secrets, sample);
-    // Evidence may quote a probe whose secret the rubric has lost.
+    // Evidence may quote a probe whose body was dropped from the rubric for holding a secret.
     let mut probes = trial.rubric.criteria.iter().flat_map(|criterion| &criterion.probes);
     let quoted = if probes.any(|probe| probe.body.is_none()) { secrets } else { &leaked };
     for answer in trial.answers.iter_mut().flatten() {
-        // A label is in lower case, where a secret could no longer be found.
+        // Labels are lower-cased, so a secret in one could not be found. Drop them instead.
         answer.labels = answer.labels.take().filter(|_| leaked.is_empty());
         for text in answer.quote.iter_mut().chain([&mut answer.evidence]) {
             secrets.hide(text);
@@ -26,7 +26,7 @@ pub fn redact(secrets: &Secrets, trial: &mut Trial, sample: &Sample) -> Option<S
     masked(&leaked, sample)
 }
 
-/// Returns a sample as it may be kept or shown, if that differs.
+/// Returns a copy of a sample with its secrets masked, or `None` if it has none.
 pub fn redact_sample(secrets: &Secrets, sample: &Sample) -> Option<Sample> {
     if secrets.is_empty() { None } else { masked(&secrets_in(secrets, sample), sample) }
 }
@@ -52,8 +52,8 @@ fn masked(leaked: &Secrets, sample: &Sample) -> Option<Sample> {
     Some(kept)
 }
 
-/// Returns a rubric as it may be kept, if a spec or a case has put a secret in it. Its probes keep their ids, so runs
-/// still compare, and one that holds the secret loses its body, since that could not be asked with a mask in it.
+/// Returns a copy of a rubric with its secrets masked, or `None` if it has none. Probes keep their ids, so runs remain
+/// comparable. A probe that holds a secret loses its body, since it could not be rerun once masked.
 pub fn redact_rubric(secrets: &Secrets, rubric: &Rubric) -> Option<Rubric> {
     let holds_secret = |text: &str| !secrets.found_in([text].into_iter()).is_empty();
     let bodies = rubric.criteria.iter().flat_map(|criterion| &criterion.probes).filter_map(|probe| probe.body.as_ref());
@@ -85,7 +85,8 @@ fn strings_in(value: &Value) -> Vec<&str> {
     }
 }
 
-/// The patterns here and below name every field, so that a new one cannot be stored unmasked.
+/// Returns all the text in a message. The patterns here and below name every field, so that a new field cannot be
+/// stored unmasked.
 fn texts(message: &Message) -> Vec<&str> {
     match message {
         Message::Assistant { text, tool_calls } => {

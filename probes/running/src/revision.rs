@@ -1,8 +1,8 @@
-//! Bringing a stored trial in line with one that another version of specprobe scored, so that the two compare.
+//! Rescores a stored trial so that it can be compared with one that another version of specprobe scored.
 //!
-//! An upgrade can change how a sentence is read, how a check is answered, or how a judge is asked. None of those is
-//! a change in the model, so the probes concerned are asked again of the stored output. What the user changed is left
-//! as it is, and the comparison reports it.
+//! An upgrade can change how a sentence is parsed, how a check is evaluated, or how a judge is asked. None of those is
+//! a change in the model, so the affected probes are rerun on the stored output. The user's own changes are left alone,
+//! and the comparison reports them.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use specprobe_types::record::{
 use crate::case::CaseProbes;
 use crate::judge::{PROMPT_VERSION, may_need_judge};
 
-/// Returns the versions with which this specprobe scores.
+/// Returns the versions that this build of specprobe scores with.
 pub fn current_provenance() -> Provenance {
     let specprobe = env!("CARGO_PKG_VERSION").into();
     Provenance { specprobe, checks: specprobe_checks::VERSION, judge_prompt: PROMPT_VERSION, ..Provenance::default() }
@@ -23,19 +23,19 @@ pub fn current_provenance() -> Provenance {
 /// What is out of date in one of two runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Staleness {
-    /// Where the runs read a sentence differently, this one takes the other's reading.
+    /// Whether this run should adopt the other's probes where the two parsed a sentence differently.
     pub reading: bool,
     pub checks: bool,
     pub judge_prompt: bool,
 }
 
-/// How the trials of one rubric are to be revised.
+/// A plan for revising the trials that share one rubric.
 pub struct Revision {
-    /// The rubric that they will have.
+    /// The rubric of the revised trials.
     rubric: Arc<Rubric>,
     /// `sources[criterion][probe]`, in the order of that rubric.
     sources: Vec<Vec<Source>>,
-    /// The probes to ask again.
+    /// The probes to rerun.
     pub asked: CaseProbes,
 }
 
@@ -45,16 +45,16 @@ enum Source {
     /// The stored answer at this position in the same criterion.
     Kept(usize),
     Asked,
-    /// Neither run stored the probe in a form that can be asked.
+    /// Neither run stored the probe in a form that can be rerun.
     Lost,
 }
 
-/// Tells whether two rubrics have a criterion that differs only in how specprobe read it.
+/// Returns whether two rubrics have a criterion that differs only in how specprobe parsed it.
 pub fn readings_differ(own: &Rubric, other: &Rubric) -> bool {
     own.criteria.iter().any(|criterion| other_reading(criterion, other).is_some())
 }
 
-/// Finds the same criterion in `other`, if specprobe read it differently there.
+/// Finds the same criterion in `other`, if specprobe parsed it differently there.
 fn other_reading<'a>(own: &RubricCriterion, other: &'a Rubric) -> Option<&'a RubricCriterion> {
     let other = other.criteria.iter().find(|other| other.id == own.id)?;
     let is_only_reading = !own.has_same_probes(other)
@@ -66,7 +66,8 @@ fn other_reading<'a>(own: &RubricCriterion, other: &'a Rubric) -> Option<&'a Rub
     is_only_reading.then_some(other)
 }
 
-/// Format 1 did not record the variables' values, so there they are looked for in what was asked.
+/// Returns whether two criteria had the same variable values. Format 1 did not record the values, so they are searched
+/// for in its probes' descriptions.
 fn has_same_values(own: &RubricCriterion, other: &RubricCriterion) -> bool {
     if own.probes.iter().any(|probe| probe.body.is_some()) {
         return own.vars == other.vars;
@@ -81,8 +82,8 @@ fn has_same_values(own: &RubricCriterion, other: &RubricCriterion) -> bool {
 }
 
 impl Revision {
-    /// Plans the revision of trials with the rubric `own`, for comparing them with trials that have `other`.
-    /// Returns `None` if they need none.
+    /// Plans how to revise trials with the rubric `own` for comparison with trials that have `other`. Returns `None` if
+    /// no revision is needed.
     pub fn plan(own: &Rubric, other: &Rubric, stale: Staleness) -> Option<Self> {
         let (mut criteria, mut sources, mut is_changed) = (Vec::new(), Vec::new(), false);
         let (mut asked_criteria, mut asked_probes) = (Vec::new(), Vec::new());
@@ -107,10 +108,10 @@ impl Revision {
         is_changed.then(|| Self { rubric: rubric(criteria), sources, asked })
     }
 
-    /// Makes the revised trial from the stored one and `fresh`, which is a trial of [`Self::asked`].
+    /// Builds the revised trial from the stored one and `fresh`, which is a trial of [`Self::asked`].
     ///
-    /// A probe that could not be asked again, for want of the output or of a judge, is [`Unscored::Outdated`] if the
-    /// stored trial had a verdict that it would replace.
+    /// A probe that could not be rerun, because there is no output or no judge, becomes [`Unscored::Outdated`] if it
+    /// would replace a stored verdict.
     pub fn apply(&self, stored: &Trial, fresh: Trial) -> Trial {
         let could_not_ask = |answer: &Answer| match answer.reason {
             Some(Unscored::NoOutput | Unscored::NoJudge | Unscored::NotJudged) => true,
@@ -139,7 +140,7 @@ impl Revision {
     }
 }
 
-/// Decides where a probe's answer comes from, and gives the probe if it is to be asked.
+/// Decides where a probe's answer comes from. Also returns the probe if it has to be rerun.
 fn source_of(
     record: &RubricProbe,
     stored: &RubricCriterion,
@@ -155,7 +156,7 @@ fn source_of(
         ProbeKind::Command | ProbeKind::Grader => false,
     };
     match position {
-        // A probe that the other run did not ask is not compared, so its answer may stay as it is.
+        // A probe that the other run lacks is not compared, so its answer can be kept.
         Some(position) if !is_stale || counterpart.is_none() => (Source::Kept(position), None),
         _ => read().map_or((Source::Lost, None), |probe| (Source::Asked, Some(probe))),
     }

@@ -1,4 +1,4 @@
-//! Matching saved outputs to the cases that they answer, and scoring them a batch at a time.
+//! Matches saved outputs to their cases, and scores them in batches.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -20,38 +20,38 @@ use crate::trial_job::TrialJob;
 
 /// How many outputs of a folder are read at once.
 const FILES_AT_ONCE: usize = 32;
-/// How many problems are named. A log in the wrong form may have one on each of a million lines.
+/// The maximum number of problems reported. A log in the wrong format may have one on each of a million lines.
 const PROBLEMS_KEPT: usize = 100;
 
-/// Takes saved outputs in any order. A case's outputs are its repeats, in the order in which they come.
+/// Matches saved outputs, which may come in any order. A case's outputs become its repeats in order of arrival.
 pub struct Matcher<'a> {
     directory: Directory<'a>,
-    /// Each case of the plans, with how many outputs it has had. `None` stands for a case that is not to be scored.
+    /// Each case of the plans with its number of outputs so far, or `None` if the case is not being scored.
     cases: Vec<Option<(PlannedCase<'a>, u32)>>,
-    /// What each name of a spec came to. A part of an id is sought among all the specs, so each is looked up once.
+    /// A cache of resolved spec names, since resolving a partial id searches all the specs.
     specs: HashMap<Option<String>, Result<&'a str, UiText>>,
-    /// How many outputs each case that a log brought has had, by a hash of its name.
+    /// The number of outputs so far for each case that came from a log, by a hash of its name.
     repeats: HashMap<u64, u32>,
     hasher: RandomState,
-    /// The first broken rows and outputs that answer no case, and the number of the others.
+    /// The first few invalid rows and unmatched outputs. `more_problems` counts the rest.
     pub problems: Vec<Problem>,
     pub more_problems: usize,
-    /// How many traces did not say which of their conversations gave the answer.
+    /// The number of traces that did not say which of their conversations gave the answer.
     pub guessed: usize,
-    /// How many outputs answered a case, whether or not it is scored.
+    /// The number of outputs that matched a case, whether or not that case is being scored.
     pub matched: usize,
 }
 
 /// An output whose checks are answered.
 pub struct ScoredOutput<'a> {
-    /// The place of its case among all the cases of the plans.
+    /// The index of the output's case among all the cases of the plans.
     pub position: usize,
     pub job: TrialJob<'a>,
     pub sample: Sample,
 }
 
 impl<'a> Matcher<'a> {
-    /// With `only`, outputs for other cases are passed over.
+    /// Creates a matcher. If `only` is given, outputs for other cases are skipped.
     pub fn new(plans: &'a [Plan], only: Option<&CaseNames>) -> Self {
         let is_wanted = |case: &PlannedCase| case.has_criteria() && only.is_none_or(|only| only.contains(&case.name()));
         let cases = plans.iter().flat_map(Plan::cases).map(|case| is_wanted(&case).then_some((case, 0))).collect();
@@ -81,7 +81,7 @@ impl<'a> Matcher<'a> {
         }))
     }
 
-    /// Answers the checks of some outputs, on every core.
+    /// Matches a batch of outputs and answers their checks in parallel.
     pub fn score(&mut self, outputs: Vec<Result<SavedOutput, Problem>>) -> Vec<ScoredOutput<'a>> {
         let mut placed = Vec::new();
         for output in outputs {
@@ -128,7 +128,7 @@ impl<'a> Matcher<'a> {
         answered.map_err(|message| Problem { line: output.line, ..Problem::new(&output.path, message) })
     }
 
-    /// Counts an output, and returns its case and its repeat unless that case is not to be scored.
+    /// Counts an output, and returns its case and repeat number, or `None` if the case is not being scored.
     fn count(&mut self, Answered { position, own_id }: &Answered) -> Option<(PlannedCase<'a>, u32)> {
         let (case, count) = self.cases[*position].as_mut()?;
         *count += 1;

@@ -1,4 +1,4 @@
-//! A trial in the making.
+//! A trial in progress.
 
 use specprobe_checks::Probe;
 use specprobe_types::record::{Answer, ProbeKind, Purpose, Trial, Unscored};
@@ -7,14 +7,14 @@ use specprobe_types::{Case, Message, Sample};
 use crate::case::PlannedCase;
 use crate::judge::is_for_judge;
 
-/// A trial with its case. Its sample is never held here, so a run's memory does not follow the size of its outputs.
+/// A trial with its case. The sample is kept elsewhere, so a run's memory does not grow with the size of its outputs.
 pub struct TrialJob<'a> {
     pub case: PlannedCase<'a>,
     pub trial: Trial,
 }
 
 impl<'a> TrialJob<'a> {
-    /// Makes a trial for each repeat of each case that has criteria. It is pending if the case is to be sent.
+    /// Creates a trial for each repeat of each case that has criteria. It is pending if the model is to be called.
     pub fn unsampled(cases: impl IntoIterator<Item = PlannedCase<'a>>, repeats: u32) -> Vec<Self> {
         let not_called = Answer::unscored(Unscored::NotCalled);
         let of_case = |case: PlannedCase<'a>| {
@@ -27,7 +27,7 @@ impl<'a> TrialJob<'a> {
         cases.into_iter().filter(PlannedCase::has_criteria).flat_map(of_case).collect()
     }
 
-    /// Scores a stored trial's sample under this case's probes. It keeps what it took to make the sample.
+    /// Scores a stored trial's sample with this case's probes. The record of the model's calls and steps is kept.
     pub fn rescored(case: PlannedCase<'a>, stored: Trial, sample: Option<&Sample>) -> Self {
         let was_called = stored.activity.calls.iter().any(|call| call.purpose == Purpose::Subject);
         let mut trial = match sample.filter(|_| was_called && stored.activity.missing.is_none()) {
@@ -48,7 +48,7 @@ impl<'a> TrialJob<'a> {
         self.trial.activity.pending
     }
 
-    /// Leaves the trial pending if it has an output and probes that the user's graders, or a judge, could answer.
+    /// Marks the trial as pending if it has an output and open probes for the user's graders or a judge.
     pub fn await_graders(&mut self, has_judge: bool) {
         if has_judge {
             self.await_judge();
@@ -61,7 +61,7 @@ impl<'a> TrialJob<'a> {
         self.trial.activity.pending |= is_owed;
     }
 
-    /// Leaves the trial pending if it has an output and probes that a judge could answer.
+    /// Marks the trial as pending if it has an output and open probes for a judge.
     pub fn await_judge(&mut self) {
         if self.trial.activity.missing.is_some() {
             return;
@@ -74,7 +74,7 @@ impl<'a> TrialJob<'a> {
     }
 }
 
-/// Tells whether today's input holds a value that the model never saw. Other changes are fair to score.
+/// Returns whether the case's current input has a value that the model never saw. Other changes are fair to score.
 fn asks_about_other_values(case: PlannedCase, sample: &Sample) -> bool {
     let script = case.script();
     let (then, today) = (sample.parts(), script.parts());

@@ -1,9 +1,9 @@
-//! What a random sample of labels says of a whole run: how often its verdicts are right, and its true pass rate.
+//! Estimates, from a random sample of labels, how often a run's verdicts are right and what its true pass rate is.
 //!
-//! This is prediction-powered inference: every result counts with its verdict, and the sample measures the error of
-//! that. A verdict has two values, so the errors among passes and among failures are measured apart, which weighs the
-//! verdicts by just as much as they have earned. The sample is drawn from the run's own results without replacement, so
-//! each count of errors is hypergeometric, however alike the results of one case are.
+//! This is prediction-powered inference: every result counts with its verdict, and the labels measure the error in
+//! that. Errors are estimated separately among passes and among failures, so the verdicts are trusted only as far as
+//! the labels support them. The sample is drawn from the run's own results without replacement, so each error count is
+//! hypergeometric even if the results of one case are correlated.
 
 use serde::Serialize;
 use specprobe_types::record::Tally;
@@ -11,13 +11,13 @@ use statrs::function::factorial::ln_binomial;
 
 const NEGLIGIBLE: f64 = 1e-9;
 
-/// The results that were given one verdict, and what people said of those that were drawn.
+/// The results with one verdict, and the labels on those that were sampled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Stratum {
     pub results: u64,
     pub agreed: u64,
     pub disagreed: u64,
-    /// Drawn, and left without a verdict. An interval allows for either, so passing over a result gains nothing.
+    /// Sampled results that were given no verdict. Intervals allow for either, so skipping a result gains nothing.
     pub undecided: u64,
 }
 
@@ -25,7 +25,7 @@ pub struct Stratum {
 pub struct Audit {
     pub passed: Stratum,
     pub failed: Stratum,
-    /// The scored results that the sample is not drawn from, which count as they are.
+    /// The scored results outside the sampled population. Their verdicts are taken as they are.
     pub others: Tally,
 }
 
@@ -35,7 +35,7 @@ pub struct Share {
     pub interval: [f64; 2],
 }
 
-/// A number of errors in a whole stratum, with how far its interval reaches below and above it.
+/// An estimated number of errors in a whole stratum, with the distances to the ends of its interval.
 struct Errors {
     estimate: f64,
     below: f64,
@@ -47,7 +47,7 @@ impl Stratum {
         self.agreed + self.disagreed + self.undecided
     }
 
-    /// Estimates its errors, if `found` of those that were drawn are errors.
+    /// Estimates the errors in the stratum, given `found` errors in its sample.
     fn errors(&self, found: u64, alpha: f64) -> Errors {
         let estimate = self.results as f64 * found as f64 / self.drawn().max(1) as f64;
         let least = self.results - self.most(self.drawn() - found, alpha);
@@ -55,7 +55,7 @@ impl Stratum {
         Errors { estimate, below: below.max(0.0), above: above.max(0.0) }
     }
 
-    /// Returns the most results that can have a property, if only `found` of those that were drawn have it.
+    /// Returns the upper confidence bound on the number of results with a property, given `found` in the sample.
     fn most(&self, found: u64, alpha: f64) -> u64 {
         let (mut likely, mut unlikely) = (found, self.results + 1);
         while unlikely - likely > 1 {
@@ -65,7 +65,8 @@ impl Stratum {
         likely
     }
 
-    /// Tells whether finding no more than `found` has a chance above half of `alpha`, if `count` results are to be found.
+    /// Returns whether the probability of sampling at most `found` exceeds `alpha / 2`, if the stratum has `count` in
+    /// all.
     fn is_likely(&self, found: u64, count: u64, alpha: f64) -> bool {
         let (all, drawn) = (self.results, self.drawn());
         if found * all >= count * drawn {
@@ -73,7 +74,7 @@ impl Stratum {
         }
         let ways = ln_binomial(count, found) + ln_binomial(all - count, drawn - found);
         let [all, drawn, count] = [all, drawn, count].map(|number| number as f64);
-        // Below the mean, each chance is a share of the one before.
+        // Below the mean, each probability is a fraction of the previous one.
         let shares = (1..=found)
             .rev()
             .map(|k| k as f64)
@@ -86,12 +87,12 @@ impl Stratum {
         first + chances.sum::<f64>() > alpha / 2.0
     }
 
-    /// Returns its errors if every undecided result is right, and if every one is wrong.
+    /// Estimates the errors twice: assuming that every undecided result is right, and that every one is wrong.
     fn extremes(&self, alpha: f64) -> [Errors; 2] {
         [self.disagreed, self.disagreed + self.undecided].map(|found| self.errors(found, alpha))
     }
 
-    /// Estimates its errors from the results that people decided.
+    /// Estimates the errors from only the results that people decided.
     fn likeliest(&self) -> f64 {
         self.results as f64 * self.disagreed as f64 / (self.agreed + self.disagreed).max(1) as f64
     }
@@ -108,7 +109,7 @@ impl Audit {
         self.whole().drawn()
     }
 
-    /// Returns the pass rate by the verdicts alone.
+    /// Returns the pass rate according to the graders alone.
     pub fn graded_rate(&self) -> f64 {
         (self.passed.results + self.others.pass) as f64 / self.scored()
     }
@@ -117,7 +118,7 @@ impl Audit {
         (self.whole().results + self.others.scored()) as f64
     }
 
-    /// Estimates the share of the verdicts that people would agree with. It needs a label that gives a verdict.
+    /// Estimates the share of verdicts that people would agree with. Returns `None` if no label gives a verdict.
     pub fn agreement(&self, alpha: f64) -> Option<Share> {
         let whole = Some(self.whole()).filter(|whole| whole.agreed + whole.disagreed > 0)?;
         let [fewest, most] = whole.extremes(alpha);
@@ -126,7 +127,8 @@ impl Audit {
         Some(Share { estimate: share(whole.likeliest()), interval })
     }
 
-    /// Estimates the pass rate that people would give the run. The two exact intervals are combined as Newcombe does.
+    /// Estimates the pass rate that people would give the run. The two exact intervals are combined by Newcombe's
+    /// method.
     pub fn corrected_rate(&self, alpha: f64) -> Option<Share> {
         self.agreement(alpha)?;
         let ([few_lost, many_lost], [few_won, many_won]) = (self.passed.extremes(alpha), self.failed.extremes(alpha));
@@ -147,7 +149,7 @@ mod tests {
     /// How many samples are drawn from one run.
     const DRAWS: usize = 20;
 
-    /// A run of 1,000 results, each as its verdict and the truth. The results of one case are all alike.
+    /// Simulates a run of 1,000 results, each as `[verdict, truth]`. All the results of one case are the same.
     fn run(random: &mut fastrand::Rng, pass_rate: f64, errors: [f64; 2], per_case: usize) -> Vec<[bool; 2]> {
         let case = |_| {
             let is_met = random.f64() < pass_rate;
@@ -156,7 +158,7 @@ mod tests {
         (0..1000 / per_case).flat_map(case).collect()
     }
 
-    /// Labels the first `labels` results, but for those that the person passes over.
+    /// Labels the first `labels` results, except those that the person skips.
     fn audit(results: &[[bool; 2]], labels: usize, passes_over: impl Fn([bool; 2]) -> bool) -> Audit {
         let mut audit = Audit::default();
         for (position, &result @ [verdict, truth]) in results.iter().enumerate() {
@@ -206,7 +208,7 @@ mod tests {
                 }
                 let covered = covered.map(|count| count as f64 / ROUNDS as f64);
                 println!("{pass_rate} {errors:?} {per_case} a case, {labels} labels: {covered:?}, {width:.3} wide");
-                // The simulation has a standard error of its own, of which this allows three.
+                // Allow three standard errors of the simulation itself.
                 let least = 1.0 - ALPHA - 3.0 * (ALPHA * (1.0 - ALPHA) / ROUNDS as f64).sqrt();
                 assert!(covered.iter().all(|&share| share >= least), "{covered:?}");
             }

@@ -1,23 +1,23 @@
-//! Evidence of a drop that may be looked at after every case.
+//! A sequential test for a drop, which may be checked after every case.
 //!
-//! Each case multiplies a stake by a factor whose mean is 1 if the case's outputs could as well have come from the
-//! other run. By Ville's inequality, the stake then ever reaches 1/alpha with a chance of at most alpha.
+//! Each case multiplies a stake by a factor whose mean is 1 if the case's outputs are exchangeable between the runs. By
+//! Ville's inequality, the probability that the stake ever reaches 1/alpha is then at most alpha.
 
 use super::distribution::Distribution;
 use super::marks::Case;
 use super::permutation::exchangeable;
 
-/// The falls in the log odds of a pass that are bet on, with an equal stake on each.
+/// The drops in the log odds of a pass that are bet on. Each gets an equal stake.
 const TILTS: [f64; 4] = [0.4, 0.8, 1.4, 2.2];
 
 #[derive(Clone, Debug, Default)]
 pub struct Bet {
-    /// The logarithm of what each stake has been multiplied by.
+    /// The logarithm of each stake's growth factor.
     growth: [f64; TILTS.len()],
 }
 
 impl Bet {
-    /// Multiplies each stake by how much likelier its tilt makes the case's new outputs.
+    /// Multiplies each stake by the likelihood ratio of the case's new outputs under that stake's tilt.
     pub fn add(&mut self, case: &Case) {
         for (_, [base, new]) in exchangeable(case) {
             let mut scores = [base.as_slice(), &new].concat();

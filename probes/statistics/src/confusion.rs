@@ -5,21 +5,21 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde::Serialize;
 use specprobe_types::record::{Labels, RubricCriterion, Trial};
 
-/// Up to so many labels are classes even if each has one case, provided that outputs mix them up.
+/// With at most this many labels, they count as classes even if each has one case, provided that outputs confuse them.
 const FEW_LABELS: usize = 10;
 const OTHERS_KEPT: usize = 5;
 
-/// How one check sorted a run's outputs. The labels are those that its cases expect.
+/// How one check classified a run's outputs. The classes are the labels that its cases expect.
 #[derive(Clone, Debug, Serialize)]
 pub struct Confusion {
     pub spec: String,
     pub criterion: String,
     pub text: String,
-    /// Its place among the criterion's probes, counted from 0.
+    /// The check's 0-based index among the criterion's probes.
     pub probe: usize,
     /// In alphabetical order.
     pub labels: Vec<Class>,
-    /// The commonest outputs that are none of the labels.
+    /// The most common outputs that match no label.
     pub others: Vec<Other>,
 }
 
@@ -28,20 +28,20 @@ pub struct Confusion {
 pub struct Class {
     pub label: String,
     pub expected: usize,
-    /// Rightly or wrongly.
+    /// The number of outputs that gave this label, rightly or wrongly.
     pub given: usize,
-    /// Missing if no output gave the label.
+    /// `None` if no output gave the label.
     pub precision: Option<f64>,
     pub recall: f64,
-    /// The labels that were given where this one was expected.
+    /// How often each label was given when this one was expected.
     pub taken_for: BTreeMap<String, usize>,
-    /// How often none of the labels was given there.
+    /// How often the output matched no label when this one was expected.
     pub other: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Other {
-    /// Missing if the output is empty, or lacks the field.
+    /// `None` if the output is empty or lacks the field.
     pub output: Option<String>,
     pub count: usize,
 }
@@ -50,7 +50,7 @@ pub struct Other {
 type Sorted<'a> = (&'a str, &'a Labels);
 
 impl Confusion {
-    /// Makes one for each check whose labels are classes, and not answers that each case has to itself.
+    /// Builds a table for each check whose labels are classes, rather than answers unique to each case.
     pub fn all(trials: &[Trial]) -> Vec<Self> {
         let mut checks = BTreeMap::<_, (&RubricCriterion, Vec<Sorted>)>::new();
         for (trial, outcome) in trials.iter().flat_map(|trial| trial.outcomes().map(move |outcome| (trial, outcome))) {
@@ -90,7 +90,7 @@ impl Confusion {
         Self { spec: spec.into(), criterion: criterion.id.clone(), text: criterion.text.clone(), probe, labels, others }
     }
 
-    /// Finds the same check among those of another run.
+    /// Finds the table for the same check in another run.
     pub fn among<'a>(&self, others: &'a [Self]) -> Option<&'a Self> {
         others.iter().find(|it| (&it.spec, &it.criterion, it.probe) == (&self.spec, &self.criterion, self.probe))
     }
@@ -106,7 +106,8 @@ impl Class {
     }
 }
 
-/// Tells whether at least half of the cases share their label with another, or outputs mix a few labels up.
+/// Returns whether the labels are classes: at least half of the cases share a label with another case, or there are few
+/// labels and outputs confuse them.
 fn are_classes(outputs: &[Sorted]) -> bool {
     let cases: HashMap<_, _> = outputs.iter().map(|&(case, labels)| (case, labels.expected.as_str())).collect();
     let mut sizes = HashMap::<_, usize>::new();

@@ -1,7 +1,7 @@
-//! Allowing for many tests at once.
+//! Corrects p-values for multiple tests.
 //!
-//! Bonferroni's bound charges every test the full threshold. This charges each only its real chance of reaching it,
-//! so a test on too few outputs ever to be significant costs nothing, as in Tarone's method.
+//! Bonferroni's bound charges every test the full threshold. This charges each test only its actual probability of
+//! reaching the threshold, as in Tarone's method, so a test with too few outputs ever to be significant costs nothing.
 
 use super::Test;
 
@@ -19,7 +19,7 @@ impl Correction {
     pub fn of(tests: &[Test], alpha: f64) -> Self {
         let can_alarm = |test: &&Test| test.attainable.as_ref().is_none_or(|ps| ps.iter().any(|&(p, _)| p <= alpha));
         let parts = tests.iter().skip(1).filter(can_alarm).count() as f64;
-        // The whole keeps a third of alpha, or a broad, shallow drop would be lost among hundreds of criteria.
+        // The whole suite keeps a third of alpha. Otherwise a broad, shallow drop would be lost among many criteria.
         let whole = (parts / 2.0).max(1.0);
         let weight = |position: usize| if position == WHOLE { whole } else { 1.0 };
 
@@ -45,7 +45,7 @@ impl Correction {
         Self { adjusted: tests.iter().enumerate().map(adjust).collect(), share_of_whole: whole / (whole + parts) }
     }
 
-    /// Lets false drops have only a share of alpha, where other looks at the same outputs need the rest.
+    /// Limits false drops to a share of alpha, when other tests of the same outputs need the rest.
     pub(crate) fn sharing(mut self, tests: &[Test], alpha: f64, drop_share: Option<f64>) -> Self {
         let Some(share) = drop_share else { return self };
         let for_drops = Self::of(&Vec::from_iter(tests.iter().map(Test::for_drop)), alpha * share);

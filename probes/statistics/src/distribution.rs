@@ -1,13 +1,13 @@
-//! Exact distributions of sums of whole numbers.
+//! Exact distributions of sums of integers.
 
 use statrs::function::factorial::ln_binomial;
 
-/// Chances below this are dropped, which keeps a distribution within about ten deviations of its mean.
+/// Smaller probabilities are dropped, which keeps a distribution within about ten standard deviations of its mean.
 const NEGLIGIBLE: f64 = 1e-22;
 
 #[derive(Clone, Debug, Default)]
 pub struct Distribution {
-    /// The sum whose chance comes first.
+    /// The sum whose probability is `chances[0]`.
     pub least: usize,
     pub chances: Vec<f64>,
 }
@@ -17,9 +17,9 @@ impl Distribution {
         Self { least: sum, chances: vec![1.0] }
     }
 
-    /// Of the sum of `draws` of the `sorted` scores, drawn without replacement.
+    /// Returns the distribution of the sum of `draws` of the `sorted` scores, drawn without replacement.
     pub fn of_draws(sorted: &[usize], draws: usize) -> Self {
-        // Equal scores are dealt together. The position here is the number of draws that are still to be made.
+        // Equal scores are processed together. The index here is the number of draws still to be made.
         let mut by_draws_left = vec![Self::default(); draws + 1];
         by_draws_left[draws] = Self::certain(0);
         let mut undealt = sorted.len();
@@ -38,7 +38,7 @@ impl Distribution {
         by_draws_left.swap_remove(0)
     }
 
-    /// Of the sum of this and an independent `other`.
+    /// Returns the distribution of the sum of this and an independent `other`.
     pub fn convolve(&self, other: &Self) -> Self {
         let chances = vec![0.0; self.chances.len() + other.chances.len() - 1];
         let mut sum = Self { least: self.least + other.least, chances };
@@ -48,7 +48,7 @@ impl Distribution {
         sum.trimmed()
     }
 
-    /// Adds `weight` times the chances of `part`, moved up by `shift`.
+    /// Adds `weight` times the probabilities of `part`, shifted up by `shift`.
     fn add(&mut self, part: &Self, shift: usize, weight: f64) {
         if weight < NEGLIGIBLE {
             return;

@@ -1,8 +1,8 @@
-//! The difference in pass rates, and its two intervals: for these cases, and for others like them.
+//! The difference in pass rates, with two intervals: one for these cases, and one for other cases like them.
 //!
-//! For the second, cases are the sample, however often each is repeated; a lone case has only its outputs to go by. Either sample is
-//! padded with imagined observations at both extremes, as Agresti and Caffo do for proportions, so that a few
-//! observations that agree do not give an interval of no width.
+//! For the second, the observations are the cases, however often each is repeated. With only one case, they are its
+//! outputs. Either way, pseudo-observations are added at both extremes, as Agresti and Caffo do for proportions, so
+//! that a few identical observations do not give an interval of zero width.
 
 use std::sync::OnceLock;
 
@@ -12,13 +12,13 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 use super::marks::{Case, outputs, rate};
 use super::permutation::Test;
 
-/// Student's t hardly changes after this.
+/// The maximum degrees of freedom. Student's t hardly changes beyond this.
 const MOST_FREEDOM: usize = 1000;
 
-/// A confidence level, with its quantiles worked out once.
+/// A confidence level, with its quantiles cached.
 pub struct Confidence {
     pub alpha: f64,
-    /// How many observations are imagined at each extreme: enough to respect the rule of three.
+    /// The number of pseudo-observations at each extreme, which is enough to respect the rule of three.
     padding: f64,
     quantiles: Vec<OnceLock<f64>>,
 }
@@ -42,24 +42,24 @@ pub(super) fn normal_quantile(chance: f64) -> f64 {
     Normal::standard().inverse_cdf(chance)
 }
 
-/// Each criterion of each case counts once in the rates.
+/// The pass rates of two runs and their difference. Each criterion of each case counts once.
 #[derive(Clone, Debug, Serialize)]
 pub struct Estimate {
     pub base: f64,
     pub new: f64,
     pub difference: f64,
-    /// For these cases. It excludes zero exactly when the test's p is at most alpha.
+    /// The interval for these cases. It excludes zero exactly when the test's p-value is at most alpha.
     pub interval: [f64; 2],
     pub interval_for_other_cases: [f64; 2],
     pub cases: usize,
     /// How many results failed, in the base and in the new run.
     pub failed: [usize; 2],
-    /// How many were scored.
+    /// How many results were scored, in the base and in the new run.
     pub results: [usize; 2],
 }
 
 impl Estimate {
-    /// There must be a case, and `test` is the test of the cases.
+    /// Computes the estimate. `cases` must not be empty, and `test` must be the test of those cases.
     pub fn of(cases: &[Case], test: &Test, confidence: &Confidence) -> Self {
         let count = cases.iter().map(Vec::len).sum::<usize>() as f64;
         let sums = cases.iter().flatten().map(|marks| marks.rates()).fold([0.0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
@@ -83,12 +83,12 @@ impl Estimate {
     }
 }
 
-/// Returns the normal interval with the test's own variance. Where that and the exact test disagree about zero, the
-/// end nearer to zero follows the test.
+/// Returns the normal interval with the test's own variance. If that and the exact test disagree about zero, the end
+/// nearer to zero is moved to agree with the test.
 fn of_test(cases: &[Case], Test { p, shift, noise, .. }: &Test, alpha: f64) -> [f64; 2] {
     let pairs = cases.iter().map(|case| case[0].base.len().min(case[0].new.len())).sum::<usize>() as f64;
     let (z, size) = (normal_quantile(1.0 - alpha / 2.0), shift.abs());
-    // Outputs that all agree still leave the rule of three.
+    // Even if all outputs agree, the rule of three sets a minimum width.
     let reach = (z * z * noise.max(size * (1.0 - size) / pairs) + (alpha.ln() / pairs).powi(2)).sqrt();
     let near = match size - reach {
         near if *p > alpha => near.min(0.0),
@@ -120,7 +120,7 @@ impl Sample {
         Self::Cases(Observations(cases.iter().map(change).collect()))
     }
 
-    /// The interval if there were `scale` times as many observations like these.
+    /// Returns the interval that `scale` times as many similar observations would give.
     pub(super) fn interval(&self, scale: f64, confidence: &Confidence) -> [f64; 2] {
         let mean = match self {
             Self::Cases(changes) => changes.mean(scale, [-1.0, 1.0], confidence.padding),
@@ -136,7 +136,7 @@ impl Sample {
     }
 }
 
-/// Each a weight and a value. The weights average 1.
+/// Pairs of `(weight, value)`. The weights average 1.
 pub(super) struct Observations(Vec<(f64, f64)>);
 
 struct Mean {

@@ -1,4 +1,4 @@
-//! How a pass rate changed between two runs, and how sure that is. `docs/statistics.md` gives the methods.
+//! How a pass rate changed between two runs, and how certain that is. `docs/statistics.md` gives the methods.
 
 pub mod audit;
 mod betting;

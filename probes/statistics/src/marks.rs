@@ -1,4 +1,4 @@
-//! Passes and failures, as the statistics take them.
+//! Passes and failures, in the form that the statistical tests use.
 
 /// Whether each output of one case met one criterion. Each side has at least one mark.
 #[derive(Clone, Debug)]
@@ -8,13 +8,13 @@ pub struct Marks {
 }
 
 impl Marks {
-    /// The base's pass rate and the new one.
+    /// Returns the pass rates of the base and the new run.
     pub fn rates(&self) -> [f64; 2] {
         [&self.base, &self.new].map(|marks| rate(marks.iter().copied()).unwrap_or(0.0))
     }
 }
 
-/// The marks of one case, on one or more criteria. They list the outputs in the same order.
+/// The marks of one case on one or more criteria. Each lists the outputs in the same order.
 pub type Case<'a> = Vec<&'a Marks>;
 
 pub(crate) fn rate(marks: impl Iterator<Item = Option<bool>>) -> Option<f64> {
@@ -22,7 +22,7 @@ pub(crate) fn rate(marks: impl Iterator<Item = Option<bool>>) -> Option<f64> {
     (all > 0).then(|| f64::from(passed) / f64::from(all))
 }
 
-/// The base's outputs and the new ones, each as its marks on the case's criteria.
+/// Returns the base's outputs and the new ones, each as its marks on the case's criteria.
 pub(crate) fn outputs(case: &Case) -> [Vec<Vec<Option<bool>>>; 2] {
     let base = (0..case[0].base.len()).map(|at| case.iter().map(|marks| marks.base[at]).collect());
     let new = (0..case[0].new.len()).map(|at| case.iter().map(|marks| marks.new[at]).collect());

@@ -1,4 +1,4 @@
-//! What a suite can tell, and how much more it would take to settle a comparison.
+//! Estimates a suite's power, and how much more data would settle a comparison.
 
 use serde::Serialize;
 
@@ -7,27 +7,27 @@ use super::marks::Case;
 use super::{Confidence, Estimate, Test};
 
 const POWER: f64 = 0.8;
-/// Advice to gather more than this many times the data helps nobody.
+/// The largest multiple of the current data that is worth recommending.
 const LARGEST_SCALE: f64 = 10_000.0;
 const MOST_REPEATS: f64 = 10_000.0;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Outlook {
-    /// The overall drop that this suite finds four times in five, unless it is too small to find any.
+    /// The overall drop that this suite detects four times in five, or `None` if it is too small to detect any.
     pub detectable_drop: Option<f64>,
-    /// How many more cases like these would settle it, if they behaved the same.
+    /// How many more similar cases would settle the comparison, if they behaved the same.
     pub more_cases: Option<u64>,
-    /// Or else how many outputs each case would need in each run.
+    /// Alternatively, how many outputs each case would need in each run.
     pub repeats: Option<u64>,
 }
 
 impl Outlook {
-    /// `level` is the p that the test of these cases has to reach.
+    /// Computes the outlook. `level` is the p-value that the test of these cases has to reach.
     pub fn of(cases: &[Case], test: &Test, level: f64, margin: f64, confidence: &Confidence) -> Self {
         let Estimate { base, difference, .. } = Estimate::of(cases, test, confidence);
         let pairs = cases.iter().map(|case| case[0].base.len().min(case[0].new.len())).sum::<usize>() as f64;
         let deviations = (normal_quantile(1.0 - level / 2.0) + normal_quantile(POWER)).powi(2);
-        // A drop brings noise of its own: solve drop² = deviations × (noise + drop / pairs).
+        // A drop adds variance of its own, so solve drop² = deviations × (noise + drop / pairs).
         let half = deviations / pairs / 2.0;
         let drop = half + (half.powi(2) + deviations * test.noise).sqrt();
 
@@ -38,7 +38,7 @@ impl Outlook {
         };
         let scales = std::iter::successors(Some(1.05), |scale| Some(scale * 1.05));
         let to_narrow = scales.take_while(|&scale| scale <= LARGEST_SCALE).find(settles);
-        // Repeats of several cases cannot narrow the interval at will, but they can show that a difference is real.
+        // With several cases, repeats narrow the interval only so far, but they can show that a difference is real.
         let to_detect = (difference != 0.0).then(|| (deviations * test.noise / difference.powi(2)).max(2.0));
         let (more_cases, repeat_scale) = match sample {
             Sample::Cases(_) => (to_narrow.map(|scale| (scale - 1.0) * cases.len() as f64), to_detect),
@@ -53,7 +53,7 @@ impl Outlook {
     }
 }
 
-/// To two significant digits, since these are rough figures.
+/// Rounds up to two significant digits, since these are rough figures.
 fn rounded_up(count: f64) -> u64 {
     let count = (count.ceil() as u64).max(1);
     count.next_multiple_of(10u64.pow(count.ilog10().saturating_sub(1)))

@@ -1,7 +1,7 @@
-//! The test: if nothing changed, any of a case's outputs could as well have come from the other run.
+//! The permutation test. If nothing changed, a case's outputs are exchangeable between the two runs.
 //!
-//! Its statistic is the number of passes in the new run. Whole outputs change sides, so criteria that fail
-//! together are not counted as separate evidence.
+//! The statistic is the number of passes in the new run. Whole outputs are permuted, so criteria that fail together are
+//! not counted as separate evidence.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -11,40 +11,42 @@ use statrs::function::erf::erfc;
 use super::distribution::Distribution;
 use super::marks::{Case, outputs};
 
-/// Beyond a deviation of 50 passes, the normal curve is as good as the exact distribution and far cheaper.
+/// Above a standard deviation of 50 passes, the normal approximation is as good as the exact distribution and far
+/// cheaper.
 const EXACT_VARIANCE: f64 = 2500.0;
-/// Smaller values are lost in rounding.
+/// The smallest p-value reported. Smaller ones are lost in rounding.
 const LEAST_P: f64 = 1e-15;
-/// Amounts are counted in whole steps, of which so many make the deviation of their sum. That keeps the test exact.
+/// Amounts are rounded to whole steps so that the test stays exact. This is the number of steps per standard deviation
+/// of their sum.
 const STEPS_IN_DEVIATION: f64 = 30.0;
-/// Its multiples spread most evenly between whole numbers.
+/// The fractional parts of its multiples are spread as evenly as possible.
 const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
 
 #[derive(Clone, Debug)]
 pub struct Test {
-    /// Two-sided: twice the smaller tail.
+    /// The two-sided p-value, which is twice the smaller tail.
     pub p: f64,
-    /// The new run has fewer passes than its share.
+    /// Whether the new run has fewer passes than expected.
     pub fell: bool,
-    /// The difference in rates, with each case weighed as the test weighs it.
+    /// The difference in rates, with each case weighted as in the test.
     pub(super) shift: f64,
     /// The variance of the difference in rates if nothing changed.
     pub(super) noise: f64,
-    /// Each p below 1 that chance could have given, and how likely it is. Not known for the normal curve.
+    /// Each attainable p-value below 1, with its probability if nothing changed. `None` for the normal approximation.
     pub(super) attainable: Option<Vec<(f64, f64)>>,
-    /// How many of those, from the first, are drops.
+    /// The number of leading entries of `attainable` that are drops.
     attainable_drops: usize,
 }
 
-/// Outputs that can change places: those of one case that were scored on the same criteria.
+/// A group of exchangeable outputs: those of one case that were scored on the same criteria.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Stratum {
-    /// Each output's passes, less those of the worst output, in rising order.
+    /// Each output's number of passes minus that of the worst output, in ascending order.
     scores: Vec<usize>,
     new_outputs: usize,
 }
 
-/// Of the sum of so many `draws` from the scores, without replacement.
+/// Returns the mean and variance of the sum of `draws` scores, drawn without replacement.
 fn mean_and_variance(scores: &[f64], draws: usize) -> (f64, f64) {
     let (all, new) = (scores.len() as f64, draws as f64);
     let mean = scores.iter().sum::<f64>() / all;
@@ -57,20 +59,20 @@ impl Test {
         Self::of_scores(cases.iter().flat_map(exchangeable))
     }
 
-    /// Tests amounts in place of passes. Each case has the base's and the new ones, and at least one of each.
+    /// Tests amounts instead of passes. Each case has the base's amounts and the new ones, with at least one of each.
     pub(crate) fn of_amounts(cases: &[[Vec<f64>; 2]]) -> Self {
         let variance = |[base, new]: &[Vec<f64>; 2]| mean_and_variance(&[&base[..], new].concat(), new.len()).1;
         let step = cases.iter().map(variance).sum::<f64>().sqrt() / STEPS_IN_DEVIATION;
         Self::of_scores(cases.iter().zip(0u32..).map(|(case, number)| {
             let least = case.iter().flatten().copied().fold(f64::INFINITY, f64::min);
-            // Each case is rounded at another point, so that many small differences add up and are not all lost.
+            // Each case is rounded at a different offset, so that many small differences add up instead of being lost.
             let offset = (f64::from(number) * GOLDEN_RATIO).fract();
             let steps = |amount: &f64| if step > 0.0 { ((amount - least) / step + offset) as usize } else { 0 };
             (1, case.each_ref().map(|side| side.iter().map(steps).collect()))
         }))
     }
 
-    /// Takes the groups of outputs that [`exchangeable`] gives.
+    /// Tests the groups of outputs that [`exchangeable`] returns.
     fn of_scores(groups: impl Iterator<Item = (usize, [Vec<usize>; 2])>) -> Self {
         let mut strata = BTreeMap::<Stratum, usize>::new();
         let (mut observed, mut passes_per_rate) = (0, 0.0f64);
@@ -113,8 +115,8 @@ impl Test {
     }
 }
 
-/// Groups a case's outputs by the criteria that they were scored on, since an unscored one must not look like a
-/// failure. Gives the number of those criteria, and the passes of each output on either side.
+/// Groups a case's outputs by the criteria that they were scored on, so that an unscored one does not look like a
+/// failure. For each group, returns the number of those criteria and each output's passes in each run.
 pub(super) fn exchangeable(case: &Case) -> impl Iterator<Item = (usize, [Vec<usize>; 2])> + use<> {
     let mut groups = BTreeMap::<Vec<bool>, [Vec<usize>; 2]>::new();
     for (side, outputs) in outputs(case).into_iter().enumerate() {
@@ -127,7 +129,7 @@ pub(super) fn exchangeable(case: &Case) -> impl Iterator<Item = (usize, [Vec<usi
     paired.map(|(scored, sides)| (scored.iter().filter(|&&is_scored| is_scored).count(), sides))
 }
 
-/// Returns the p of the observed passes, and the attainable ones of drops and of gains.
+/// Returns the exact p-value of the observed passes, and the attainable p-values of drops and of gains.
 fn exact(strata: &BTreeMap<Stratum, usize>, observed: usize) -> (f64, [Vec<(f64, f64)>; 2]) {
     let mut null = Distribution::certain(0);
     for (stratum, &count) in strata {

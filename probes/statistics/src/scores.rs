@@ -1,4 +1,4 @@
-//! The scores that users' graders give beside their verdicts. They describe, and never gate.
+//! The scores that users' graders give with their verdicts. They are informational and never affect a gate.
 
 use std::collections::BTreeMap;
 
@@ -34,7 +34,7 @@ pub fn mean_scores(trials: &[Trial]) -> Vec<MeanScore<'_>> {
     criteria.into_iter().map(of).collect()
 }
 
-/// The mean of nothing is 0.
+/// Returns the mean, or 0 if there are no values.
 pub(crate) fn mean(values: impl Iterator<Item = f64>) -> f64 {
     values.zip(1u32..).fold(0.0, |mean, (value, count)| mean + (value - mean) / f64::from(count))
 }

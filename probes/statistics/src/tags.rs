@@ -1,14 +1,14 @@
-//! One run's results by tag, and the tags that are surely below a floor.
+//! One run's results by tag, and the tags that are significantly below a floor.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 use specprobe_types::record::{Tally, Trial};
 
-/// The shares of a stake that are put on each case failing, with an equal stake for each share.
+/// The fractions of a stake that are bet on each case failing. Each fraction gets an equal stake.
 const WAGERS: [f64; 5] = [0.02, 0.06, 0.18, 0.5, 0.95];
 
-/// How the cases with one tag fared.
+/// The results of the cases with one tag.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TagResults<'a> {
     pub tag: &'a str,
@@ -23,11 +23,11 @@ pub fn by_tag(trials: &[Trial]) -> Vec<TagResults<'_>> {
     worst_first(cases.iter().map(|(tag, cases)| TagResults::of(tag, cases)).collect())
 }
 
-/// Lists the tags whose pass rate is below `floor` by more than chance explains, worst first. `tally` counts one
-/// output's results. If no tag is truly below it, the chance that any is listed is at most `alpha`.
+/// Lists the tags whose pass rate is significantly below `floor`, worst first. `tally` counts one output's results. If
+/// no tag is truly below the floor, the probability that any is listed is at most `alpha`.
 pub fn below_floor(trials: &[Trial], tally: impl Fn(&Trial) -> Tally, floor: f64, alpha: f64) -> Vec<TagResults<'_>> {
     let mut tags = cases_by_tag(trials, tally);
-    // A tag with too few cases ever to be listed takes nothing from the others.
+    // A tag with too few cases ever to be significant is left out of the correction.
     tags.retain(|_, cases| {
         let failed: Vec<_> = cases.iter().map(|case| Tally { fail: case.scored(), ..Tally::default() }).collect();
         evidence(&failed, floor) >= 1.0 / alpha
@@ -36,9 +36,9 @@ pub fn below_floor(trials: &[Trial], tally: impl Fn(&Trial) -> Tally, floor: f64
     worst_first(low.map(|(tag, cases)| TagResults::of(tag, cases)).collect())
 }
 
-/// Returns what a stake of 1 grows to, if it is bet on each case failing more than the floor allows. If together they
-/// reach the floor, that has a mean of at most 1, however the results within a case depend on each other.
-/// An unscored result counts as a pass.
+/// Returns what a stake of 1 grows to when bet on each case failing more than the floor allows. If the cases together
+/// meet the floor, its mean is at most 1, however the results within a case are correlated. An unscored result counts
+/// as a pass.
 fn evidence(cases: &[Tally], floor: f64) -> f64 {
     let size = |case: &Tally| (case.scored() + case.unscored) as f64;
     let (largest, allowed) = (cases.iter().map(size).fold(1.0, f64::max), (1.0 - floor).max(1e-9));
@@ -49,7 +49,7 @@ fn evidence(cases: &[Tally], floor: f64) -> f64 {
     WAGERS.iter().map(wealth).sum::<f64>() / WAGERS.len() as f64
 }
 
-/// Gives each tag a tally for each of its cases.
+/// Maps each tag to one tally per case.
 fn cases_by_tag(trials: &[Trial], tally: impl Fn(&Trial) -> Tally) -> BTreeMap<&str, Vec<Tally>> {
     let mut cases = BTreeMap::new();
     for trial in trials.iter().filter(|trial| !trial.rubric.tags.is_empty()) {

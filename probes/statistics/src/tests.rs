@@ -31,7 +31,7 @@ fn assert_p(suite: &[Vec<Marks>], expected: f64, tolerance: f64) {
     assert!((p / expected - 1.0).abs() < tolerance, "{p} is not {expected}");
 }
 
-/// Each value is scipy's, from the call named beside it.
+/// Each expected value comes from the scipy call named next to it.
 #[test]
 fn p_values_agree_with_scipy() {
     // binomtest(gains, drops + gains); the last is large enough for the normal curve.
@@ -80,7 +80,8 @@ fn a_few_cases_that_agree_prove_little() {
     assert_eq!(low(&vec![vec![counted([50, 0], [50, 0])]; 5]), low(&flips(0, 0, 5)));
 }
 
-/// `chances` gives a case's pass rate in either run. An output's luck is shared by half of its criteria.
+/// Simulates marks. `chances` gives a case's pass rate in each run. On average, half of an output's criteria share one
+/// random draw, so they are correlated.
 fn simulate(
     rng: &mut Rng,
     [cases, repeats, criteria]: [usize; 3],

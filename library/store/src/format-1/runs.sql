@@ -13,7 +13,7 @@ CREATE TABLE baselines (
     run INTEGER NOT NULL REFERENCES runs
 ) WITHOUT ROWID;
 
--- Shared by every trial, in any run, that was asked the same.
+-- Shared by every trial, in any run, that has the same criteria and probes.
 CREATE TABLE rubrics (
     id INTEGER PRIMARY KEY,
     digest TEXT NOT NULL UNIQUE,
@@ -32,7 +32,7 @@ CREATE TABLE trials (
     UNIQUE (run, spec, case_id, repeat)
 );
 
--- Apart from the trials, so that comparing runs never reads their text.
+-- Kept separate from the trials, so that comparing runs never reads their text.
 CREATE TABLE exchanges (
     trial INTEGER PRIMARY KEY REFERENCES trials ON DELETE CASCADE,
     prompt TEXT NOT NULL,

@@ -1,4 +1,5 @@
--- One row. Paths below `home` are stored relative to it; it is itself relative to the library where it holds the library.
+-- One row. Paths below `home` are stored relative to it.
+-- `home` is itself relative to the library's folder if it contains that folder.
 CREATE TABLE shelf (
     home TEXT,
     revision INTEGER NOT NULL
@@ -12,7 +13,7 @@ CREATE TABLE roots (
     PRIMARY KEY (path, reference)
 ) WITHOUT ROWID;
 
--- What was removed and must not come back. An empty id stands for the whole file or folder.
+-- Removed entries, which a refresh must not add again. An empty id means the whole file or folder.
 CREATE TABLE exclusions (
     path TEXT NOT NULL,
     id TEXT NOT NULL,

@@ -1,4 +1,4 @@
--- What people said of results. Rows are only added: a result's latest counts, and a withdrawal is a row too.
+-- People's labels on results. Rows are only added: a result's latest label wins, and a withdrawal is a row too.
 CREATE TABLE labels (
     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
     spec TEXT NOT NULL,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use specprobe_types::Problem;
 
-/// What a refresh did, in entries.
+/// The number of entries that a refresh changed.
 #[derive(Debug, Default, Serialize)]
 pub struct Changes {
     pub added: usize,
@@ -12,7 +12,7 @@ pub struct Changes {
     pub dropped: usize,
     /// Files that hold no spec.
     pub skipped: usize,
-    /// Files left out because they were removed.
+    /// Files skipped because the user removed them from the library.
     pub excluded: usize,
     #[serde(skip)]
     pub problems: Vec<Problem>,

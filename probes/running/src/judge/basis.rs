@@ -1,4 +1,4 @@
-//! Questions that hold an output against the context or the reference.
+//! Questions that compare an output with the context or the reference.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -10,10 +10,10 @@ use specprobe_types::{Case, Message, Sample, Variable};
 
 use super::material::{Material, Part};
 
-/// The names of a variable in which a case gives the context itself.
+/// The names of the case variables that can supply the context directly.
 const CONTEXT_NAMES: [&str; 7] =
     ["context", "contexts", "retrievalcontext", "retrievedcontext", "retrievedcontexts", "上下文", "检索结果"];
-/// In characters. A paragraph of the input that is this long may be a source, though it has no label.
+/// The number of characters above which an unlabelled paragraph of the input may be a source.
 const SHORTEST_BARE_SOURCE: usize = 200;
 
 static LABELS_CONTEXT: LazyLock<Regex> = LazyLock::new(|| {
@@ -22,13 +22,13 @@ static LABELS_CONTEXT: LazyLock<Regex> = LazyLock::new(|| {
 static LABELS_REFERENCE: LazyLock<Regex> =
     LazyLock::new(|| label("reference|expected|ground truth|参考答案|标准答案|预期|期望"));
 
-/// Matches one of the words as a heading, as a tag, or shortly before a colon.
+/// Builds a pattern that matches one of the words as a heading, as a tag, or shortly before a colon.
 fn label(words: &str) -> Regex {
     Regex::new(&format!(r"(?im)(?:^#+ *|[<\[【]|^=+ *)(?:{words})|(?:{words})[^\n.。]{{0,12}}[:：]"))
         .expect("the pattern is valid")
 }
 
-/// Gives a sample that recorded no context the one that its case names.
+/// Fills in a sample's context from the case's variables if none was recorded.
 pub(super) fn with_given_context<'s>(sample: &'s Sample, case: &Case) -> Cow<'s, Sample> {
     let is_context = |(name, value): &(&String, &Variable)| {
         CONTEXT_NAMES.contains(&variable_of(name).as_str()) && !value.trim().is_empty()
@@ -48,7 +48,7 @@ impl Material<'_> {
         }
     }
 
-    /// Tells whether that part was recorded, or may stand among what the model was given.
+    /// Returns whether the context or reference was recorded, or may be somewhere in the model's input.
     pub(super) fn may_hold(&self, basis: Basis) -> bool {
         let is_long = |line: &str| line.chars().nth(SHORTEST_BARE_SOURCE).is_some();
         let may_give = |message: &Message| match (basis, message, message.text()) {
@@ -61,7 +61,7 @@ impl Material<'_> {
     }
 }
 
-/// Tells a judge what to compare the output with, and what to quote.
+/// Builds the instruction that tells a judge what to compare the output with, and what to quote.
 pub(super) fn instruction(basis: Basis, expect: &Expected, material: &Material) -> String {
     let part = Part::from(basis).name();
     let compare = match material.records(basis) {

@@ -1,18 +1,18 @@
-//! Judges' replies that are kept, for as long as the same model answers under a judge's name.
+//! Caches judges' replies for as long as the same model is served under a judge's name.
 
 use serde_json::json;
 use specprobe_models::{Model, Request};
 use specprobe_types::record::Call;
 use specprobe_types::text;
 
-/// Keeps texts by their keys. A cache that fails only costs a call.
+/// A key-value store for text. A failure of the cache only costs an extra call.
 pub trait JudgmentCache: Send + Sync {
     fn get(&self, key: &str) -> Option<String>;
 
     fn put(&self, key: &str, text: &str);
 }
 
-/// The cache's place for one judge's reply to one request.
+/// The cache entry for one judge's reply to one request.
 pub(super) struct Remembered<'a> {
     cache: &'a dyn JudgmentCache,
     judge: String,
@@ -30,8 +30,8 @@ impl<'a> Remembered<'a> {
         self.cache.get(&self.key())
     }
 
-    /// Notes which model answered a call, and keeps the reply if there is a sound one. Once another model has
-    /// answered, the replies of the earlier one are no longer found.
+    /// Records which model served a call, and caches `reply` if there is one. Once a different model serves the judge,
+    /// the earlier model's replies are no longer found.
     pub fn keep(mut self, call: &Call, reply: Option<String>) {
         let served = call.served_model.clone().map(|served| [call.requested_model.clone(), served]);
         if served != self.served {
@@ -46,7 +46,7 @@ impl<'a> Remembered<'a> {
     }
 }
 
-/// Returns the model that was last asked of the judge with this identity, and the one that its server says answered.
+/// Returns the `[requested, served]` model names from the last call to the judge with this identity.
 pub(super) fn last_served(cache: &dyn JudgmentCache, judge: &str) -> Option<[String; 2]> {
     serde_json::from_str(&cache.get(&served_key(judge))?).ok()
 }

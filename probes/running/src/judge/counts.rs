@@ -1,4 +1,4 @@
-//! What code counts for a judge, so that the judge need not.
+//! Counts words, sentences and so on for the judge, so that it does not have to.
 
 use std::sync::LazyLock;
 
@@ -9,7 +9,7 @@ use specprobe_types::text::Language;
 
 use super::material::cue;
 
-/// Parts are not listed one by one if there are more than this.
+/// The maximum number of parts whose counts are listed individually.
 const MOST_LISTED: usize = 60;
 
 static NAMES_UNIT: LazyLock<Regex> = LazyLock::new(|| {
@@ -25,8 +25,8 @@ static NAMES_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// Returns lines with the output's counts, if a question may need them. One with a number may be about a part of the
-/// output, so each part's length is then given too.
+/// Returns lines that state the output's counts, if a question may need them. A question with a number may be about one
+/// part of the output, so the length of each part is then included.
 pub(super) fn counts<'q>(sample: &Sample, questions: impl Iterator<Item = &'q str>) -> Vec<String> {
     let questions: Vec<_> = questions.filter(|question| NAMES_UNIT.is_match(question)).collect();
     if questions.is_empty() {

@@ -1,4 +1,4 @@
-//! The tokens that judging would take, for a dry run.
+//! Estimates the tokens that judging would use, for a dry run.
 
 use specprobe_checks::Probe;
 use specprobe_models::estimate_tokens;
@@ -11,13 +11,13 @@ use super::referral::is_for_judge;
 use crate::case::PlannedCase;
 use crate::grader::{Grader, Grades, OpenProbe, Submission};
 
-/// About what a judge writes for one question, with its quote or reason.
+/// The approximate number of tokens that a judge writes per answer, including its quote or reason.
 const TOKENS_AN_ANSWER: u64 = 25;
 
-/// Answers nothing, and records the call that a judge would get.
+/// A grader that records the call that a judge would get, and gives no answers.
 struct DryJudge;
 
-/// Returns the tokens in and out of one judge's first call about a trial. Both are 0 if it has nothing to ask.
+/// Estimates the input and output tokens of one judge's first call for a trial. Both are 0 if there is nothing to ask.
 pub fn estimate(case: PlannedCase, trial: &Trial, sample: &Sample) -> [u64; 2] {
     let mut trial = Trial { activity: Default::default(), ..trial.clone() };
     case.grade(&DryJudge, sample, &mut trial);

@@ -1,4 +1,4 @@
-//! A question as a judge is asked it.
+//! A question in the form that is put to a judge.
 
 use specprobe_checks::{Basis, Expected, Probe, Question};
 use specprobe_types::Template;
@@ -10,15 +10,16 @@ use super::material::{Material, Part};
 use super::referral;
 use crate::grader::{OpenProbe, Submission};
 
-/// What version 0.1 put before a requirement in the extra questions that it wrote to probes files. They could fail an
-/// output that met the requirement, so the requirement itself is asked in their place.
+/// The prefixes of the extra questions that version 0.1 wrote to probes files. Those questions could fail an output
+/// that met the requirement, so the requirement itself is asked instead.
 const EXTRA_LEADS: [(&str, Expected); 4] = [
     ("Quote the passage of the output that best shows that it meets this requirement: ", Expected::Quote),
     ("请引用输出中最能体现以下要求的原文：", Expected::Quote),
     ("Quote a passage of the output that breaks this requirement, if there is one: ", Expected::Nothing),
     ("如果输出中有违反以下要求的内容，请引用原文：", Expected::Nothing),
 ];
-/// How version 0.1 began a remark after a requirement, which was untrue where a check had failed.
+/// The start of a remark that version 0.1 appended to a requirement. It is removed because it was untrue if a check had
+/// failed.
 const REMARKS: [&str; 2] = [" (Code checks these, so take them as met: ", "（以下由程序检查，请视为已满足："];
 
 #[derive(Clone)]
@@ -30,11 +31,11 @@ pub(super) struct Inquiry<'a> {
     pub when: Option<String>,
     pub against: Option<Basis>,
     pub language: Language,
-    /// The id of the criterion that it serves, if any.
+    /// The id of the criterion that the question belongs to, if any.
     pub criterion: Option<&'a str>,
-    /// It asks whether the whole of that criterion is met.
+    /// Whether the question asks if the whole criterion is met.
     pub is_whole: bool,
-    /// The checks of that criterion that code has answered, each with whether it holds.
+    /// The descriptions of that criterion's answered checks, each with whether it passed.
     pub checks: Vec<(String, bool)>,
 }
 
@@ -71,18 +72,18 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// Guesses whether a judge needs a part to answer it.
+    /// Guesses whether a judge needs `part` to answer this question.
     pub fn may_need(&self, part: Part) -> bool {
         self.against.map(Part::from) == Some(part) || self.texts().any(|text| part.may_bear_on(text))
     }
 
-    /// Returns its words and those of its condition.
+    /// Returns the text of the question and of its condition.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         std::iter::once(self.text.as_str()).chain(self.when.as_deref())
     }
 }
 
-/// Calls `ask` with what a judge is to be shown of a submission, and with an inquiry for each probe.
+/// Calls `ask` with the material to show a judge for a submission, and one inquiry per probe.
 pub(super) fn with_inquiries<T>(
     submission: Submission,
     probes: &[OpenProbe],
@@ -96,8 +97,8 @@ pub(super) fn with_inquiries<T>(
     ask(&Material { goal: &Template(&spec.goal).fill(&case.vars), sample, reference: &keys.join("\n") }, &inquiries)
 }
 
-/// Finds the requirement in a question that specprobe worded. It goes by the words, which are all that a probes file
-/// or a stored run keeps.
+/// Extracts the requirement from a question that specprobe generated. It matches on the wording, which is all that a
+/// probes file or a stored run keeps.
 fn requirement(question: &Question) -> Option<&str> {
     let after = |lead: &str, expect: &Expected| question.ask.strip_prefix(lead).filter(|_| *expect == question.expect);
     let direct = [Language::English, Language::Chinese].map(|language| Question::direct("", language));

@@ -1,4 +1,4 @@
-//! The parts of a sample that a judge may be shown, and which of them some questions need.
+//! The parts of a sample that a judge may be shown, and which of them a question needs.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -8,7 +8,7 @@ use specprobe_checks::Basis;
 use specprobe_types::text::Language;
 use specprobe_types::{Message, Sample, without_reasoning};
 
-/// Words by which a question holds the output against something else, whichever part that is.
+/// Words that suggest that a question compares the output with some other part.
 static COMPARES: LazyLock<Regex> = LazyLock::new(|| {
     cue(
         r"source|support|ground|faithful|fact|accura|correct|true|truth|wrong|invent|fabricat|hallucinat|ma[dk]es? (?:\w+ )?up|claim|match|agree|consisten|contradict|evidence|provided|given|based on",
@@ -32,11 +32,12 @@ static NAMES_REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Material<'a> {
     pub goal: &'a str,
     pub sample: &'a Sample,
-    /// The case's answer key, or nothing.
+    /// The case's answer keys, or an empty string.
     pub reference: &'a str,
 }
 
-/// In the order in which a judge sees them, which puts first what the fewest samples change.
+/// A part of the material. A judge sees the parts in this order, which puts first those that vary least between
+/// samples.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Part {
     Goal,
@@ -48,7 +49,7 @@ pub(super) enum Part {
     Output,
 }
 
-/// Matches the start of an English word, or Chinese words anywhere.
+/// Builds a pattern that matches the English words at the start of a word, or the Chinese words anywhere.
 pub(super) fn cue(english: &str, chinese: &str) -> Regex {
     Regex::new(&format!(r"(?i-u:\b(?:{english}))|{chinese}")).expect("the pattern is valid")
 }
@@ -75,7 +76,7 @@ impl Part {
         }
     }
 
-    /// Says that some words stand in this part.
+    /// Formats a quote with this part as its source.
     pub fn citing(self, quote: &str, language: Language) -> String {
         let (english, chinese) = match self {
             Self::Goal => ("the goal", "目标"),
@@ -89,7 +90,7 @@ impl Part {
         language.pick(format!(" (from {english}: “{quote}”)"), format!("（引自{chinese}：“{quote}”）"))
     }
 
-    /// Tells whether a question's words name this part.
+    /// Returns whether a question mentions this part.
     pub fn is_named_in(self, question: &str) -> bool {
         match self {
             Self::Reference => NAMES_REFERENCE.is_match(question),
@@ -106,7 +107,7 @@ impl Part {
 }
 
 impl<'a> Material<'a> {
-    /// Returns the parts that there are, in order. The output is always among them.
+    /// Returns the available parts in order. The output is always included.
     pub(super) fn parts(&self) -> Vec<(Part, Cow<'a, str>)> {
         let Self { goal, sample, reference } = *self;
         let written = |text: Cow<'a, str>| Some(text).filter(|text| !text.trim().is_empty());
@@ -125,7 +126,7 @@ impl<'a> Material<'a> {
     }
 }
 
-/// Returns what was said apart from the task and the output. If anything followed the task, its place is marked.
+/// Returns the conversation without the task and the output. If messages followed the task, its position is marked.
 fn turns(sample: &Sample) -> String {
     let mut messages: Vec<_> = sample.input.iter().chain(&sample.turns).collect();
     if let Some(answer) = sample.turns.iter().rposition(|message| matches!(message, Message::Assistant { .. })) {

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// How near the end of a text its last words must be, in bytes that count.
+/// How near the end of a text its last words must be, in bytes of normalized text.
 const CLOSING: usize = 300;
-/// A quote with fewer characters that count has to be copied without a slip.
+/// The minimum number of normalized characters for a quote to be allowed one typo.
 const SHORTEST_MISTYPED: usize = 10;
-/// Bounds the search for a mistyped quote in a text that repeats itself.
+/// The maximum number of candidates tried for a mistyped quote, which bounds the search in a repetitive text.
 const PLACES_TRIED: usize = 60;
 
 pub(super) struct Quotable<'a> {
@@ -17,10 +17,11 @@ pub(super) struct Quotable<'a> {
     essence: OnceCell<Essence>,
 }
 
-/// A text less what a faithful copy may lose: case, width, spacing, Markdown marks and the style of quotes and dashes.
+/// A text normalized to ignore what a faithful copy may change: case, width, spacing, Markdown marks and the style of
+/// quotes and dashes.
 struct Essence {
     text: String,
-    /// For each of its bytes, where the character that it came from starts.
+    /// For each byte of `text`, the offset of the original character that it came from.
     origins: Vec<usize>,
 }
 
@@ -51,15 +52,15 @@ impl<'a> Quotable<'a> {
         Self { text, essence: OnceCell::new() }
     }
 
-    /// Whether it has no words to quote.
+    /// Returns whether the text has no words to quote.
     pub fn is_blank(&self) -> bool {
         !self.text.contains(char::is_alphanumeric)
     }
 
-    /// The quoted words, exactly as they stand in the text.
+    /// Finds a quote, and returns it exactly as it appears in the text.
     pub fn find(&self, quote: &str) -> Option<&'a str> {
         let quote = quote.trim();
-        // A letter or a punctuation mark is in any text, and shows nothing.
+        // A single letter or punctuation mark appears in any text, so it proves nothing.
         let is_telling = |c: &char| c.is_alphanumeric() || !(c.is_ascii() || "《》〈〉【】〔〕·".contains(*c));
         let weight: usize = Essence::of(quote).text.chars().filter(is_telling).map(char::len_utf8).sum();
         if weight < 2 && quote != self.text.trim() && !quote.contains(|c: char| c.is_ascii_digit()) {
@@ -83,7 +84,8 @@ impl<'a> Quotable<'a> {
         self.essence.get_or_init(|| Essence::of(self.text))
     }
 
-    /// Where an ellipsis leaves words out, every part must be there, in order; the longest stands for them all.
+    /// Finds a quote in the normalized text. If it has ellipses, every part must appear in order, and the longest part
+    /// is returned.
     fn locate(&self, quote: &str) -> Option<Range<usize>> {
         let (quote, text) = (Essence::of(quote).text, &self.essence().text);
         let parts = quote.split("...").map(|part| part.trim_matches('.')).filter(|part| !part.is_empty());
@@ -98,7 +100,7 @@ impl<'a> Quotable<'a> {
     }
 }
 
-/// Finds `words` in `text`, or else what they would be without one slip of the pen that changes no number.
+/// Finds `words` in `text`, allowing one typo that does not change a number.
 fn seek(text: &str, words: &str) -> Option<Range<usize>> {
     if let Some(start) = text.find(words) {
         return Some(start..start + words.len());
@@ -107,7 +109,7 @@ fn seek(text: &str, words: &str) -> Option<Range<usize>> {
     if length < SHORTEST_MISTYPED {
         return None;
     }
-    // One slip leaves the first or the last third whole.
+    // A single typo leaves either the first or the last third intact.
     let third = words.len() / 3;
     let (head, tail) = (&words[..words.floor_char_boundary(third)], &words[words.ceil_char_boundary(2 * third)..]);
     let lengths = [length, length + 1, length - 1];

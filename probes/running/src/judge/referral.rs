@@ -1,4 +1,4 @@
-//! What goes to a judge: every question, and a check that lacks a place or a certain order.
+//! Decides which probes go to a judge: every question, and any check that code could not decide.
 
 use std::borrow::Cow;
 
@@ -8,7 +8,7 @@ use specprobe_types::{Template, Vars};
 
 use crate::grader::OpenProbe;
 
-/// Tells whether a probe is of a kind that a judge may be asked about.
+/// Returns whether a probe is of a kind that may be sent to a judge.
 pub fn may_need_judge(probe: &Probe) -> bool {
     match probe {
         Probe::Question(_) => true,
@@ -18,7 +18,7 @@ pub fn may_need_judge(probe: &Probe) -> bool {
     }
 }
 
-/// Tells whether a judge is to answer a probe that is still open.
+/// Returns whether an open probe should be sent to a judge.
 pub fn is_for_judge(probe: &Probe) -> bool {
     // A variable with no value is a gap in the spec, which no judge can fill.
     match probe {
@@ -27,13 +27,13 @@ pub fn is_for_judge(probe: &Probe) -> bool {
     }
 }
 
-/// Returns the question to put to a judge. For a check, that is whether the output meets its whole criterion.
+/// Returns the question to ask a judge. For a check, it asks whether the output meets the check's whole criterion.
 pub(super) fn question<'a>(OpenProbe { criterion, probe }: OpenProbe<'a>, vars: &Vars) -> Cow<'a, Question> {
     if let Probe::Question(question) = probe {
         return Cow::Borrowed(question);
     }
     let mut requirement = Template(&criterion.text).fill(vars);
-    // Beside a check that the user wrote, the text may be only a name.
+    // If the user wrote the check, the criterion's text may be only a name.
     if criterion.custom {
         requirement += &format!(" ({})", probe.describe(Language::of(&requirement)));
     }

@@ -15,7 +15,7 @@ pub(super) struct Filled {
 pub(super) struct Statement {
     pub id: String,
     pub quote: Option<String>,
-    // The name of the part that is quoted, which by default is the output.
+    // The name of the quoted part. The default is the output.
     pub part: Option<String>,
     #[schemars(with = "String")]
     pub reason: Option<String>,

@@ -1,4 +1,4 @@
-//! From what a judge states to verdicts. Nothing is believed that code could have caught out.
+//! Turns a judge's statements into verdicts, after verifying everything that code can verify.
 
 use std::collections::HashMap;
 
@@ -28,11 +28,11 @@ pub(super) enum Flaw {
     InventedQuote,
     /// The quote is not in the other part that the judge names.
     MisplacedQuote,
-    /// A passage was found, or an output was faulted against the context or the reference, and nothing is quoted.
+    /// The judge found a passage, or failed the output against the context or the reference, but gave no quote.
     NoQuote,
-    /// Something is affirmed with neither a quote nor a reason.
+    /// The judge affirmed something with neither a quote nor a reason.
     NoEvidence,
-    /// The one flaw that a sound judgment may have.
+    /// The judge answered "unsure". This is the only flaw that a valid judgment can have.
     Unsure,
 }
 
@@ -106,8 +106,8 @@ impl<'a> Verifier<'a> {
         if all.iter().any(|other| other.value() != value) { Err(Flaw::Contradiction) } else { Ok((value?, all[0])) }
     }
 
-    /// An answer may have no quote to check. What vouches for it is that the same reply can say no, and shows that it
-    /// read the output to its end.
+    /// Checks the control questions. Some answers have no quote to verify, so the reply must show that the judge can
+    /// say no and has read the output to its end.
     fn passes_controls(&self) -> bool {
         let Some((_, output)) = self.parts.iter().find(|(part, _)| *part == Part::Output) else { return false };
         let has_read_it = match self.stated(CLOSING) {
@@ -122,7 +122,7 @@ impl<'a> Verifier<'a> {
     fn quoted(&self, statement: &Statement, usual: &[Part]) -> Result<Option<(Part, &'a str)>, Flaw> {
         let Some(quote) = written(&statement.quote) else { return Ok(None) };
         let named = written(&statement.part).map(text::fold);
-        // A judge may copy the whole mark, with its seal.
+        // A judge may copy the whole tag, including its seal.
         let named = named.as_ref().and_then(|name| name.split([' ', '<', '>']).find(|word| !word.is_empty()));
         let is_meant = |part: &Part| named.map_or(usual.contains(part), |name| name == part.name());
         let mut meant = self.parts.iter().rev().filter(|(part, _)| is_meant(part));
@@ -130,7 +130,7 @@ impl<'a> Verifier<'a> {
         found.map(Some).ok_or(if is_meant(&Part::Output) { Flaw::InventedQuote } else { Flaw::MisplacedQuote })
     }
 
-    /// Returns the answer for a question whose condition does not hold.
+    /// Returns a skipped answer if the question's condition does not hold, or `None` if it does.
     fn exemption(&self, position: usize, language: Language) -> Result<Option<Answer>, Flaw> {
         let (value, statement) = self.stated(position)?;
         // A condition is often about the task.
@@ -169,7 +169,7 @@ impl<'a> Verifier<'a> {
         let mut answer = Answer::new(if is_met { Verdict::Pass } else { Verdict::Fail }, evidence);
         match quoted {
             Some((Part::Output, quote)) => {
-                // The claim at fault is the finding itself, so it is shown wherever the evidence is.
+                // The unsupported claim is the finding itself, so include it in the evidence.
                 if !is_met && inquiry.against.is_some() {
                     answer.evidence += &Part::Output.citing(quote, inquiry.language);
                 }

@@ -1,4 +1,4 @@
-//! Ways to spoil what a sample records beside its output: its calls, earlier replies, context and usage.
+//! Mutates the parts of a sample other than its output: its calls, earlier replies, context and usage.
 
 use serde_json::Value;
 use specprobe_checks::{Check, Recorded};
@@ -6,20 +6,20 @@ use specprobe_types::{Message, Sample, ToolCall, Usage, Waits};
 
 use super::damage::{Harm, spread};
 
-/// By which tokens and cost are multiplied.
+/// The factor by which tokens and cost are multiplied.
 const EXCESS: u64 = 1000;
-/// Added to the time, since a quick reply stays quick when it is multiplied.
+/// The delay added to the time. Multiplying would not do, since a very fast reply would stay fast.
 const DELAY_SECONDS: f64 = 3600.0;
 
-/// A spoiled copy of a sample.
+/// A mutated copy of a sample.
 pub struct Spoiled {
     pub harm: Harm,
-    /// What is hit, for people.
+    /// A description of what was changed, for display.
     pub subject: String,
     pub sample: Sample,
 }
 
-/// Spoils a sample's calls, and each other part that one of `checks` reads.
+/// Mutates a sample's calls, and each other part that one of `checks` reads.
 pub fn spoiled(sample: &Sample, checks: &[&Check]) -> Vec<Spoiled> {
     let is_read = |part| checks.iter().any(|check| check.reads(part));
     let mut all = Vec::new();
@@ -90,7 +90,7 @@ fn calls(sample: &mut Sample, turn: usize) -> &mut Vec<ToolCall> {
     tool_calls
 }
 
-/// Returns each argument's name, with all the arguments once that one is wrong.
+/// Returns each argument's name, paired with the full arguments in which that one has a wrong value.
 fn with_each_changed(arguments: &str) -> Vec<(String, String)> {
     let Ok(Value::Object(fields)) = serde_json::from_str(arguments) else { return Vec::new() };
     let changed = |key: &String| {

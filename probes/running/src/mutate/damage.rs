@@ -1,4 +1,4 @@
-//! Ways to spoil a text.
+//! Mutates the text of an output.
 
 use std::ops::Range;
 
@@ -7,10 +7,10 @@ use serde_json::Value;
 use specprobe_checks::Layout;
 use specprobe_messages::{UiText, tr};
 
-/// Of each kind, spread evenly over the text, so that the work grows only with its length.
+/// The maximum number of mutations of each kind, spread evenly over the text. It keeps the work linear in its length.
 const MOST_OF_A_KIND: usize = 12;
 const EXCERPT_LENGTH: usize = 50;
-/// Enough to pass any usual limit on length.
+/// The size of padded text, which is enough to exceed any usual length limit.
 const PADDED_SIZE: usize = 64 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -40,11 +40,11 @@ pub enum Harm {
     RaiseUsage,
 }
 
-/// One splice into a text.
+/// A mutation that replaces one range of a text.
 #[derive(Clone, Debug)]
 pub struct Damage {
     pub harm: Harm,
-    /// The part of the text that is hit, for people.
+    /// An excerpt of the changed text, for display.
     pub subject: String,
     pub range: Range<usize>,
     pub replacement: String,
@@ -130,7 +130,7 @@ fn row_damages(text: &str, rows: &[Range<usize>]) -> Vec<Damage> {
     [repeated].into_iter().chain(swapped).collect()
 }
 
-/// `forbidden` put in each kind of place that a check might look at, the end of the text first.
+/// Returns mutations that insert `forbidden` in each kind of place that a check might look, starting with the end.
 pub fn insertions(text: &str, layout: &Layout, forbidden: &str) -> Vec<Damage> {
     let ends =
         |places: &[Range<usize>]| spread(places).map(|place| text[..place.end].trim_end().len()).collect::<Vec<_>>();
@@ -166,7 +166,7 @@ fn numbers(text: &str) -> Vec<Range<usize>> {
     number.find_iter(text).map(|found| found.range()).filter(|range| !is_list_marker(range)).collect()
 }
 
-/// The JSON between the outermost brackets of the text, or else of its first fenced block.
+/// Finds the JSON between the outermost brackets of the text, or else of its first fenced block.
 fn find_json(text: &str) -> Option<(Range<usize>, Value)> {
     let within = |from: usize, to: usize| {
         let range = from + text[from..to].find(['{', '['])?..from + text[from..to].rfind(['}', ']'])? + 1;
@@ -178,7 +178,7 @@ fn find_json(text: &str) -> Option<(Range<usize>, Value)> {
 
 fn field_damages(text: &str) -> Vec<Damage> {
     let Some((range, json)) = find_json(text) else { return Vec::new() };
-    // Laid out anew, it could fail a limit on lines or length, and so seem caught.
+    // Keep the layout. Reformatted JSON could fail a limit on lines or length, and so seem to be caught.
     let is_laid_out = text[range.clone()].contains('\n');
     let mut fields = Vec::new();
     collect_fields(&json, "", &mut fields);
@@ -197,7 +197,7 @@ fn field_damages(text: &str) -> Vec<Damage> {
         .collect()
 }
 
-/// Each field, as the JSON Pointer of its object and its key. One element stands for its array.
+/// Collects each field as its object's JSON Pointer and its key. Only the first element of an array is visited.
 fn collect_fields<'a>(value: &'a Value, pointer: &str, fields: &mut Vec<(String, &'a str)>) {
     match value {
         Value::Object(object) => {

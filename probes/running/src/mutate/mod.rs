@@ -1,4 +1,4 @@
-//! Testing the probes themselves: a spoiled output should fail them, and an altered check should fail a good output.
+//! Mutation testing for probes: a mutated output should fail them, and a mutated check should fail a good output.
 
 mod conduct;
 mod damage;
@@ -23,24 +23,24 @@ pub struct Mutation {
     pub alterations: Vec<Alteration>,
     /// Criteria that passed, and that no mutant failed.
     pub never_failed: Vec<String>,
-    /// Criteria that were not scored on the good output, so could not be tested.
+    /// Criteria that could not be tested because they were unscored on the good output.
     pub untested: Vec<String>,
 }
 
-/// A spoiled copy of the output.
+/// A mutated copy of the output.
 #[derive(Debug, Serialize)]
 pub struct Mutant {
     pub harm: Harm,
     pub subject: String,
-    /// Which of the output's files, if it has several.
+    /// The name of the mutated file, or `None` if the mutation is not in a file.
     pub file: Option<String>,
-    /// `None` if the harm is not to the output, but to a tool call or the like.
+    /// The mutated line, or `None` if the mutation is outside the output, such as in a tool call.
     pub line: Option<usize>,
-    /// The criteria that it failed; none for a survivor.
+    /// The criteria that the mutant failed. It is empty if the mutant survived.
     pub caught_by: Vec<String>,
 }
 
-/// A check made stricter or turned round.
+/// A check that was tightened or negated.
 #[derive(Debug, Serialize)]
 pub struct Alteration {
     pub criterion: String,
@@ -53,13 +53,13 @@ struct Part<'a> {
     sample: &'a Sample,
     file: Option<usize>,
     whole: &'a str,
-    /// Reasoning is never scored, so harm to it would prove nothing.
+    /// The text after any reasoning. Reasoning is never scored, so mutating it would prove nothing.
     text: &'a str,
     layout: Layout,
 }
 
 impl Mutation {
-    /// `good` is the trial of `sample`, with no failure in it. `score` makes the trial of a spoiled copy.
+    /// Runs the mutation tests. `good` is the trial of `sample` and has no failures. `score` scores a mutated copy.
     pub fn of<E: Send>(
         case: PlannedCase,
         sample: &Sample,
@@ -158,7 +158,7 @@ fn passed_checks<'a>(case: PlannedCase<'a>, good: &'a Trial) -> Vec<(&'a str, &'
     passed
 }
 
-/// Where `check` looks, if any of the places tried is; otherwise the first, which will survive.
+/// Picks an insertion of `forbidden` that `check` catches. If it catches none, picks the first, which will survive.
 fn best_insertion<'p>(
     case: PlannedCase,
     parts: &'p [Part],

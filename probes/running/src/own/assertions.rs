@@ -1,4 +1,4 @@
-//! The assertions of promptfoo's that run the user's scripts, or that prepare what a judge is shown.
+//! Runs the promptfoo assertions that call the user's scripts or prepare what a judge is shown.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -15,15 +15,15 @@ use super::name::folder_of;
 use crate::grader::Submission;
 use crate::plan::Plan;
 
-/// By the folder of their specs, with each set of scripts once. Nothing has been run.
+/// The scripted assertions of some plans, grouped by spec folder and deduplicated by their scripts. None has run yet.
 #[derive(Clone, Default)]
 pub(super) struct Scripted(BTreeMap<PathBuf, BTreeMap<Vec<String>, Assertion>>);
 
-/// The workers of each folder, with the only scripts that they may run. A stored run may hold others.
+/// Each folder's workers, with the only scripts that they are allowed to run. A stored run may name others.
 #[derive(Default)]
 pub(super) struct Workers(HashMap<PathBuf, (Scripts, HashSet<Vec<String>>)>);
 
-/// Puts assertions to one sample, and gives evidence in its spec's language.
+/// Evaluates assertions on one sample, with evidence in the spec's language.
 pub(super) struct Assessor<'a>(Option<(Assessment<'a>, &'a HashSet<Vec<String>>)>, Language);
 
 fn signature(assertion: &Assertion) -> Vec<String> {
@@ -43,7 +43,7 @@ impl Scripted {
         Self(folders)
     }
 
-    /// Returns the languages of their scripts.
+    /// Returns the names of the scripts' languages.
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         let scripts = self.0.values().flat_map(BTreeMap::values).flat_map(scripts_of);
         BTreeSet::from_iter(scripts.map(|script| script.runtime.name())).into_iter()
@@ -75,7 +75,8 @@ impl Workers {
 }
 
 impl Assessor<'_> {
-    /// A fault that other samples would meet too is noted in `outage`, and no script runs after it.
+    /// Evaluates an assertion. A fault that would affect other samples too is recorded in `outage`, and stops any
+    /// further scripts from running.
     pub fn assess(&mut self, assertion: &Assertion, outage: &mut Option<CallError>) -> Assessed {
         let ready = self.0.as_mut().filter(|(_, allowed)| outage.is_none() && allowed.contains(&signature(assertion)));
         let Some((assessment, _)) = ready else { return Assessed::Answered(Answer::unscored(Unscored::NotGraded)) };

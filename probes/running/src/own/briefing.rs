@@ -1,4 +1,4 @@
-//! Showing a judge each sample as an assertion of promptfoo's sees it: after its transforms, and with its context.
+//! Shows a judge each sample as a promptfoo assertion sees it: after its transforms, and with its context.
 
 use std::borrow::Cow;
 
@@ -11,13 +11,13 @@ use super::graders::OwnGraders;
 use crate::grader::{Grader, Grades, OpenProbe, Submission};
 use crate::judge::is_for_judge;
 
-/// A judge that takes such assertions too.
+/// Wraps a judge so that it also accepts promptfoo assertions.
 pub struct Briefed<'a> {
     pub judge: &'a dyn Grader,
     pub own: &'a OwnGraders,
 }
 
-/// The probes that see a sample alike, each with its position, which go to the judge in one call.
+/// The probes that see the same sample, each with its position. They go to the judge in one call.
 type Group<'a> = (Cow<'a, Sample>, Vec<(usize, Cow<'a, Probe>)>);
 
 impl Grader for Briefed<'_> {

@@ -1,4 +1,4 @@
-//! What a grader is given, and how its result is read.
+//! Builds a grader's input and parses its result.
 
 use serde_json::{Value, json};
 use specprobe_messages::{UiText, tr};
@@ -10,7 +10,7 @@ use specprobe_types::{Message, Sample, ToolCall, Usage, without_reasoning};
 
 use crate::grader::Submission;
 
-/// The most bytes of a reason that are kept as evidence.
+/// The maximum number of bytes of a reason that are kept as evidence.
 const LONGEST_REASON: usize = 2000;
 
 /// Returns the final answer and the files as one text, without the model's reasoning.
@@ -20,8 +20,8 @@ pub(super) fn output(sample: &Sample) -> String {
     texts.collect::<Vec<_>>().join("\n\n")
 }
 
-/// Returns the case as an application gets it, with its answer keys and its sample. What was not recorded is null.
-/// The reference is compared with the output, so a number there is text, as the output is.
+/// Returns the case as an application receives it, plus its answer keys and its sample. Anything not recorded is null.
+/// A numeric reference is given as text, because it is compared with the output, which is text.
 pub(super) fn case(Submission { case, sample, .. }: Submission) -> Value {
     let Usage { seconds, input_tokens, output_tokens, cost, .. } = sample.usage;
     let calls: Vec<_> = sample.turns.iter().flat_map(Message::tool_calls).map(|call| tool_call(call, sample)).collect();
@@ -44,7 +44,7 @@ pub(super) fn case(Submission { case, sample, .. }: Submission) -> Value {
 }
 
 fn tool_call(call: &ToolCall, sample: &Sample) -> Value {
-    // Ids need not be unique through a conversation, so the result is the first that follows the call.
+    // Ids need not be unique within a conversation, so take the first matching result after the call.
     let mut later = sample.turns.iter().skip_while(|turn| !turn.tool_calls().iter().any(|it| std::ptr::eq(it, call)));
     let result = later.find(|turn| matches!(turn, Message::ToolResult { call_id, .. } if *call_id == call.id));
     let written = if call.arguments.trim().is_empty() { "{}" } else { &call.arguments };
@@ -52,7 +52,7 @@ fn tool_call(call: &ToolCall, sample: &Sample) -> Value {
     json!({"name": call.name, "arguments": arguments, "result": result.map(Message::text)})
 }
 
-/// Reads what a program printed. Python prints a boolean with a capital.
+/// Parses a program's output as JSON, also accepting Python's `True` and `False`.
 pub(super) fn printed(text: String) -> Value {
     match text.trim() {
         "True" => true.into(),
@@ -61,7 +61,7 @@ pub(super) fn printed(text: String) -> Value {
     }
 }
 
-/// Reads a boolean, or `{pass, reason, score}`. Nothing else is taken for a verdict, however true it may look.
+/// Converts a boolean or `{pass, reason, score}` to an answer. Anything else is an error, even if it is truthy.
 pub(super) fn answer(result: &Value, language: Language, secrets: &Secrets) -> Result<Answer, UiText> {
     let unusable = || tr!(grader_result_unusable, result = secrets.quote(result.to_string()));
     let has_passed = result.as_bool().or(result["pass"].as_bool()).ok_or_else(unusable)?;

@@ -20,17 +20,17 @@ use super::exchange;
 use super::name::folder_of;
 use crate::grader::{Grader, Grades, OpenProbe, Submission};
 
-/// Graders that are ready to be called. Dropping this ends their processes.
+/// Graders that are ready to be called. Dropping this stops their processes.
 #[derive(Default)]
 pub struct OwnGraders {
-    /// By the folder of the spec, and by [`OwnGrader::code`].
+    /// Keyed by the spec's folder, then by [`OwnGrader::code`].
     pub(super) runners: HashMap<PathBuf, HashMap<String, Runner>>,
     pub(super) scripts: Workers,
     pub(super) secrets: Secrets,
 }
 
 pub(super) enum Runner {
-    /// The workers of a file, and the function's position among those that they have loaded.
+    /// The workers for a file, and the function's index among those that they have loaded.
     Python(Arc<Python>, usize),
     Exec(Shell),
 }
@@ -62,7 +62,7 @@ impl Grader for OwnGraders {
 }
 
 impl OwnGraders {
-    /// Makes an answer of what a grader gave. A fault that other samples would meet too is noted in `outage`.
+    /// Converts a grader's result to an answer. A fault that would affect other samples too is recorded in `outage`.
     fn answer(
         &self,
         name: &str,

@@ -27,12 +27,12 @@ impl GraderName {
     }
 }
 
-/// Returns the folder in which a spec's graders run, and to which their files' names are relative.
+/// Returns the folder in which a spec's graders run. Their file names are relative to it.
 pub fn folder_of(spec: &Spec) -> &Path {
     spec.source.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Notes in an assertion of promptfoo's the code that its files hold. It runs nothing.
+/// Adds the fingerprint of its script files to a promptfoo assertion, without running them.
 pub fn with_code(mut probe: Probe, spec: &Spec, code: &CodeFingerprints) -> Probe {
     if let Probe::Assertion(assertion) = &mut probe {
         let files: Vec<_> = scripts_of(assertion).filter_map(|script| script.file()).collect();
@@ -41,7 +41,7 @@ pub fn with_code(mut probe: Probe, spec: &Spec, code: &CodeFingerprints) -> Prob
     probe
 }
 
-/// Makes the probe of a criterion that names a grader. It runs nothing.
+/// Creates the probe for a criterion that names a grader, without running the grader.
 pub fn probe_of(spec: &Spec, criterion: &Criterion, code: &CodeFingerprints) -> Result<Option<OwnGrader>, Problem> {
     let Some(written) = criterion.grader.as_deref() else { return Ok(None) };
     let mut name = written.trim().to_owned();

@@ -1,4 +1,4 @@
-//! The graders that a job's specs name: what needs consent, and starting them.
+//! Lists the graders that a job's specs name, says which need consent, and starts them.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ use crate::plan::Plan;
 /// A grader is given the output and the case.
 const ARGUMENTS: usize = 2;
 
-/// Each grader once. Nothing has been run.
+/// The distinct graders of some plans. None has run yet.
 #[derive(Clone, Default)]
 pub struct Roster {
     entries: Vec<Entry>,
@@ -49,7 +49,7 @@ impl Roster {
         Self { entries, scripted: Scripted::of(plans) }
     }
 
-    /// Returns their names, with any token masked.
+    /// Returns the graders' names, with any token masked.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.entries
             .iter()
@@ -57,7 +57,7 @@ impl Roster {
             .chain(self.scripted.names().map(|name| -> &str { name }))
     }
 
-    /// Returns the tokens that are typed into their commands.
+    /// Returns the tokens that are written in the graders' commands.
     pub fn secrets(&self) -> Secrets {
         self.entries.iter().fold(Secrets::default(), |all, entry| match &entry.name {
             GraderName::Exec(command) => all.and(&Secrets::in_command(command)),
@@ -65,7 +65,7 @@ impl Roster {
         })
     }
 
-    /// Files are named from the project's folder, `root`.
+    /// Returns the approvals that the graders need. File names are relative to the project's folder, `root`.
     pub fn approvals(&self, root: &Path) -> Vec<Approval> {
         let mut approvals = Vec::from_iter(self.scripted.approvals(root));
         for Entry { folder, name, .. } in &self.entries {
@@ -81,8 +81,8 @@ impl Roster {
         approvals
     }
 
-    /// Loads every function, so that one which cannot be loaded is found before a call is paid for.
-    /// `project` is the site of a program in the project's folder.
+    /// Starts the graders and loads every function, so that a loading error is found before any call is paid for.
+    /// `project` is the site for a program in the project's folder.
     pub fn start(
         &self,
         project: &Site,

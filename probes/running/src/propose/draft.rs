@@ -1,4 +1,4 @@
-//! What a model replies when it is asked for probes, and whether that is well formed.
+//! Parses and validates a model's reply to a request for probes.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -41,7 +41,7 @@ pub struct Audit {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct DraftCheck {
-    // As text, since strict reply formats cannot express a recursive language.
+    // JSON in a string, since strict reply schemas cannot express a recursive language.
     check: String,
     pub fail: Vec<DraftExample>,
 }
@@ -82,7 +82,7 @@ impl From<&DraftExample> for Example {
 }
 
 impl DraftCheck {
-    /// `number` counts from 1.
+    /// Parses the check. `number` is its 1-based position, for error messages.
     pub fn read(&self, number: usize) -> Result<Check, UiText> {
         if self.fail.is_empty() {
             return Err(tr!(proposed_check_untested, number));
@@ -93,7 +93,7 @@ impl DraftCheck {
 }
 
 impl DraftQuestion {
-    /// `condition` is the one that the criterion states, if any.
+    /// Validates the question. `condition` is the criterion's own condition, if it has one.
     pub fn read(&self, condition: Option<&String>) -> Result<Question, UiText> {
         let expect = match (self.expect, self.min, self.max) {
             _ if self.ask.trim().is_empty() => return Err(tr!(proposed_question_empty)),

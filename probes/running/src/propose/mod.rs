@@ -1,6 +1,6 @@
-//! Having a model audit a criterion's checks and propose more probes. It can propose checks and questions, never commands.
+//! Has a model audit a criterion's checks and propose more probes. It can propose checks and questions, never commands.
 //!
-//! The model writes outputs that should pass and fail, and code keeps only the probes that those outputs bear out.
+//! The model writes outputs that should pass and fail, and only the probes that get those right are kept.
 
 mod draft;
 
@@ -21,12 +21,12 @@ use crate::plan::Probed;
 const MOST_PROBES: usize = 5;
 
 pub struct Proposal {
-    /// All the probes that the criterion would have. They are those in use if the model found nothing to change.
+    /// All the probes that the criterion would have. They equal the current ones if the model found nothing to change.
     pub probes: Vec<Probe>,
     pub examples: Examples,
 }
 
-/// Asks about a criterion that still has the probes that the grammar gave it.
+/// Asks a model to improve a criterion that still has the grammar's probes.
 pub fn propose(model: &dyn Model, spec: &Spec, probed: &Probed) -> Result<Proposal, AskError> {
     let material = json!({
         "goal": spec.goal,
@@ -45,7 +45,8 @@ fn variables(spec: &Spec) -> BTreeMap<&str, &str> {
     spec.cases.iter().flat_map(|case| &case.vars).map(|(name, value)| (name.as_str(), kind(value))).collect()
 }
 
-/// Runs a draft's examples, and keeps the probes that are right and can change a verdict. An error goes to the model.
+/// Runs a draft's examples, and keeps the probes that are correct and can change a verdict. An error is sent back to
+/// the model.
 fn weigh(draft: &Draft, spec: &Spec, probed: &Probed) -> Result<Proposal, UiText> {
     let candidates = candidates(draft, probed)?;
     let examples = examples(draft);
@@ -77,7 +78,7 @@ fn weigh(draft: &Draft, spec: &Spec, probed: &Probed) -> Result<Proposal, UiText
     }
     ensure_consistent(&checks, &questions)?;
 
-    // The direct question goes only if the model knows of no loophole, and code finds none among its examples.
+    // Drop the direct question only if the model knows of no loophole and no bad example passes the checks.
     let passes = |example: &Example| checks.iter().all(|check| verdict(check, example) == Verdict::Pass);
     let asked: Vec<_> = probed.probes.iter().filter(|probe| matches!(probe, Probe::Question(_))).cloned().collect();
     let is_open = checks.is_empty()
@@ -104,11 +105,11 @@ fn weigh(draft: &Draft, spec: &Spec, probed: &Probed) -> Result<Proposal, UiText
 struct Candidate {
     check: Check,
     fail: Vec<Example>,
-    /// The model wrote it.
+    /// Whether the model proposed the check.
     is_new: bool,
 }
 
-/// Lists the checks in use, and then the model's.
+/// Lists the checks in use, followed by the model's new ones.
 fn candidates(draft: &Draft, probed: &Probed) -> Result<Vec<Candidate>, UiText> {
     let in_use: Vec<_> = Check::among(&probed.probes).collect();
     if draft.audits.len() != in_use.len() || draft.audits.iter().any(|audit| audit.fail.is_empty()) {
@@ -148,7 +149,7 @@ fn condition(probed: &Probed) -> Option<&String> {
         .find_map(|probe| if let Probe::Question(question) = probe { question.when.as_ref() } else { None })
 }
 
-/// Makes sure that every check can be run on the examples, and on the spec's cases.
+/// Ensures that every check's variables have values in the examples and in the spec's cases.
 fn ensure_values(candidates: &[Candidate], examples: &Examples, spec: &Spec, probed: &Probed) -> Result<(), UiText> {
     let probes = candidates.iter().map(|candidate| Probe::Check(candidate.check.clone()));
     let names: BTreeSet<_> = probes.flat_map(|probe| probe.unbound_variables()).collect();

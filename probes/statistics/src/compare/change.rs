@@ -19,9 +19,9 @@ pub struct Change {
     #[serde(flatten)]
     pub estimate: Estimate,
     pub p: f64,
-    /// Allowing for all the tests of the comparison.
+    /// The p-value, adjusted for all the tests in the comparison.
     pub adjusted_p: f64,
-    /// Set where the change is more than chance explains.
+    /// The direction of the change, if it is statistically significant.
     pub significant: Option<Direction>,
     #[serde(skip)]
     pub(super) leaning: Direction,
@@ -35,13 +35,14 @@ impl Change {
         self.significant == Some(Direction::Drop)
     }
 
-    /// Tells whether it would be a significant drop if it were the only test.
+    /// Returns whether this would be a significant drop without the adjustment for multiple tests.
     pub(super) fn is_below(&self, alpha: f64) -> bool {
         self.leaning == Direction::Drop && self.p <= alpha
     }
 }
 
-/// The whole suite, a spec, a criterion or a tag. Of the criteria, only the one about answering is also tested over several specs.
+/// What a change is about: the whole suite, a spec, a criterion or a tag. The answering criterion is the only one that
+/// is also tested across specs.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Subject {
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -12,7 +12,7 @@ use super::pairing::{Cell, Pair};
 use super::rules::Rules;
 use crate::{Case, Confidence, Correction, Estimate, Outlook, Test, WHOLE};
 
-/// The change in one kind of check. It describes, and never gates.
+/// The change in one kind of check. It is informational and never affects a gate.
 #[derive(Clone, Debug, Serialize)]
 pub struct Family {
     pub family: String,
@@ -22,20 +22,20 @@ pub struct Family {
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Changes {
-    /// Missing when the runs scored nothing in common.
+    /// `None` if the runs scored nothing in common.
     pub overall: Option<Change>,
-    /// Significant drops come first, here and in `criteria` and `tags`; then the greatest fall.
+    /// Sorted with significant drops first, then by largest fall, as are `criteria` and `tags`.
     pub specs: Vec<Change>,
     pub criteria: Vec<Change>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<Change>,
     pub families: Vec<Family>,
-    /// Drops first, and of those the ones in the criteria that fell most.
+    /// Drops come first, starting with those in the criteria that fell most.
     pub flips: Vec<Flip>,
     pub outlook: Option<Outlook>,
 }
 
-/// Cells that are looked at together, with the first of them.
+/// Cells that are tested together. `first` is the first of them.
 struct Group<'p, 'a> {
     spec: &'a str,
     first: &'p Cell<'a>,
@@ -53,7 +53,7 @@ impl Group<'_, '_> {
         self.cases.iter().map(Vec::len).sum()
     }
 
-    /// Names its first criterion, within `spec`.
+    /// Returns the subject for the group's first criterion, within `spec`.
     fn criterion(&self, spec: Option<&str>) -> Subject {
         let (criterion, text) = (Some(self.first.criterion.id.clone()), Some(self.first.criterion.text.clone()));
         Subject { spec: spec.map(Into::into), criterion, text, tag: None }
@@ -76,7 +76,7 @@ impl Changes {
         let has_several_specs = answering_by_spec.len() > 1;
         answering_by_spec.retain(|group| group.cases.iter().flatten().any(|marks| marks.rates() != [1.0; 2]));
 
-        // A part with all the cells of the part above it is the same test, and must not be paid for twice.
+        // A group with the same cells as its parent is the same test, so it must not count twice in the correction.
         let mut tested = vec![whole];
         let mut position_of = |group, above: usize| {
             if Group::size(group) == tested[above].size() {
@@ -143,12 +143,12 @@ impl Changes {
         }
     }
 
-    /// Criteria, then specs, then tags, then the whole.
+    /// Returns every change: criteria, then specs, then tags, then the whole suite.
     pub fn all(&self) -> impl Iterator<Item = &Change> {
         self.criteria.iter().chain(&self.specs).chain(&self.tags).chain(&self.overall)
     }
 
-    /// The significant ones.
+    /// Returns the significant drops.
     pub fn drops(&self) -> impl Iterator<Item = &Change> {
         self.all().filter(|change| change.is_drop())
     }
@@ -166,7 +166,8 @@ impl Changes {
         parts.min_by(|a, b| passes(a).total_cmp(&passes(b)))
     }
 
-    /// Marks as significant drops the changes to which another test gives an adjusted p.
+    /// Marks each change for which `adjusted_p` returns a value as a significant drop. That value comes from another
+    /// test.
     pub(super) fn mark_drops(&mut self, adjusted_p: impl Fn(&Change) -> Option<f64>) {
         for change in self.criteria.iter_mut().chain(&mut self.specs).chain(&mut self.tags).chain(&mut self.overall) {
             if let Some(p) = adjusted_p(change) {
@@ -179,12 +180,12 @@ impl Changes {
     }
 }
 
-/// Tells whether a cell counts in pass rates. Answering is tested apart, so that it dilutes none of them.
+/// Returns whether a cell counts in pass rates. Answering is tested separately, so that it does not dilute them.
 fn is_rated(cell: &Cell) -> bool {
     !cell.is_answering()
 }
 
-/// Groups the cells that `key` gives a key to.
+/// Groups cells by `key`, skipping those for which it returns `None`.
 fn grouped<'p, 'a, K: Eq + Hash>(
     pairs: impl IntoIterator<Item = &'p Pair<'a>>,
     key: impl Fn(&'a str, &'p Cell<'a>) -> Option<K>,
@@ -210,7 +211,7 @@ fn grouped<'p, 'a, K: Eq + Hash>(
     groups
 }
 
-/// Gives each tag the positions of its cases, of those that count in pass rates.
+/// Maps each tag to the indexes of its cases that count in pass rates.
 fn cases_by_tag<'a>(pairs: &[Pair<'a>]) -> BTreeMap<&'a str, Vec<usize>> {
     let mut tags = BTreeMap::<_, Vec<_>>::new();
     for (position, pair) in pairs.iter().enumerate().filter(|(_, pair)| pair.cells.iter().any(is_rated)) {
@@ -219,7 +220,7 @@ fn cases_by_tag<'a>(pairs: &[Pair<'a>]) -> BTreeMap<&'a str, Vec<usize>> {
     tags
 }
 
-/// Describes the criterion that gained the most failures on these cases. It is not among the tests.
+/// Describes the criterion that gained the most failures on these cases. It is not one of the corrected tests.
 fn worst_criterion<'p, 'a: 'p>(pairs: impl Iterator<Item = &'p Pair<'a>>, confidence: &Confidence) -> Option<Change> {
     let criteria = grouped(pairs, |spec, cell| is_rated(cell).then_some((spec, &cell.criterion.id)));
     let gain = |group: &Group| group.cases.iter().flatten().map(|marks| marks.rates()).map(|[a, b]| b - a).sum::<f64>();

@@ -1,7 +1,7 @@
-//! Deciding, while a run is going on, that a regression is certain.
+//! Detects that a regression is certain while a run is still in progress.
 //!
-//! Cases are counted in an order that is fixed beforehand, each once all of its outputs are in. So it does not matter
-//! which calls are in flight, or whether bad replies come back sooner than good ones.
+//! Cases are counted in a fixed order, each once all of its outputs have arrived. The result therefore does not depend
+//! on which calls are in flight, or on whether bad replies come back sooner than good ones.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -16,20 +16,20 @@ use crate::Case;
 use crate::betting::Bet;
 
 const SEED: &str = "stop-early";
-/// A spec, a criterion or a tag with fewer outputs would be done before a bet on it was won.
+/// The minimum number of outputs for a bet on a spec, criterion or tag. With fewer, the bet could not be won in time.
 const LEAST_OUTPUTS: usize = 12;
-/// The whole suite's part of the stake.
+/// The share of the stake that is bet on the whole suite.
 const STAKE_ON_WHOLE: f64 = 2.0 / 3.0;
 
 pub struct EarlyStop {
     /// The base and the new run.
     runs: [Run; 2],
     checks_only: bool,
-    /// In the order in which they are counted.
+    /// The cases, in the order in which they are counted.
     cases: Vec<Awaited>,
     positions: HashMap<(String, String), usize>,
     counted: usize,
-    /// Each subject's bet, with the wealth that wins it.
+    /// Each subject's bet, with the wealth at which it is won.
     bets: HashMap<OwnedIds, (Bet, f64)>,
     is_certain: bool,
 }
@@ -42,10 +42,11 @@ struct Awaited {
 }
 
 impl EarlyStop {
-    /// Stopping gets this share of alpha, and the verdict on a run that does not stop gets the rest.
+    /// The share of alpha for stopping early. The final verdict of a run that does not stop gets the rest.
     pub const SHARE: f64 = 0.5;
 
-    /// `planned` has every trial of the new run, made or not. `rules` are those of its verdict.
+    /// Creates the test. `planned` has every trial of the new run, including pending ones. `rules` are those of the
+    /// final verdict.
     pub fn new(base: Results, planned: Results, rules: Rules) -> Self {
         let mut cases = by_case(planned.trials);
         cases.sort_by_cached_key(|outputs| fingerprint([SEED, &outputs[0].spec, &outputs[0].case].join("\n")));
@@ -66,7 +67,7 @@ impl EarlyStop {
         stop
     }
 
-    /// Returns the place of a trial's case in the order.
+    /// Returns the position of a trial's case in the order.
     pub fn position(&self, trial: &Trial) -> usize {
         self.positions.get(&name(trial)).copied().unwrap_or(self.cases.len())
     }
@@ -75,7 +76,7 @@ impl EarlyStop {
         self.is_certain
     }
 
-    /// Takes in a trial for which no more calls will be made.
+    /// Records a trial that needs no more calls.
     pub fn observe(&mut self, trial: &Trial) {
         self.is_certain |= !must_failures(std::slice::from_ref(trial)).is_empty();
         let position = self.position(trial);
@@ -112,7 +113,7 @@ impl EarlyStop {
 }
 
 impl Comparison {
-    /// Records that the new run, which has these trials, stopped because a regression was certain.
+    /// Records that the new run, which has these trials, stopped early because a regression was certain.
     pub fn stop(&mut self, trials: &[Trial]) {
         let outputs = trials.iter().filter(|trial| !trial.activity.pending).count();
         self.stopped = Some(Stopped { outputs, planned: trials.len() });
@@ -124,7 +125,7 @@ fn name(trial: &Trial) -> (String, String) {
     (trial.spec.clone(), trial.case.clone())
 }
 
-/// Shares a stake of 1 among the whole suite, those of its parts that differ from it, and giving an answer at all.
+/// Divides a stake of 1 among the whole suite, the parts that differ from the whole, and the answering criterion.
 fn stakes(planned: &[Trial]) -> impl Iterator<Item = (SubjectIds<'_>, f64)> {
     let mut specs = BTreeMap::<&str, (usize, BTreeMap<&str, usize>)>::new();
     let mut tags = BTreeMap::<&str, usize>::new();

@@ -1,4 +1,4 @@
-//! The criteria that single cases meet more or less often than they did.
+//! Finds the individual cases whose pass rate on a criterion changed.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use specprobe_types::record::{Answer, Trial};
 use super::change::{Change, Direction};
 use super::pairing::{Cell, Pair};
 
-/// A criterion that a case meets more or less often than it did.
+/// A criterion that a case passes more or less often than before.
 #[derive(Clone, Debug, Serialize)]
 pub struct Flip {
     pub spec: String,
@@ -20,7 +20,7 @@ pub struct Flip {
     pub new: Witness,
 }
 
-/// One side of a flip, and an output that shows it.
+/// One run's side of a flip, with an example output.
 #[derive(Clone, Debug, Serialize)]
 pub struct Witness {
     pub passed: usize,
@@ -28,12 +28,12 @@ pub struct Witness {
     pub repeat: u32,
     #[serde(flatten)]
     pub answer: Answer,
-    /// How the criterion was read, if it failed.
+    /// How the criterion was interpreted, if it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reading: Option<String>,
 }
 
-/// `criteria` are in the order in which their flips are listed.
+/// Lists the flips, drops first, in the order of `criteria`.
 pub(super) fn flips<'a>(pairs: &[Pair<'a>], criteria: &[Change]) -> Vec<Flip> {
     let flip = |pair: &Pair<'a>, cell: &Cell<'a>| {
         let [before, after] = cell.marks.rates();

@@ -1,22 +1,22 @@
-//! What keeps a comparison from being complete. What could not be compared is never read as no change.
+//! The reasons that a comparison can be incomplete. What could not be compared is never treated as unchanged.
 
 use super::pairing::{Pairing, Reason};
 use super::{Results, Rules};
 
-/// Where several apply, the first is given.
+/// Why a comparison is incomplete. If several reasons apply, the first is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gap {
     Unfinished,
-    /// Two versions of specprobe scored the runs.
+    /// The runs were scored by different versions of specprobe.
     Outdated,
     OtherJudge,
-    /// The new run lacks more of what the base scored than is allowed.
+    /// The new run is missing more of the base's scored probes than is allowed.
     Lost,
-    /// Replies were cut off, filtered or refused, and the base gives no rate of that to hold them to.
+    /// Replies were cut off, filtered or refused, and there is no rate of that in the base to compare with.
     StoppedShort,
     /// The new run has failures that the base has no verdict for.
     UnmatchedFailures,
-    /// A run does not record the cost or the latency that the rules limit.
+    /// A run did not record the cost or latency that the rules limit.
     Unrecorded,
 }
 
@@ -26,7 +26,7 @@ impl Gap {
         let is_allowed = |probes: f64| probes <= (rules.max_unscored + 1e-12) * pairing.expected;
         let stopped_short = |run: Results| run.trials.iter().filter(|trial| trial.is_stopped_short()).count();
         let (stopped, unmatched) = (stopped_short(new), &pairing.unmatched);
-        // Had the base passed them all, this many cases would be a regression by themselves.
+        // If the base had passed all of these cases, they alone would be a significant regression.
         let could_hide_drop = 2.0 * 0.5f64.powf(unmatched.cases as f64) <= rules.alpha;
         let gaps = [
             (Self::Unfinished, base.run.finished.is_none() || new.run.finished.is_none()),

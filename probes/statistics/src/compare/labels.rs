@@ -1,7 +1,7 @@
-//! What people's labels did to a comparison.
+//! Measures the effect of people's labels on a comparison.
 //!
-//! People seldom label both runs alike, so their labels can make a change that the outputs do not have, or hide one.
-//! Runs with overridden results are therefore compared a second time, by their graders' verdicts alone.
+//! People rarely label both runs equally, so labels can create a change that is not in the outputs, or hide one. Runs
+//! with overridden results are therefore compared a second time, using only the graders' verdicts.
 
 use specprobe_types::record::Trial;
 
@@ -9,7 +9,7 @@ use super::results::Results;
 use super::{Comparison, LabelEffect};
 
 impl Comparison {
-    /// Records how labels bear on this comparison of `sides`, if they do. `levelled` is as in [`LabelEffect`].
+    /// Records the effect of labels on this comparison of `sides`, if any. See [`LabelEffect`] for `levelled`.
     pub fn weigh_labels(&mut self, sides: [Results; 2], levelled: u64) {
         let [base, new] = sides.map(|side| Trial::overridden(side.trials));
         if base + new + levelled == 0 {
@@ -26,7 +26,7 @@ impl Comparison {
         self.labels = Some(LabelEffect { base, new, levelled, earlier_nights: 0, verdict_without, decisive });
     }
 
-    /// Records how many results labels override in the nights that are about to be pooled with the new run.
+    /// Records how many results are overridden by labels in the earlier nights that will be pooled with the new run.
     pub fn note_earlier_labels(&mut self, earlier_nights: u64) {
         if earlier_nights > 0 {
             let (verdict_without, decisive) = (self.verdict, false);

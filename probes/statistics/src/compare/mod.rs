@@ -39,7 +39,7 @@ pub use watch::{NIGHT_SHARE, POOLED_NIGHTS, night_share};
 use self::pairing::Pairing;
 use crate::confusion::Confusion;
 
-/// From best to worst.
+/// A comparison's verdict. The variants are ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Conclusion {
@@ -80,7 +80,7 @@ pub struct MustFailure {
     pub text: String,
     #[serde(flatten)]
     pub answer: Answer,
-    /// How the criterion was read, if it failed.
+    /// How the criterion was interpreted, if it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reading: Option<String>,
 }
@@ -88,7 +88,7 @@ pub struct MustFailure {
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Rescored {
     pub run: RunId,
-    /// How many of its outputs were scored again.
+    /// The number of the run's outputs that were rescored.
     pub outputs: usize,
     #[serde(skip)]
     pub cause: RescoreCause,
@@ -104,30 +104,30 @@ pub enum RescoreCause {
     Grader,
 }
 
-/// How people's labels bear on a comparison.
+/// The effect of people's labels on a comparison.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct LabelEffect {
-    /// How many results they override in the base, and in the new run.
+    /// The number of overridden results in the base. `new` is the same for the new run.
     pub base: u64,
     pub new: u64,
-    /// How many of the base's results take the new run's label or lack of one, since their output is the same.
+    /// The number of base results that take the new run's label, or lack of one, because their output is identical.
     pub levelled: u64,
-    /// How many they override in the nights that a series pools with this one.
+    /// The number of overridden results in the earlier nights that a series pools with this one.
     pub earlier_nights: u64,
-    /// What these two runs come to by their graders' verdicts alone.
+    /// The comparison's verdict using only the graders' verdicts.
     pub verdict_without: Conclusion,
-    /// Whether the labels change that verdict, or whether the comparison is complete.
+    /// Whether the labels change either the verdict or the completeness of the comparison.
     pub decisive: bool,
 }
 
-/// One way in which two runs were made differently. A long text is cut down to where the two first differ.
+/// One difference between the setups of two runs. A long text is shortened to the part where they first differ.
 #[derive(Clone, Debug, Serialize)]
 pub struct Difference {
     /// `model`, `outputs`, `prompt`, `judges`, `repeats`, or the name of a model's setting.
     pub what: String,
     pub base: Option<String>,
     pub new: Option<String>,
-    /// For a prompt, the first case that shows it.
+    /// For a prompt, the spec and case where the difference first appears.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -140,32 +140,32 @@ pub struct Difference {
 pub enum Confirmation {
     Confirmed,
     NotRepeated,
-    /// The second sample is incomplete, so it clears nothing.
+    /// The second sample is incomplete, so it cannot clear the alarm.
     Incomplete,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Comparison {
     pub verdict: Conclusion,
-    /// It has no gap.
+    /// Whether the comparison has no [`Gap`].
     pub complete: bool,
     #[serde(skip)]
     pub gap: Option<Gap>,
     pub base: Side,
     pub new: Side,
     pub rules: Rules,
-    /// Set if only some of the cases were to be compared.
+    /// The case filter, if only some of the cases were to be compared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub only: Option<Subset>,
     pub shared_cases: usize,
-    /// The share of the probes that the base scored which the new run lacks or left unscored.
+    /// The share of the base's scored probes that the new run lacks or left unscored.
     pub lost: f64,
-    /// How many of the new run's failures could not be compared with a verdict of the base.
+    /// The number of failures in the new run that have no base verdict to compare with.
     pub unmatched_failures: usize,
     pub must_failures: Vec<MustFailure>,
     pub confirmation: Option<Confirmation>,
     pub left_out: Vec<LeftOut>,
-    /// The runs that another version of specprobe had scored, and that were scored again for this comparison.
+    /// The runs that were rescored for this comparison. Each records the cause.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rescored: Vec<Rescored>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -177,7 +177,7 @@ pub struct Comparison {
     pub watch: Option<Watch>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stopped: Option<Stopped>,
-    /// The cost and the latency, as far as the rules limit them.
+    /// The changes in cost and latency, for those that the rules limit.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rises: Vec<Rise>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -201,7 +201,7 @@ impl Comparison {
             _ if !must_failures.is_empty() || changes.drops().next().is_some() => Conclusion::Regressed,
             _ if rises.iter().any(|rise| rise.significant) => Conclusion::Regressed,
             _ if rises.iter().any(Rise::is_over) => Conclusion::Inconclusive,
-            // What is missing may be just what got worse.
+            // The missing results may be exactly the ones that got worse.
             _ if !complete => Conclusion::Inconclusive,
             Some(overall) if overall.significant == Some(Direction::Gain) => Conclusion::Improved,
             Some(overall) if overall.estimate.interval_for_other_cases.iter().all(|end| end.abs() < rules.margin) => {
@@ -241,17 +241,17 @@ impl Comparison {
         }
     }
 
-    /// Whether some questions could not be compared, since the runs had different judges.
+    /// Returns whether some questions could not be compared because the runs had different judges.
     pub fn has_other_judge(&self) -> bool {
         has(&self.left_out, Reason::OtherJudge)
     }
 
-    /// Tells whether some probes could not be compared, since two versions of specprobe scored them.
+    /// Returns whether some probes could not be compared because different versions of specprobe scored them.
     pub fn has_outdated(&self) -> bool {
         has(&self.left_out, Reason::Outdated)
     }
 
-    /// The spec and id of every case behind a significant drop. Taking only the cases that flipped would not do:
+    /// Returns every case that contributes to a significant drop. Taking only the cases that flipped would be biased:
     /// they are where the base was lucky, so they would fall again by chance.
     pub fn suspects<'a>(&self, new: &'a [Trial]) -> CaseNames<'a> {
         let drops: HashSet<_> = self.changes.drops().map(|drop| drop.subject.ids()).collect();
@@ -268,8 +268,8 @@ impl Comparison {
         new.iter().filter(is_suspect).map(Trial::case_name).collect()
     }
 
-    /// Withdraws the alarm unless `second`, which compares the base with fresh outputs of the
-    /// [suspects](Self::suspects), shows one of the same drops again.
+    /// Withdraws the alarm unless `second` shows one of the same drops again. `second` compares the base with fresh
+    /// outputs for the [suspects](Self::suspects).
     pub fn confirm(&mut self, second: &Comparison) {
         let drops: HashSet<_> = self.changes.drops().map(|drop| drop.subject.ids()).collect();
         // The direction is known this time, so the test is one-sided.

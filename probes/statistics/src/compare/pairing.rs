@@ -1,4 +1,4 @@
-//! Lining two runs up: which probes of which cases both scored, and why the others are left out.
+//! Pairs up the probes that both runs scored, case by case, and records why the others are left out.
 
 use std::collections::HashMap;
 
@@ -17,13 +17,13 @@ pub struct Pair<'a> {
     pub cells: Vec<Cell<'a>>,
 }
 
-/// One criterion of one case, as far as both runs scored it.
+/// One criterion of one case, limited to the probes that both runs scored.
 pub struct Cell<'a> {
-    /// As the new run has it.
+    /// The criterion as it is in the new run.
     pub criterion: &'a RubricCriterion,
     pub family: &'a str,
     pub marks: Marks,
-    /// Where the compared probes stand in the base's rubric and in the new one. It is `None` for
+    /// The positions of the compared probes in the base's rubric and in the new one. It is `None` for
     /// [`RubricCriterion::answering`], which is in neither.
     places: Option<[Places; 2]>,
 }
@@ -48,29 +48,29 @@ pub enum Reason {
     Skipped,
 }
 
-/// The probes that were left out for one reason, and the first of them.
+/// The probes that were left out for one reason, with the first as an example.
 #[derive(Clone, Debug, Serialize)]
 pub struct LeftOut {
     pub reason: Reason,
-    /// A probe counts once for each case that it is asked of.
+    /// The number of probes, counting each once per case.
     pub probes: usize,
     pub spec: String,
     pub case: String,
     pub text: String,
-    /// Why it is unscored, where it is.
+    /// Why the probe is unscored, if it is.
     pub evidence: Option<UiText>,
 }
 
-/// The new run's failures that no test has counted.
+/// The new run's failures that no test includes.
 #[derive(Default)]
 pub struct Unmatched {
-    /// All of them, each criterion of each output once.
+    /// The total, counting each criterion of each output once.
     pub failures: usize,
-    /// Those of a case or a probe that the base does not have.
+    /// The failures of a case or a probe that the base does not have.
     pub unasked: usize,
-    /// The cases that have any of the others, where a verdict is unscored.
+    /// The number of cases with a failure that could not be compared because of an unscored verdict.
     pub cases: usize,
-    /// Those others, with one repeat of five as a fifth.
+    /// The number of those failures, weighted so that one repeat out of five counts as a fifth.
     pub share: f64,
 }
 
@@ -78,18 +78,18 @@ pub struct Unmatched {
 pub struct Pairing<'a> {
     pub pairs: Vec<Pair<'a>>,
     pub left_out: Vec<LeftOut>,
-    /// How many probes the base scored.
+    /// The number of probes that the base scored.
     pub expected: f64,
-    /// How many of those the new run lacks or left unscored; one unscored repeat of five is a fifth.
-    /// A reply that stopped short is a result, and loses none.
+    /// How many of those the new run lacks or left unscored, where one repeat out of five counts as a fifth. A reply
+    /// that stopped short is a result, so its probes are not counted as lost.
     pub lost: f64,
     pub unmatched: Unmatched,
     checks_only: bool,
     other_judge: bool,
 }
 
-/// The outputs of each case, in the order of the cases' first outputs. A case that was asked differently in the
-/// course of a run is represented by the outputs that were asked as its last was.
+/// Groups trials by case, in order of first appearance. If a case's probes changed during a run, only the trials with
+/// the same probes as its last one are kept.
 pub fn by_case(trials: &[Trial]) -> Vec<Vec<&Trial>> {
     let mut cases = Vec::<Vec<&Trial>>::new();
     let mut positions = HashMap::new();
@@ -109,7 +109,7 @@ pub fn by_case(trials: &[Trial]) -> Vec<Vec<&Trial>> {
 }
 
 impl<'a> Pairing<'a> {
-    /// With `checks_only`, questions and commands are as if neither run had them.
+    /// Pairs two runs. With `checks_only`, questions and commands are ignored in both.
     pub fn of(base: Results<'a>, new: Results<'a>, checks_only: bool) -> Self {
         let other_judge = !base.run.has_judges_of(new.run);
         let mut pairing = Self { checks_only, other_judge, ..Self::default() };
@@ -128,7 +128,7 @@ impl<'a> Pairing<'a> {
         for base in unpaired.into_iter().flatten() {
             (0..base[0].answers.len()).for_each(|at| pairing.only_base(Reason::MissingCase, &base, at, &[]));
         }
-        // Where every reply is whole, there is nothing to test or to show.
+        // If every reply is complete, the answering criterion has nothing to test or show.
         if pairing.pairs.iter().any(|pair| unanswered(&pair.base) + unanswered(&pair.new) > 0) {
             pairing.pairs.iter_mut().for_each(Pair::add_answering);
         }
@@ -142,7 +142,7 @@ impl<'a> Pairing<'a> {
         let (mut cells, unmatched) = (Vec::with_capacity(after.len()), self.unmatched.share);
         for (position, criterion) in after.iter().enumerate() {
             let same_id = |at: &usize| before.get(*at).is_some_and(|old| old.id == criterion.id);
-            // Rewording that leaves the probes as they were changes nothing that is compared.
+            // A reworded criterion still matches if its probes are unchanged.
             let reworded = |at: &usize| {
                 let old = &before[*at];
                 !taken[*at] && old.has_same_probes(criterion) && after.iter().all(|other| other.id != old.id)
@@ -214,7 +214,7 @@ impl<'a> Pairing<'a> {
         Some(Cell { criterion, family, marks, places: Some(places) })
     }
 
-    /// Whether both runs answered a probe, in a way that can be compared.
+    /// Returns whether both runs answered a probe in a comparable way, and records the reason if not.
     fn admit(
         &mut self,
         kind: ProbeKind,
@@ -250,7 +250,7 @@ impl<'a> Pairing<'a> {
         in_base && in_new && !other_judge && !is_outdated
     }
 
-    /// Leaves out the probes of a criterion of the base, but for the `shared` ones.
+    /// Records the probes of a base criterion as left out, except for the `shared` ones.
     fn only_base(&mut self, reason: Reason, base: &[&'a Trial], at: usize, shared: &[usize]) {
         let criterion = &base[0].rubric.criteria[at];
         for probe in self.unshared(criterion, shared) {
@@ -270,13 +270,13 @@ impl<'a> Pairing<'a> {
         self.leave_out(reason, probes.len(), new[0], criterion, None);
     }
 
-    /// Counts failures of what the base was not asked.
+    /// Counts failures of cases or probes that the base does not have.
     fn count_unasked(&mut self, failures: usize) {
         self.unmatched.failures += failures;
         self.unmatched.unasked += failures;
     }
 
-    /// Counts failures among a case's `outputs` that could not be compared, since something is unscored.
+    /// Counts failures among a case's `outputs` that could not be compared because of an unscored verdict.
     fn count_unscored(&mut self, failures: usize, outputs: usize) {
         self.unmatched.failures += failures;
         self.unmatched.share += failures as f64 / outputs as f64;
@@ -326,8 +326,9 @@ impl Places {
         self.probes.iter().map(|&probe| &trial.answers[self.criterion][probe])
     }
 
-    /// An output with a compared probe unscored has no mark, even if another failed: it could not have passed.
-    /// One whose condition does not apply has broken nothing, so a condition that newly applies and fails is a drop.
+    /// Returns whether each output passed. An output with an unscored probe gets `None` even if another probe failed,
+    /// since it could not have passed. A skipped probe counts as a pass, so a condition that newly applies and fails is
+    /// a drop.
     fn marks(&self, outputs: &[&Trial]) -> Vec<Option<bool>> {
         let mark = |trial: &&Trial| {
             let mut verdicts = self.answers(trial).map(|answer| answer.verdict);
@@ -339,7 +340,7 @@ impl Places {
 }
 
 impl Cell<'_> {
-    /// Tells whether it is about giving an answer at all, and so no part of any pass rate.
+    /// Returns whether this cell is for the answering criterion, which is not part of any pass rate.
     pub fn is_answering(&self) -> bool {
         self.places.is_none()
     }
@@ -355,7 +356,7 @@ impl<'a> Pair<'a> {
         }
     }
 
-    /// Returns the case's latest tags. One that now has none keeps those that it had in the base.
+    /// Returns the case's latest tags. A case that now has none keeps its tags from the base.
     pub fn tags(&self) -> &'a [String] {
         let mut tags = self.base.iter().chain(&self.new).map(|trial| &trial.rubric.tags[..]);
         tags.rfind(|tags| !tags.is_empty()).unwrap_or_default()
@@ -372,7 +373,7 @@ impl<'a> Pair<'a> {
         Some([of(&self.base, base)?, of(&self.new, new)?])
     }
 
-    /// A base output and a new one that show a cell's change, each with the answer that decided it.
+    /// Returns a base output and a new output that show a cell's change, each with its deciding answer.
     pub fn witnesses(&self, cell: &Cell, fell: bool) -> Option<[(&'a Trial, Answer); 2]> {
         let witness = |outputs: &[&'a Trial], marks: &[Option<bool>], side: usize, passed: bool| {
             let trial = outputs[marks.iter().position(|&mark| mark == Some(passed))?];

@@ -1,4 +1,4 @@
-//! The latest nights of a series, any stretch of which can be compared as if it were one run.
+//! Pools the latest nights of a series, so that any range of them can be compared as if it were one run.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -12,20 +12,20 @@ use super::change::{OwnedIds, owned};
 use super::pairing::Pairing;
 use super::{Change, Changes, Results, Rules};
 
-/// Positions in a pool. The base is at 0, and tonight is last.
+/// A range of runs in a pool. The base is at 0, and tonight is last.
 pub(super) type Stretch = Range<usize>;
 
 pub(super) const BASE: Stretch = 0..1;
 
-/// Two stretches, and the bits of the share of alpha that they are compared at.
+/// The cache key of a comparison: two stretches, and their share of alpha as `f64` bits.
 type Question = ([Stretch; 2], Option<u64>);
 
 pub(super) struct Pool<'a> {
-    /// The base and tonight's run, whose judges the earlier nights share.
+    /// The base and tonight's run. The earlier nights have the same judges as tonight.
     runs: [&'a Run; 2],
     rules: Rules,
     trials: Vec<Trial>,
-    /// When each run started, and where its trials end.
+    /// Each run's start time, and the index where its trials end.
     ends: Vec<(Timestamp, usize)>,
     compared: RefCell<HashMap<Question, Rc<Compared>>>,
 }
@@ -37,12 +37,12 @@ pub(super) struct Compared {
 }
 
 impl<'a> Pool<'a> {
-    /// `earlier` are the nights before tonight, oldest first.
+    /// Creates a pool. `earlier` holds the nights before tonight, oldest first.
     pub fn new(base: Results<'a>, earlier: Vec<RunResults>, tonight: Results<'a>, rules: Rules) -> Self {
         let mut trials = base.trials.to_vec();
         let mut ends = vec![(base.run.started, trials.len())];
         for mut night in earlier {
-            // An earlier night that could not be scored again is left out, and must not take the others with it.
+            // Treat outdated answers as merely unscored, so that one such night does not exclude the others.
             let answers = night.trials.iter_mut().flat_map(|trial| trial.answers.iter_mut().flatten());
             answers
                 .filter(|it| it.reason == Some(Unscored::Outdated))
@@ -55,7 +55,7 @@ impl<'a> Pool<'a> {
         Self { runs: [base.run, tonight.run], rules, trials, ends, compared: RefCell::default() }
     }
 
-    /// Returns the last so many nights, or all of them.
+    /// Returns the last `nights` nights, or all of them if there are fewer.
     pub fn last(&self, nights: usize) -> Stretch {
         self.ends.len().saturating_sub(nights).max(BASE.end)..self.ends.len()
     }
@@ -69,7 +69,7 @@ impl<'a> Pool<'a> {
         self.ends[nights.start].0
     }
 
-    /// Compares two stretches. `drop_share` is that of [`Rules`].
+    /// Compares two stretches. See [`Rules`] for `drop_share`.
     pub fn compare(&self, before: Stretch, after: Stretch, drop_share: Option<f64>) -> Rc<Compared> {
         let key = ([before.clone(), after.clone()], drop_share.map(f64::to_bits));
         let compare = || {

@@ -1,7 +1,7 @@
-//! Whether cost or latency rose by more than is allowed.
+//! Tests whether cost or latency rose by more than is allowed.
 //!
-//! The base's figures are first raised by what is allowed. If the new run is at that limit, any of a case's figures
-//! could as well have come from the other run, so the test of pass rates serves here too.
+//! The base's figures are first increased by the allowed rise. If the new run is exactly at that limit, a case's
+//! figures are exchangeable between the runs, so the permutation test for pass rates applies here too.
 
 use serde::Serialize;
 use specprobe_types::record::Trial;
@@ -11,7 +11,7 @@ use super::rules::Rules;
 use crate::Test;
 use crate::scores::mean;
 
-/// A shorter time counts as this long, since its changes are the machine's.
+/// Shorter times are rounded up to this, since differences below it are machine noise.
 const LEAST_SECONDS: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -21,21 +21,21 @@ pub enum Measure {
     Latency,
 }
 
-/// One measure, held to its limit.
+/// The test of one measure against its limit.
 #[derive(Clone, Debug, Serialize)]
 pub struct Rise {
     pub measure: Measure,
-    /// As a share of the base's figure.
+    /// The allowed rise, as a share of the base's figure.
     pub allowed: f64,
-    /// The base's figure for one output, and the new run's. Missing if no case has one in both.
+    /// The average per output in the base and in the new run. `None` if no case has a figure in both.
     pub amounts: Option<[f64; 2]>,
     pub cases: usize,
-    /// How many outputs do not record it, in the base and in the new run.
+    /// The number of outputs that did not record the measure, in the base and in the new run.
     pub unrecorded: [usize; 2],
-    /// No more of them lack it than may be unscored.
+    /// Whether the share of outputs that lack the measure is within `max_unscored`.
     pub complete: bool,
     pub adjusted_p: f64,
-    /// It is over the limit by more than chance explains.
+    /// Whether the rise is significantly over the limit.
     pub significant: bool,
 }
 
@@ -52,8 +52,8 @@ impl Measure {
         amount.filter(|amount| amount.is_finite() && *amount >= 0.0)
     }
 
-    /// Returns an amount on the scale where it is averaged. Costs add up, whereas a few slow replies must not outweigh
-    /// all the others, so times are taken as logarithms.
+    /// Converts an amount to the scale on which it is averaged. Costs add up, so they stay linear. Times use
+    /// logarithms, so that a few slow replies do not outweigh the rest.
     fn scaled(self, amount: f64) -> f64 {
         if self == Self::Cost { amount } else { amount.ln() }
     }
@@ -71,7 +71,7 @@ impl Rise {
         limits.into_iter().filter_map(|(measure, limit)| Some(Self::of(pairs, measure, limit?, share, rules))).collect()
     }
 
-    /// `share` is this test's share of alpha.
+    /// Tests one measure. `share` is this test's share of alpha.
     fn of(pairs: &[Pair], measure: Measure, allowed: f64, share: f64, rules: Rules) -> Self {
         let (mut cases, mut outputs, mut unrecorded) = (Vec::new(), [0; 2], [0; 2]);
         for pair in pairs {
@@ -113,12 +113,12 @@ impl Rise {
         rise
     }
 
-    /// Returns the change as a share of the base's figure, unless that is nothing.
+    /// Returns the change as a share of the base's figure, or `None` if that is zero or unknown.
     pub fn change(&self) -> Option<f64> {
         self.amounts.filter(|[base, _]| *base > 0.0).map(|[base, new]| new / base - 1.0)
     }
 
-    /// Tells whether it is over the limit, whether or not chance could explain that.
+    /// Returns whether the rise is over the limit, significant or not.
     pub fn is_over(&self) -> bool {
         self.amounts.is_some_and(|[base, new]| new > base * (1.0 + self.allowed) * (1.0 + 1e-9))
     }

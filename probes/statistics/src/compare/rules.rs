@@ -1,24 +1,24 @@
-//! How sure a comparison must be, and what it may overlook.
+//! The thresholds and tolerances of a comparison.
 
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Rules {
-    /// The most often that chance alone may look like a change, over all the tests together.
+    /// The maximum probability of a false finding, over all the tests together.
     pub alpha: f64,
-    /// The difference in pass rate that does not matter.
+    /// The largest difference in pass rate that counts as equivalent.
     pub margin: f64,
-    /// The share of the probes that the base scored which the new run may lack.
+    /// The share of the base's scored probes that the new run may lack.
     pub max_unscored: f64,
     pub checks_only: bool,
-    /// A gate is to refuse `inconclusive` too.
+    /// Whether a gate also rejects `inconclusive`.
     pub require_equivalent: bool,
-    /// By what share of the base's cost, and of its latency, the new run's may be higher.
+    /// The allowed rise in cost, as a share of the base's. `max_latency_rise` is the same for latency.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_cost_rise: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_latency_rise: Option<f64>,
-    /// The share of alpha that false drops may have, where this is one of several looks.
+    /// The share of alpha for false drops, if this is one of several tests of the same outputs.
     #[serde(skip)]
     pub drop_share: Option<f64>,
 }
@@ -27,7 +27,7 @@ impl Rules {
     pub const ALPHA: f64 = 0.05;
     pub const MARGIN: f64 = 0.05;
 
-    /// Leaves false drops this share of what they had.
+    /// Multiplies the share of alpha for false drops by `share`.
     pub fn sharing(self, share: f64) -> Self {
         Self { drop_share: Some(self.drop_share.unwrap_or(1.0) * share), ..self }
     }

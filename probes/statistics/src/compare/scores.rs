@@ -8,7 +8,8 @@ use super::pairing::Pair;
 use crate::Confidence;
 use crate::scores::mean;
 
-/// Over the cases that have a score in both runs, each of which counts once. It describes, and never gates.
+/// The change in one criterion's mean score, over the cases that have a score in both runs. Each case counts once. It
+/// is informational and never affects a gate.
 #[derive(Clone, Debug, Serialize)]
 pub struct ScoreChange {
     pub spec: String,
@@ -17,7 +18,7 @@ pub struct ScoreChange {
     pub base: f64,
     pub new: f64,
     pub difference: f64,
-    /// Student's, for other cases like these. A lone case has none.
+    /// Student's t interval, for other cases like these. `None` if there is only one case.
     pub interval: Option<[f64; 2]>,
     pub cases: usize,
 }

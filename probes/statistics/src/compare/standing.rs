@@ -1,33 +1,33 @@
-//! What a comparison reports of the series that its new run is in, and of a run that stopped early.
+//! The parts of a comparison that report on a nightly series or an early stop.
 
 use jiff::Timestamp;
 use serde::Serialize;
 
 use super::change::Change;
 
-/// Where a series stands tonight.
+/// The state of a series after tonight's run.
 #[derive(Clone, Debug, Serialize)]
 pub struct Watch {
-    /// Counted from 1.
+    /// The 1-based number of this night.
     pub night: u32,
     /// When the base was pinned.
     pub pinned: Timestamp,
-    /// The next night on which nights are pooled.
+    /// The number of the next night that has a pooled test.
     pub next_pooled: u32,
-    /// The drops that are not mended, criteria first.
+    /// The drops that have not recovered, criteria first.
     pub alarms: Vec<Finding>,
-    /// Whether tonight showed that a drop is mended.
+    /// Whether tonight showed that a drop has recovered.
     pub mended: bool,
 }
 
-/// A drop, measured over the nights since it first showed.
+/// A drop, measured over the nights since it first appeared.
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
     #[serde(flatten)]
     pub change: Change,
     pub nights: usize,
     pub since: Timestamp,
-    /// The criterion that fell most within it.
+    /// The criterion that fell most within this drop.
     #[serde(skip)]
     pub worst: Option<Change>,
 }

@@ -22,11 +22,11 @@ const RULES: Rules = Rules {
     drop_share: None,
 };
 
-/// Cases of which most nearly always pass, and a few are hard.
+/// A simulated suite in which most cases nearly always pass and a few are hard.
 struct Suite {
     rng: Rng,
     ease: Vec<f64>,
-    /// For each case.
+    /// One rubric per case.
     rubrics: Vec<Arc<Rubric>>,
     runs: i64,
 }
@@ -41,7 +41,7 @@ impl Suite {
         Self { rng, ease, rubrics: std::iter::repeat_n(Arc::new(rubric), cases).collect(), runs: 0 }
     }
 
-    /// Gives each case up to three of so many tags, of which a few are common and most are rare.
+    /// Gives each case up to three out of `tags` tags, of which a few are common and most are rare.
     fn tagged(mut self, tags: usize) -> Self {
         for rubric in &mut self.rubrics {
             let mut own: Vec<_> =
@@ -53,7 +53,8 @@ impl Suite {
         self
     }
 
-    /// Compares two runs whose times vary as calls' do: by case, by call, and now and then tenfold. Costs follow times.
+    /// Compares two runs whose times vary like real calls: by case, by call, and occasionally tenfold. Costs are
+    /// proportional to times.
     fn rises(mut self, repeats: [u32; 2], factor: f64) -> Vec<Rise> {
         let mut runs = repeats.map(|repeats| self.run(repeats, 0.0));
         for (run, factor) in runs.iter_mut().zip([1.0, factor]) {
@@ -72,7 +73,7 @@ impl Suite {
         Comparison::of((&base).into(), (&new).into(), RULES).verdict == Conclusion::Regressed
     }
 
-    /// Tells whether a tag is found below a floor that every case just reaches, with its repeats all alike.
+    /// Returns whether a tag is reported below a floor that every case just reaches, with identical repeats.
     fn has_low_tag(mut self, repeats: u32) -> bool {
         self.ease.fill(0.85);
         let once = self.run(1, 0.0).trials;
@@ -96,7 +97,7 @@ impl Suite {
         RunResults { run: Run { started, finished: Some(started), ..Run::default() }, trials }
     }
 
-    /// Tells for each night, with its drop, whether it is red.
+    /// Simulates one night per entry of `drops`, and returns whether each is a regression.
     fn watch(mut self, base_repeats: u32, drops: impl IntoIterator<Item = f64>) -> Vec<bool> {
         let (base, mut nights, mut last) = (self.run(base_repeats, 0.0), Vec::new(), Night::default());
         let night = |drop| {
@@ -111,8 +112,8 @@ impl Suite {
         drops.into_iter().map(night).collect()
     }
 
-    /// Returns after how many outputs a run stops, if it does, and whether it ends as a regression. Failures come back
-    /// first.
+    /// Returns the number of outputs after which a run stops early, if it does, and whether it ends as a regression.
+    /// Failures arrive first.
     fn stop_early(mut self, repeats: [u32; 2], drop: f64) -> (Option<usize>, bool) {
         let (base, mut new) = (self.run(repeats[0], 0.0), self.run(repeats[1], drop));
         let (mut planned, rules) = (new.clone(), RULES.sharing(EarlyStop::SHARE));

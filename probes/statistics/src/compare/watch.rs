@@ -1,7 +1,7 @@
-//! Judging a run as one night of a series.
+//! Evaluates a run as one night of a series.
 //!
-//! An alarm is raised only by an exact test that a fixed timetable calls for. Each is valid by itself, so their levels
-//! add up whatever they share, and those of any 30 nights in a row come to at most alpha.
+//! An alarm is raised only by an exact test on a fixed schedule. Each test is valid by itself, so their levels can be
+//! added even though they share data. The levels of any 30 consecutive nights sum to at most alpha.
 
 use std::collections::BTreeSet;
 
@@ -13,16 +13,16 @@ use super::pool::{BASE, Pool, Stretch};
 use super::standing::{Finding, Watch};
 use super::{Change, Comparison, Conclusion, Confirmation, Direction, Results};
 
-/// The most nights that are pooled, tonight included.
+/// The maximum number of nights that are pooled, including tonight.
 pub const POOLED_NIGHTS: usize = 28;
-/// The share of alpha for each of a night's two tests: with the base, and with the base and the nights before.
+/// The share of alpha for each of a night's two tests: against the base, and against the base plus earlier nights.
 pub const NIGHT_SHARE: f64 = 0.005;
-/// The first 30 nights have two pooled tests fewer than others can. Their share goes to the first night.
+/// The first 30 nights have two fewer pooled tests than a later 30 can have. The first night gets that unused share.
 const FIRST_NIGHT_SHARE: f64 = 0.18;
-/// Thirty nights have at most five of the first and three of the second.
+/// The schedule of pooled tests. Any 30 nights have at most five of the first kind and three of the second.
 const TIMETABLE: [Look; 2] =
     [Look { every: 7, nights: 7, share: 0.08 }, Look { every: 14, nights: POOLED_NIGHTS, share: 0.1 }];
-/// How many of the latest nights are tried as the ones that show a drop to be mended.
+/// The numbers of recent nights that are tested for a recovery.
 const RECOVERIES: [usize; 7] = [1, 2, 3, 5, 7, 10, 14];
 
 /// A test of the last `nights` together, which is due when the night's number is a multiple of `every`.
@@ -38,7 +38,7 @@ pub fn night_share(last: &Night) -> f64 {
 }
 
 impl Comparison {
-    /// Judges the new run as the night after `last`, and returns where the series then stands.
+    /// Evaluates the new run as the night after `last`, and returns the new state of the series.
     ///
     /// The comparison must have been made with [`night_share`]. `earlier` loads the latest nights before this one,
     /// oldest first, and is called only if they are needed.
@@ -83,8 +83,8 @@ impl Comparison {
         Ok(night)
     }
 
-    /// Marks what is below the base tonight, and far below the base and the earlier nights together. A base of few
-    /// outputs could not show that alone.
+    /// Marks the changes that are below the base tonight, and far below the base and the earlier nights combined. A
+    /// base with few outputs could not show such a drop alone.
     fn test_with_earlier(&mut self, pool: &Pool) {
         let (tonight, alpha) = (pool.last(1), self.rules.alpha);
         if tonight.start > BASE.end {
@@ -96,13 +96,13 @@ impl Comparison {
         }
     }
 
-    /// Ends the alarms that are mended, and those that more nights have not borne out.
+    /// Clears the alarms that have recovered, and those that later nights have not confirmed.
     fn release(&self, night: &mut Night, pool: &Pool) {
         let alpha = self.rules.alpha;
         for since in BTreeSet::from_iter(night.alarms.iter().map(|alarm| alarm.since)) {
             let nights = pool.since(since);
             for recent in RECOVERIES.into_iter().filter(|&count| count < nights.len()).map(|count| pool.last(count)) {
-                // Alarms that were raised together are taken to have one cause, so one clear recovery speaks for all.
+                // Alarms raised together are assumed to have one cause, so one clear recovery is evidence for all.
                 let together = || night.alarms.iter().filter(|alarm| alarm.since == since);
                 let level = (0.04 / nights.len().pow(2) as f64).max(2e-4) / together().count() as f64;
                 let recovery = |alarm: &Alarm| recovery(alarm, pool, nights.start..recent.start, &recent, alpha);
@@ -113,7 +113,7 @@ impl Comparison {
             }
         }
         night.alarms.retain(|alarm| match pool.compare(BASE, pool.since(alarm.since), None).of(alarm.ids()) {
-            // Far fewer results than raised the alarm cannot clear it, as after an upgrade.
+            // An alarm cannot be cleared by far fewer results than raised it, as can happen after an upgrade.
             Some(change) => change.is_below(alpha) || 4 * change.estimate.results[1] < 3 * alarm.results,
             None => !self.complete,
         });
@@ -132,7 +132,7 @@ impl Comparison {
 impl Look {
     fn take(&self, night: &mut Night, pool: &Pool) {
         let due = pool.last(self.nights);
-        // The nights before a mend must not raise its alarm again, so the drop has to show without them too.
+        // Nights before a recovery must not raise its alarm again, so the drop must also show without them.
         let unmended = night.mended.map_or(due.start, |mended| pool.since(mended).start.max(due.start))..due.end;
         let [all, since_mend] = [due, unmended.clone()].map(|nights| pool.compare(BASE, nights, Some(self.share)));
         let drops = since_mend.changes.drops().filter(|drop| all.of(drop.subject.ids()).is_some_and(Change::is_drop));
@@ -149,8 +149,8 @@ fn raise<'a>(night: &mut Night, drops: impl Iterator<Item = &'a Change>, since: 
     }
 }
 
-/// Returns how likely the `recent` nights would be to look so good if the drop of the `fallen` ones went on. Returns
-/// `None` unless they have won back half of it, and are not significantly below the base.
+/// Returns the probability that the `recent` nights would look this good if the drop in the `fallen` ones continued.
+/// Returns `None` unless they have regained half of the drop and are not significantly below the base.
 fn recovery(alarm: &Alarm, pool: &Pool, fallen: Stretch, recent: &Stretch, alpha: f64) -> Option<f64> {
     let with_base = pool.compare(BASE, recent.clone(), None);
     let still_lost = match with_base.of(alarm.ids()) {
@@ -159,7 +159,7 @@ fn recovery(alarm: &Alarm, pool: &Pool, fallen: Stretch, recent: &Stretch, alpha
     };
     let with_fallen = pool.compare(fallen, recent.clone(), None);
     let Change { estimate: rise, p, .. } = with_fallen.of(alarm.ids())?;
-    // The test has little power on a few outputs, where a night without any failure still says much.
+    // The test has little power with few outputs, but a night with no failures is still strong evidence.
     let by_luck = if rise.failed[1] == 0 { rise.base.powf((rise.cases * recent.len()) as f64) } else { 1.0 };
     (rise.difference > still_lost).then_some(p.min(by_luck))
 }

@@ -6,18 +6,19 @@ use specprobe_types::record::{Run, RunId, Tally};
 #[derive(Clone, Debug, Serialize)]
 pub struct Decline {
     pub first_bad_run: RunId,
-    /// The pass rate over the runs before it.
+    /// The pass rate over the runs before the first bad one.
     pub before: f64,
     pub since: f64,
-    /// If not, it is reported because the criterion never failed before that run, and has in every run since.
+    /// If false, the decline is reported because the criterion never failed before that run and has in every run since.
     pub significant: bool,
 }
 
-/// A run, and how a criterion fared in it.
+/// A run, and a criterion's tally in it.
 type Reading = (RunId, Tally);
 
 impl Decline {
-    /// Runs are not compared across `breaks`, where the cases or probes changed. `level` is the chance of a false find.
+    /// Finds a criterion's decline, if it has one. Runs are not compared across `breaks`, where the cases or probes
+    /// changed. `level` is the probability of a false finding.
     pub(super) fn find(runs: &[Run], tallies: &[Option<Tally>], breaks: &[usize], level: f64) -> Option<Self> {
         let ends = breaks.iter().copied().skip(1).chain([runs.len()]);
         let readings = |(&start, end): (&usize, usize)| {
@@ -29,14 +30,14 @@ impl Decline {
         let last_with_steps =
             stretches.iter().rev().map(|stretch| plateaus(stretch, threshold)).find(|found| found.len() > 1);
         let stepped = last_with_steps.and_then(|plateaus| Self::among(&plateaus));
-        // A fall that was made good after the criterion changed is over.
+        // Ignore a decline if the criterion has since changed and no longer fails.
         let latest = stretches.iter().rev().find(|stretch| !stretch.is_empty())?;
         let has_recovered =
             |decline: &Self| latest[0].0 != decline.first_bad_run && latest.iter().all(|(_, tally)| tally.fail == 0);
         stepped.filter(|decline| !has_recovered(decline)).or_else(|| Self::first_failure(latest))
     }
 
-    /// The first of the steps down that end the series, if it ends with one.
+    /// Returns the first of the consecutive downward steps at the end of the series, if there are any.
     fn among(plateaus: &[&[Reading]]) -> Option<Self> {
         let first_bad =
             (1..plateaus.len()).rev().take_while(|&at| rate(plateaus[at]) < rate(plateaus[at - 1])).last()?;
@@ -52,8 +53,8 @@ impl Decline {
     }
 }
 
-/// Splits where two rates explain the readings best, and then each half, while the gain in log likelihood is
-/// over `threshold`.
+/// Splits the readings into stretches of constant rate by binary segmentation. It splits where two rates fit best, then
+/// recurses, as long as the gain in log likelihood exceeds `threshold`.
 fn plateaus(readings: &[Reading], threshold: f64) -> Vec<&[Reading]> {
     let all = total(readings);
     let (mut before, mut best) = (Tally::default(), (0, likelihood(all.pass, all.fail) + threshold));

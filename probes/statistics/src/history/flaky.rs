@@ -1,4 +1,4 @@
-//! Probes whose verdict on one case comes and goes.
+//! Finds flaky probes, whose verdict on one case keeps changing.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -19,9 +19,9 @@ pub struct Flaky {
     pub criterion: String,
     pub text: String,
     pub question: String,
-    /// In each of the recent runs that scored it.
+    /// The tally in each recent run that scored the probe.
     pub tallies: Vec<Tally>,
-    /// How often it went from passing to failing or back, with each run whose repeats disagree counted once.
+    /// The number of changes between passing and failing. A run whose repeats disagree counts as one.
     pub turns: usize,
 }
 
@@ -34,7 +34,8 @@ struct Track {
 }
 
 impl Flaky {
-    /// Passes over runs of other models or graders than the newest run's: a difference between those is not flakiness.
+    /// Finds the flaky probes. Runs with a different model or graders than the newest run are skipped, since a
+    /// difference between those is not flakiness.
     pub(super) fn find<R: RunRecords>(
         records: &R,
         runs: &[Run],
@@ -77,7 +78,7 @@ impl Track {
         own.id == others.id && own.probes[self.probe].is_same(&others.probes[other.probe])
     }
 
-    /// The track of the same probe, which is most likely at `usual`, or else this one, added.
+    /// Returns the existing track for the same probe, or adds this one. Index `usual` is tried first.
     fn among(self, tracks: &mut Vec<Self>, usual: usize) -> &mut Self {
         let is_same = |at: &usize| tracks.get(*at).is_some_and(|track| track.is_same(&self));
         let position = std::iter::once(usual).chain(0..tracks.len()).find(is_same).unwrap_or(tracks.len());
@@ -93,7 +94,7 @@ impl Track {
         let mixed = self.tallies.len() - steady.len();
         let turns = mixed + steady.windows(2).filter(|pair| pair[0] != pair[1]).count();
         let criterion = &self.rubric.criteria[self.criterion];
-        // One turn and no more is a change, not a flake.
+        // A single change of verdict is not flakiness.
         (mixed > 0 || turns > 1).then(|| Flaky {
             spec: spec.into(),
             case: case.into(),

@@ -1,4 +1,4 @@
-//! Trends over many runs. They describe; only a comparison gates.
+//! Trends over many runs. They are informational; only a comparison affects a gate.
 
 mod decline;
 mod flaky;
@@ -19,9 +19,9 @@ pub struct History {
     /// Oldest first.
     pub runs: Vec<Point>,
     pub model_changes: Vec<ModelChange>,
-    /// Those that have declined come first, then those that now pass least.
+    /// Declining criteria come first, then those with the lowest current pass rate.
     pub criteria: Vec<Trend>,
-    /// The least steady first.
+    /// The flakiest come first.
     pub flaky: Vec<Flaky>,
 }
 
@@ -33,7 +33,7 @@ pub struct Point {
     pub summary: Summary,
 }
 
-/// A run in which a name was served by something other than the last time.
+/// A run in which a model name was served by a different model than in the previous run.
 #[derive(Debug, Serialize)]
 pub struct ModelChange {
     pub run: RunId,
@@ -48,10 +48,10 @@ pub struct Trend {
     pub spec: String,
     pub criterion: String,
     pub text: String,
-    /// For each run, if it had the criterion.
+    /// One entry per run, which is `None` if the run did not have the criterion.
     pub tallies: Vec<Option<Tally>>,
     pub decline: Option<Decline>,
-    /// The positions of the runs that asked other cases or probes than the run before.
+    /// The indexes of the runs whose cases or probes differ from the previous run's.
     #[serde(skip)]
     breaks: Vec<usize>,
     #[serde(skip)]
@@ -69,7 +69,8 @@ impl Trend {
 }
 
 impl History {
-    /// `runs` are finished, and oldest first. `wanted` chooses criteria by spec, id and text; totals are of those.
+    /// Builds the history of `runs`, which must be finished and oldest first. `wanted` selects criteria by spec, id and
+    /// text, and the totals cover only those.
     pub fn of<R: RunRecords>(
         records: &R,
         runs: Vec<Run>,
@@ -107,7 +108,7 @@ fn trends<R: RunRecords>(records: &R, runs: &[Run]) -> Result<Vec<Trend>, R::Err
     let mut trends = Vec::<Trend>::new();
     let mut positions = HashMap::new();
     for (column, run) in runs.iter().enumerate() {
-        // Runs mostly have the same criteria in the same order, which saves looking each one up.
+        // Runs usually have the same criteria in the same order, so try the next trend before looking one up.
         let mut next = 0;
         records.for_each_tally(run.id, |CriterionTally { spec, criterion, text, asked, tally }| {
             if trends.get(next).is_none_or(|trend| trend.spec != spec || trend.criterion != criterion) {

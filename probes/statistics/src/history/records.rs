@@ -1,4 +1,4 @@
-//! Where a history's runs are read from.
+//! The source of a history's runs.
 
 use std::collections::HashMap;
 
