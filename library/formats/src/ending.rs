@@ -1,4 +1,4 @@
-//! What a row of saved outputs records of how its call ended.
+//! Reads the columns of a saved output that record how its call ended.
 
 use serde::{Deserialize, Serialize};
 use specprobe_types::reply::Finish;
@@ -26,7 +26,7 @@ pub(crate) const STATUS: Key = &["status", "status code", "http status", "状态
 const REFUSAL: Key = &["refusal"];
 const TRUNCATED: Key = &["truncated"];
 
-/// What tools and spreadsheets write where there is nothing to report.
+/// Values that tools and spreadsheets write when there is nothing to report.
 const NOTHING: [&str; 15] =
     ["none", "null", "nil", "nan", "n/a", "na", "-", "false", "no", "0", "ok", "{}", "[]", "无", "否"];
 
@@ -57,7 +57,7 @@ impl Ending {
 fn is_failure(status: &str, output: &str) -> bool {
     match status.to_lowercase().as_str() {
         "error" | "errored" | "timeout" | "timed out" | "incomplete" | "错误" | "超时" => true,
-        // Beside an output, this is more often a reviewer's verdict on it.
+        // If there is an output, this is more likely a reviewer's verdict on it than a failed call.
         "failed" | "failure" | "失败" => output.trim().is_empty(),
         code => code.parse().is_ok_and(|code: u16| (400..600).contains(&code)),
     }

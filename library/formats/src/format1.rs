@@ -1,7 +1,7 @@
-//! Turning the trials of format 1 into today's, for both libraries and exports.
+//! Upgrades format 1 trials to the current format, for both libraries and exports.
 //!
-//! Format 1 kept a prompt and an output in place of a sample, and gave the reason for being unscored only as a
-//! sentence. The sentences here are the ones that it wrote, so they never change.
+//! Format 1 stored a prompt and an output instead of a sample, and gave the reason for an unscored answer only as a
+//! sentence. The sentences here are the ones that it wrote, so they must never change.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -9,7 +9,7 @@ use specprobe_types::record::{Activity, ProbeKind, Purpose, Trial, Unscored, Ver
 use specprobe_types::secrets::Secrets;
 use specprobe_types::{OutputFile, Sample, Usage};
 
-/// How each sentence began. The first that fits counts.
+/// The start of each sentence, with its reason. The first match wins.
 const OPENINGS: [(&str, Unscored); 18] = [
     ("the model has not been called yet", Unscored::NotCalled),
     ("the call failed", Unscored::CallFailed),
@@ -45,13 +45,13 @@ pub struct Output {
 }
 
 impl Exchange {
-    /// Makes the sample of the trial that has this activity, and notes there whether it is blank.
+    /// Builds the trial's sample, and records in `activity` whether it is blank.
     pub fn into_sample(self, activity: &mut Activity) -> Sample {
         let Self { prompt, output: Output { text, files } } = self;
         let call = activity.calls.iter().rfind(|call| call.purpose == Purpose::Subject);
-        // The calls of coding work are many, and none of them alone made the output.
+        // Coding work has many calls, and no single one produced the output.
         let usage = call.filter(|_| activity.steps.is_empty()).map(Usage::from).unwrap_or_default();
-        // An output that is a folder has no reply beside its files.
+        // An output that is a folder has only files and no reply.
         let reply = if text.is_empty() && !files.is_empty() { Sample::default() } else { Sample::of_answer(text) };
         let sample = Sample { files, usage, ..reply.with_prompt(prompt) };
         activity.blank = activity.missing.is_none() && activity.steps.is_empty() && sample.is_blank();
@@ -59,7 +59,7 @@ impl Exchange {
     }
 }
 
-/// Finds the tokens in the commands of a run's set-up or of a rubric, which format 1 holds as they were typed.
+/// Finds the tokens in the commands of a run's setup or of a rubric, which format 1 stored unmasked.
 pub fn typed_secrets(stored: &Value) -> Secrets {
     let within =
         |parts: Vec<&Value>| parts.into_iter().fold(Secrets::default(), |all, part| all.and(&typed_secrets(part)));
@@ -67,7 +67,7 @@ pub fn typed_secrets(stored: &Value) -> Secrets {
         Value::String(name) => name.strip_prefix("exec:").map(Secrets::in_command).unwrap_or_default(),
         Value::Array(items) => within(items.iter().collect()),
         Value::Object(fields) => {
-            // A command probe is described with its line between backticks.
+            // A command probe's description has its command line between backticks.
             let described = stored["question"].as_str().filter(|_| stored["kind"] == "command");
             let line = described.and_then(|question| Some(question.split_once('`')?.1.rsplit_once('`')?.0));
             let own = line.or(stored["program"].as_str()).map(Secrets::in_command).unwrap_or_default();
@@ -86,7 +86,7 @@ pub fn upgrade_activity(activity: &mut Value) {
     }
 }
 
-/// Gives each unscored answer the reason that its sentence stood for.
+/// Sets the reason of each unscored answer from its sentence.
 pub fn add_reasons(trial: &mut Trial) {
     let probes = trial.rubric.criteria.iter().flat_map(|criterion| &criterion.probes);
     for (probe, answer) in probes.zip(trial.answers.iter_mut().flatten()) {

@@ -12,26 +12,26 @@ use crate::file::{self, DOCUMENT_LIMIT, Encoding};
 use crate::table::Row;
 use crate::workbook;
 
-/// A saved output, with what its row or path tells of the case that it answers.
+/// A saved output, with whatever its row or path says about its case.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SavedOutput {
     pub spec: Option<String>,
     pub case: Option<String>,
-    /// The row's `id`, which may be a case's or only a request's.
+    /// The row's `id`, which may identify a case or only a request.
     pub id: Option<String>,
-    /// The user's own words, where the sample's input has them within a prompt or not at all.
+    /// The user's own question, if the sample's input wraps it in a prompt or lacks it.
     pub question: Option<String>,
     pub sample: Sample,
     pub ending: Ending,
-    /// It is the record of a call, so it answers its own input and no other.
+    /// Whether this is the record of a call, and so matches only a case with the same input.
     pub is_logged: bool,
-    /// The model was given more than the log holds.
+    /// Whether the model was given more than the log holds.
     pub is_partial: bool,
-    /// Its trace has several conversations, and does not say which gave the answer.
+    /// Whether the trace has several conversations and does not say which gave the answer.
     pub is_guessed: bool,
     pub path: PathBuf,
     pub line: Option<u32>,
-    /// The other cells of its row, which are kept only for a replay.
+    /// The other cells of the row, which are kept only for a replay.
     pub rest: Option<Row>,
 }
 
@@ -74,7 +74,7 @@ pub(crate) fn file_text(path: &Path, encoding: Encoding) -> Result<String, Probl
         return Err(Problem::new(path, tr!(output_not_text)).help(tr!(output_not_text_help)));
     }
     if !workbook::EXTENSIONS.contains(&text::extension(path).as_str()) {
-        // With a NUL between its letters, any text would pass a check that forbids a word.
+        // With a NUL between its letters, as in misread UTF-16, any text would pass a check that forbids a word.
         let not_text = || Problem::new(path, tr!(output_has_nul)).help(tr!(output_has_nul_help));
         let text = file::read(path, encoding, DOCUMENT_LIMIT)?;
         return if text.contains('\0') { Err(not_text()) } else { Ok(text) };
@@ -101,6 +101,6 @@ fn files_below(listed: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
     Ok(listed.iter().map(below).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
-/// Saved outputs, each good or not on its own. An `Err` in place of them is a fault of the whole table, and voids
-/// the batches before it.
+/// A batch of saved outputs, each of which may fail independently. An outer `Err` applies to the whole table, and
+/// invalidates the earlier batches.
 pub type Batch = Result<Vec<Result<SavedOutput, Problem>>, Problem>;

@@ -1,4 +1,4 @@
-//! Chat logs, as OpenAI's and Anthropic's APIs and the agents built on them write them.
+//! Reads chat logs in the formats of OpenAI's and Anthropic's APIs and of the agents built on them.
 
 use std::path::Path;
 
@@ -14,12 +14,12 @@ pub const LIMIT: u64 = 64 * MIB;
 /// The key under which `chat` numbers the turns of its own transcripts.
 pub const TURN_KEY: &str = "chat_turn";
 
-/// A message that says something or calls a tool. Its text has no reasoning or pictures.
+/// A message with text or a tool call. Reasoning and images are removed from its text.
 #[derive(Clone, Debug)]
 pub struct Logged {
-    /// Its place in the log, counted from 1.
+    /// The message's 1-based position in the log.
     pub position: usize,
-    /// Its turn, in a transcript that `chat` wrote.
+    /// The turn number, in a transcript that `chat` wrote.
     pub chat_turn: Option<usize>,
     pub message: Message,
 }
@@ -42,14 +42,14 @@ pub fn read(path: &Path, encoding: Encoding) -> Result<Vec<Logged>, Problem> {
     if log.count == 0 { Err(problem(tr!(transcript_empty))) } else { Ok(log.messages) }
 }
 
-/// Reads a list of messages, also those that only call tools.
+/// Reads a list of messages, including those that only call tools.
 pub(crate) fn messages(list: &Value) -> Result<Vec<Message>, UiText> {
     let mut log = Log::default();
     log.add(list)?;
     Ok(log.messages.into_iter().map(|logged| logged.message).collect())
 }
 
-/// Tells whether a value is a message, or a tool's call or result that stands among messages.
+/// Returns whether a value is a message, or a tool call or result in a list of messages.
 pub(crate) fn is_message(value: &Value) -> bool {
     role_of(value).is_some_and(|(role, _)| Role::named(role).is_some()) || is_tool_item(value)
 }
@@ -73,7 +73,7 @@ impl Role {
     }
 }
 
-/// Returns a message's role with the object that has its fields. ShareGPT and LangChain name the role otherwise.
+/// Returns a message's role and the object that holds its fields. ShareGPT and LangChain use other keys for the role.
 fn role_of(value: &Value) -> Option<(&str, &Value)> {
     let fields = ["kwargs", "data"]
         .iter()
@@ -150,7 +150,7 @@ impl Log {
             Role::System => Message::System(text_of(content)),
             Role::User => Message::User(text_of(content)),
             Role::Assistant => {
-                // Some logs have each call in both places.
+                // Some logs list each call both here and in the content blocks, so use only one of them.
                 let listed =
                     items(&message["tool_calls"]).chain(message.get("function_call").filter(|call| call.is_object()));
                 let mut tool_calls: Vec<_> = listed.map(tool_call).collect();
@@ -170,7 +170,7 @@ impl Log {
     fn push(&mut self, message: Message) {
         let is_silent = message.text().trim().is_empty();
         match (message, self.messages.last_mut().map(|logged| &mut logged.message)) {
-            // Some logs give a turn's words and its tool call a record each.
+            // Some logs have separate records for a turn's text and its tool call.
             (Message::Assistant { tool_calls: more, .. }, Some(Message::Assistant { tool_calls, .. })) if is_silent => {
                 tool_calls.extend(more)
             }
@@ -184,7 +184,7 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten().filter(|item| !item.is_null())
 }
 
-/// A tool may return a list of its own, where a message has a list of typed blocks.
+/// Returns the text of a tool result. A list that is not made of typed blocks is the tool's own data, and stays JSON.
 fn result_text(content: &Value) -> String {
     let is_data = content.is_array() && !items(content).all(|block| block["type"].is_string());
     if is_data { content.to_string() } else { text_of(content) }

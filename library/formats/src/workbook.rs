@@ -13,18 +13,19 @@ use crate::file::{self, TABLE_LIMIT};
 use crate::table::grid::{self, Cells};
 
 pub const EXTENSIONS: [&str; 2] = ["xlsx", "xlsm"];
-/// Of the archive's contents, and again of its grids, with their empty cells and every use of a shared string.
+/// The size limit for the unpacked archive, and separately for its grids, counting empty cells and every use of a
+/// shared string.
 const EXPANSION_LIMIT: u64 = 256 * MIB;
 
 pub struct Sheet {
     pub name: String,
-    /// Without the blank ones.
+    /// The non-blank rows.
     pub rows: Vec<Cells>,
 }
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
-/// The sheets that are not hidden, as a spreadsheet program shows them.
+/// Reads the visible sheets, with cells as a spreadsheet program shows them.
 pub fn read(path: &Path) -> Result<Vec<Sheet>, Problem> {
     let bytes = file::read_bytes(path, TABLE_LIMIT)?;
     sheets(&bytes).map_err(|error| {
@@ -54,7 +55,8 @@ fn sheets(bytes: &[u8]) -> Fallible<Vec<Sheet>> {
     listed.into_iter().map(read).collect()
 }
 
-/// Filled cell by cell, since a range would allocate the whole rectangle around two distant cells.
+/// A sheet's cells. It is filled cell by cell, since a range would allocate the whole rectangle around two distant
+/// cells.
 #[derive(Default)]
 struct Grid {
     rows: BTreeMap<u32, Vec<String>>,
@@ -81,7 +83,7 @@ impl Grid {
             }
         }
         drop(values);
-        // A cell that is merged downward holds for each of its rows.
+        // A vertically merged cell applies to each of its rows.
         for merged in workbook.merge_cells_by_sheet_name(sheet)? {
             let (top, column) = merged.start;
             let text = self.rows.get(&top).and_then(|cells| cells.get(column as usize)).cloned().unwrap_or_default();
@@ -121,7 +123,7 @@ impl Grid {
     }
 }
 
-/// Measured by unpacking, since the sizes that an archive states can lie.
+/// Returns whether an archive unpacks to more than the limit. It is really unpacked, since declared sizes can be false.
 fn unpacks_past_limit(bytes: &[u8]) -> zip::result::ZipResult<bool> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
     if archive.decompressed_size().is_some_and(|stated| stated > EXPANSION_LIMIT.into()) {
@@ -134,7 +136,8 @@ fn unpacks_past_limit(bytes: &[u8]) -> zip::result::ZipResult<bool> {
     Ok(room == 0)
 }
 
-/// Of a number's `format`, only what changes its meaning counts: a percent sign, and the zeros of an id such as `01`.
+/// Formats a cell as text. A number's `format` is applied only where it changes the meaning: a percent sign, or the
+/// leading zeros of an id such as `01`.
 fn shown(cell: &DataRef, format: &str) -> String {
     // A spreadsheet shows 15 digits, which makes 0.1 + 0.2 come to 0.3.
     let rounded = |number: f64| format!("{number:.14e}").parse().unwrap_or(number);
@@ -163,7 +166,7 @@ fn shown_time(moment: ExcelDateTime) -> String {
 }
 
 impl Sheet {
-    /// A section with a table, so that checks and judges read a workbook as they read a report.
+    /// Renders the sheet as a Markdown section with a table, so that checks and judges read it like a report.
     pub fn to_markdown(&self) -> String {
         let escape = |cell: &String| -> String {
             let escaped = |c: char| match c {

@@ -15,7 +15,7 @@ use crate::{json, pattern, refusal, tools};
 
 const DEFAULT_DISTANCE: f64 = 5.0;
 
-/// An assertion with the value that it is to use, and an output.
+/// An assertion with its resolved value and the output to test.
 pub(crate) struct Direct<'a> {
     pub assertion: &'a Assertion,
     pub value: &'a Value,
@@ -69,7 +69,7 @@ impl Direct<'_> {
         }
     }
 
-    /// Returns a text in the form in which this assertion compares it.
+    /// Normalizes a text as this assertion requires for comparison.
     fn form<'t>(&self, text: &'t str) -> Cow<'t, str> {
         match (self.assertion.base(), &self.assertion.normalize_unicode) {
             (kind, _) if kind.starts_with("icontains") => text.to_lowercase().into(),
@@ -178,7 +178,7 @@ impl Direct<'_> {
     }
 }
 
-/// Splits a list at its commas. An item in double quotes may hold commas, and quotes as `\"` or `""`.
+/// Splits a comma-separated list. An item in double quotes may contain commas, and quotes written as `\"` or `""`.
 fn comma_separated(mut rest: &str) -> Option<Vec<String>> {
     let mut items = Vec::new();
     loop {

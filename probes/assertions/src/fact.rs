@@ -1,16 +1,16 @@
-//! What an assertion finds in an output, before `not-` turns it round.
+//! What an assertion finds in an output, before any `not-` is applied.
 
 use specprobe_checks::{Assertion, say};
 use specprobe_types::record::{Answer, Unscored, Verdict};
 use specprobe_types::text::Language;
 
-/// The evidence states a fact rather than a verdict, so it stays true under negation.
+/// Whether an assertion holds. The evidence states a fact rather than a verdict, so it stays true under negation.
 pub(crate) struct Fact {
     pub holds: bool,
     pub evidence: String,
 }
 
-/// An error says why the assertion decides nothing.
+/// A fact, or the reason that the assertion could not decide.
 pub(crate) type Found = Result<Fact, String>;
 
 pub(crate) fn answer(assertion: &Assertion, found: Found) -> Answer {
@@ -21,7 +21,7 @@ pub(crate) fn answer(assertion: &Assertion, found: Found) -> Answer {
     }
 }
 
-/// Says that an assertion is written in a way that promptfoo refuses too.
+/// Returns the error for a malformed assertion, which promptfoo would reject too.
 pub(crate) fn malformed(assertion: &Assertion, field: &str, language: Language) -> String {
     let kind = &assertion.kind;
     say!(language, "{kind} has no `{field}` that it can use", "{kind} 没有可用的 `{field}`")

@@ -15,11 +15,11 @@ use crate::memo::Memo;
 
 /// promptfoo looks no further than this for the end of an object.
 const LONGEST_OBJECT: usize = 100_000;
-/// The most bytes that are read in looking for objects, since each brace may start one.
+/// The maximum number of bytes read while searching for objects, since each brace may start one.
 const SEARCH_LIMIT: usize = 20 * LONGEST_OBJECT;
 
 pub(crate) fn is_json(schema: &Value, output: &str, language: Language) -> Found {
-    // Reading nothing into values accepts what `JSON.parse` accepts: any depth, any exponent, and half a surrogate pair.
+    // `IgnoredAny` accepts what `JSON.parse` accepts: any depth, any exponent, and unpaired surrogates.
     match serde_json::from_str::<IgnoredAny>(output) {
         Err(cause) => Ok(Fact {
             holds: false,
@@ -67,8 +67,8 @@ fn parsed(json: &str, language: Language) -> Result<Value, String> {
     serde_json::from_str(json).map(js::normalised).map_err(cannot)
 }
 
-/// Returns the object that a text begins with, and how far it was read. As in promptfoo, it may be YAML, have `//`
-/// comments, or lack its last braces.
+/// Returns the object at the start of a text, and the number of bytes read. As in promptfoo, it may be YAML, have `//`
+/// comments, or lack its closing braces.
 fn leading_object(text: &str) -> (Option<Value>, usize) {
     let text = &text[..text.floor_char_boundary(LONGEST_OBJECT)];
     let mut strict = serde_json::Deserializer::from_str(text).into_iter();
@@ -86,7 +86,7 @@ fn leading_object(text: &str) -> (Option<Value>, usize) {
     (yaml::loose(&loose).map(js::normalised), length)
 }
 
-/// Turns a `//` that is in no quotation and no address into `#`.
+/// Replaces a `//` that is outside quotes and URLs with `#`.
 fn with_yaml_comment(line: &str) -> String {
     let (mut quote, mut before) = (None, ' ');
     for (at, c) in line.char_indices() {
@@ -135,7 +135,8 @@ fn validator(written: &Value) -> Result<Validator, String> {
     options.should_ignore_unknown_formats(false).build(&schema).map_err(|error| error.to_string())
 }
 
-/// promptfoo's validator knows `nullable`, heeds what stands beside a `$ref`, and refuses a keyword that it does not know.
+/// Adapts a schema to match Ajv, promptfoo's validator, which supports `nullable`, applies the keywords next to a
+/// `$ref`, and rejects unknown keywords.
 fn as_ajv_reads(schema: &mut Value) -> Result<(), String> {
     const PLAIN: &str = "$comment $id $ref $schema const contentEncoding contentMediaType default deprecated description \
         enum examples exclusiveMaximum exclusiveMinimum format maxItems maxLength maxProperties maximum minItems \

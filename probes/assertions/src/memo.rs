@@ -1,4 +1,4 @@
-//! Compiling each pattern and schema once, however many cases have it.
+//! Caches compiled patterns and schemas, so that each is compiled once however many cases use it.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};

@@ -1,4 +1,4 @@
-//! JavaScript's regular expressions, which match units of UTF-16.
+//! JavaScript's regular expressions, which match UTF-16 code units.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
@@ -10,7 +10,8 @@ use specprobe_types::text::Language;
 use crate::fact::{Fact, Found};
 use crate::memo::Memo;
 
-/// A pattern can take for ever, and its search cannot be ended. One that takes this long is not tried again.
+/// The time limit for a match. A search may never finish and cannot be cancelled, so a pattern that exceeds this is not
+/// tried again.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 struct Pattern {

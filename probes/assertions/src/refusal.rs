@@ -1,4 +1,4 @@
-//! The wording that promptfoo takes for a refusal.
+//! The wording that promptfoo treats as a refusal.
 
 use std::sync::LazyLock;
 
@@ -22,7 +22,7 @@ const PHRASES: [&str; 12] = [
     "the generated text has been blocked by our content filters",
 ];
 
-/// Returns the words that make a text a refusal.
+/// Returns the words that make a text a refusal, or `None` if it is not one.
 pub(crate) fn words(text: &str) -> Option<String> {
     static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(&format!(r"{OPENINGS}|(?-u:\b)(?:{})(?-u:\b)", PHRASES.join("|"))).expect("the pattern is valid")

@@ -1,4 +1,4 @@
-//! The verdict that promptfoo makes of what a script returns.
+//! Converts a script's return value to a verdict, as promptfoo does.
 
 use serde_json::Value;
 use specprobe_checks::{Assertion, excerpt, say};
@@ -11,7 +11,7 @@ use crate::fact::{self, Fact};
 
 const REASON_WIDTH: usize = 400;
 
-/// A script that throws, or returns no result, fails its assertion with or without `not-`.
+/// Converts a script's outcome to an answer. A script that throws or returns no valid result fails, even with `not-`.
 pub(crate) fn answer(assertion: &Assertion, outcome: Result<Value, String>, language: Language) -> Answer {
     let returned = match outcome {
         Ok(returned) if assertion.base() == "python" => from_python(returned),
@@ -36,7 +36,7 @@ pub(crate) fn answer(assertion: &Assertion, outcome: Result<Value, String>, lang
                 (reaches(score).unwrap_or(score > 0.0), Some(score), evidence)
             }
             (_, Value::Bool(holds), Some(score), Some(reason)) => {
-                // Only a Python script's own verdict is held to the threshold.
+                // The threshold applies to an explicit verdict only if the script is Python.
                 let is_low = assertion.base() == "python" && reaches(score) == Some(false);
                 let reason = if reason.trim().is_empty() || is_low { evidence } else { line(reason, REASON_WIDTH) };
                 (*holds && !is_low, Some(score), reason)
@@ -53,7 +53,7 @@ pub(crate) fn answer(assertion: &Assertion, outcome: Result<Value, String>, lang
     Answer { score, ..fact::answer(assertion, Ok(Fact { holds, evidence })) }
 }
 
-/// Python may return its result as text, and may call `pass` by a name that is no keyword.
+/// Normalizes a Python result, which may be text, and may use `pass_` because `pass` is a keyword.
 fn from_python(returned: Value) -> Value {
     let mut result = match returned.as_str() {
         Some(word) if word.eq_ignore_ascii_case("true") => true.into(),

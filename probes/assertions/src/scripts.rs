@@ -13,7 +13,7 @@ use specprobe_models::python::{Python, Site};
 use specprobe_models::{Approval, Environment, Failure, SetupError};
 use specprobe_types::text::slashed;
 
-/// What code is for, which decides its parameters and the function that a Python file is expected to have.
+/// A script's purpose, which determines its parameters and the default function name in a Python file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
@@ -27,7 +27,7 @@ pub enum Role {
     Status,
 }
 
-/// Code that is written in a configuration, or a function in a file that it names.
+/// Inline code in a configuration, or a function in a file that it names.
 #[derive(Clone, Copy, Debug)]
 pub struct Script<'a> {
     role: Role,
@@ -41,7 +41,7 @@ enum Source<'a> {
     File(Code<'a>),
 }
 
-/// What code returned, or else what it threw.
+/// A script's return value, or the error that it threw.
 pub type Outcome = Result<Value, String>;
 
 pub struct Scripts {
@@ -55,7 +55,7 @@ pub struct Scripts {
 }
 
 impl<'a> Script<'a> {
-    /// Reads a `file://` name, or else code in the language of `runtime`.
+    /// Parses a `file://` name, or else treats `text` as inline code for `runtime`.
     pub fn new(role: Role, text: &'a str, runtime: Runtime) -> Self {
         Code::named_by(text).map_or(Self { role, runtime, source: Source::Written(text) }, |code| Self::at(role, code))
     }
@@ -68,8 +68,8 @@ impl<'a> Script<'a> {
         if let Source::File(code) = self.source { Some(code.file) } else { None }
     }
 
-    /// Returns what the user must agree to before these scripts run in `folder`, if there are any. Files come first, and
-    /// the folder is named from the project's, `root`.
+    /// Returns the approval needed to run these scripts in `folder`, or `None` if there are none. Files are listed
+    /// first, and the folder is shown relative to the project's, `root`.
     pub fn approval(scripts: impl Iterator<Item = Self>, folder: &Path, root: &Path) -> Option<Approval> {
         let named = |script: Self| match script.source {
             Source::File(code) => (false, code.file),
@@ -102,14 +102,14 @@ impl<'a> Script<'a> {
 }
 
 impl Scripts {
-    /// Starts nothing. The code will run in the folder of `site`.
+    /// Prepares to run code in the folder of `site`. No worker is started yet.
     pub fn new(mut site: Site, environment: &Environment, env: Environment, supervision: Supervision) -> Self {
         site.python = environment.get("PROMPTFOO_PYTHON").cloned().filter(|name| !name.is_empty()).or(site.python);
         let (node, python) = Default::default();
         Self { site, environment: environment.clone(), env, supervision, node, python }
     }
 
-    /// Makes sure that these scripts' files exist, and starts the first worker of each of their languages.
+    /// Checks that these scripts' files exist, and starts the first worker for each of their languages.
     pub fn load<'a>(&self, scripts: impl Iterator<Item = Script<'a>>) -> Result<(), SetupError> {
         for script in scripts {
             if let Source::File(Code { file, .. }) = script.source
@@ -140,7 +140,7 @@ impl Scripts {
         Ok(Returned { value: outcome, seconds })
     }
 
-    /// Calls code that must give a value, as a transform must.
+    /// Calls code that must return a value, such as a transform.
     pub fn value(&self, script: Script, arguments: Vec<Value>) -> Result<Value, Fault> {
         match self.call(script, arguments)?.value {
             Ok(Value::Null) => Err(Fault::new(Failure::Crashed, tr!(promptfoo_script_returned_nothing))),
@@ -153,7 +153,7 @@ impl Scripts {
         Fault::new(Failure::Crashed, tr!(promptfoo_script_threw, error = self.supervision.secrets.quote(error)))
     }
 
-    /// Makes a fault of an error that a provider or a script has returned.
+    /// Converts an error returned by a provider or a script to a fault.
     pub(crate) fn failed(&self, error: &str) -> Fault {
         Fault::new(Failure::Crashed, tr!(promptfoo_script_failed, error = self.supervision.secrets.quote(error.into())))
     }

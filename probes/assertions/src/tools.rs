@@ -1,4 +1,4 @@
-//! `is-valid-openai-tools-call`: whether an output is calls of the tools that its provider offered.
+//! `is-valid-openai-tools-call`: whether an output consists of valid calls to the tools that its provider offered.
 
 use serde_json::{Value, json};
 use specprobe_checks::{excerpt, say};

@@ -1,7 +1,7 @@
-//! The portable file of runs: JSON Lines, with a header and then each run followed by its trials.
+//! The portable run archive: JSON Lines, with a header and then each run followed by its trials.
 //!
-//! The header counts the runs and each run its trials, so a file that was cut short is never taken for a whole one.
-//! It is written and read a line at a time, so its size is not limited by memory.
+//! The header counts the runs and each run counts its trials, so a truncated file is always detected. It is written and
+//! read line by line, so its size is not limited by memory.
 
 mod lines;
 mod read;

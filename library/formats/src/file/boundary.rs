@@ -1,4 +1,4 @@
-//! Keeping reads inside one folder.
+//! Confines file reads to one folder.
 
 use std::cell::RefCell;
 use std::path::{Component, Path, PathBuf};
@@ -7,7 +7,8 @@ use specprobe_messages::tr;
 use specprobe_types::Problem;
 
 thread_local! {
-    /// It is kept here so that no reader of a format can forget to ask: they all open files through one function.
+    /// The boundary in force on this thread. Every format opens files through one function that checks it, so no reader
+    /// can forget to.
     static ENFORCED: RefCell<Boundary> = const { RefCell::new(Boundary(None)) };
 }
 
@@ -16,28 +17,28 @@ thread_local! {
 pub struct Boundary(Option<PathBuf>);
 
 impl Boundary {
-    /// `folder` is absolute and has no links.
+    /// Creates a boundary. `folder` must be absolute and free of symbolic links.
     pub fn around(folder: PathBuf) -> Self {
         Self(Some(folder))
     }
 
-    /// Tells whether a path lies inside once every link is followed.
+    /// Returns whether a path is inside the boundary after following every link.
     pub fn holds(&self, path: &Path) -> bool {
         self.0.is_none() || self.holds_as_written(&resolved(path))
     }
 
-    /// Tells whether an absolute path lies inside, without looking at the disk.
+    /// Returns whether an absolute path is inside the boundary, without accessing the disk.
     pub fn holds_as_written(&self, path: &Path) -> bool {
         let climbs = || path.components().any(|part| part == Component::ParentDir);
         self.0.as_ref().is_none_or(|folder| path.starts_with(folder) && !climbs())
     }
 
-    /// Returns the part of a folder that lies inside, where the folder holds the boundary.
+    /// Returns the boundary's folder if `folder` contains it, or else `folder` unchanged.
     pub fn clip(&self, folder: PathBuf) -> PathBuf {
         self.0.clone().filter(|inner| inner.starts_with(&folder)).unwrap_or(folder)
     }
 
-    /// Runs `read`, in which this thread can open no file outside.
+    /// Runs `read` with this thread unable to open any file outside the boundary.
     pub(crate) fn enforce<T>(&self, read: impl FnOnce() -> T) -> T {
         let outer = ENFORCED.replace(self.clone());
         let result = read();
@@ -45,18 +46,18 @@ impl Boundary {
         result
     }
 
-    /// Refuses a path outside.
+    /// Returns an error for a path outside the boundary.
     pub(crate) fn admit(&self, path: &Path) -> Result<(), Problem> {
         self.holds(path).then_some(()).ok_or_else(|| Problem::new(path, tr!(file_outside_project)))
     }
 }
 
-/// Refuses a path outside the boundary that is enforced, if one is.
+/// Returns an error for a path outside the boundary in force on this thread, if there is one.
 pub(super) fn admit(path: &Path) -> Result<(), Problem> {
     ENFORCED.with_borrow(|boundary| boundary.admit(path))
 }
 
-/// Makes a path absolute and without links, as far as the path exists.
+/// Makes a path absolute, and resolves the links in the part of it that exists.
 pub fn resolved(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let resolve = |known: &Path| {

@@ -8,15 +8,15 @@ use specprobe_messages::tr;
 use specprobe_types::Problem;
 use specprobe_types::text::MIB;
 
-/// The most bytes in a spec, a probes file, settings, or one output.
+/// The maximum size of a spec, a probes file, a settings file, or one output.
 pub const DOCUMENT_LIMIT: u64 = 32 * MIB;
-/// The most bytes in a file of many cases or outputs, and in one line of any file.
+/// The maximum size of a file of many cases or outputs, and of one line of any file.
 pub const TABLE_LIMIT: u64 = 1024 * MIB;
 
-/// An open file that is refused once it proves larger than its limit.
+/// An open file that gives an error once it is found to exceed its size limit.
 pub(super) struct Bounded {
     file: Box<dyn Read + Send>,
-    /// The size that the file states. A pipe states none, so `taken` is held to the limit too.
+    /// The file's reported size. A pipe reports none, so `taken` is also checked against the limit.
     size: u64,
     taken: u64,
     limit: u64,
@@ -46,7 +46,7 @@ impl Bounded {
     }
 }
 
-/// Reads the whole of a file.
+/// Reads a whole file.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
     Bounded::open(path, limit)?.read(path, u64::MAX)
 }

@@ -1,4 +1,4 @@
-//! Turning bytes into text and back, never with loss.
+//! Lossless conversion between bytes and text.
 
 use std::path::Path;
 use std::str::FromStr;
@@ -8,7 +8,7 @@ use specprobe_messages::{UiText, tr};
 use specprobe_types::Problem;
 use specprobe_types::text::extension;
 
-/// The encoding of CSV and plain text that have no byte order mark.
+/// The encoding of CSV and plain text files that have no byte order mark.
 #[derive(Clone, Copy, Debug)]
 pub struct Encoding(&'static encoding_rs::Encoding);
 
@@ -19,8 +19,8 @@ impl Default for Encoding {
 }
 
 impl Encoding {
-    /// Returns `None` for the formats that are Unicode by their standards, so that naming the encoding of Excel's CSV
-    /// never garbles the spec beside it.
+    /// Returns the encoding to use for a file, or `None` if its format is always Unicode. That way, naming the encoding
+    /// of a CSV file from Excel never garbles the spec next to it.
     fn applied_to(self, path: &Path) -> Option<&'static encoding_rs::Encoding> {
         ["csv", "tsv", "txt", ""].contains(&extension(path).as_str()).then_some(self.0)
     }
@@ -34,7 +34,7 @@ impl FromStr for Encoding {
     }
 }
 
-/// Turns a file's bytes into text, a piece at a time. A byte order mark overrides the encoding that was named.
+/// Decodes a file incrementally. A byte order mark overrides the named encoding.
 pub(super) struct Decoder {
     inner: encoding_rs::Decoder,
     can_be_named: bool,
@@ -57,7 +57,7 @@ impl Decoder {
     }
 }
 
-/// Decodes the whole of a file.
+/// Decodes a whole file.
 pub fn decode(path: &Path, bytes: &[u8], encoding: Encoding) -> Result<String, Problem> {
     let mut text = String::new();
     Decoder::new(path, encoding).decode(path, bytes, true, &mut text)?;

@@ -1,4 +1,4 @@
-//! Reading a file's text: whole, by lines, or through a window that moves along it.
+//! Reads a file's text whole, line by line, or through a sliding window.
 
 use std::iter;
 use std::path::{Path, PathBuf};
@@ -13,16 +13,16 @@ use super::encoding::{Decoder, Encoding};
 /// How many bytes a window reads at a time.
 pub(crate) const BATCH_SIZE: usize = MIB as usize;
 
-/// Reads the whole of a text file.
+/// Reads a whole text file.
 pub fn read(path: &Path, encoding: Encoding, limit: u64) -> Result<String, Problem> {
     let mut window = Window::open(path, encoding, limit, BATCH_SIZE)?;
     window.extend_until(|_| false)?;
     Ok(window.text)
 }
 
-/// Reads a text file of any size a line at a time. Lines are numbered from 1 and have no line ending.
+/// Reads a text file of any size line by line. Lines are numbered from 1 and have no line ending.
 ///
-/// An `Err` is a fault of the whole file, such as a line past `line_limit` bytes, and is the last item.
+/// An `Err`, such as for a line longer than `line_limit` bytes, applies to the whole file and is the last item.
 pub fn lines(
     path: &Path,
     encoding: Encoding,
@@ -37,10 +37,10 @@ pub fn lines(
     Ok(batches.flat_map(|batch| batch.unwrap_or_else(|problem| vec![Err(problem)])))
 }
 
-/// The part of a text file that has been read and not yet consumed.
+/// The part of a text file that has been read but not yet consumed.
 ///
-/// Lines that all end in a lone CR, as some Mac programs save them, come to end in LF. Only the end of a file shows
-/// that it has no LF, so such a file is read whole.
+/// If every line ends in a lone CR, as some Mac programs save them, the endings are converted to LF. Such a file is
+/// read whole, since only its end shows that it has no LF.
 pub(crate) struct Window {
     pub path: PathBuf,
     pub text: String,
@@ -50,7 +50,7 @@ pub(crate) struct Window {
     file: Option<Bounded>,
     decoder: Decoder,
     batch_size: usize,
-    /// The most text that may be held unconsumed.
+    /// The maximum number of unconsumed bytes.
     text_limit: u64,
     has_line_feed: bool,
 }
@@ -66,12 +66,12 @@ impl Window {
         Ok(window)
     }
 
-    /// Tells whether `text` reaches the end of the file.
+    /// Returns whether `text` reaches the end of the file.
     pub fn is_at_end(&self) -> bool {
         self.file.is_none()
     }
 
-    /// Returns `text` without a last line that may be cut short.
+    /// Returns `text` without its last line if that may be incomplete.
     pub fn whole_lines(&self) -> &str {
         if self.is_at_end() { &self.text } else { &self.text[..self.text.rfind('\n').map_or(0, |end| end + 1)] }
     }
@@ -82,7 +82,7 @@ impl Window {
         self.text.drain(..length);
     }
 
-    /// Reads on until `text` is enough, or the file ends.
+    /// Reads more until `is_enough` accepts `text` or the file ends.
     pub fn extend_until(&mut self, is_enough: impl Fn(&str) -> bool) -> Result<(), Problem> {
         while !self.is_at_end() && !is_enough(&self.text) {
             self.extend()?;
@@ -102,7 +102,8 @@ impl Window {
         Ok(())
     }
 
-    /// Lets `take` consume what it can and reads on, in turn, until the file ends or has a fault.
+    /// Alternates between letting `take` consume what it can and reading more, until the file ends or there is an
+    /// error.
     pub fn batches<T>(
         self,
         mut take: impl FnMut(&mut Self) -> Result<T, Problem>,
@@ -127,7 +128,7 @@ impl Window {
                 Problem::new(&self.path, tr!(file_line_too_long, mib = self.text_limit / MIB)).on_line(self.line)
             );
         };
-        // Text that could not be consumed is doubled, so that parsing a long row again and again takes linear time.
+        // Double any unconsumed text, so that reparsing a long row after each read takes linear time overall.
         let count = self.batch_size.max(self.text.len()).min(room + 1);
         let bytes = file.read(&self.path, count as u64)?;
         self.file.take_if(|_| bytes.len() < count);

@@ -1,4 +1,4 @@
-//! Writing files so that a crash never leaves half of one.
+//! Writes files atomically, so that a crash never leaves a partial one.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -8,12 +8,12 @@ use specprobe_messages::tr;
 use specprobe_types::Problem;
 use tempfile::NamedTempFile;
 
-/// Replaces a file in one step, so that a crash leaves the old contents or the new.
+/// Replaces a file atomically, so that a crash leaves either the old contents or the new.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<(), Problem> {
     write_atomically_with(path, |file| file.write_all(contents).map_err(|error| unwritable(path, &error)))
 }
 
-/// Replaces a file in one step with what `write` writes, which is buffered. If `write` fails, the old file stays.
+/// Replaces a file atomically with the buffered output of `write`. If `write` fails, the old file is kept.
 ///
 /// A pipe or a device cannot be replaced, so it is written directly.
 pub fn write_atomically_with<E: From<Problem>>(
@@ -37,7 +37,7 @@ pub fn write_atomically_with<E: From<Problem>>(
     draft.persist(&target).map(drop).map_err(|error| failed(error.into()))
 }
 
-/// Writes a new file in one step. Whatever is at the path, or gets there first, stays.
+/// Creates a file atomically. It fails rather than overwrite an existing file, even one that was created concurrently.
 pub fn create_atomically(path: &Path, contents: &[u8]) -> Result<(), Problem> {
     let create = || -> io::Result<File> {
         let target = std::path::absolute(path)?;

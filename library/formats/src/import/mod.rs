@@ -25,7 +25,8 @@ pub(crate) fn is_feature(path: &Path) -> bool {
     text::extension(path) == "feature"
 }
 
-/// The spec in a Markdown or Gherkin file, without an id. A file that was only `met` in a folder may hold none.
+/// Parses a Markdown or Gherkin spec, leaving its id unset. `met` means that the file was found by scanning a folder,
+/// in which case it may hold no spec.
 pub(crate) fn parse(path: &Path, text: &str, encoding: Encoding, met: bool) -> Result<Option<Spec>, Problem> {
     let spec = if is_feature(path) { gherkin::spec(path, text)? } else { markdown::spec(path, text, encoding, met)? };
     Ok(spec.map(|mut spec| {
@@ -34,13 +35,13 @@ pub(crate) fn parse(path: &Path, text: &str, encoding: Encoding, met: bool) -> R
     }))
 }
 
-/// The file that the lines of a spec's tasks refer to: its own, or a `tasks.md` that belongs to it.
+/// Returns the file that a spec's task line numbers refer to: its own file, or its `tasks.md`.
 pub fn tasks_file(spec: &Spec) -> PathBuf {
     let beside = is_imported_markdown(spec).then(|| place::Place::of(&spec.source.path).companion(place::TASKS));
     beside.flatten().filter(|file| place::is_plain_file(file)).unwrap_or_else(|| spec.source.path.clone())
 }
 
-/// The other files that an imported spec is read from, whether or not they exist yet.
+/// Returns the other files that an imported spec is read from, whether or not they exist yet.
 pub(crate) fn companions(spec: &Spec) -> Vec<PathBuf> {
     let names = match spec.source.format {
         Format::Native | Format::Gherkin | Format::Promptfoo => return Vec::new(),
@@ -56,7 +57,7 @@ fn is_imported_markdown(spec: &Spec) -> bool {
     !matches!(spec.source.format, Format::Native | Format::Gherkin | Format::Promptfoo)
 }
 
-/// Criteria with the same wording are interchangeable, so numbering them survives any reordering.
+/// Adds a number to duplicate ids. Criteria with the same text are interchangeable, so this survives any reordering.
 fn distinguish(criteria: &mut [Criterion]) {
     let mut seen = HashMap::new();
     for criterion in criteria {

@@ -1,4 +1,4 @@
-//! Line endings, which the Markdown and Gherkin readers want all alike.
+//! Normalizes line endings for the Markdown and Gherkin readers.
 
 use std::borrow::Cow;
 

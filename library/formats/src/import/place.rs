@@ -8,9 +8,9 @@ pub const TASKS: &str = "tasks.md";
 pub const PLAN: &str = "plan.md";
 pub const PROPOSAL: &str = "proposal.md";
 
-/// Names of the one spec in a folder of its own.
+/// The file names of a spec that has a folder to itself.
 const MAIN: [&str; 5] = ["spec", "requirements", "requirement", "bugfix", "prd"];
-/// Notes that are kept beside such a spec, and often quote its criteria.
+/// The names of notes that are kept next to such a spec, and often quote its criteria.
 const NOTES: [&str; 10] = [
     "plan",
     "design",
@@ -25,13 +25,13 @@ const NOTES: [&str; 10] = [
 ];
 /// Documents for a project's users and contributors, or their agents.
 const GUIDES: [&str; 8] = ["readme", "contributing", "install", "installation", "setup", "agents", "claude", "skill"];
-/// Folders of blank forms and of instructions for agents.
+/// Folders of blank templates and of instructions for agents.
 const TOOLING: [&str; 6] = [".specify", ".bmad-core", "_bmad", "issue_template", "pull_request_template", "steering"];
 
 pub struct Place {
-    /// Absolute.
+    /// The absolute path.
     pub path: PathBuf,
-    /// In lower case.
+    /// The file stem, in lower case.
     stem: String,
 }
 
@@ -39,7 +39,8 @@ pub fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// A link is not followed: it could bring a file from outside the project into a spec.
+/// Returns whether a path is a regular file. Links are not followed, since one could bring a file from outside the
+/// project into a spec.
 pub fn is_plain_file(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|file| file.is_file())
 }
@@ -58,30 +59,30 @@ impl Place {
         self.folders().nth(up).map(name).unwrap_or_default()
     }
 
-    /// The folder of the OpenSpec change that the file is a part of.
+    /// Returns the folder of the OpenSpec change that the file belongs to, if any.
     pub fn change(&self) -> Option<&Path> {
         let change = self.folders().take(4).find(|folder| name(folder) == "specs")?.parent()?;
         ["changes", "archive"].contains(&name(change.parent()?).as_str()).then_some(change)
     }
 
-    /// Where a file of this name would be if it belonged to the spec.
+    /// Returns the path that the spec's companion file with this name would have.
     pub fn companion(&self, name: &str) -> Option<PathBuf> {
         let folder = self.change().or(self.path.parent())?;
         MAIN.contains(&self.stem.as_str()).then(|| folder.join(name))
     }
 
-    /// Whether the name alone makes it a spec, even one with no criteria.
+    /// Returns whether the file name alone makes this a spec, even if it has no criteria.
     pub fn is_spec(&self) -> bool {
         let among_specs = self.folders().take(3).any(|folder| name(folder) == "specs");
         self.stem == "spec" || (among_specs && MAIN.contains(&self.stem.as_str()))
     }
 
-    /// Whether it tells how to use a project or work on it, in any language.
+    /// Returns whether the file is a guide to using or working on a project, in any language.
     pub fn is_guide(&self) -> bool {
         self.stem.split(['.', '_', '-']).next().is_some_and(|name| GUIDES.contains(&name))
     }
 
-    /// Whether it serves a spec, or the writing of specs, whatever it holds.
+    /// Returns whether the file only supports a spec or the writing of specs, whatever it contains.
     pub fn is_accessory(&self) -> bool {
         let has_spec = |up: usize| {
             let has =
@@ -101,7 +102,7 @@ impl Place {
             || (self.stem != "spec" && self.folders().take(4).any(|folder| TOOLING.contains(&name(folder).as_str())))
     }
 
-    /// The tool whose layout this is.
+    /// Returns the format of the tool that uses this folder layout, if any.
     pub fn format(&self) -> Option<Format> {
         let is_numbered = self.folder_name(0).starts_with(|c: char| c.is_ascii_digit());
         match self.stem.as_str() {

@@ -1,4 +1,4 @@
-//! A title that tells one spec from another.
+//! Chooses a title that distinguishes a spec from others.
 
 use std::path::Path;
 
@@ -40,15 +40,15 @@ const KINDS: &[&str] = &[
     "功能规范",
     "规格说明",
 ];
-/// As above, but only before a colon or alone: "Dark mode feature" keeps its last word.
+/// Like `KINDS`, but removed only before a colon or when alone, so "Dark mode feature" keeps its last word.
 const LABELS: &[&str] =
     &["feature", "capability", "change", "readme", "index", "bugfix", "docs", "功能", "需求", "规格", "规范"];
 const SEPARATORS: &[char] = &[' ', ':', '：', '-', '–', '—', '|'];
 
-/// The first of the `written` titles that names a subject, or else one made from the path.
+/// Returns the first of the `written` titles that names a subject, or else a title made from the path.
 pub fn choose<'a>(written: impl IntoIterator<Item = &'a str>, place: &Place) -> String {
     let own = written.into_iter().find_map(subject).unwrap_or_else(|| from_path(&place.path));
-    // A capability's name comes back in every change that touches it.
+    // A capability's name recurs in every change that touches it, so add the change's name.
     let Some(change) = place.change().map(from_name) else { return own };
     if change.to_lowercase().contains(&own.to_lowercase()) { change } else { format!("{change}: {own}") }
 }
@@ -93,7 +93,7 @@ fn from_name(path: &Path) -> String {
     words(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
-/// `2026-03-01-add-login` → `Add login`.
+/// Converts a slug to words, so `2026-03-01-add-login` becomes `Add login`.
 fn words(slug: &str) -> String {
     let parts: Vec<_> = slug.split(['-', '_', ' ']).filter(|part| !part.is_empty()).collect();
     let first = parts.iter().position(|part| !part.bytes().all(|b| b.is_ascii_digit() || b == b'.')).unwrap_or(0);

@@ -1,4 +1,4 @@
-//! Telling what a server or an SDK puts around a reply from what a model wrote.
+//! Distinguishes the envelope that a server or an SDK puts around a reply from what the model wrote.
 
 use std::sync::LazyLock;
 
@@ -29,12 +29,12 @@ static PRINTED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("^(?:{})", forms.join("|").replace(r"\w", "[A-Za-z]"))).expect("the pattern is valid")
 });
 
-/// Tells whether a text is such an object or stream, from which no reply can be read.
+/// Returns whether a text is a printed SDK object or an event stream, from which no reply can be read.
 pub(super) fn is_printed(text: &str) -> bool {
     PRINTED.is_match(text)
 }
 
-/// Tells whether a value has the marks of an API's or a framework's reply, whatever its column is called.
+/// Returns whether a value is clearly an API's or a framework's reply, whatever its column is called.
 pub(super) fn is_certain(value: &Value) -> bool {
     let value = value.get(0).unwrap_or(value);
     let has = |key: &str| value.get(key).is_some();
@@ -48,7 +48,7 @@ pub(super) fn is_certain(value: &Value) -> bool {
         || (value["error"]["type"].is_string() && (value["type"] == "error" || value["error"].get("param").is_some()))
 }
 
-/// Tells whether an object that a log calls a response is a server's, and not the model's own JSON.
+/// Returns whether an object that a log calls a response is probably a server's, rather than the model's own JSON.
 pub(super) fn is_likely(value: &Value) -> bool {
     ENVELOPE_KEYS.iter().any(|key| value.get(key).is_some())
         || value["usage"]

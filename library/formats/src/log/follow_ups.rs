@@ -1,4 +1,5 @@
-//! An agent's log has a request for each round of tool calls, and the last repeats the others. Only that is an output.
+//! Drops an agent's intermediate requests. Its log has one request per round of tool calls, and the last one repeats
+//! the others, so only that is an output.
 
 use std::collections::{HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -11,7 +12,7 @@ use super::identity::user_words;
 use super::spill::Spill;
 use crate::output::SavedOutput;
 
-/// Holds back each output that ends with a tool call, until it is known whether any other request answers that call.
+/// Holds back each output that ends with a tool call, until it is known whether another request answers that call.
 #[derive(Default)]
 pub(super) struct FollowUps {
     spill: Spill,
@@ -20,11 +21,11 @@ pub(super) struct FollowUps {
 }
 
 impl FollowUps {
-    /// Returns the output, unless it has to wait.
+    /// Returns the output, or `None` if it is held back.
     pub fn admit(&mut self, output: SavedOutput) -> io::Result<Option<SavedOutput>> {
         let (sample, is_call) = (&output.sample, output.is_logged && !output.sample.input.is_empty());
         let Some((last, earlier)) = sample.turns.split_last().filter(|_| is_call) else { return Ok(Some(output)) };
-        // Some servers number their calls, so an id alone does not tell one conversation from another.
+        // Some servers number their calls, so an id alone does not identify a conversation.
         let key = |round: usize, call: &ToolCall| {
             let mut hasher = DefaultHasher::new();
             user_words(&sample.input).for_each(|words| words.hash(&mut hasher));
@@ -38,7 +39,8 @@ impl FollowUps {
         Ok(None)
     }
 
-    /// Returns some of the outputs whose calls nothing answered, up to about `bytes`. None means that none is left.
+    /// Returns up to about `bytes` of the outputs whose calls were never answered. The result is empty when none are
+    /// left.
     pub fn take(&mut self, mut bytes: usize) -> io::Result<Vec<SavedOutput>> {
         let mut outputs = Vec::new();
         while bytes > 0

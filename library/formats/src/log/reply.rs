@@ -1,4 +1,4 @@
-//! What a model or an application replied, in any API's form. A model's own JSON is never taken for such a form.
+//! Parses the reply of a model or an application in any API's format, without mistaking the model's own JSON for one.
 
 use serde_json::Value;
 use specprobe_messages::UiText;
@@ -10,12 +10,12 @@ use crate::transcript;
 
 #[derive(Default)]
 pub(super) struct Reply {
-    /// What the model said, with any results of its tools. A failed call has nothing.
+    /// The model's messages, with any tool results. It is empty for a failed call.
     pub messages: Vec<Message>,
     pub finish: Finish,
     pub error: Option<String>,
     pub usage: Usage,
-    /// It is in a form that shows tool calls.
+    /// Whether the reply's format records tool calls.
     pub records_tools: bool,
 }
 
@@ -65,7 +65,7 @@ impl Reply {
         }
     }
 
-    /// Reads the error that a server sent in place of a reply.
+    /// Reads the error that a server sent instead of a reply.
     pub fn of_failure(value: &Value) -> Option<Self> {
         match value["type"].as_str() {
             Some(state @ ("canceled" | "expired")) => Some(Self::failed(state.into())),
@@ -73,14 +73,14 @@ impl Reply {
         }
     }
 
-    /// Reads the model's message, alone or with the reason why it ended, or a list of what it said and did.
+    /// Reads the model's message, with or without a finish reason, or a list of its messages and tool calls.
     pub fn of_messages(value: &Value) -> Result<Option<Self>, UiText> {
         let last = value.as_array().and_then(|items| items.last()).unwrap_or(value);
         let message = last.get("message").filter(|message| message.is_object()).unwrap_or(last);
         if !transcript::is_message(message) {
             return Ok(None);
         }
-        // Where each of several has its own reason, they are choices, of which the first is the reply.
+        // If several items each have a finish reason, they are alternative choices, and the first is the reply.
         let choice =
             value.get(0).filter(|first| first.get("finish_reason").is_some() && last.get("finish_reason").is_some());
         let choice = choice.filter(|_| items(value).all(|item| item["finish_reason"] == "stop"));
@@ -143,7 +143,7 @@ impl From<ReplyBody> for Reply {
     }
 }
 
-/// Reads counts of tokens under any of their usual names.
+/// Reads token counts under any of their common names.
 pub(super) fn usage(counts: &Value) -> Usage {
     Usage {
         input_tokens: count(first(counts, &["input_tokens", "prompt_tokens", "input"])),

@@ -1,4 +1,4 @@
-//! What a model or an application was given, in any API's form.
+//! Parses the input of a model or an application in any API's format.
 
 use serde_json::{Value, json};
 use specprobe_messages::UiText;
@@ -11,7 +11,7 @@ use crate::transcript;
 /// The types of the parts of a message that are not text.
 const MEDIA: [&str; 10] =
     ["image", "image_url", "input_image", "audio", "input_audio", "file", "input_file", "document", "blob", "uri"];
-/// What applications call the user's words.
+/// The names that applications use for the user's message.
 pub(super) const QUESTION_KEYS: [&str; 9] =
     ["question", "query", "input", "prompt", "message", "user_input", "text", "q", "问题"];
 
@@ -19,7 +19,7 @@ pub(super) const QUESTION_KEYS: [&str; 9] =
 pub(super) struct Request {
     pub messages: Vec<Message>,
     pub tools: Vec<OfferedTool>,
-    /// The model was also given something that is not here: a picture, a file, or turns that the server kept.
+    /// Whether the model also got something that is missing here: an image, a file, or turns that the server kept.
     pub is_partial: bool,
 }
 
@@ -47,7 +47,7 @@ impl Request {
         }
     }
 
-    /// Returns `None` unless `messages` is a list of messages.
+    /// Builds a request from its parts. Returns `None` unless `messages` is a list of messages.
     pub fn of_parts(system: &Value, messages: &Value, tools: &Value) -> Result<Option<Self>, UiText> {
         if !items(messages).any(transcript::is_message) {
             return Ok(None);
@@ -62,7 +62,7 @@ impl Request {
         Ok(Some(Self { messages: read, tools: items(tools).filter_map(tool).collect(), is_partial }))
     }
 
-    /// Makes a sample whose input ends with the user's last message. Whatever follows that is the model's work.
+    /// Builds a sample whose input ends with the user's last message. Anything after that is the model's work.
     pub fn into_sample(self) -> Sample {
         let mut sample = Sample { input: self.messages, ..Sample::default() };
         let is_given = |message: &Message| matches!(message, Message::User(_));
@@ -73,7 +73,7 @@ impl Request {
     }
 }
 
-/// Reads a function that the model could call. A provider's own tools, such as web search, have no parameters.
+/// Reads a function tool. A provider's built-in tools, such as web search, have no parameters and are skipped.
 fn tool(written: &Value) -> Option<OfferedTool> {
     let written = embedded(written);
     let function = written.get("function").unwrap_or(&written);
@@ -85,7 +85,7 @@ fn tool(written: &Value) -> Option<OfferedTool> {
     Some(OfferedTool { name: string(&function["name"])?, description, parameters, result: string(&written["result"]) })
 }
 
-/// Finds the user's words among what an application's function was called with.
+/// Finds the user's message among the arguments of an application's function.
 pub(super) fn question(input: &Value) -> Option<String> {
     let parsed = embedded(input);
     match &*parsed {

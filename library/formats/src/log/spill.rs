@@ -1,10 +1,10 @@
-//! A temporary file for what must wait until the end of a log, so that memory does not follow the log's size.
+//! A temporary file for data that must wait until the end of a log, so that memory does not grow with the log's size.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 
-/// The file has no name, and is gone when this is dropped or the process ends.
+/// An unnamed temporary file, which is deleted when this is dropped or the process ends.
 #[derive(Default)]
 pub(super) struct Spill {
     file: Option<BufWriter<File>>,
@@ -12,7 +12,7 @@ pub(super) struct Spill {
 }
 
 impl Spill {
-    /// Adds a record, and returns where it is. All are added before any is read.
+    /// Appends a record and returns its byte range. All records must be added before any is read.
     pub fn add(&mut self, record: &[u8]) -> io::Result<Range<u64>> {
         let file = match &mut self.file {
             Some(file) => file,

@@ -1,4 +1,4 @@
-//! The keys that specs and tables know, in every spelling.
+//! The keys of specs and tables, with all their accepted spellings.
 
 use std::borrow::Cow;
 
@@ -69,12 +69,12 @@ pub const SPEC: &[Key] = &[
     DRAFT,
 ];
 
-/// A key's usual name in this language, or else in English.
+/// Returns a key's usual name in this language, or else in English.
 pub fn spelling(key: Key, language: Language) -> &'static str {
     key.iter().find(|name| Language::of(name) == language).unwrap_or(&key[0])
 }
 
-/// Letter case, width, separators and a plural `s` do not matter.
+/// Normalizes a key by removing letter case, width, separators and a plural `s`.
 fn canonical(written: &str) -> String {
     let mut key = if written.is_ascii() { written.to_ascii_lowercase() } else { text::fold(written) };
     key.retain(|c| !c.is_whitespace() && !matches!(c, '_' | '-'));
@@ -84,7 +84,8 @@ fn canonical(written: &str) -> String {
     key
 }
 
-/// Tells whether two spellings are one key. Every cell of a log is tried against many, so this spares ASCII any copy.
+/// Returns whether two spellings are the same key. Every cell of a log is tried against many keys, so ASCII is compared
+/// without allocating.
 fn is_same(first: &str, second: &str) -> bool {
     fn letters(key: &str) -> impl Iterator<Item = u8> {
         let is_separator = |c: char| c.is_whitespace() || matches!(c, '_' | '-');
@@ -98,7 +99,7 @@ fn is_same(first: &str, second: &str) -> bool {
     }
 }
 
-/// The one of `known` that `written` spells.
+/// Returns the key in `known` that `written` is a spelling of.
 pub fn recognise(written: &str, known: &[Key]) -> Option<Key> {
     let exact = known.iter().find(|key| key[0] == written);
     let loose = || {
@@ -108,10 +109,10 @@ pub fn recognise(written: &str, known: &[Key]) -> Option<Key> {
     exact.or_else(loose).copied()
 }
 
-/// The one of `known` that `written` was probably meant to be.
+/// Returns the key in `known` that `written` is probably a misspelling of.
 pub fn near_miss(written: &str, known: &[Key]) -> Option<Key> {
     let written = canonical(written);
-    // What other tools call criteria: kept as a key of the user's own, they would check nothing.
+    // Other tools call criteria "assertions". Kept as a custom key, they would silently check nothing.
     if written.starts_with("assert") && known.contains(&ACCEPTANCE) {
         return Some(ACCEPTANCE);
     }
@@ -124,11 +125,11 @@ pub fn near_miss(written: &str, known: &[Key]) -> Option<Key> {
         };
         spelling.chars().next() == written.chars().next() && strsim::osa_distance(&spelling, &written) <= allowed
     };
-    // An id is also spelled `case`, which `cash` and `cause` are not meant to be.
+    // Skip the id key. It is also spelled `case`, but `cash` and `cause` are not typos of that.
     known.iter().find(|key| key[0] != ID[0] && key.iter().any(is_near)).copied()
 }
 
-/// Tells whether a name is that of criteria, misspelt, numbered or out of place. They would check nothing.
+/// Returns whether a name looks like a misspelt, numbered or misplaced criteria key, which would check nothing.
 pub fn looks_like_criteria(name: &str) -> bool {
     let unnumbered = name.trim_end_matches(|c: char| !c.is_alphabetic());
     near_miss(unnumbered, &[ACCEPTANCE]).or(recognise(name, &[MUST])).is_some()

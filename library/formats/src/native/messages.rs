@@ -1,4 +1,4 @@
-//! A list of messages in a spec. Unlike a log, it is sent to a model, so nothing in it may be passed over.
+//! Reads a list of messages in a spec. Unlike a log, it is sent to a model, so nothing in it may be silently skipped.
 
 use std::collections::VecDeque;
 
@@ -10,7 +10,7 @@ use specprobe_types::{Message, ToolCall, text};
 use super::keys;
 use crate::table::cell_text;
 
-/// What an API's own record of a message may have as null.
+/// The fields that may be null in an API's own record of a message.
 const OPTIONAL: [&str; 8] =
     ["content", "name", "tool_calls", "tool_call_id", "refusal", "function_call", "audio", "annotations"];
 
@@ -23,7 +23,7 @@ pub(crate) fn read(list: &Value) -> Result<Vec<Message>, UiText> {
     pair_calls(&mut messages).map(|()| messages)
 }
 
-/// Returns the role and the content of what is written as a message.
+/// Returns a message's role and content, or `None` if the value is not a message.
 pub(super) fn role_and_content(written: &Value) -> Option<(String, &Value)> {
     if let Some(role) = written["role"].as_str() {
         return Some((text::fold(role.trim()), &written["content"]));
@@ -36,7 +36,7 @@ fn add(written: &Value, messages: &mut Vec<Message>) -> Result<(), UiText> {
     let (role, content) = role_and_content(written).ok_or_else(|| tr!(message_without_role))?;
     let is_unknown = |key: &str| key != "role" && !OPTIONAL.contains(&key);
     let others = || written.as_object().into_iter().flatten().filter(|(key, _)| is_unknown(key));
-    // In braces, YAML takes what follows a comma for a key without a value.
+    // Inside braces, YAML reads the text after a comma as a key with no value.
     if let Some((rest, _)) = others().find(|(_, value)| value.is_null()) {
         return Err(tr!(message_cut_at_comma, rest));
     } else if let Some((key, _)) = others().find(|(key, _)| keys::looks_like_criteria(key)) {
@@ -93,7 +93,7 @@ fn text_of(content: &Value) -> Result<String, UiText> {
     })
 }
 
-/// Gives every tool call an id and its result the same, since servers refuse either one without the other.
+/// Gives every tool call and its result the same id, since servers reject either one without the other.
 fn pair_calls(messages: &mut [Message]) -> Result<(), UiText> {
     let (mut waiting, mut count) = (VecDeque::<ToolCall>::new(), 0);
     for message in messages {

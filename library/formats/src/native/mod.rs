@@ -19,5 +19,6 @@ pub(crate) use read::outermost_keys;
 pub use read::{is_spec, parse, title_from};
 pub use write::{to_json, to_yaml};
 
-/// For editors. Written by hand, since the reader takes more forms than any one type describes.
+/// The JSON Schema of a spec, for editors. It is written by hand because the reader accepts more forms than any one
+/// type describes.
 pub const SCHEMA: &str = include_str!("schema.json");

@@ -1,4 +1,4 @@
-//! The parts of a spec in YAML: text, lists, items and criteria, in every form that people write them.
+//! Reads the parts of a YAML spec (text, lists, items and criteria) in all the forms that people write them.
 
 use std::path::Path;
 
@@ -33,7 +33,7 @@ pub(super) enum Part {
 }
 
 impl Part {
-    /// Tells the user that this part must be a map.
+    /// Returns the message that says that this part must be a map.
     fn is_a_map(self) -> UiText {
         match self {
             Self::Spec => tr!(spec_is_a_map),
@@ -96,7 +96,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Sorts the entries of an item or a criterion, where a key of the user's own has nowhere to be kept.
+    /// Reads the fields of an item or a criterion. Unknown keys are errors, since there is nowhere to keep them.
     fn only_fields<'n>(&self, node: &'n Node, known: &[Key], part: Part) -> Result<Fields<'n>, Problem> {
         let fields = self.fields(node, known, part)?;
         let Some((key, _)) = fields.others.first() else { return Ok(fields) };
@@ -108,7 +108,7 @@ impl Reader<'_> {
         Err(self.problem(key, message).help(tr!(spec_unknown_key_help, keys = UiText::names(&names))))
     }
 
-    /// Reads a list, a lone item, a map of `name: text` pairs, or text that was typed as a list.
+    /// Reads a list, a single item, a map of `name: text` pairs, or text that was typed as a list.
     pub fn each<T>(
         &self,
         node: Option<&Node>,
@@ -126,7 +126,7 @@ impl Reader<'_> {
         typed.as_deref().unwrap_or(list(node)).iter().flat_map(entries).collect()
     }
 
-    /// YAML joins the lines of unquoted text, whatever they were meant to be.
+    /// Rejects an item that is really several lines joined by mistake, since YAML joins the lines of any unquoted text.
     fn one_item(&self, node: &Node) -> Result<(), Problem> {
         let is_key = |key: &str| [keys::ID, keys::TEXT, keys::MUST].iter().any(|known| known[0] == key);
         let is_block = node.as_str().is_some_and(|text| text.contains('\n'));
@@ -140,7 +140,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Text that has no quotes, with the line breaks that it has in the file.
+    /// Returns unquoted text with its original line breaks, or `None` if it is quoted.
     fn unquoted(&self, node: &Node) -> Option<&str> {
         let (written, value) = (self.text.get(node.span.clone())?, node.as_str()?);
         written.split_whitespace().eq(value.split_whitespace()).then_some(written)
@@ -150,7 +150,7 @@ impl Reader<'_> {
         yaml::ensure_whole(node, self.path, self.text)
     }
 
-    /// To YAML, lines that start with `1.`, `•` or a dash without its space are one text.
+    /// Splits text whose lines start with `1.`, `•` or a dash with no space. YAML reads such a list as one text.
     fn typed_list(&self, node: &Node) -> Option<Vec<Node>> {
         let written = self.unquoted(node).or(node.as_str())?;
         let mut items = Vec::<(String, u32)>::new();
@@ -173,7 +173,7 @@ impl Reader<'_> {
         Ok(text.trim().into())
     }
 
-    /// Text, or anything nested as JSON.
+    /// Returns a scalar as text, and a list or a map as JSON.
     pub fn value(&self, node: &Node) -> Result<String, Problem> {
         self.whole(node).map(|()| node.to_text().trim().into())
     }
@@ -250,7 +250,8 @@ impl Reader<'_> {
         Ok(Box::new(InlineCheck { written: node.to_data(), path: self.path.into(), line: node.line }))
     }
 
-    /// `length: At most 100 words` names a criterion; `Ends with: "Thanks"` is one sentence that YAML cut in two.
+    /// Reads a criterion written as a single pair. `length: At most 100 words` names a criterion, but
+    /// `Ends with: "Thanks"` is one sentence that YAML split in two.
     fn named_criterion(&self, name: &Node, value: &Node) -> Result<Criterion, Problem> {
         let label = self.text(name)?;
         if value.as_str().is_none() {
@@ -271,7 +272,7 @@ impl Reader<'_> {
     }
 }
 
-/// Refuses a criterion that has both a check and a grader, since one of them would be passed over.
+/// Rejects a criterion that has both a check and a grader, since one of them would be ignored.
 pub(super) fn decided_once(criterion: Criterion) -> Result<Criterion, UiText> {
     if criterion.check.is_some() && criterion.grader.is_some() {
         Err(tr!(spec_check_and_grader))
@@ -292,7 +293,8 @@ pub(super) fn has_key(pairs: &[(Node, Node)], known: &[Key]) -> bool {
     pairs.iter().any(|(key, _)| key.as_str().is_some_and(|key| keys::recognise(key, known).is_some()))
 }
 
-/// A lone `内容: 包含表格` or `Must: be short` is a sentence with a colon in it.
+/// Returns whether a map has one of the `known` fields. A single pair must use the exact name, since `内容: 包含表格`
+/// or `Must: be short` is a sentence with a colon.
 fn has_field(pairs: &[(Node, Node)], known: &[Key]) -> bool {
     match pairs {
         [(only, _)] => known.iter().any(|key| only.as_str() == Some(key[0])),

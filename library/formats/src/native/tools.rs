@@ -10,13 +10,13 @@ use crate::table::cell_text;
 const DESCRIPTION: Key = &["description", "描述", "说明"];
 const PARAMETERS: Key = &["parameters", "input schema", "参数"];
 const RESULT: Key = &["result", "结果"];
-/// What an API's own form of a tool has too, and no model is told.
+/// Keys of an API's tool format that are accepted but not passed to the model.
 const TRANSPORT: Key = &["type", "strict", "cache control"];
-/// The longest name that the APIs take.
+/// The maximum length of a tool name that the APIs accept.
 const NAME_LENGTH: usize = 64;
 
-/// Reads a list of tools, each of which may be in OpenAI's or Anthropic's form. One that has the name of one of
-/// `earlier` takes from it what it does not give itself.
+/// Reads a list of tools, each in OpenAI's or Anthropic's format. A tool with the same name as one in `earlier`
+/// inherits any fields that it omits.
 pub(super) fn read(list: &Value, earlier: &[OfferedTool]) -> Result<Vec<OfferedTool>, UiText> {
     let mut tools = Vec::<OfferedTool>::new();
     for written in list.as_array().map_or(std::slice::from_ref(list), Vec::as_slice) {
@@ -29,8 +29,8 @@ pub(super) fn read(list: &Value, earlier: &[OfferedTool]) -> Result<Vec<OfferedT
     Ok(tools)
 }
 
-/// Reads a case's tools: a list like the spec's, or a map from the names of the spec's tools to their results.
-/// Returns `None` for a value that is about something else.
+/// Reads a case's tools: a list like the spec's, or a map from the spec's tool names to their results. Returns `None`
+/// if the value is an ordinary variable.
 pub(super) fn of_case(written: &Value, offered: &[OfferedTool]) -> Result<Option<Vec<OfferedTool>>, UiText> {
     let is_tool = |item: &Value| {
         let mut names = item.as_object().into_iter().flatten().map(|(key, _)| key);
@@ -95,7 +95,7 @@ fn result_text(result: &Value) -> Option<String> {
     (!result.is_null()).then(|| cell_text(result.clone()).trim().into())
 }
 
-/// Reads a JSON Schema, which may be wrapped as OpenAI's `response_format` has it.
+/// Reads a JSON Schema, which may be wrapped as in OpenAI's `response_format`.
 pub(super) fn reply_schema(written: &Value) -> Result<Value, UiText> {
     let unwrapped = written.get("json_schema").unwrap_or(written);
     let schema = unwrapped.get("schema").unwrap_or(unwrapped);

@@ -1,4 +1,4 @@
-//! A spec → YAML, each item in the shortest form that keeps all of it.
+//! Writes a spec as YAML, with each item in its shortest lossless form.
 
 use serde_json::{Map, Value, json};
 use specprobe_types::{Case, Criterion, Item, Origin, Spec, Task, Variable};
@@ -38,7 +38,7 @@ pub fn to_json(spec: &Spec) -> Value {
     document.into()
 }
 
-/// An object's fields, less those that say nothing.
+/// Returns an object's fields without those that are null, false or empty.
 fn present(object: Value) -> Map<String, Value> {
     let Value::Object(mut fields) = object else { return Map::new() };
     fields.retain(|_, value| ![json!(null), json!(false), json!(""), json!([]), json!({})].contains(value));
@@ -80,7 +80,7 @@ fn task(task: &Task) -> Value {
     with_origin(fields, origin).into()
 }
 
-/// A number stays one, unless that would change its spelling.
+/// Converts a variable to JSON. A number stays a number unless that would change its spelling.
 fn variable(value: &Variable) -> Value {
     Some(value.data()).filter(|data| Variable::from(data.clone()) == *value).unwrap_or_else(|| json!(value))
 }

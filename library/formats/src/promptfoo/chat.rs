@@ -1,4 +1,4 @@
-//! A rendered prompt as what a model is sent.
+//! Converts a rendered prompt to the messages that a model is sent.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use crate::{native, yaml};
 #[derive(Default)]
 pub(super) struct Chat {
     pub messages: Vec<Message>,
-    /// They go with the user's last message.
+    /// Images attached to the user's last message.
     pub pictures: Vec<Attachment>,
 }
 
@@ -21,8 +21,8 @@ impl Chat {
         Self { messages: vec![Message::User(text)], pictures: Vec::new() }
     }
 
-    /// Reads a prompt in which the names of `files` stand for those pictures. The error names what no request of
-    /// specprobe's can hold.
+    /// Parses a rendered prompt, in which the names of `files` stand for those images. The error names the feature that
+    /// specprobe's requests do not support.
     pub fn read(rendered: &str, files: &[Attachment]) -> Result<Self, String> {
         let written = match js::trim(rendered) {
             text if text.starts_with("- role:") => Some(yaml::from_str(Path::new(""), rendered).map_err(|_| "YAML")?),
@@ -62,7 +62,7 @@ impl Chat {
     }
 }
 
-/// Reads a part in OpenAI's or Anthropic's form, if it holds its picture or names one of `files`.
+/// Reads an image part in OpenAI's or Anthropic's format, if it embeds its data or names one of `files`.
 fn picture(part: &Value, files: &[Attachment]) -> Option<Attachment> {
     let data =
         [&part["image_url"]["url"], &part["image_url"], &part["source"]["data"]].into_iter().find_map(Value::as_str)?;

@@ -1,4 +1,4 @@
-//! The values, filters, tests and methods of Nunjucks templates. One that is not here is an error.
+//! The values, filters, tests and methods of Nunjucks templates. Using any other is an error.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use serde_json::ser::{PrettyFormatter, Serializer};
 
 use super::js;
 
-/// A list or a map as JavaScript has it: true even when it is empty, and with its fields in their order.
+/// A list or a map with JavaScript's semantics: truthy even when empty, and with its fields in insertion order.
 #[derive(Debug)]
 struct Nested(Json);
 
@@ -149,7 +149,8 @@ fn method(value: &Value, name: &str, arguments: &[Value]) -> Result<Value, Error
     })
 }
 
-/// Converts what is to be compared with a number. What is no number becomes one that makes the comparison false.
+/// Converts a value for comparison with a number. A non-numeric value becomes one for which the comparison behaves as
+/// it would with `NaN`.
 fn number(value: &Value, operator: &str) -> f64 {
     let number = match to_json(value) {
         Json::Null => (value.is_none() && !["==", "!="].contains(&operator)).then_some(0.0),
@@ -218,7 +219,7 @@ fn escape(value: &Value) -> String {
     entities.iter().fold(text(value), |text, (mark, name)| text.replace(*mark, &format!("&{name};")))
 }
 
-/// Encodes a part of an address, as `encodeURIComponent` does.
+/// Encodes a URL component, as `encodeURIComponent` does.
 pub fn percent_encoded(text: &str) -> String {
     let encoded = |byte: u8| match byte.is_ascii_alphanumeric() || b"-_.!~*'()".contains(&byte) {
         true => char::from(byte).to_string(),

@@ -1,8 +1,8 @@
-//! What JavaScript makes of values and of text, where promptfoo's meaning depends on it.
+//! JavaScript's handling of values and text, for the places where promptfoo's behaviour depends on it.
 
 use serde_json::Value;
 
-/// Tells whether JavaScript's `\s` matches a character.
+/// Returns whether JavaScript's `\s` matches a character.
 pub fn is_space(c: char) -> bool {
     c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}')
 }
@@ -21,7 +21,7 @@ pub fn is_truthy(value: &Value) -> bool {
     }
 }
 
-/// Returns what `String(value)` gives, except that `null` gives nothing, as it does in a template.
+/// Returns what `String(value)` gives, except that `null` gives an empty string, as it does in a template.
 pub fn text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
@@ -38,7 +38,7 @@ pub fn text(value: &Value) -> String {
     }
 }
 
-/// JavaScript has one type of number, and writes a whole one without a fraction.
+/// Converts whole floats to integers, since JavaScript has one number type and prints them without a fraction.
 pub fn normalised(value: Value) -> Value {
     match value {
         Value::Number(number) => match number.as_f64() {
@@ -63,7 +63,7 @@ pub fn leading_number(text: &str) -> Option<f64> {
     (1..=length).rev().find_map(|end| text[..end].parse().ok())
 }
 
-/// Changes every text within a value, but not the names of fields.
+/// Maps every string within a value, except for field names.
 pub fn map_texts<E>(value: &Value, change: &impl Fn(&str) -> Result<Value, E>) -> Result<Value, E> {
     match value {
         Value::String(text) => change(text),

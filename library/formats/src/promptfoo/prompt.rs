@@ -1,4 +1,4 @@
-//! A configuration's prompts: where they come from, and what a test's variables make of them.
+//! Loads a configuration's prompts, and renders them with a test's variables.
 
 use std::path::Path;
 
@@ -18,13 +18,13 @@ const SERVICES: [&str; 4] = ["exec:", "portkey://", "langfuse://", "helicone://"
 
 #[derive(Clone, Debug)]
 pub struct Prompt {
-    /// Its label, or else its file. A prompt that is written in place may have neither.
+    /// The prompt's label, or else its file. An inline prompt may have neither.
     pub name: Option<String>,
-    /// Its position among the configuration's prompts, from 1.
+    /// The prompt's 1-based position in the configuration.
     pub(super) number: usize,
     id: Option<String>,
     pub body: Body,
-    /// Settings that replace the provider's.
+    /// Settings that override the provider's.
     pub config: Map<String, Value>,
     pub place: Place,
 }
@@ -32,14 +32,14 @@ pub struct Prompt {
 #[derive(Clone, Debug)]
 pub enum Body {
     Template(String),
-    /// The path of a function that makes the template.
+    /// The path of a function that produces the template.
     Function(String),
-    /// Where it is kept, or how it is made, which specprobe cannot follow.
+    /// A prompt source that specprobe does not support, as written.
     Elsewhere(String),
 }
 
 impl Prompt {
-    /// Reads all that `prompts` names. Without it, the prompt is the variable `prompt`.
+    /// Reads every prompt listed under `prompts`. Without that key, the prompt is the variable `prompt`.
     pub(super) fn read_all(config: &Located, files: &mut Files) -> Result<Vec<Self>, Problem> {
         let entry = |raw: &str, label: Option<&str>, at: &Located| Self {
             name: label.map(Into::into),
@@ -78,7 +78,7 @@ impl Prompt {
         Ok(prompts.into_iter().map(resolved).collect())
     }
 
-    /// Gives the prompts in the files that it names, or itself if it names none.
+    /// Returns the prompts in the files that this entry names, or the entry itself if it names none.
     fn expanded(self, files: &mut Files) -> Result<Vec<Self>, Problem> {
         let Body::Template(raw) = &self.body else { return Ok(vec![self]) };
         if SERVICES.iter().any(|service| raw.starts_with(service)) {
@@ -115,18 +115,18 @@ impl Prompt {
         if prompts.is_empty() { Err(self.place.problem(tr!(promptfoo_no_prompts))) } else { Ok(prompts) }
     }
 
-    /// Returns what runs call it.
+    /// Returns the name that runs use for the prompt.
     pub fn title(&self) -> String {
         self.name.clone().unwrap_or_else(|| format!("prompt-{}", self.number))
     }
 
-    /// Returns its template, or else where it comes from.
+    /// Returns the template, or else the prompt's source as written.
     pub fn written(&self) -> &str {
         let (Body::Template(text) | Body::Function(text) | Body::Elsewhere(text)) = &self.body;
         text
     }
 
-    /// Tells whether a test's or a provider's list of prompts includes this one. No list includes all.
+    /// Returns whether a test's or a provider's list of prompts includes this one. `None` includes every prompt.
     pub fn is_among(&self, names: Option<&[String]>) -> bool {
         let own = [self.name.as_deref().or(Some(self.written())), self.id.as_deref()];
         names.is_none_or(|names| names.iter().any(|name| own.iter().flatten().any(|own| refers_to(name, own))))
@@ -147,7 +147,7 @@ fn templates(file: &str, place: &Place, files: &mut Files) -> Result<Vec<String>
         }
         "jsonl" => filled(text.lines().map(Into::into).collect()),
         "csv" => filled(csv_prompts(&text)),
-        // One that is valid only once it is rendered stays text.
+        // A document that is valid only after rendering is kept as text.
         extension @ ("json" | "yaml" | "yml") => match files.document(file, place) {
             Ok(document) if extension != "json" || js::parse(&text).is_some() => {
                 vec![files.inlined(&document)?.to_json().to_string()]
@@ -158,7 +158,7 @@ fn templates(file: &str, place: &Place, files: &mut Files) -> Result<Vec<String>
     })
 }
 
-/// Returns the column `prompt`, or else the lines.
+/// Returns the cells of the `prompt` column, or else the lines.
 fn csv_prompts(text: &str) -> Vec<String> {
     let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
     let column = reader.headers().ok().and_then(|header| header.iter().position(|name| name == "prompt"));
@@ -167,7 +167,7 @@ fn csv_prompts(text: &str) -> Vec<String> {
     column.filter(|_| text.contains(',')).and_then(cells).unwrap_or_else(|| lines.map(Into::into).collect())
 }
 
-/// Renders a prompt. In one that is JSON each text is rendered by itself, so that no value can break it.
+/// Renders a prompt. In a JSON prompt each string is rendered separately, so that no value can break the JSON.
 pub(super) fn render(template: &str, vars: &Map<String, Value>, nunjucks: &Nunjucks) -> Result<String, String> {
     if let Some(Ok(rendered)) = js::parse(template).map(|json| nunjucks.render_within(&json, vars)) {
         return Ok(format!("{rendered:#}"));
@@ -183,7 +183,7 @@ pub(super) fn render(template: &str, vars: &Map<String, Value>, nunjucks: &Nunju
     render(template, &rendered)
 }
 
-/// promptfoo takes a whole text literally if one of its lines ends inside a tag.
+/// Returns whether a line ends inside a tag. promptfoo then treats the whole text as literal.
 fn has_open_tag(text: &str) -> bool {
     let is_open = |line: &str, (opening, closing): (&str, char)| {
         line.rfind(opening).is_some_and(|start| !line[start + opening.len()..].contains(closing))
@@ -192,7 +192,8 @@ fn has_open_tag(text: &str) -> bool {
     !text.contains("endraw") && text.lines().any(|line| tags.into_iter().any(|tag| is_open(line, tag)))
 }
 
-/// A variable that holds another tool's template is not rendered.
+/// Returns whether a text uses an undefined variable. It is then taken to be another tool's template, and is not
+/// rendered.
 fn names_unknown_variable(text: &str, vars: &Map<String, Value>) -> bool {
     let tags = text.split("{{").skip(1).filter_map(|rest| rest.split_once("}}")).map(|(inside, _)| inside);
     let values = tags.filter_map(|inside| inside.split('|').next()).map(str::trim).filter(|value| !value.contains(' '));

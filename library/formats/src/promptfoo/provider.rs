@@ -1,4 +1,4 @@
-//! A configuration's providers: what each is, and what it says about calling it.
+//! A configuration's providers: their kinds and their settings.
 
 use serde_json::{Map, Value};
 use specprobe_messages::tr;
@@ -14,9 +14,9 @@ pub struct Provider {
     pub label: Option<String>,
     pub config: Map<String, Value>,
     pub transform: Option<String>,
-    /// Its own variables of the environment.
+    /// The provider's own environment variables.
     pub env: Map<String, Value>,
-    /// The only prompts that it gets.
+    /// The only prompts that the provider gets, if it restricts them.
     pub prompts: Option<Vec<String>>,
     pub place: Place,
 }
@@ -35,15 +35,15 @@ pub struct Hosted<'a> {
     pub uses_responses: bool,
 }
 
-/// A service with an API that specprobe speaks.
+/// A service whose API specprobe supports.
 pub struct Service {
-    /// What promptfoo calls it.
+    /// The names that promptfoo uses for the service.
     names: &'static [&'static str],
-    /// The provider of specprobe's that speaks to it.
+    /// The specprobe provider that calls it.
     pub provider: &'static str,
-    /// Its address, if that is not the provider's own.
+    /// The service's URL, if it differs from that provider's default.
     pub address: Option<&'static str>,
-    /// Where promptfoo looks for another address, and for the key.
+    /// The environment variables in which promptfoo looks for another URL, and for the key.
     pub address_variables: &'static [&'static str],
     pub key_variables: &'static [&'static str],
 }
@@ -100,21 +100,21 @@ static SERVICES: [Service; 22] = [
     like_openai(&["xai"], "https://api.x.ai/v1", &["XAI_API_KEY"]),
 ];
 
-/// What follows a service's name where the provider is not a chat model.
+/// The words after a service's name that mark a provider as something other than a chat model.
 const OTHER_APIS: &str = "agents agents-api assistant chatkit claude-agent-sdk claude-code codex codex-app-server \
     codex-sdk completion embedding embeddings foundry-agent image interactions live moderation realtime speech \
     transcription tts video voice";
-/// Settings without which a provider would be another one.
+/// Unsupported settings that cannot be ignored, since the provider would behave differently without them.
 const ESSENTIAL: &str = "functions functionToolCallbacks mcp tool_resources data_sources request multipart session \
     signatureAuth tls transformRequest";
-/// Settings of a hosted model that go into the request as they are.
+/// The settings of a hosted model that are copied into the request unchanged.
 pub const REQUEST_FIELDS: &str = "frequency_penalty metadata parallel_tool_calls \
     presence_penalty reasoning reasoning_effort response_format service_tier stop stop_sequences store text thinking \
     tool_choice tools top_k user verbosity";
-/// The names of the most tokens in a reply.
+/// The names of the setting for the maximum number of tokens in a reply.
 pub const TOKEN_LIMITS: [&str; 5] =
     ["max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens", "num_predict"];
-/// The other settings of a hosted model that are followed, or that change nothing in its replies.
+/// The other settings of a hosted model that are supported, or that do not affect its replies.
 const SETTINGS: &str = "apiBaseUrl apiHost apiKey apiKeyEnvar apiKeyRequired apiVersion instructions inputCost \
     outputCost cost maxRetries omitDefaults passthrough seed showThinking stream systemInstruction temperature top_p topP";
 
@@ -157,12 +157,12 @@ impl Provider {
         self.config.get(setting)?.as_str().filter(|text| !text.is_empty())
     }
 
-    /// Tells whether a test's list of providers includes this one.
+    /// Returns whether a test's list of providers includes this one.
     pub fn is_among(&self, names: &[String]) -> bool {
         names.iter().any(|name| self.label.iter().chain([&self.id]).any(|own| refers_to(name, own)))
     }
 
-    /// Fills in the variables of the environment that it names.
+    /// Returns a copy with its environment variables filled in.
     pub fn with_env(&self, nunjucks: &Nunjucks) -> Self {
         let filled = |fields: &Map<String, Value>| {
             fields.iter().map(|(name, value)| (name.clone(), nunjucks.fill_env_within(value))).collect()
@@ -200,7 +200,8 @@ impl Provider {
         essential.or(auth).map_or(Ok(kind), |what| Err(self.place.obstacle(what)))
     }
 
-    /// Tells whether it is one of OpenAI's reasoning models, which promptfoo sends no `temperature` and no `max_tokens`.
+    /// Returns whether this is an OpenAI reasoning model, to which promptfoo sends neither `temperature` nor
+    /// `max_tokens`.
     pub fn is_reasoning_model(&self) -> bool {
         let Ok(Kind::Hosted(Hosted { model, .. })) = self.kind() else { return false };
         let name = model.rsplit('/').next().unwrap_or(model);
@@ -230,7 +231,8 @@ impl Service {
     }
 }
 
-/// Tells whether a name means a prompt or a provider: by all of its own name, by a start and `*`, or by its group.
+/// Returns whether `name` refers to the prompt or provider called `own`: exactly, as a prefix followed by `*`, or as a
+/// group before a colon.
 pub(super) fn refers_to(name: &str, own: &str) -> bool {
     let is_group = || own.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(':'));
     name.strip_suffix('*').is_some_and(|start| own.starts_with(start)) || is_group()

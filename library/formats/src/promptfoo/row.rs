@@ -1,10 +1,10 @@
-//! A test as a row of a table: columns of variables, and the special ones whose names begin with two underscores.
+//! Reads a test from a table row. Columns are variables, except for special ones that start with two underscores.
 
 use serde_json::{Map, Value, json};
 
 use super::js;
 
-/// The kinds of assertion that a cell can name. A cell that begins with any other word is a text to equal.
+/// The assertion types that a cell can name. A cell that starts with any other word is an `equals` assertion.
 const KINDS: &str = "agent-rubric answer-relevance bleu classifier contains contains-all contains-any contains-html \
     contains-json contains-sql contains-xml context-faithfulness context-recall context-relevance \
     conversation-relevance cost equals factuality finish-reason g-eval gleu guardrails icontains icontains-all \
@@ -19,7 +19,7 @@ pub(super) fn is_kind(name: &str) -> bool {
     KINDS.split_whitespace().any(|kind| kind == name.trim_start_matches("not-"))
 }
 
-/// Returns the test that a row stands for, as a configuration would write it.
+/// Converts a row to a test, in the form that a configuration would use.
 pub(super) fn test<'a>(cells: impl Iterator<Item = (&'a str, &'a str)>) -> Value {
     let mut test = json!({"vars": {}, "options": {}, "metadata": {}});
     let (mut assertions, mut thresholds) = (Vec::new(), Map::new());

@@ -1,4 +1,4 @@
-//! A test's variables: lists that expand, files, and variables that name others.
+//! A test's variables: lists that expand into several tests, files, and variables that refer to others.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -17,12 +17,12 @@ use crate::file::DOCUMENT_LIMIT;
 pub type Values = Map<String, Value>;
 
 const PICTURES: [&str; 5] = ["gif", "jpeg", "jpg", "png", "webp"];
-/// Files that promptfoo would send as other pictures, as sound or video, or as the text of a PDF.
+/// The extensions of files that promptfoo would send as other image types, as audio or video, or as the text of a PDF.
 const MEDIA: &str =
     "aac aif aiff avi avif bmp flac heic heif ico m4a m4v mkv mov mp3 mp4 ogg opus pdf svg tif tiff wav webm wma wmv";
 
-/// Returns every combination of the values that a list of texts, or a pattern of files, gives a variable.
-/// `made` is the number of tests so far.
+/// Returns every combination of variable values, expanding lists of strings and file patterns. `made` is the number of
+/// tests so far.
 pub(super) fn combinations(vars: &Located, made: usize, files: &mut Files) -> Result<Vec<Values>, Problem> {
     let mut choices = Vec::new();
     let mut count = 1;
@@ -67,14 +67,14 @@ pub(super) fn size_of_value(value: &Value) -> usize {
         }
 }
 
-/// Returns the file that a variable names, if it is neither text nor a picture.
+/// Returns the first file named by a variable that is unsupported media, if any.
 pub(super) fn media(vars: &Values) -> Option<&str> {
     let is_media = |file: &&str| MEDIA.split_whitespace().any(|known| known == text::extension(Path::new(file)));
     vars.values().filter_map(Value::as_str).filter(|text| text.starts_with("file://")).find(is_media)
 }
 
-/// Replaces the name of each file by its text. The name of a script stays, to be run later, and so does that of a
-/// picture. Returns the pictures.
+/// Replaces each file name with the file's text, and returns the images. The names of images are kept, as are those of
+/// scripts, which run later.
 pub(super) fn read_files(vars: &mut Values, place: &Place, files: &mut Files) -> Result<Vec<Attachment>, Problem> {
     let mut pictures = Vec::new();
     for value in vars.values_mut() {
@@ -93,7 +93,7 @@ pub(super) fn read_files(vars: &mut Values, place: &Place, files: &mut Files) ->
     Ok(pictures)
 }
 
-/// Returns the variables as prompts and assertions get them, with one that names another filled in.
+/// Returns the variables as prompts and assertions see them, with references to other variables filled in.
 pub fn resolved(vars: &Values, nunjucks: &Nunjucks) -> Values {
     static NAME: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\{\{\s*([0-9A-Za-z_]+)\s*\}\}").expect("the pattern is valid"));
@@ -104,7 +104,7 @@ pub fn resolved(vars: &Values, nunjucks: &Nunjucks) -> Values {
     let mut vars: Values = vars.iter().map(|(name, value)| (name.clone(), tidied(value))).collect();
     let is_open = |value: &Value| value.as_str().is_some_and(|text| text.contains("{{"));
     let open: Vec<_> = vars.iter().filter(|(_, value)| is_open(value)).map(|(name, _)| name.clone()).collect();
-    // Each of five rounds fills in the first name of each variable, so that a circle comes to an end.
+    // Run five rounds, each filling in the first reference of each variable, so that a cycle terminates.
     for name in std::iter::repeat_n(&open, 5).flatten() {
         let text = vars[name].as_str().unwrap_or_default();
         if let Some((found, value)) = NAME.captures(text).and_then(|found| Some((found.get(0)?, vars.get(&found[1])?)))

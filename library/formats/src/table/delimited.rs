@@ -1,4 +1,4 @@
-//! CSV and its kin → rows.
+//! Reads rows from CSV and other delimited text.
 
 use std::borrow::Cow;
 use std::iter;
@@ -14,7 +14,8 @@ use crate::native::keys::Key;
 
 const DELIMITERS: [u8; 3] = *b",;\t";
 const WIDE_DELIMITERS: [char; 2] = ['，', '；'];
-/// Stands in for a full-width delimiter, since the csv crate splits only at a byte, and for the lack of any.
+/// Replaces a full-width delimiter, since the csv crate splits only on a single byte. It is also the delimiter of a
+/// table that has none.
 const STAND_IN: &str = "\x1f";
 
 pub fn batches(mut window: Window, known: Known, single: &[Key]) -> Result<Batches, Problem> {
@@ -35,7 +36,7 @@ pub fn batches(mut window: Window, known: Known, single: &[Key]) -> Result<Batch
     Ok(Box::new(iter::once(Ok(first)).chain(rest)))
 }
 
-/// How one file parts its cells.
+/// How one file separates its cells.
 struct Dialect {
     delimiter: u8,
     /// The full-width delimiter that `delimiter` stands in for.
@@ -48,13 +49,13 @@ impl Dialect {
         self.wide.map_or(text.into(), |wide| text.replace(wide, STAND_IN).into())
     }
 
-    /// Takes the window's whole rows. The quotes of the first `titles` rows are not checked.
+    /// Takes the complete rows in the window. Quoting is not checked in the first `titles` rows.
     fn take_rows(&self, window: &mut Window, titles: usize) -> Result<Vec<Cells>, Problem> {
         if let Cow::Owned(text) = self.with_stand_ins(&window.text) {
             window.text = text;
         }
         let mut records: Vec<_> = records(&window.text, self.delimiter, window.line).collect();
-        // The last record may be cut short, so it is left. So is the line break before it, since the csv crate
+        // Leave the last record, which may be incomplete. Also leave the line break before it, since the csv crate
         // drops a byte order mark at the start of its input.
         let taken = match window.is_at_end() {
             true => window.text.len(),
@@ -81,7 +82,7 @@ fn records(text: &str, delimiter: u8, first_line: u32) -> impl Iterator<Item = (
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
     let located = move |record: csv::StringRecord| {
         let (byte, line) = record.position().map_or((0, 1), |place| (place.byte() as usize, place.line() as u32));
-        // The position is where the last record ended, before any blank lines.
+        // The reported position is where the previous record ended, before any blank lines.
         let start = text.len() - text[byte..].trim_start_matches(['\r', '\n']).len();
         let line = first_line + line - 1 + text[byte..start].matches('\n').count() as u32;
         (start, (line, record.iter().map(String::from).collect()))
@@ -93,12 +94,12 @@ fn filled_rows(text: &str, delimiter: u8) -> impl Iterator<Item = Cells> {
     records(text, delimiter, 1).map(|(_, row)| row).filter(|(_, cells)| !grid::is_blank(cells))
 }
 
-/// Returns the rows among which the header is looked for.
+/// Returns the leading rows that are searched for the header.
 fn opening(text: &str, delimiter: u8) -> Vec<Cells> {
     filled_rows(text, delimiter).take(HEADER_SEARCH).collect()
 }
 
-/// Tells whether the start of a file holds the whole of its [`opening`].
+/// Returns whether `text`, the start of a file, includes all of the file's [`opening`].
 fn holds_opening(text: &str, delimiter: u8) -> bool {
     filled_rows(text, delimiter).nth(HEADER_SEARCH).is_some()
 }
@@ -115,7 +116,7 @@ fn best_delimiter(text: &str, known: Known) -> Option<u8> {
     DELIMITERS.into_iter().rev().filter_map(quality).max_by_key(|&(quality, _)| quality).map(|(_, delimiter)| delimiter)
 }
 
-/// Tells whether the first of `rows` is a header below `titles`, and not a sentence in a table of one column.
+/// Returns whether the first of `rows` is a header below `titles`, rather than a sentence in a one-column table.
 fn is_below_title(titles: &[Cells], rows: &[Cells]) -> bool {
     let [(_, header), body @ ..] = rows else { return false };
     let is_name = |cell: &String| !cell.starts_with(' ') && !cell.ends_with(['.', '?', '!', '。', '？', '！']);
@@ -124,7 +125,8 @@ fn is_below_title(titles: &[Cells], rows: &[Cells]) -> bool {
     titles.iter().all(|(_, cells)| cells.len() > 1) || (header.iter().all(is_name) && 2 * as_wide > body.len())
 }
 
-/// Chinese prose is full of these, so one counts only where nothing else splits a known column off the header.
+/// Detects a full-width delimiter. Chinese prose is full of them, so one is used only if no ASCII delimiter gives a
+/// header with a known column.
 fn wide_delimiter(text: &str, known: Known) -> Option<char> {
     if DELIMITERS.iter().any(|&delimiter| grid::named_header(&opening(text, delimiter), known).is_some()) {
         return None;
@@ -133,7 +135,8 @@ fn wide_delimiter(text: &str, known: Known) -> Option<char> {
     WIDE_DELIMITERS.into_iter().find(splits)
 }
 
-/// Matches a row at the start of a text. The csv crate would drop a stray quote, or swallow the rows after it.
+/// Builds a pattern for a correctly quoted row at the start of a text. The csv crate would silently drop a stray quote,
+/// or swallow the rows after it.
 fn well_quoted(delimiter: u8) -> Regex {
     let delimiter = format!(r"\x{delimiter:02x}");
     let cell = format!(r#"(?:"(?:[^"]|"")*" *|[^"{delimiter}\r\n][^{delimiter}\r\n]*)?"#);

@@ -1,4 +1,4 @@
-//! A spreadsheet's cells → rows, without what stands around the data: a title, repeated headers, units and a total.
+//! Converts a spreadsheet's cells to rows, dropping any title, repeated headers, row of units and row of totals.
 
 use std::collections::HashMap;
 use std::mem;
@@ -11,13 +11,13 @@ use specprobe_types::{Problem, text};
 use super::row::{Row, Rows};
 use crate::native::keys::{self, Key};
 
-/// How far down a header may stand below a title.
+/// The number of leading rows that are searched for the header.
 pub const HEADER_SEARCH: usize = 20;
 const TOTALS: [&str; 9] = ["total", "totals", "grand total", "sum", "合计", "总计", "共计", "汇总", "合計"];
 
-/// A row's line and its cells.
+/// A row's line number and its cells.
 pub type Cells = (u32, Vec<String>);
-/// Whether a cell names a column that the reader looks for.
+/// Tests whether a cell names a column that the reader looks for.
 pub type Known<'a> = &'a dyn Fn(&str) -> bool;
 
 pub fn is_blank(cells: &[String]) -> bool {
@@ -28,12 +28,12 @@ fn filled(cells: &[String]) -> impl Iterator<Item = &str> {
     cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
 }
 
-/// The row that names most of the known columns, the first of them if several do.
+/// Returns the index of the first row that names the most known columns, if any row names one.
 pub fn named_header(rows: &[Cells], known: Known) -> Option<usize> {
     let mut widest_above = 0;
     let score = |(index, (_, cells)): (usize, &Cells)| {
         let (named, width) = (filled(cells).filter(|cell| known(cell)).count(), filled(cells).count());
-        // Below a row as wide as its own, a lone "case" or "prompt" is more likely a value.
+        // Below a row that is just as wide, a single "case" or "prompt" is more likely to be a value.
         let is_header = named > usize::from(width <= widest_above && !filled(cells).next().is_some_and(known));
         widest_above = widest_above.max(width);
         is_header.then_some(((named, width), std::cmp::Reverse(index)))
@@ -41,7 +41,8 @@ pub fn named_header(rows: &[Cells], known: Known) -> Option<usize> {
     rows.iter().take(HEADER_SEARCH).enumerate().filter_map(score).max().map(|(_, index)| index.0)
 }
 
-/// A title fills one cell, so failing names, the header is the first row that fills more.
+/// Returns the index of the header row. If no row names a known column, it is the first row that fills more than one
+/// cell, since a title fills only one.
 pub fn header(rows: &[Cells], known: Known) -> usize {
     let first_wide = || rows.iter().take(HEADER_SEARCH).position(|(_, cells)| filled(cells).count() > 1);
     named_header(rows, known).or_else(first_wide).unwrap_or(0)
@@ -51,7 +52,7 @@ pub fn header(rows: &[Cells], known: Known) -> usize {
 pub struct Body {
     path: PathBuf,
     names: Vec<String>,
-    /// For each column that has a name, the position of the first with that name.
+    /// For each named column, the index of the first column with that name.
     firsts: Vec<Option<usize>>,
     has_several_columns: bool,
     may_have_units: bool,
@@ -65,7 +66,7 @@ pub struct Body {
 impl Body {
     /// Removes the header, and any title above it, from the opening rows of a table.
     ///
-    /// Columns that share a name become one list, as Jira's `Labels` do. That is refused for those that are `single`.
+    /// Columns that share a name become one list, as Jira's `Labels` do. It is an error to repeat a column in `single`.
     pub fn below_header(path: &Path, rows: &mut Vec<Cells>, known: Known, single: &[Key]) -> Result<Self, Problem> {
         let (line, names) = rows.drain(..rows.len().min(header(rows, known) + 1)).next_back().unwrap_or_default();
         let names: Vec<_> = names.iter().map(|name| name.trim().to_owned()).collect();
@@ -81,7 +82,7 @@ impl Body {
         Ok(Self { path, names, firsts, has_several_columns, may_have_units: true, held: None, above: 0, sums })
     }
 
-    /// Names the cells of the next batch of rows.
+    /// Converts the next batch to rows of named cells.
     pub fn rows(&mut self, mut rows: Vec<Cells>, is_last: bool) -> Rows {
         if self.has_several_columns {
             self.keep_data(&mut rows, is_last);
@@ -91,7 +92,7 @@ impl Body {
 
     /// Drops repeated headers, a first row of units and a last row of totals.
     fn keep_data(&mut self, rows: &mut Vec<Cells>, is_last: bool) {
-        // Files that were joined end to end repeat the header, with its byte order mark.
+        // Concatenated files repeat the header, along with its byte order mark.
         rows.retain(|(_, cells)| !cells.iter().map(|cell| cell.trim_start_matches('\u{feff}').trim()).eq(&self.names));
         if !rows.is_empty() && mem::take(&mut self.may_have_units) && is_units(&rows[0].1) {
             rows.remove(0);
@@ -112,7 +113,8 @@ impl Body {
         }
     }
 
-    /// A case may be called "total", so the row must also hold only figures, and leave a gap or add up a column.
+    /// Returns whether a row is a total. A case may be called "total", so the row must also hold only numbers, and
+    /// either have a blank cell or equal a column's sum.
     fn is_total(&self, cells: &[String]) -> bool {
         let adds_up = |(column, cell): (usize, &String)| {
             let sum = self.sums.get(column).unwrap_or(&0.0);
@@ -151,7 +153,7 @@ impl Body {
     }
 }
 
-/// As in `,,$,(kg)`.
+/// Returns whether a row holds only units, as in `,,$,(kg)`.
 fn is_units(cells: &[String]) -> bool {
     let is_unit = |cell: &str| {
         ["%", "$", "€", "£", "¥", "￥", "元"].contains(&cell)
@@ -160,7 +162,7 @@ fn is_units(cells: &[String]) -> bool {
     cells[0].trim().is_empty() && filled(cells).all(is_unit)
 }
 
-/// Reads a figure such as `$1,200`. Every cell is tried, so prose is given up at the first letter that no float has.
+/// Parses a number such as `$1,200`. Every cell is tried, so it gives up at the first character that no float has.
 fn number(cell: &str) -> Option<f64> {
     let of_float = |c: char| (c.is_ascii_digit() || "+-.einfaty".contains(c.to_ascii_lowercase())).then_some(c);
     cell.chars().filter(|&c| !", $€£¥￥%元".contains(c)).map(of_float).collect::<Option<String>>()?.parse().ok()

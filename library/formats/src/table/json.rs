@@ -1,4 +1,4 @@
-//! JSON objects → rows: an object a line, a list of them, or several that are laid out over many lines.
+//! Reads rows from JSON objects: one per line, a list of them, or a sequence of multi-line objects.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -17,7 +17,7 @@ use specprobe_types::Problem;
 use super::row::{Batches, Row, Rows, has_fraction};
 use crate::file::Window;
 
-/// Matches a string, which may be cut short, or a number that only Python writes.
+/// Matches a possibly truncated string, or a non-finite number as Python writes it.
 static STRING_OR_NOT_FINITE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"?|NaN|-?Infinity"#).expect("the pattern is valid"));
 
@@ -39,20 +39,20 @@ pub fn batches(mut window: Window) -> Result<Batches, Problem> {
 }
 
 fn take_lines(window: &mut Window) -> Rows {
-    // Files that were joined end to end keep their byte order marks.
+    // Concatenated files keep their byte order marks.
     let lines = window.whole_lines().lines().map(|line| line.trim_start_matches('\u{feff}'));
     let rows = parse(&window.path, lines.zip(window.line..).filter(|(line, _)| !line.trim().is_empty()));
     window.consume(window.whole_lines().len());
     rows
 }
 
-/// Takes the window's whole items. The last is left, so that what follows it is checked with the next batch.
+/// Takes the complete items in the window. The last is left, so that the text after it is checked with the next batch.
 fn take_items(window: &mut Window, layout: Layout) -> Result<Rows, Problem> {
     let is_last = window.is_at_end();
     if let Cow::Owned(text) = finite(&window.text) {
         window.text = text;
     }
-    // A number that is cut short would look whole or invalid, where any other value is seen to be unfinished.
+    // Trim a trailing number. If truncated it would look complete or invalid, unlike other values.
     let text = window.text.trim_end_matches(|c: char| !is_last && (c.is_ascii_alphanumeric() || "+-.".contains(c)));
     let mut items = Vec::new();
     if let Err(error) = split(text, layout, &mut items)
@@ -78,7 +78,7 @@ fn take_items(window: &mut Window, layout: Layout) -> Result<Rows, Problem> {
     Ok(rows)
 }
 
-/// Adds the items of `text` to `items`, as far as the first error.
+/// Adds the items of `text` to `items`, up to the first error.
 fn split<'a>(text: &'a str, layout: Layout, items: &mut Vec<&'a RawValue>) -> serde_json::Result<()> {
     let mut json = Deserializer::from_str(text);
     match layout {
@@ -87,7 +87,7 @@ fn split<'a>(text: &'a str, layout: Layout, items: &mut Vec<&'a RawValue>) -> se
     }
 }
 
-/// Collects a list's items, and keeps them even if the list is cut short.
+/// Collects a list's items, keeping them even if the list is truncated.
 struct Collector<'a, 'de>(&'a mut Vec<&'de RawValue>);
 
 impl<'de> Visitor<'de> for Collector<'_, 'de> {
@@ -116,7 +116,7 @@ fn parse<'a>(path: &Path, objects: impl Iterator<Item = (&'a str, u32)>) -> Rows
     objects.collect::<Vec<_>>().into_par_iter().map(row).collect()
 }
 
-/// Makes JSON of what Python writes: `NaN`, which stands for a missing value, and `Infinity`.
+/// Replaces Python's non-standard JSON: `NaN`, which means a missing value, becomes null, and `Infinity` a string.
 fn finite(json: &str) -> Cow<'_, str> {
     if !json.contains("NaN") && !json.contains("Infinity") {
         return json.into();

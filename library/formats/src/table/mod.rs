@@ -26,20 +26,20 @@ const OTHER_SPREADSHEETS: [&str; 5] = ["xls", "xlsb", "et", "ods", "numbers"];
 /// What a reader expects of a table.
 #[derive(Clone, Copy)]
 pub(crate) struct Expected<'a> {
-    /// The columns by which the header can be told from a title.
+    /// The columns that distinguish the header from a title.
     pub known: Known<'a>,
     /// The columns that may not be repeated.
     pub single: &'a [Key],
 }
 
-/// Reads a table a batch of rows at a time.
+/// Reads a table in batches of rows.
 ///
-/// An `Err` in place of a batch is a fault of the whole file. It ends the batches, and voids those before it.
+/// An `Err` instead of a batch applies to the whole file. It is the last item, and invalidates the earlier batches.
 pub(crate) fn batches(path: &Path, encoding: Encoding, expected: Expected) -> Result<Batches, Problem> {
     open(path, encoding, expected, BATCH_SIZE)
 }
 
-/// Reads all of a table. `columns` are those by which its header can be told from a title.
+/// Reads a whole table. `columns` are those that distinguish its header from a title.
 pub fn read(path: &Path, encoding: Encoding, columns: &[Key]) -> Result<Rows, Problem> {
     let known = &|name: &str| keys::recognise(name, columns).is_some();
     joined(batches(path, encoding, Expected { known, single: columns })?)
@@ -78,7 +78,7 @@ fn open(path: &Path, encoding: Encoding, expected: Expected, batch_size: usize) 
     }
 }
 
-/// Picks the sheet that holds anything, or else the one with a known column.
+/// Picks the only non-empty sheet, or else the only one with a known column.
 fn only_sheet(path: &Path, known: Known) -> Result<Vec<grid::Cells>, Problem> {
     let mut sheets = workbook::read(path)?;
     sheets.retain(|sheet| !sheet.rows.is_empty());
@@ -94,9 +94,9 @@ fn only_sheet(path: &Path, known: Known) -> Result<Vec<grid::Cells>, Problem> {
     Ok(sheets.pop().map(|sheet| sheet.rows).unwrap_or_default())
 }
 
-/// Removes the ``` lines around a table that was pasted from a chat. Every other line keeps its number.
+/// Removes the code fence around a table that was pasted from a chat. Line numbers are preserved.
 ///
-/// Only its end shows whether a table is fenced, so one that opens with a fence is read whole.
+/// Only the end of a table shows whether it is fenced, so one that starts with a fence is read whole.
 fn remove_fence(window: &mut Window) -> Result<(), Problem> {
     const FENCE: &str = "```";
     window.extend_until(|text| text.len() >= FENCE.len() && !text.starts_with(FENCE))?;

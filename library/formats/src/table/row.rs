@@ -13,13 +13,13 @@ use crate::native::keys::{self, Key};
 pub struct Row {
     pub line: u32,
     pub cells: Vec<(String, Value)>,
-    /// The row's JSON, where parsing may have changed how a number is written.
+    /// The row's original JSON, kept if parsing may have changed how a number is written.
     pub(super) typed: Option<String>,
 }
 
-/// Rows, each of which is good or bad on its own.
+/// Rows, each of which may fail independently.
 pub type Rows = Vec<Result<Row, Problem>>;
-/// The rows of a table in batches. An `Err` is a fault of the whole file, and is the last item.
+/// The rows of a table in batches. An `Err` applies to the whole file, and is the last item.
 pub(crate) type Batches = Box<dyn Iterator<Item = Result<Rows, Problem>> + Send>;
 
 impl Row {
@@ -36,12 +36,12 @@ impl Row {
         Some(&self.cells[self.position(key)?].1).filter(|value| !value.is_null() && *value != "")
     }
 
-    /// Removes the cell with this key. An empty cell is the empty text; only JSON has `null`.
+    /// Removes and returns the cell with this key. An empty cell gives an empty string, and JSON's `null` gives `None`.
     pub fn take(&mut self, key: Key) -> Option<Value> {
         Some(self.cells.remove(self.position(key)?).1).filter(|value| !value.is_null())
     }
 
-    /// As [`Self::take`], for text. JSON is written out with its numbers as they were typed.
+    /// Like [`Self::take`], but returns text. JSON keeps its numbers as they were written.
     pub fn take_text(&mut self, key: Key) -> Option<String> {
         let (name, value) = self.cells.remove(self.position(key)?);
         match value {
@@ -51,12 +51,12 @@ impl Row {
         }
     }
 
-    /// As [`Self::take_text`], for a name or id.
+    /// Like [`Self::take_text`], but for a name or id: the text is trimmed, and `None` if blank.
     pub fn take_label(&mut self, key: Key) -> Option<String> {
         Some(self.take_text(key)?.trim().to_owned()).filter(|label| !label.is_empty())
     }
 
-    /// Makes a variable of the value that the cell `name` had.
+    /// Converts the value taken from the cell `name` to a variable.
     pub(crate) fn variable(&self, name: &str, value: Value) -> Variable {
         let typed = self.typed.as_ref().filter(|_| has_fraction(&value));
         let cells: Option<HashMap<String, &RawValue>> = typed.and_then(|json| serde_json::from_str(json).ok());
@@ -68,7 +68,7 @@ impl Row {
     }
 }
 
-/// Tells whether a value holds a number that is not a small whole one.
+/// Returns whether a value holds a number that was parsed as a float.
 pub(super) fn has_fraction(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(has_fraction),

@@ -1,4 +1,4 @@
-//! Where a batch ends must never change what is read.
+//! Tests that batch boundaries never change what is read.
 
 use std::fs;
 

@@ -1,4 +1,4 @@
-//! What a person meant, where YAML reads something else.
+//! Detects and explains text that YAML reads differently from how its author meant it.
 
 use std::path::Path;
 
@@ -9,7 +9,7 @@ use specprobe_types::text::extension;
 
 use super::node::{Node, Value};
 
-/// Suggests a cure for one of the library's errors. `nearby` are the line of the error and the one above it.
+/// Suggests a fix for an error from the YAML library. `nearby` holds the error's line and the one above it.
 pub fn for_error(message: &str, nearby: &[&str]) -> Option<UiText> {
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
     let has = |fault: fn(&str) -> bool| nearby.iter().any(|line| fault(line));
@@ -45,7 +45,7 @@ pub fn control_character(text: &str) -> Option<(u32, u32, u32)> {
     text.lines().zip(1..).find_map(|(line, number)| in_line(line).map(|(c, column)| (number, column, c.into())))
 }
 
-/// Whether a space that YAML does not know indents the line or follows its key.
+/// Returns whether a non-breaking or full-width space indents the line or follows its key.
 fn has_odd_space(line: &str) -> bool {
     let after_key = line.split_once(':').map_or("", |(_, rest)| rest);
     [line.trim_start_matches([' ', '-']), after_key].iter().any(|text| text.starts_with(['\u{a0}', '\u{3000}']))
@@ -56,7 +56,7 @@ fn has_unspaced_key(line: &str) -> bool {
     key.chars().all(char::is_alphabetic) && value.starts_with(|c: char| !c.is_whitespace() && c != '/')
 }
 
-/// Refuses a JSON file with a comment, which YAML would read as a part of the next key or value.
+/// Rejects a JSON file with a comment, which YAML would read as part of the next key or value.
 pub fn ensure_no_json_comment(path: &Path, file: &str) -> Result<(), Problem> {
     let is_suspect = extension(path) == "json" && (file.contains("//") || file.contains("/*"));
     let Some(error) = is_suspect.then(|| serde_json::from_str::<IgnoredAny>(file).err()).flatten() else {
@@ -72,7 +72,7 @@ pub fn ensure_no_json_comment(path: &Path, file: &str) -> Result<(), Problem> {
     }
 }
 
-/// Refuses text that YAML cuts in two without a word, unless it has quotes around it.
+/// Rejects unquoted text that YAML silently cut short at a `#` or a comma.
 pub fn ensure_whole(node: &Node, path: &Path, file: &str) -> Result<(), Problem> {
     match for_cut(node, file) {
         Some((message, help)) => Err(Problem::new(path, message).at(node.line, node.column).help(help)),
@@ -89,11 +89,11 @@ pub fn ensure_all_whole(node: &Node, path: &Path, file: &str) -> Result<(), Prob
     }
 }
 
-/// Returns the message and the cure, if YAML has cut an unquoted value short.
+/// Returns the error message and its help, if YAML cut an unquoted value short.
 fn for_cut(node: &Node, file: &str) -> Option<(UiText, UiText)> {
     let (written, after) = (file.get(node.span.clone())?, file.get(node.span.end..)?);
     let comment = match node.value {
-        // A list's empty item is placed at the end of its line, and a key's empty value at its colon.
+        // An empty list item is positioned at the end of its line, and an empty value at its key's colon.
         Value::Null if after.is_empty() || after.starts_with(['\r', '\n']) => {
             file[..node.span.end].rsplit('\n').next()?.trim_start().strip_prefix("- #")
         }

@@ -1,4 +1,4 @@
-//! The only module that knows the YAML library.
+//! Reads and writes YAML. This is the only module that uses the YAML library.
 
 mod advice;
 mod node;
@@ -19,7 +19,7 @@ const VALUES: usize = 2_000_000;
 const ALIASED_VALUES: usize = 500_000;
 const ALIASED_BYTES: usize = 64 << 20;
 
-/// One document's share of a file.
+/// One document within a file.
 pub struct Document<'a> {
     pub text: &'a str,
     start: usize,
@@ -32,7 +32,7 @@ impl Document<'_> {
         serde_saphyr::from_str_with_options(self.text, self.options()).map_err(|error| problem(path, &error, self))
     }
 
-    /// As [`Self::parse`], for a document that people edit, in which no text may be cut short.
+    /// Like [`Self::parse`], but rejects text that YAML cut short. Use it for documents that people edit.
     pub fn parse_whole<T: DeserializeOwned>(&self, path: &Path, file: &str) -> Result<T, Problem> {
         if self.text.contains(['#', ',']) {
             advice::ensure_all_whole(&self.node(path, file)?, path, file)?;
@@ -46,7 +46,8 @@ impl Document<'_> {
         Ok(node)
     }
 
-    /// What aliases may add is shared among a file's documents, so that many small ones cannot multiply it.
+    /// Returns the parser's options. The budget for alias expansion is divided among a file's documents, so that many
+    /// small ones cannot multiply it.
     fn options(&self) -> Options {
         let size = self.text.len();
         let share_of = |whole: usize| (whole as f64 * size as f64 / self.file_size.max(1) as f64) as usize;
@@ -67,7 +68,7 @@ impl Document<'_> {
     }
 }
 
-/// Cuts a file before each `---`, so that a broken document does not take the others with it.
+/// Splits a file before each `---`, so that one broken document does not affect the others.
 pub fn split(text: &str) -> Vec<Document<'_>> {
     let mut starts = vec![(0, 0)];
     let (mut offset, mut has_content) = (0, false);
@@ -93,7 +94,7 @@ pub fn split(text: &str) -> Vec<Document<'_>> {
         .collect()
 }
 
-/// The documents of a file that are not empty, each good or not on its own.
+/// Parses the non-empty documents of a file. Each may fail independently.
 pub fn documents(path: &Path, text: &str) -> Vec<Result<Node, Problem>> {
     if let Err(problem) = advice::ensure_no_json_comment(path, text) {
         return vec![Err(problem)];
@@ -106,7 +107,7 @@ pub fn from_str<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Probl
     Document { text, start: 0, lines_before: 0, file_size: text.len() }.parse(path)
 }
 
-/// Reads text that may not be YAML at all. Of two equal keys, the later counts.
+/// Parses text that may not be YAML at all. If a key is repeated, the last value wins.
 pub fn loose(text: &str) -> Option<serde_json::Value> {
     let mut options = Document { text, start: 0, lines_before: 0, file_size: text.len() }.options();
     options.duplicate_keys = serde_saphyr::DuplicateKeyPolicy::LastWins;
@@ -121,7 +122,7 @@ pub fn to_string(value: &impl Serialize) -> String {
 }
 
 fn problem(path: &Path, error: &serde_saphyr::Error, document: &Document) -> Problem {
-    // The library blames whatever it was reading when it met such a character.
+    // The library's error for a control character blames whatever it was parsing at the time.
     if let Some((line, column, code)) = advice::control_character(document.text) {
         let problem = Problem::new(path, tr!(yaml_control_character, code = format!("U+{code:04X}")));
         return problem.at(line + document.lines_before, column).help(tr!(yaml_control_character_help));

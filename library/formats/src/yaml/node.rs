@@ -13,7 +13,7 @@ pub struct Node {
     pub value: Value,
     pub line: u32,
     pub column: u32,
-    /// Bytes in the file's text; for a list or map, only the start is reliable.
+    /// The byte range in the file's text. For a list or a map, only the start is reliable.
     pub span: Range<usize>,
 }
 
@@ -48,7 +48,7 @@ impl Node {
         }
     }
 
-    /// As [`Self::to_json`], but a fraction is a number however it is spelled, such as `0.50`.
+    /// Like [`Self::to_json`], but a decimal is a number however it is spelled, such as `0.50`.
     pub fn to_data(&self) -> serde_json::Value {
         match &self.value {
             Value::Typed { value, spelling } if value.is_f64() && spelling.contains('.') => value.clone(),
@@ -58,7 +58,8 @@ impl Node {
         }
     }
 
-    /// As [`Self::to_data`], but in a list of maps, such as tools or messages, each map's own values stay as typed.
+    /// Like [`Self::to_data`], but in a list of maps, such as tools or messages, each map's scalars keep their
+    /// spelling.
     pub fn to_records(&self) -> serde_json::Value {
         let field = |(key, value): &(Self, Self)| {
             (key.to_text(), if value.as_str().is_some() { value.to_json() } else { value.to_data() })
@@ -70,7 +71,7 @@ impl Node {
         if let Value::List(items) = &self.value { items.iter().map(record).collect() } else { self.to_data() }
     }
 
-    /// A scalar as it was typed; anything nested as JSON.
+    /// Returns a scalar as it was typed, or a list or a map as JSON.
     pub fn to_text(&self) -> String {
         match &self.value {
             Value::Null => String::new(),
@@ -78,7 +79,7 @@ impl Node {
         }
     }
 
-    /// Makes a value that stands in this one's place, and was not written in its file.
+    /// Creates a node for a value that was not written in the file, at this node's position.
     pub fn replaced_by(&self, json: serde_json::Value) -> Self {
         use serde_json::Value as Json;
         let value = match json {
@@ -94,7 +95,7 @@ impl Node {
         Self { value, line: self.line, column: self.column, span: usize::MAX..usize::MAX }
     }
 
-    /// Moves positions from the document's frame to the file's, and recovers spellings.
+    /// Converts positions from document-relative to file-relative, and recovers the spellings of typed scalars.
     pub(super) fn settle(&mut self, file: &str, start: usize, lines_before: u32) {
         self.line += lines_before;
         self.span = self.span.start + start..self.span.end + start;

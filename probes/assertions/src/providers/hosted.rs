@@ -1,4 +1,4 @@
-//! A provider that is a hosted model, as one of specprobe's own.
+//! Maps a hosted promptfoo provider to one of specprobe's own.
 
 use std::num::NonZeroU32;
 
@@ -8,12 +8,12 @@ use specprobe_formats::promptfoo::provider::{Hosted, Provider, REQUEST_FIELDS, T
 use specprobe_models::{Environment, Format, ModelSettings, Price, Reply};
 use specprobe_types::{Message, ToolCall};
 
-/// Holds a key that is written in the configuration.
+/// The name of the variable that passes on a key written in the configuration.
 const WRITTEN_KEY: &str = "CONFIGURATION_API_KEY";
 
 /// Returns the model's settings, and the environment in which it finds its key.
 ///
-/// What the configuration sets is not the user's own choice, so an address from there is always among the settings.
+/// An address from the configuration is not the user's own choice, so it always goes in the settings.
 pub(super) fn settings(
     provider: &Provider,
     hosted: &Hosted,
@@ -61,7 +61,7 @@ pub(super) fn settings(
     (settings, environment)
 }
 
-/// Returns the temperature that promptfoo would ask for where the configuration names none.
+/// Returns the temperature that promptfoo would send if the configuration sets none.
 pub(super) fn usual_temperature(provider: &Provider, hosted: &Hosted) -> Option<f64> {
     let sets = |name: &str| provider.config.contains_key(name);
     let sends_none = match hosted.service.provider {
@@ -72,7 +72,7 @@ pub(super) fn usual_temperature(provider: &Provider, hosted: &Hosted) -> Option<
     (!sends_none).then_some(0.0)
 }
 
-/// Returns what promptfoo takes for a reply's output. Tool calls are part of it, and are not answered.
+/// Returns a reply's output as promptfoo sees it. Tool calls are part of the output, and are not answered.
 pub(super) fn output(provider: &Provider, hosted: &Hosted, reply: &mut Reply) -> Value {
     let (text, calls) = (std::mem::take(&mut reply.text), std::mem::take(&mut reply.tool_calls));
     if calls.is_empty() {

@@ -1,11 +1,12 @@
-//! The request to a provider that is an HTTP service. Its address, headers and body are templates.
+//! Builds the request to an HTTP provider, whose URL, headers and body are templates.
 
 use serde_json::Value;
 use specprobe_formats::promptfoo::provider::Provider;
 use specprobe_formats::promptfoo::{Nunjucks, Values, js, percent_encoded};
 use specprobe_models::http::{HttpRequest, Method};
 
-/// Returns the scheme, host and port of an address. They are no template, so a request goes only where the user agreed.
+/// Returns a URL's scheme, host and port, or `None` if they contain a template. That way a request goes only where the
+/// user approved.
 pub(super) fn origin(url: &str) -> Option<&str> {
     let host = url.find("://")? + 3;
     let origin = &url[..url[host..].find(['/', '?', '#']).map_or(url.len(), |end| host + end)];
@@ -16,7 +17,7 @@ pub(super) fn method(provider: &Provider) -> Option<Method> {
     serde_json::from_value(provider.text("method").unwrap_or("GET").to_uppercase().into()).ok()
 }
 
-/// `vars` include the prompt. The error says why a template cannot be rendered.
+/// Builds the request. `vars` includes the prompt. The error says why a template could not be rendered.
 pub(super) fn request(
     provider: &Provider,
     url: &str,
@@ -68,7 +69,7 @@ pub(super) fn request(
     Ok(HttpRequest { method, url, headers, json })
 }
 
-/// Renders each text by itself. One that comes out as a JSON list or object is sent as that.
+/// Renders each string of a body separately. One that renders to a JSON list or object is sent as that value.
 fn json_body(body: &Value, vars: &Values, nunjucks: &Nunjucks) -> Result<Value, String> {
     js::map_texts(body, &|template| {
         let text = nunjucks.render(template, vars)?;
@@ -76,7 +77,7 @@ fn json_body(body: &Value, vars: &Values, nunjucks: &Nunjucks) -> Result<Value, 
     })
 }
 
-/// Renders a body that is JSON only once it is rendered. If a value breaks it, the values are escaped.
+/// Renders a body that may be valid JSON only after rendering. If a value breaks the JSON, the values are escaped.
 fn json_text(template: &str, vars: &Values, nunjucks: &Nunjucks) -> Result<String, String> {
     if let Some(body) = js::parse(template).filter(|body| body.is_array() || body.is_object()) {
         return Ok(json_body(&body, vars, nunjucks)?.to_string());

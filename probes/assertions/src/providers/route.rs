@@ -1,4 +1,4 @@
-//! One provider: where its requests go, what the user must agree to, and how it is called.
+//! One provider: where its requests go, what the user must approve, and how it is called.
 
 use std::path::Path;
 use std::process::Command;
@@ -20,15 +20,15 @@ use specprobe_types::secrets::{Secrets, masked_query};
 use super::{hosted, http};
 use crate::scripts::{Role, Script, Scripts};
 
-/// The setting by which a function names its Python.
+/// The setting that names a function provider's Python interpreter.
 const PYTHON: &str = "pythonExecutable";
 
-/// A provider with its variables of the environment filled in. It is of a kind that can be called.
+/// A provider of a supported kind, with its environment variables filled in.
 pub(crate) struct Route {
     pub provider: Provider,
     /// The variables that the configuration and the provider set.
     pub env: Environment,
-    /// The headers that it takes from the environment, whatever their names.
+    /// The header values taken from the environment. They are treated as secrets whatever their names.
     hidden: Secrets,
 }
 
@@ -49,7 +49,7 @@ enum Link {
 pub(super) struct Question<'a> {
     pub request: &'a Request,
     pub prompt: &'a str,
-    /// With `vars`, `prompt` and `test`, as scripts get it.
+    /// The context that scripts receive, with `vars`, `prompt` and `test`.
     pub context: Value,
     pub nunjucks: &'a Nunjucks,
 }
@@ -72,7 +72,8 @@ impl Route {
         matches!(self.kind(), Kind::Hosted(_))
     }
 
-    /// Looks up the hosted model that it is, if it is one. The environment is that in which the model finds its key.
+    /// Resolves a hosted provider to its target and the environment in which it finds its key. Returns `None` for other
+    /// kinds.
     pub fn hosted(&self, site: &Site, user: &Environment) -> Result<Option<(Target, Environment)>, SetupError> {
         let Kind::Hosted(hosted) = self.kind() else { return Ok(None) };
         let (settings, environment) = hosted::settings(&self.provider, &hosted, user, &self.env);
@@ -93,7 +94,8 @@ impl Route {
         place.into_iter().map(|(name, value)| (name.into(), value.into())).chain(config).collect()
     }
 
-    /// A key is masked only in the field where it stands, so that it cannot hide another.
+    /// Returns the config with keys masked. A key is masked only in its own field, so that it cannot conceal another
+    /// field.
     fn masked_config(&self) -> Value {
         fn masked(name: &str, value: &Value) -> Value {
             match value {
@@ -120,7 +122,7 @@ impl Route {
             .collect()
     }
 
-    /// Returns what the user must agree to for a provider that is not a hosted model, apart from its scripts.
+    /// Returns the approval that a non-hosted provider needs, apart from that of its scripts.
     pub fn approval(&self) -> Option<Approval> {
         match self.kind() {
             Kind::Http { url } => {
@@ -173,7 +175,7 @@ impl Route {
         Ok(Connected { scripts, link })
     }
 
-    /// Calls the provider. The reply's text is left to be made of the response, which has `output` and may have more.
+    /// Calls the provider. Returns a reply with no text yet, and the response from whose `output` the text is made.
     pub(super) fn call(
         &self,
         connected: &Connected,
@@ -267,14 +269,14 @@ fn unrendered(cause: &str) -> UiText {
     tr!(promptfoo_request_not_rendered, cause)
 }
 
-/// Returns an address without its query and any password.
+/// Returns a URL without its query or password.
 fn public(url: &str) -> String {
     let origin = http::origin(url).unwrap_or_default();
     let path = url[origin.len()..].split(['?', '#']).next().unwrap_or_default();
     format!("{}{}", specprobe_models::http::public_address(origin).unwrap_or_default(), path.escape_debug())
 }
 
-/// Splits a command at spaces that are in no quotes. No shell reads it.
+/// Splits a command at unquoted spaces. The command is not run through a shell.
 fn words(line: &str) -> impl Iterator<Item = &str> {
     static WORD: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#""([^"]*)"|'([^']*)'|([^\s"']+)"#).expect("the pattern is valid"));

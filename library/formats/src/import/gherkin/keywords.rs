@@ -1,7 +1,7 @@
-//! Headings and steps, in any of Gherkin's languages, as the gherkin crate reads them.
+//! Parses headings and steps in any Gherkin language, using the gherkin crate.
 //!
-//! The crate gets one line at a time. Given whole files it takes quadratic time, misplaces its errors, and
-//! refuses valid ones, such as a description that starts with a keyword.
+//! The crate is given one line at a time. On whole files it takes quadratic time, misplaces its errors, and rejects
+//! valid input, such as a description that starts with a keyword.
 
 use gherkin::{Feature, GherkinEnv, Step, StepType};
 
@@ -17,7 +17,7 @@ pub enum Heading {
 
 pub struct Keywords {
     language: String,
-    /// The feature's keyword, and that of the latest scenario or background, under which a line is read.
+    /// The keywords of the feature and of the latest scenario or background. Each line is parsed as if under those.
     feature: String,
     container: Option<String>,
     /// The latest step that set a type, which a following `And` inherits.
@@ -25,7 +25,7 @@ pub struct Keywords {
 }
 
 impl Keywords {
-    /// Nothing if `keyword` does not start a feature in this language.
+    /// Returns `None` if `keyword` does not start a feature in this language.
     pub fn of_feature(language: &str, keyword: &str) -> Option<Self> {
         let leading = (StepType::Given, "* ".into());
         let keywords = Self { language: language.into(), feature: keyword.into(), container: None, leading };
@@ -36,9 +36,10 @@ impl Keywords {
         Feature::parse(format!("{}: f\n{body}\n", self.feature), GherkinEnv::new(&self.language).ok()?).ok()
     }
 
-    /// What a line that starts with `keyword` and a colon opens.
+    /// Returns the kind of heading that starts with `keyword` and a colon, if any.
     pub fn heading(&mut self, keyword: &str) -> Option<Heading> {
-        // Otherwise the first `scenario 1:` would pass, with its steps, for the feature's description.
+        // Accept a numbered heading. Otherwise the first `scenario 1:` and its steps would be read as the feature's
+        // description.
         let unnumbered = keyword.trim_end_matches(|c: char| c.is_numeric() || " .一二三四五六七八九十".contains(c));
         let usual = ["Scenario", "Scenario Outline", "场景", "场景大纲"];
         let keyword = usual.into_iter().find(|usual| usual.eq_ignore_ascii_case(unnumbered)).unwrap_or(keyword);
@@ -68,7 +69,7 @@ impl Keywords {
         })
     }
 
-    /// Behave takes a keyword in `any_case`.
+    /// Parses a step. With `any_case`, an English keyword may be in any letter case, as Behave allows.
     pub fn step(&mut self, line: &str, any_case: bool) -> Option<Step> {
         let line = line.replace('\u{a0}', " ");
         let line = match line.split_once([' ', '\t']) {

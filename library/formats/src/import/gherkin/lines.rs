@@ -8,7 +8,7 @@ use specprobe_types::Problem;
 pub struct Line<'a> {
     pub number: usize,
     pub column: usize,
-    /// Of its first visible character.
+    /// The byte offset of the line's first visible character.
     pub offset: usize,
     pub content: Content<'a>,
 }
@@ -48,7 +48,7 @@ impl<'a> Lines<'a> {
         Some(line.trim_end_matches('\n'))
     }
 
-    /// The next line that is neither blank nor a comment. Only after a step do quotes open a doc string.
+    /// Returns the next line that is neither blank nor a comment. Quotes open a doc string only if `after_step` is set.
     pub fn next(&mut self, after_step: bool) -> Result<Option<Line<'a>>, Problem> {
         loop {
             let start = self.offset;
@@ -110,7 +110,7 @@ fn tags(line: &str) -> Option<Vec<String>> {
     Some(joined.iter().flat_map(|word| word.split('@')).filter(|tag| !tag.is_empty()).map(String::from).collect())
 }
 
-/// What follows the last bar is not a cell.
+/// Splits a table row into cells. Text after the last bar is ignored.
 fn cells(line: &str) -> Vec<String> {
     let (mut cells, mut cell) = (Vec::new(), String::new());
     let mut chars = line.chars().skip(1);
@@ -128,7 +128,7 @@ fn cells(line: &str) -> Vec<String> {
     cells
 }
 
-/// Some teams state the requirement in comments above the feature.
+/// Returns the comments above the feature, where some teams state the requirement.
 pub fn opening_comment(text: &str) -> Option<String> {
     let comments = text.lines().map(str::trim).take_while(|line| line.is_empty() || line.starts_with(['#', '@']));
     let comments = comments.filter(|line| line.starts_with('#') && language(line).is_none());

@@ -1,4 +1,4 @@
-//! Lines → a feature.
+//! Builds a feature from its lines.
 
 use std::path::Path;
 
@@ -10,8 +10,8 @@ use super::keywords::{Heading, Keywords};
 use super::lines::{Content, Line, Lines};
 use crate::import::newlines::unix_lines;
 
-/// Also reads what people and models write loosely: full-width colons, Chinese with no `# language` line, and
-/// scenarios with no `Feature` line. Positions are those in the file; a span holds only its start.
+/// Parses a feature. It also accepts common informal forms: full-width colons, Chinese with no `# language` line, and
+/// scenarios with no `Feature` line. Positions refer to the file, and a span holds only its start.
 pub fn feature(path: &Path, text: &str) -> Result<Feature, Problem> {
     optional_feature(path, text)?
         .ok_or_else(|| Problem::new(path, tr!(gherkin_no_feature)).help(tr!(gherkin_feature_help)))
@@ -36,7 +36,7 @@ struct Builder<'a> {
     keywords: Keywords,
     /// The latest heading below the feature's own.
     within: Option<Heading>,
-    /// Those that wait for a heading, with the line of the first.
+    /// The tags waiting for a heading, with the line of the first.
     tags: Option<(usize, Vec<String>)>,
 }
 
@@ -187,7 +187,7 @@ impl<'a> Builder<'a> {
     }
 
     fn add_text(&mut self, text: &str, line: &Line) -> Result<(), Problem> {
-        // A description may well go on with "and" or "when".
+        // A description may continue with "and" or "when", so be strict about case before the first step.
         let any_case = self.last_step().is_some() || text.starts_with("GIVEN ") || text.starts_with("WHEN ");
         if let Some(step) = self.keywords.step(text, any_case)
             && let Some(steps) = self.steps()
@@ -205,7 +205,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// That of the latest heading, until steps or a table follow it.
+    /// Returns the latest heading's description, or `None` once steps or a table have followed it.
     fn description(&mut self) -> Option<&mut Option<String>> {
         match self.within {
             None => Some(&mut self.feature.description),
@@ -220,7 +220,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// What the latest rule holds, or else the feature.
+    /// Returns the background and scenarios of the latest rule, or else of the feature.
     fn group(&mut self) -> (&mut Option<Background>, &mut Vec<Scenario>) {
         match self.feature.rules.last_mut() {
             Some(rule) => (&mut rule.background, &mut rule.scenarios),

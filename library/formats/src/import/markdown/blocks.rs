@@ -1,4 +1,4 @@
-//! Markdown → a flat list of blocks with their lines. Text keeps only its backticks and `**`.
+//! Parses Markdown into a flat list of blocks with line numbers. The only markup kept in text is backticks and `**`.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use super::typed;
 use super::wording::{self, StepKeyword};
 use crate::import::newlines::unix_lines;
 
-/// In columns.
+/// The width in columns below which a line is assumed not to have been wrapped.
 const SHORT_LINE: usize = 60;
 
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ pub struct Block {
 pub enum BlockKind {
     Heading(u8),
     Paragraph,
-    /// With the number of items that enclose it.
+    /// A list item, with its nesting depth.
     Item(usize),
     Code,
     Header(Vec<String>),
@@ -32,7 +32,7 @@ pub enum BlockKind {
     Rule,
 }
 
-/// The YAML between the opening `---` lines, and the offset at which the Markdown starts.
+/// Returns the YAML between the opening `---` lines, and the offset at which the Markdown starts.
 pub fn front_matter(text: &str) -> (&str, usize) {
     let Some(first) = text.split_inclusive('\n').next().filter(|line| line.trim_end() == "---") else { return ("", 0) };
     let mut end = first.len();
@@ -66,13 +66,13 @@ pub fn parse(text: &str) -> Vec<Block> {
 struct Reader<'a> {
     source: &'a str,
     blocks: Vec<Block>,
-    /// The list items that enclose the present event.
+    /// The list items that enclose the current event.
     items: Vec<usize>,
-    /// The block that takes text.
+    /// The block that text is being appended to.
     open: Option<usize>,
-    /// An offset, and its line.
+    /// The offset up to which lines have been counted, and its line number.
     counted: (usize, u32),
-    /// Whether the latest heading or label is that of acceptance criteria.
+    /// Whether the latest heading or label introduces acceptance criteria.
     in_criteria: bool,
 }
 
@@ -115,7 +115,7 @@ impl Reader<'_> {
                     "**"
                 });
             }
-            // Nor is `2*3*4`.
+            // The stars in `2*3*4` are not emphasis either.
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis)
                 if self.source[..range.start].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '/') =>
             {
@@ -130,7 +130,8 @@ impl Reader<'_> {
         }
     }
 
-    /// A labelled line, such as `**Status**: Draft`, stands alone although Markdown joins it to the one above.
+    /// Handles a line break. A labelled line such as `**Status**: Draft` starts a new block, although Markdown joins it
+    /// to the line above.
     fn line_break(&mut self, next: usize) {
         let next_line = self.source[next..].split('\n').next().unwrap_or_default();
         let Some(open) = self.open.map(|open| &self.blocks[open]) else { return };
@@ -150,7 +151,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Criteria are often typed a line each. A wrapped sentence fills its line, and seldom goes on with a capital.
+    /// Returns whether the next line starts a new criterion, since criteria are often typed one per line. A wrapped
+    /// sentence fills its line and rarely continues with a capital.
     fn is_another_criterion(&self, next: usize, next_line: &str) -> bool {
         let above = self.source[..next].trim_end_matches([' ', '>', '\n']).rsplit('\n').next().unwrap_or_default();
         let [above, next_line] = [above, next_line].map(|line| wording::plain(line.trim_start_matches([' ', '>'])));
@@ -195,7 +197,7 @@ impl Reader<'_> {
     }
 }
 
-/// Tells whether a line starts something new, even in the middle of a paragraph.
+/// Returns whether a line starts something new, even in the middle of a paragraph.
 fn stands_alone(line: &str) -> bool {
     if line.starts_with("**") && wording::label(line).is_some() {
         return true;

@@ -1,4 +1,4 @@
-//! Sections → a spec's lists.
+//! Builds a spec's lists from a document's sections.
 
 use specprobe_types::text::Language;
 use specprobe_types::{Criterion, Item, Spec, Task};
@@ -10,15 +10,15 @@ use super::{tasks, wording};
 
 const REQUIREMENTS: [Topic; 2] = [Topic::Requirement, Topic::Requirements];
 
-/// In bytes. A requirement's name is repeated on each of its statements.
+/// The maximum bytes in a requirement's name, which is repeated on each of its statements.
 const LONGEST_NAME: usize = 300;
 
-/// All but the title and the goal.
+/// Reads every field of a spec except the title and the goal.
 pub fn read(outline: &Outline) -> Spec {
     let mut acceptance = stated_criteria(outline);
     let mut limits = vec![Topic::Constraints, Topic::NonGoals, Topic::Assumptions];
     let requirements = || outline.about(&REQUIREMENTS).flat_map(requirements);
-    // With no criteria of its own, a document is accepted by what it requires.
+    // If a document states no acceptance criteria, its requirements are used instead.
     if acceptance.is_empty() && requirements().next().is_some() {
         acceptance = requirements().map(|item| Criterion::new(item.text, item.line)).collect();
     } else {
@@ -68,7 +68,7 @@ fn stated_criteria(outline: &Outline) -> Vec<Criterion> {
         _ => Vec::new(),
     };
     let mut stated: Vec<_> = outline.sections.iter().zip(nexts).flat_map(criteria).collect();
-    // Among requirements that label their criteria, one may simply list its own.
+    // Even if other requirements label their criteria, one may just list its scenarios.
     if !stated.is_empty() {
         let listed = outline.about(&[Topic::Requirement]).flat_map(|section| statements::all(&section.blocks));
         stated.extend(listed.filter(|it| !it.is_prose && it.is_scenario()).map(criterion));
@@ -77,7 +77,7 @@ fn stated_criteria(outline: &Outline) -> Vec<Criterion> {
     stated
 }
 
-/// Whether it is a heading among the criteria with nothing below it, and so a criterion itself.
+/// Returns whether a section is an empty heading under the criteria, and so is a criterion itself.
 fn is_bare_heading(section: &Section, next: Option<&Section>) -> bool {
     let is_last_word = next.is_none_or(|next| next.level.is_some() && next.level <= section.level);
     let names_nothing =
@@ -89,7 +89,7 @@ fn is_bare_heading(section: &Section, next: Option<&Section>) -> bool {
         && names_nothing
 }
 
-/// A scenario that only tells a story, away from requirements and criteria, is not one.
+/// Converts a scenario to a criterion, unless it has no outcome and is outside the requirements and criteria.
 fn scenario(section: &Section) -> Option<Criterion> {
     let text = statements::whole(section);
     let is_expected =
@@ -136,14 +136,14 @@ fn constraints(section: &Section) -> Vec<Item> {
     }
 }
 
-/// Prose counts only if it obliges.
+/// Returns a section's requirements. Prose is included only if it states an obligation.
 fn requirements(section: &Section) -> Vec<Item> {
     let is_name = |name: &String| section.topic == Some(Topic::Requirement) && (1..=LONGEST_NAME).contains(&name.len());
     let name = Some(topics::own_name(&section.heading)).filter(is_name);
     let counts = |it: &Statement| !it.is_prose || it.number.is_some() || it.is_scenario() || wording::obliges(&it.text);
     let named = |item: Item| Item { name: item.name.or_else(|| name.clone()), ..item };
     let mut required = Vec::<Item>::new();
-    // Whether the last sentence ended in "shall:", which the list below it completes.
+    // Whether the last sentence ended with a colon, as in "shall:", so that the list below completes it.
     let mut is_open = false;
     for statement in statements::all(&section.blocks) {
         match required.last_mut() {

@@ -1,13 +1,13 @@
-//! The passage of a document that best says what the work is for.
+//! Finds the passage of a document that best states its goal.
 
 use super::outline::{Outline, Section};
 use super::statements::{self, Statement};
 use super::topics::{self, Topic};
 use super::wording;
 
-/// In bytes. A goal takes whole statements until it has this many.
+/// Whole statements are added to a goal until it has this many bytes.
 const ENOUGH: usize = 400;
-/// In bytes. A shorter request is a remark such as "do it", or a reference.
+/// The minimum bytes in a request. A shorter one is a remark such as "do it", or a reference.
 const SHORTEST_REQUEST: usize = 24;
 
 pub fn of(outline: &Outline, description: Option<String>) -> Option<String> {
@@ -21,7 +21,7 @@ pub fn of(outline: &Outline, description: Option<String>) -> Option<String> {
         .or_else(|| outline.sections.iter().find_map(unlabelled))
 }
 
-/// From the first of these topics that has any text. A single requirement's goal is not the document's.
+/// Returns the opening text of the first of `topics` that has any. The goal of a single requirement is skipped.
 pub fn opening(outline: &Outline, topics: &[Topic]) -> Option<String> {
     let is_general = |section: &&Section| {
         let describes_one = section.parent == Some(Topic::Requirements) && section.level.is_none();
@@ -34,7 +34,7 @@ pub fn opening(outline: &Outline, topics: &[Topic]) -> Option<String> {
     topics.iter().find_map(about)
 }
 
-/// Spec Kit records the words that started the spec under an `**Input**` label.
+/// Returns the original request, which Spec Kit records under an `**Input**` label.
 fn request(outline: &Outline) -> Option<String> {
     let section =
         outline.about(&[Topic::Input]).find(|section| section.level.is_none() && !section.heading.is_empty())?;
@@ -49,7 +49,7 @@ fn request(outline: &Outline) -> Option<String> {
     (said >= SHORTEST_REQUEST).then(|| text.into())
 }
 
-/// Prose under no known heading, without fields such as `**Status**: Draft`.
+/// Returns the prose of a section with no known topic, skipping fields such as `**Status**: Draft`.
 fn unlabelled(section: &Section) -> Option<String> {
     let is_field = |text: &str| {
         wording::plain(text).split_once([':', '：']).is_some_and(|(name, _)| name.len() < SHORTEST_REQUEST)
@@ -62,7 +62,7 @@ fn story(outline: &Outline) -> Option<String> {
     outline.about(&[Topic::UserStory, Topic::Story]).find_map(|section| passage(statements::all(&section.blocks)))
 }
 
-/// An OpenSpec change without its proposal has only its requirements to go by.
+/// Builds a goal from the requirements, which are all that an OpenSpec change without a proposal has.
 fn requirements(outline: &Outline) -> Option<String> {
     let summary = |section: &Section| {
         let first = statements::all(&section.blocks).into_iter().next().map(|statement| statement.text);
@@ -84,7 +84,7 @@ fn passage(statements: Vec<Statement>) -> Option<String> {
 fn join(texts: impl Iterator<Item = String>) -> Option<String> {
     let mut joined = String::new();
     for text in texts.filter(|text| !text.is_empty()) {
-        // A text that ends in a colon is only the start of something.
+        // Text that ends in a colon is incomplete, so keep going.
         if joined.len() >= ENOUGH && !joined.ends_with(":\n") {
             break;
         }

@@ -1,17 +1,17 @@
-//! Blocks → sections, each with the topic that its own heading or an enclosing one gives it.
+//! Groups blocks into sections. Each gets a topic from its own heading or an enclosing one.
 
 use super::blocks::{Block, BlockKind};
 use super::topics::{self, Topic};
 use super::wording;
 
 pub struct Section {
-    /// Its heading or label; empty where a heading's text goes on after a label's.
+    /// The heading or label. It is empty if the section resumes a heading's text after a labelled part.
     pub heading: String,
     pub line: u32,
-    /// Nothing for a label.
+    /// The heading level, or `None` for a label.
     pub level: Option<u8>,
     pub topic: Option<Topic>,
-    /// The topic of the section around it.
+    /// The topic of the enclosing section.
     pub parent: Option<Topic>,
     pub blocks: Vec<Block>,
 }
@@ -56,15 +56,15 @@ struct Builder {
     sections: Vec<Section>,
     /// The enclosing headings' levels and topics.
     headings: Vec<(u8, Option<Topic>)>,
-    /// Set inside a list item that is a label: its depth.
+    /// The depth of the enclosing list item, if that item is a label.
     label: Option<usize>,
-    /// Whether labels are, for now, groups within a label of acceptance criteria.
+    /// Whether labels are currently subgroups within an acceptance criteria label.
     grouped: bool,
-    /// Inside a table that has a column of acceptance criteria.
+    /// Whether the current block is in a table that has a column of acceptance criteria.
     in_table: bool,
 }
 
-/// The topic of a section that names `own`, below one about `parent`.
+/// Returns the topic of a section whose heading names `own`, inside a section about `parent`.
 fn within(parent: Option<Topic>, own: Option<Topic>) -> Option<Topic> {
     use Topic::*;
     match (parent, own) {
@@ -77,7 +77,7 @@ fn within(parent: Option<Topic>, own: Option<Topic>) -> Option<Topic> {
             parent
         }
         (Some(Tasks), Some(Acceptance)) => Some(Verification),
-        // What one function takes and returns is not the spec's input and output.
+        // A function's parameters and return value are not the spec's input and output.
         (Some(_), Some(Input | Output)) => parent,
         _ => own.or(parent),
     }
@@ -98,7 +98,7 @@ impl Builder {
 
     fn heading(&mut self, level: u8, block: Block) {
         self.headings.retain(|&(outer, _)| outer < level);
-        // Below `## Acceptance criteria`, `### Summary` and `### Risks` are about those parts of the work.
+        // Below `## Acceptance criteria`, headings such as `### Summary` and `### Risks` only group the criteria.
         let groups_criteria = |own: &Topic| {
             use Topic::*;
             matches!(self.headings.last(), Some((2.., Some(Acceptance))))
@@ -152,7 +152,7 @@ impl Builder {
         }
     }
 
-    /// What follows the label of an item such as `- Acceptance: text`, outside a list of criteria or of tasks.
+    /// Returns the text after the label in an item such as `- Acceptance: text`, outside a list of criteria or tasks.
     fn criteria_item(&self, item: &str) -> Option<String> {
         let item = wording::plain(item);
         let (label, rest) = item.split_once([':', '：']).unwrap_or((&item, ""));
@@ -160,7 +160,7 @@ impl Builder {
         (is_label && (!self.is_in_list() || rest.is_empty())).then(|| rest.trim().into())
     }
 
-    /// Whether the present section already lists criteria or tasks, or is known to list neither.
+    /// Returns whether the current section already lists criteria or tasks, or is known to list neither.
     fn is_in_list(&self) -> bool {
         self.sections
             .last()

@@ -1,4 +1,4 @@
-//! A section's blocks → statements: each list item with its details, each table row, each whole scenario.
+//! Converts a section's blocks to statements: one per list item with its details, per table row, or per scenario.
 
 use specprobe_types::text::Language;
 
@@ -8,22 +8,22 @@ use super::topics::{self, Topic};
 use super::wording::{self, StepKeyword};
 use crate::typed::list_item;
 
-/// Columns that number or track a row, and so change while its meaning does not.
+/// Columns that number or track a row. They are dropped because they change while the row's meaning does not.
 const BOOKKEEPING: [&str; 14] =
     ["", "#", "id", "no", "no.", "ac", "status", "done", "priority", "编号", "序号", "状态", "优先级", "完成"];
-/// In bytes. A longer lead is not repeated on each of its items.
+/// The maximum bytes in a list's lead-in for it to be repeated on each item.
 const LONGEST_LEAD: usize = 100;
-/// In bytes, since it too is repeated.
+/// The maximum bytes in a background, which is repeated on each scenario.
 const LONGEST_BACKGROUND: usize = 1000;
 /// Deeper items are indented no further.
 const DEEPEST: usize = 8;
 
 pub struct Statement {
-    /// A positional label that was taken off the text.
+    /// A positional label, such as `SC-001`, that was removed from the text.
     pub number: Option<String>,
     pub text: String,
     pub line: u32,
-    /// A paragraph, which beside a list may only be a remark on it.
+    /// Whether this is a paragraph. Next to a list, a paragraph may be only a remark.
     pub is_prose: bool,
 }
 
@@ -48,7 +48,7 @@ impl Statement {
         Self { number: Some(number.into()), text: rest.into(), ..self }
     }
 
-    /// What is struck out no longer applies.
+    /// Returns `false` for a statement that is struck out, blank, or only says "none".
     fn says_something(&self) -> bool {
         let word = self.text.trim_matches(|c: char| !c.is_alphanumeric());
         !self.text.starts_with("~~")
@@ -61,7 +61,7 @@ impl Statement {
     }
 }
 
-/// Every statement, in order.
+/// Returns every statement, in order.
 pub fn all(blocks: &[Block]) -> Vec<Statement> {
     let mut statements = pieces(blocks);
     let listed = || {
@@ -72,7 +72,7 @@ pub fn all(blocks: &[Block]) -> Vec<Statement> {
     fn dotted(statement: &Statement) -> Option<(&str, &str)> {
         wording::number(&statement.text, true)?.0.rsplit_once('.')
     }
-    // `2.1` and `2.2` count; `1.5 seconds` and `2.5 MB` do not.
+    // `2.1` and `2.2` are numbering; `1.5 seconds` and `2.5 MB` are not.
     let counts = |(first, second): (&Statement, &Statement)| match (dotted(first), dotted(second)) {
         (Some((group, last)), Some((next_group, _))) => group == next_group || last == "1",
         _ => false,
@@ -85,7 +85,7 @@ pub fn all(blocks: &[Block]) -> Vec<Statement> {
     join_steps(statements)
 }
 
-/// The statements of a list, without the remarks around it; where there is no list, the prose.
+/// Returns the statements of a list without the remarks around it, or the prose if there is no list.
 pub fn listed(section: &Section) -> Vec<Statement> {
     let statements = all(&section.blocks);
     let is_listed =
@@ -117,7 +117,7 @@ pub fn listed(section: &Section) -> Vec<Statement> {
     kept
 }
 
-/// A section as one text, under its name.
+/// Returns a whole section as one text, starting with its name.
 pub fn whole(section: &Section) -> String {
     let line = |block: &Block| match &block.kind {
         BlockKind::Item(0) | BlockKind::Paragraph => Statement::new(&block.text, 0, false).text,
@@ -156,7 +156,7 @@ fn pieces(blocks: &[Block]) -> Vec<Statement> {
                     && cells[1..].iter().all(|cell| matches!(wording::checkbox(cell), Some((_, "")))) => {}
             (BlockKind::Row(cells), _) => pieces.push(row(header, cells, block.line)),
             (BlockKind::Code, _) if is_gherkin(&block.text) => pieces.extend(fenced_scenarios(block)),
-            // A list that was indented too far, or pasted between fences.
+            // A list that was indented too far, or pasted into a code fence.
             (BlockKind::Code, _) if blocks.len() == 1 && block.text.lines().all(|line| list_item(line).is_some()) => {
                 let items = block.text.lines().filter_map(list_item);
                 pieces.extend(items.map(|item| Statement::new(item, block.line, false)));
@@ -168,7 +168,7 @@ fn pieces(blocks: &[Block]) -> Vec<Statement> {
     pieces
 }
 
-/// Whether an item only heads the checkboxes or numbered statements below it.
+/// Returns whether an item is only a heading for the checkboxes or numbered statements below it.
 fn groups(item: &Block, depth: usize, next: &Block) -> bool {
     let is_marked = |block: &Block| {
         wording::checkbox(&block.text).is_some() || wording::number(&wording::plain(&block.text), false).is_some()
@@ -207,7 +207,8 @@ fn is_gherkin(code: &str) -> bool {
         && !code.lines().any(|line| ["fi", "end"].contains(&line.trim()))
 }
 
-/// A scenario starts at its heading, or where the code has none, at the first step after an outcome.
+/// Extracts the scenarios from a code block. Each starts at its heading or, if there are no headings, at the first step
+/// after an outcome.
 fn fenced_scenarios(code: &Block) -> Vec<Statement> {
     let is_heading = |text: &str| topics::of_heading(text) == Some(Topic::Scenario) || text.starts_with("Scenario");
     let lines = code.text.lines().map(str::trim).zip(code.line + 1..);
@@ -232,15 +233,15 @@ fn fenced_scenarios(code: &Block) -> Vec<Statement> {
     scenarios
 }
 
-/// Steps that are written as separate items make one statement.
+/// Joins steps that are written as separate items into one statement.
 fn join_steps(statements: Vec<Statement>) -> Vec<Statement> {
     let mut joined = Vec::<Statement>::new();
-    // How far the scenario in the last statement has got.
+    // The last kind of step reached by the scenario in the previous statement.
     let mut reached = None;
     for statement in statements {
         let step = wording::step(&statement.text);
         let has_outcome = wording::has_outcome(&statement.text);
-        // After "WHEN it starts, nothing changes" comes a new statement, not an outcome.
+        // "WHEN it starts, nothing changes" already has its outcome, so what follows is a new statement.
         let awaits_outcome =
             || joined.last().is_some_and(|last| !last.text.trim_end_matches([',', '，']).contains([',', '，']));
         let goes_on = match (reached, step) {

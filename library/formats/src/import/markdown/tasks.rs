@@ -1,4 +1,4 @@
-//! Checklists → tasks.
+//! Converts checklists to tasks.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -19,15 +19,15 @@ static DEPENDENCY_REMARK: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"[(（\[](?:(?i-u:depends(?: on)?|blocked by)|依赖于?)[:： ]*([^)）\]]+)").expect("the pattern is valid")
 });
 
-/// Every checkbox item of a `tasks.md`, with the notes below it, such as `Blocked:` and `Result:`.
+/// Parses every checkbox item of a `tasks.md`, with the notes below it, such as `Blocked:` and `Result:`.
 pub fn tasks(text: &str) -> Vec<Task> {
     from_blocks(blocks::parse(text).iter(), false)
 }
 
-/// A `plain` list has no checkboxes, so each of its outermost items is a pending task.
+/// Extracts tasks from list items. A `plain` list has no checkboxes, so each top-level item is a pending task.
 pub(super) fn from_blocks<'a>(blocks: impl Iterator<Item = &'a Block>, plain: bool) -> Vec<Task> {
     let mut tasks = Vec::<Task>::new();
-    // The tasks that enclose the present item, with their depths.
+    // The tasks that enclose the current item, with their depths.
     let mut enclosing = Vec::<(usize, usize)>::new();
     for block in blocks {
         let BlockKind::Item(depth) = block.kind else { continue };
@@ -71,7 +71,8 @@ fn words(text: &str) -> Vec<String> {
     words.filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
-/// Dependencies are written in prose, so they count only if every word is a task's id or joins two of them.
+/// Resolves dependencies to task ids. They are written in prose, so they count only if every word is a task id or a
+/// connective such as "and".
 fn resolve_dependencies(tasks: &mut [Task]) {
     if tasks.iter().all(|task| task.depends_on.is_empty()) {
         return;
@@ -85,7 +86,7 @@ fn resolve_dependencies(tasks: &mut [Task]) {
     tasks.iter_mut().zip(resolved).for_each(|(task, ids)| task.depends_on = ids);
 }
 
-/// A task with no number, or with another's, is named by its position.
+/// Gives a positional id to each task whose number is missing or duplicated.
 fn identify(tasks: &mut [Task]) {
     let mut taken = HashSet::new();
     for (task, position) in tasks.iter_mut().zip(1..) {

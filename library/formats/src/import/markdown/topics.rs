@@ -1,21 +1,21 @@
-//! What a heading or a label says that its section is about.
+//! Classifies a section's topic from its heading or label.
 
 use super::wording;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Topic {
-    /// Work logs, removed requirements and boilerplate: nothing below them counts.
+    /// Work logs, removed requirements and boilerplate. Everything below them is ignored.
     Log,
     Acceptance,
-    /// One criterion, whatever its section holds.
+    /// A section that is a single criterion, whatever it contains.
     Scenario,
-    /// What stands in for acceptance criteria where there are none.
+    /// A fallback for acceptance criteria if there are none.
     Verification,
     /// One risk, with its likelihood and remedy.
     Risk,
-    /// One of several.
+    /// A single requirement among several.
     Requirement,
-    /// One of several.
+    /// A single user story among several.
     UserStory,
     Requirements,
     Constraints,
@@ -30,11 +30,11 @@ pub enum Topic {
     Summary,
     Story,
     Background,
-    /// Known to be none of the others.
+    /// A known heading that is none of the above.
     Aside,
 }
 
-/// Headings that go on with a number or a name: `Scenario: Empty cart`, `需求 2`.
+/// Headings that are followed by a number or a name: `Scenario: Empty cart`, `需求 2`.
 const SINGLE: &[(Topic, &[&str])] = &[
     (
         Topic::Scenario,
@@ -90,7 +90,7 @@ const VOCABULARY: &[(Topic, &[&str])] = &[
     ]),
 ];
 
-/// In bytes. A longer heading is a sentence, and only mentions its words.
+/// The maximum bytes in a heading that names a topic. A longer one is a sentence that only mentions the words.
 const LONGEST_NAME: usize = 48;
 
 pub fn of_heading(heading: &str) -> Option<Topic> {
@@ -117,7 +117,7 @@ pub fn of_heading(heading: &str) -> Option<Topic> {
     VOCABULARY.iter().find(|(_, patterns)| patterns.iter().any(matches)).map(|&(topic, _)| topic)
 }
 
-/// Struck out, or ending in a remark such as `(removed)`.
+/// Returns whether a heading is struck out or ends in a remark such as `(removed)`.
 fn is_withdrawn(heading: &str) -> bool {
     const REMARKS: [&str; 9] =
         ["removed", "withdrawn", "dropped", "cancelled", "obsolete", "已废弃", "已删除", "已移除", "已取消"];
@@ -125,14 +125,14 @@ fn is_withdrawn(heading: &str) -> bool {
     heading.starts_with("~~") || remark.is_some_and(|(_, remark)| REMARKS.contains(&remark))
 }
 
-/// Whether a heading turns the items below it round, as `Must not` does.
+/// Returns whether a heading negates the items below it, as `Must not` does.
 pub fn forbids(heading: &str) -> bool {
     ["must not", "shall not", "should not", "do not", "never", "禁止", "禁止事项", "禁止项", "不得", "不允许"]
         .iter()
         .any(|words| heading.eq_ignore_ascii_case(words))
 }
 
-/// Whether a heading of requirements says that they are the work's. A bare "Requirements" may list what to install.
+/// Returns whether a requirements heading is clearly about the work. A bare "Requirements" may list what to install.
 pub fn names_demands(heading: &str) -> bool {
     let heading = heading.to_lowercase();
     ["technical", "functional", "business", "product", "feature", "需求", "功能"]
@@ -140,19 +140,20 @@ pub fn names_demands(heading: &str) -> bool {
         .any(|word| heading.contains(word))
 }
 
-/// A quick test, for lines that [`names_criteria`] could not hold for.
+/// A quick test that rules out lines for which [`names_criteria`] cannot be true.
 pub fn mentions_acceptance(line: &str) -> bool {
     ["cceptance", "CCEPTANCE", "验收"].iter().any(|word| line.contains(word))
 }
 
-/// Stricter than [`of_heading`], since a list item may well mention acceptance in passing.
+/// Returns whether a label names acceptance criteria. It is stricter than [`of_heading`], since a list item may mention
+/// acceptance in passing.
 pub fn names_criteria(label: &str) -> bool {
     ["acceptance", "acceptance criteria", "验收", "验收标准", "验收条件"]
         .iter()
         .any(|name| label.trim().eq_ignore_ascii_case(name))
 }
 
-/// `Scenario 2: Empty cart` → `Empty cart`.
+/// Strips a heading's keyword and number, so `Scenario 2: Empty cart` becomes `Empty cart`.
 pub fn own_name(heading: &str) -> String {
     let heading = wording::plain(heading);
     let start = without_numbering(&heading);
@@ -170,7 +171,7 @@ fn without_numbering(heading: &str) -> &str {
     }
 }
 
-/// The name, where `heading` is the keyword, then a number or a colon, then the name.
+/// Returns the name from a heading of the form keyword, number or colon, name.
 fn after_keyword<'a>(heading: &'a str, keyword: &str) -> Option<&'a str> {
     let (start, written) = heading.split_at_checked(keyword.len())?;
     let rest = start.eq_ignore_ascii_case(keyword).then_some(written)?.trim_start_matches([' ', '-', '#']);

@@ -1,4 +1,4 @@
-//! Markdown as it is typed with a Chinese keyboard, or pasted from a page or a word processor.
+//! Repairs Markdown that was typed with a Chinese keyboard, or pasted from a web page or a word processor.
 
 use std::sync::LazyLock;
 
@@ -8,7 +8,8 @@ use specprobe_types::text::is_han;
 use super::{topics, wording};
 use crate::typed::{line_in_one_of, list_item};
 
-/// A heading that Markdown takes for text: its name, and what follows on its line. Only the last form has no marks.
+/// Matches a heading that Markdown would treat as text, capturing its name and the rest of the line. Only the last form
+/// has no markers.
 static TYPED_HEADING: LazyLock<Regex> = LazyLock::new(|| {
     line_in_one_of(&[
         r"(?:<details>)?<(?:h[1-6]|summary)[^>]*>(?:<b>)?([^<]+)(?:</b>)?</(?:h[1-6]|summary)>()",
@@ -17,10 +18,10 @@ static TYPED_HEADING: LazyLock<Regex> = LazyLock::new(|| {
         r"#*([^#*|>:：`\-\[][^:：]*)[:：]?(.*)",
     ])
 });
-/// In bytes.
+/// The maximum length of such a heading, in bytes.
 const LONGEST_HEADING: usize = 40;
 
-/// Rewrites the list and heading marks that Markdown would take for text. Every line stays where it is.
+/// Rewrites list and heading markers that Markdown would treat as text. Line numbers are preserved.
 pub fn to_markdown(text: &str) -> String {
     let text = text.replace('\u{a0}', " ");
     let mut is_code = false;
@@ -29,7 +30,7 @@ pub fn to_markdown(text: &str) -> String {
         !is_code
     };
     let lines: Vec<_> = text.lines().zip(text.lines().map(is_text)).collect();
-    // Elsewhere, a line such as `一、背景` or `Tasks` is as likely an item as a heading.
+    // Do this only if the criteria have such a heading. Otherwise `一、背景` or `Tasks` is as likely to be an item.
     let heads_criteria = |line: &str| {
         topics::mentions_acceptance(line)
             && !line.trim_end().ends_with([':', '：'])
@@ -64,7 +65,7 @@ fn typed_heading(line: &str) -> Option<(&str, &str)> {
     (name.len() <= LONGEST_HEADING && !is_item).then_some((name.trim(), rest.trim()))
 }
 
-/// A heading in the style of that of the criteria may have any name.
+/// The style of a typed heading. One in the same style as the criteria's heading may have any name.
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
     Html,
@@ -84,7 +85,7 @@ fn style(line: &str) -> Style {
     }
 }
 
-/// The mark that a line should have, and the text after the one that it has.
+/// Returns the Markdown marker that a line should have, and the text after its current marker.
 fn mark(line: &str) -> Option<(&str, &str)> {
     let heading = line.trim_start_matches('#');
     if heading.len() < line.len() {

@@ -1,20 +1,20 @@
-//! What can open a line of a spec: a label, a number, a checkbox, or a step's keyword.
+//! Parses the start of a line in a spec: a label, a number, a checkbox, or a step keyword.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 use specprobe_types::TaskStatus;
 
-/// In bytes.
+/// The maximum length of a label, in bytes.
 pub const LONGEST_LABEL: usize = 160;
 
-/// In bytes, with the closing bracket.
+/// The maximum length of a checkbox's mark in bytes, including the closing bracket.
 const LONGEST_MARK: usize = 9;
 
-/// What people tick a line off with, in place of a checkbox.
+/// Symbols that people use instead of a checkbox.
 pub const TICKS: [char; 6] = ['✅', '☑', '✔', '☐', '⬜', '□'];
 
-/// `**Goal**: text`, `**Goal:** text`, `**Goal**` or `Goal:` → the label and the text after it.
+/// Splits `**Goal**: text`, `**Goal:** text`, `**Goal**` or `Goal:` into the label and the text after it.
 pub fn label(text: &str) -> Option<(&str, &str)> {
     let Some(bold) = text.strip_prefix("**") else {
         let label = text.trim_end().strip_suffix([':', '：'])?;
@@ -34,7 +34,7 @@ pub fn label(text: &str) -> Option<(&str, &str)> {
     }
 }
 
-/// Without the bold marks, except inside code.
+/// Removes bold markers, except inside code.
 pub fn plain(text: &str) -> String {
     let parts = text.split('`').enumerate();
     let parts: Vec<_> =
@@ -42,7 +42,7 @@ pub fn plain(text: &str) -> String {
     parts.join("`").trim().into()
 }
 
-/// A checkbox's state, and the text after it.
+/// Parses a checkbox, and returns its state and the text after it.
 pub fn checkbox(text: &str) -> Option<(TaskStatus, &str)> {
     let inside = text.strip_prefix('[')?;
     let (mark, _) = inside[..inside.floor_char_boundary(LONGEST_MARK)].split_once(']')?;
@@ -53,7 +53,7 @@ pub fn checkbox(text: &str) -> Option<(TaskStatus, &str)> {
         ['x' | 'X' | '✓' | '✔' | '√' | '✅' | '☑'] => TaskStatus::Done,
         ['-' | '~' | '/'] => TaskStatus::InProgress,
         ['!'] => TaskStatus::Blocked,
-        // Teams have marks of their own. Whatever one means, it does not say that the task is done.
+        // Teams have their own marks. An unknown one is never taken to mean that the task is done.
         [other] if rest.starts_with(' ') && (!other.is_alphanumeric() || is_followed_by_task()) => TaskStatus::Pending,
         _ => return None,
     };
@@ -70,14 +70,14 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
-/// A positional label such as `SC-001`, and the text after it. `1.2` is one only where `bare` numbers are expected.
+/// Splits off a positional label such as `SC-001`, and returns it with the rest. `1.2` counts only if `bare` is set.
 pub fn number(text: &str, bare: bool) -> Option<(&str, &str)> {
     let found = NUMBER.captures(text)?;
     let number = found.get(1).or(found.get(2)).or(found.get(3).filter(|_| bare))?;
     Some((number.as_str(), text[found.get(0)?.end()..].trim_start()))
 }
 
-/// Whether a label only counts its statement, as `SC-001` does. `P95` and `Q1` say what the statement is about.
+/// Returns whether a label only numbers its statement, like `SC-001`. `P95` and `Q1` are part of the meaning.
 pub fn is_positional(number: &str) -> bool {
     let letters = number.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').trim_end_matches('-');
     !["P", "Q", "H", "V", "FY", "UTF", "ISO", "RFC", "HTTP", "SHA", "TLS", "GPT", "TOP"].contains(&letters)
@@ -99,7 +99,7 @@ const STEPS: [(StepKeyword, &[&str]); 4] = [
     (StepKeyword::And, &["and", "but", "or", "并且", "而且", "且", "但是"]),
 ];
 
-/// The kind of step that plain text opens with.
+/// Returns the kind of step that plain text starts with, if any.
 pub fn step(text: &str) -> Option<StepKeyword> {
     let opens = |word: &&str| {
         let Some((start, rest)) = text.split_at_checked(word.len()) else { return false };
@@ -113,7 +113,7 @@ pub fn step(text: &str) -> Option<StepKeyword> {
     STEPS.iter().find(|(_, words)| words.iter().any(opens)).map(|&(step, _)| step)
 }
 
-/// Whether text says what follows from its condition.
+/// Returns whether text states the outcome of its condition.
 pub fn has_outcome(text: &str) -> bool {
     has_word(text, &["then", "shall"], &["那么", "则 ", "，则"])
 }
@@ -123,7 +123,7 @@ fn has_word(text: &str, english: &[&str], chinese: &[&str]) -> bool {
     text.split(|c: char| !c.is_ascii_alphabetic()).any(is_listed) || chinese.iter().any(|word| text.contains(word))
 }
 
-/// Whether it demands something, or allows it in so many words.
+/// Returns whether text requires something or explicitly allows it.
 pub fn obliges(text: &str) -> bool {
     demands(text) || has_word(text, &["should"], &["应", "需要"]) || text.contains("MAY")
 }
@@ -132,13 +132,13 @@ pub fn demands(text: &str) -> bool {
     has_word(text, &["shall", "must"], &["必须", "不得", "禁止"])
 }
 
-/// Whether it speaks of the criteria themselves: "All of these must hold".
+/// Returns whether text is about the criteria themselves, as in "All of these must hold".
 pub fn is_preamble(text: &str) -> bool {
     let english = ["criteria", "conditions", "true", "hold", "met", "meet", "pass", "satisfy", "satisfied", "complete"];
     has_word(text, &english, &["满足", "通过", "验收", "标准"])
 }
 
-/// Whether it only sends the reader elsewhere, as "(see the scenarios above)" and "Covered by these scenarios:" do.
+/// Returns whether text only refers elsewhere, as in "(see the scenarios above)" or "Covered by these scenarios:".
 pub fn only_refers(text: &str) -> bool {
     static POINTER: LazyLock<Regex> = LazyLock::new(|| {
         let place = r"above|below|scenarios?|sections?|requirements?|criteria|§|\.md|(?:AC|FR|SC)-?[0-9]";
@@ -151,7 +151,7 @@ pub fn only_refers(text: &str) -> bool {
     POINTER.is_match(text) && !demands(text) && !has_outcome(text)
 }
 
-/// Whether the items below mean something else without this lead, as those below "The report must not:" do.
+/// Returns whether a lead-in changes the meaning of the items below it, as "The report must not:" does.
 pub fn binds(lead: &str) -> bool {
     let lead = lead.trim_end_matches([':', '：']);
     let last_clause = lead.rsplit(['.', ',', ';', '。', '，', '；']).next().unwrap_or_default();
@@ -160,7 +160,7 @@ pub fn binds(lead: &str) -> bool {
     (forbids || obliges(last_clause)) && !is_preamble(lead)
 }
 
-/// Without the words that are struck out in its midst.
+/// Removes struck-out words from the middle of a text.
 pub fn unstruck(text: &str) -> String {
     static STRUCK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r" ?~~[^~`\n]+~~").expect("the pattern is valid"));
     if text.starts_with("~~") || !text.contains("~~") { text.into() } else { STRUCK.replace_all(text, "").into() }

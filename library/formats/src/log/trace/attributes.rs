@@ -1,12 +1,12 @@
-//! A span's attributes as one object with dotted keys, and the lists that conventions flatten into such keys.
+//! Converts a span's attributes to one object with dotted keys, and rebuilds the lists that were flattened into keys.
 
 use serde_json::{Map, Value};
 
-/// The last parts of keys whose values are the application's own JSON, which is left whole.
+/// The final key segments whose values are the application's own JSON, which is not flattened.
 const OPAQUE: [&str; 8] = ["value", "input", "output", "arguments", "result", "content", "json_schema", "metadata"];
-/// The parts of OpenInference's keys that only name the type of a list's item.
+/// The segments of OpenInference's keys that only name the type of a list item.
 const ITEM_TYPES: [&str; 5] = ["message", "message_content", "tool_call", "document", "tool"];
-/// No convention's keys have more parts.
+/// The maximum number of segments in a key. No convention uses more.
 const DEEPEST: usize = 12;
 
 /// Reads OTLP's list of keys with typed values.
@@ -35,7 +35,7 @@ pub(super) fn flattened(attributes: Value) -> Value {
     let mut flat = Map::new();
     let mut pending = vec![(String::new(), attributes)];
     while let Some((key, value)) = pending.pop() {
-        // `input` and `output` are groups at the top, and the application's own below it.
+        // `input` and `output` are groups at the top level, but hold the application's own JSON at deeper levels.
         let is_opaque = key.rsplit_once('.').is_some_and(|(_, last)| OPAQUE.contains(&last));
         match value {
             Value::Object(fields) if !is_opaque => {

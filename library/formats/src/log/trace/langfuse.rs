@@ -1,4 +1,4 @@
-//! Langfuse's observations and traces, as its API, its web page and its scheduled exports give them.
+//! Reads Langfuse observations and traces, as given by its API, its web page and its scheduled exports.
 
 use serde_json::Value;
 use specprobe_types::reply::string;
@@ -17,7 +17,7 @@ pub(super) fn is_observation(row: &Value) -> bool {
         && !first(row, START).is_null()
 }
 
-/// A trace may come without its observations, and is then known by fields that only Langfuse has.
+/// Returns whether a row is a Langfuse trace. One without its observations is recognized by Langfuse-specific fields.
 pub(super) fn is_trace(row: &Value) -> bool {
     let has = |key: &str| row.get(key).is_some();
     row["id"].is_string()
@@ -63,7 +63,7 @@ pub(super) fn observation(mut row: Value) -> Span {
     span
 }
 
-/// Returns a span for the trace itself, and its observations.
+/// Returns a span for the trace itself, followed by its observations.
 pub(super) fn trace(mut row: Value) -> impl Iterator<Item = Span> {
     let (input, output) = (content(&mut row, "input"), content(&mut row, "output"));
     let trace = string(&row["id"]).unwrap_or_default();
@@ -74,11 +74,12 @@ pub(super) fn trace(mut row: Value) -> impl Iterator<Item = Span> {
     std::iter::once(whole).chain(observations.map(observation))
 }
 
-/// Adds a call's tokens and cost. Langfuse keeps no finish reason, so a reply that used all of its limit was cut off.
+/// Adds a call's tokens and cost. Langfuse stores no finish reason, so a reply that used its whole token limit is
+/// treated as cut off.
 pub(super) fn add_details(span: &mut Span, [tokens, cost, parameters]: [&Value; 3]) {
     let (counts, parameters) = (embedded(tokens), embedded(parameters));
     let counted = reply::usage(&counts);
-    // Its server takes tokens that have a price of their own out of the plain counts, and lists them beside those.
+    // Langfuse subtracts separately priced tokens from the plain counts and lists them apart, so add them back.
     let with_details = |plain: u64, side: &str| {
         let details = counts
             .as_object()
@@ -97,7 +98,7 @@ pub(super) fn add_details(span: &mut Span, [tokens, cost, parameters]: [&Value; 
     }
 }
 
-/// Takes an input or an output. Some exports write even a text as JSON, and nothing as the empty text.
+/// Takes an input or an output. Some exports write even plain text as JSON, and a missing value as an empty string.
 fn content(row: &mut Value, key: &str) -> Value {
     match take(row, key) {
         Value::String(text) if text.is_empty() || text == "null" => Value::Null,

@@ -1,4 +1,4 @@
-//! A trace's tool calls. One call may show in a model's reply, in a tool's span and in each later request.
+//! Collects a trace's tool calls. One call may appear in a model's reply, in a tool's span and in each later request.
 
 use specprobe_types::{Message, ToolCall};
 
@@ -6,12 +6,12 @@ use super::span::Span;
 use crate::log::json::embedded;
 use crate::table::cell_text;
 
-/// Each call once, in the order in which they were made.
+/// The distinct calls, in the order that they were made.
 #[derive(Default)]
 pub(super) struct Calls(Vec<Call>);
 
 struct Call {
-    /// What the model said as it made the call.
+    /// The text that the model sent with the call.
     words: String,
     call: ToolCall,
     result: Option<String>,
@@ -29,7 +29,7 @@ impl Calls {
         self.add(messages, 0);
     }
 
-    /// Adds what a tool did. Its call is new unless a model has made it.
+    /// Adds a tool span's result to the model's matching call, or as a new call if there is none.
     pub fn add_span(&mut self, span: &Span) {
         let result = span
             .error
@@ -78,7 +78,8 @@ impl Calls {
         self.0.into_iter().zip(1..).flat_map(turns).collect()
     }
 
-    /// A call in `messages` is one that is known already if it matches one from position `from` on.
+    /// Adds the calls and results in `messages`. A call that matches a known one at index `from` or later is not added
+    /// again.
     fn add(&mut self, messages: &[Message], mut from: usize) {
         let mut open = Vec::new();
         for message in messages {
@@ -98,7 +99,7 @@ impl Calls {
             if let Message::ToolResult { call_id, text } = message
                 && let Some(place) = open.iter().position(|(id, _)| call_id.is_empty() || *id == call_id)
             {
-                // What the model was told counts for more than what the tool's span says.
+                // The result that the model was sent takes precedence over the one in the tool's span.
                 self.0[open.remove(place).1].result = Some(text.clone());
             }
         }
