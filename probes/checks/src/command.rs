@@ -9,10 +9,10 @@ use specprobe_types::text::Language;
 pub struct Command {
     /// A shell line, which must succeed.
     pub run: String,
-    /// The JUnit file that it writes, or a folder of them. Without it, any that it writes are read.
+    /// The JUnit file that the command writes, or a folder of them. By default, any that it writes are read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub junit: Option<String>,
-    /// Cases in that file, by name or class, with `*` for any text; if any are named, they decide in place of the exit status.
+    /// Tests in that file, by name or class; `*` is a wildcard. If given, they decide instead of the exit status.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cases: Vec<String>,
 }

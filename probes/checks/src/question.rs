@@ -13,13 +13,13 @@ use crate::finding::Finding;
 pub struct Question {
     pub ask: String,
     pub expect: Expected,
-    /// A condition; where the judge finds that it does not hold, the probe is skipped.
+    /// A condition. If the judge finds that it does not hold, the probe is skipped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
     /// What the output is compared with. The judge is shown it, and has to quote the words that fail the output.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub against: Option<Basis>,
-    /// What `ask` is about, where specprobe chose its words. It then identifies the question, so they are free to change.
+    /// The requirement behind a generated question. It identifies the question, so the wording of `ask` can change.
     #[serde(skip)]
     requirement: Option<String>,
     /// A placeholder for which its case has no value.
@@ -34,7 +34,7 @@ impl PartialEq for Question {
     }
 }
 
-/// A part of a sample that a judge can hold the output against.
+/// A part of a sample that a judge can compare the output with.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {

@@ -19,7 +19,7 @@ pub struct Examples {
     /// Outputs that meet the whole criterion.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pass: Vec<Example>,
-    /// Outputs that break it.
+    /// Outputs that do not meet the criterion.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fail: Vec<Example>,
 }

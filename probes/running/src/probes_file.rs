@@ -25,7 +25,7 @@ const INTRODUCTION: &str = "\
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
-    /// The spec's id, where its file holds several.
+    /// The spec's id, if its file holds several specs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spec: Option<String>,
     /// The criterion's wording. When the spec no longer has it, this entry is stale.
@@ -36,7 +36,7 @@ pub struct Entry {
     /// A proposal, not used until it is accepted.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pending: bool,
-    /// With none, the entry only records an audit, and the criterion is probed from its wording.
+    /// If there are no probes, the entry only records an audit, and the probes are derived from the criterion's text.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub probes: Vec<Probe>,
     /// Outputs that should pass and fail, which `specprobe probes` runs through the checks.
@@ -57,7 +57,7 @@ enum Role {
 #[serde(deny_unknown_fields)]
 struct Header {
     format: u32,
-    /// Of the rest of the file as it was written, to tell whether it has been edited.
+    /// A checksum of the rest of the file as it was generated, used to detect edits.
     #[serde(default)]
     checksum: String,
 }
