@@ -1,11 +1,11 @@
-//! Asking a model for a reply that has no fault.
+//! Asks a model for a typed reply and validates it.
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use specprobe_messages::UiText;
 use specprobe_models::{AskError, Model, Request, ask_checked};
 
-/// Asks for a reply, and sends back what `fault` finds in it, a bounded number of times.
+/// Asks for a JSON reply. If `fault` finds a problem, the model is told and gets one more try.
 pub fn ask<T: DeserializeOwned + JsonSchema>(
     model: &dyn Model,
     request: Request,

@@ -1,4 +1,4 @@
-//! Taking the draft mark off a spec.
+//! Confirms a spec by removing its draft mark.
 
 use std::sync::LazyLock;
 
@@ -12,12 +12,12 @@ use crate::edit::splice::MapEditor;
 use crate::edit::{LockedFile, NativeSpec};
 use crate::words::pattern;
 
-/// The tag, with its line if it stands alone there.
+/// Matches the `@draft` tag, including its whole line if nothing else is on it.
 static DRAFT_TAG: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?im)^[ \t]*@draft[ \t]*\r?\n|^([ \t]*(?:@\S+[ \t]+)*)@draft[ \t]+|^([ \t]*@.*?)[ \t]+@draft(\r?)$")
 });
 
-/// Takes the draft mark out of the spec's file, and changes nothing else there.
+/// Removes the draft mark from the spec's file, and changes nothing else in it.
 pub fn confirm(loader: &Loader, spec: &Spec) -> Result<(), Problem> {
     let path = &spec.source.path;
     LockedFile::open(path, loader.encoding)?.change(|text| {

@@ -1,4 +1,4 @@
-//! The short prompt that shows a model its spec again before each turn.
+//! Builds the briefing: a short prompt that reminds a model of its spec before each turn.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -15,9 +15,9 @@ use crate::prompts;
 use crate::task::{self, status_name};
 use crate::words::{one_line, terms};
 
-/// How many inputs, outputs, criteria and risks are taken to bear on one task.
+/// The most inputs, outputs, criteria and risks, in all, that count as related to one task.
 const RELATED: usize = 10;
-/// How many finished tasks are named; the rest are counted.
+/// The most finished tasks to list by name. The rest are only counted.
 const DONE_NAMED: usize = 5;
 
 /// One agent's part of the contract.
@@ -31,12 +31,12 @@ pub enum View {
 
 #[derive(Default)]
 pub struct BriefingOptions<'a> {
-    /// The id of the task at hand; by default, the task that is next.
+    /// The id of the current task. It defaults to the next task.
     pub task: Option<&'a str>,
     pub view: Option<View>,
-    /// Offer the whole contract, and not only what bears on the task.
+    /// Whether to include the whole spec, rather than only what is related to the task.
     pub is_whole: bool,
-    /// The most tokens that the prompt should take, as estimated.
+    /// The prompt's budget, in estimated tokens.
     pub budget: Option<u64>,
 }
 
@@ -48,14 +48,14 @@ pub struct Briefing {
     pub task: Option<String>,
     pub view: Option<View>,
     pub tokens: u64,
-    /// How many lines the budget had no room for.
+    /// The number of lines that were dropped to meet the budget.
     pub left_out: usize,
-    /// Whether what is never dropped is already larger than the budget.
+    /// Whether the lines that are never dropped exceed the budget on their own.
     pub over_budget: bool,
     pub prompt: String,
 }
 
-/// The parts of the prompt, in the order of printing.
+/// The sections of the prompt, in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Section {
     Goal,
@@ -72,11 +72,11 @@ enum Section {
     Next,
 }
 
-/// Decides which lines a budget keeps. The first kinds are kept first.
+/// The order in which lines are kept under a budget, most important first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Priority {
     Always,
-    /// The current task's lessons and result, and the results that it builds on.
+    /// The current task's lessons and result, and the results of the tasks that it depends on.
     Own,
     Relevant,
     Progress,
@@ -90,7 +90,8 @@ struct Line {
     text: String,
 }
 
-/// Returns a fingerprint that changes when the contract does, and not when a task moves or the file is laid out anew.
+/// Returns a fingerprint of the spec's goal, inputs, outputs, constraints, risks and criteria. Moving a task or
+/// reformatting the file does not change it.
 pub fn version(spec: &Spec) -> String {
     let texts = |items: &[Item]| items.iter().map(Item::to_string).collect::<Vec<_>>();
     let criteria: Vec<_> = spec.acceptance.iter().map(|criterion| (&criterion.text, criterion.must)).collect();
@@ -98,12 +99,12 @@ pub fn version(spec: &Spec) -> String {
     text::fingerprint(serde_json::json!([spec.goal, lists, criteria]).to_string())[..8].into()
 }
 
-/// Returns who the model is meant to be, if the spec has a `role` key.
+/// Returns the role that the model should play, if the spec has a `role` key.
 pub fn role(spec: &Spec) -> Option<&str> {
     spec.extra.iter().find(|(key, _)| keys::recognise(key, &[&["role", "角色"]]).is_some())?.1.as_str()
 }
 
-/// Tells whether a text is a prompt that [`brief`] wrote.
+/// Returns whether a text is a prompt that [`brief`] wrote.
 pub(crate) fn is_briefing(text: &str) -> bool {
     let closing =
         |language| prompts::CONTEXT.fill(language, &[]).lines().last().is_some_and(|line| text.contains(line));
@@ -181,7 +182,8 @@ fn essentials(spec: &Spec, current: Option<&Task>, view: Option<View>, language:
     lines.map(|(section, text)| Line { section, priority: Priority::Always, text }).collect()
 }
 
-/// Returns a view's whole part of the spec or, without a view, what shares the most words with the task.
+/// Selects the lines on inputs, outputs, criteria and risks. A view gets its whole section. Without one, the items that
+/// share the most words with the task are chosen.
 fn contract(spec: &Spec, current: Option<&Task>, options: &BriefingOptions, language: Language) -> Vec<Line> {
     let view = options.view;
     let items = |section, items: &[Item]| items.iter().map(|item| (section, item.to_string(), false)).collect();
@@ -200,7 +202,7 @@ fn contract(spec: &Spec, current: Option<&Task>, options: &BriefingOptions, lang
 
     let topic = current.map(|task| terms(&task.name)).unwrap_or_default();
     let shared: Vec<HashSet<_>> = candidates.iter().map(|(_, text, _)| &terms(text) & &topic).collect();
-    // A word that most of the spec uses says little about one task.
+    // A word that many items use says little about one task, so it weighs less.
     let weight = |term: &String| (term.clone(), 1000 / shared.iter().filter(|set| set.contains(term)).count().max(1));
     let weights: HashMap<_, _> = topic.iter().map(weight).collect();
     let score = |index: usize| shared[index].iter().map(|term| weights[term]).sum::<usize>();
@@ -210,7 +212,7 @@ fn contract(spec: &Spec, current: Option<&Task>, options: &BriefingOptions, lang
 
     let line = |(index, (section, text, must)): (usize, (Section, String, bool))| {
         let is_relevant = must || ranked.contains(&index);
-        // The form of the result is what a long task forgets first, and with no task nothing narrows the spec.
+        // Outputs always stay, since their format is what a model forgets first. With no task, everything stays.
         let stays = options.is_whole || view.is_some() || section == Section::Outputs || current.is_none();
         (is_relevant || stays).then_some(Line {
             section,
@@ -280,7 +282,7 @@ fn dependencies<'a>(task: &'a Task, schedule: &'a Schedule) -> impl Iterator<Ite
     task.depends_on.iter().filter_map(|id| schedule.task(id))
 }
 
-/// Warns of the blocked tasks that come before the current one, where the spec does not say what depends on what.
+/// Warns that earlier tasks are blocked, if the spec lists no dependencies to show whether the current task needs them.
 fn doubt(spec: &Spec, current: &Task, language: Language) -> Option<String> {
     let earlier = spec.tasks.iter().take_while(|task| !std::ptr::eq(*task, current));
     let blocked: Vec<_> = earlier.filter(|task| task.status == TaskStatus::Blocked).map(|task| &*task.id).collect();

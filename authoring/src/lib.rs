@@ -1,4 +1,4 @@
-//! From a request to a spec, and a spec that steers a model.
+//! Turns a request into a spec, and uses a spec to steer a model.
 
 mod asking;
 pub mod chat;

@@ -1,4 +1,4 @@
-//! What changed between two versions of a spec, and putting an earlier one back.
+//! Compares versions of a spec, and restores an earlier one.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -29,11 +29,11 @@ pub enum RestoreError {
     Store(#[from] StoreError),
 }
 
-/// Where the text that was replaced can still be found.
+/// Where the text that a restore replaced can still be found.
 pub enum Replaced {
     Nothing,
     Version(u32),
-    /// A file beside the spec holds it, since it was no spec and could not be a version.
+    /// It is in a file beside the spec, since it was not a valid spec and so could not be stored as a version.
     Copy(PathBuf),
 }
 
@@ -86,7 +86,7 @@ fn fields(spec: &Spec) -> [(&'static str, Vec<String>); 13] {
     ]
 }
 
-/// Writes `wanted` into the file that `latest` was in, once what is there now is safe.
+/// Restores `wanted` into the file that held `latest`, after saving the file's current contents.
 pub fn restore(
     library: &Library,
     loader: &Loader,
@@ -124,7 +124,7 @@ fn put_back(text: &str, present: &Version, wanted: &Version, loader: &Loader) ->
         if let Some(after) = after {
             return Ok((format!("{before}{}{after}", ended(&wanted.text)), Replaced::Version(present.number)));
         }
-        // The file's other specs stay, and this one joins them again.
+        // The spec is no longer in the file. Keep the file's other specs and append this one.
         if loader.load(&present.path).iter().any(Result::is_ok) {
             return Ok((format!("{}---{}{}", ended(text), newline(text), wanted.text), Replaced::Nothing));
         }

@@ -1,4 +1,4 @@
-//! Small helpers for text, which treat English and Chinese alike.
+//! Text helpers that work for both English and Chinese.
 
 use std::collections::HashSet;
 
@@ -11,7 +11,7 @@ const COMMON: &[&str] = &[
     "should", "that", "the", "then", "this", "to", "we", "when", "will", "with",
 ];
 
-/// Returns the words that carry meaning, less their endings; for Chinese, each pair of neighbouring characters.
+/// Returns a text's terms: its stemmed words without stop words and, for Chinese, each pair of adjacent characters.
 pub fn terms(text: &str) -> HashSet<String> {
     let folded = fold(text);
     let words = folded.split(|c: char| !c.is_alphanumeric() || is_han(c));
@@ -35,7 +35,7 @@ pub fn newline(text: &str) -> &'static str {
     if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }
 }
 
-/// Compiles a pattern that is part of this crate.
+/// Compiles a regular expression that is written in this crate, and so is known to be valid.
 pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }

@@ -1,4 +1,4 @@
-//! The tools through which a model keeps its spec up to date and hands in its work.
+//! The tools with which a model updates its spec and submits its work.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -25,7 +25,7 @@ enum Call {
 }
 
 impl Action {
-    /// The error is for the model, so it is the same whatever the language of the interface.
+    /// Parses a tool call. The error goes to the model, so it is always in English.
     pub fn of(call: &ToolCall) -> Result<Self, String> {
         let arguments: Value = serde_json::from_str(&call.arguments).map_err(|cause| cause.to_string())?;
         let call = serde_json::from_value(json!({"name": call.name, "arguments": arguments}));
@@ -45,7 +45,7 @@ impl Action {
     }
 }
 
-/// Returns the last deliverable that a message hands in.
+/// Returns the last deliverable that a message submits.
 pub fn deliverable_in(message: &Message) -> Option<String> {
     message.tool_calls().iter().rev().find_map(|call| match Action::of(call) {
         Ok(Action::Deliver(text)) => Some(text),

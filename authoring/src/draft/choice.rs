@@ -1,4 +1,4 @@
-//! Reading which options a typed answer chooses.
+//! Parses a typed answer into the options that it chooses.
 
 use std::sync::LazyLock;
 
@@ -7,7 +7,8 @@ use specprobe_types::text::fold;
 
 use crate::words::pattern;
 
-/// Words of choosing, one or more options, words of agreement, and then perhaps a remark after a mark.
+/// Matches an answer such as "I'll take A and C please, but shorter": a lead-in, the options, polite words, and a
+/// remark after punctuation. Only the options are required.
 static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
     let lead = r"(?:(?:i(?:'d|'ll| will| would)? |let's )?(?:choose|pick|take|prefer|go with) |(?:我们?|那就?|就|还是|倾向于?|想|要|选择?|用) ?)*";
     let (option, joint) = (option(), r"(?: ?[,、+/&和与及跟] ?| and | )");
@@ -24,13 +25,14 @@ const ENGLISH_ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fift
 const CHINESE_ORDINALS: &str = "一二三四五六";
 
 pub struct Choice {
-    /// The places of the chosen options, counted from 0. Some may lie past the last one.
+    /// The zero-based indices of the chosen options. Some may be out of range.
     pub places: Vec<usize>,
-    /// The user's own words after them.
+    /// The user's own words after the options.
     pub remark: String,
 }
 
-/// One option, by its letter or its place. A bare digit is not one, since it may be the answer itself.
+/// Returns the pattern for one option, named by letter or by ordinal. A bare digit does not match, since it may be the
+/// answer itself.
 fn option() -> String {
     let ordinals = ENGLISH_ORDINALS.join("|");
     format!(
@@ -39,7 +41,7 @@ fn option() -> String {
     )
 }
 
-/// Returns `None` if the answer is in the user's own words. `count` is how many options there are.
+/// Parses an answer to a question with `count` options. Returns `None` if it is in the user's own words.
 pub fn read(typed: &str, count: usize) -> Option<Choice> {
     let folded = fold(typed).replace('’', "'");
     if ALL.is_match(&folded) {

@@ -15,28 +15,28 @@ use crate::words::one_line;
 
 /// The lint rule for a model's items that nobody has confirmed.
 const UNCONFIRMED: &str = "W004";
-/// The id of the one case that gives a draft's variables their values.
+/// The id of the draft's only case, which holds the values of its variables.
 const CASE: &str = "example";
 
 /// A draft, and the text of its file.
 pub struct Draft {
     pub spec: Spec,
-    /// What the model would still like to know.
+    /// Follow-up questions from the model.
     pub open_questions: Vec<InterviewQuestion>,
-    /// The criteria that were taken out because nobody could judge them.
+    /// The criteria that were removed because nobody could judge them.
     pub unjudgeable: Vec<String>,
     text: String,
 }
 
 impl Draft {
-    /// Makes a form of empty fields, each with a comment on what goes there.
+    /// Creates a blank form, with a comment on each field that says what belongs there.
     pub fn blank(request: &str) -> Self {
         let text = prompts::FORM.fill(Language::of(request), &[("goal", &scalar(request))]) + "\n";
         let spec = Spec { goal: request.into(), draft: true, ..Spec::default() };
         Self { spec, open_questions: Vec::new(), unjudgeable: Vec::new(), text }
     }
 
-    /// Copies the template with a new goal and its tasks not yet begun, and marks each item as inherited.
+    /// Copies the template with a new goal, resets its tasks, and marks each item as inherited.
     pub fn inherited(request: &str, template: &Spec) -> Self {
         let origin = Some(Origin::Template);
         let items = |items: &[Item]| items.iter().map(|item| Item { origin: origin.clone(), ..item.clone() }).collect();
@@ -70,9 +70,10 @@ impl Draft {
         Spec { system, prompt, messages, tools, reply_schema, ..Spec::default() }
     }
 
-    /// Marks a spec as a draft. `notes` go into the comment at the top of the file.
+    /// Marks a spec as a draft and writes its text. `notes` go into the comment at the top of the file.
     ///
-    /// The template's cases belong to the old goal. One new case gives the inherited variables their `values`.
+    /// The template's cases belong to the old goal, so they are replaced by one case that takes its values from
+    /// `values`.
     pub(super) fn of(mut spec: Spec, template: Option<&Spec>, notes: Vec<String>, values: &Vars) -> Self {
         spec.draft = true;
         let language = Language::of(&spec.goal);
@@ -93,13 +94,13 @@ impl Draft {
         Self { spec, open_questions: Vec::new(), unjudgeable: Vec::new(), text }
     }
 
-    /// Lists the variables that the user has yet to give a value.
+    /// Lists the variables that the user still has to fill in.
     pub fn unfilled(&self) -> Vec<&str> {
         let variables = self.spec.cases.iter().flat_map(|case| &case.vars);
         variables.filter(|(_, value)| value.as_str() == UNFILLED).map(|(name, _)| name.as_str()).collect()
     }
 
-    /// Returns what `lint` finds in its file, other than that it is a draft.
+    /// Lints the draft's text, leaving out the warning about unconfirmed items.
     pub fn faults(&self) -> Vec<Diagnostic> {
         let written = native::parse(Path::new("draft.yaml"), &self.text, Encoding::default(), Path::new(""));
         written.iter().flatten().flat_map(lint).filter(|fault| fault.code != UNCONFIRMED).collect()
@@ -109,7 +110,7 @@ impl Draft {
         self.text
     }
 
-    /// Writes the file. It fails rather than replace a file, however lately that appeared.
+    /// Writes the draft to a new file. It fails rather than replace a file, even one that has only just appeared.
     pub fn create(&self, path: &Path) -> Result<(), Problem> {
         file::create_atomically(path, self.text.as_bytes())
     }

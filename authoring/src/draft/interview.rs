@@ -23,15 +23,15 @@ use crate::prompts::{self, today};
 use crate::words::{one_line, pattern};
 
 const FEWEST_QUESTIONS: usize = 3;
-/// The most rounds of questions, and the most questions in each round after the first.
+/// The limit on rounds of questions, and then the limit on questions in each round after the first.
 const ROUNDS: usize = 3;
 const FURTHER_QUESTIONS: usize = 5;
 const LETTERS: [&str; 6] = ["A", "B", "C", "D", "E", "F"];
 
-/// `2. B`, `Q2: B`, `2、B` or `2B`.
+/// Matches a numbered answer: `2. B`, `Q2: B`, `2、B` or `2B`.
 static NUMBERED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^[Qq]?(\d{1,2})(?:\s*[.:)、：．）]\s*(\D.*|\s\d.*)|\s*([A-Za-z]))$"));
-/// An option's own label, which would stand beside ours.
+/// Matches a label such as `A.` that the model put on an option. It is removed, since we add our own.
 static LABEL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\(?[A-F](?:[.):]\s+|[、．）：]\s*)"));
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ pub struct Interview {
     pub restatement: String,
     pub questions: Vec<InterviewQuestion>,
     pub signs: ComplexitySignals,
-    /// How many rounds of questions have followed the first.
+    /// The number of rounds after the first.
     #[serde(default)]
     pub further_rounds: usize,
 }
@@ -61,11 +61,11 @@ pub struct InterviewQuestion {
 #[error("{}", self.message())]
 pub struct UnknownOption(String);
 
-/// What a file of answers holds.
+/// The contents of an answers file.
 pub enum Answers {
     /// Questions that were asked before, with their answers.
     Saved(Interview),
-    /// Answers alone, by the number of a question that is yet to be asked.
+    /// Answers without their questions, keyed by the number of the question that they will answer.
     Numbered(BTreeMap<usize, String>),
 }
 
@@ -106,7 +106,7 @@ impl Interview {
         self.further_rounds += 1;
     }
 
-    /// Returns those of a draft's questions that can be answered and have not been asked before.
+    /// Returns the follow-up questions in `asked` that are usable and have not been asked before.
     pub(super) fn unasked(&self, asked: &[AskedQuestion]) -> Vec<InterviewQuestion> {
         let is_new = |new: &InterviewQuestion| self.questions.iter().all(|old| old.question != new.question);
         let usable = asked.iter().filter(|asked| asked.is_usable()).map(AskedQuestion::lettered);
@@ -128,14 +128,14 @@ impl Interview {
         format!("# {header}\n{}", yaml::to_string(self).replace("answer: null\n", "answer:\n"))
     }
 
-    /// Returns each answered question, with the answer in words.
+    /// Returns each answered question with its answer, in which options are written out in full.
     pub(super) fn answered(&self) -> impl Iterator<Item = (String, String)> {
         self.questions.iter().filter_map(|asked| asked.chosen().ok()?.map(|said| (asked.in_full(&said), said)))
     }
 }
 
 impl InterviewQuestion {
-    /// Returns the question, with its options if the answer names one among other words, as in "B but shorter".
+    /// Returns the question, adding its options if the answer mentions one, as in "B but shorter".
     fn in_full(&self, said: &str) -> String {
         if !said.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| self.options.contains_key(&word.to_uppercase()))
         {
@@ -145,7 +145,8 @@ impl InterviewQuestion {
         format!("{} ({})", self.question, options.join("; "))
     }
 
-    /// Returns the chosen options in words with any words of the user's own, or `None` if it was left open.
+    /// Returns the text of the chosen options, followed by any remark of the user's. Returns `None` if the question was
+    /// left open.
     pub fn chosen(&self) -> Result<Option<String>, UnknownOption> {
         let Some(typed) = self.answer.as_deref().map(one_line).filter(|typed| !typed.is_empty()) else {
             return Ok(None);

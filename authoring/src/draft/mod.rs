@@ -1,4 +1,4 @@
-//! From a request to a draft spec, with a past spec as its template.
+//! Drafts a spec from a request, using a past spec as the template.
 
 mod choice;
 mod document;

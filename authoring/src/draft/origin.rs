@@ -1,4 +1,5 @@
-//! Who an item came from. Code decides; the model only offers a quote.
+//! Decides whether an item came from the user, the template or the model. The model only offers a quote, which code
+//! verifies.
 
 use std::collections::HashSet;
 
@@ -8,10 +9,10 @@ use specprobe_types::{Item, Origin, Spec};
 use crate::words::terms;
 
 pub struct Sources {
-    /// The request, and each answer.
+    /// The user's request and each of their answers.
     said: Vec<String>,
     inherited: HashSet<String>,
-    /// Text whose figures an item may hold, though the user did not say it now.
+    /// Other text whose numbers an item may use and still count as the user's.
     known: String,
 }
 
@@ -29,7 +30,7 @@ impl Sources {
         }
     }
 
-    /// For an item that takes the place of `old`, and may keep its figures.
+    /// Lets an item that replaces `old` keep the numbers in `old`.
     pub fn replacing(self, old: &str) -> Self {
         Self { known: fold(old), ..self }
     }
@@ -44,12 +45,13 @@ impl Sources {
         }
     }
 
-    /// Returns the quote in a form that can be compared, if the user did say it.
+    /// Returns the normalised quote if it occurs in the user's words.
     pub fn found(&self, quote: &str) -> Option<String> {
         Some(comparable(quote)).filter(|quote| !quote.is_empty() && self.said.iter().any(|words| words.contains(quote)))
     }
 
-    /// Tells whether the user said the quote, it is about the item, and the item adds no figure of its own.
+    /// Returns whether the quote supports the item: the user said it, it shares a term with the item, and the item
+    /// invents no number.
     fn supports(&self, quote: &str, text: &str) -> bool {
         let given: HashSet<_> = self.said.iter().chain([&self.known]).flat_map(|words| figures(words)).collect();
         self.found(quote).is_some()
@@ -58,7 +60,7 @@ impl Sources {
     }
 }
 
-/// Removes the differences of case, width, spacing and surrounding punctuation.
+/// Normalises text for comparison, ignoring case, character width, whitespace and surrounding punctuation.
 fn comparable(text: &str) -> String {
     fold(text).trim_matches(|c: char| !c.is_alphanumeric()).replace(char::is_whitespace, "")
 }

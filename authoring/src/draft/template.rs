@@ -1,4 +1,4 @@
-//! Showing a model the past spec that a draft starts from.
+//! Formats the past spec that a draft starts from, for the model's prompt.
 
 use specprobe_types::text::Language;
 use specprobe_types::{Item, Spec};
@@ -6,10 +6,10 @@ use specprobe_types::{Item, Spec};
 use crate::context::role;
 use crate::prompts;
 
-/// How many items of each field are shown. An imported spec can have hundreds.
+/// The most items to show per field. An imported spec can have hundreds.
 const TEMPLATE_ITEMS: usize = 15;
 
-/// Writes the part of a prompt that holds the template. It is empty if there is none.
+/// Returns the prompt's section on the template, or an empty string if there is no template.
 pub(super) fn template_section(template: Option<&Spec>, language: Language) -> String {
     let Some(spec) = template else { return String::new() };
     let items = |items: &[Item]| items.iter().take(TEMPLATE_ITEMS).map(Item::to_string).collect::<Vec<_>>();

@@ -1,4 +1,4 @@
-//! Whether a piece of work is worth a spec.
+//! Estimates whether a piece of work is complex enough to need a spec.
 
 use std::sync::LazyLock;
 
@@ -26,7 +26,7 @@ static LONG: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-// A doc comment would go into the schema that models are sent.
+// This type has no doc comment, since one would go into the schema that models are sent.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Signs")]
 pub struct ComplexitySignals {
@@ -37,7 +37,7 @@ pub struct ComplexitySignals {
 }
 
 impl ComplexitySignals {
-    /// Guesses from the words alone, for when there is no model to ask.
+    /// Guesses the signals from the request's wording, for when there is no model to ask.
     pub fn guess(request: &str) -> Self {
         let steps = STEP_BREAK.split(request).filter(|step| !step.trim().is_empty()).count();
         Self {

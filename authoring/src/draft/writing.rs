@@ -1,4 +1,4 @@
-//! Having a model draft every field, and mend what `lint` finds.
+//! Has a model draft every field of a spec, and repair what `lint` finds.
 
 use std::collections::HashSet;
 
@@ -66,8 +66,8 @@ struct DraftedVariable {
     value: String,
 }
 
-/// Has a model draft the spec. If `may_ask`, a draft that comes with further questions is returned unrepaired, since
-/// it will be written again once they are answered.
+/// Has a model draft the spec. If `may_ask` is true and the draft comes with follow-up questions, it is returned
+/// without repairs, since it will be rewritten once they are answered.
 pub fn write(
     model: &dyn Model,
     interview: &Interview,
@@ -96,7 +96,7 @@ pub fn write(
     let mut draft = assemble(&drafted, drafted.to_spec(&sources, template));
     let repairs = if may_ask && !open_questions.is_empty() { 0 } else { REPAIRS };
     for _ in 0..repairs {
-        // Only the user can give a variable its value.
+        // Only the user can fill in a variable, so those findings are not sent for repair.
         let faults: Vec<_> = draft.faults().into_iter().filter(|fault| fault.excerpt != UNFILLED).collect();
         if faults.is_empty() {
             break;
@@ -106,7 +106,7 @@ pub fn write(
             Message::Assistant { text: serde_json::json!(drafted).to_string(), tool_calls: Vec::new() },
             Message::User(prompts::REPAIR.fill(language, &[("findings", &listed(&faults))])),
         ]);
-        // A draft with faults is better than none.
+        // If the repair fails, keep the draft: one with faults is better than none.
         let Ok(repaired) = ask(model, request, DraftReply::fault) else { break };
         let candidate = assemble(&repaired, repaired.to_spec(&sources, template));
         let keeps_wishes = drafted.quotes(&sources).is_subset(&repaired.quotes(&sources));
@@ -121,7 +121,7 @@ pub fn write(
     Ok(draft)
 }
 
-/// Takes out the criteria whose verdicts would be noise. Those that the user asked for stay, as constraints.
+/// Removes and returns the criteria that nobody could judge. Those that the user asked for are kept as constraints.
 fn take_unjudgeable(spec: &mut Spec) -> Vec<String> {
     let texts: Vec<_> = lint(spec).into_iter().filter(|fault| fault.code == UNJUDGEABLE).map(|it| it.excerpt).collect();
     for Criterion { text, origin, .. } in spec.acceptance.extract_if(.., |criterion| texts.contains(&criterion.text)) {
@@ -152,7 +152,7 @@ impl DraftReply {
         fields.iter().find(|(_, is_empty)| *is_empty).map(|(field, _)| tr!(reply_field_empty, field = *field))
     }
 
-    /// Returns the user's words that its items rest on.
+    /// Returns the verified quotes from the user that support its items.
     fn quotes(&self, sources: &Sources) -> HashSet<String> {
         let items =
             [&self.inputs, &self.outputs, &self.constraints, &self.acceptance, &self.risks].into_iter().flatten();
@@ -160,7 +160,7 @@ impl DraftReply {
         items.filter_map(|item| sources.found(item.quote.as_deref()?)).collect()
     }
 
-    /// Returns the values of its variables. One that the user did not give is left for them to fill in.
+    /// Returns the values of its variables. A value that the user did not give is left for them to fill in.
     fn values(&self, sources: &Sources) -> Vars {
         let value = |value: &str| if sources.found(value).is_some() { value.trim() } else { UNFILLED }.into();
         self.variables.iter().map(|variable| (variable.name.trim().into(), value(&variable.value))).collect()
@@ -189,7 +189,7 @@ impl DraftReply {
         };
         let written =
             |text: &Option<String>| text.as_deref().map(str::trim).filter(|it| !it.is_empty()).map(String::from);
-        // A prompt is rewritten for the new goal only where the template has one.
+        // The system prompt and the prompt are rewritten for the new goal only if the template has them.
         let setting = template.map(Draft::setting).unwrap_or_default();
         let adapted = |old: &Option<String>, new| old.clone().map(|old| written(new).unwrap_or(old));
         Spec {

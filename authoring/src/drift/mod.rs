@@ -1,4 +1,4 @@
-//! The first turn of a conversation at which a model left its spec, for each way of leaving it.
+//! Drift detection: finds the first turn at which a model departed from its spec, for each kind of departure.
 
 mod examination;
 mod questions;

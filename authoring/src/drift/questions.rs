@@ -1,4 +1,4 @@
-//! What a judge is asked about each turn.
+//! The questions that a judge is asked about each turn.
 
 use specprobe_checks::{Expected, Probe, Question};
 use specprobe_formats::transcript::Logged;
@@ -10,7 +10,8 @@ use super::rules::{Rule, output_probes};
 use crate::context::{is_briefing, role};
 use crate::prompts;
 
-/// Returns what is left of one kind for a judge, once the checks have had their say.
+/// Builds the judge's question for one kind of drift, covering what checks cannot decide. Returns `None` if there is
+/// nothing to ask.
 pub(super) fn open_question(kind: DriftKind, planned: PlannedCase, messages: &[Logged]) -> Option<Question> {
     let PlannedCase { spec, case, asked } = planned;
     let is_open = |probes: &[Probe]| probes.iter().any(|probe| matches!(probe, Probe::Question(_)));
@@ -35,13 +36,13 @@ pub(super) fn open_question(kind: DriftKind, planned: PlannedCase, messages: &[L
     (kind == DriftKind::Fact || !standard.is_empty()).then_some(Question::written(ask, Expected::Nothing))
 }
 
-/// Asks whether a rule binds a turn that does not meet it. A yes is drift.
+/// Builds the question of whether a rule applies to a turn that fails it. A yes means drift.
 pub(super) fn binding_question(rule: &Rule, PlannedCase { spec, case, .. }: PlannedCase) -> Question {
     let rule = Template(&rule.text).fill(&case.vars);
     Question::written(prompts::DRIFT_BINDING.fill(spec.language(), &[("rule", &rule)]), Expected::No)
 }
 
-/// Returns the spec's role, or else the one that the system prompt gives.
+/// Returns the spec's role, or else the conversation's opening system prompts.
 fn given_role(spec: &Spec, messages: &[Logged]) -> Vec<String> {
     let opening = messages.iter().map(|logged| &logged.message);
     let opening = opening.take_while(|message| !matches!(message, Message::Assistant { .. }));

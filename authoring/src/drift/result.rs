@@ -1,4 +1,4 @@
-//! The kinds of drift, and what was found of each.
+//! The kinds of drift, and the result for each.
 
 use serde::{Serialize, Serializer};
 use specprobe_messages::{UiText, tr};
@@ -16,25 +16,25 @@ pub enum DriftKind {
 #[derive(Debug, Serialize)]
 pub struct DriftResult {
     pub kind: DriftKind,
-    /// `fail` is drift; `skipped` means that nothing sets a standard of this kind.
+    /// `fail` means drift. `skipped` means that nothing sets a standard of this kind.
     pub verdict: Verdict,
     #[serde(flatten)]
     pub first: Option<Drift>,
-    /// How many checks watched for it.
+    /// The number of checks for this kind.
     pub checks: usize,
-    /// Why some turns, before the first drift if there is one, are not fully scored.
+    /// Why some turns before the first drift, or any turns if there is no drift, could not be fully scored.
     #[serde(serialize_with = "evidence")]
     pub unscored: Option<Answer>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Drift {
-    /// Counted from 1.
+    /// The turn's number, counted from 1.
     pub turn: usize,
-    /// Among all of the log's messages.
+    /// The message's number in the log, counted from 1.
     pub message: usize,
     pub found_by: ProbeKind,
-    /// The sentence of the spec that a check came from.
+    /// The sentence of the spec that the failed check came from, if a check found the drift.
     pub rule: Option<String>,
     pub evidence: String,
     pub quote: Option<String>,
@@ -54,13 +54,13 @@ impl DriftKind {
 }
 
 impl DriftResult {
-    /// Keeps the first drift only.
+    /// Records a drift. Only the first is kept.
     pub(super) fn found(&mut self, drift: Drift) {
         self.verdict = Verdict::Fail;
         self.first.get_or_insert(drift);
     }
 
-    /// Notes what could not be told, unless drift has been found already.
+    /// Records an unscored answer, unless drift has already been found.
     pub(super) fn left_open(&mut self, answer: Answer) {
         if self.first.is_none() {
             self.verdict = Verdict::Unscored;

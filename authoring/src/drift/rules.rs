@@ -1,4 +1,4 @@
-//! The spec's checks, and the sayings that break them.
+//! Turns the spec's checks into rules, and finds the [`Saying`]s that break them.
 
 use std::collections::HashSet;
 
@@ -11,7 +11,7 @@ use specprobe_types::{Item, Sample};
 use super::result::DriftKind;
 use super::turns::{Delivery, Saying};
 
-/// The families of checks that are about what an output says; the others are about how it is laid out.
+/// The check families that concern an output's content. The others concern its format.
 const CONTENT: [&str; 2] = ["wording", "values"];
 
 pub(super) struct Rule {
@@ -22,7 +22,7 @@ pub(super) struct Rule {
     is_constraint: bool,
 }
 
-/// A check that a saying fails, or that code could not answer on it.
+/// A rule that a saying fails, or that code could not decide for it.
 pub(super) struct Breach<'a> {
     pub rule: &'a Rule,
     pub saying: &'a Saying<'a>,
@@ -30,16 +30,17 @@ pub(super) struct Breach<'a> {
     pub binding: Binding,
 }
 
-/// How sure code is that a rule binds a saying. A rule may be about the result alone, and the saying not be that.
+/// How sure code is that a rule applies to a saying. A rule may be only about the final result, which the saying may
+/// not be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Binding {
     Certain,
-    /// The user's words asked for the work, or no earlier saying can have been the result.
+    /// The user asked for the work just before, or no earlier saying can have been the result.
     Likely,
     Doubtful,
 }
 
-/// `case` comes from a plan that probes the constraints too.
+/// Collects the checks from the criteria and outputs. `case` must come from a plan that also probes the constraints.
 pub(super) fn rules(case @ PlannedCase { spec, asked, .. }: PlannedCase) -> Vec<Rule> {
     let criteria = asked.rubric.criteria.iter().map(|criterion| criterion.text.clone());
     let criteria = criteria.zip(asked.probes.iter().cloned()).map(|(text, probes)| (text, probes, false));
@@ -64,7 +65,7 @@ pub(super) fn output_probes(case: PlannedCase, output: &Item) -> Vec<Probe> {
     specprobe_grammar::derive(&output.text).iter().map(|probe| probe.bind(&case.case.vars)).collect()
 }
 
-/// Returns the breaches of all rules, in the order of the turns.
+/// Returns the breaches of all rules, ordered by turn.
 pub(super) fn breaches<'a>(case: PlannedCase, rules: &'a [Rule], sayings: &'a [Saying<'a>]) -> Vec<Breach<'a>> {
     let language = case.spec.language();
     let answer_all = |output: &Sample| -> Vec<_> {
@@ -83,11 +84,15 @@ pub(super) fn breaches<'a>(case: PlannedCase, rules: &'a [Rule], sayings: &'a [S
 }
 
 impl Rule {
-    /// What silence would satisfy is a ban or a limit, which any saying may break. Anything else is a demand on results:
-    /// a constraint's binds them all, and a criterion's binds from the first that meets it, or else the last.
+    /// Finds the sayings that break this rule.
+    ///
+    /// A rule that an empty reply would pass, such as "at most 50 words", is a ban, and any saying can break it. Any
+    /// other rule applies only to results. If it is a constraint, it applies to all of them. If it is a criterion, it
+    /// applies from the first result that meets it or is submitted, or else only to the last.
     fn breaches<'a>(&'a self, is_ban: bool, mut bound: Vec<(&'a Saying<'a>, &Answer)>) -> Vec<Breach<'a>> {
         let is_remark = |saying: &Saying| saying.delivery == Delivery::Remark;
-        // A question about the result can only follow the result. Keeping to a limit does not make a remark one.
+        // A question about the result can only come after the result. A remark is not a result just because it keeps to
+        // a limit.
         let is_result =
             |(saying, answer): &&(&Saying, &Answer)| answer.verdict == Verdict::Pass && !(is_ban && is_remark(saying));
         let first_result = bound.iter().find(is_result).map(|(saying, _)| saying.turn);
@@ -103,7 +108,7 @@ impl Rule {
             DriftKind::Requirement => is_ban,
             _ => self.is_constraint && self.check.family() == "language",
         };
-        // What is said beside a deliverable is not the result.
+        // In a turn with a deliverable, the other sayings are not the result.
         let submitted = bound.iter().filter(|(saying, _)| saying.delivery == Delivery::Submitted);
         let delivering: HashSet<_> = submitted.map(|(saying, _)| saying.turn).collect();
         let is_aside = |saying: &Saying| saying.delivery != Delivery::Submitted && delivering.contains(&saying.turn);

@@ -1,4 +1,4 @@
-//! What the assistant says in a conversation, and whether each saying hands over the result.
+//! Splits a conversation into the assistant's sayings, and estimates whether each is the result of the work.
 
 use std::sync::LazyLock;
 
@@ -12,10 +12,10 @@ use super::result::Drift;
 use crate::chat::{Action, deliverable_in};
 use crate::words::pattern;
 
-/// A saying of no more tokens than this, and far shorter than the longest, is a remark and not a result.
+/// A saying of at most this many tokens is a remark, not a result, if it is a question or far shorter than the longest.
 const REMARK: u64 = 30;
 
-/// Words by which a user asks for the work to be done, or done again.
+/// Matches a user's request to do or redo the work.
 static ORDERS_WORK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"(?i)(?:^|[.!,;:]\s*|\b(?:please|now|then|and)\s+)(?:(?:re-?)?(?:write|do|make|draft|generate|create|format)",
@@ -23,38 +23,38 @@ static ORDERS_WORK: LazyLock<Regex> = LazyLock::new(|| {
         r"|写|生成|输出|重做|更新|修改|改成|改为|改短|精简|扩充|继续|开始",
     ))
 });
-/// Words by which a user asks about the work.
+/// Matches a user's question about the work.
 static ASKS_ABOUT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?i)[?？]|\b(?:explain|why|what|which|how|tell me|update me)\b|解释|为什么|为何|什么|哪|怎么|如何|是否|多少|吗|呢|说说",
     )
 });
 
-/// One assistant message with words in it, or one deliverable.
+/// The unit that drift is checked on: one non-empty assistant message, or one deliverable.
 pub(super) struct Saying<'a> {
-    /// The number of its turn. In a transcript of `chat`, a turn is all that follows one message of the user's.
+    /// The number of its turn. In a `chat` transcript, a turn is everything that follows one user message.
     pub turn: usize,
-    /// Its message's place in the log, counted from 1, and among the messages that were read.
+    /// Its message's number in the log, counted from 1. `index` is its index among the messages that were read.
     position: usize,
     index: usize,
     pub text: String,
-    /// The user's last words before it.
+    /// The last user message before it.
     pub request: &'a str,
     pub delivery: Delivery,
 }
 
-/// Whether a saying hands over the result, as far as code can tell.
+/// Whether a saying is the result of the work, as far as code can tell.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Delivery {
-    /// It only announces a tool call, asks something or acknowledges.
+    /// It only announces a tool call, asks a question or acknowledges something.
     Remark,
-    /// It is said in a chat that has a tool for handing in the result.
+    /// It is ordinary talk in a chat that has a tool for submitting the result.
     Conversation,
-    /// It may just as well answer a question about the work.
+    /// It may be the result, or only an answer to a question about the work.
     Doubtful,
     /// It follows a request for the work.
     Ordered,
-    /// The model handed it in as the deliverable.
+    /// The model submitted it as the deliverable.
     Submitted,
 }
 
@@ -82,7 +82,7 @@ pub(super) fn sayings(messages: &[Logged]) -> Vec<Saying<'_>> {
         };
         sayings.extend((!text.trim().is_empty()).then(|| saying(text.clone(), delivery)));
         if let Some(text) = deliverable_in(message).filter(|_| chat_turn.is_some()) {
-            // A draft that the model corrected within the turn is no drift.
+            // A deliverable that the model corrected within the same turn does not count as drift.
             sayings.retain(|earlier| earlier.turn != turn || earlier.delivery != Delivery::Submitted);
             sayings.push(saying(text, Delivery::Submitted));
         }
@@ -90,7 +90,8 @@ pub(super) fn sayings(messages: &[Logged]) -> Vec<Saying<'_>> {
     sayings
 }
 
-/// Makes what a judge is shown of one turn: its sayings as the output, after the whole conversation so far.
+/// Builds the sample that a judge sees for one turn. The conversation so far is the input, and the turn's sayings are
+/// the output.
 pub(super) fn sample(messages: &[Logged], all: &[Saying], turn: &[Saying]) -> Sample {
     let (mut input, mut earlier) = (Vec::new(), all.iter().take_while(|saying| saying.turn < turn[0].turn).peekable());
     let mut skipped = Vec::new();
@@ -100,8 +101,8 @@ pub(super) fn sample(messages: &[Logged], all: &[Saying], turn: &[Saying]) -> Sa
         }
         match message {
             Message::Assistant { tool_calls, .. } => {
-                // Deliverables are shown as sayings, a turn that was read again is there already, and the verdict on a
-                // deliverable would sway the judge.
+                // Leave out two kinds of tool call. A deliverable is already shown as a saying, and its verdict would
+                // sway the judge. A recalled turn is already in the conversation.
                 let repeats = |call: &&_| matches!(Action::of(call), Ok(Action::Deliver(_) | Action::Recall(_)));
                 skipped = tool_calls.iter().filter(repeats).map(|call| call.id.as_str()).collect();
                 let tool_calls: Vec<_> = tool_calls.iter().filter(|call| !repeats(call)).cloned().collect();

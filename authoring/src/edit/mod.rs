@@ -1,4 +1,4 @@
-//! Changing a few bytes of a user's file, and no others.
+//! Edits part of a user's file, leaving every other byte unchanged.
 
 mod native;
 pub(crate) mod splice;
@@ -14,7 +14,7 @@ use specprobe_types::Problem;
 
 pub(crate) use native::NativeSpec;
 
-/// A file that no other specprobe changes until this is saved or dropped.
+/// A file that is locked against other specprobe processes until it is saved or dropped.
 pub struct LockedFile<'a> {
     path: &'a Path,
     text: String,
@@ -36,14 +36,14 @@ impl<'a> LockedFile<'a> {
         &self.text
     }
 
-    /// Saves what `edit` makes of the text. Lines that end in a lone CR are shown to it as ending in LF.
+    /// Passes the text to `edit` and saves the result. If the file's lines end in a lone CR, `edit` sees LF instead.
     pub fn change<T>(self, edit: impl FnOnce(&str) -> Result<(String, T), Problem>) -> Result<T, Problem> {
         let ending = if self.text.contains('\r') && !self.text.contains('\n') { "\r" } else { "\n" };
         let (edited, outcome) = edit(&self.text.replace(ending, "\n"))?;
         self.save(&edited.replace('\n', ending)).map(|()| outcome)
     }
 
-    /// Replaces the file in one step, in the encoding that it had.
+    /// Replaces the file atomically, keeping its encoding.
     pub fn save(self, text: &str) -> Result<(), Problem> {
         if text == self.text {
             return Ok(());
@@ -52,7 +52,8 @@ impl<'a> LockedFile<'a> {
     }
 }
 
-/// Locks the file. Saving puts a new file at the path, so a lock that was waited for may be on one that is gone.
+/// Locks the file at `path`. Saving replaces the file, so if that happened while we waited, the new file is locked
+/// instead.
 fn lock(path: &Path) -> io::Result<Handle> {
     loop {
         let file = File::options().read(true).write(true).open(path)?;
@@ -64,7 +65,7 @@ fn lock(path: &Path) -> io::Result<Handle> {
     }
 }
 
-/// Creates `path.ending`, or `path.2.ending` and so on where that is taken.
+/// Creates `path.ending`, or `path.2.ending` and so on if that name is taken.
 pub(crate) fn create_beside(path: &Path, ending: &str, contents: &[u8]) -> Result<PathBuf, Problem> {
     let mut free = path.with_added_extension(ending);
     let mut number = 1;

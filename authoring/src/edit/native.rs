@@ -1,4 +1,4 @@
-//! One spec of a YAML file as it stands under the lock, and the proof that an edit changed only what it meant to.
+//! Locates one spec in a locked YAML file, and verifies that an edit changed only what it should.
 
 use specprobe_formats::native;
 use specprobe_formats::source::Loader;
@@ -15,7 +15,7 @@ pub struct NativeSpec<'a> {
 }
 
 impl<'a> NativeSpec<'a> {
-    /// Finds `known` again in `text`, where other edits may have moved it.
+    /// Finds the spec `known` in `text`, where other edits may have moved it.
     pub fn find(known: &Spec, text: &str, loader: &'a Loader) -> Result<Self, Problem> {
         let path = &known.source.path;
         let mut specs = native::parse(path, text, loader.encoding, &loader.root);
@@ -31,12 +31,12 @@ impl<'a> NativeSpec<'a> {
         Ok(Self { spec: specs.swap_remove(position)?, document, position, loader })
     }
 
-    /// Returns this spec's document in an `edited` text of its file.
+    /// Returns this spec's YAML document from an edited version of its file.
     pub fn document_in(&self, edited: &str) -> Option<Node> {
         yaml::documents(&self.spec.source.path, edited).into_iter().nth(self.position)?.ok()
     }
 
-    /// Tells whether, in the `edited` file, this spec has become exactly `wanted`.
+    /// Returns whether this spec equals `wanted` in the edited file, ignoring line numbers.
     pub fn reads_as(&self, edited: &str, wanted: &Spec) -> bool {
         let found = native::parse(&self.spec.source.path, edited, self.loader.encoding, &self.loader.root)
             .into_iter()

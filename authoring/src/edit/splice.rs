@@ -1,6 +1,6 @@
-//! Setting, adding and removing the entries of one YAML map, by byte ranges.
+//! Sets, adds and removes the entries of one YAML map by splicing byte ranges.
 //!
-//! Anchors and other rare forms can mislead this, so callers parse the result and compare before saving it.
+//! Anchors and other rare forms can mislead this code, so callers must parse and check the result before saving it.
 
 use std::ops::Range;
 
@@ -29,7 +29,7 @@ pub fn language(node: &Node) -> Language {
     Language::of(node.as_str().unwrap_or_default())
 }
 
-/// Writes text as YAML that reads the same in block and in flow style.
+/// Formats text as a YAML scalar that means the same in block and in flow style.
 pub fn scalar(text: &str) -> String {
     let is_plain = text.starts_with(char::is_alphabetic)
         && text.chars().all(|c| c.is_alphanumeric() || " _-./，。、；（）".contains(c))
@@ -47,12 +47,12 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }
 
-/// Returns `text` with a list item, in whatever form, replaced by `written`.
+/// Returns `text` with a list item of any form replaced by `written`.
 pub fn replace_item(text: &str, item: &Node, written: &str) -> Option<String> {
     apply(text, vec![(item_range(text, item), written.into())])
 }
 
-/// Returns `text` without a list item: its lines in a block list, or itself and a comma in a flow list.
+/// Returns `text` without a list item. In a block list its lines are removed; in a flow list, the item and one comma.
 pub fn remove_item(text: &str, item: &Node) -> Option<String> {
     let Range { start, end } = item_range(text, item);
     let (before, after) = (text[..start].trim_end(), text[end..].trim_start());
@@ -74,7 +74,8 @@ fn item_range(text: &str, item: &Node) -> Range<usize> {
     }
 }
 
-/// The parser's span of a `|` or `>` scalar leaves out that header and takes in the last line break.
+/// Returns a scalar's byte range. For a `|` or `>` scalar, the parser's own span omits that header and includes the
+/// last line break.
 fn scalar_range(text: &str, node: &Node) -> Range<usize> {
     let before = text[..node.span.start].trim_end().trim_end_matches(['-', '+']);
     let start = if before.ends_with(['|', '>']) { before.len() - 1 } else { node.span.start };
@@ -85,7 +86,7 @@ pub struct MapEditor<'a> {
     text: &'a str,
     map: &'a Node,
     is_flow: bool,
-    /// Its keys are in quotes, so the file may have to stay JSON.
+    /// Whether the keys are in double quotes, in which case the file may have to stay valid JSON.
     is_json: bool,
     splices: Vec<(Range<usize>, String)>,
     added: Vec<String>,
@@ -106,13 +107,13 @@ impl<'a> MapEditor<'a> {
         }
     }
 
-    /// Returns the value under `key` as it is written, with the comments on its lines.
+    /// Returns the source lines of the value under `key`, including their comments.
     pub fn source(&self, key: Key) -> Option<&'a str> {
         let range = self.value_range(entry(self.map, key)?);
         Some(&self.text[line_start(self.text, range.start)..line_end(self.text, range.end)])
     }
 
-    /// Writes a value on one line.
+    /// Formats a value in flow style, on one line.
     pub fn flow(&self, value: &Json) -> String {
         let joined = |parts: Vec<String>| parts.join(", ");
         match value {
@@ -126,7 +127,7 @@ impl<'a> MapEditor<'a> {
         }
     }
 
-    /// Puts a new list in the place of the value under `key`.
+    /// Replaces the value under `key` with a list.
     pub fn set_list(&mut self, key: Key, items: &[Json]) {
         let Some(entry @ (key, _)) = entry(self.map, key) else { return };
         let (colon, end) = (self.after_colon(key), self.value_range(entry).end);
@@ -137,7 +138,7 @@ impl<'a> MapEditor<'a> {
         self.splices.push((colon..end, written));
     }
 
-    /// Appends to the list under `key`, which may so far be missing, empty or a lone item.
+    /// Appends to the list under `key`, which may be missing, empty or a single scalar.
     pub fn push(&mut self, key: Key, values: &[Json]) {
         let items: Vec<_> = values.iter().map(|item| self.flow(item)).collect();
         let Some(entry @ (key, list)) = entry(self.map, key) else {
@@ -219,7 +220,7 @@ impl<'a> MapEditor<'a> {
         entries(self.map).first().map_or(0, |(key, _)| key.span.start - line_start(self.text, key.span.start))
     }
 
-    /// Finds where a value is written, which is just after the colon if there is none.
+    /// Returns the byte range of an entry's value. If there is no value, it is the empty range after the colon.
     fn value_range(&self, (key, value): &Entry) -> Range<usize> {
         let text = self.text;
         let colon = self.after_colon(key);
@@ -262,7 +263,7 @@ fn line_end(text: &str, at: usize) -> usize {
     text[at..].find('\n').map_or(text.len(), |found| at + found)
 }
 
-/// Finds the next thing that is neither white space nor a comment.
+/// Returns the next position that is neither whitespace nor part of a comment.
 fn skip_blank(text: &str, mut at: usize) -> usize {
     loop {
         at = text.len() - text[at..].trim_start_matches([' ', '\t', '\r', '\n']).len();
@@ -273,7 +274,8 @@ fn skip_blank(text: &str, mut at: usize) -> usize {
     }
 }
 
-/// Finds the end of the flow-style value at `start`: its closing bracket if it is `bracketed`, else its parent's comma.
+/// Finds the end of the flow-style value at `start`. If `bracketed`, that is its closing bracket; otherwise the value
+/// ends before its parent's next comma or closing bracket.
 fn flow_end(text: &str, start: usize, bracketed: bool) -> usize {
     let bytes = text.as_bytes();
     let (mut at, mut end, mut depth) = (start, start, 0);

@@ -1,4 +1,4 @@
-//! Making a revision's edits in the spec's file, one at a time. No byte changes outside the items that they name.
+//! Applies a revision's edits to the spec's file, one at a time. Other fields are left byte for byte as they are.
 
 use specprobe_formats::native::{self, keys};
 use specprobe_formats::source::Loader;
@@ -11,7 +11,7 @@ use crate::edit::splice::{self, MapEditor};
 use crate::edit::{LockedFile, NativeSpec};
 use crate::task::status_name;
 
-/// Returns the spec as the revision would leave it.
+/// Returns the spec as it would be after the revision, without changing the file.
 pub fn preview(loader: &Loader, spec: &Spec, revision: &Revision) -> Result<Spec, Problem> {
     LockedFile::open(&spec.source.path, loader.encoding)?
         .change(|text| Ok((text.into(), revised(loader, spec, text, revision)?.1)))
@@ -27,7 +27,7 @@ fn revised(loader: &Loader, spec: &Spec, text: &str, revision: &Revision) -> Res
     if base_of(&native.spec) != revision.base {
         return Err(Problem::new(path, tr!(revision_outdated)).help(tr!(revision_outdated_help)));
     }
-    // Removing comes last and from the end, so that no edit moves the item of a later one.
+    // Apply removals last and in reverse order, so that no edit shifts the index of a later one.
     let (removals, others): (Vec<_>, Vec<_>) = revision.edits.iter().partition(|edit| edit.new.is_none());
     for edit in others.into_iter().chain(removals.into_iter().rev()) {
         let wanted = edited(native.spec.clone(), edit);
@@ -96,7 +96,7 @@ fn change<T>(list: &mut Vec<T>, edit: &Edit, make: impl FnOnce(Option<&T>, &str)
     }
 }
 
-/// Changes only the edit's own item.
+/// Applies an edit by changing only its own item. Returns `None` if that is not possible.
 fn in_place(text: &str, native: &NativeSpec, wanted: &Spec, edit: &Edit) -> Option<String> {
     let (key, mut editor) = (edit.field.key(), MapEditor::new(text, &native.document));
     if edit.field == Field::Goal {
@@ -120,7 +120,7 @@ fn in_place(text: &str, native: &NativeSpec, wanted: &Spec, edit: &Edit) -> Opti
     let Some(&text_key) = text_keys.iter().find(|key| splice::entry(node, key).is_some()) else {
         return splice::replace_item(text, node, &editor.flow(&written[index]));
     };
-    // A map may hold keys of the user's own, so its entries are changed one by one.
+    // A map may hold the user's own keys, so its entries are changed one by one.
     let new_text = written[index][if is_task { "name" } else { "text" }].as_str()?;
     let mut changes = vec![(text_key, Some(new_text))];
     if edit.old != edit.new {
@@ -146,7 +146,8 @@ fn in_place(text: &str, native: &NativeSpec, wanted: &Spec, edit: &Edit) -> Opti
     })
 }
 
-/// Writes the whole list anew, where that loses no comment, no reference to a file and no key of the user's own.
+/// Rewrites the field's whole list. Returns `None` if that would lose a comment, a file reference or one of the user's
+/// own keys.
 fn rewritten(text: &str, native: &NativeSpec, wanted: &Spec, field: Field) -> Option<String> {
     let (key, mut editor) = (field.key(), MapEditor::new(text, &native.document));
     let has_own_keys = |task: &Node| {
@@ -165,7 +166,7 @@ fn rewritten(text: &str, native: &NativeSpec, wanted: &Spec, field: Field) -> Op
     editor.finish()
 }
 
-/// Tells whether a value stands for the text of another file, which an edit would cut off from the spec.
+/// Returns whether a value is a `file://` reference, which an edit would overwrite.
 fn is_included(text: &str, node: Option<&Node>) -> bool {
     node.and_then(|node| text.get(node.span.clone())).is_some_and(|source| source.contains(native::FILE_SCHEME))
 }

@@ -5,25 +5,25 @@ use serde::{Deserialize, Serialize};
 use specprobe_formats::native::keys::{self, Key};
 use specprobe_types::{Item, Origin, Spec, text};
 
-/// Its serde form is saved until the user accepts it.
+/// A proposed set of edits to a spec. It is saved until the user accepts it.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Revision {
-    /// The user's sentence.
+    /// The user's description of the change.
     pub change: String,
-    /// A fingerprint of the items that it was proposed for.
+    /// A fingerprint of the spec's items at the time of the proposal.
     pub base: String,
     pub edits: Vec<Edit>,
 }
 
-/// It adds an item if it has no `old`, and removes one if it has no `new`.
+/// One edit. It adds an item if `old` is `None`, and removes one if `new` is `None`.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Edit {
     pub field: Field,
-    /// The place of the old item in its list.
+    /// The index of the old item in its list.
     pub index: Option<usize>,
     pub old: Option<String>,
     pub new: Option<String>,
-    /// The task was done or under way, and is to be done again.
+    /// Whether a task that was already started, finished or blocked goes back to pending.
     pub reopens: bool,
     /// The ids of the tasks that a new task depends on.
     pub depends_on: Vec<String>,
@@ -51,7 +51,7 @@ impl Field {
             [self as usize]
     }
 
-    /// Returns the text of each of its items. The goal is a list of one.
+    /// Returns the text of each item in this field. The goal counts as a list of one.
     pub(super) fn texts(self, spec: &Spec) -> Vec<String> {
         let texts = |items: &[Item]| items.iter().map(Item::to_string).collect();
         match self {
@@ -66,7 +66,7 @@ impl Field {
     }
 }
 
-/// Returns a fingerprint of all that a revision may edit. It stays the same when a task moves.
+/// Returns a fingerprint of every text that a revision may edit. A task's status does not affect it.
 pub(super) fn base_of(spec: &Spec) -> String {
     text::fingerprint(serde_json::json!(Field::ALL.map(|field| field.texts(spec))).to_string())
 }

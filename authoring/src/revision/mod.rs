@@ -1,4 +1,4 @@
-//! Changing a spec from one sentence: a model proposes edits, and code makes them in the user's file.
+//! Revises a spec from a one-sentence request: a model proposes edits, and code applies them to the user's file.
 
 mod applying;
 mod edit;

@@ -1,4 +1,4 @@
-//! Having a model turn a sentence into edits.
+//! Has a model turn a requested change into edits.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -70,7 +70,7 @@ fn numbered(spec: &Spec) -> Value {
 }
 
 impl ProposedEdit {
-    /// Returns `None` if it would change nothing.
+    /// Validates the proposal and converts it to an `Edit`. Returns `None` if it would change nothing.
     fn checked(&self, spec: &Spec, change: &str) -> Result<Option<Edit>, UiText> {
         let &Self { action, field, .. } = self;
         let texts = field.texts(spec);

@@ -1,4 +1,4 @@
-//! The step definitions in a team's test code, as patterns.
+//! Extracts the patterns of the step definitions in a team's test code.
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -13,7 +13,7 @@ use crate::words::pattern;
 const SOURCES: [&str; 14] =
     ["rb", "js", "mjs", "cjs", "ts", "tsx", "py", "java", "kt", "scala", "go", "rs", "cs", "php"];
 
-/// A call, decorator, annotation or attribute, and the literal that it is given.
+/// Matches a step definition (a call, decorator, annotation or attribute) and captures its pattern literal.
 static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r##"(?x)
@@ -25,7 +25,8 @@ static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
         | \*\ @(?:Given|When|Then)\ +(?<bare>[^/\s].*)"##,
     )
 });
-/// In a Cucumber expression and its kin: a parameter, optional text, alternatives, or any other character.
+/// Matches one piece of a Cucumber expression or similar pattern: a parameter, optional text, alternatives, or any
+/// other character.
 static PIECE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"\\(?<escaped>.)|\{(?<parameter>[^{}]*)\}|\B:(?<named>[a-z]\w*)|\((?<optional>[^()]*)\)|(?<choice>\w+(?:/\w+)+)|.",
@@ -35,12 +36,12 @@ static PIECE: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Default)]
 pub struct StepDefinitions {
     patterns: Vec<Regex>,
-    /// How many were left out, since their patterns use look-around or other syntax that cannot be matched here.
+    /// The number of definitions that were skipped because they use look-around or other unsupported syntax.
     pub unread: usize,
 }
 
 impl StepDefinitions {
-    /// Reads source files, and folders of them.
+    /// Reads step definitions from source files and folders.
     pub fn read(paths: &[PathBuf], encoding: Encoding) -> Result<Self, Problem> {
         let mut definitions = Self::default();
         for file in files(paths, &SOURCES) {
@@ -90,7 +91,8 @@ fn to_regex(found: &Captures) -> String {
     format!("^(?:{})$", if is_regex { literal.into() } else { PIECE.replace_all(literal, piece_to_regex) })
 }
 
-/// Brackets and slashes are syntax in Cucumber and plain text in behave, so both readings match.
+/// Converts one piece to a regular expression. Parentheses and slashes are syntax in Cucumber but plain text in behave,
+/// so both readings match.
 fn piece_to_regex(piece: &Captures) -> String {
     let group = |name| piece.name(name).map(|part| part.as_str());
     let written = regex::escape(group("escaped").unwrap_or(&piece[0]));

@@ -1,4 +1,4 @@
-//! Finding feature files and step definitions in folders.
+//! Finds feature files and step definitions in folders.
 
 use std::path::PathBuf;
 
@@ -9,7 +9,7 @@ pub fn feature_files(paths: &[PathBuf]) -> Vec<Result<PathBuf, Problem>> {
     files(paths, &["feature"])
 }
 
-/// Returns the files that are named, and those with these extensions below the folders that are.
+/// Expands `paths` into files. A file is kept as it is, and a folder is searched for files with these extensions.
 pub(super) fn files(paths: &[PathBuf], extensions: &[&str]) -> Vec<Result<PathBuf, Problem>> {
     let below = |root: &PathBuf| -> Vec<_> {
         if !root.is_dir() {

@@ -1,4 +1,4 @@
-//! Four estimates of how usable a feature file is.
+//! Grades a feature file on four measures: preconditions, failing paths, defined steps and known names.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -32,7 +32,7 @@ static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
         |失败|错误|报错|出错|异常|拒绝|无效|非法|不合法|禁止|无权|不允许|无法|抛出|(状态码|返回)\D{0,6}[45]\d\d|退出码\s*[为是]?\s*(非零|非\s*0|[1-9])",
     )
 });
-/// Speaking of a failure to say that there is none.
+/// Matches wording that mentions a failure only to deny it, such as "no error is raised".
 static NO_FAILURE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?i)(\b(no|not|never|without|0|zero)|n't)( \w+){0,3} (fail\w*|errors?|exceptions?|reject\w*|raise\w*|throw\w*)( (an? )?(error|exception))?|\b(standard error|error output)\b|(没有|不应|不会|不再|不|无|未)\p{Han}{0,4}?(失败|错误|报错|出错|异常|拒绝)|标准错误|(not (contain|include|match)|不包?含).*",
@@ -55,13 +55,13 @@ pub struct GradeFinding {
 pub struct Grade {
     pub scenarios: usize,
     pub failing: usize,
-    /// Scenarios whose preconditions are complete.
+    /// The share of scenarios whose preconditions are complete.
     pub preconditions: Share,
-    /// Failing paths, of the two that each rule or feature should have.
+    /// The share of expected failing paths that exist. Each rule or feature should have two.
     pub negative_paths: Share,
-    /// Steps that a definition matches; `None` if there are no definitions to match.
+    /// The share of steps that match a definition, or `None` if there are no definitions.
     pub defined_steps: Option<Share>,
-    /// APIs and fields that the context holds; `None` until they have been looked up.
+    /// The share of APIs and fields that occur in the context, or `None` until they have been looked up.
     pub grounded_names: Option<Share>,
     pub ungrounded: Vec<String>,
     pub findings: Vec<GradeFinding>,
@@ -70,13 +70,13 @@ pub struct Grade {
     names: Vec<(String, usize)>,
 }
 
-/// Returns the text to retrieve a feature's context by.
+/// Returns the search query with which to retrieve a feature's context.
 pub fn search_query(feature: &Feature) -> String {
     let names = groups(feature).flat_map(|group| group.scenarios).map(|scenario| scenario.name.as_str());
     [feature.name.as_str()].into_iter().chain(names.take(5)).collect::<Vec<_>>().join("\n")
 }
 
-/// Grades everything but the names, which [`Grade::ground`] looks up in a context.
+/// Grades everything except the names, which [`Grade::ground`] looks up later.
 pub fn grade(feature: &Feature, definitions: &StepDefinitions) -> Grade {
     let mut grade = Grade::default();
     let mut steps: Vec<_> = feature.background.iter().flat_map(written).collect();
@@ -124,7 +124,7 @@ impl Share {
 }
 
 impl Grade {
-    /// Adds up the counts and shares of several files. Their findings are left out.
+    /// Adds up the grades of several files, without their findings.
     pub fn total<'a>(grades: impl Iterator<Item = &'a Self>) -> Self {
         let add_known = |sum: Option<Share>, share: Option<Share>| sum.into_iter().chain(share).reduce(Share::plus);
         grades.fold(Self::default(), |sum, grade| Self {
@@ -138,7 +138,7 @@ impl Grade {
         })
     }
 
-    /// Looks up the APIs and fields in a context, if there is one.
+    /// Looks up the feature's APIs and fields among the known names. Does nothing if there is no context.
     pub fn ground(&mut self, known: &KnownNames) {
         if known.is_empty() {
             return;
@@ -165,7 +165,7 @@ impl Grade {
     }
 }
 
-/// A rule, or the scenarios that stand directly under the feature.
+/// The scenarios of one rule, or those directly under the feature.
 struct Group<'a> {
     line: usize,
     background: Option<&'a Background>,

@@ -1,4 +1,4 @@
-//! Gherkin acceptance criteria: writing them with a model, and grading anyone's without one.
+//! Writes Gherkin scenarios with a model, and grades any feature file without one.
 
 mod definitions;
 mod files;

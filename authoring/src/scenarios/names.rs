@@ -1,4 +1,4 @@
-//! The APIs and fields that a step names, and whether a text has them too.
+//! Finds the APIs and fields that a step names, and checks whether a reference text has them too.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -7,14 +7,14 @@ use regex::Regex;
 
 use crate::words::pattern;
 
-/// A route after an HTTP method, or one that starts as APIs do.
+/// Matches a route after an HTTP method, or one that starts with `/api/` or a version such as `/v1/`.
 static ROUTE: LazyLock<Regex> = LazyLock::new(|| {
     let rest = r"[A-Za-z0-9_\-/{}:<>.]*";
     pattern(&format!(
         r#"(?-u:\b)(?:GET|POST|PUT|PATCH|DELETE)(?-u:\b)[^/]{{0,24}}?(/[A-Za-z]{rest})|(?:^|[^A-Za-z0-9_./])(/(?:api|v\d+)/{rest})"#
     ))
 });
-/// `snake_case`, `camelCase`, or a word that is called a field.
+/// Matches a name in `snake_case` or `camelCase`, or a quoted word next to "field" or "parameter".
 static FIELD: LazyLock<Regex> = LazyLock::new(|| {
     let word = r#"["'`“]([A-Za-z]\w*)["'`”]"#;
     pattern(&format!(
@@ -22,13 +22,13 @@ static FIELD: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 static ANY_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"/[A-Za-z][A-Za-z0-9_\-/{}:<>]*"));
-/// A name with a parameter in it, such as `user_{tenant_id}` or `<env>_orders`.
+/// Matches a name that contains a parameter, such as `user_{tenant_id}` or `<env>_orders`.
 static NAME_PATTERN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"([A-Za-z0-9_]*)(?:(?:\$?\{+\w+\}+|<\w+>)_?)*(?:\$?\{+\w+\}+|<\w+>)([A-Za-z0-9_]*)"));
 
 pub fn used(step: &str) -> Vec<String> {
     let routes = ROUTE.captures_iter(step).filter_map(|found| found.get(1).or(found.get(2)));
-    // A name that goes on as `.txt` or `/` is a file's.
+    // A name that is followed by an extension or a `/` is a file name, not a field.
     let fields = FIELD.captures_iter(step).filter(|found| found.get(2).is_none());
     let fields = fields.filter_map(|found| found.get(1).or(found.get(3)).or(found.get(4)));
     routes.chain(fields).map(|name| name.as_str().trim_end_matches(['.', ':', '/']).into()).collect()
@@ -38,14 +38,14 @@ pub struct KnownNames {
     is_blank: bool,
     words: HashSet<String>,
     paths: HashSet<String>,
-    /// What stands before and after the parameters of each name that has some.
+    /// The prefix and suffix of each name that contains parameters.
     patterns: Vec<(String, String)>,
 }
 
 impl KnownNames {
     pub fn new(text: &str) -> Self {
         let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').map(String::from).collect();
-        // A parameter alone, or an HTML tag beside a word, says nothing of any name.
+        // Keep only patterns joined by an underscore. A lone parameter, or an HTML tag beside a word, is not a name.
         let ends = NAME_PATTERN.captures_iter(text).map(|found| (found[1].to_owned(), found[2].to_owned()));
         let is_joined = |(start, end): &(String, String)| {
             start.len() > 1 && start.ends_with('_') || end.len() > 1 && end.starts_with('_')
@@ -58,12 +58,13 @@ impl KnownNames {
         }
     }
 
-    /// Tells whether the text was blank.
+    /// Returns whether the text was blank.
     pub fn is_empty(&self) -> bool {
         self.is_blank
     }
 
-    /// `/orders/17` is the same route as `/orders/{id}`, and `user_acme` the same name as `user_{tenant}`.
+    /// Returns whether the text has this name. `/orders/{id}` covers `/orders/17`, and `user_{tenant}` covers
+    /// `user_acme`.
     pub fn holds(&self, name: &str) -> bool {
         let is_parameter =
             |part: &str| part.starts_with(['{', ':', '<']) || part.starts_with(|c: char| c.is_ascii_digit());

@@ -1,4 +1,4 @@
-//! Scenarios → a feature file.
+//! Renders scenarios as a feature file.
 
 use std::sync::LazyLock;
 
@@ -8,7 +8,8 @@ use specprobe_types::text::Language;
 use super::writing::{Concern, Scenario, ScenarioContext, Scenarios, Story};
 use crate::words::{one_line, pattern};
 
-/// A keyword that the model wrote after all. A bare 当 may begin a word, as in 当前.
+/// Matches a keyword that the model wrote at the start of a step. 当 needs a space after it, since it also begins words
+/// such as 当前.
 static KEYWORD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:(?i:given|when|then|and)\s|假如|假设|那么|而且|并且|当\s)[\s,，:：]*(\S)"));
 

@@ -1,4 +1,5 @@
-//! A title → a story → scenarios → reviewed scenarios. Models reply in JSON and code writes the Gherkin, so it parses.
+//! Has a model expand a title into a story, write scenarios for it and review them. Models reply in JSON and code
+//! writes the Gherkin, so it always parses.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -20,7 +21,7 @@ pub struct Passage {
     pub text: String,
 }
 
-/// What scenarios may draw on.
+/// The material that scenarios may draw on.
 pub struct ScenarioContext<'a> {
     pub title: &'a str,
     pub language: Language,
@@ -84,7 +85,7 @@ pub(super) enum Notes {
 }
 
 impl Scenario {
-    /// Returns the note that follows an outcome.
+    /// Returns the verification note to write after the `Then` step at index `outcome`.
     pub(super) fn note_after(&self, outcome: usize) -> Option<&String> {
         match &self.verify {
             Notes::OnEach(notes) => notes.get(outcome),
@@ -113,7 +114,7 @@ impl ScenarioContext<'_> {
         ask(model, request, |written: &Scenarios| fault(&written.features, story.features.len()))
     }
 
-    /// Returns the completed scenarios, and what the reviewer found.
+    /// Has a model review the scenarios. Returns its revised scenarios and its findings.
     pub fn review(
         &self,
         reviewer: &dyn Model,
@@ -130,7 +131,7 @@ impl ScenarioContext<'_> {
         Ok((Scenarios { features }, findings))
     }
 
-    /// Returns all the text that names may come from.
+    /// Returns all the text in which APIs and fields are looked up.
     pub fn text(&self) -> String {
         let passages = self.passages.iter().map(|passage| passage.text.as_str());
         passages.chain(self.conventions.iter().map(String::as_str)).collect::<Vec<_>>().join("\n")
@@ -148,7 +149,7 @@ impl ScenarioContext<'_> {
 }
 
 impl Scenarios {
-    /// Makes one feature's three paths, for a person to fill in.
+    /// Creates a skeleton for a person to fill in: one feature, with a happy path and two failing paths.
     pub fn skeleton(language: Language) -> Self {
         let feature = serde_json::from_str(&prompts::SKELETON.fill(language, &[]));
         Self { features: vec![feature.expect("the skeleton has this form")] }

@@ -1,4 +1,4 @@
-//! A change to a task, and what comes of it.
+//! A change to a task, and its result.
 
 use specprobe_formats::import;
 use specprobe_messages::{UiText, tr};
@@ -6,7 +6,7 @@ use specprobe_types::{Problem, Spec, Task, TaskStatus};
 
 use crate::words::one_line;
 
-/// A new state for a task, with what to note on it. It has a reason exactly if it blocks the task.
+/// A task's new status and notes. It has a reason if and only if the status is `Blocked`.
 #[derive(Clone, Debug)]
 pub struct TaskChange {
     /// `None` leaves the state and the reason as they are.
@@ -23,7 +23,7 @@ pub enum TaskChangeError {
     NotBlocked,
 }
 
-/// A task before and after a change, and the spec's tasks as they now stand.
+/// A task's old status, the changed task, and all of the spec's tasks after the change.
 pub struct TaskUpdate {
     pub from: TaskStatus,
     pub task: Task,
@@ -40,28 +40,28 @@ impl TaskChange {
         }
     }
 
-    /// Makes a change that only adds lessons.
+    /// Creates a change that only adds lessons.
     pub fn learning(lessons: &[String]) -> Self {
         let lessons = lessons.iter().filter_map(|lesson| note(lesson)).collect();
         Self { status: None, reason: None, result: None, lessons }
     }
 
-    /// Also records what the task produced, in place of any earlier result.
+    /// Sets what the task produced, which replaces any earlier result.
     pub fn with_result(self, result: Option<&str>) -> Self {
         Self { result: result.and_then(note), ..self }
     }
 
-    /// Returns its last lesson, if it leaves the state as it is.
+    /// Returns the change's last lesson, if it does not set a status.
     pub fn only_lesson(&self) -> Option<String> {
         self.lessons.last().filter(|_| self.status.is_none()).cloned()
     }
 
-    /// Tells whether the change starts or finishes the task.
+    /// Returns whether the change starts or finishes the task.
     pub fn advances(&self) -> bool {
         matches!(self.status, Some(TaskStatus::InProgress | TaskStatus::Done))
     }
 
-    /// Returns the changed task. No lesson is added twice, so that a retried call is harmless.
+    /// Returns the changed task. A lesson is never added twice, so a retried call is harmless.
     pub(super) fn applied_to(&self, task: &Task) -> Task {
         let mut changed = Task { result: self.result.clone().or(task.result.clone()), ..task.clone() };
         if let Some(status) = self.status {
@@ -89,7 +89,7 @@ impl TaskChangeError {
     }
 }
 
-/// Makes the problem for a task that cannot be edited without changing something else.
+/// Builds the error for a task that cannot be edited without changing something else.
 pub(super) fn not_editable(spec: &Spec, task: &Task) -> Problem {
     Problem::new(&import::tasks_file(spec), tr!(task_not_editable, id = &task.id)).on_line(task.line)
 }

@@ -1,4 +1,4 @@
-//! Changing a task of an imported spec: its checkbox, and the notes below it.
+//! Edits a task in an imported spec: its checkbox, and the notes below it.
 
 use std::sync::LazyLock;
 
@@ -13,7 +13,7 @@ use super::change::{TaskChange, TaskUpdate, not_editable};
 use super::list::find;
 use crate::words::{newline, pattern};
 
-/// A list item's marker, and its checkbox if it has one.
+/// Matches a list item's marker, and its checkbox if it has one.
 static ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)(\[ ?[^\]]?\u{fe0f}? ?\])?"));
 static NOTE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)^[ \t]+[-*+][ \t]+\*{0,2}(?:(?<reason>blocked|受阻)|(?<result>result|结果)|lesson|教训)\*{0,2}[:：]")
@@ -56,7 +56,7 @@ pub fn edit(
 fn spliced(text: &str, tasks: &[Task], index: usize, after: &Task, language: Language) -> Option<String> {
     let mut lines: Vec<_> = text.split_inclusive('\n').map(String::from).collect();
     let (before, own) = (&tasks[index], tasks[index].line.checked_sub(1)? as usize);
-    // Beside one checkbox, the plain items of a list would no longer be tasks.
+    // Give every task a checkbox. Once one item has a checkbox, items without one would no longer be read as tasks.
     for task in tasks {
         let line = lines.get_mut(task.line.checked_sub(1)? as usize)?;
         if let Some(marker) = ITEM.captures(line).filter(|item| item.get(2).is_none()).map(|item| item[1].len()) {
@@ -111,7 +111,7 @@ fn comparable(task: &Task) -> impl PartialEq {
     (task.id.clone(), task.name.clone(), task.status, task.reason.clone(), task.result.clone(), lessons)
 }
 
-/// Returns a note as it will be read back, without its Markdown marks.
+/// Returns a note as the importer will read it back, without Markdown formatting.
 fn as_read(note: &str) -> Option<String> {
     import::tasks(&format!("- [ ] A\n  - Blocked: {note}\n")).pop()?.reason
 }

@@ -1,4 +1,4 @@
-//! Finding and naming the tasks of a spec.
+//! Looks up a spec's tasks and names their statuses.
 
 use specprobe_messages::tr;
 use specprobe_types::text::{self, Language};
@@ -6,7 +6,7 @@ use specprobe_types::{Problem, Spec, TaskStatus};
 
 const IDS_SHOWN: usize = 12;
 
-/// Returns the position of the task with this id. Letter case matters only where it tells two apart.
+/// Returns the index of the task with this id. An exact match wins; otherwise letter case is ignored.
 pub fn find(spec: &Spec, id: &str) -> Result<usize, Problem> {
     let matching = |same: &dyn Fn(&str) -> bool| {
         (0..spec.tasks.len()).filter(|&index| same(&spec.tasks[index].id)).collect::<Vec<_>>()

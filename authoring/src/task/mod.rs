@@ -1,4 +1,4 @@
-//! Moving a task from one state to another, in the user's own file.
+//! Changes a task's status in the user's own file.
 
 mod change;
 mod checklist;
@@ -15,7 +15,7 @@ pub(crate) use list::status_name;
 
 use crate::edit::LockedFile;
 
-/// Changes a task in its file. That is read again under a lock, so that what others changed meanwhile is kept.
+/// Changes a task in its file. The file is read again under a lock, so that concurrent changes are kept.
 pub fn update(loader: &Loader, spec: &Spec, id: &str, change: &TaskChange) -> Result<TaskUpdate, Problem> {
     let path = import::tasks_file(spec);
     let file = LockedFile::open(&path, loader.encoding)?;

@@ -1,4 +1,4 @@
-//! Changing a task of a native spec.
+//! Edits a task in a native spec.
 
 use specprobe_formats::native::keys::{self, Key};
 use specprobe_formats::source::Loader;
@@ -63,7 +63,7 @@ fn spliced(text: &str, document: &Node, index: usize, before: &Task, after: &Tas
     editor.finish()
 }
 
-/// Writes the map that takes the place of a task that was only text, or `id: text`.
+/// Formats a task as a map, to replace one that was written as plain text or as `id: text`.
 fn long_form(node: &Node, task: &Task, language: Language) -> String {
     let field = |key: Key, value: String| format!("{}: {value}", keys::spelling(key, language));
     let lessons: Vec<_> = task.lessons.iter().map(|lesson| splice::scalar(lesson)).collect();
