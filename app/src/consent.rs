@@ -1,4 +1,4 @@
-//! The user's consent to what a project's files ask for, since those may come from a stranger.
+//! Asks the user's consent for what a project's files request, since those files may come from a stranger.
 
 use etcetera::BaseStrategy;
 use specprobe_formats::file;
@@ -9,9 +9,9 @@ use crate::error::{Error, Result};
 use crate::host::Consent;
 use crate::job::Job;
 
-/// Something that needs consent. Both fields must hold everything that matters, with untrusted text quoted.
+/// An action that needs consent. Both fields must describe it fully, with untrusted text quoted.
 pub struct Approval {
-    /// What is remembered once the user agrees. It never changes with the language or the wording of `request`.
+    /// The text that is stored once the user agrees. It must not change with the language or wording of `request`.
     pub key: String,
     /// What the user is shown.
     pub request: UiText,

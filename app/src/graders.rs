@@ -1,4 +1,4 @@
-//! From the graders that specs name to ones that may be called.
+//! Starts and runs the user's own graders, which specs name.
 
 use std::num::NonZeroU32;
 
@@ -28,7 +28,7 @@ impl Job {
         Ok(started?)
     }
 
-    /// Answers the checks about a sample, and has the user's graders grade it.
+    /// Scores a sample with the checks and the user's graders, without a judge.
     pub(crate) fn score_by_code(&self, case: PlannedCase, sample: &Sample, graders: &OwnGraders) -> Result<Trial> {
         let mut trial = case.score(0, sample);
         let outage = case.grade(graders, sample, &mut trial);

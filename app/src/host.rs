@@ -1,4 +1,4 @@
-//! What a front end does for a job: it receives events, and asks its user for consent.
+//! The interface that a front end gives a job, for receiving events and asking the user.
 
 use std::io;
 use std::process::Command;
@@ -22,25 +22,26 @@ pub trait Host: Send + Sync {
         Consent::NobodyToAsk
     }
 
-    /// Asks the user whether failing work goes on. `None` means that there is nobody to ask.
+    /// Asks the user whether failing work should continue. Returns `None` if there is nobody to ask.
     fn checkpoint(&self, _checkpoint: &Checkpoint) -> Option<CheckpointDecision> {
         None
     }
 
-    /// Connects the streams of the user's own command, which otherwise reads nothing and is not heard.
+    /// Connects the standard streams of the user's own command. By default it gets no input and its output is
+    /// discarded.
     fn attach(&self, _command: &mut Command) {}
 
-    /// Tells whether there is a person to put a choice to.
+    /// Returns whether there is a person who can be asked.
     fn can_ask(&self) -> bool {
         false
     }
 
-    /// Gets the answer to a question about a new spec, counted from 1. Returns `None` if no answer will come.
+    /// Asks the user a question about a new spec. Questions are numbered from 1. Returns `None` if no answer will come.
     fn answer(&self, _number: usize, _question: &InterviewQuestion, _language: Language) -> io::Result<Option<String>> {
         Ok(None)
     }
 
-    /// Asks the user whether a model's proposal should take the place of a criterion's probes.
+    /// Asks the user whether a model's proposal should replace a criterion's probes.
     fn review(
         &self,
         _current: &Probed,
@@ -72,27 +73,27 @@ pub enum Decision {
 #[derive(Clone, Debug)]
 pub enum Event {
     Notice(Notice),
-    /// A part of the input is bad. The job goes on with the rest.
+    /// Part of the input is bad. The job continues with the rest.
     Problem(Problem),
     /// A slow stage has begun or advanced. There is one such stage at a time.
     Progress(Progress),
     ProgressEnded,
     Work(WorkEvent),
     Interview(InterviewEvent),
-    /// The text of a file that could not be made. A model was paid for it, so the user should get it all the same.
+    /// The text of a file that could not be written. A model call paid for it, so the user should still get it.
     Unsaved(String),
 }
 
 /// A part of the interview about a new spec that needs no reply.
 #[derive(Clone, Debug)]
 pub enum InterviewEvent {
-    /// The model has put the request in its own words.
+    /// The model has restated the request in its own words.
     Restated { restatement: String, language: Language },
-    /// A question took its answer from a file.
+    /// A question was answered from a file.
     Answered { number: usize, question: InterviewQuestion },
 }
 
-/// Something for the user to know that is not the job's result.
+/// A message for the user that is not part of the job's result.
 #[derive(Clone, Debug)]
 pub struct Notice {
     pub level: Level,
@@ -113,16 +114,16 @@ pub struct Progress {
     pub unit: Unit,
     pub done: u64,
     pub total: u64,
-    /// Such as how many calls have failed so far.
+    /// Extra detail, such as how many calls have failed so far.
     pub remark: Option<UiText>,
 }
 
-/// What a stage's progress is counted in.
+/// The unit in which a stage's progress is counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
     Items,
     Bytes,
-    /// It is not known how much there is to do.
+    /// The amount of work is not known.
     Unknown,
 }
 

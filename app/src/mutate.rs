@@ -16,7 +16,7 @@ pub struct MutateOutputRequest {
     pub spec: String,
     pub case: Option<String>,
     pub constraints: bool,
-    /// It must pass.
+    /// An output that passes the spec's checks.
     pub output: GivenOutput,
     /// The share of the damaged outputs that must be caught.
     pub min_caught: f64,

@@ -1,4 +1,4 @@
-//! `specprobe.toml`.
+//! The project's settings file, `specprobe.toml`.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
@@ -13,7 +13,7 @@ use specprobe_types::Problem;
 
 pub const FILE: &str = "specprobe.toml";
 
-/// A project's settings. Flags and the environment win over them.
+/// A project's settings. Flags and environment variables override them.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
@@ -21,9 +21,9 @@ pub struct Settings {
     pub max_unscored: Option<f64>,
     /// The rules of `compare` and `run --against`.
     pub compare: CompareSettings,
-    /// The models that answer questions, where `--judge` names none.
+    /// The models that judge outputs, unless `--judge` is given.
     pub judges: Vec<String>,
-    /// What gives search its vectors: `builtin`, `none`, `fastembed:MODEL`, or a model with an embeddings endpoint.
+    /// The embedding model for search: `builtin`, `none`, `fastembed:MODEL`, or a model with an embeddings endpoint.
     pub embedder: Option<String>,
     /// The Python that runs your functions: a program, or the folder of an environment. By default it is the active
     /// environment's, or that of the project's `.venv`.
@@ -32,9 +32,9 @@ pub struct Settings {
     pub models: BTreeMap<String, ModelSettings>,
     /// How a repository's commands are confined.
     pub sandbox: SandboxSettings,
-    /// What `scenarios` writes by and grades against.
+    /// The conventions and step definitions that `scenarios` uses.
     pub scenarios: ScenarioSettings,
-    /// Where the file is, or would be.
+    /// The folder that holds the settings file, or would hold it.
     #[serde(skip)]
     pub folder: PathBuf,
 }
@@ -55,26 +55,26 @@ pub struct CompareSettings {
     pub max_latency_rise: Option<f64>,
 }
 
-/// Both the flags and the `[sandbox]` table.
+/// The `[sandbox]` table. Each setting also has a flag.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "SandboxArgs")]
 pub struct SandboxSettings {
-    /// A shell line that starts services in the sandbox before each command
+    /// A shell command that starts services in the sandbox before each command
     pub setup: Option<String>,
-    /// A shell line that runs in the sandbox after each command
+    /// A shell command that runs in the sandbox after each command
     pub teardown: Option<String>,
-    /// A file or folder that commands may read beside the toolchains; may be repeated
+    /// Files and folders that commands may read, in addition to the toolchains
     pub readable: Vec<PathBuf>,
     /// Variables to set for commands
     pub env: BTreeMap<String, String>,
-    /// The longest that one command may run [default: 300]
+    /// The time limit per command, in seconds [default: 300]
     pub time_limit: Option<NonZeroU64>,
-    /// The most memory that one command may use [default: 4096]
+    /// The memory limit per command, in MiB [default: 4096]
     pub memory_limit: Option<NonZeroU64>,
-    /// The most that one command may print [default: 16]
+    /// The output limit per command, in MiB [default: 16]
     pub output_limit: Option<NonZeroU64>,
-    /// Confine commands with this shell line in place of bubblewrap; each is appended to it as arguments
+    /// A shell command that confines commands instead of bubblewrap; each command is appended to it as arguments
     pub wrapper: Option<String>,
     /// Run commands unconfined, with access to your files and the network
     pub no_sandbox: bool,
@@ -84,7 +84,7 @@ pub struct SandboxSettings {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ScenarioSettings {
-    /// What every scenario follows, such as how to authenticate.
+    /// Conventions that every scenario follows, such as how to authenticate.
     pub conventions: Vec<String>,
     /// Files and folders of step definitions, relative to this file.
     pub steps: Vec<PathBuf>,

@@ -1,4 +1,4 @@
-//! The prompts that models are sent. Their text is in `prompts/`, with one folder per language.
+//! What models are told. The words are in `prompts/`, a file a language.
 
 use specprobe_types::text::Language;
 use specprobe_types::{Template, Vars};
@@ -16,7 +16,7 @@ impl Prompt {
     }
 }
 
-/// Returns a sentence with today's date, which a model would otherwise guess from its training data.
+/// Tells a model the date, which it would otherwise take from its training.
 pub fn today(language: Language) -> String {
     TODAY.fill(language, &[("today", &jiff::ZonedDateTime::now().date().to_string())])
 }

@@ -1,10 +1,11 @@
-//! Putting any embedder's cosines on one scale. Unrelated texts have a cosine of about 0 with some, and 0.8 with others.
+//! Puts any embedder's cosines on a common scale. Unrelated texts have a cosine of about 0 with some embedders, and 0.8
+//! with others.
 
 use crate::card::hash;
 use crate::embedder::Role;
 use crate::vectors::Vectors;
 
-/// Requests, each with the opening of a spec that fits it and none of the others.
+/// Pairs of a request and the opening of a spec that fits that request and no other.
 const PAIRS: [[&str; 2]; 8] = [
     [
         "I'd like some advice on when to prune my apple trees",
@@ -27,16 +28,16 @@ const PAIRS: [[&str; 2]; 8] = [
     ["天文台的望远镜要能在网上预约", "观测时段预订. 作为研究人员，我希望在线申请设备的使用时间，以便安排观测."],
     ["麻烦讲一下蜜蜂冬天该怎么养", "为养蜂新手说明蜂群越冬的准备工作. 包含保温和饲喂两个章节."],
 ];
-/// The least share of the room above unrelated texts by which a match is taken to stand out. It keeps an embedder that
-/// cannot tell these pairs apart from magnifying noise.
+/// The minimum `span`, as a share of the range from `unrelated` to 1. It keeps an embedder that cannot tell these pairs
+/// apart from magnifying noise.
 const LEAST_SPAN: f32 = 0.25;
 
-/// Returns the texts that are to be embedded in one role.
+/// Returns the calibration texts to embed in the given role.
 pub fn texts(role: Role) -> [&'static str; PAIRS.len()] {
     PAIRS.map(|[request, spec]| if role == Role::Query { request } else { spec })
 }
 
-/// Returns the keys under which the vectors of all the texts are kept.
+/// Returns the keys under which the calibration texts' vectors are stored.
 pub fn keys() -> impl Iterator<Item = u64> {
     PAIRS.as_flattened().iter().map(|text| hash(text))
 }
@@ -45,12 +46,12 @@ pub fn keys() -> impl Iterator<Item = u64> {
 pub struct Calibration {
     /// The mean cosine of a request and an unrelated spec.
     unrelated: f32,
-    /// How much higher that of a request and its own spec is.
+    /// How much higher the mean cosine of a request and its own spec is.
     span: f32,
 }
 
 impl Calibration {
-    /// Returns `None` unless the vectors of all the texts are there.
+    /// Computes the calibration from stored vectors. Returns `None` if any is missing.
     pub fn of(vectors: &Vectors) -> Option<Self> {
         let rows = keys().map(|key| Some(vectors.get(vectors.row(key)?))).collect::<Option<Vec<_>>>()?;
         let (pairs, _) = rows.as_chunks::<2>();
@@ -61,7 +62,7 @@ impl Calibration {
         Some(Self { unrelated, span: (own / count - unrelated).max(LEAST_SPAN * (1.0 - unrelated)) })
     }
 
-    /// Returns about 0 for the cosine of unrelated texts, and about 1 for that of a request and a spec that fits it.
+    /// Rescales a cosine, so that unrelated texts get about 0, and a request and a spec that fits it get about 1.
     pub fn similarity(self, cosine: f32) -> f32 {
         (cosine - self.unrelated) / self.span
     }

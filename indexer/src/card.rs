@@ -1,4 +1,4 @@
-//! What the index holds: a card for each spec, and one for each passage of a reference document.
+//! Cards, the units that are indexed: one per spec, and one per passage of a reference document.
 
 use sha2::{Digest, Sha256};
 use specprobe_store::{Document, Entry};
@@ -7,11 +7,11 @@ use specprobe_types::{Format, Spec};
 
 use crate::passage::{fields, opening, passages};
 
-/// Raise it when cards are made differently, and every index is rebuilt.
+/// The version of the cards' layout. Raise it when cards are built differently, so that every index is rebuilt.
 const LAYOUT: &str = "1";
-/// The part of a spec that is embedded: about eighty tokens. Time grows with it, and the ranking hardly gains.
+/// How much of a spec is embedded: about eighty tokens. More takes longer and hardly improves the ranking.
 const SUMMARY_BYTES: usize = 340;
-/// The part of a spec whose words count extra.
+/// How much of a spec's opening gets extra weight in keyword search.
 const OPENING_BYTES: usize = 800;
 const OPENING_WEIGHT: usize = 3;
 const LIKENESS_BYTES: usize = 2000;
@@ -34,7 +34,7 @@ pub fn cards(document: &Document) -> Vec<Card> {
     vec![Card { keywords: head.repeat(OPENING_WEIGHT) + body, summary: description(spec, SUMMARY_BYTES) }]
 }
 
-/// The query that finds a spec's neighbours.
+/// Returns the query that finds specs similar to this one.
 pub fn likeness(spec: &Spec) -> String {
     description(spec, LIKENESS_BYTES)
 }
@@ -53,13 +53,13 @@ fn description(spec: &Spec, limit: usize) -> String {
     opening(description.trim(), limit).into()
 }
 
-/// Without the marks of Markdown, each of which would cost a token.
+/// Strips Markdown punctuation, since each mark would cost a token.
 fn prose(text: &str) -> String {
     let plain = text.replace(['`', '*', '#'], "").replace(['_', '|'], " ");
     plain.split_whitespace().filter(|word| *word != "-").collect::<Vec<_>>().join(" ")
 }
 
-/// Changes with anything that an entry's cards are made from.
+/// Returns a hash of everything that an entry's cards are built from.
 pub fn stamp(entry: &Entry) -> u64 {
     let Entry { key, id, title, reference, fingerprint, path, .. } = entry;
     let name = slashed(path.file_name().unwrap_or_default().as_ref());

@@ -1,4 +1,4 @@
-//! What can go wrong with the index, or with an embedder.
+//! The errors of the index and of embedders.
 
 use std::io;
 
@@ -18,7 +18,7 @@ pub enum IndexError {
     Io(#[from] io::Error),
     #[error(transparent)]
     Embed(EmbedError),
-    /// What is stored, or is to be stored, does not fit the index.
+    /// The index is damaged, or new data does not fit it.
     #[error("{}", self.message())]
     Mismatch(UiText),
     #[error("{}", self.message())]
@@ -41,9 +41,9 @@ impl IndexError {
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
 pub enum EmbedError {
-    /// It may work later, and keywords will do until then.
+    /// The embedder may work later. Until then, search uses keywords.
     Unavailable(UiText),
-    /// It will not work until the user does something.
+    /// The embedder will not work until the user fixes something.
     Setup {
         message: UiText,
         help: UiText,

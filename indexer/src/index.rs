@@ -1,4 +1,4 @@
-//! Opening a library's index, and asking it questions.
+//! Opens and searches a library's index.
 
 use std::path::PathBuf;
 
@@ -17,18 +17,19 @@ use crate::rank::{Field, Wording};
 use crate::vectors::Vector;
 
 const FOLDER: &str = "index";
-/// The rest of a longer query is ignored.
+/// The length limit of a query. The rest of a longer one is ignored.
 const QUERY_BYTES: usize = 4096;
-/// Each holds a score for every card until it is ranked.
+/// The number of queries per batch. It bounds memory, since each query holds a score per card until it is ranked.
 const QUERIES_AT_ONCE: usize = 64;
-/// How many more cards are ranked where drafts will be passed over.
+/// How many extra cards to rank when drafts will be filtered out afterwards.
 const SPARE_FOR_DRAFTS: usize = 20;
-/// The score from which a lone spec is close. The best of many scores higher by chance, so the bar rises with their log.
+/// The score at which a hit is close, in a library of one spec. The best of many specs scores higher by chance, so the
+/// threshold rises with the logarithm of their number.
 const CLOSE: f32 = 0.7;
 const CLOSE_RISE: f32 = 0.03;
-/// Without vectors.
+/// The score at which a hit is close when there are no vectors.
 const CLOSE_BY_WORDS: f32 = 0.3;
-/// What a card counts as until it has a vector: typical of the hits for a query.
+/// The similarity assumed for a card that has no vector yet. It is typical of a query's hits.
 const UNKNOWN_SIMILARITY: f32 = 0.6;
 
 /// Narrows a search. An empty list allows everything.
@@ -36,13 +37,13 @@ const UNKNOWN_SIMILARITY: f32 = 0.6;
 pub struct Filter {
     pub formats: Vec<Format>,
     pub language: Option<Language>,
-    /// Absolute.
+    /// The folders to search, as absolute paths.
     pub folders: Vec<PathBuf>,
     /// The id of an entry to leave out.
     pub except: Option<String>,
-    /// Leaves out drafts, which nobody has vouched for.
+    /// Whether to leave out drafts.
     pub confirmed: bool,
-    /// Leaves out specs.
+    /// Whether to search only reference documents.
     pub references_only: bool,
 }
 
@@ -68,7 +69,7 @@ pub struct Hit {
 /// The answer to one query.
 #[derive(Clone, Debug)]
 pub struct Found {
-    /// Best first.
+    /// The hits, best first.
     pub hits: Vec<Hit>,
 }
 
@@ -88,7 +89,8 @@ pub struct Index {
 }
 
 impl Index {
-    /// An index of exactly these entries. It searches by keyword until it has an embedder.
+    /// Opens the index and updates it to hold exactly these entries. It searches by keyword until it is given an
+    /// embedder.
     pub fn open(library: &Library, entries: Vec<Entry>, progress: Progress) -> Result<Self> {
         let folder = library.folder().join(FOLDER);
         let keywords = Keywords::open(&folder.join("keywords"), library, &entries, progress)?;
@@ -97,7 +99,7 @@ impl Index {
         Ok(Self { folder, entries, keywords, specs, everything, meaning: None })
     }
 
-    /// Embeds whatever has no vector from this embedder yet, and says how many texts that was.
+    /// Attaches an embedder, and embeds whatever has no vector from it yet. Returns the number of texts embedded.
     pub fn use_embedder(
         &mut self,
         library: &Library,
@@ -119,22 +121,22 @@ impl Index {
         self.meaning.as_ref().map(|meaning| &*meaning.embedder)
     }
 
-    /// How many specs cannot be found, because the library does not hold them as they are now.
+    /// Counts the specs that are missing from the index because the library's copy of them is out of date.
     pub fn left_out(&self) -> usize {
         self.entries.iter().filter(|entry| !entry.reference).count() - self.specs.size
     }
 
-    /// How many specs and passages can be found only by keyword.
+    /// Counts the specs and passages that can be found only by keyword.
     pub fn without_vectors(&self) -> usize {
         self.meaning.as_ref().map_or(self.keywords.cards.len(), Meaning::missing)
     }
 
-    /// The nearest specs for each query.
+    /// Returns the nearest specs for each query.
     pub fn search(&self, library: &Library, queries: &[&str], filter: &Filter, top: usize) -> Result<Vec<Found>> {
         self.find(library, queries, &self.specs, filter, top)
     }
 
-    /// The nearest passages for each query: any number from a reference document, and the best one of a spec.
+    /// Returns the nearest passages for each query. A reference document can give several, and a spec only its best.
     pub fn passages(&self, library: &Library, queries: &[&str], filter: &Filter, top: usize) -> Result<Vec<Found>> {
         self.find(library, queries, &self.everything, filter, top)
     }
@@ -164,7 +166,8 @@ impl Index {
         Ok(found)
     }
 
-    /// The first cards with their documents, less those that have changed since the index was opened.
+    /// Loads the documents of the best `top` cards, skipping unwanted drafts and any that changed since the index was
+    /// opened.
     fn read(
         &self,
         library: &Library,
@@ -180,7 +183,7 @@ impl Index {
         ranked.into_iter().map(read).filter_map(Result::transpose).take(top).collect()
     }
 
-    /// An empty text has none.
+    /// Embeds the queries. A query gets `None` if it is empty or there is no embedder.
     fn vectors(&self, texts: &[&str]) -> Result<Vec<Option<Vector>>> {
         let said: Vec<_> = texts.iter().copied().filter(|text| !text.is_empty()).collect();
         let embedded =
@@ -198,7 +201,7 @@ impl Index {
         texts.par_iter().enumerate().map(wording).collect()
     }
 
-    /// The best cards with their scores.
+    /// Returns the best `top` cards with their scores.
     fn rank(
         &self,
         vector: Option<&Vector>,

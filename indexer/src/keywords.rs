@@ -1,4 +1,4 @@
-//! The full-text index, on tantivy. It is also the list of the cards.
+//! The full-text index, built on tantivy. It also serves as the list of cards.
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -21,40 +21,41 @@ use crate::terms::{is_character, phrases, terms};
 const WRITER_MEMORY: usize = 32 << 20;
 const FOOTER_BYTES: u64 = 8;
 const DOCUMENTS_AT_ONCE: usize = 64;
-/// The fields, in the order of their numbers.
+/// The names of the fields, in the order of their ids.
 const TEXTS: [&str; 2] = ["words", "characters"];
 const NUMBERS: [&str; 4] = ["stamp", "number", "summary", "length"];
 const WORDS: Field = Field::from_field_id(0);
 const CHARACTERS: Field = Field::from_field_id(1);
 const STAMP: Field = Field::from_field_id(2);
 
-/// A card as the index knows it.
+/// The index's record of one card.
 #[derive(Clone, Copy)]
 pub struct Filed {
-    /// Its entry's position.
+    /// The index of its entry.
     pub entry: usize,
-    /// Its position among that entry's cards.
+    /// Its index among that entry's cards.
     pub number: usize,
     /// The hash of its summary.
     pub summary: u64,
-    /// In terms.
+    /// Its length in terms.
     pub length: u32,
 }
 
 pub struct Keywords {
-    /// Each with its documents' positions in `cards`; deleted and stale ones have none.
+    /// Each segment, with a map from its documents to indices in `cards`. Deleted and stale documents map to `None`.
     segments: Vec<(SegmentReader, Vec<Option<u32>>)>,
     pub cards: Vec<Filed>,
 }
 
 impl Keywords {
-    /// Brings the index in `folder` up to date with `entries`. Where that cannot be written, one is built in memory.
+    /// Brings the index in `folder` up to date with `entries`. If the folder cannot be written, builds an index in
+    /// memory.
     pub fn open(folder: &Path, library: &Library, entries: &[Entry], progress: Progress) -> Result<Self> {
         let stamps = entries.par_iter().enumerate().map(|(position, entry)| (card::stamp(entry), position)).collect();
         let wanted = Wanted { library, entries, stamps, progress };
         let lock = Library::exists(library.folder()).then(|| Lock::take(&folder.with_extension("lock"), progress));
         let lock = lock.transpose()?.and_then(Result::ok);
-        // Being cancelled says nothing against the index, so it must not lead to a rebuild.
+        // Cancelling does not mean that the index is damaged, so it must not cause a rebuild.
         let has_failed = |updated: &Result<_>| !matches!(updated, Ok(_) | Err(IndexError::Cancelled));
         let mut updated = wanted.update(open_intact(folder));
         if has_failed(&updated) && lock.is_some() {
@@ -66,7 +67,7 @@ impl Keywords {
         updated
     }
 
-    /// Tells `visit` of each card that holds the term, and how often.
+    /// Calls `visit` with each card that contains the term, and the term's count in it.
     pub fn for_each_match(&self, term: &str, mut visit: impl FnMut(usize, u32)) -> Result<()> {
         let term = Term::from_field_text(if is_character(term) { CHARACTERS } else { WORDS }, term);
         for (segment, cards) in &self.segments {
@@ -90,7 +91,7 @@ impl Keywords {
 struct Wanted<'a> {
     library: &'a Library,
     entries: &'a [Entry],
-    /// The entries' positions by stamp.
+    /// Maps each entry's stamp to its index.
     stamps: HashMap<u64, usize>,
     progress: Progress<'a>,
 }
@@ -123,14 +124,14 @@ impl Wanted<'_> {
             documents.retain(|document| self.stamps.contains_key(&card::stamp(&document.entry)));
             documents.par_iter().try_for_each(|document| write(&writer, document))?;
         }
-        // Cancelled work is committed too, so that the next update goes on from here.
+        // Commit even if cancelled, so that the next update continues from here.
         writer.commit()?;
         writer.wait_merging_threads()?;
         self.progress.cancel.check()?;
         Ok(self.read(&index)?.0)
     }
 
-    /// The wanted cards of an index, and the stamps of all that it holds.
+    /// Reads the wanted cards from an index, and the stamps of all the cards in it.
     fn read(&self, index: &tantivy::Index) -> Result<(Keywords, HashSet<u64>)> {
         let (mut keywords, mut held) = (Keywords { segments: Vec::new(), cards: Vec::new() }, HashSet::new());
         for segment in index.searchable_segments()? {
@@ -184,7 +185,7 @@ fn schema() -> Schema {
 
 fn open_intact(folder: &Path) -> Result<tantivy::Index> {
     let index = tantivy::Index::open_in_dir(folder)?;
-    // tantivy panics on a file that is too short to say how long its footer is.
+    // tantivy panics on a file that is too short to hold its footer's length.
     let is_stub = |file: &PathBuf| fs::metadata(folder.join(file)).is_ok_and(|file| file.len() < FOOTER_BYTES);
     let has_stub = index.directory().list_managed_files().iter().any(is_stub);
     if has_stub || index.schema() != schema() || !index.validate_checksum()?.is_empty() {

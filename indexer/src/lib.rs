@@ -1,4 +1,4 @@
-//! Search over a library: keywords, vectors, and the ranking that joins them.
+//! Search over a library: keywords, vectors, and the ranking that combines them.
 //!
 //! Everything here is a cache of the library's SQLite file, and is brought up to date whenever it is opened.
 

@@ -1,4 +1,4 @@
-//! Keeping two processes from doing the same work. A lock ends with its process, however that ends.
+//! File locks that keep two processes from doing the same work. A lock is released however its process ends.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -9,7 +9,7 @@ use specprobe_types::Cancelled;
 
 use crate::progress::{Progress, Stage};
 
-/// A blocking wait could not be cancelled, so a lock is tried this often. A search holds one only briefly.
+/// How often to retry a lock, since a blocking wait could not be cancelled. A search holds a lock only briefly.
 const RETRY_INTERVAL: Duration = Duration::from_millis(5);
 
 pub struct Lock {
@@ -17,7 +17,7 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// Returns `None` if another process holds it. Fails in a folder that cannot be written.
+    /// Takes the lock, or returns `None` if another process holds it. Fails if the folder cannot be written.
     pub fn try_take(path: &Path) -> io::Result<Option<Self>> {
         let file = open(path)?;
         match file.try_lock() {
@@ -27,7 +27,7 @@ impl Lock {
         }
     }
 
-    /// Waits for the lock, unless the work is cancelled. The inner error is that of [`Self::try_take`].
+    /// Waits for the lock, unless the work is cancelled. The inner error comes from [`Self::try_take`].
     pub fn take(path: &Path, progress: Progress) -> Result<io::Result<Self>, Cancelled> {
         let mut tried = Self::try_take(path).transpose();
         if tried.is_none() {

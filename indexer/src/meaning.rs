@@ -1,4 +1,4 @@
-//! The vectors of an index's cards: filling them in, and comparing a query with them.
+//! Semantic search: embeds an index's cards, and compares a query with them.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -15,9 +15,9 @@ use crate::lock::Lock;
 use crate::progress::{Progress, Stage};
 use crate::vectors::{Vector, Vectors};
 
-/// A model whose vector for the same text is further off than this is another model.
+/// The lowest cosine between two vectors of the same text at which they count as coming from the same model.
 const SAME_MODEL: f32 = 0.98;
-/// For each thread. It bounds the work that an interruption loses.
+/// The number of texts per batch, per thread. It bounds the work that an interruption loses.
 const TEXTS_AT_ONCE: usize = 64;
 
 /// What to do when another process is embedding the library.
@@ -32,11 +32,11 @@ pub struct Meaning {
     vectors: Vectors,
     /// Each card's row, if it has a vector yet.
     rows: Vec<Option<u32>>,
-    /// Missing while the file holds no vectors of this embedder.
+    /// `None` while the file has no vectors from this embedder.
     calibration: Option<Calibration>,
 }
 
-/// The cards whose vectors are wanted, and where their text is.
+/// The cards to embed, with the library and entries that hold their text.
 pub struct Cards<'a> {
     pub library: &'a Library,
     pub entries: &'a [Entry],
@@ -44,7 +44,8 @@ pub struct Cards<'a> {
 }
 
 impl Meaning {
-    /// Embeds the cards that have no vector, unless the folder is read-only or busy. Returns how many that was.
+    /// Opens the vectors and embeds the cards that have none, unless the folder is read-only or busy. Also returns the
+    /// number of texts embedded.
     pub fn open(
         folder: &Path,
         embedder: Box<dyn Embedder>,
@@ -77,19 +78,21 @@ impl Meaning {
         Ok((Self { calibration: Calibration::of(&vectors), embedder, vectors, rows }, embedded))
     }
 
-    /// The number of cards without a vector.
+    /// Counts the cards that have no vector.
     pub fn missing(&self) -> usize {
         self.rows.iter().filter(|row| row.is_none()).count()
     }
 
-    /// For a card: about 1 if it fits the query, and about 0 if it is unrelated.
+    /// Returns a function from a card to its similarity: about 1 if it fits the query, about 0 if it is unrelated, and
+    /// `None` if it has no vector.
     pub fn similarities(&self, query: &Vector) -> impl Fn(usize) -> Option<f32> {
         let cosines = self.vectors.cosines(query.view());
         move |card| Some(self.calibration?.similarity(cosines[self.rows[card]? as usize]))
     }
 }
 
-/// A server may put another model behind the same name, so one text is embedded again to see.
+/// Returns whether the stored vectors came from this embedder. A server can swap the model behind a name, so one text
+/// is embedded again and compared.
 fn is_from(vectors: &Vectors, embedder: &dyn Embedder) -> Result<bool> {
     let [text, ..] = calibration::texts(Role::Document);
     let Some(row) = Calibration::of(vectors).and(vectors.row(hash(text))) else { return Ok(false) };

@@ -1,22 +1,23 @@
-//! Documents in pieces that are short enough to embed and to show.
+//! Splits documents into passages that are short enough to embed and to show.
 
 use serde::Serialize;
 use specprobe_store::Document;
 use specprobe_types::{Format, Spec};
 
-/// About a hundred tokens, in English as in Chinese.
+/// The length limit of a passage: about a hundred tokens in either English or Chinese.
 pub const PASSAGE_BYTES: usize = 400;
-/// A passage that is shorter takes in the next paragraph too.
+/// A passage shorter than this is joined with the next paragraph.
 const SHORT_BYTES: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Passage {
     pub text: String,
-    /// Where it starts in its file.
+    /// The line in its file on which it starts.
     pub line: u32,
 }
 
-/// A native spec is read from its fields, so that YAML's keys and escapes are not searched.
+/// Splits a document into passages. A native spec is read from its fields, so that YAML keys and escapes are not
+/// searched.
 pub fn passages(Document { entry, spec, text }: &Document) -> Vec<Passage> {
     if entry.reference || entry.format != Format::Native {
         return split(text, 1);
@@ -24,7 +25,7 @@ pub fn passages(Document { entry, spec, text }: &Document) -> Vec<Passage> {
     fields(spec).flat_map(|(text, line)| split(&text, line)).collect()
 }
 
-/// What a spec says, with the line of each part; the parts that best describe it come first.
+/// Returns each text in a spec with its line. The parts that describe the spec best come first.
 pub fn fields(spec: &Spec) -> impl Iterator<Item = (String, u32)> {
     let line = spec.source.line;
     let items = |items: &[specprobe_types::Item]| -> Vec<_> {
@@ -49,7 +50,7 @@ fn strings(value: &serde_json::Value) -> Vec<&str> {
     }
 }
 
-/// Breaks at headings and paragraphs, so that an edit changes only the passages around it.
+/// Splits text at headings and paragraphs, so that an edit changes only the passages around it.
 fn split(text: &str, first_line: u32) -> Vec<Passage> {
     let mut passages = Vec::<Passage>::new();
     let (mut follows_blank, mut has_body) = (false, false);
@@ -77,7 +78,7 @@ fn split(text: &str, first_line: u32) -> Vec<Passage> {
     passages
 }
 
-/// At most `limit` bytes from the start, ending where a word or clause does if one ends nearby.
+/// Returns up to `limit` bytes from the start of the text, ending at a word or clause boundary if one is near.
 pub fn opening(text: &str, limit: usize) -> &str {
     if text.len() <= limit {
         return text;

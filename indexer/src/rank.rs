@@ -1,7 +1,7 @@
-//! The score of a card for a query: likeness of meaning, plus matching words, plus matching translations.
+//! Scores a card for a query, as the sum of semantic similarity, matching words and matching translations.
 //!
-//! Each part is on a fixed scale, not relative to the best hit, so a weak match stays weak and scores can be added.
-//! The scale allows for one more word, which nothing matches, since matching all of a short query proves less.
+//! Each part is on a fixed scale, not relative to the best hit, so a weak match stays weak and the parts can be added.
+//! The scale includes one imaginary extra word that nothing matches, since matching all of a short query proves less.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -12,37 +12,39 @@ use crate::error::Result;
 use crate::keywords::Keywords;
 use crate::terms::{is_character, phrases, terms, terms_where};
 
-/// How slowly repeats of a term stop counting in BM25. It is high because a spec repeats the words that it is about.
+/// BM25's term saturation. It is high, so repeats keep counting, because a spec repeats the words that it is about.
 const K1: f32 = 3.0;
-/// How much a card's length counts against it in BM25.
+/// BM25's length normalisation: how much a card's length counts against it.
 const B: f32 = 0.9;
 const WORDS_WEIGHT: f32 = 1.5;
 const TRANSLATIONS_WEIGHT: f32 = 2.35;
-/// What the translations of any sentence earn by chance, through its small words.
+/// The translation score that any sentence gets by chance from its common words. It is subtracted.
 const CHANCE_TRANSLATIONS: f32 = 0.13;
 const TRANSLATIONS_PER_WORD: usize = 6;
-/// The number of terms in a query for which the weights hold. Words count for more beside meaning as it grows.
+/// The query length, in terms, that the weights are set for. In longer queries, words gain weight relative to meaning.
 const USUAL_TERMS: f32 = 12.0;
 const LEAST_MEANING_WEIGHT: f32 = 1.0 / 3.0;
-/// Meaning gives way to words as their best score rises through this range. A chatty request is long, and matches few.
+/// As the best word score rises through this range, meaning loses weight to words. So a long, chatty request that
+/// matches few words is still ranked by meaning.
 const STRONG_WORDS: Range<f32> = 0.2..0.7;
-/// Small talk dilutes the few words that matter. Beside meaning, which guards against a chance match, the scores of words
-/// are raised until the best is this high, by at most this factor.
+/// Small talk dilutes the few words that matter, so word scores are scaled up until the best reaches this value, by a
+/// factor of at most `MOST_RAISED`. This is done only with vectors, which guard against a chance match.
 const TELLING_WORDS: f32 = 0.3;
 const MOST_RAISED: f32 = 3.0;
-/// A query of fewer terms is likely to be keywords, so its own words count for more again.
+/// A query with fewer terms than this is probably keywords, so its own words get extra weight.
 const KEYWORD_TERMS: f32 = 4.0;
 const STARTS: usize = 4096;
 
-/// The cards that a search compares, and over which a word's idf is counted.
+/// The set of cards that a search compares, and over which a word's idf is computed.
 pub struct Field {
-    /// For each card, the count at which a term earns half its weight; infinite for cards outside the field.
+    /// For each card, the term count that earns half of a term's weight. It is infinite for cards outside the field.
     halves: Vec<f32>,
     pub size: usize,
 }
 
 impl Field {
-    /// `kind` is the same for cards whose lengths are comparable, and nothing for those left out.
+    /// Builds a field. `kind` sorts entries into two groups, each with its own mean length, or returns `None` to leave
+    /// one out.
     pub fn new(keywords: &Keywords, kind: impl Fn(usize) -> Option<bool>) -> Self {
         let cards = || keywords.cards.iter().map(|card| (kind(card.entry), card.length as f32));
         let mut totals = [(0, 0.0); 2];
@@ -70,7 +72,7 @@ impl Field {
         Ok(Matches { term, idf: self.idf(cards.len()), cards })
     }
 
-    /// The likeliest translations of one word that occur in the field, each with its confidence.
+    /// Returns the likeliest translations of one word that occur in the field, each with its confidence.
     fn translated(&self, keywords: &Keywords, word: &[Translation]) -> Result<Vec<(Matches, f32)>> {
         let mut known = Vec::<(Matches, f32)>::new();
         for Translation { word, confidence } in word {
@@ -83,7 +85,7 @@ impl Field {
         Ok(known)
     }
 
-    /// Returns the inverse document frequency of a term that so many cards hold.
+    /// Returns the inverse document frequency of a term that occurs in `holders` cards.
     fn idf(&self, holders: usize) -> f32 {
         ((self.size + 1) as f32 / (holders as f32 + 0.5)).ln()
     }
@@ -96,18 +98,18 @@ impl Field {
 struct Matches {
     term: String,
     idf: f32,
-    /// Each with how fully it matches, from 0 to 1.
+    /// The cards that contain the term, each with its saturated term frequency, from 0 to 1.
     cards: Vec<(u32, f32)>,
 }
 
 /// What the words of one query add to each card's score.
 pub struct Wording {
     pub scores: Vec<f32>,
-    /// How much likeness of meaning counts beside them.
+    /// The weight of semantic similarity beside these scores.
     pub meaning_weight: f32,
-    /// The terms that occur in the field, each with what it can add.
+    /// The query's terms that occur in the field, each with the most that it can add.
     weights: Vec<(String, f32)>,
-    /// Which [`start`]s those terms have.
+    /// A filter on those terms, indexed by [`start`].
     starts: Vec<bool>,
 }
 
@@ -150,7 +152,7 @@ impl Wording {
         Ok(())
     }
 
-    /// A word counts once for a card, by the best of its translations there.
+    /// Adds the scores of translations. Each word counts once per card, through its best translation in that card.
     fn add_translations(
         &mut self,
         words: &[Vec<Translation>],
@@ -158,7 +160,7 @@ impl Wording {
         keywords: &Keywords,
         field: &Field,
     ) -> Result<()> {
-        // A translation's own idf would make one wrong guess look like a full match.
+        // Cap the idf, or one rare wrong translation would look like a full match.
         let middling = field.middling_idf();
         let words = words.iter().map(|word| field.translated(keywords, word)).collect::<Result<Vec<_>>>()?;
         let idf_of = |known: &Vec<_>| if known.is_empty() { field.idf(0) } else { middling };
@@ -182,7 +184,7 @@ impl Wording {
         Ok(())
     }
 
-    /// For [`Self::weigh`], which does without pairs of terms.
+    /// Records a term for [`Self::weigh`], which ignores two-term phrases.
     fn remember(&mut self, term: String, weight: f32) {
         if !term.contains('_') {
             self.starts[start(&term)] = true;
@@ -190,7 +192,7 @@ impl Wording {
         }
     }
 
-    /// How much of the query a text holds.
+    /// Returns the total weight of the query's terms that a text contains.
     pub fn weigh(&self, text: &str) -> f32 {
         let held = terms_where(text, |word| self.starts[start(word)]);
         let holds = |term: &String| held.contains(term) || is_character(term) && text.contains(term);
@@ -198,7 +200,7 @@ impl Wording {
     }
 }
 
-/// A hash of a word's first two characters, which stemming nearly always leaves alone.
+/// Hashes a word's first two characters, which stemming almost never changes.
 fn start(word: &str) -> usize {
     word.chars().take(2).fold(0, |hash, c| hash * 127 + c as usize) % STARTS
 }

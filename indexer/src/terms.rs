@@ -1,16 +1,16 @@
-//! Text to search terms: stemmed words, and overlapping pairs of Chinese characters. Nothing in a text is syntax.
+//! Splits text into search terms: stemmed words, and overlapping pairs of Chinese characters. There is no query syntax.
 
 use specprobe_types::text::{fold, is_han};
 use tantivy::tokenizer::{Language, Stemmer, StopWordFilter, TextAnalyzer, WhitespaceTokenizer};
 
-/// Longer runs of letters are hashes and encoded data.
+/// Longer words are dropped, since they are hashes or encoded data.
 const LONGEST_WORD: usize = 64;
 
 pub fn terms(text: &str) -> Vec<String> {
     terms_where(text, |_| true)
 }
 
-/// The terms of only those words that `is_wanted`, which spares stemming the rest.
+/// Returns the terms of only the words that `is_wanted` accepts, which saves stemming the rest.
 pub fn terms_where(text: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
     let mut spaced = String::new();
     for line in text.lines() {
@@ -54,12 +54,12 @@ fn for_each_word(mut text: &str, mut visit: impl FnMut(&str)) {
     }
 }
 
-/// Each two terms that follow one another, as one term.
+/// Joins each pair of adjacent terms into one term.
 pub fn phrases(terms: &[String]) -> impl Iterator<Item = String> {
     terms.windows(2).map(|pair| pair.join("_"))
 }
 
-/// Whether a term is one Chinese character, which pairs cannot find.
+/// Returns whether a term is a single Chinese character, which the index of pairs cannot find.
 pub fn is_character(term: &str) -> bool {
     term.strip_prefix(is_han).is_some_and(str::is_empty)
 }

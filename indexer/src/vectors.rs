@@ -1,8 +1,8 @@
-//! One embedder's vectors, in a file that only grows, each filed under the hash of its text.
+//! One embedder's vectors, in an append-only file, keyed by the hash of their text.
 //!
-//! So a text is embedded once, wherever it moves, and an interrupted run keeps what it finished. The file starts with
-//! the vectors' width. Each record is a key, a scale, and a byte a dimension. The key has the record's checksum mixed
-//! in, so a damaged record is simply one that nobody asks for.
+//! A text is therefore embedded only once, even if it moves, and an interrupted run keeps what it finished. The file
+//! starts with the vectors' width. Each record is a key, a scale, and one byte per dimension. The key is mixed with the
+//! record's checksum, so a damaged record is never looked up.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -21,10 +21,11 @@ const KEY: usize = size_of::<u64>();
 const SCALE: usize = size_of::<f32>();
 const ROWS_A_THREAD: usize = 4096;
 const WIDEST: u64 = 1 << 16;
-/// Unused records are kept up to this number, or as many as are in use, for when a file or a branch comes back.
+/// Unused records are kept up to this number, or up to the number in use if that is larger, in case a file or a branch
+/// comes back.
 const SPARE_RECORDS: usize = 2000;
 
-/// A direction, in eight bits a dimension.
+/// A unit vector, quantized to eight bits per dimension.
 pub struct Vector(Vec<u8>);
 
 impl Vector {
@@ -38,12 +39,12 @@ impl Vector {
     }
 }
 
-/// A [`Vector`], wherever it is kept.
+/// A borrowed [`Vector`], in memory or in the mapped file.
 #[derive(Clone, Copy)]
 pub struct View<'a>(&'a [u8]);
 
 impl View<'_> {
-    /// Vectors of different widths have nothing in common.
+    /// Returns the cosine of two vectors, or 0 if their widths differ.
     pub fn cosine(self, other: Self) -> f32 {
         let parts = |view: Self| {
             let (scale, levels) = view.0.split_first_chunk().expect("a vector starts with its scale");
@@ -54,17 +55,17 @@ impl View<'_> {
     }
 }
 
-/// The file as it was when it was opened. Only the holder of its lock may change it.
+/// A snapshot of the vector file from when it was opened. Only the holder of its lock may change the file.
 pub struct Vectors {
     path: PathBuf,
     map: Option<Mmap>,
-    /// In bytes; 0 while the file has no valid header.
+    /// The size of a record in bytes, or 0 if the file has no valid header.
     record: usize,
     rows: HashMap<u64, u32>,
 }
 
 impl Vectors {
-    /// A missing or unreadable file holds no vectors.
+    /// Opens the file. One that is missing or unreadable counts as empty.
     pub fn open(path: &Path) -> Self {
         #[expect(unsafe_code, reason = "whole records are never changed or cut off; the file is replaced instead")]
         let map = File::open(path).and_then(|file| unsafe { Mmap::map(&file) }).ok();
@@ -92,27 +93,28 @@ impl Vectors {
         View(&self.map.as_deref().unwrap_or_default()[start + KEY..start + self.record])
     }
 
-    /// With every row. Read in the file's order, they come from memory several times as fast as one by one.
+    /// Returns the query's cosine with every row. Reading rows in file order is several times as fast as looking them
+    /// up one by one.
     pub fn cosines(&self, query: View) -> Vec<f32> {
         let records = self.map.as_deref().and_then(|map| map.get(HEADER..)).filter(|_| self.record > 0);
         let rows = records.unwrap_or_default().par_chunks_exact(self.record.max(1)).with_min_len(ROWS_A_THREAD);
         rows.map(|record| query.cosine(View(&record[KEY..]))).collect()
     }
 
-    /// Adds to the file; open it again to see them.
+    /// Appends vectors to the file. It must be opened again to see them.
     pub fn append(&self, vectors: &[(u64, Vector)]) -> Result<()> {
         if vectors.iter().any(|(_, vector)| KEY + vector.0.len() != self.record) {
             return Err(IndexError::Mismatch(tr!(index_vector_lengths_differ)));
         }
         let mut file = File::options().append(true).open(&self.path)?;
-        // A process that was killed may have left part of a record.
+        // A killed process may have left a partial record, which is padded out.
         let torn = file.metadata()?.len().saturating_sub(HEADER as u64) as usize % self.record;
         let mut bytes = vec![0; (self.record - torn) % self.record];
         vectors.iter().for_each(|(hash, vector)| put(&mut bytes, *hash, vector.view()));
         Ok(file.write_all(&bytes)?)
     }
 
-    /// Replaces the file with one that holds only these.
+    /// Replaces the file with one that holds only these vectors.
     pub fn replace<'a>(&self, vectors: impl IntoIterator<Item = (u64, View<'a>)>) -> io::Result<Self> {
         let mut bytes = Vec::new();
         for (hash, vector) in vectors {
@@ -127,7 +129,7 @@ impl Vectors {
         Ok(Self::open(&self.path))
     }
 
-    /// Whether more than a fair number of records would be unused if `used` of them were in use.
+    /// Returns whether the file should be compacted, given that `used` of its records are in use.
     pub fn is_wasteful(&self, used: usize) -> bool {
         self.rows.len() > used + used.max(SPARE_RECORDS)
     }
@@ -138,7 +140,7 @@ fn put(bytes: &mut Vec<u8>, hash: u64, vector: View) {
     bytes.extend(vector.0);
 }
 
-/// FNV-1a, four bytes at a time.
+/// Computes FNV-1a, four bytes at a time.
 fn checksum(bytes: &[u8]) -> u64 {
     let (words, rest) = bytes.as_chunks();
     let words = words.iter().map(|word| u32::from_le_bytes(*word)).chain(rest.iter().map(|&byte| byte.into()));

@@ -1,4 +1,4 @@
-//! Readying a repository for its tests to be run.
+//! Prepares a repository and a sandbox for running its tests.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::settings::SandboxSettings;
 
-/// The user's changes to which files count as tests, written as in `.gitignore`.
+/// The user's patterns for adding and removing protected files, in `.gitignore` syntax.
 #[derive(Clone, Debug, Default)]
 pub struct TestPatterns {
     pub protect: Vec<String>,
@@ -23,7 +23,7 @@ pub struct TestPatterns {
 }
 
 impl TestPatterns {
-    /// Protects the tests, whatever `commands` start, and the spec.
+    /// Protects the tests, the scripts that `commands` start, and the spec.
     pub(super) fn protect(&self, bench: &mut TestBench, commands: &[Command], spec: &Path) -> Result<()> {
         let lines: Vec<_> = commands.iter().map(|command| command.run.as_str()).collect();
         let spec: Vec<_> = bench.repository.name_of(&file::resolved(spec)).into_iter().collect();
@@ -33,8 +33,8 @@ impl TestPatterns {
 }
 
 impl Job {
-    /// Reads a repository and opens its sandbox. The case's command probes need consent, except those that run the
-    /// line which the user `typed`. That line is masked.
+    /// Reads a repository and opens its sandbox. The case's command probes need consent, except those that run the same
+    /// command as `typed`, which the user gave. Secrets in `typed` are masked.
     pub fn bench(
         &self,
         repo: &Path,
@@ -60,7 +60,7 @@ impl Job {
         Ok(bench)
     }
 
-    /// Warns if the model that writes the code has signed some of the tests too.
+    /// Warns if the model that writes the code also wrote some of the tests.
     pub(super) fn warn_of_own_tests(&self, bench: &TestBench, model: &str) {
         let tests = authorship::tests_by(bench, model);
         if !tests.is_empty() {

@@ -1,4 +1,4 @@
-//! The user's own command that takes a finished patch, such as one that opens a pull request.
+//! Runs the user's own command on a finished patch, for example to open a pull request.
 
 use std::io;
 use std::path::Path;
@@ -11,7 +11,7 @@ use crate::error::{Result, Status};
 use crate::host::{Event, Notice};
 use crate::job::Job;
 
-/// Runs a shell line outside the sandbox, and returns the status that it earns.
+/// Runs a shell command outside the sandbox, and returns the job status that its result implies.
 pub fn run(job: &Job, line: &str, patch: &Path) -> Result<Status> {
     let not_started = |cause: io::Error| tr!(work_hand_over_not_started, cause = cause.to_string());
     let mut shell = Command::new("sh");

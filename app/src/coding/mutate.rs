@@ -1,4 +1,4 @@
-//! The job that asks whether the tests would notice a mistake in the lines that a patch adds.
+//! The job that tests whether a repository's tests would notice a mistake in the lines that a patch adds.
 
 use std::path::PathBuf;
 
@@ -25,9 +25,9 @@ pub struct MutatePatchRequest {
     pub case: Option<String>,
     pub constraints: bool,
     pub repo: PathBuf,
-    /// A unified diff, which may be applied already.
+    /// A unified diff, which may already be applied.
     pub patch: PathBuf,
-    /// A shell line that runs the tests, beside the spec's command probes.
+    /// A shell command that runs the tests, in addition to the spec's command probes.
     pub test: Option<String>,
     pub patterns: TestPatterns,
     pub sandbox: SandboxSettings,
@@ -40,7 +40,7 @@ pub struct MutatePatchRequest {
 pub struct MutatePatchOutcome {
     pub status: Status,
     pub mutants: Vec<TriedMutant>,
-    /// Of the mutants that compiled, or `None` if none did.
+    /// The share of viable mutants that the tests caught, or `None` if no mutant compiled.
     pub share_caught: Option<f64>,
 }
 

@@ -1,4 +1,4 @@
-//! The sandbox as flags and `[sandbox]` ask for it, with consent to what the project's files chose.
+//! Configures the sandbox from flags and the `[sandbox]` table, asking consent for what the project's files chose.
 
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::settings::SandboxSettings;
 
-/// A setting of the project's that needs consent.
+/// A project setting that needs consent.
 enum Grant<'a> {
     Wrapper(&'a str),
     Unconfined,
@@ -24,7 +24,7 @@ enum Grant<'a> {
 }
 
 impl Job {
-    /// Opens a sandbox. The user's `flags` win over the project's settings, and need no consent.
+    /// Opens a sandbox. The user's `flags` override the project's settings, and need no consent.
     pub(super) fn sandbox(&self, flags: &SandboxSettings) -> Result<Sandbox> {
         let project = &self.settings.sandbox;
         let mut readable = self.real_paths(&project.readable, &self.settings.folder)?;
@@ -50,7 +50,7 @@ impl Job {
         Sandbox::new(config).map_err(with_help)
     }
 
-    /// Resolves links, so that what is approved is what commands are shown.
+    /// Resolves `~` and links, so that the user approves the real paths that commands will see.
     fn real_paths(&self, paths: &[PathBuf], folder: &Path) -> Result<Vec<PathBuf>> {
         let real = |path: &PathBuf| {
             let in_home = path.strip_prefix("~").ok().zip(self.environment.get("HOME"));
@@ -86,7 +86,7 @@ fn limits(flags: &SandboxSettings, project: &SandboxSettings) -> Limits {
     }
 }
 
-/// Lists the project's settings that no flag replaces.
+/// Lists the project's settings that need consent, leaving out those that a flag overrides.
 fn grants<'a>(flags: &SandboxSettings, project: &'a SandboxSettings, readable: &'a [PathBuf]) -> Vec<Grant<'a>> {
     let loosened = wrapper(project).map(Grant::Wrapper).or(project.no_sandbox.then_some(Grant::Unconfined));
     let mut grants = Vec::from_iter(loosened.filter(|_| confinement(flags).is_none()));
@@ -104,7 +104,7 @@ fn approval(grants: &[Grant]) -> Option<Approval> {
 }
 
 impl Grant<'_> {
-    /// Returns the words under which consent is remembered on disk, so they never change.
+    /// Returns the text under which consent is stored on disk. The wording must never change.
     fn key(&self) -> String {
         match self {
             Self::Wrapper(line) => format!("run {line:?} in place of the sandbox"),

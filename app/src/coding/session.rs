@@ -1,4 +1,4 @@
-//! One `work` run: its tries, saved after every step so that it can be resumed.
+//! One `work` run and its tries. It is saved after every step, so that it can be resumed.
 
 use std::path::PathBuf;
 
@@ -20,12 +20,12 @@ use crate::host::Event;
 use crate::job::Job;
 use crate::models::setup_error;
 
-/// The file from which a run is resumed.
+/// The contents of the file from which a run is resumed.
 #[derive(Serialize, Deserialize)]
 struct SavedWork {
     /// A digest of the task, the commands and the policy.
     terms: String,
-    /// A digest of the files that were edited, as the repository had them.
+    /// A digest of the original contents of the files that were edited.
     originals: String,
     tries: Vec<Try>,
     #[serde(rename = "progress")]
@@ -41,12 +41,12 @@ pub struct Session<'a> {
     agent: &'a Agent<'a>,
     terms: String,
     state: WorkState,
-    /// The current try was resumed at its checkpoint.
+    /// Whether the current try was resumed at its checkpoint.
     was_paused: bool,
 }
 
 impl<'a> Session<'a> {
-    /// Stores `run` if it is new, and otherwise takes it up where it stopped. `policy` identifies who works.
+    /// Stores `run` if it is new, or else resumes it. `policy` identifies the model or rules that do the work.
     pub fn open(
         job: &'a Job,
         library: &'a Library,
@@ -118,9 +118,9 @@ impl<'a> Session<'a> {
         patch::write(self.repository(), &self.state.edits)
     }
 
-    /// Works on the current try until it ends, and stores it. `decided` answers its checkpoint in advance.
+    /// Runs the current try until it ends, and stores it. `decided` answers its checkpoint in advance.
     ///
-    /// If the job is cancelled, nothing of the step under way is saved or stored.
+    /// If the job is cancelled, nothing from the step in progress is saved.
     pub fn work(&mut self, decided: Option<CheckpointDecision>) -> Result<Try> {
         loop {
             let Some(stop) = self.advance()? else { continue };
@@ -158,7 +158,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Lets the agent make one move, saves it, and tells the host if it was a step.
+    /// Advances the agent once and saves its state. Tells the host if a tool call ran.
     fn advance(&mut self) -> Result<Option<WorkStop>> {
         self.job.cancel.check()?;
         let steps_before = self.state.ledger.steps.len();
@@ -188,7 +188,7 @@ impl<'a> Session<'a> {
         };
         match self.job.host.checkpoint(&checkpoint) {
             Some(decision) => decision,
-            // With nobody to ask again, to resume is to go on.
+            // With nobody to ask, resuming a paused try means that it should continue.
             None if self.was_paused => CheckpointDecision::GoOn,
             None => {
                 self.tell(WorkEvent::Paused(checkpoint));
@@ -197,7 +197,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// `why` is the reason that the try has if it is unscored.
+    /// Stores the current try as a trial. `why` is the reason to record if it is unscored.
     fn store(&self, mut ending: TryEnding, why: Unscored, reason: UiText) -> Result<Try> {
         let (repeat, state) = (self.tries.len() as u32, &self.state);
         let mut trial = match ending {
@@ -225,7 +225,7 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// Records a try that has ended, so that the next starts from the untouched repository.
+    /// Records a finished try, and resets the state so that the next starts from the untouched repository.
     pub fn move_on(&mut self, ended: Try) -> Result<()> {
         self.tries.push(ended);
         self.state = self.agent.begin(&self.assignment.task);

@@ -23,13 +23,13 @@ use crate::writing::retrieval::reference_passages;
 pub struct StepsRequest {
     pub feature: PathBuf,
     pub model: String,
-    /// By default, the folder above the feature's `features` folder, or else the current one.
+    /// The repository. It defaults to the parent of the feature's `features` folder, or else the current folder.
     pub repo: Option<PathBuf>,
     /// A new file for the proposal. By default it goes in the steps folder, under a name that behave does not load.
     pub output: Option<PathBuf>,
-    /// The feature is implemented, so its scenarios may pass.
+    /// Whether the feature is already implemented, in which case its scenarios may pass.
     pub is_implemented: bool,
-    /// The shell line that starts behave.
+    /// The shell command that starts behave.
     pub behave: String,
     pub sandbox: SandboxSettings,
 }
@@ -43,7 +43,7 @@ pub struct StepsOutcome {
     pub steps: Vec<String>,
     /// The file that was written.
     pub proposal: PathBuf,
-    /// Where behave would load it from.
+    /// The path to move it to, for behave to load it.
     pub place: PathBuf,
     pub code: String,
     pub notices: Vec<Notice>,

@@ -1,4 +1,4 @@
-//! The record of one try at a coding task. Its serde form is both saved work and a part of the result.
+//! The record of one try at a coding task. It is serialised both in saved work and in the job's result.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +7,7 @@ pub struct Try {
     pub repeat: u32,
     pub ending: TryEnding,
     pub reason: String,
-    /// What the tests last failed on: `code` or `environment`.
+    /// The cause of the last test failure: `code` or `environment`.
     pub failure: Option<String>,
     pub steps: usize,
     pub refusals: usize,
@@ -20,11 +20,11 @@ pub struct Try {
 #[serde(rename_all = "snake_case")]
 pub enum TryEnding {
     Solved,
-    /// A person took the patch, with tests still failing.
+    /// A person accepted the patch, with tests still failing.
     Accepted,
     Failed,
     OutOfBudget,
-    /// The environment was at fault, or the model's reply could not be had.
+    /// The environment was at fault, or the model gave no usable reply.
     Unscored,
     /// The checkpoint or an outage stopped it, and it can be resumed.
     Paused,

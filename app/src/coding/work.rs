@@ -1,4 +1,4 @@
-//! The job in which a model implements a spec in a sandbox, and hands back a patch.
+//! The job in which a model implements a spec in a sandbox and produces a patch.
 
 use std::path::{Path, PathBuf};
 
@@ -31,27 +31,27 @@ pub struct WorkRequest {
     pub spec: String,
     pub case: Option<String>,
     pub repo: PathBuf,
-    /// The shell line that runs the tests.
+    /// The shell command that runs the tests.
     pub test: String,
-    /// The JUnit file or folder that they write.
+    /// The JUnit file or folder that the tests write.
     pub test_report: Option<String>,
     pub patterns: TestPatterns,
     pub sandbox: SandboxSettings,
     pub worker: Worker,
     /// Where to write the first patch that passes or is accepted.
     pub patch: PathBuf,
-    /// The files that the front end will write reports to. Its `force` covers the patch too.
+    /// The files that the front end will write reports to. Its `force` flag also applies to the patch.
     pub reports: Destinations,
-    /// A shell line to run, outside the sandbox, once the patch is written.
+    /// A shell command to run outside the sandbox once the patch is written.
     pub on_success: Option<String>,
-    /// The limits on one try.
+    /// The limit on steps per try. `max_observation_tokens` is also per try.
     pub max_steps: usize,
     pub max_observation_tokens: u64,
     pub repeats: usize,
     pub label: String,
-    /// Go on at every checkpoint without asking.
+    /// Whether to continue at every checkpoint without asking.
     pub skip_checkpoints: bool,
-    /// Go on with the newest run of this label.
+    /// Whether to resume the newest run with this label.
     pub resume: bool,
     /// The answer to the checkpoint at which that run stopped.
     pub decision: Option<CheckpointDecision>,
@@ -61,7 +61,7 @@ pub struct WorkRequest {
 #[derive(Clone, Debug)]
 pub enum Worker {
     Model(String),
-    /// The repair rules in this file stand in for a model.
+    /// A file of repair rules, used in place of a model.
     SelfTest(PathBuf),
 }
 
@@ -75,10 +75,10 @@ pub struct WorkOutcome {
     pub notices: Vec<Notice>,
 }
 
-/// A worker that is ready to be asked.
+/// A worker that is ready to use.
 struct ConnectedWorker {
     name: String,
-    /// What must be the same when the run is resumed.
+    /// Identifies the worker. It must be the same when the run is resumed.
     identity: String,
     policy: Box<dyn Policy>,
 }
@@ -123,7 +123,8 @@ impl Job {
     }
 }
 
-/// Hides an earlier patch, which would give the solution away. Any other file of the repository is refused.
+/// Hides an earlier patch at `path` from the agent, since it would give the solution away. Fails if `path` is any other
+/// file in the repository.
 fn leave_out_patch(repository: &mut Repository, path: &Path) -> Result<()> {
     let Some(name) = repository.name_of(path).filter(|name| repository.has(name)) else { return Ok(()) };
     let is_named_so = ["patch", "diff"].contains(&text::extension(path).as_str());
@@ -160,7 +161,7 @@ fn run_to_fill(job: &Job, request: &WorkRequest, worker: &str) -> Result<Run> {
     }
 }
 
-/// Stops the job before any model is called, unless the tests run and fail.
+/// Fails unless the tests can run and currently fail. It is checked before any model is called.
 fn require_failing_tests(job: &Job, baseline: &Baseline) -> Result<()> {
     if let Some((command, cause)) = baseline.obstacle() {
         let message = tr!(work_tests_cannot_tell, command = &command.run, cause);
@@ -179,7 +180,7 @@ fn require_failing_tests(job: &Job, baseline: &Baseline) -> Result<()> {
     Ok(())
 }
 
-/// Makes the tries that are still owed, unless one pauses. Returns the status that `on_success` earned.
+/// Runs the remaining tries, stopping if one pauses. Returns the status of the `on_success` command.
 fn try_each(job: &Job, request: &WorkRequest, session: &mut Session, worker: &str) -> Result<Status> {
     let mut decision = request.decision;
     if decision.is_some() && !session.is_at_checkpoint() {

@@ -1,4 +1,4 @@
-//! Labelling one result, or taking its label back.
+//! Labels one result, or withdraws its label.
 
 use jiff::{SignedDuration, Timestamp};
 use specprobe_messages::{line, tr};
@@ -11,13 +11,13 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::runs::lookup::find_run;
 
-/// In characters.
+/// The length limits of a note and of a name, in characters.
 const LONGEST_NOTE: usize = 4000;
 const LONGEST_NAME: usize = 100;
-/// The first of these that is set names whoever labels, unless the request does.
+/// Environment variables that name the labeller. The first that is set is used, unless the request gives a name.
 const NAMING_VARIABLES: [&str; 4] = ["SPECPROBE_USER", "USER", "LOGNAME", "USERNAME"];
 
-/// What a person says of a result. Agreement is with the graders' verdict, not with an earlier label.
+/// A person's opinion of a result. `Agree` and `Disagree` refer to the graders' verdict, not to an earlier label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Opinion {
@@ -36,13 +36,14 @@ pub struct LabelRequest {
     pub result: ResultId,
     pub opinion: Opinion,
     pub note: String,
-    /// Who says so. By default it is the user's login name.
+    /// The labeller's name. It defaults to the user's login name.
     pub by: Option<String>,
-    /// The result is the one that [`Job::draw`] gave. The request is refused if it is not.
+    /// Whether the result came from [`Job::draw`]. If this is set for a result that was not drawn, the request is
+    /// refused.
     pub is_drawn: bool,
 }
 
-/// As much of a result's name as a user gave.
+/// The parts of a result's name that the user gave.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ResultQuery {
     pub spec: Option<String>,
@@ -79,7 +80,7 @@ impl Job {
             wording: outcome.criterion.wording(),
             verdict: opinion.verdict_given(outcome.graded())?,
             at: Timestamp::now().max(soonest.unwrap_or_default()),
-            // A result that was drawn stays in the sample, whatever is said of it later.
+            // A drawn result stays in the random sample, however it is labelled later.
             seed: drawn_with.or(earlier.and_then(|label| label.seed)),
             result,
             note,
@@ -90,7 +91,7 @@ impl Job {
         Ok(ListedLabel::new(label, Some(trial), true))
     }
 
-    /// Finds the one result of a run that fits what the user said of it.
+    /// Finds the single result in a run that matches `query`.
     pub fn find_result(&self, run: &str, query: &ResultQuery) -> Result<ResultId> {
         let library = self.library_to_read()?;
         let run = find_run(&library, run)?;

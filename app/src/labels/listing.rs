@@ -1,4 +1,4 @@
-//! A run's labels, with what its random sample shows.
+//! Lists a run's labels, with the findings from its random sample.
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -13,14 +13,14 @@ use crate::runs::lookup::find_run;
 pub struct LabelsRequest {
     /// A baseline, a run's label or its id.
     pub run: String,
-    /// List withdrawals too, and the labels that later ones replaced.
+    /// Whether to also list withdrawals, and labels that later ones replaced.
     pub all: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct LabelsOutcome {
     pub run: Run,
-    /// Oldest first.
+    /// The labels, oldest first.
     pub labels: Vec<ListedLabel>,
     /// `None` until a result that was drawn at random has been labelled.
     pub sample: Option<SampleFindings>,
@@ -31,14 +31,14 @@ pub struct LabelsOutcome {
 pub struct ListedLabel {
     #[serde(flatten)]
     pub result: ResultId,
-    /// The criterion. It is `None`, as is `was`, if the run no longer has the criterion as the person read it.
+    /// The criterion's text. This and `was` are `None` if the run no longer has the criterion as the labeller saw it.
     pub text: Option<String>,
     pub verdict: LabelVerdict,
     /// The verdict that the graders gave.
     pub was: Option<Verdict>,
-    /// Whether it now changes its result's verdict.
+    /// Whether the label currently changes its result's verdict.
     pub overrides: bool,
-    /// Whether it is its result's latest.
+    /// Whether this is the latest label on its result.
     pub latest: bool,
     /// Whether its result was drawn at random.
     pub random: bool,

@@ -1,4 +1,4 @@
-//! People's labels on results: giving them, listing them, drawing a random sample, and keeping them through other jobs.
+//! People's labels on results: adding and listing them, drawing a random sample, and carrying them over to other runs.
 
 pub(crate) mod carrying;
 pub mod giving;

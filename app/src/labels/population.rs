@@ -1,4 +1,4 @@
-//! The results that a run's random sample is drawn from, in the order of drawing.
+//! The population that a run's random sample is drawn from.
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
@@ -8,7 +8,7 @@ use specprobe_statistics::audit::Audit;
 use specprobe_types::record::{Outcome, ResultId, Run, Trial, Verdict};
 use specprobe_types::{Vars, text};
 
-/// The most results that one sample has.
+/// The maximum size of a sample.
 const LARGEST_SAMPLE: usize = 10_000;
 
 /// The results that a run's sample is drawn from.
@@ -16,11 +16,11 @@ pub struct Population {
     pub run: Run,
     pub seed: u32,
     pub of_judge: bool,
-    /// The first in the order of drawing, each with its graders' verdict.
+    /// Up to `LARGEST_SAMPLE` results in the order of drawing, each with its graders' verdict.
     pub order: Vec<(ResultId, Verdict)>,
-    /// Before anything is labelled.
+    /// The counts of verdicts, before any labels are added.
     pub audit: Audit,
-    /// By the ids of the spec and the case. They are read when a result is first shown.
+    /// The answer keys, by spec id and case id. They are read when the first result is shown.
     pub answer_keys: OnceLock<HashMap<(String, String), Vars>>,
 }
 
@@ -36,7 +36,7 @@ impl Population {
         audit.passed.results = members.iter().filter(|(_, outcome)| outcome.graded() == Verdict::Pass).count() as u64;
         audit.failed.results = members.len() as u64 - audit.passed.results;
 
-        // A result's place depends on its name alone, so it is the same however the trials are stored.
+        // A result's position depends only on the seed and its name, not on how the trials are stored.
         let placed = |(trial, outcome): (&Trial, Outcome)| {
             text::fingerprint(format!(
                 "{seed}\0{}\0{}\0{}\0{}",

@@ -1,7 +1,7 @@
-//! The random sample of a run's results, and what its labels say of the whole run.
+//! Draws a random sample of a run's results, and estimates from its labels how accurate the whole run is.
 //!
-//! The results stand in an order that the run's seed fixes, and the sample is the start of that order. So nothing is
-//! stored but the labels, the sample goes on in any library, and nobody can choose what is in it.
+//! The run's seed puts the results in a fixed order, and the sample is a prefix of that order. So only the labels need
+//! to be stored, sampling can continue in any library, and nobody can choose what is in the sample.
 
 use std::collections::HashMap;
 use std::sync::{Arc, PoisonError};
@@ -23,48 +23,49 @@ use crate::runs::lookup::find_run;
 #[derive(Clone, Debug)]
 pub struct DrawOutcome {
     pub run: Run,
-    /// How many results of the sample have a label.
+    /// The number of results in the sample that have a label.
     pub labelled: usize,
-    /// How many there are to draw from.
+    /// The number of results that the sample is drawn from.
     pub results: u64,
     /// `None` once there is nothing left to draw.
     pub next: Option<Drawn>,
 }
 
-/// The result to label next. Keep its verdict from the person until they have answered, or it will sway them.
+/// The next result to label. Hide its verdict until the person has answered, so that it cannot sway them.
 #[derive(Clone, Debug)]
 pub struct Drawn {
     pub result: ResultId,
     pub trial: Trial,
     pub sample: Sample,
-    /// The values that the criterion names, and the case's answer keys as far as its spec can still be read.
+    /// The values that the criterion uses, and the case's answer keys if its spec can still be read.
     pub vars: Vars,
 }
 
-/// What the labels of a random sample say of their run. The intervals are of 95%.
+/// What the labels of a random sample show about their run. The intervals are 95% confidence intervals.
 #[derive(Clone, Debug, Serialize)]
 pub struct SampleFindings {
     pub seed: u32,
-    /// Whether it is drawn from the results that a judge decided. In a run with none, it is drawn from all scored ones.
+    /// Whether the sample is drawn only from results that a judge decided. If a run has none, all scored results are
+    /// used.
     pub of_judge: bool,
     pub drawn: u64,
     #[serde(flatten)]
     pub audit: Audit,
-    /// The share of those verdicts that people would agree with.
+    /// The estimated share of those verdicts that people would agree with.
     pub agreement: Option<Share>,
-    /// The run's pass rate by its graders alone.
+    /// The run's pass rate according to its graders alone.
     pub graded_rate: f64,
-    /// The same, corrected for the errors that the sample shows.
+    /// The pass rate after correcting for the errors that the sample shows.
     pub corrected_rate: Option<Share>,
 }
 
 pub(super) struct RandomSample {
     population: Arc<Population>,
-    /// What was last said of each result, up to the last one that was drawn.
+    /// The latest label on each result, in the order of drawing, up to the last result that was labelled.
     said: Vec<Option<LabelVerdict>>,
 }
 
-/// The host of a job whose troubles are no news to the user.
+/// A host that discards events, for a job whose problems the user need not see.
 struct Unheard;
 
 impl Host for Unheard {
@@ -72,7 +73,7 @@ impl Host for Unheard {
 }
 
 impl Job {
-    /// Gives the next result of a run's random sample. It stays the same until it is labelled.
+    /// Returns the next result in a run's random sample. It stays the same until it is labelled.
     pub fn draw(&self, run: &str) -> Result<DrawOutcome> {
         let library = self.library_to_read()?;
         let run = find_run(&library, run)?;
@@ -95,7 +96,7 @@ impl Job {
         Ok(DrawOutcome { labelled, results, next, run })
     }
 
-    /// Reads the answer keys of a run's cases from its specs, since no run stores them. Specs that are gone have none.
+    /// Reads the answer keys of a run's cases from its specs, since runs do not store them. Missing specs are skipped.
     fn answer_keys(&self, run: &Run) -> HashMap<(String, String), Vars> {
         let (quiet, secrets) =
             (Job::new(self.project.clone(), Arc::new(Unheard), self.cancel.clone()), self.secrets([]));
@@ -117,7 +118,7 @@ impl Job {
             return Err(Error::bad_input(message, tr!(sample_of_partial_run_help)));
         }
         let labels = library.labels(run.id)?;
-        // A run that was scored again has its source's labels, and goes on with their sample.
+        // A rescored run inherits its source's labels, and so continues their sample.
         let seed = labels.iter().find_map(|label| label.seed).unwrap_or_else(|| seed_of(run));
         let mut last = self.last_population.lock().unwrap_or_else(PoisonError::into_inner);
         let population = match last.as_ref().filter(|known| known.run == *run && known.seed == seed) {
@@ -138,7 +139,7 @@ impl Drawn {
     }
 }
 
-/// The nanosecond when a run started is the same in every library, and nobody chose it.
+/// Derives the seed from the run's start time, which is the same in every library and which nobody chose.
 fn seed_of(run: &Run) -> u32 {
     let started = run.provenance.rescores.unwrap_or(run.started);
     u32::from_str_radix(&text::fingerprint(started.to_string())[..8], 16).expect("a fingerprint is hexadecimal")
@@ -159,7 +160,7 @@ impl RandomSample {
         self.population.order.get(position).map(|(result, _)| result)
     }
 
-    /// Tells whether a result is the next, or one before it.
+    /// Returns whether a result is the next to be drawn, or was drawn earlier.
     pub fn has_drawn(&self, result: &ResultId) -> bool {
         self.next() == Some(result) || self.population.order[..self.said.len()].iter().any(|(drawn, _)| drawn == result)
     }

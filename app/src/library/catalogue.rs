@@ -1,4 +1,4 @@
-//! The library's specs at one moment, which can be listed and searched many times without a look at their files.
+//! A snapshot of the library's specs, which can be listed and searched repeatedly without reading their files.
 
 use std::sync::Arc;
 
@@ -10,18 +10,18 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::specs::{index, lookup};
 
-/// The most specs that are found by what they say, after those that are found by name.
+/// The most hits to take from the search index. They are listed after the specs that match by name.
 const NEAREST: usize = 12;
 
 pub struct SpecCatalogue {
-    /// In order of id, each with its id and title folded.
+    /// The specs in order of id, each with its id and title folded for matching.
     specs: Vec<(Entry, String)>,
     index: Option<Arc<Index>>,
 }
 
 #[derive(Clone, Debug)]
 pub struct FindRequest {
-    /// Words as far as they have been typed. With none, every spec is found.
+    /// The words typed so far. An empty query matches every spec.
     pub query: String,
     pub skip: usize,
     pub take: usize,
@@ -30,18 +30,18 @@ pub struct FindRequest {
 #[derive(Debug)]
 pub struct FoundSpecs {
     pub specs: Vec<FoundSpec>,
-    /// How many were found, with those that were not asked for.
+    /// The total number found, including those outside `skip` and `take`.
     pub all: usize,
 }
 
 #[derive(Debug)]
 pub struct FoundSpec {
     pub entry: Entry,
-    /// The words in it that are nearest to the query.
+    /// The spec's passage that is nearest to the query.
     pub passage: Option<String>,
-    /// Its name has the words, or it is likely to be about the same thing.
+    /// Whether its name contains the query's words, or it is likely to be about the same thing.
     pub is_close: bool,
-    /// In its latest run.
+    /// The pass rate in its latest run.
     pub pass_rate: Option<f64>,
 }
 
@@ -64,18 +64,18 @@ impl SpecCatalogue {
 }
 
 impl Job {
-    /// Makes a catalogue that finds specs only by name, which is ready at once.
+    /// Builds a catalogue that finds specs only by name. It needs no index, so it is ready at once.
     pub fn catalogue_of_names(&self) -> Result<SpecCatalogue> {
         Ok(SpecCatalogue::of(lookup::current_entries(self, &self.library_to_read()?)?, None))
     }
 
-    /// Makes a catalogue that also searches what specs say. It may have to download a model and embed them first.
+    /// Builds a catalogue that also searches the specs' text. It may first have to download a model and embed them.
     pub fn catalogue(&self) -> Result<SpecCatalogue> {
         let index = index::open(self, &self.library_to_read()?)?;
         Ok(SpecCatalogue::of(index.entries().iter().cloned(), Some(index.clone())))
     }
 
-    /// Finds the specs whose id or title has every word, and then the nearest of the others.
+    /// Finds the specs whose id or title contains every word of the query, followed by the nearest other specs.
     pub fn find_specs(&self, catalogue: &SpecCatalogue, request: FindRequest) -> Result<FoundSpecs> {
         let (library, query) = (self.library_to_read()?, request.query.trim());
         let folded = fold(query);

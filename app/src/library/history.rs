@@ -1,4 +1,4 @@
-//! Finding a spec's stored versions, also when its file is gone.
+//! Finds a spec's stored versions, even if its file is gone.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use crate::specs::lookup;
 
 const IDS_SHOWN: usize = 8;
 
-/// A spec's versions, oldest first and never none. The last is the file as it is now, unless that is gone or broken.
+/// A spec's versions, oldest first. There is at least one. The last is the current file, unless that is gone or broken.
 pub struct VersionHistory(pub Vec<Version>);
 
 impl VersionHistory {
@@ -19,7 +19,7 @@ impl VersionHistory {
         let none = || Error::nothing_to_do(tr!(no_stored_versions, name), tr!(no_stored_versions_help));
         let id = identify(library, name, &job.path(name.as_ref())?)?.ok_or_else(none)?;
         if let Some(entry) = library.entry_by_id(&id)? {
-            // A library that cannot be written still has its history to show.
+            // Ignore a failure, since a read-only library can still show its history.
             library.refresh_entries(&job.loader, &[entry.key]).ok();
         }
         Some(library.versions(&id)?).filter(|versions| !versions.is_empty()).map(Self).ok_or_else(none)
@@ -37,7 +37,7 @@ impl VersionHistory {
     }
 }
 
-/// Returns the id that a name stands for. The file may be gone or broken, so only its path is looked for.
+/// Resolves a name to a spec id. The file may be gone or broken, so it is matched by path and not read.
 fn identify(library: &Library, name: &str, path: &Path) -> Result<Option<String>> {
     if !path.is_file() && library.latest_version(name)?.is_some() {
         return Ok(Some(name.into()));

@@ -1,4 +1,4 @@
-//! Listing what the library holds.
+//! Lists the library's contents.
 
 use serde::Serialize;
 use specprobe_store::Entry;
@@ -11,7 +11,7 @@ use crate::specs::lookup;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ListRequest {
-    /// Lists the reference documents instead of the specs.
+    /// Whether to list reference documents instead of specs.
     pub reference: bool,
 }
 

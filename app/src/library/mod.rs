@@ -1,4 +1,4 @@
-//! Jobs on the library: keeping specs in it, finding them, and their stored versions.
+//! Jobs on the library: adding, finding and removing specs, and working with their stored versions.
 
 mod add;
 mod catalogue;

@@ -1,4 +1,4 @@
-//! Finding the specs nearest to a text or to another spec.
+//! Finds the specs nearest to a text or to another spec.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -17,7 +17,7 @@ use crate::job::Job;
 use crate::project::Project;
 use crate::specs::index;
 
-/// How many queries are answered together. It bounds memory, and the wait for the first answer.
+/// The number of queries per batch. It bounds memory, and the wait for the first answer.
 const QUERIES_AT_ONCE: usize = 256;
 
 #[derive(Clone, Debug)]
@@ -25,11 +25,11 @@ pub enum Query {
     Text(String),
     /// A file with one query per line.
     File(PathBuf),
-    /// The file or id of a spec whose neighbours are wanted.
+    /// The file or id of a spec to find similar specs for.
     Like(String),
 }
 
-/// An empty list of formats or folders allows all of them.
+/// A search. An empty list of formats or folders allows all of them.
 #[derive(Clone, Debug)]
 pub struct SearchRequest {
     pub query: Query,
@@ -38,9 +38,9 @@ pub struct SearchRequest {
     pub formats: Vec<Format>,
     pub language: Option<Language>,
     pub folders: Vec<PathBuf>,
-    /// Searches the passages of reference documents too.
+    /// Whether to search passages, including those of reference documents.
     pub reference: bool,
-    /// Where there is no spec to search, answers with no hits instead of an error.
+    /// Whether to return no hits, rather than an error, if there are no specs to search.
     pub allow_empty: bool,
 }
 
@@ -69,7 +69,7 @@ pub struct SearchHit {
     pub pass_rate: Option<f64>,
 }
 
-/// Yields a result per query, searching for a batch of them at a time.
+/// Yields one result per query, searching in batches.
 pub struct SearchResults {
     project: Arc<Project>,
     cancel: Cancel,
@@ -82,7 +82,7 @@ pub struct SearchResults {
 }
 
 impl SearchRequest {
-    /// Makes a request that searches all specs.
+    /// Creates a request that searches all specs.
     pub fn new(query: Query, top: usize) -> Self {
         let (formats, folders) = (Vec::new(), Vec::new());
         Self { query, top, formats, language: None, folders, reference: false, allow_empty: false }
@@ -175,7 +175,7 @@ pub(super) fn no_specs() -> Error {
     Error::nothing_to_do(tr!(library_has_no_specs), tr!(library_has_no_specs_help))
 }
 
-/// Writes a score with four decimals.
+/// Serialises a score rounded to four decimal places.
 pub(super) fn rounded<S: Serializer>(score: &f32, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_f64((f64::from(*score) * 1e4).round() / 1e4)
 }

@@ -1,4 +1,4 @@
-//! Listing, comparing and restoring a spec's stored versions.
+//! Lists, compares and restores a spec's stored versions.
 
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ use crate::consent::Approval;
 use crate::error::{Error, Result};
 use crate::job::Job;
 
-/// After this long the diff is still right, though perhaps not the shortest.
+/// The time limit for a diff. If it is reached, the diff is still correct but may not be the shortest.
 const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ pub struct LoggedVersion {
     /// A fingerprint of what the spec asks for, as `context` shows it.
     pub contract: String,
     pub draft: bool,
-    /// What changed since the version before.
+    /// What changed since the previous version.
     pub changes: Vec<FieldChange>,
     #[serde(skip)]
     pub is_first: bool,
@@ -138,12 +138,12 @@ impl Job {
         Ok(DiffOutcome { spec, from: old.number, to: new.number, changes, diff, hunks, versions: history.0.len() })
     }
 
-    /// Puts an earlier version back, and keeps the present one.
+    /// Restores an earlier version, keeping the current one.
     pub fn restore(&self, request: RestoreRequest) -> Result<RestoreOutcome> {
         let library = self.library_to_read()?;
         let history = VersionHistory::of(self, &library, &request.spec)?;
         let (latest, wanted) = (history.latest(), history.version(request.version)?);
-        // The library chooses both the path and the text, and it may have come with a stranger's project.
+        // The library supplies both the path and the text, and it may have come with a stranger's project.
         let target = resolved(&latest.path);
         let is_project_file = self.is_inside(&target) && !target.iter().any(|part| part.eq_ignore_ascii_case(".git"));
         if !is_project_file && target != resolved(request.spec.as_ref()) {

@@ -1,4 +1,4 @@
-//! Trying one sentence on one output. It calls no model, runs no program and stores nothing.
+//! Tries one criterion on one output. It calls no model, runs no program and stores nothing.
 
 use specprobe_grammar::Explanation;
 use specprobe_messages::tr;
@@ -9,7 +9,7 @@ use specprobe_types::{Case, Criterion, Placeholder, Sample, Spec, Template, Vars
 use crate::error::{Error, Result};
 use crate::job::Job;
 
-/// In characters. A longer text is not one sentence.
+/// The length limit of a criterion, in characters. A longer text is not one sentence.
 const LONGEST_CRITERION: usize = 2000;
 
 #[derive(Clone, Debug, Default)]
@@ -24,12 +24,12 @@ pub struct TryRequest {
 pub struct TryOutcome {
     pub explanation: Explanation,
     pub sample: Sample,
-    /// It has the one criterion. What needs a judge is unscored.
+    /// A trial with just that criterion. Probes that need a judge are unscored.
     pub trial: Trial,
 }
 
 impl TryRequest {
-    /// Lists the variables that the sentence names, each once.
+    /// Lists the distinct variables that the sentence uses.
     pub fn variables(&self) -> Vec<&str> {
         let mut names = Vec::new();
         for Placeholder { name, .. } in Template(&self.criterion).placeholders().filter(Placeholder::is_name) {
@@ -40,7 +40,7 @@ impl TryRequest {
 }
 
 impl Job {
-    /// Returns the request that tries a stored result's criterion on its own output.
+    /// Builds the request that tries a stored result's criterion on its own output.
     pub fn stored_attempt(&self, run: RunId, result: &ResultId) -> Result<TryRequest> {
         let library = self.library_to_read()?;
         let trial = library.trial(run, result)?.unwrap_or_default();
@@ -58,7 +58,7 @@ impl Job {
         if sentence.chars().count() > LONGEST_CRITERION {
             return Err(Error::bad_input(tr!(try_too_long, limit = LONGEST_CRITERION), tr!(try_too_long_help)));
         }
-        // With only some of the values, the rest would be taken for mistakes in the spec.
+        // Use all the values or none. With only some, the other variables would be reported as errors in the spec.
         let has_all = request.variables().iter().all(|&name| request.vars.contains_key(name));
         let vars = if has_all { request.vars.clone() } else { Vars::default() };
         let cases = vec![Case { id: "default".into(), vars, ..Case::default() }];

@@ -1,4 +1,4 @@
-//! Jobs on probes: showing how criteria are understood, saving that, and a model's proposals.
+//! Jobs on probes: showing how criteria are understood, saving probes, and handling a model's proposals.
 
 mod attempt;
 mod listing;

@@ -1,4 +1,4 @@
-//! The proposals and audits in probes files, and changing those files.
+//! Reads and changes the proposals and audits in probes files.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,7 @@ use specprobe_types::{Criterion, Problem, Spec};
 
 use crate::job::Job;
 
-/// Looks up the pending proposals and the audits of one spec after another. A file of many specs is read once.
+/// Looks up pending proposals and audits for one spec at a time. Consecutive specs from the same file share one read.
 #[derive(Default)]
 pub struct PendingProposals {
     spec_id: String,
@@ -38,7 +38,8 @@ impl PendingProposals {
     }
 }
 
-/// Changes each probes file once for all of its proposals. It is read again, since it may have been edited meanwhile.
+/// Applies `change` once per probes file, to all of that file's proposals. Each file is read again, since it may have
+/// been edited meanwhile.
 pub fn change_files(
     job: &Job,
     proposals: &[(&Spec, Entry)],

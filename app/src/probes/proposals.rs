@@ -1,4 +1,4 @@
-//! Probes that a model proposes, and a person's decision on them.
+//! Has a model propose probes, and applies a person's decisions on them.
 
 use std::sync::OnceLock;
 use std::sync::mpsc::{self, Receiver};
@@ -24,15 +24,15 @@ const CALLS_AT_ONCE: usize = 4;
 pub struct ProposalOptions {
     /// The model that audits each criterion's checks, and proposes better probes where it can.
     pub model: Option<String>,
-    /// What to do with the pending proposals, the new ones among them.
+    /// What to do with the pending proposals, including any new ones.
     pub resolution: Option<Resolution>,
-    /// Keeps to the criteria that have this id or these words.
+    /// Selects only the criteria that have this id or contain this text.
     pub criterion: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resolution {
-    /// Asks the user about each.
+    /// Ask the user about each proposal.
     Review,
     AcceptAll,
     RejectAll,
@@ -112,7 +112,7 @@ impl ProposalOptions {
                     },
                 };
                 found.push((&plan.spec, proposal.clone()));
-                // A person's decision is saved at once, so that leaving the review loses none.
+                // Save each decision at once, so that none is lost if the user quits the review.
                 if resolution == Resolution::Review {
                     carry_out(job, &std::mem::take(&mut found), is_accepted)?;
                 }
@@ -136,7 +136,8 @@ struct Saved {
     unchanged: usize,
 }
 
-/// Asks about each criterion. Returns what was saved, and the failure that ended the calls early, if any.
+/// Asks the model about each criterion. Returns the counts of what was saved, and any failure that stopped the calls
+/// early.
 fn ask_model(job: &Job, model: &dyn Model, wanted: &[(&Spec, &Probed)]) -> Result<(Saved, Option<CallError>)> {
     let (tracker, outage) = (job.track(tr!(stage_proposing), Unit::Items, wanted.len() as u64), OnceLock::new());
     let propose_one = |spec: &Spec, probed: &Probed| {
@@ -160,7 +161,7 @@ fn ask_model(job: &Job, model: &dyn Model, wanted: &[(&Spec, &Probed)]) -> Resul
     let callers = rayon::ThreadPoolBuilder::new().num_threads(CALLS_AT_ONCE).build().map_err(UiText::verbatim)?;
     let made = callers.in_place_scope(|callers| {
         callers.spawn(|_| {
-            // Sending fails once saving has, which ends the calls.
+            // If saving fails, the channel closes, which stops the calls.
             wanted.par_iter().with_max_len(1).try_for_each_with(send, |send, &(spec, probed)| {
                 propose_one(spec, probed).map_or(Some(()), |entry| send.send((spec, entry)).ok())
             });

@@ -1,4 +1,4 @@
-//! Writing a spec file's probes out, for a person to edit.
+//! Writes a spec file's probes to a file that a person can edit.
 
 use std::path::{Path, PathBuf};
 
@@ -10,11 +10,11 @@ use specprobe_types::Problem;
 use crate::error::Result;
 use crate::job::Job;
 
-/// Names a spec file. All its specs are covered, since they share one probes file.
+/// A request for one spec file's probes. It covers all the specs in the file, since they share one probes file.
 #[derive(Clone, Debug)]
 pub struct ProbesFileRequest {
     pub file: PathBuf,
-    /// Probes the constraints too.
+    /// Whether to probe the constraints too.
     pub constraints: bool,
 }
 
@@ -25,7 +25,8 @@ impl Job {
         Ok(renewed(self, &path, ProbesFile::empty(&path), request.constraints)?.to_yaml())
     }
 
-    /// Saves the probes beside the spec file. If that has been edited or cannot be written, it is reported.
+    /// Saves the probes beside the spec file. Reports a problem if the probes file has been edited or cannot be
+    /// written.
     pub fn save_probes(&self, request: ProbesFileRequest) -> Result<()> {
         match save(self, &self.path(&request.file)?, request.constraints) {
             Ok(file) => self.note(tr!(probes_file_saved, path = self.display(file.path()))),

@@ -1,4 +1,4 @@
-//! Writing a project's first files: its settings and, on request, a nightly CI job.
+//! Writes a project's first files: its settings and, on request, a nightly CI job.
 
 use std::num::NonZeroU16;
 use std::path::Path;
@@ -26,7 +26,7 @@ const GITHUB_PACKAGE: &str = include_str!("../../templates/init/github-package.y
 const GITLAB_PACKAGE: &str = include_str!("../../templates/init/gitlab-package.yml");
 const GITHUB_FILE: &str = ".github/workflows/specprobe-nightly.yml";
 const GITLAB_FILE: &str = ".gitlab-ci.yml";
-/// Where the job goes if the project has a GitLab pipeline of its own.
+/// The job's file if the project already has a GitLab pipeline.
 const GITLAB_INCLUDE: &str = ".gitlab/specprobe-nightly.yml";
 
 #[derive(Clone, Debug, Default)]
@@ -39,7 +39,7 @@ pub struct NightlyJob {
     pub service: CiService,
     /// The model under test.
     pub model: CiValue,
-    /// By default, the judges of the settings.
+    /// The judge. It defaults to the judges in the settings.
     pub judge: Option<CiValue>,
     pub repeats: NonZeroU16,
     pub source: InstallSource,
@@ -53,14 +53,14 @@ pub enum CiService {
     Gitlab,
 }
 
-/// A line of text that a CI service takes as it is.
+/// A value that a CI service takes literally: it is not empty, and has no `$` or control characters.
 #[derive(Clone, Debug)]
 pub struct CiValue(String);
 
 #[derive(Debug, Default, Serialize)]
 pub struct InitOutcome {
     pub written: Vec<&'static str>,
-    /// The files that existed already, and were left as they are.
+    /// The files that already existed, and were left unchanged.
     pub kept: Vec<&'static str>,
     #[serde(skip)]
     pub notices: Vec<Notice>,
@@ -105,7 +105,7 @@ impl Job {
     }
 }
 
-/// Reads the project's GitLab pipeline, if it has one that is not the job itself.
+/// Reads the project's GitLab pipeline, unless there is none or it already holds our job.
 fn other_pipeline() -> Option<String> {
     std::fs::read_to_string(GITLAB_FILE).ok().filter(|text| !text.contains("specprobe-nightly:"))
 }
@@ -121,7 +121,7 @@ impl NightlyJob {
         (name, self.fill(template, &self.key_variables(settings)))
     }
 
-    /// Says what the user must still do before the job can run.
+    /// Lists what the user must still do before the job can run.
     fn next_steps(&self, settings: &Settings) -> Vec<Notice> {
         let keys = self.key_variables(settings).into_iter().map(Arg::from);
         let keys = keys.reduce(|first, second| tr!(init_key_and_key, first, second).into());
@@ -140,7 +140,7 @@ impl NightlyJob {
         self.judge.as_ref().map_or(&settings.judges, |judge| std::slice::from_ref(&judge.0))
     }
 
-    /// Lists the variables that hold the keys of the job's models, and the addresses that they cannot do without.
+    /// Lists the environment variables that the job's models need: their keys, and any addresses that have no default.
     fn key_variables(&self, settings: &Settings) -> Vec<String> {
         let needed = |name: &String| {
             let named = settings.models.get(name);
@@ -189,7 +189,7 @@ impl NightlyJob {
     }
 }
 
-/// Fills in a template. A line whose placeholder stands for several lines is repeated for each of them.
+/// Fills in a template. If a value has several lines, the line with its placeholder is repeated for each.
 fn substitute(template: &str, values: &[(&str, String)]) -> String {
     let fill = |line: &str| match values.iter().find(|(placeholder, _)| line.contains(placeholder)) {
         Some((placeholder, value)) => value.lines().map(|part| line.replace(placeholder, part) + "\n").collect(),

@@ -5,8 +5,8 @@ use specprobe_messages::{UiText, tr};
 
 pub const VERSION_TAG: &str = concat!("v", env!("CARGO_PKG_VERSION"));
 
-/// The shell lines that put the binary in `$tools/bin`. The wheel goes into a folder of its own, and not into a virtual
-/// environment, which would take the place of the Python that the user's application runs on.
+/// The shell commands that put the binary in `$tools/bin`. The wheel gets its own folder rather than a virtual
+/// environment, which would replace the Python that the user's application runs on.
 const INSTALL_WHEEL: &str = r#"python3 -m pip install --quiet --no-index --target "$tools" "$SOURCE""#;
 const UNPACK_ARCHIVE: &str = r#"mkdir -p "$tools"
 archive=$SOURCE
@@ -18,14 +18,15 @@ tar -xzf "$archive" -C "$tools" --strip-components=1"#;
 
 #[derive(Clone, Debug)]
 pub enum InstallSource {
-    /// The address or path of a wheel or an archive, with the lines that install it.
+    /// The URL or path of a wheel or an archive, with the commands that install it.
     Package { place: String, install: &'static str },
-    /// Without a revision, the tag of this version is built.
+    /// A Git repository to build from. Without a revision, this version's tag is built.
     Git { repository: String, revision: Option<String> },
 }
 
 impl InstallSource {
-    /// Tells a package from a Git repository by the end of its name. `own_commit` is that of this program.
+    /// Parses a source. A name that ends in `.whl` or `.tar.gz` is a package, and anything else is a Git repository.
+    /// `own_commit`, the commit that this program was built from, is the default revision.
     pub fn new(place: &str, revision: Option<&str>, own_commit: Option<&str>) -> Result<Self, UiText> {
         let name = place.split(['?', '#']).next().unwrap_or_default().rsplit('/').next().unwrap_or_default();
         let install = match name {

@@ -1,4 +1,5 @@
-//! Choosing a stage that a project's GitLab pipeline has, since a job in any other makes the whole pipeline invalid.
+//! Chooses a stage that the project's GitLab pipeline already has. A job in an unknown stage makes the whole pipeline
+//! invalid.
 
 use std::path::Path;
 
@@ -6,7 +7,8 @@ use serde_json::Value;
 use specprobe_formats::yaml;
 
 const USUAL: &str = "test";
-/// Every pipeline has it, but GitLab starts none whose only jobs are in it.
+/// A stage that every pipeline has. It is the last resort, since GitLab does not start a pipeline whose only jobs are
+/// in it.
 pub(super) const ALWAYS_THERE: &str = ".post";
 
 /// Chooses the stage for a job that is to be included in this pipeline.
@@ -18,12 +20,13 @@ pub(super) fn stage_in(pipeline: &str) -> String {
             stages.filter(is_named).min_by_key(|&stage| stage != USUAL).unwrap_or(ALWAYS_THERE).into()
         }
         None if entry(pipeline, "include").is_none() => USUAL.into(),
-        // The stages are set in a file that cannot be read from here.
+        // The stages may be set in an included file, which cannot be read from here.
         _ => ALWAYS_THERE.into(),
     }
 }
 
-/// Cuts out one top-level entry, because the rest of the file may use tags that only GitLab knows.
+/// Extracts the text of one top-level entry. The whole file is not parsed, since it may use tags that only GitLab
+/// knows.
 fn entry(pipeline: &str, key: &str) -> Option<String> {
     let is_it =
         |line: &str| line.split_once(':').is_some_and(|(name, _)| name.trim_end().trim_matches(['"', '\'']) == key);

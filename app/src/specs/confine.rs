@@ -1,4 +1,5 @@
-//! What may be named in a confined project: only what lies in its folder once every link is followed.
+//! Path rules for a confined project, in which a request may name only what is inside its folder once links are
+//! resolved.
 
 use std::path::{Path, PathBuf};
 
@@ -14,10 +15,10 @@ use crate::job::Job;
 use crate::project::Project;
 
 impl Project {
-    /// Returns the path that a request means.
+    /// Resolves a path from a request.
     ///
-    /// In a confined project a relative path starts at the project's folder, and one that leads outside is refused.
-    /// The answer is then the same whether or not a file outside exists.
+    /// In a confined project, a relative path starts at the project's folder, and a path that leads outside is refused.
+    /// The error does not reveal whether the outside file exists.
     pub fn path(&self, named: &Path) -> Result<PathBuf> {
         if !self.is_confined {
             return Ok(named.into());
@@ -26,7 +27,7 @@ impl Project {
         if !self.is_inside(&path) {
             return Err(outside(&name));
         }
-        // Reading a pipe or a device could hold up a server for ever.
+        // Reading a pipe or a device could block a server forever.
         if path.exists() && !path.is_file() && !path.is_dir() {
             return Err(Error::bad_input(tr!(confined_special_file, name), tr!(confined_special_file_help)));
         }
@@ -38,7 +39,7 @@ impl Project {
     }
 }
 
-/// Reads the specs that a file or an id names, with nothing of them read from outside the project's folder.
+/// Reads the specs that a file or an id names. Fails if they use any file outside the project's folder.
 pub(super) fn specs(job: &Job, name: &str) -> Result<Vec<Spec>> {
     let library = job.library_to_read()?;
     let (file, id) = locate(job, &library, name)?;
@@ -60,7 +61,7 @@ pub(super) fn specs(job: &Job, name: &str) -> Result<Vec<Spec>> {
     }
 }
 
-/// Returns the file that a name stands for, with the spec's id if it was named by that.
+/// Resolves a name to a file. Also returns the spec's id, if it was named by id.
 fn locate(job: &Job, library: &Library, name: &str) -> Result<(PathBuf, Option<String>)> {
     let file = job.path(name.as_ref())?;
     if file.is_file() {

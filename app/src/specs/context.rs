@@ -1,4 +1,4 @@
-//! The short prompt that keeps a model on course for its next turn.
+//! The job that builds a briefing: the short prompt that keeps a model on course for its next turn.
 
 use serde::Serialize;
 use specprobe_authoring::context::{Briefing, BriefingOptions, brief};
@@ -14,7 +14,7 @@ use crate::job::Job;
 pub struct ContextRequest {
     /// A spec file, or an id in the library.
     pub spec: String,
-    /// The id of the task at hand; by default the first in progress, or else the first pending.
+    /// The id of the current task. It defaults to the first in progress, or else the first that can start.
     pub task: Option<String>,
     pub view: Option<View>,
     /// The most tokens that the prompt should take.

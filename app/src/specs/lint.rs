@@ -1,4 +1,4 @@
-//! Finding faults in specs, and counting the criteria that code can settle.
+//! Finds faults in specs, and counts the criteria that code can decide.
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ use crate::job::Job;
 pub struct LintRequest {
     /// Spec files, folders, or ids in the library.
     pub specs: Vec<String>,
-    /// The codes of the rules to leave out.
+    /// The codes of the rules to skip.
     pub allow: Vec<String>,
 }
 
@@ -29,11 +29,11 @@ pub struct LintOutcome {
     pub specs: usize,
     pub errors: usize,
     pub warnings: usize,
-    /// The criteria, counted by who settles them.
+    /// The criteria, counted by what decides them.
     pub criteria: Coverage,
-    /// Those of one file are next to each other.
+    /// The diagnostics, grouped by file.
     pub diagnostics: Vec<LocatedDiagnostic>,
-    /// Chinese if all the specs are.
+    /// The language of the summary, which is Chinese only if all the specs are.
     #[serde(skip)]
     pub language: Language,
     #[serde(skip)]
@@ -54,11 +54,11 @@ pub struct LocatedDiagnostic {
     pub source: Arc<str>,
 }
 
-/// One file's share of the outcome.
+/// The results for one file.
 struct LintedFile {
     coverage: Coverage,
     diagnostics: Vec<LocatedDiagnostic>,
-    /// What is wrong with its probes file, and with the checks and graders that its criteria carry.
+    /// Problems with its probes file, and with the checks and graders that its criteria define.
     problems: Vec<Problem>,
 }
 
@@ -96,7 +96,7 @@ fn lint_file(job: &Job, specs: &[Spec], allowed: &[String]) -> LintedFile {
     };
     let reviews = specprobe_lint::review(specs, &probes);
     let coverage = reviews.iter().map(|review| review.coverage).sum();
-    // A pipe cannot be read twice; its findings then come without their source.
+    // A pipe cannot be read twice, so its findings are shown without source lines.
     let text = file.is_file().then(|| file::read(file, encoding, DOCUMENT_LIMIT).ok()).flatten();
     let mut text = text.unwrap_or_default();
     if specs[0].source.format == Format::Promptfoo {

@@ -1,4 +1,4 @@
-//! From what the user names to specs and their probes, and the jobs that work on named specs.
+//! Resolves the user's names to specs and their probes, and holds the jobs that work on named specs.
 
 mod confine;
 pub mod context;

@@ -1,4 +1,4 @@
-//! The specs that a user's files, folders and ids stand for.
+//! Resolves the user's files, folders and ids to specs.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -35,7 +35,7 @@ impl Job {
     }
 }
 
-/// Returns the one thing that `name` was found to hold, or an error if it holds several.
+/// Returns the only item in `found`, or an error that `name` must refer to exactly one spec.
 pub fn only<T>(name: &str, found: Vec<T>) -> Result<T> {
     match <[T; 1]>::try_from(found) {
         Ok([one]) => Ok(one),
@@ -43,7 +43,7 @@ pub fn only<T>(name: &str, found: Vec<T>) -> Result<T> {
     }
 }
 
-/// Drops a spec that is named twice, and turns two specs with one id into a problem.
+/// Drops a spec that is named twice, and reports two different specs with the same id as a problem.
 fn distinct(specs: Vec<Spec>) -> Vec<Result<Spec, Problem>> {
     let mut places = HashMap::<String, (PathBuf, u32)>::new();
     let check = |spec: Spec| {

@@ -1,4 +1,4 @@
-//! Accepting a draft, and keeping it in the library.
+//! Confirms a draft and adds it to the library.
 
 use serde::Serialize;
 use specprobe_authoring::confirm::confirm;

@@ -1,4 +1,4 @@
-//! Grading feature files side by side, without a model.
+//! Grades feature files side by side, without a model.
 
 use std::path::PathBuf;
 
@@ -22,16 +22,16 @@ const SEARCHES_AT_ONCE: usize = 64;
 pub struct GradeRequest {
     /// Feature files, or folders of them.
     pub paths: Vec<PathBuf>,
-    /// The text to retrieve one context for all the files by. Without it, each file gets its own.
+    /// The query that retrieves one shared context for all the files. Without it, each file gets its own.
     pub title: Option<String>,
-    /// Files and folders of step definitions; by default, those of the settings.
+    /// Files and folders of step definitions. They default to those in the settings.
     pub steps: Vec<PathBuf>,
 }
 
 #[derive(Debug)]
 pub struct GradeOutcome {
     pub files: Vec<GradedFile>,
-    /// Tells a person why some shares are missing.
+    /// Notes that explain why some measures are missing.
     pub remarks: Vec<Notice>,
 }
 
@@ -42,7 +42,7 @@ pub struct GradedFile {
     pub grade: Grade,
     #[serde(skip)]
     file: PathBuf,
-    /// The text to retrieve this file's own context by.
+    /// The query that retrieves this file's own context.
     #[serde(skip)]
     query: String,
 }
@@ -62,7 +62,7 @@ impl Job {
         if files.is_empty() {
             return Err(Error::nothing_to_do(tr!(grade_no_feature_files), tr!(grade_no_feature_files_help)));
         }
-        // A file is no evidence for its own names, nor for those of a rival.
+        // The files being compared are left out of the context, so that none can vouch for its own names or another's.
         let shared = title.map(|text| PassageQuery { text, except: &paths });
         ground(self, files.iter_mut().filter(|file| file.grade.grounded_names.is_none()).collect(), shared)?;
 
@@ -77,7 +77,7 @@ impl Job {
     }
 }
 
-/// Looks up each file's names in the passages nearest to the `shared` query, or else to its own.
+/// Looks up each file's names in the passages nearest to the `shared` query, or else to the file's own query.
 fn ground(job: &Job, mut files: Vec<&mut GradedFile>, shared: Option<PassageQuery>) -> Result<()> {
     if files.is_empty() {
         return Ok(());

@@ -1,6 +1,6 @@
-//! Drafting a spec with a model that first asks the user about the request.
+//! Drafts a spec with a model that first asks the user about the request.
 //!
-//! The questions and answers are saved in a file until there is a draft, so that no failure loses an answer.
+//! The questions and answers are kept in a file until the draft is written, so that a failure loses no answers.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -29,16 +29,16 @@ pub struct Interviewer<'a> {
 /// Who answers the questions.
 enum Respondent {
     User,
-    /// Answers that were written before the questions were seen, by the questions' numbers.
+    /// A file of answers that were written in advance, keyed by question number.
     File(BTreeMap<usize, String>),
 }
 
 impl Interviewer<'_> {
-    /// Gets the answers, from the file that `given` was read from or else from the user, and writes the draft.
+    /// Gets the answers and writes the draft. `given` is an answers file with its path; without it, the user is asked.
     pub fn draft(&self, given: Option<(PathBuf, Answers)>) -> Result<(Draft, Interview)> {
         let mut respondent = match given {
             Some((path, Answers::Saved(saved))) if saved.request == self.request => {
-                // A script that brings its answers in a file is not waiting to be asked more.
+                // Follow-up questions are asked only if a person is there. A script has no more answers to give.
                 let respondent =
                     if self.job.host.can_ask() { Respondent::User } else { Respondent::File(BTreeMap::new()) };
                 return self.write(saved, respondent, &path);
@@ -62,7 +62,7 @@ impl Interviewer<'_> {
         self.write(interview, respondent, &answers_file).inspect(|_| drop(std::fs::remove_file(answers_file)))
     }
 
-    /// Gets and saves the answers to the questions from `first` on. Returns whether the user stayed to the end.
+    /// Gets and saves the answers to the questions from index `first` on. Returns `false` if the user quit early.
     fn ask(&self, interview: &mut Interview, first: usize, respondent: &mut Respondent, file: &Path) -> Result<bool> {
         save(interview, file)?;
         for index in first..interview.questions.len() {
@@ -81,7 +81,7 @@ impl Interviewer<'_> {
         Ok(true)
     }
 
-    /// Drafts the spec, and again after each round of the further questions that a draft brings up.
+    /// Drafts the spec, and redrafts it after each round of follow-up questions.
     fn write(&self, mut interview: Interview, mut respondent: Respondent, file: &Path) -> Result<(Draft, Interview)> {
         let help = resume_help(file);
         let mut has_left = false;
@@ -102,7 +102,7 @@ impl Interviewer<'_> {
             interview.add_round(&draft.open_questions);
             has_left = !self.ask(&mut interview, first, &mut respondent, file)?;
             if has_left {
-                // What the user never saw to the end is still open, and not left open by choice.
+                // Drop the questions that the user never reached, so that they do not count as left open by choice.
                 let answered = interview.questions[first..].iter().take_while(|asked| asked.answer.is_some()).count();
                 interview.questions.truncate(first + answered);
             }

@@ -1,4 +1,4 @@
-//! Drafting a spec for a request, starting from the nearest past spec.
+//! Drafts a spec for a request, starting from the nearest past spec.
 
 use std::path::PathBuf;
 
@@ -20,12 +20,12 @@ use crate::job::Job;
 pub struct NewRequest {
     /// What the user wants done, in their own words.
     pub request: String,
-    /// The YAML file to create. One that exists is never replaced.
+    /// The YAML file to create. An existing file is never replaced.
     pub output: PathBuf,
     pub template: TemplateChoice,
     /// The model that asks questions and drafts the fields.
     pub model: Option<String>,
-    /// A file of answers to the model's questions, in place of asking the user.
+    /// A file of answers to the model's questions, used instead of asking the user.
     pub answers: Option<PathBuf>,
 }
 
@@ -48,7 +48,7 @@ pub struct NewOutcome {
     pub goal: String,
     pub restatement: Option<String>,
     pub questions: Vec<InterviewQuestion>,
-    /// What the model would still like to know.
+    /// The model's follow-up questions that were not answered.
     pub open_questions: Vec<InterviewQuestion>,
     pub items: Vec<DraftItem>,
     pub worth_a_spec: bool,

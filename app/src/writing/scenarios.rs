@@ -1,4 +1,4 @@
-//! Writing Gherkin scenarios for a title: with a model and perhaps a reviewer, or as a skeleton to fill in.
+//! Writes Gherkin scenarios for a title, either with a model and an optional reviewer, or as a skeleton to fill in.
 
 use std::path::{Path, PathBuf};
 
@@ -23,11 +23,11 @@ pub struct ScenariosRequest {
     pub model: Option<String>,
     /// A second model, which checks and completes the scenarios.
     pub reviewer: Option<String>,
-    /// The feature file to create. One that exists is never replaced.
+    /// The feature file to create. An existing file is never replaced.
     pub output: Option<PathBuf>,
-    /// By default, the title's.
+    /// The language to write in. It defaults to the title's.
     pub language: Option<Language>,
-    /// Files and folders of step definitions; by default, those of the settings.
+    /// Files and folders of step definitions. They default to those in the settings.
     pub steps: Vec<PathBuf>,
 }
 
@@ -44,7 +44,7 @@ pub struct ScenariosOutcome {
     pub grade: Grade,
     #[serde(skip)]
     pub status: Status,
-    /// Tells a person what the fields above tell a program.
+    /// Notes that give a person the main facts from the fields above.
     #[serde(skip)]
     pub remarks: Vec<Notice>,
 }

@@ -1,4 +1,4 @@
-//! What both writing and grading scenarios start from: the project's step definitions, and a title.
+//! The inputs that writing and grading scenarios share: the project's step definitions, and a title.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use specprobe_messages::tr;
 use crate::error::{Error, Result};
 use crate::job::Job;
 
-/// Reads the step definitions in the named files and folders, or else in those of the settings.
+/// Reads the step definitions in the named files and folders, or else in those that the settings name.
 pub fn step_definitions(job: &Job, named: Vec<PathBuf>) -> Result<StepDefinitions> {
     let configured = || job.settings.scenarios.steps.iter().map(|path| job.settings.folder.join(path)).collect();
     let paths = if named.is_empty() { configured() } else { named };

@@ -1,13 +1,13 @@
-//! The feedback that a model gets on the deliverable that it submitted.
+//! What a model is told of the deliverable that it handed in.
 
 use specprobe_types::record::{Outcome, Trial, Verdict};
 use specprobe_types::{Case, Spec};
 
 use crate::prompts;
 
-/// Lists the criteria that failed, with their evidence, or else those that could not be scored.
+/// Lists the criteria that failed, with their evidence, and those that nobody could score.
 ///
-/// If the case has answer keys, only the criteria are named, since evidence could reveal a key.
+/// Evidence can give an answer key away, so for a case that has one only the criteria are named.
 pub fn feedback(spec: &Spec, case: &Case, trial: &Trial, may_retry: bool) -> String {
     let (language, has_answer_keys) = (spec.language(), spec.answer_keys(case).next().is_some());
     let failure = |outcome: Outcome| {

@@ -1,4 +1,4 @@
-//! A chat's memory: the last few turns in full, and a short summary of the rest.
+//! What a model is shown of earlier turns: the last few as they were, and a short summary of the rest.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -13,13 +13,13 @@ use super::transcript::{Entry, Transcript, Turn};
 use crate::asking::ask;
 use crate::prompts;
 
-/// The limits on the earlier turns that are sent in full, by number and by tokens. When either is exceeded, the oldest
-/// turns are summarised until half the limit is left, so the summary is rewritten only every few turns.
+/// The most earlier turns, and tokens of them, that are sent as they were. Past either, the summary takes in turns
+/// until half is left, so that it is rewritten only every few turns.
 const RECENT_TURNS: usize = 8;
 const RECENT_TOKENS: u64 = 8000;
-/// The length that the model is asked to keep the summary within. Up to twice as much is accepted.
+/// The length that the summary is asked to keep to. Up to twice as much is accepted.
 const SUMMARY_TOKENS: u64 = 500;
-/// The most characters of one turn to show the model that writes the summary.
+/// The most characters of one turn that the summary is written from.
 const SUMMARISED_CHARACTERS: usize = 12_000;
 
 #[derive(Deserialize, JsonSchema)]
@@ -27,8 +27,7 @@ struct Summary {
     summary: String,
 }
 
-/// Asks the model to fold the oldest turns into the summary. Returns `None` if the earlier turns still fit their
-/// limits.
+/// Has the model fold the oldest turns into the summary, if those before the last one have outgrown their room.
 pub fn summarise(model: &dyn Model, transcript: &Transcript, language: Language) -> Result<Option<Entry>, AskError> {
     let earlier = &transcript.turns[transcript.summarised..transcript.turns.len() - 1];
     let fits = |turns: &[Turn], share: u8| {
@@ -50,19 +49,19 @@ pub fn summarise(model: &dyn Model, transcript: &Transcript, language: Language)
     Ok(Some(Entry::Summary { text: summary.trim().into(), turns: transcript.summarised + folded }))
 }
 
-/// Returns the messages of the earlier turns that the summary does not cover, then the last turn's opening message.
+/// Returns the turns that the summary does not cover, and the last turn's opening message.
 pub(super) fn recent(transcript: &Transcript) -> Vec<Message> {
     let Some((last, earlier)) = transcript.turns[transcript.summarised..].split_last() else { return Vec::new() };
     earlier.iter().flat_map(sent).chain([last.messages[0].clone()]).collect()
 }
 
-/// Returns one turn in full, for a model that needs what the summary left out. Turns are numbered from 1.
+/// Returns one turn in full, for a model that needs what the summary left out.
 pub fn recall(transcript: &Transcript, number: usize) -> Option<String> {
     let turn = transcript.turns.get(number.checked_sub(1)?).filter(|turn| !turn.is_abandoned)?;
     Some(written(turn, number))
 }
 
-/// Returns a turn's messages in a form that every server accepts, without empty messages or unanswered tool calls.
+/// Returns a turn's messages in the form that every server accepts: none empty, and each tool call with its result.
 fn sent(turn: &Turn) -> Vec<Message> {
     let is_answered = |id: &str| {
         turn.messages.iter().any(|message| matches!(message, Message::ToolResult { call_id, .. } if call_id == id))
@@ -82,8 +81,7 @@ fn tokens_of(message: &Message) -> u64 {
     estimate_tokens(message.text()) + arguments.sum::<u64>()
 }
 
-/// Formats a turn's messages and its final deliverable as text. Other tool calls are left out, since the spec records
-/// their effects.
+/// Writes what was said in a turn, and its final deliverable. What other tools did is in the spec.
 fn written(turn: &Turn, number: usize) -> String {
     let said =
         turn.messages.iter().filter(|message| !message.text().trim().is_empty()).filter_map(|message| match message {
@@ -95,7 +93,7 @@ fn written(turn: &Turn, number: usize) -> String {
     said.chain(deliverable.map(|text| format!("[turn {number}, deliverable]\n{text}"))).collect::<Vec<_>>().join("\n")
 }
 
-/// Shortens a long turn by cutting out its middle.
+/// Keeps the two ends of a long turn.
 fn shortened(text: &str) -> String {
     let half = SUMMARISED_CHARACTERS / 2;
     match text.char_indices().nth(half).zip(text.char_indices().nth_back(half)) {

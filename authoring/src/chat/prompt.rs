@@ -1,4 +1,4 @@
-//! Builds the request that opens each turn of a chat.
+//! The request that opens each turn of a chat.
 
 use specprobe_models::{CaseInput, Request};
 use specprobe_types::{Case, Problem, Spec, Template};
@@ -9,16 +9,16 @@ use super::transcript::{Transcript, Turn};
 use crate::context::{BriefingOptions, brief};
 use crate::prompts;
 
-/// The spec and case that steer the model in a chat.
+/// What steers the model, apart from the conversation.
 pub struct Steering<'a> {
     pub spec: &'a Spec,
     pub case: &'a Case,
-    /// The token budget for the spec's context.
+    /// The most tokens that the spec's context should take.
     pub budget: u64,
 }
 
 impl Steering<'_> {
-    /// Returns the spec's context with the case's variables filled in. Answer keys stay as placeholders.
+    /// Returns the context with the case's variables filled in. Its answer keys stay as placeholders.
     pub fn context(&self) -> Result<String, Problem> {
         let options = BriefingOptions { is_whole: true, budget: Some(self.budget), ..BriefingOptions::default() };
         let today = prompts::today(self.spec.language());
@@ -30,8 +30,8 @@ impl Steering<'_> {
         self.spec.system.as_deref().map(|system| self.filled(system))
     }
 
-    /// Builds the request for the transcript's last turn. The parts that change least come first, so that a provider
-    /// can cache the prefix.
+    /// Makes the request for the transcript's last turn. Its parts come in the order of how seldom they change, so
+    /// that a provider can cache the start.
     pub fn request(&self, transcript: &Transcript) -> Result<Request, Problem> {
         let (language, has_tasks) = (self.spec.language(), !self.spec.tasks.is_empty());
         let [turns, next] = [transcript.summarised, transcript.summarised + 1].map(|number| number.to_string());

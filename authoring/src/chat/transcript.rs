@@ -1,4 +1,4 @@
-//! A chat's transcript: an append-only JSON Lines file, with each message in OpenAI's format.
+//! A chat's file: JSON Lines that only grow, with each message in OpenAI's form.
 
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
@@ -15,32 +15,32 @@ use specprobe_types::{Message, Problem};
 
 const FORMAT: u32 = 1;
 
-/// An open transcript. Its file stays locked against other chats until it is dropped.
+/// An open transcript. No other chat writes to its file until it is dropped.
 pub struct Transcript {
     path: PathBuf,
     file: File,
     pub turns: Vec<Turn>,
-    /// The latest summary, which covers the first `summarised` turns.
+    /// The latest summary, which stands for the first `summarised` turns.
     pub summary: String,
     pub summarised: usize,
 }
 
-/// One user message and everything that followed it.
+/// One message of the user's, and all that followed it.
 #[derive(Default)]
 pub struct Turn {
     pub messages: Vec<Message>,
-    /// Whether the turn ended without an answer, for a reason that a retry would not fix.
+    /// It ended without an answer, and trying again would not help.
     pub is_abandoned: bool,
 }
 
 pub enum Entry {
-    /// A message. One from the user begins a new turn.
+    /// A user's message begins a turn.
     Said(Message),
     Summary {
         text: String,
         turns: usize,
     },
-    /// The last turn was abandoned, for the given reason.
+    /// The last turn was given up, for this reason.
     Abandoned(String),
 }
 
@@ -53,7 +53,7 @@ struct Header {
 }
 
 impl Transcript {
-    /// Opens the transcript of a chat about one case of a spec. Starts a new one if the file is missing or empty.
+    /// Opens the transcript of a chat about one case of a spec, or starts it if the file is missing or empty.
     pub fn open(path: &Path, spec: &str, case: &str) -> Result<Self, Problem> {
         let unwritable = |error: io::Error| file::unwritable(path, &error);
         path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(unwritable)?;
@@ -72,7 +72,7 @@ impl Transcript {
         Ok(transcript)
     }
 
-    /// Appends entries in a single write, so that a tool call is not saved without its result.
+    /// Adds entries in one write, so that a tool call is not saved without its result.
     pub fn append(&mut self, entries: impl IntoIterator<Item = Entry>) -> Result<(), Problem> {
         let mut lines = String::new();
         for entry in entries {
@@ -84,7 +84,7 @@ impl Transcript {
         self.write(&lines)
     }
 
-    /// Returns the last turn's user message, if that turn was interrupted before its answer.
+    /// Returns the user's message of the last turn, if that turn was interrupted.
     pub fn unanswered(&self) -> Option<&str> {
         let turn = self.turns.last().filter(|turn| !turn.is_abandoned)?;
         let is_answered =
@@ -116,7 +116,7 @@ impl Transcript {
         for (line, number) in lines {
             match serde_json::from_slice(line).ok().as_ref().and_then(Entry::from_json) {
                 Some(entry) => self.apply(entry),
-                // An interrupted write leaves a partial last line, which is removed.
+                // A write that was cut short leaves half a line at the end.
                 None if !line.ends_with(b"\n") => {
                     let whole = (bytes.len() - line.len()) as u64;
                     let file = File::options().write(true).open(path);

@@ -1,4 +1,4 @@
-//! Examines a conversation for drift, with at most one call to the judge per turn.
+//! Reading a conversation turn by turn, with one call to the judge for each.
 
 use specprobe_checks::Question;
 use specprobe_formats::transcript::Logged;
@@ -20,7 +20,7 @@ pub struct Conversation<'a> {
     sayings: Vec<Saying<'a>>,
 }
 
-/// A question for the judge about one turn, and the breach that it should confirm, if any.
+/// A question about one turn, and the breach that it is to confirm, if any.
 struct Inquiry<'a> {
     kind: DriftKind,
     question: Question,
@@ -30,12 +30,12 @@ struct Inquiry<'a> {
 /// Who answers the questions.
 enum Judge<'a> {
     Panel(&'a Panel),
-    /// There is no judge, or it cannot be reached. Every question gets this answer.
+    /// There is none, or it cannot be reached. Every question gets this answer.
     Absent(Answer),
 }
 
 impl<'a> Conversation<'a> {
-    /// Prepares a conversation for examination. `case` must come from a plan that also probes the constraints.
+    /// `case` comes from a plan that probes the constraints too.
     pub fn new(case: PlannedCase<'a>, messages: &'a [Logged]) -> Self {
         Self { case, messages, sayings: sayings(messages) }
     }
@@ -44,7 +44,7 @@ impl<'a> Conversation<'a> {
         self.sayings.last().map_or(0, |saying| saying.turn)
     }
 
-    /// Finds the first drift of each kind, calling `advance` after each turn. Fails only if a judge is set up wrongly.
+    /// Calls `advance` after each turn. Fails only if a judge is set up wrongly.
     pub fn examine(&self, panel: Option<&Panel>, advance: impl Fn()) -> Result<Vec<DriftResult>, CallError> {
         let rules = rules(self.case);
         let breaches = breaches(self.case, &rules, &self.sayings);
@@ -72,13 +72,12 @@ impl<'a> Conversation<'a> {
         Ok(results.into())
     }
 
-    /// Records the breaches that need no judge, and returns a question for each rule that may not apply to this turn.
+    /// Records the breaches that need no judge, and returns a question for each rule that may not bind this turn.
     fn settle<'b>(&self, breaches: &'b [Breach<'b>], judge: &Judge, results: &mut [DriftResult]) -> Vec<Inquiry<'b>> {
         let mut inquiries = Vec::<Inquiry>::new();
         for breach @ Breach { rule, saying, answer, binding } in breaches {
             let result = &mut results[rule.kind as usize];
-            // A likely breach goes to the judge if there is one: it is more reliable than keywords, and costs no extra
-            // call.
+            // Words in a request are a weaker sign than a judge's reading, and asking costs no further call.
             let is_sure =
                 *binding == Binding::Certain || *binding == Binding::Likely && matches!(judge, Judge::Absent(_));
             if answer.verdict == Verdict::Unscored {

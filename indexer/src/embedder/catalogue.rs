@@ -15,7 +15,7 @@ use crate::error::EmbedError;
 use crate::progress::Progress;
 
 const BATCH: usize = 8;
-/// What families of models were trained to find before a query and before a document, by a part of their names.
+/// The prefixes that some model families were trained with, as (part of the name, query prefix, document prefix).
 const PREFIXES: [(&str, &str, &str); 3] = [
     ("E5", "query: ", "passage: "),
     ("NomicEmbed", "search_query: ", "search_document: "),
@@ -29,7 +29,8 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    /// `runtime` is ONNX Runtime's shared library; without it the system's library path is searched.
+    /// Opens a model by name. `runtime` is the path of ONNX Runtime's shared library; without it, the system's library
+    /// path is searched.
     pub fn open(name: &str, runtime: Option<&Path>, hub: &Hub, progress: Progress) -> Result<Self> {
         let name: EmbeddingModel = name.parse().map_err(|_| unknown(name))?;
         load_runtime(runtime)?;
@@ -49,7 +50,7 @@ impl Catalogue {
         model.pooling = TextEmbedding::get_default_pooling_method(&name);
         model.quantization = TextEmbedding::get_quantization_mode(&name);
         model.output_key = info.output_key.clone();
-        // Such a model quantizes a batch as a whole, which would make a text's vector depend on its neighbours.
+        // Dynamic quantization works on a whole batch, which would make a text's vector depend on the others in it.
         let batch = if model.quantization == QuantizationMode::Dynamic { 1 } else { BATCH };
         let model =
             TextEmbedding::try_new_from_user_defined(model, InitOptionsUserDefined::new()).map_err(|error| {
@@ -60,7 +61,7 @@ impl Catalogue {
     }
 }
 
-/// fastembed would panic if it had to find out for itself that the library is missing.
+/// Loads ONNX Runtime in advance, since fastembed would panic if the library were missing.
 fn load_runtime(named: Option<&Path>) -> Result<()> {
     let path = named.map_or_else(|| format!("{DLL_PREFIX}onnxruntime{DLL_SUFFIX}").into(), PathBuf::from);
     ort::init_from(path).map(drop).map_err(|error| EmbedError::Setup {
@@ -69,7 +70,7 @@ fn load_runtime(named: Option<&Path>) -> Result<()> {
     })
 }
 
-/// Wraps an error of fastembed's or the system's.
+/// Wraps an error from fastembed or the system.
 fn unavailable(cause: impl std::fmt::Display) -> EmbedError {
     EmbedError::Unavailable(UiText::verbatim(cause))
 }

@@ -1,4 +1,4 @@
-//! Model files from Hugging Face, through the cache that its own clients use.
+//! Downloads model files from Hugging Face, sharing the cache that its own clients use.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
@@ -19,14 +19,14 @@ const FILE_LIMIT: u64 = 16 * 1024 * MIB;
 
 pub struct Hub {
     shared_cache: PathBuf,
-    /// For what no other program could use.
+    /// Our own cache, for files that no other program could use.
     pub(super) own_cache: PathBuf,
     endpoint: String,
     token: Option<String>,
     is_offline: bool,
 }
 
-/// A file whose contents are known.
+/// A file at a fixed revision, with its checksum.
 pub(super) struct Pinned {
     pub repository: &'static str,
     pub revision: &'static str,
@@ -35,7 +35,7 @@ pub(super) struct Pinned {
 }
 
 impl Hub {
-    /// `variable` reads the environment.
+    /// Configures the hub from environment variables, which `variable` looks up.
     pub fn new(home: &Path, variable: impl Fn(&str) -> Option<String>) -> Self {
         let variable = |name| variable(name).filter(|value| !value.is_empty());
         let folder =
@@ -52,7 +52,7 @@ impl Hub {
         }
     }
 
-    /// A cached file is checked as well as a new one.
+    /// Returns the path of a pinned file, downloading it if needed. The checksum is verified even for a cached file.
     pub(super) fn pinned(&self, pinned: &Pinned, progress: Progress) -> Result<PathBuf> {
         let Pinned { repository, revision, file, sha256 } = pinned;
         let path = self.cache_of(repository).join("snapshots").join(revision).join(file);
@@ -60,12 +60,12 @@ impl Hub {
         Ok(path)
     }
 
-    /// A file from the main branch, as it was when first fetched.
+    /// Returns the path of a file from the main branch. Once fetched, it is not updated.
     pub(super) fn latest(&self, repository: &str, file: &str, progress: Progress) -> Result<PathBuf> {
         let cache = self.cache_of(repository);
         let commit = fs::read_to_string(cache.join("refs/main"));
         let shared = commit.map(|commit| cache.join("snapshots").join(commit.trim()).join(file));
-        // The shared cache files things by commit, and a plain download does not say which it got.
+        // The shared cache is organised by commit, which a plain download does not report, so ours go elsewhere.
         let own = self.own_cache.join(repository).join(file);
         let path = shared.ok().filter(|shared| shared.is_file() && !own.is_file()).unwrap_or(own);
         self.fetch(&format!("{repository}/resolve/main/{file}"), &path, None, progress)?;
@@ -76,7 +76,7 @@ impl Hub {
         self.shared_cache.join(format!("models--{}", repository.replace('/', "--")))
     }
 
-    /// Downloads a file unless it is there. What a broken download leaves is kept for the next.
+    /// Downloads a file unless it is already there. A partial download is kept, so that the next try can resume it.
     fn fetch(&self, address: &str, path: &Path, sha256: Option<&str>, progress: Progress) -> Result<()> {
         let is_right =
             |path: &Path| sha256.map_or_else(|| path.is_file(), |sum| checksum(path).is_ok_and(|found| found == sum));
@@ -111,7 +111,7 @@ impl Hub {
     }
 }
 
-/// Reports a model's file that could not be saved.
+/// Builds the error for a model file that could not be saved.
 pub(super) fn unwritable(path: &Path, cause: UiText) -> EmbedError {
     EmbedError::Unavailable(tr!(embedder_unwritable, path = path.display().to_string(), cause))
 }

@@ -1,4 +1,4 @@
-//! What the index asks of an embedder, and how a server answers.
+//! The `Embedder` trait, and its implementation for a server.
 
 use specprobe_encoder::Translation;
 use specprobe_messages::tr;
@@ -8,7 +8,7 @@ use crate::error::EmbedError;
 
 pub type Result<T> = std::result::Result<T, EmbedError>;
 
-/// What a text is to a search. Some models were trained to be told.
+/// Whether a text is a query or a document. Some models need a different prefix for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Query,
@@ -16,18 +16,18 @@ pub enum Role {
 }
 
 pub trait Embedder: Send + Sync {
-    /// Vectors are kept apart by this.
+    /// Returns the name under which this embedder's vectors are stored.
     fn identity(&self) -> String;
 
-    /// Whether the same identity always means the same weights.
+    /// Returns whether the same identity always means the same weights.
     fn is_pinned(&self) -> bool {
         false
     }
 
-    /// A vector for each text.
+    /// Returns one vector per text.
     fn embed(&self, texts: &[&str], role: Role) -> Result<Vec<Vec<f32>>>;
 
-    /// For each text, the translations of each word, if the embedder has a dictionary.
+    /// Returns the translations of each word in each text, or an empty list if the embedder has no dictionary.
     fn translate(&self, _texts: &[&str]) -> Result<Vec<Vec<Vec<Translation>>>> {
         Ok(Vec::new())
     }

@@ -1,4 +1,4 @@
-//! What turns text into vectors: the built-in model, one from fastembed's catalogue, or a server.
+//! Embedders, which turn text into vectors: the built-in model, one from fastembed's catalogue, or a server.
 
 mod builtin;
 mod catalogue;
