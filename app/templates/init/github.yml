@@ -16,7 +16,7 @@ env:
   MODEL: @MODEL@
   SPECPROBE_JUDGE: @JUDGE@
   REPEATS: @REPEATS@
-  # How many runs are handed on to the next night.
+  # How many runs are kept for the next night.
   KEEP: "30"
   @SOURCE@
 
@@ -30,10 +30,10 @@ jobs:
 
       @INSTALL@
 
-      - name: Fetch the earlier nights
+      - name: Fetch earlier runs
         env:
           GH_TOKEN: ${{ github.token }}
-        # Only this branch's own artifacts count, and never those of a fork.
+        # Use only this branch's artifacts, never those of a fork.
         run: |
           last=$(gh api "repos/$GITHUB_REPOSITORY/actions/artifacts?name=specprobe-series&per_page=100" --jq '
             .artifacts | map(select(.expired | not)) | sort_by(.created_at) | map(.workflow_run)
@@ -48,7 +48,7 @@ jobs:
           @SCRIPT@
           exit "$status"
 
-      - name: Hand the nights on, also from one that fails
+      - name: Save the runs for the next night, even after a failure
         if: always() && hashFiles('series.jsonl') != ''
         uses: actions/upload-artifact@v7
         with:

@@ -1,4 +1,4 @@
-# Add a pipeline schedule to run this job, and the models' keys as masked CI/CD variables.
+# To run this job, add a pipeline schedule, and add the models' API keys as masked CI/CD variables.
 specprobe-nightly:
   stage: @STAGE@
   needs: []
@@ -10,20 +10,20 @@ specprobe-nightly:
     MODEL: @MODEL@
     SPECPROBE_JUDGE: @JUDGE@
     REPEATS: @REPEATS@
-    # How many runs are handed on to the next night.
+    # How many runs are kept for the next night.
     KEEP: "30"
     @SOURCE@
   @INSTALL@
   script:
     - |
-      # The earlier nights are kept in the project's package registry.
+      # Earlier runs are kept in the project's package registry.
       series="$CI_API_V4_URL/projects/$CI_PROJECT_ID/packages/generic/specprobe-series/$CI_COMMIT_REF_SLUG/series.jsonl.gz"
       registry() { curl --silent --show-error --retry 3 --header "JOB-TOKEN: $CI_JOB_TOKEN" "$@" "$series"; }
       answer=$(registry --location --output series.jsonl.gz --write-out '%{http_code}')
       case "$answer" in
         200) gunzip series.jsonl.gz ;;
-        404) echo "There are no earlier nights." ;;
-        *) echo "The package registry answered $answer, so the earlier nights could not be fetched."; exit 3 ;;
+        404) echo "There are no earlier runs." ;;
+        *) echo "The package registry answered $answer, so the earlier runs could not be fetched."; exit 3 ;;
       esac
       @SCRIPT@
       if [ -f reports/run.jsonl ]; then

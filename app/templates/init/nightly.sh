@@ -1,4 +1,4 @@
-# series.jsonl has the earlier nights. A baseline.jsonl in the repository wins over the baseline in it.
+# series.jsonl contains the earlier runs. If the repository has a baseline.jsonl, that baseline is used instead of theirs.
 for file in series.jsonl baseline.jsonl; do
   if [ -f "$file" ]; then specprobe import --pin "$file"; fi
 done
@@ -15,7 +15,7 @@ else
   if [ "$status" != 2 ] && specprobe baseline nightly; then
     specprobe export baseline --output reports/baseline.jsonl
     echo "There was no baseline, so nothing was compared, and this run is now the baseline."
-    echo "Commit the job's reports/baseline.jsonl as baseline.jsonl to keep it for good."
+    echo "Commit the job's reports/baseline.jsonl as baseline.jsonl to keep it permanently."
   else
     echo "There is no baseline, and this run could not become one, for the reason above. The next night will try again."
   fi

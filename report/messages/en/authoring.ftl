@@ -9,8 +9,8 @@ file_lost_spec = no longer holds the spec `{ $id }`
 
 lint_unknown_rule = the rules are:{ $rules }
 lint_no_faults = { $specs ->
-    [one] No faults in 1 spec.
-   *[other] No faults in { $specs } specs.
+    [one] No problems in 1 spec.
+   *[other] No problems in { $specs } specs.
 }
 lint_faults =
     { $errors ->
@@ -24,16 +24,16 @@ lint_faults =
        *[other] { $specs } specs
     }. Try `specprobe lint --explain { $code }`.
 lint_code_settles_all = { $total ->
-    [one] Code can settle { $code } of 1 criterion.
-   *[other] Code can settle { $code } of { $total } criteria.
+    [one] Code can check { $code } of 1 criterion.
+   *[other] Code can check { $code } of { $total } criteria.
 }
 lint_code_settles_some = { $total ->
-    [one] Code can settle { $code } of 1 criterion; the rest needs a judge.
-   *[other] Code can settle { $code } of { $total } criteria; the rest needs a judge.
+    [one] Code can check { $code } of 1 criterion; the rest needs a judge.
+   *[other] Code can check { $code } of { $total } criteria; the rest needs a judge.
 }
 lint_code_settles_parts = { $total ->
-    [one] Code can settle { $code } of 1 criterion and part of { $both } more; the rest needs a judge.
-   *[other] Code can settle { $code } of { $total } criteria and part of { $both } more; the rest needs a judge.
+    [one] Code can check { $code } of 1 criterion and part of { $both } more; the rest needs a judge.
+   *[other] Code can check { $code } of { $total } criteria and part of { $both } more; the rest needs a judge.
 }
 
 ## context
@@ -67,7 +67,7 @@ task_progress_with_next = { $done } of { $tasks } done; next: { $id } { $name }
 
 ## confirm
 
-draft_mark_not_removable = its draft mark cannot be taken off safely
+draft_mark_not_removable = the draft marker cannot be removed safely
 draft_mark_not_removable_help = delete it by hand
 confirm_lint_errors = { $count ->
     [one] `specprobe lint { $spec }` finds 1 error
@@ -92,7 +92,7 @@ failed_expanding_title = { $model } failed while expanding the title: { $cause }
 failed_writing_scenarios = { $model } failed while writing scenarios: { $cause }
 failed_reviewing_scenarios = { $model } failed while reviewing: { $cause }
 draft_output_exists = { $path } already exists
-draft_output_exists_help = delete it, or name another file with --output
+draft_output_exists_help = delete it, or choose another file with --output
 
 ## new
 
@@ -101,13 +101,13 @@ new_request_empty_help = say in a sentence what you want done
 new_output_not_yaml = a new spec is a YAML file
 new_output_not_yaml_help = give --output a name that ends in .yaml
 new_template_chosen = starting from { $id }: { $title }
-new_no_template = no spec in the library is close to this, so there is no template; name one with --from
-new_retry_help = try again or with another model; without --model you get a form to fill in
-new_resume_help = the questions and your answers are kept; to go on, run this again with --answers { $path }
+new_no_template = no spec in the library is close enough to use as a template; choose one with --from
+new_retry_help = try again, or use another model; without --model you get a form to fill in
+new_resume_help = the questions and your answers are saved; to continue, run this again with --answers { $path }
 new_draft_fault = { $path }:{ $line }: { $message } [{ $code }]
-new_not_worth_a_spec = this may not be worth a spec. One pays off when two of these hold: more than five turns, three or more subtasks, a fixed output format, errors that cascade
+new_not_worth_a_spec = this may not be worth a spec. A spec pays off when at least two of these apply: more than five turns, three or more subtasks, a fixed output format, errors that cascade
 new_question_open = still open: { $question }
-new_criterion_unjudgeable = nobody could judge “{ $criterion }”, so it is not among the criteria
+new_criterion_unjudgeable = “{ $criterion }” is too vague to judge, so it was left out of the criteria
 new_variables_unfilled = under `cases`, replace TBD with a value for: { $names }
 new_prompt_inherited = the draft's prompt comes from the template; check that it asks for the new work
 new_wrote_form = Wrote the draft { $path }. Fill it in, then run `specprobe confirm { $path }`.
@@ -116,10 +116,10 @@ interview_unfinished = the questions are not all answered
 interview_no_such_option = there is no option { $letter }
 interview_bad_answer = question { $number }: { $cause }
 answers_for_another_request = those answers are for another request
-answers_for_another_request_help = it was: { $request }
+answers_for_another_request_help = that request was: { $request }
 answers_repeat_question = question { $number } is answered twice
-answers_file_empty = holds no answers
-answers_file_empty_help = write one a line: a letter, or your own words
+answers_file_empty = contains no answers
+answers_file_empty_help = write one answer per line: a letter, or your own words
 answers_left_unused =
     the model asked { $questions ->
         [one] 1 question
@@ -132,22 +132,22 @@ answers_left_unused =
 ## scenarios
 
 step_definitions_unread = { $count ->
-    [one] left out 1 step definition with look-around or other syntax that is not supported
-   *[other] left out { $count } step definitions with look-around or other syntax that is not supported
+    [one] skipped 1 step definition with look-around or other syntax that is not supported
+   *[other] skipped { $count } step definitions with look-around or other syntax that is not supported
 }
 step_definitions_none = found no step definitions there
 scenarios_title_empty = the title is empty
 scenarios_title_empty_help = say in a few words what the scenarios are about
 scenarios_output_not_feature = scenarios go in a feature file
 scenarios_output_not_feature_help = give --output a name that ends in .feature
-scenarios_retry_help = try again or with another model; without --model you get a skeleton to fill in
+scenarios_retry_help = try again, or use another model; without --model you get a skeleton to fill in
 scenarios_unreviewed_help = the scenarios are kept as the first model wrote them
 # Stands in for a file's name in an error.
 scenarios_without_file = the scenarios
 scenarios_reviewer_remark = reviewer: { $remark }
 scenarios_ungrounded_names = not in the retrieved context: { $names }
-scenarios_not_reviewed = nobody has reviewed these; name a second model with --reviewer
-scenarios_skeleton_only = this is a skeleton; name a model with --model to have it filled in
+scenarios_not_reviewed = these scenarios have not been reviewed; add a second model with --reviewer
+scenarios_skeleton_only = this is a skeleton; pass --model to have a model fill it in
 scenarios_written = { $count ->
     [one] Wrote 1 scenario to the draft { $path }. Read and edit it, then run `specprobe confirm { $path }`.
    *[other] Wrote { $count } scenarios to the draft { $path }. Read and edit it, then run `specprobe confirm { $path }`.
@@ -157,7 +157,7 @@ scenarios_written = { $count ->
 
 stage_looking_up_names = Looking up names
 grade_no_feature_files = there is no feature file to grade
-grade_no_feature_files_help = name .feature files, or a folder of them
+grade_no_feature_files_help = give .feature files, or a folder of them
 grade_column_file = file
 grade_column_scenarios = scenarios
 grade_column_preconditions = preconditions
@@ -166,17 +166,17 @@ grade_column_defined_steps = defined steps
 grade_column_known_names = known names
 grade_all_files = all
 grade_more_findings = … and { $count } more; --json has them all
-grade_steps_not_matched = steps were not matched; name your step definitions with --steps
-grade_names_not_looked_up = names were not looked up; `specprobe add` your specs, and your API documents with --reference
-grade_too_few_failing_paths = has { $count } of { $wanted } failing paths
+grade_steps_not_matched = steps were not matched; pass your step definitions with --steps
+grade_names_not_looked_up = names were not looked up; add your specs with `specprobe add`, and your API documents with --reference
+grade_too_few_failing_paths = has only { $count } of the { $wanted } failing paths expected
 grade_name_unknown = `{ $name }` is not in the retrieved context
 grade_step_undefined = no step definition matches: { $step }
 grade_no_precondition = states no precondition
-grade_open_precondition = a precondition is left open by `{ $words }`
+grade_open_precondition = `{ $words }` leaves a precondition unspecified
 
 ## probes
 
-probes_file_edited = has been edited, so it is left as it is
+probes_file_edited = has been edited, so it was not overwritten
 probes_file_edited_help = `specprobe probes --yaml` prints fresh entries to copy from; delete the file to start again
 probes_file_saved = saved { $path }
 probes_kind_check = check
@@ -184,7 +184,7 @@ probes_kind_question = question
 probes_kind_command = command
 explain_place = place: { $words }
 explain_amount = amount: { $words }
-explain_unit = what is counted: { $words }
+explain_unit = what is counted or matched: { $words }
 explain_text = text: { $words }
 explain_period = period: { $words }
 explain_tool = tool: { $words }
@@ -197,12 +197,12 @@ explain_condition = a judge has to decide the condition: { $words }
 explain_stopped = not understood: { $words }
 explain_suggestion = code can check this wording, if it is what you mean: { $wording }
 stage_proposing = Proposing
-proposals_none_needed = nothing to propose: each criterion has an audit, a proposal, or probes that were chosen for it
+proposals_none_needed = nothing to propose: every criterion has already been audited, or has a proposal or custom probes
 proposal_failed = no proposal for "{ $criterion }": { $cause }
-proposals_unfinished_help = run it again for the criteria that are left
+proposals_unfinished_help = run the command again for the remaining criteria
 proposals_saved = { $count ->
-    [one] saved 1 proposal, unused until you decide with --review or --accept
-   *[other] saved { $count } proposals, unused until you decide with --review or --accept
+    [one] saved 1 proposal; it is not used until you accept it with --review or --accept
+   *[other] saved { $count } proposals; they are not used until you accept them with --review or --accept
 }
 proposals_unchanged = { $count ->
     [one] the model found nothing to change in 1 criterion
@@ -210,14 +210,14 @@ proposals_unchanged = { $count ->
 }
 mistake_fails_good = wrong: "{ $check }" fails an output that should pass: { $example }
 mistake_passes_bad = wrong: the checks pass an output that should fail: { $example }
-example_repeated = “{ $text }”, { $times } times over
+example_repeated = “{ $text }”, repeated { $times } times
 example_once = “{ $text }”
 proposals_review_needs_terminal = --review needs a terminal
-proposals_review_needs_terminal_help = use --accept or --reject, with --criterion for one
+proposals_review_needs_terminal_help = use --accept or --reject, and add --criterion to choose one proposal
 proposal_choice_later = Decide later
 proposal_choice_accept = Accept
 proposal_choice_reject = Reject
-proposals_none_waiting = no proposal is waiting; `specprobe probes --model MODEL` makes some
+proposals_none_waiting = there are no pending proposals; create some with `specprobe probes --model MODEL`
 proposals_decided = { $accepted ->
     [one] accepted 1 proposal, rejected { $rejected }
    *[other] accepted { $accepted } proposals, rejected { $rejected }
@@ -245,22 +245,22 @@ revision_empty = the change is empty
 revision_empty_help = say in a sentence what has changed
 revision_not_native = only a YAML spec can be revised
 revision_not_native_help = `specprobe show { $spec } --yaml` converts it
-revision_no_edits = the model proposes no edit
-revision_no_edits_help = the spec may say this already; if not, name the item that should change
-revision_fault = after this revision, “{ $item }” has a fault: { $message } [{ $code }]
+revision_no_edits = the model proposed no edits
+revision_no_edits_help = the spec may already say this; if not, say which item should change
+revision_fault = after this revision, “{ $item }” has a problem: { $message } [{ $code }]
 revision_from_user = from your words: “{ $quote }”
 revision_from_model = the model's own edit: you did not ask for it in these words
-revision_task_reopened = { $task } is to be done again
+revision_task_reopened = { $task } needs to be done again
 revision_question = Make these edits?
 revision_waits = the spec has not changed; to make these edits, run `specprobe revise { $spec } --accept`
 revision_discarded = the spec has not changed
 revision_accepted = Revised { $spec }. `specprobe log` lists the earlier versions, and `restore` brings one back.
-revision_none_waiting = no revision of { $spec } is waiting
-revision_none_waiting_help = give a sentence and --model to have one proposed
+revision_none_waiting = { $spec } has no pending revision
+revision_none_waiting_help = describe a change and pass --model to get a proposal
 revision_outdated = the spec has changed since this revision was proposed
-revision_outdated_help = have it proposed again
+revision_outdated_help = describe the change again to get a new proposal
 revision_not_editable = “{ $item }” cannot be edited without changing something else in the file
-revision_not_editable_help = make this change by hand; the file is as it was
+revision_not_editable_help = make this change by hand; the file has not been changed
 reply_item_edited_twice = an item is edited more than once
 reply_goal_only_replaced = the goal can only be replaced
 reply_only_tasks_reopen = only a task can be reopened

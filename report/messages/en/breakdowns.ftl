@@ -25,11 +25,11 @@ headline_with_tag = { $others ->
     [one] { $first } { $change }, and 1 more tag fell too.
    *[other] { $first } { $change }, and { $others } more tags fell too.
 }
-shortfall_tags_title = A tag is below the floor
+shortfall_tags_title = A tag is below the minimum
 shortfall_tags_demand = every tag reaches the floor
 shortfall_tags = { $others ->
-    [0] The cases tagged { $tag } have a pass rate of { $rate } ({ $passed } of { $scored }), which is below the floor of { $floor }% by more than chance explains.
-   *[other] The cases tagged { $tag } have a pass rate of { $rate } ({ $passed } of { $scored }), which is below the floor of { $floor }% by more than chance explains. So are those tagged { $names }.
+    [0] The cases tagged { $tag } have a pass rate of { $rate } ({ $passed } of { $scored }), which is below the minimum of { $floor }% by more than chance explains.
+   *[other] The cases tagged { $tag } have a pass rate of { $rate } ({ $passed } of { $scored }), which is below the minimum of { $floor }% by more than chance explains. So are those tagged { $names }.
 }
 
 ## Labels that a criterion compares with
@@ -41,13 +41,13 @@ column_recall = Recall
 column_precision = Precision
 column_no_label = No label
 column_outputs = Outputs
-column_taken_for = Taken for
+column_taken_for = Mistaken for
 mistaken_for_no_label = no label
 output_is_nothing = nothing
-confusion_others = The commonest outputs that are no label: { $outputs }.
+confusion_others = The most common outputs that match no label: { $outputs }.
 remark_label_fell = { $expected ->
-    [one] The label { $label } lost the most: it was given in { $correct } of 1 reply that expects it, against { $base_correct } of { $base_expected } before.
-   *[other] The label { $label } lost the most: it was given in { $correct } of the { $expected } replies that expect it, against { $base_correct } of { $base_expected } before.
+    [one] The label { $label } fell the most: it was given in { $correct } of 1 reply that expects it, compared with { $base_correct } of { $base_expected } before.
+   *[other] The label { $label } fell the most: it was given in { $correct } of the { $expected } replies that expect it, compared with { $base_correct } of { $base_expected } before.
 }
 
 ## Graders' scores
@@ -59,34 +59,34 @@ evidence_with_score = { $evidence } (score { $score })
 
 ## Limits on cost and latency
 
-help_gates_args_max_cost_rise = Exit 1 if an output surely costs more than this share above the base's, such as 0.1 or 10%
-help_gates_args_max_latency_rise = Exit 1 if an output surely takes more than this share longer than the base's, such as 0.25 or 25%
+help_gates_args_max_cost_rise = The allowed rise in cost per output, such as 0.1 or 10%; exit 1 if it is exceeded by more than chance explains
+help_gates_args_max_latency_rise = The allowed rise in latency, such as 0.25 or 25%; exit 1 if it is exceeded by more than chance explains
 expected_rise = expected a share such as 0.1, or a percentage such as 10% or 150%
 rise_out_of_range = a limit on the rise in cost or latency must be 0 or more
 rise_out_of_range_help = 0.1 allows a rise of 10%
-rise_needs_base = a limit on the rise in cost or latency has nothing to compare with
+rise_needs_base = a limit on the rise in cost or latency needs a base run to compare with
 rise_up = { $measure ->
-    [cost] The mean cost of an output went from { $base } to { $new }, up { $percent }%
-   *[latency] The typical time for an output went from { $base } to { $new }, up { $percent }%
+    [cost] The mean cost per output went from { $base } to { $new }, up { $percent }%
+   *[latency] The typical time per output went from { $base } to { $new }, up { $percent }%
 }
 rise_down = { $measure ->
-    [cost] The mean cost of an output went from { $base } to { $new }, down { $percent }%
-   *[latency] The typical time for an output went from { $base } to { $new }, down { $percent }%
+    [cost] The mean cost per output went from { $base } to { $new }, down { $percent }%
+   *[latency] The typical time per output went from { $base } to { $new }, down { $percent }%
 }
 rise_from_nothing = { $measure ->
-    [cost] The mean cost of an output went from nothing to { $new }
-   *[latency] The typical time for an output went from nothing to { $new }
+    [cost] The mean cost per output went from zero to { $new }
+   *[latency] The typical time per output went from zero to { $new }
 }
 # `$change` is one of the three statements above.
 rise_exceeds = { $change }, which is over the limit of { $limit }% by more than chance explains.
 rise_unsure = { $cases ->
-    [one] { $change }. That is over the limit of { $limit }%, but on 1 case chance could explain it.
-   *[other] { $change }. That is over the limit of { $limit }%, but on { $cases } cases chance could explain it.
+    [one] { $change }. That is over the limit of { $limit }%, but with only 1 case it could be chance.
+   *[other] { $change }. That is over the limit of { $limit }%, but with { $cases } cases it could be chance.
 }
 rise_within = { $change }, which is within the limit of { $limit }%.
 rise_unrecorded = { $measure ->
-    [cost] The limit on cost could not be checked: no cost is recorded for { $base } of the base's outputs and { $new } of the new run's. A model has a cost once its price is set.
-   *[latency] The limit on latency could not be checked: no time is recorded for { $base } of the base's outputs and { $new } of the new run's. Saved outputs give theirs as `seconds`.
+    [cost] The limit on cost could not be checked: no cost is recorded for { $base } of the base's outputs and { $new } of the new run's. Set the model's price to record costs.
+   *[latency] The limit on latency could not be checked: no time is recorded for { $base } of the base's outputs and { $new } of the new run's. In saved outputs, record it as `seconds`.
 }
 rise_demand = { $measure ->
     [cost] the cost rises by at most { $limit }%
@@ -95,7 +95,7 @@ rise_demand = { $measure ->
 
 ## A conversation
 
-mcp_steps_need_output = `messages`, `tool_calls` and `context` go with `output`, and not with `path`
+mcp_steps_need_output = `messages`, `tool_calls` and `context` can be used with `output`, but not with `path`
 transcript_system = System
 transcript_user = User
 transcript_assistant = Assistant

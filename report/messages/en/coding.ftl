@@ -2,15 +2,15 @@
 
 ## The sandbox
 
-sandbox_unavailable = commands cannot be confined on this system: { $cause }
-sandbox_unavailable_help = on Linux, install bubblewrap and allow user namespaces; or confine commands yourself with --wrapper CMD, or accept the risk with --no-sandbox
-sandbox_namespaces_denied_help = on Ubuntu 24.04 and later, give bwrap an AppArmor profile that allows `userns` (see docs/sandbox.md), or on a disposable CI machine run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; elsewhere allow user namespaces; or confine commands yourself with --wrapper CMD, or accept the risk with --no-sandbox
+sandbox_unavailable = commands cannot be sandboxed on this system: { $cause }
+sandbox_unavailable_help = on Linux, install bubblewrap and allow user namespaces; or use your own sandbox with --wrapper CMD, or accept the risk with --no-sandbox
+sandbox_namespaces_denied_help = on Ubuntu 24.04 and later, give bwrap an AppArmor profile that allows `userns` (see docs/sandbox.md), or on a disposable CI machine run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; elsewhere allow user namespaces; or use your own sandbox with --wrapper CMD, or accept the risk with --no-sandbox
 sandbox_needs_linux = the sandbox needs Linux namespaces
 sandbox_needs_bubblewrap = bubblewrap (`bwrap`) is not on PATH
 sandbox_wrapper_failed = the wrapper cannot run a command: `{ $line }`: { $output }
 sandbox_wrapper_failed_help = a wrapper runs the arguments that follow it, as in: docker run --rm -v $SPECPROBE_COPY:$SPECPROBE_COPY IMAGE
 sandbox_scratch_failed = cannot run a command in a scratch copy: { $cause }
-sandbox_scratch_failed_help = check that the folder for temporary files can be written
+sandbox_scratch_failed_help = check that the temporary folder is writable
 sandbox_path_unreadable = { $path } cannot be made readable: { $cause }
 sandbox_is_off = there is no sandbox: commands can reach your files and the network
 sandbox_over_time = the command ran longer than { $seconds } s and was stopped
@@ -35,13 +35,13 @@ tests_consent = this project's files ask to run these tests: { $lines }
 ## Repositories and patches
 
 repository_not_a_folder = is not a folder
-repository_not_a_folder_help = name the folder that holds the code and its tests
-repository_too_large = holds more than the limit of { $mib } MiB or { $files } files
+repository_not_a_folder_help = give the folder that contains the code and its tests
+repository_too_large = is larger than the limit of { $mib } MiB or { $files } files
 repository_too_large_help = list build products and data in .gitignore
 protection_pattern_invalid = `{ $pattern }` is not a valid pattern: { $cause }
-patch_hunk_cut_short = a hunk for this file is cut short
+patch_hunk_cut_short = a hunk for this file is truncated
 patch_outside_repository = { $path } is outside the repository
-patch_does_not_fit = the patch does not fit { $path }
+patch_does_not_fit = the patch does not apply to { $path }
 patch_does_not_fit_help = use the repository that it was made for
 
 ## What a run of the tests showed
@@ -114,17 +114,17 @@ refusal_of_path = { $path }: { $refusal }
 try_solved = the tests pass in a clean copy
 try_out_of_attempts = all { $count } attempts failed
 try_out_of_steps = { $count ->
-    [one] the only step is spent
-   *[other] all { $count } steps are spent
+    [one] the limit of 1 step was reached
+   *[other] the limit of { $count } steps was reached
 }
 try_out_of_tokens = { $count ->
-    [one] the budget of 1 observation token is spent
-   *[other] the budget of { $count } observation tokens is spent
+    [one] the budget of 1 observation token is used up
+   *[other] the budget of { $count } observation tokens is used up
 }
 try_model_idle = the model called no tool in { $count } replies
 try_model_declined = the model declined the task
 try_reply_cut_off = the model's reply was cut off at its token limit
-try_reply_aborted = the server broke off the model's reply
+try_reply_aborted = the server aborted the model's reply
 try_self_test_refused = the self-test stops at a refusal: { $refusal }
 try_self_test_has_no_rule = no rule of the self-test applies to this failure
 try_accepted = accepted at the checkpoint, with tests failing
@@ -143,11 +143,11 @@ steps_assert_nothing = the step `{ $step }` asserts nothing
 steps_scenario_passes = the scenario `{ $scenario }` already passes where the feature is not implemented
 steps_scenario_skips = the scenario `{ $scenario }` skips itself where the feature is not implemented
 steps_rejected = the proposal was rejected: { $cause }
-steps_rejected_help = try again or with another model; if the feature is implemented already, pass --implemented
+steps_rejected_help = try again, or use another model; if the feature is already implemented, pass --implemented
 steps_unanswered_help = try again
-steps_tools_help = behave and python3 must be on PATH; --behave CMD starts behave in another way
+steps_tools_help = behave and python3 must be on PATH; to start behave another way, pass --behave CMD
 steps_no_feature = { $path } is not a .feature file in { $repo }
-steps_no_feature_help = name the repository with --repo DIR; files that git ignores are left out
+steps_no_feature_help = give the repository with --repo DIR; files that git ignores are left out
 steps_all_defined = every step of { $feature } is defined
 steps_all_defined_help = run it with behave, or with `specprobe work`
 steps_written = { $count ->
@@ -162,21 +162,21 @@ model_wrote_own_tests = { $model } wrote both the code and its tests ({ $tests }
 patch_author_wrote_tests = the patch's author wrote both the code and its tests ({ $tests }); review the tests
 work_spec_is_draft = the spec `{ $id }` is still a draft
 work_spec_is_draft_help = review it, then run `specprobe confirm { $spec }`
-work_patch_is_source = { $path } is part of the repository, and no patch
+work_patch_is_source = { $path } is a file in the repository and is not a patch, so it cannot be overwritten
 work_patch_is_source_help = give --patch the name of a file to write, such as work.patch
 work_tests_cannot_tell = `{ $command }` cannot tell whether the work is done: { $cause }
-work_tests_cannot_tell_help = commands see the toolchains on PATH and have no network; --readable PATH shows them more
+work_tests_cannot_tell_help = commands can only see the toolchains on PATH and have no network; let them read more with --readable PATH
 work_tests_pass_already = the tests already pass, so they cannot show that any work was done
 work_tests_pass_already_help = write a test that fails until the spec is met
-work_environment_fails = before any work, the tests fail on their environment: { $cause }
+work_environment_fails = the tests fail because of their environment, before any work is done: { $cause }
 work_has_finished = run #{ $id } has finished
 work_cannot_resume = run #{ $id } cannot be resumed: { $cause }
-work_not_saved = it holds no saved work
-work_terms_changed = it had another spec, test command or model
+work_not_saved = it has no saved work
+work_terms_changed = it used a different spec, test command or model
 work_repository_changed = a file that it edited has changed in the repository
-work_start_afresh_help = start afresh, without --resume
+work_start_afresh_help = start again without --resume
 work_not_at_checkpoint = the run did not stop at a checkpoint
-work_not_at_checkpoint_help = go on with --resume alone
+work_not_at_checkpoint_help = continue with --resume alone
 
 ## Watching `work`
 
@@ -199,8 +199,8 @@ checkpoint_more_lines = { $count ->
 }
 checkpoint_remark = The model said: { $remark }
 checkpoint_question = Your choice
-checkpoint_go_on = Go on to the last attempt
-checkpoint_accept = Accept the patch, though tests fail
+checkpoint_go_on = Continue to the last attempt
+checkpoint_accept = Accept the patch, even though tests fail
 checkpoint_give_up = Give up
 checkpoint_later = Decide later
 
@@ -210,23 +210,23 @@ work_column_try = try
 work_column_steps = steps
 work_column_refused = refused
 work_column_tokens = tokens seen
-work_column_ending = ending
+work_column_ending = outcome
 work_wrote_patch = { $files ->
     [one] Wrote { $path }, which changes 1 file.
    *[other] Wrote { $path }, which changes { $files } files.
 }
 work_wrote_no_patch = No patch was written.
-work_saved = the work is saved; repeat the command with --resume to go on
-work_saved_at_checkpoint = the work is saved; repeat the command with --resume to go on, or with --resume --accept or --resume --give-up
+work_saved = the work is saved; repeat the command with --resume to continue
+work_saved_at_checkpoint = the work is saved; repeat the command with --resume to continue, or with --resume --accept or --resume --give-up
 work_hand_over_not_started = cannot start the --on-success command: { $cause }
 work_hand_over_failed = the --on-success command failed ({ $status })
 
 ## Mutating a patch
 
 mutate_no_tests = there are no tests to run
-mutate_no_tests_help = give --test CMD, or give the spec command probes
-mutate_no_lines = the patch adds no line that can be changed
-mutate_no_lines_help = changes are made to operators, numbers and returns on the added lines of code, not of tests
+mutate_no_tests_help = pass --test CMD, or add command probes to the spec
+mutate_no_lines = the patch adds no line that can be mutated
+mutate_no_lines_help = only operators, numbers and returns on added lines are mutated, and tests are left alone
 mutate_tests_fail = the tests do not pass with the patch as it is: { $cause }
 mutate_tests_fail_help = make them pass first, or every change would seem caught
 mutate_stage = Mutating
@@ -242,10 +242,10 @@ mutate_changes_unviable = { $summary }; { $count } more did not compile
 mutate_output_fails = this output already fails "{ $criterion }"
 mutate_output_fails_help = give an output that passes; `specprobe check` shows the evidence
 mutate_no_checks = there are no checks to test
-mutate_no_checks_help = `specprobe probes` shows which criteria code can answer
+mutate_no_checks_help = `specprobe probes` shows which criteria code can check
 mutate_heading_survivors = Damage that no check noticed
-mutate_heading_never_failed = Criteria that nothing made fail
-mutate_heading_untested = Not tested, since code cannot answer them
+mutate_heading_never_failed = Criteria that no damage caused to fail
+mutate_heading_untested = Not tested, because code cannot check them
 mutate_heading_unmoved = Altered checks that should have failed
 mutate_at_line = line { $line }
 mutate_outputs_caught = { $count ->
@@ -265,28 +265,28 @@ harm_drop_field = drop the field
 harm_blank_field = blank the field
 harm_change_number = change the number
 harm_insert_forbidden = insert forbidden text
-harm_cut_short = cut it short at
-harm_pad = repeat it many times over
+harm_cut_short = truncate it at
+harm_pad = repeat it many times
 harm_empty = empty it
-harm_drop_call = drop the call of
-harm_repeat_call = repeat the call of
+harm_drop_call = drop the call to
+harm_repeat_call = repeat the call to
 harm_swap_calls = swap with the next call
 harm_change_argument = change the argument
-harm_add_call = add a call of
+harm_add_call = add a call to
 harm_empty_reply = empty the earlier reply
 harm_drop_context = retrieve nothing
 harm_add_passage = retrieve forbidden text
-harm_raise_usage = take far more time, tokens and money
+harm_raise_usage = use far more time, tokens and money
 
 ## Drift
 
 transcript_invalid_json = is not valid JSON: { $cause }
-transcript_empty = holds no messages
-transcript_several_conversations = holds several conversations; give one at a time
+transcript_empty = contains no messages
+transcript_several_conversations = contains several conversations; give one at a time
 transcript_unknown_role = message { $number } has the unknown role `{ $role }`
-transcript_help = a transcript is JSON or JSON Lines of messages, each with a `role` and `content`
+transcript_help = a transcript is a JSON or JSON Lines file of messages, each with a `role` and `content`
 drift_no_turns = the assistant says nothing in this transcript
-drift_no_turns_help = its messages have the role `assistant`
+drift_no_turns_help = the assistant's messages must have the role `assistant`
 drift_stage_reading = Reading turns
 drift_kind_requirement = requirement
 drift_kind_role = role
@@ -297,11 +297,11 @@ drift_not_found = { $turns ->
     [one] no drift in 1 turn
    *[other] no drift in { $turns } turns
 }
-drift_no_standard = none is set
+drift_no_standard = the spec sets none
 drift_unscored = unscored: { $reason }
 drift_partly_unscored = { $checks ->
     [one] 1 check found no drift; the rest is unscored: { $reason }
    *[other] { $checks } checks found no drift; the rest is unscored: { $reason }
 }
 drift_unscored_at_turn = turn { $turn }: { $evidence }
-drift_may_be_earlier = it may have begun earlier, where some is unscored: { $reason }
+drift_may_be_earlier = the drift may have begun in an earlier turn that is partly unscored: { $reason }

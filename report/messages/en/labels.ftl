@@ -21,25 +21,25 @@ evidence_overridden = { $said }. It { $was ->
 
 label_no_such_result = run { $label } (#{ $id }) has no such result
 label_no_such_result_help = `specprobe report { $id } --json` lists each result with its spec, case, repeat and criterion
-label_ambiguous = { $count } results fit, and a label is for one
+label_ambiguous = { $count } results match, but a label applies to only one
 label_ambiguous_help = choose with { $flag }, such as `{ $first }` or `{ $second }`
 label_lacks_output = this result has no output to label
 label_lacks_output_help = `specprobe run --resume` makes the calls that are missing
 label_no_verdict = this result neither passed nor failed, so there is nothing to agree or disagree with
-label_no_verdict_help = label it as a pass or as a failure
+label_no_verdict_help = label it pass or fail instead
 label_none_to_withdraw = this result has no label to withdraw
 label_see_labels = `specprobe label RUN` lists a run's labels
 label_note_too_long = a note may have at most { $limit } characters
 label_name_too_long = a name may have at most { $limit } characters
-label_not_drawn = the random sample has not drawn this result
-label_not_drawn_help = label the result that it drew, or label this one outside the sample
+label_not_drawn = this result is not in the random sample
+label_not_drawn_help = label the result that was drawn, or give this one an ordinary label outside the sample
 label_given = Labelled { $criterion } in { $place }: { $given }. The graders' verdict stands: { $was }.
 label_given_overriding = Labelled { $criterion } in { $place }: { $given }. That overrides the graders' verdict: { $was }.
 label_withdrawn = Withdrew the label on { $criterion } in { $place }. The graders' verdict stands: { $was }.
 
 ## Listing labels
 
-no_labels_yet = nobody has labelled a result of run { $label } (#{ $id }); `specprobe label { $id } --sample 30` draws some to label
+no_labels_yet = nobody has labelled a result of run { $label } (#{ $id }); `specprobe label { $id } --sample 30` draws random results to label
 label_word = { $verdict ->
         [pass] pass
         [fail] fail
@@ -59,13 +59,13 @@ labels_column_note = note
 
 ## The random sample
 
-sample_of_partial_run = run { $label } (#{ $id }) is unfinished or has only some of the cases, so no sample can stand for it
+sample_of_partial_run = run { $label } (#{ $id }) is unfinished or has only some of the cases, so a sample of it would not be representative
 sample_of_partial_run_help = finish it with `--resume`, or merge its shards
-sample_nothing_scored = run { $label } (#{ $id }) has no pass or failure to draw
-sample_nothing_scored_help = `specprobe rescore` with `--judge` has a judge score it
+sample_nothing_scored = run { $label } (#{ $id }) has no passes or failures to sample
+sample_nothing_scored_help = score it first with `specprobe rescore` and `--judge`
 sample_lacks_outputs = the library does not have the outputs of run { $label } (#{ $id })
-sample_lacks_outputs_help = label it where it was made, or export it from there without `--no-text`
-sample_exhausted = the sample has nothing left to draw
+sample_lacks_outputs_help = label it on the machine that ran it, or export it from there without `--no-text`
+sample_exhausted = every result has already been drawn
 sample_unreadable_reply = cannot read the answer: { $cause }
 drawn_message = { $role ->
         [system] System
@@ -77,7 +77,7 @@ drawn_tool_call = Model calls { $name }
 drawn_file = File { $name }
 drawn_context = Context
 drawn_criterion = Criterion: { $text }
-drawn_keys = Is it met? Type p (pass), f (fail) or u (unsure), and a note after it if you like. q stops.
+drawn_keys = Is it met? Type p (pass), f (fail) or u (unsure), optionally followed by a note. Type q to stop.
 sample_size = Random sample: { $drawn } of the { $results } results that { $of ->
         [judge] a judge decided
        *[checks] were scored
@@ -101,9 +101,9 @@ sample_undecided = { $count ->
 
 ## Calibrating on stored labels
 
-no_stored_labels = there is no label to measure a judge against
-no_stored_label_is_judged = none of the labelled results is one for a judge to decide
-no_stored_labels_help = label some results with `specprobe label RUN --sample 30`, or name a file of labels
+no_stored_labels = there are no labels to measure a judge against
+no_stored_label_is_judged = none of the labelled results needs a judge
+no_stored_labels_help = label some results with `specprobe label RUN --sample 30`, or give a file of labels
 calibration_stored_disagreement = #{ $id } { $place }, judged { $verdict }
 calibration_on_chosen_labels = { $count ->
         [one] 1 label was
@@ -120,9 +120,9 @@ labels_override = Labels override { $count ->
         [one] 1 result
        *[other] { $count } results
     }. By the graders alone, { $rate } passed.
-labels_override_unscored = Labels give { $count ->
-        [one] 1 result its verdict
-       *[other] { $count } results their verdicts
+labels_override_unscored = Labels decide { $count ->
+        [one] 1 result
+       *[other] { $count } results
     }. The graders scored none.
 labels_decide = People's labels decide this comparison. Without them, { $verdict ->
         [regressed] it is a regression
@@ -134,10 +134,10 @@ labels_override_sides = Labels override { $base ->
         [one] 1 result
        *[other] { $base } results
     } of the base and { $new } of the new run.
-labels_on_base = A judge that erred on the base may err on the new run too, so check the same results there.
+labels_on_base = A judge that was wrong on the base may be wrong on the new run too, so check the same results there.
 labels_levelled = { $count ->
-        [one] 1 labelled result has the same output in both runs, so it counts in both as it does in the new run.
-       *[other] { $count } labelled results have the same output in both runs, so they count in both as they do in the new run.
+        [one] 1 labelled result has the same output in both runs, so its verdict in the new run is used for both.
+       *[other] { $count } labelled results have the same output in both runs, so their verdicts in the new run are used for both.
     }
 labels_on_earlier_nights = Labels override { $count ->
         [one] 1 result
@@ -171,21 +171,21 @@ help_label_examples =
       specprobe label nightly --next --json
 help_label_all = List withdrawn and replaced labels too
 help_label_by = Who is labelling [default: SPECPROBE_USER, else your login name]
-help_heading_result = Which result, as far as the run has several
+help_heading_result = Which result to label
 help_label_spec = The spec's id
 help_label_case = The case's id
 help_label_repeat = The repeat, counted from 0
-help_label_criterion = The criterion's id, or some of its words
-help_heading_opinion = What you say of it
+help_label_criterion = The criterion's id, or part of its text
+help_heading_opinion = Your label
 help_label_agree = The graders' verdict is right
 help_label_disagree = The graders' verdict is wrong
 help_label_pass = The criterion is met
 help_label_fail = The criterion is not met
 help_label_unsure = You cannot tell
-help_label_withdraw = Take its label back
-help_label_note = Why
+help_label_withdraw = Withdraw the result's label
+help_label_note = A note that explains the label
 help_heading_sample = The random sample
-help_label_sample = Ask about results drawn at random, until N of them have a label
-help_label_next = Show the next result that is drawn or, with a verdict, label it
-help_calibrate_run = Only the labels of this run; repeat for several
-help_prune_even_labelled = Delete runs whose results people have labelled too, with those labels
+help_label_sample = Label randomly drawn results interactively, until N have a label
+help_label_next = Show the next randomly drawn result; with a verdict, label it
+help_calibrate_run = Use only the labels on this run; may be repeated
+help_prune_even_labelled = Also delete runs with labelled results, and their labels

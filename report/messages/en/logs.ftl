@@ -8,23 +8,23 @@ json_path_too_intricate = a JSONPath may have at most { $limit } filters and par
 ## Reading logs
 
 log_reply_printed = `{ $start }` is a printed object or a raw stream, not the text of a reply
-log_reply_printed_help = log the text or the object's JSON; if the model did write this, say so, as in --reply-at '$.output'
-log_reply_unknown = the reply is in no known form; its keys are: { $keys }
+log_reply_printed_help = log the text or the object's JSON; if the model really wrote this, select it explicitly, as in --reply-at '$.output'
+log_reply_unknown = the reply's format is not recognised; its keys are: { $keys }
 log_reply_unknown_help = say where its text is, as in --reply-at '$.response.text', or in a trace '$.output.text'
 log_path_selects_nothing = there is nothing at `{ $path }`; the keys here are: { $keys }
-log_path_selects_several = `{ $path }` selects { $count } values here, and must select one
-log_cannot_spill = cannot be read, since a temporary file failed: { $cause }
-log_cannot_spill_help = traces need about their own size in the temporary folder; set TMPDIR to choose another
+log_path_selects_several = `{ $path }` selects { $count } values here, but must select one
+log_cannot_spill = cannot be read, because a temporary file could not be used: { $cause }
+log_cannot_spill_help = reading traces needs about as much temporary space as the file itself; set TMPDIR to use another folder
 log_more_problems = { $count ->
     [one] 1 more row has a problem
    *[other] { $count } more rows have problems
 }
-output_fits_no_case = this output names no `case`, and its input is not that of exactly one case of the spec `{ $spec }`
+output_fits_no_case = this output has no `case`, and its input does not match exactly one case of the spec `{ $spec }`
 
 ## Traces
 
 trace_has_no_reply = this trace does not record what the model replied
-trace_has_no_reply_help = turn on the capture of message content where the traces are made, and do not hide outputs
+trace_has_no_reply_help = configure your tracing to capture message content and not to hide outputs
 trace_columns_changed = this row is a Langfuse observation, but its `type`, `traceId` or `startTime` is missing or has been rewritten
 trace_is_incomplete = the trace ends at a tool call, and its root span is not in the file
 traces_guessed = { $count ->
@@ -34,7 +34,7 @@ traces_guessed = { $count ->
 
 ## Replaying logs
 
-replay_no_input = this entry of the log does not hold what the user said, so it cannot be a case
-replay_no_input_help = name the file of requests here, and give the results to `run --outputs`
-replay_partial = this request had a picture, a file or earlier turns that cannot be sent again from the log
+replay_no_input = this log entry does not contain the user's input, so it cannot be a case
+replay_no_input_help = use the file of requests here, and pass the results to `run --outputs`
+replay_partial = this request had an image, a file or earlier turns that cannot be replayed from the log
 replay_partial_help = leave such requests out of the file

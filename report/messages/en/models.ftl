@@ -7,8 +7,8 @@ model_number_out_of_range_help = use 0 or more
 model_provider_unknown = the model `{ $name }` is not known
 model_provider_unknown_help = write provider:name, with one of { $providers }; or python:FILE:FUNCTION, exec:command or an http address
 model_without_embeddings = the model `{ $name }` has no embeddings endpoint
-model_without_embeddings_help = name a server that speaks OpenAI's API
-model_without_key = the model `{ $name }` has no key
+model_without_embeddings_help = use a server with an OpenAI-compatible API
+model_without_key = the model `{ $name }` has no API key
 model_without_key_help = set { $variable }
 model_without_address = the model `{ $name }` has no address
 model_bad_address = the model `{ $name }` has a bad address
@@ -30,7 +30,7 @@ approval_send_key_and_fields = this project's files ask to send your text and th
 http_unreachable = cannot connect: { $cause }
 http_connect_timed_out = cannot connect: timed out
 http_broken = the connection broke: { $cause }
-http_timed_out = no reply in time
+http_timed_out = timed out waiting for a reply
 http_too_large = the reply is larger than the limit of { $mebibytes } MiB
 http_status = the server answered { $status }
 http_cannot_save = cannot be saved: { $cause }
@@ -44,9 +44,9 @@ server_redirected = HTTP { $status }: redirects are not followed; give the final
 server_asks_long_wait = { $cause } (it asks for a wait of { $seconds } s)
 server_gave_up_with_reason = the server gave up partway through the reply ({ $reason })
 server_reply_in_wrong_format = the reply is not in this API's format: { $reply }
-server_stream_ended_early = the stream ended before the reply was whole
+server_stream_ended_early = the stream ended before the reply was complete
 server_stream_unreadable = part of the stream is not JSON: { $data }
-server_quota_spent = the account's credit or quota is spent: { $cause }
+server_quota_spent = the account's credit or quota is used up: { $cause }
 server_cut_request = { $tokens ->
     [one] the server read only 1 token of the request
    *[other] the server read only { $tokens } tokens of the request
@@ -56,17 +56,17 @@ request_exceeds_context = { $tokens ->
    *[other] the request does not fit in { $tokens } tokens (`context_tokens`)
 }
 token_budget_spent = { $tokens ->
-    [one] the budget of 1 token is spent
-   *[other] the budget of { $tokens } tokens is spent
+    [one] the budget of 1 token is used up
+   *[other] the budget of { $tokens } tokens is used up
 }
-cost_budget_spent = the budget of { $cost } is spent
+cost_budget_spent = the budget of { $cost } is used up
 
 ## Programs that stand in for models
 
-model_program_without_tools = the program cannot call tools; name a model server
+model_program_without_tools = the program cannot call tools; use a model server instead
 model_program_not_started = the program cannot be started: { $cause }
 model_program_timed_out = the program gave no reply in { $seconds } s
-model_program_unreadable = the program cannot be read from: { $cause }
+model_program_unreadable = the program's output cannot be read: { $cause }
 model_program_too_large = the program wrote more than the limit of { $mebibytes } MiB
 model_program_not_utf8 = the program did not write UTF-8 text
 model_program_failed = the program failed ({ $status })
@@ -74,7 +74,7 @@ model_program_failed_with_log = the program failed ({ $status }): { $log }
 
 ## Replies that should be JSON
 
-json_reply_cut_off = the reply was cut off, also with more room
+json_reply_cut_off = the reply was cut off, even with a higher token limit
 json_reply_refused = the model declined to answer
 json_reply_aborted = the server gave up partway through the reply
 json_reply_unusable = the reply could not be used: { $cause }

@@ -17,8 +17,8 @@ page_pages = Pages
 page_previous = Previous
 page_next = Next
 page_more = and { $count } more
-page_rows_cut = This page has the first { $shown } of { $all } rows; --json has them all.
-page_needs_script = The cases need JavaScript.
+page_rows_cut = This page shows the first { $shown } of { $all } rows; --json has them all.
+page_needs_script = Turn on JavaScript to see the cases.
 page_footer = Made by specprobe { $version }. This page loads nothing from the network.
 page_keys_cases = Next and previous case
 page_keys_results = Choose a result
@@ -31,12 +31,12 @@ page_cases_cut = This file has the worst { $shown } of { $all } cases, and count
 
 ## The overview
 
-page_progress = { $done } of { $all } outputs are in.
-page_progress_help = This page updates while the run goes on. If it was stopped, the same command with --resume finishes it.
+page_progress = { $done } of { $all } outputs are done.
+page_progress_help = This page updates while the run is in progress. If the run was stopped, repeat its command with --resume to finish it.
 page_see_cases = { $kind ->
         [must] { $count ->
-            [one] See the case that failed a must
-           *[other] See the { $count } cases that failed a must
+            [one] See the case that failed a must criterion
+           *[other] See the { $count } cases that failed a must criterion
         }
         [worse] { $count ->
             [one] See the case that got worse
@@ -58,12 +58,12 @@ page_case_count = { $count ->
 section_ranking = Ranking
 column_against_base = Against the base
 page_only_this_fails = Only this one fails
-page_ranking_legend = Runs are ranked by pass rate, and a small gap may be chance: only the verdict against the base is tested. “Only this one fails” counts the cases in which this run fails a criterion that all the others pass.
-page_grid_legend = The small figures are points from the first run. ▼ and ▲ mark a difference that is more than chance explains.
-page_adjusted_p_legend = Adjusted p says how easily chance alone would give such a change, allowing for the number of rows that are tested. The smaller it is, the surer the change.
+page_ranking_legend = Runs are ranked by pass rate. A small gap may be chance, since only the verdict against the base is tested statistically. “Only this one fails” counts the cases in which this run fails a criterion that all the others pass.
+page_grid_legend = The small figures are the difference from the first run, in percentage points. ▼ and ▲ mark a difference that is more than chance explains.
+page_adjusted_p_legend = Adjusted p is the probability that chance alone would give such a change, corrected for the number of rows tested. The smaller it is, the stronger the evidence of a real change.
 page_badge_partly = Partly scored
-page_partly_legend = A partly scored criterion has a probe with no verdict, such as a question that no judge answered. Its rate here is of the rest.
-page_own_rates = These rates are of the probes that both runs scored. On its own page, each run counts whole criteria: { $rates }.
+page_partly_legend = A partly scored criterion has a probe with no verdict, such as a question that no judge answered. Its rate here covers only its other probes.
+page_own_rates = These rates cover only the probes that both runs scored. Each run's own page counts whole criteria instead: { $rates }.
 page_own_rate = { $run } { $rate }
 
 ## The grid of cases
@@ -81,7 +81,7 @@ page_kind_only = Only { $run } fails
 page_badge_worse = Worse
 page_badge_better = Better
 page_badge_must = Must
-page_no_cases = No case fits.
+page_no_cases = No cases match.
 page_failed_in_repeats = failed { $failed } of { $repeats }
 page_cell_passed = { $count ->
         [one] 1 criterion passed
@@ -96,8 +96,8 @@ page_cell_nothing = No result
 ## One case
 
 page_all_cases = All cases
-page_case_not_in_file = This file does not have that case.
-page_run_lacks_case = This run does not have the case.
+page_case_not_in_file = That case is not in this file.
+page_run_lacks_case = This case is not in this run.
 page_repeats = Repeats
 page_pane_passed = { $passed } of { $scored } passed
 page_tokens = { $input } tokens in, { $output } out
@@ -112,7 +112,7 @@ page_context = { $count ->
 page_role_answer = Output
 page_role_file = File { $name }
 page_output_empty = The output is empty.
-page_output_cut = Only the beginning is shown; `specprobe export` has it all.
+page_output_cut = Only the beginning is shown; `specprobe export` has the full text.
 page_output_not_stored = This library does not have the output.
 page_blocks_left_out = { $count ->
         [one] 1 more message, passage or file is left out; `specprobe export` has it.

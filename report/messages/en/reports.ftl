@@ -95,7 +95,7 @@ title_of_history = { $count ->
 }
 section_failures = Failures
 section_failed_musts = Failed must criteria
-section_flipped_cases = Flipped cases
+section_flipped_cases = Cases whose verdict changed
 section_pass_rates = Pass rates
 section_cost_and_speed = Cost and speed
 section_changes = Changes
@@ -130,7 +130,7 @@ run_must_failed = { $others ->
    *[other] The must criterion { $criterion } failed in { $spec } / { $case }, with { $others } more such failures.
 }
 run_unscored_for_reason = { $count } unscored: { $reason }
-reason_with_judge_hint = { $reason }; name one with --judge MODEL
+reason_with_judge_hint = { $reason }; choose one with --judge MODEL
 
 run_summary_line = { $outputs ->
     [one] Run { $label } (#{ $id }), 1 output
@@ -194,7 +194,7 @@ headline_drop = { $others ->
 }
 headline_drop_not_repeated = { $change }, but fresh outputs did not repeat the drop.
 headline_run_unfinished = The run { $run } did not finish.
-headline_probes_lost = The new run lacks, or left unscored, { $share } of the probes that the base scored.
+headline_probes_lost = { $share } of the probes that the base scored are missing or unscored in the new run.
 headline_other_judge = The runs had different judges, so their questions cannot be compared until one run is rescored.
 headline_nothing_in_common = The runs scored nothing in common.
 headline_improved = { $change }, and nothing fell by more than chance explains.
@@ -204,8 +204,8 @@ headline_inconclusive = Nothing fell by more than chance explains, but on other 
 
 remark_also_dropped = Also, { $change }.
 remark_run_unfinished = The comparison is incomplete: the run { $run } did not finish.
-remark_probes_lost = The comparison is incomplete: the new run lacks, or left unscored, { $share } of the probes that the base scored.
-remark_drop_confirmed = Fresh outputs for the suspect cases showed a drop again.
+remark_probes_lost = The comparison is incomplete: { $share } of the probes that the base scored are missing or unscored in the new run.
+remark_drop_confirmed = Fresh outputs for the affected cases showed a drop again.
 remark_second_sample_incomplete = The second sample is incomplete, so the alarm stands.
 remark_equivalent = The runs are equivalent: on other cases like these, the change would be { $low } to { $high } points, within the margin of { $margin }.
 remark_meanwhile_gained = Meanwhile { $change }.
@@ -223,7 +223,7 @@ remark_settle_with_either = { $cases ->
     [one] About 1 more case or { $repeats } repeats of each case would show whether the runs differ.
    *[other] About { $cases } more cases or { $repeats } repeats of each case would show whether the runs differ.
 }
-remark_served_model_changed = The model behind the name changed from { $before } to { $after }.
+remark_served_model_changed = The model that the provider served changed from { $before } to { $after }.
 
 ## Probes that a comparison left out
 
@@ -298,14 +298,14 @@ kind_of_check = { $kind ->
     [command] command
    *[other] { $kind }
 }
-comparison_flips = Flipped: { $worse } for the worse, { $better } for the better
+comparison_flips = Changed verdicts: { $worse } worse, { $better } better
 hidden_must_failures = { $count ->
-    [one] … and 1 more must failure; --all or --html shows them
-   *[other] … and { $count } more must failures; --all or --html shows them
+    [one] … and 1 more failure of a must criterion; --all or --html shows them
+   *[other] … and { $count } more failures of must criteria; --all or --html shows them
 }
 hidden_flips = { $count ->
-    [one] … and 1 more flip; --all or --html shows them
-   *[other] … and { $count } more flips; --all or --html shows them
+    [one] … and 1 more changed verdict; --all or --html shows them
+   *[other] … and { $count } more changed verdicts; --all or --html shows them
 }
 hidden_criteria = { $count ->
     [one] … and 1 more criterion; --all or --html shows them
@@ -335,7 +335,7 @@ history_cell_fell = fell from { $before } to { $since }, first in { $run }
 history_cell_failed = first failed in { $run }, and has not recovered
 history_model_changed = The served model changed from { $from } to { $to } in { $run }.
 history_fingerprint_changed = The server's fingerprint changed from { $from } to { $to } in { $run }.
-history_marks_note = Oldest first. ± is a run whose repeats disagreed.
+history_marks_note = Oldest first. ± marks a run whose repeats disagreed.
 history_earlier_runs = { $count ->
     [one] … after 1 earlier run
    *[other] … after { $count } earlier runs
@@ -353,7 +353,7 @@ junit_never_scored = never scored
 ## The page: its banners, tiles and charts
 
 banner_named_conclusion = { $run }: { $conclusion }
-banner_must_failed = A must failed
+banner_must_failed = A must criterion failed
 banner_unfinished = Unfinished
 banner_not_all_scored = Not all scored
 banner_some_failed = Some failed
@@ -374,7 +374,7 @@ tile_over_cases = { $count ->
    *[other] over { $count } cases
 }
 tile_failed = Failed
-tile_on_a_must = { $count } on a must
+tile_on_a_must = { $count } on must criteria
 tile_unscored = Unscored
 tile_and_skipped = and { $count } skipped
 tile_change = Change
@@ -396,6 +396,6 @@ chart_model_changed = model changed
 
 forest_by_criterion = By criterion
 forest_by_spec = By spec
-forest_by_kind = By kind of check (not tested)
+forest_by_kind = By kind of check (not tested statistically)
 forest_group_cut = { $title }: the first { $shown } of { $all }
-forest_legend = A coloured row changed by more than chance explains on this suite. A line is the { $percent }% interval of the change on these cases. The band is the ±{ $margin }-point margin.
+forest_legend = A coloured row changed by more than chance explains on this suite. Each line shows the { $percent }% interval of the change on these cases. The band shows the ±{ $margin }-point margin.

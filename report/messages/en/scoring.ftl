@@ -1,6 +1,6 @@
 ### Why something has no verdict, and what goes wrong while scoring.
 
-## Reasons for being unscored
+## Reasons for being unscored. Runs store the English text and recognise it later, so do not reword it.
 
 unscored_not_called = the model has not been called yet
 unscored_call_failed = the call failed
@@ -51,7 +51,7 @@ judge_gave_no_quote = the judge gave no quote for its answer
 ## Plans and probes files
 
 criteria_share_id = two criteria have the id `{ $id }`
-criteria_share_id_help = give each an id of its own, since results are kept by id
+criteria_share_id_help = give each an id of its own, since results are stored by id
 placeholder_undefined = no case defines `{ $name }`
 placeholder_undefined_help = give it a value in the cases, or write `{ $escaped }` if the braces are meant as text
 inline_check_invalid = the check of "{ $criterion }" is not valid: { $cause }
@@ -60,30 +60,30 @@ probes_entry_empty = this entry has no probes
 probes_entry_empty_help = add one, or delete the entry
 probes_entry_twice = this criterion has an entry already
 probes_entry_twice_help = merge the two
-probes_entry_stale = stale, and not used: the spec no longer says "{ $criterion }"
-probes_entry_superseded = stale, and not used: "{ $criterion }" has its own check in the spec
+probes_entry_stale = this entry is stale and was not used: the spec no longer says "{ $criterion }"
+probes_entry_superseded = this entry is stale and was not used: "{ $criterion }" has its own check in the spec
 probes_entry_stale_edit_help = give the entry the new wording and check its probes, or delete it
-probes_entry_stale_renew_help = renew the file with `specprobe probes --write`
-file_format_too_new = has format { $found }, and this specprobe knows formats up to { $known }
+probes_entry_stale_renew_help = regenerate the file with `specprobe probes --write`
+file_format_too_new = has format { $found }, but this version of specprobe only reads formats up to { $known }
 file_format_too_new_help = upgrade specprobe
 
 ## Saved outputs
 
 output_too_large = this output is larger than the limit of { $limit } MiB
-output_not_text = is a kind of file whose text cannot be read
+output_not_text = is a type of file that cannot be read as text
 output_not_text_help = save it as Markdown, plain text or .xlsx
-output_has_nul = has NUL bytes, as UTF-16 without a mark does
+output_has_nul = contains NUL bytes; it may be UTF-16 without a byte order mark
 output_has_nul_help = save it as UTF-8
 
 table_has_no_output = this table has no `output`
 row_has_no_output = this row has no `output`
-row_has_no_output_help = a row has `spec`, `case` and `output`; this one has: { $columns }. If one of them holds the reply, say where with --reply-at
+row_has_no_output_help = a row needs `spec`, `case` and `output`; this one has: { $columns }. If one of these contains the reply, select it with --reply-at
 row_messages_malformed = this row's `messages` is not a list of objects with `role` and `content`
 row_tool_calls_malformed = this row's `tool_calls` is not a list of objects with `name` and `arguments`
-output_for_other_spec = this output is for the spec `{ $name }`, which is not among those given
+output_for_other_spec = this output is for the spec `{ $name }`, which is not among the specs given
 output_spec_ambiguous = `{ $name }` could be any of { $count } specs; give its whole id
-output_names_no_spec = this output names no `spec`, and there are several
-output_names_no_case = this output names no `case`, and the spec `{ $spec }` has several
+output_names_no_spec = this output has no `spec`, and there are several specs
+output_names_no_case = this output has no `case`, and the spec `{ $spec }` has several cases
 
 ## Labels for calibration
 
@@ -93,26 +93,26 @@ label_row_help = a row has `criterion`, `output` and `label` (pass or fail), and
 
 ## Run exports
 
-archive_not_runs = is not a file of runs
+archive_not_runs = is not a run export
 archive_help = make the file with `specprobe export`
-archive_cut_short = is cut short, or has had runs added
+archive_cut_short = is truncated, or has had runs appended
 archive_damaged = is damaged: { $cause }
-archive_run_lacks_trials = the run before this one lacks trials
+archive_run_lacks_trials = the previous run is missing some trials
 archive_run_unlabelled = this run has no label
 archive_no_such_shard = there is no such shard
 archive_baseline_unfinished = this baseline is unfinished
-archive_criteria_share_id = two criteria have one id
+archive_criteria_share_id = two criteria have the same id
 archive_trial_without_run = this trial belongs to no run
 archive_rubric_missing = this trial's rubric is missing
 archive_answers_mismatched = the answers do not match the probes
-archive_trial_twice = this trial is there twice
+archive_trial_twice = this trial appears twice
 
 ## Shards
 
 merge_nothing = there are no shards to merge
 merge_not_a_shard = the run { $label } is not a shard
 merge_unfinished = shard { $shard } did not finish
-merge_doubled = shard { $shard } is there twice
+merge_doubled = shard { $shard } appears twice
 merge_missing = shard { $shard } is missing
 merge_counts_differ = shards { $first } and { $other } are not parts of one run: they differ in the number of shards
 merge_suites_differ = shards { $first } and { $other } are not parts of one run: they differ in their specs, cases, probes or repeats

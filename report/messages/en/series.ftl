@@ -19,8 +19,8 @@ difference_in_setting = { $what ->
 ## A drop and its count
 
 failed_replies = { $replies ->
-    [one] { $failed } of 1 reply, against { $base_failed } of { $base_replies } before
-   *[other] { $failed } of { $replies } replies, against { $base_failed } of { $base_replies } before
+    [one] { $failed } of 1 reply, compared with { $base_failed } of { $base_replies } before
+   *[other] { $failed } of { $replies } replies, compared with { $base_failed } of { $base_replies } before
 }
 drop_with_count = { $change }: it failed in { $count }
 drop_with_worst_criterion = { $change }. { $criterion } in { $spec } fell most: it failed in { $count }
@@ -44,9 +44,9 @@ row_over_nights = { $nights ->
 row_tonight_alone = Tonight alone
 forest_tonight_by_criterion = Tonight, by criterion
 tile_change_tonight = Change tonight
-remark_series_quiet = This is night { $night } since { $pinned }. Night { $next } will pool the nights, to find a smaller drop.
-remark_series_alarmed = This is night { $night } since { $pinned }. The alarm stays until the drop is mended or a new baseline is pinned.
-remark_series_mended = An earlier drop is mended.
+remark_series_quiet = This is night { $night } since { $pinned }. On night { $next }, the nights will be pooled to detect smaller drops.
+remark_series_alarmed = This is night { $night } since { $pinned }. The alarm stays until the drop is fixed or a new baseline is pinned.
+remark_series_mended = An earlier drop has been fixed.
 
 ## Stopping early
 

@@ -7,10 +7,10 @@ help_serve_examples =
     Examples:
       specprobe serve
       specprobe serve --port 8400
-help_serve_port = The port on 127.0.0.1 [default: any that is free]
+help_serve_port = The port on 127.0.0.1 [default: any free port]
 serve_started = open this address in a browser; Ctrl-C stops the server
 serve_cannot_listen = cannot listen on port { $port }: { $cause }
-serve_cannot_listen_help = name another with --port, or leave it out to get a free one
+serve_cannot_listen_help = choose another with --port, or leave the option out to get a free port
 
 ## Every page
 
@@ -21,30 +21,31 @@ site_menu_labels = Labels
 site_menu_specs = Specs
 site_menu_try = Try a criterion
 site_updating = Updating the figures…
-site_unreachable = The server does not answer. Start `specprobe serve` again, and open the address that it prints.
-site_refused_token = This address lacks the token, or has that of an earlier server. Open the address that `specprobe serve` printed.
-site_refused_stranger = This site answers only at the address that `specprobe serve` printed, and only to its own pages.
+site_unreachable = The server is not responding. Start `specprobe serve` again, and open the address that it prints.
+site_refused_token = The token in this address is missing or belongs to an earlier server. Open the address that `specprobe serve` printed.
+site_refused_stranger = This site only accepts requests from its own pages, at the address that `specprobe serve` printed.
 site_cannot_show = This cannot be shown
-site_no_such_page = there is no such page
-site_malformed = the request cannot be read: { $cause }
-site_use_menu = the menu leads to all that the library has
-site_form_too_large = a form may have at most { $limit } MiB
+site_no_such_page = There is no such page.
+site_no_such_run = There is no run #{ $id }.
+site_malformed = The request cannot be read: { $cause }
+site_use_menu = Use the menu to find runs, labels and specs.
+site_form_too_large = A form may be at most { $limit } MiB.
 
 ## Runs
 
-site_no_runs = There are no runs yet. Make one with `specprobe run`, or bring some in with `specprobe import`.
+site_no_runs = There are no runs yet. Make one with `specprobe run`, or import some with `specprobe import`.
 site_run_labels = Runs by label
 site_pick_help = Tick two or more runs to compare them.
 site_picked_one = Tick another run to compare it with { $run }.
 site_clear_picks = Clear
 site_compare = Compare
 site_against_baseline = Compare with the baseline
-site_against_previous = Compare with the run before
+site_against_previous = Compare with the previous run
 site_make_base = Make it the base
-site_too_many_runs = at most { $limit } runs can be compared at once
+site_too_many_runs = At most { $limit } runs can be compared at once.
 site_title_of_case = { $case } · { $title }
-site_no_such_case = these runs have no such case
-site_no_such_case_help = the tab Cases lists those that they have
+site_no_such_case = These runs have no such case.
+site_no_such_case_help = The Cases tab lists their cases.
 
 ## Labels
 
@@ -64,7 +65,7 @@ column_graded = Verdict
 column_label = Label
 column_labelled_by = By
 site_sample_title = Can the verdicts be trusted?
-site_sample_help = Label results that are drawn at random, without seeing their verdicts. That measures how often the verdicts are right, and corrects the pass rate. Decide beforehand how many you will label. Labels that you give in a case do not count towards it.
+site_sample_help = Label randomly drawn results without seeing their verdicts. This measures how often the verdicts are right, and corrects the pass rate. Decide beforehand how many you will label. Labels that you add on a case's page are not part of the sample.
 site_sample_start = Label a random sample
 site_sample_go_on = Label more of the sample
 site_sample_of = Random sample of { $run }
@@ -101,10 +102,10 @@ site_spec_inputs = Inputs
 site_spec_outputs = Outputs
 site_spec_constraints = Constraints
 site_spec_risks = Risks
-site_spec_never_run = No whole run has had this spec, so it has no trend yet.
+site_spec_never_run = This spec has not been in a complete run, so it has no trend yet.
 site_how_read = How each criterion is read
 site_no_criteria = This spec has no acceptance criteria.
-site_own_probes = Own probes
+site_own_probes = Custom probes
 site_versions = Versions
 site_version = Version { $number }
 site_start_from = Start from this one
@@ -136,9 +137,9 @@ site_try_verdict = { $verdict ->
        *[unscored] Cannot be scored
     }
 site_try_reading = How it is read
-site_try_parts = What its words were taken for
-site_try_judge_help = In a run with --judge, a model answers what is marked Judge.
+site_try_parts = How its words were understood
+site_try_judge_help = In a run with --judge, a model answers the parts marked Judge.
 site_try_suggestion = Try that wording
-try_too_long = a criterion may have at most { $limit } characters here
-try_too_long_help = try one sentence at a time
-try_no_such_output = the library does not have this result's output
+try_too_long = A criterion may have at most { $limit } characters here.
+try_too_long_help = Try one sentence at a time.
+try_no_such_output = The library does not have this result's output.

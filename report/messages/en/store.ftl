@@ -2,7 +2,7 @@
 
 ## The library
 
-store_newer_format = the library { $path } has format { $found }, and this specprobe knows formats up to { $known }; upgrade specprobe
+store_newer_format = the library { $path } has format { $found }, but this version of specprobe only reads formats up to { $known }; upgrade specprobe
 store_uncreatable = cannot create the library { $path }: { $cause }
 store_unopenable = cannot open the library { $path }: { $cause }
 store_failed = the library could not be read or written: { $cause }

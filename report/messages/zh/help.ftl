@@ -100,13 +100,13 @@ help_add_reference = 存为参考文档：编写规格时用作上下文，不�
 
 ## baseline
 
-help_baseline = 把一次运行设为基线；之后的运行不会改变它，`prune` 也不会删除它
+help_baseline = 把一次运行设为基线，供之后的运行对比
 help_baseline_examples =
     示例：
       specprobe baseline release-4    # 把这个名称下最新的运行设为基线
       specprobe run specs --model openai:gpt-5-mini --label nightly --against baseline
       specprobe baseline    # 查看现有的基线
-help_baseline_run = 运行名称（取最新的一次）或运行 ID
+help_baseline_run = 运行名称（取最新的一次）或运行 ID；之后的运行不会改变基线，`prune` 也不会删除它
 help_baseline_name = 基线的名称，供需要多个基线的项目使用
 help_baseline_clear = 取消基线，保留运行
 

@@ -25,10 +25,11 @@ site_unreachable = 服务没有响应。请重新运行 `specprobe serve`，并�
 site_refused_token = 地址里缺少 token，或者 token 已失效。请打开 `specprobe serve` 给出的地址。
 site_refused_stranger = 本站只能通过 `specprobe serve` 给出的地址访问，也只接受本站页面发出的请求。
 site_cannot_show = 无法显示
-site_no_such_page = 没有这个页面
+site_no_such_page = 没有这个页面。
+site_no_such_run = 没有编号为 #{ $id } 的运行。
 site_malformed = 无法解析请求：{ $cause }
-site_use_menu = 库里的内容都可以从上方的导航进入
-site_form_too_large = 表单不能超过 { $limit } MiB
+site_use_menu = 请通过上方的导航查找运行、标注和规格。
+site_form_too_large = 表单不能超过 { $limit } MiB。
 
 ## 运行
 
@@ -41,10 +42,10 @@ site_compare = 对比
 site_against_baseline = 与基线对比
 site_against_previous = 与上一次对比
 site_make_base = 设为基准
-site_too_many_runs = 最多只能同时对比 { $limit } 次运行
+site_too_many_runs = 最多只能同时对比 { $limit } 次运行。
 site_title_of_case = { $case } · { $title }
-site_no_such_case = 这些运行里没有这个用例
-site_no_such_case_help = “用例”页列出了它们的全部用例
+site_no_such_case = 这些运行里没有这个用例。
+site_no_such_case_help = “用例”页列出了它们的全部用例。
 
 ## 标注
 
@@ -136,6 +137,6 @@ site_try_reading = 如何检验
 site_try_parts = 句子的解析
 site_try_judge_help = 正式运行时加上 --judge，标有“评审”的项目就会交给评审模型。
 site_try_suggestion = 改用这种写法
-try_too_long = 这里的标准不能超过 { $limit } 个字符
-try_too_long_help = 请一次只试一句话
-try_no_such_output = 库里没有这项结果的输出
+try_too_long = 这里的标准不能超过 { $limit } 个字符。
+try_too_long_help = 请一次只试一句话。
+try_no_such_output = 库里没有这项结果的输出。

@@ -38,7 +38,7 @@ pub fn results(site: &Site, request: &Request) -> Result<Screen> {
     let (job, links) = (site.job(), site.links.clone());
     let (library, all) = (job.library_to_read()?, job.runs(RunFilter::default())?);
     let find = |&id: &RunId| {
-        let missing = || Error::nothing_to_do(tr!(no_such_run, name = format!("#{id}")), tr!(site_use_menu));
+        let missing = || Error::nothing_to_do(tr!(site_no_such_run, id), tr!(site_use_menu));
         all.iter().map(|listed| &listed.run).find(|run| run.id == id).ok_or_else(missing)
     };
     let shown = ids.iter().map(find).collect::<Result<Vec<_>>>()?;

@@ -8,8 +8,8 @@ pub const RULE: Rule = Rule {
     name: "duplicate-criterion",
     severity: Severity::Warning,
     english: "\
-Two criteria of one case have the same wording, or come to the same checks.
-One fault in an output may then count twice, and an edit to one misses the other.
+Two criteria of one case have the same wording, or are read as the same checks.
+One problem in an output may then count twice, and it is easy to edit one and miss the other.
 
   bad:   - At most 300 words
          - No more than 300 words

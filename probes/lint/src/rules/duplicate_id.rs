@@ -11,8 +11,8 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     english: "\
 Two criteria of one case, or two tasks, have the same id.
-Results are kept by a criterion's id, so a run refuses the spec; and `task` cannot
-tell which task is meant.
+Results are stored by criterion id, so `run` rejects a spec with duplicate criterion ids.
+With duplicate task ids, `task` cannot tell which task you mean.
 
   bad:   - {id: length, text: At most 300 words}
          - {id: length, text: At most 5 sections}

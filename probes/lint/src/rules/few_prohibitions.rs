@@ -10,9 +10,9 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     english: "\
 Fewer than three of the constraints say what must not be done.
-A model does whatever seems helpful unless it is told not to. Formats that have no
-list of constraints (Spec Kit, Kiro, OpenSpec, Gherkin) are not held to this, nor is
-a test suite: a spec with cases or a prompt of its own, and no tasks.
+A model does whatever seems helpful unless it is told not to. The rule skips formats that
+have no list of constraints (Spec Kit, Kiro, OpenSpec, Gherkin). It also skips test
+suites, which are specs with cases or a prompt but no tasks.
 
   bad:   constraints: [Use a formal tone]
   good:  constraints:

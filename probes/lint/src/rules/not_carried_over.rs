@@ -11,8 +11,8 @@ pub const RULE: Rule = Rule {
     name: "not-carried-over",
     severity: Severity::Warning,
     english: "\
-This part of a promptfoo configuration is one that specprobe cannot follow.
-What depends on it is unscored in every run, which leaves the run incomplete.
+specprobe does not support this part of the promptfoo configuration.
+Results that depend on it are always unscored, so every run is incomplete.
 
   bad:   assert: [{type: moderation}]
   good:  assert: [{type: llm-rubric, value: Contains nothing hateful}]",

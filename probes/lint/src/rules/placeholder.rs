@@ -13,8 +13,8 @@ pub const RULE: Rule = Rule {
     name: "placeholder",
     severity: Severity::Warning,
     english: "\
-A note to fill something in is still there, or a {{variable}} that a case does not define.
-The model and the judge would read it as it stands. A placeholder in quotes, or one
+The spec still has a placeholder such as TBD, or a {{variable}} that a case does not define.
+The model and the judge would read it literally. A placeholder in quotes, or one
 that the sentence forbids, is not reported.
 
   bad:   At most TBD words

@@ -11,7 +11,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     english: "\
 Every criterion is a ban or a limit, so an output that says nothing meets them all.
-A model that stops doing the work would still pass. Add one thing that must be there.
+A model that stops doing the work would still pass. Add a criterion that requires some content.
 
   bad:   acceptance: [At most 100 words, Does not contain \"sorry\"]
   good:  acceptance: [At most 100 words, Does not contain \"sorry\", Names the order]",
@@ -51,7 +51,7 @@ fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
             format!("空白输出也能通过用例 `{}` 的全部验收标准", case.id),
         ),
     };
-    let help = language.pick("add a criterion that says what the output must hold", "加一条标准，写明输出必须包含什么");
+    let help = language.pick("add a criterion that says what the output must contain", "加一条标准，写明输出必须包含什么");
     let first = case.acceptance.iter().chain(&spec.acceptance).take(1);
     first.map(|first| Violation::new(first.line, &first.text, &message, help)).collect()
 }

@@ -8,8 +8,8 @@ pub const RULE: Rule = Rule {
     name: "stuck-task",
     severity: Severity::Error,
     english: "\
-A task depends on an id that no task has, or on tasks that depend on each other in a circle.
-It can never start, so `context` and `chat` never turn to it.
+A task depends on an id that no task has, or on tasks that form a dependency cycle.
+It can never start, so `context` and `chat` never select it.
 
   bad:   - {id: collect, name: Collect the data}
          - {id: write, name: Write the report, depends_on: [colect]}
@@ -36,7 +36,7 @@ fn find(Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
     }
     if let Some(task) = schedule.deadlocked().first() {
         let (message, help) = language.pick(
-            ("this task waits for tasks that depend on each other", "remove one of the dependencies in the circle"),
+            ("this task waits for tasks that depend on each other", "remove one of the dependencies in the cycle"),
             ("这项任务的依赖形成了循环", "去掉循环中的一条依赖"),
         );
         findings.push(Violation::new(task.line, &task.name, message, help));

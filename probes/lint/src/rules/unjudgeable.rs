@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     name: "unjudgeable",
     severity: Severity::Error,
     english: "\
-A criterion only praises, or asks for as much as possible, and sets no standard.
+A criterion sets no standard: it only asks for something good, or for as much as possible.
 Two judges would disagree about it, so its verdicts are noise. A criterion that needs
 understanding is fine, so long as it says what to look for.
 

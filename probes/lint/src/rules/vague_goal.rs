@@ -10,8 +10,8 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     english: "\
 The goal does not name a concrete action and what it applies to.
-A model fills the gap with a guess, and search has nothing to find the spec by.
-Imported specs are only held to this where they state a goal apart from their title.
+A model fills the gap with a guess, and the spec is hard to find by search.
+For imported specs, the rule applies only if they state a goal in addition to their title.
 
   bad:   Improve the report
   good:  Compare our five largest suppliers on delivery and price for 2026",
