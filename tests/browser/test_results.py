@@ -139,7 +139,7 @@ def test_a_partly_scored_criterion_says_so(page, project, results):
         project.score(label, {"a": "one three"})
     page.goto(results(project, "1", "2", "3"))
     expect(page.locator(".grid tr", has_text="friendly")).to_contain_text("Partly scored")
-    expect(page.get_by_text("each run counts whole criteria: a 0.0%").first).to_be_visible()
+    expect(page.get_by_text("counts whole criteria instead: a 0.0%").first).to_be_visible()
 
 
 def test_three_models_are_ranked_with_their_costs_and_shown_side_by_side(page, example, results):

@@ -39,10 +39,10 @@ def test_a_run_in_progress_appears_and_updates(page, project):
             try:
                 expect(page.locator("#run-1")).to_contain_text("Unfinished")
                 page.get_by_role("link", name="slow (#1)").click()
-                expect(page.locator(".sentence")).to_have_text("0 of 2 outputs are in.")
+                expect(page.locator(".sentence")).to_have_text("0 of 2 outputs are done.")
                 page.get_by_role("searchbox").focus()
                 project.write("first")
-                expect(page.locator(".sentence")).to_have_text("1 of 2 outputs are in.")
+                expect(page.locator(".sentence")).to_have_text("1 of 2 outputs are done.")
             finally:
                 project.write("first")
                 project.write("second")
@@ -156,5 +156,5 @@ def test_a_label_that_cannot_be_stored_says_so(page, own_example):
     with own_example.serve() as site:
         page.goto(site("/runs/30?spec=handbook-answer&case=hotel"))
     page.keyboard.press("d")
-    expect(page.get_by_role("alert")).to_contain_text("The server does not answer")
+    expect(page.get_by_role("alert")).to_contain_text("The server is not responding")
     expect(page.locator(".label")).to_have_count(0)

@@ -86,7 +86,7 @@ fn a_deliverable_is_checked_and_its_failures_go_back() {
     assert_eq!(drift["turns"], 1);
 
     project.write("review.md", "Arrow is best, I agree.");
-    chat(&project, &["Again"], "--resume --output review.md").exits(2).complains("is not replaced");
+    chat(&project, &["Again"], "--resume --output review.md").exits(2).complains("was not overwritten");
     assert_eq!(project.read("review.md"), "Arrow is best, I agree.");
     chat(&project, &[], "--resume --output copy.md").exits(0);
     assert_eq!(project.read("copy.md"), "Arrow is best.");
@@ -219,7 +219,7 @@ fn a_pipe_gives_a_turn_a_line_and_other_files_are_left_alone() {
     assert_eq!(Finished::from(child.wait_with_output().unwrap()).exits(0).json_lines().len(), 2);
     assert_eq!(server.requests().iter().map(Received::prompt).collect::<Vec<_>>(), ["One", "Two"]);
 
-    chat(&project, &["Hi"], "--resume --transcript s.yaml").exits(2).complains("not a transcript");
+    chat(&project, &["Hi"], "--resume --transcript s.yaml").exits(2).complains("not a UTF-8 transcript");
     chat(&project, &["Hi"], "--resume --output s.yaml").exits(2);
     assert_eq!(project.read("s.yaml"), SPEC);
     chat(&project, &[], "--transcript new.jsonl").exits(4);

@@ -178,7 +178,7 @@ fn search_works_during_an_add_and_a_killed_add_goes_on_where_it_stopped() {
     let mut add = project.command(&["add", "specs.yaml"]).stdout(Stdio::null()).spawn().unwrap();
     server.wait_for(4);
     for number in [10, 99] {
-        let found = project.run(&format!("search item{number} --json")).exits(0).complains("36 texts not yet embedded");
+        let found = project.run(&format!("search item{number} --json")).exits(0).complains("36 texts by keyword only");
         assert_eq!(found.json()["hits"][0]["id"], format!("s{number}"));
     }
     add.kill().unwrap();

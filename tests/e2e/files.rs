@@ -243,9 +243,9 @@ fn what_is_ambiguous_is_named() {
 
     for (outputs, complaint) in [
         ("case,output\n01,Hi, Ann\nno,x\n", "out.csv:2: this row has 3 cells"),
-        ("case,output\n\n01,\"Hi Ann\nno,x\n", "out.csv:3: a quote opens"),
-        ("case,output\n01,\"Hi\" Ann\nno,x\n", "out.csv:2: a quote opens"),
-        ("case,output\n01,\"Hi Ann\nno,\"x\"\n", "out.csv:2: a quote opens"),
+        ("case,output\n\n01,\"Hi Ann\nno,x\n", "out.csv:3: a cell in this row starts with a quote"),
+        ("case,output\n01,\"Hi\" Ann\nno,x\n", "out.csv:2: a cell in this row starts with a quote"),
+        ("case,output\n01,\"Hi Ann\nno,\"x\"\n", "out.csv:2: a cell in this row starts with a quote"),
         ("case,output\n01,Ann\nno,x\nSaved on Friday", "out.csv:4: this row has 1 cell"),
         ("case,output,Output\n01,a,b\n", "two columns"),
         ("case,text\n01,Ann\n", "no `output`"),

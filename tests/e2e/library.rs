@@ -52,7 +52,7 @@ fn nothing_is_shown_stale() {
     project.write("s/new.yaml", spec("Write new"));
     assert_eq!(counts(project.run("add --json").exits(0).json()), [1; 4]);
     assert_eq!(listed(&project, "title"), ["Write two", "Write b", "Write new"]);
-    project.run("show c").exits(2).complains("s/c.yaml, which is gone");
+    project.run("show c").exits(2).complains("s/c.yaml, which no longer exists");
 
     project.write("s/a.yaml", spec("Write three"));
     project.run("show a").exits(0).prints("Write three");

@@ -218,7 +218,7 @@ fn a_case_that_lacks_a_variable_is_named() {
     let spec = "goal: Greet {{name}} by letter\nacceptance: [Is warm]\ncases: [{id: a, name: Ann}, {id: b, nme: Bo}]";
     project().write("a.yaml", spec).run("lint a.yaml").exits(0).prints("the case `b` does not define `name`");
     let own_prompt = spec.replace("nme:", "prompt:");
-    project().write("a.yaml", own_prompt).run("lint a.yaml --allow W002").exits(0).prints("No faults");
+    project().write("a.yaml", own_prompt).run("lint a.yaml --allow W002").exits(0).prints("No problems");
 }
 
 #[test]
@@ -251,9 +251,9 @@ fn a_finding_underlines_its_source_in_the_language_of_the_spec() {
 fn saved_probes_count_and_make_a_criterion_judgeable() {
     let project = project();
     project.write("a.md", "# Tidy the parser\n## Acceptance\n- Works well\n- Is polite\n");
-    project.run("lint a.md").exits(1).prints("Code can settle 0 of 2 criteria");
+    project.run("lint a.md").exits(1).prints("Code can check 0 of 2 criteria");
     project.write("a.probes.yaml", "criterion: Works well\nprobes: [{command: {run: make test}}]\n");
-    project.run("lint a.md").exits(0).prints("Code can settle 1 of 2 criteria");
+    project.run("lint a.md").exits(0).prints("Code can check 1 of 2 criteria");
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn check_takes_the_tool_calls_and_context_of_an_output() {
     assert_eq!(verdicts(recorded(json!([]), "On Monday")), json!(["fail", "fail"]));
     assert!(agent.call("check", recorded(json!([{"tool_used": 1}]), "")).unwrap_err().contains("tool_calls"));
     let with_path = json!({"spec": "s.yaml", "path": "out.md", "context": []});
-    assert!(agent.call("check", with_path).unwrap_err().contains("go with `output`"));
+    assert!(agent.call("check", with_path).unwrap_err().contains("can be used with `output`"));
     agent.leave();
 }
 

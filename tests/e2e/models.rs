@@ -209,7 +209,7 @@ fn a_slow_or_huge_reply_is_unscored() {
         .served_by(&server)
         .run(&format!("{RUN} openai:m --timeout 1 --retries 0"))
         .exits(3)
-        .prints("no reply in time");
+        .prints("timed out waiting for a reply");
     let server = FakeServer::scripted([Response::raw(200, vec![b' '; 33 << 20])]);
     greeting(1).served_by(&server).run(&format!("{RUN} openai:m")).exits(3).prints("limit of 32 MiB");
 }

@@ -185,7 +185,7 @@ fn the_draft_is_repaired_against_lint() {
 
     let stubborn = FakeServer::scripted([questions(), draft(&[vague])]);
     let project = crate::project().served_by(&stubborn);
-    new(project.write("a.txt", "A\nB\nA"), "--model openai:m --answers a.txt").exits(0).complains("nobody could judge");
+    new(project.write("a.txt", "A\nB\nA"), "--model openai:m --answers a.txt").exits(0).complains("too vague to judge");
     assert!(!project.read("c.yaml").contains(vague));
     assert!(stubborn.requests().len() <= 4);
 }

@@ -22,7 +22,7 @@ def test_what_is_unscored_is_not_met():
 def test_a_mistake_is_no_verdict():
     with pytest.raises(SpecprobeError, match="missing.yaml"):
         assert_meets("missing.yaml", "Thanks")
-    with pytest.raises(SpecprobeError, match="names no `case`"):
+    with pytest.raises(SpecprobeError, match="has no `case`"):
         assert_meets("a.yaml", "A-1")
     with pytest.raises(TypeError):
         assert_meets("a.yaml", None, case="one")

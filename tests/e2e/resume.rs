@@ -138,7 +138,7 @@ fn budgets_stop_a_run_and_a_rate_paces_it() {
     let started = Instant::now();
     project.run(&format!("{run} --rate 300 --token-budget 45")).exits(0);
     assert!(started.elapsed() >= Duration::from_millis(400));
-    project.run(run).exits(0).complains("complete already");
+    project.run(run).exits(0).complains("already complete");
     assert_eq!(server.requests().len(), 10);
 }
 

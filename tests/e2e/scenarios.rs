@@ -97,7 +97,7 @@ fn files_are_graded_side_by_side() {
     project.run("add --reference api.md").exits(0);
 
     let graded = project.run("scenarios --grade good.feature poor.feature --steps steps --json").exits(0);
-    let grades = graded.complains("left out 1 step definition").json_lines();
+    let grades = graded.complains("skipped 1 step definition").json_lines();
     let shares = |grade: &Value| {
         let share = |name| format!("{}/{}", grade[name]["good"], grade[name]["of"]);
         ["preconditions", "negative_paths", "defined_steps", "grounded_names"].map(share)

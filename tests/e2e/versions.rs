@@ -30,7 +30,7 @@ fn log_and_diff_show_an_edit_that_was_never_added() {
 #[test]
 fn restoring_can_itself_be_undone() {
     let project = edited_once();
-    project.run("restore s.yaml 1").exits(0).prints("kept as version 2");
+    project.run("restore s.yaml 1").exits(0).prints("saved as version 2");
     assert_eq!(project.read("s.yaml"), FIRST);
     project.run("restore s.yaml 2").exits(0);
     assert_eq!(project.read("s.yaml"), SECOND);

@@ -152,7 +152,7 @@ fn a_function_that_cannot_be_used_is_refused_before_anything_is_stored() {
         project.write("app.py", code).run(RUN).exits(2).complains(complaint);
     }
     project.write("app.py", "def answer(case): return 'ok'");
-    project.run(&format!("{RUN} --temperature 0")).exits(2).complains("cannot be given `temperature`");
+    project.run(&format!("{RUN} --temperature 0")).exits(2).complains("does not accept `temperature`");
     assert!(!project.path(".specprobe").exists());
 }
 

@@ -67,7 +67,7 @@ fn every_command_that_runs_a_grader_asks_first_and_no_other_runs_one() {
     project.run("probes s.yaml --write").exits(0).prints("grader    Does `python:grade.py:short` pass");
     project.run("run s.yaml --model exec:cat --dry-run").exits(0).prints("1 output would go to your graders");
     project.run("compare a a");
-    project.run("lint s.yaml").prints("Code can settle 1 of 1");
+    project.run("lint s.yaml").prints("Code can check 1 of 1");
     assert!(!project.path("ran").exists());
 }
 

@@ -71,8 +71,8 @@ fn a_request_that_cannot_be_filled_in_safely_is_not_sent() {
     project
         .write("s.yaml", r#"{goal: G, acceptance: ['Equals "ok"'], cases: [{up: '..', two: "a\nb", reference: r}]}"#);
     for (route, settings, evidence) in [
-        ("/docs/{{up}}", "", "another path"),
-        ("/", "headers = { X-User = '{{two}}' }", "line end"),
+        ("/docs/{{up}}", "", "change the path"),
+        ("/", "headers = { X-User = '{{two}}' }", "line break"),
         ("/", "body = { a = '{{reference}}' }", "answer key"),
         ("/", "body = { a = 'x {{typo}}' }", "`typo`"),
     ] {
@@ -84,7 +84,7 @@ fn a_request_that_cannot_be_filled_in_safely_is_not_sent() {
         ("/", "output = 'answer'", "bad `output`"),
         ("/", "method = 'GET'\nbody = {}", "GET"),
         ("/", "headers = { A = '${UNSET}' }", "set UNSET"),
-        ("/", "temperature = 1", "cannot be given `temperature`"),
+        ("/", "temperature = 1", "does not accept `temperature`"),
     ] {
         define(&project, &server, route, settings);
         project.run(RUN).exits(2).complains(complaint);

@@ -64,7 +64,7 @@ fn the_patch_replaces_an_earlier_one_and_nothing_else_in_the_repository() {
     };
     let before = contents(&project.path("repo"));
     for name in ["notes.md", "calc.py", "tests/test_calc.py", "tests"] {
-        work(name).exits(2).complains("no patch");
+        work(name).exits(2).complains("is not a patch");
     }
     assert_eq!(contents(&project.path("repo")), before);
     work("fix").exits(0);
@@ -138,7 +138,7 @@ fn two_failures_stop_at_a_checkpoint_that_can_be_resumed() {
     assert!(!paused.stderr.contains('\u{1b}') && !project.path("out.patch").exists());
     assert_eq!((server.requests().len(), &paused.json()["totals"]["unscored"]), (2, &json!(1)));
 
-    work(&project, PYTEST, "--resume").exits(2).complains("another spec, test command or model");
+    work(&project, PYTEST, "--resume").exits(2).complains("a different spec, test command or model");
     project.write("repo/calc.py", "def double(n): ...");
     work(&project, UNITTEST, "--resume").exits(2).complains("has changed");
     project.write("repo/calc.py", BROKEN);

@@ -128,7 +128,7 @@ fn what_could_not_be_sent_as_meant_is_refused_before_any_call() {
         ("prompt: file://empty.md", "is empty"),
         ("system: Hello {{nmae}}\ncases: [{name: A}]", "nmae"),
         ("tools: [hammer, saw]", "another name"),
-        ("tools: [{name: a b}]", "cannot be a tool's name"),
+        ("tools: [{name: a b}]", "is not a valid tool name"),
         ("tools: [{name: a}, {name: a}]", "two tools"),
         ("tools: [{name: a, reslt: R}]", "reslt"),
         ("tools: [{name: a, parameters: {id: string}}]", "type: object"),
@@ -144,7 +144,7 @@ fn what_could_not_be_sent_as_meant_is_refused_before_any_call() {
         ("cases: [{messages: [{user: Hi}, {rol: user, content: Hi}]}]", "message 2"),
         ("cases: [{messages: [{role: customer, content: Hi}]}]", "not a role"),
         ("cases: [{messages: [{role: user, content: [{type: image_url}]}]}]", "`files`"),
-        ("cases: [{messages: [{role: assistant, tool_calls: [{name: a}]}, {user: Hi}]}]", "needs its result"),
+        ("cases: [{messages: [{role: assistant, tool_calls: [{name: a}]}, {user: Hi}]}]", "must be followed by its result"),
         ("cases: [{messages: \"[{'role': 'user'}]\"}]", "not valid JSON"),
         ("cases: [{turns: [Hi, {assistant: Hello}]}]", "under `messages`"),
         ("cases: [{turns: [{role: user, content: Hi, assert: [Is JSON]}]}]", "nothing would check"),
@@ -153,8 +153,8 @@ fn what_could_not_be_sent_as_meant_is_refused_before_any_call() {
         ("cases: [{prompt: Go on, messages: 'User: Hi'}]", "would not be sent"),
         ("cases: [{system: Linux}]", "under `vars`"),
         ("cases: [{files: [src/main.rs]}]", "under `vars`"),
-        ("cases: [{image: file://p.png}]", "under `files`"),
-        ("cases: [{files: [text.png]}]", "whatever its name says"),
+        ("cases: [{image: file://p.png}]", "under the case's `files`"),
+        ("cases: [{files: [text.png]}]", "despite its name"),
     ];
     let project = project();
     project.write("p.png", PICTURE).write("text.png", "Words").write("empty.md", "\n");
@@ -201,6 +201,6 @@ fn a_comment_in_a_json_file_is_named_wherever_it_stands() {
         lines[at] += comment;
         let place = format!("tools.json:{}", at + comment.lines().count());
         project.write("tools.json", lines.join("\n"));
-        project.run("probes s.yaml").exits(2).complains("JSON has no comments").complains(&place);
+        project.run("probes s.yaml").exits(2).complains("JSON does not allow comments").complains(&place);
     }
 }

@@ -41,7 +41,7 @@ fn resuming_a_finished_run_tries_what_is_open() {
     assert_eq!(project.run(RUN).exits(3).json()["totals"], totals(1, 0, 1));
     assert_eq!(server.requests().len(), 2);
     assert_eq!(project.run(&resume).exits(0).json()["totals"], totals(2, 0, 0));
-    project.run(&resume).exits(0).complains("complete already");
+    project.run(&resume).exits(0).complains("already complete");
     assert_eq!((server.requests().len(), server.requests()[2].questions().len()), (3, 3));
     assert_eq!(project.run("report a --json").json()["totals"], totals(2, 0, 0));
 }

@@ -54,9 +54,9 @@ fn the_spec_s_own_prompts_take_the_place_of_the_logged_ones() {
 #[test]
 fn what_cannot_be_sent_again_is_refused() {
     let show = |project: &Project| project.write("s.yaml", format!("{SPEC}cases: log.jsonl")).run("show s.yaml");
-    show(&fixture("batch-openai")).exits(2).complains("log.jsonl:1").complains("what the user said");
+    show(&fixture("batch-openai")).exits(2).complains("log.jsonl:1").complains("the user's input");
     let picture = json!({"role": "user", "content": [{"type": "text", "text": "What is it?"}, {"type": "image_url"}]});
-    show(&shop([exchange(json!([picture]), assistant("A cat"))])).exits(2).complains("a picture");
+    show(&shop([exchange(json!([picture]), assistant("A cat"))])).exits(2).complains("an image");
     let requests =
         shop([json!({"custom_id": "r1", "method": "POST", "body": {"model": "m", "messages": [user("When?")]}})]);
     show(&requests).exits(0).prints("r1");

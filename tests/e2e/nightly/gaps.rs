@@ -183,7 +183,7 @@ fn another_judge_or_none_is_incomplete_until_the_named_rescore_is_run() {
         let night = || run_on(&project, "night --judge openai:harsh --against baseline", ["alpha rude"; 10]);
         follow_advice(&project, &night().exits(3));
         // The harsh judge fails the base too.
-        night().exits(0).prints("as it was rescored");
+        night().exits(0).prints("was rescored by the other run's judges");
         project.run("compare baseline night").exits(0);
         follow_advice(
             &project,

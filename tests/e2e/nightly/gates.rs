@@ -48,8 +48,8 @@ fn the_floor_is_not_failed_by_what_is_unscored() {
     run_on(&project, "a --min-pass 90%", without_alpha(2, 10)).exits(0);
     run_on(&project, "a --min-pass 0.9 --junit a.xml", without_alpha(3, 10))
         .exits(1)
-        .complains("85.0% is below the floor of 90%");
-    assert!(project.read("a.xml").contains("below the floor"));
+        .complains("85.0% is below the minimum of 90%");
+    assert!(project.read("a.xml").contains("below the minimum"));
     run_on(&project, "a --min-pass 0.9", without_alpha(1, 1)).exits(3);
     run_on(&project, "a --min-pass 0.9", without_alpha(5, 5)).exits(1);
 }

@@ -36,7 +36,7 @@ fn a_rise_on_too_few_cases_is_told_and_is_never_equivalence() {
     let project = suite(3);
     timed(&project, "a", times(3, 0, 1.0)).exits(0);
     let compared = timed(&project, "b --against a --max-latency-rise 20%", times(3, 0, 9.0)).exits(0);
-    assert!(!compared.prints("chance could explain").stdout.contains("more cases"));
+    assert!(!compared.prints("it could be chance").stdout.contains("more cases"));
     project.run("compare a b --margin 0.9 --require-equivalent").exits(0);
     project.run("compare a b --margin 0.9 --require-equivalent --max-latency-rise 20%").exits(1);
 }

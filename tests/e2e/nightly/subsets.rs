@@ -27,7 +27,7 @@ fn a_name_that_matches_nothing_gets_a_suggestion() {
     for command in ["run suite.yaml --outputs outputs.jsonl --label b", "report a", "compare a a"] {
         project.run(&format!("{command} --tag other --tag Bugs")).exits(2).complains("did you mean `bug`");
         project.run(&format!("{command} --case suite/c_3")).exits(2).complains("did you mean `suite/c3`");
-        project.run(&format!("{command} --case kettle")).exits(2).complains("choose among c0, c1");
+        project.run(&format!("{command} --case kettle")).exits(2).complains("choose from c0, c1");
         project.run(&format!("{command} --case c1,c2")).exits(2).complains("repeat the flag");
     }
 }
@@ -83,8 +83,8 @@ fn a_run_resumes_with_the_cases_that_it_began_with() {
     let server = FakeServer::start(|_| Response::text(BOTH));
     let project = tagged_suite(4, 30).served_by(&server);
     let run = "run suite.yaml --model openai:m --label a --concurrency 1";
-    project.run(&format!("{run} --tag bug --token-budget 1")).exits(3).complains("the budget of 1 token is spent");
-    project.run(&format!("{run} --tag other --resume")).exits(2).complains("began with other cases");
+    project.run(&format!("{run} --tag bug --token-budget 1")).exits(3).complains("the budget of 1 token is used up");
+    project.run(&format!("{run} --tag other --resume")).exits(2).complains("started with different cases");
     assert_eq!(project.run(&format!("{run} --resume --json")).exits(0).json()["only"]["tags"], json!(["bug"]));
     assert_eq!(server.requests().len(), 4);
 }

@@ -88,7 +88,7 @@ fn labels_have_precision_recall_and_a_confusion_table() {
     );
 
     let compared =
-        project.run("compare a b --markdown r.md --html r.html").exits(1).prints("The label “bug” lost the most");
+        project.run("compare a b --markdown r.md --html r.html").exits(1).prints("The label “bug” fell the most");
     let row = compared.stdout.lines().find(|line| line.starts_with("bug")).unwrap();
     assert_eq!(Vec::from_iter(row.split_whitespace()), ["bug", "6", "1", "3", "100%", "→", "10.0%", "100%"]);
     assert!(["r.md", "r.html"].iter().all(|name| project.read(name).contains("100% → 76.9%")));

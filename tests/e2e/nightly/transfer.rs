@@ -28,7 +28,7 @@ fn runs_travel_whole_and_arrive_once() {
     );
 
     project.run("baseline b --library far").exits(0);
-    project.run("import runs.jsonl --library far").exits(0).complains("stays where it was");
+    project.run("import runs.jsonl --library far").exits(0).complains("was not changed");
     project.run("import runs.jsonl --pin --library far").exits(0).prints("`baseline` is a (#1)");
 
     project.run("export --no-text -o bare.jsonl").exits(0);
@@ -63,7 +63,7 @@ fn a_damaged_file_imports_nothing() {
         .run("import newer.jsonl")
         .exits(2)
         .complains("upgrade");
-    project.run("import outputs.jsonl").exits(2).complains("not a file of runs");
+    project.run("import outputs.jsonl").exits(2).complains("not a run export");
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn merged_shards_equal_the_unsharded_run() {
         assert_eq!(project.run(&format!("merge {files} --min-pass 0.9 --json")).exits(1).json()["id"], merged["id"]);
     }
     project.run("merge 3-1.jsonl 3-3.jsonl").exits(2).complains("shard 2/3 is missing");
-    project.run("merge 3-1.jsonl 3-2.jsonl 3-2.jsonl 3-3.jsonl").exits(2).complains("shard 2/3 is there twice");
+    project.run("merge 3-1.jsonl 3-2.jsonl 3-2.jsonl 3-3.jsonl").exits(2).complains("shard 2/3 appears twice");
     project.run("merge 3-1.jsonl 9-2.jsonl 3-3.jsonl").exits(2).complains("the number of shards");
     edit_archive(&project, "3-2.jsonl", unfinish);
     project.run("merge 3-1.jsonl 3-2.jsonl 3-3.jsonl").exits(2).complains("did not finish");

@@ -146,7 +146,7 @@ fn a_prompt_that_cases_would_not_get_is_never_passed_off_as_tried() {
     let (project, _server) = contest();
     let spec = |cases| json!({"goal": "Reply", "acceptance": CRITERIA, "cases": cases}).to_string();
     project.write("s.yaml", spec(json!([{"q": "x", "prompt": "Own"}])));
-    project.run(&format!("{RUN} --model openai:m")).exits(2).complains("no case would be sent");
+    project.run(&format!("{RUN} --model openai:m")).exits(2).complains("no case would use the prompt");
     project.write("s.yaml", spec(json!([{"q": "x", "prompt": "Own"}, {"q": "y"}])));
-    project.run(&format!("{RUN} --model openai:m")).exits(0).complains("1 case has words of its own");
+    project.run(&format!("{RUN} --model openai:m")).exits(0).complains("1 case has its own input");
 }

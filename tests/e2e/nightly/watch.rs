@@ -26,7 +26,7 @@ fn a_large_drop_fails_that_night_and_no_other() {
     let project = pinned();
     night(&project, 0).exits(0).prints("No regression found").prints("night 1");
     night(&project, 20).exits(1).prints("20 of 40 replies");
-    night(&project, 0).exits(0).prints("An earlier drop is mended");
+    night(&project, 0).exits(0).prints("An earlier drop has been fixed");
     for _ in 4..=14 {
         night(&project, 0).exits(0);
     }
@@ -128,5 +128,5 @@ fn blank_replies_raise_an_alarm_that_whole_ones_end() {
     night(&project, 0).exits(0);
     let outputs = (0..CASES).map(|case| if case < 20 { "" } else { BOTH });
     run_on(&project, WATCH, outputs).exits(1);
-    night(&project, 0).exits(0).prints("An earlier drop is mended");
+    night(&project, 0).exits(0).prints("An earlier drop has been fixed");
 }

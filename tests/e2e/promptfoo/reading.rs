@@ -33,7 +33,7 @@ fn it_is_added_found_linted_and_listed_without_its_key() {
     project.run("probes promptfooconfig.yaml").exits(0).prints("promptfoo's icontains").prints("Is polite");
 
     project.write(FILE, SHIPPING.replace("A-1", "A-2")).run("add .").exits(0);
-    project.run("restore promptfooconfig.yaml 1").exits(2).complains("held a key");
+    project.run("restore promptfooconfig.yaml 1").exits(2).complains("contained a secret");
     assert!(project.read(FILE).contains("sk-written"));
     assert_eq!(project.shell(&[], "grep -rl sk-written .specprobe").stdout, "");
 }
@@ -150,7 +150,7 @@ fn a_faulty_configuration_is_refused_with_its_line() {
     let many: String = (0..6).map(|name| format!("v{name}: [a, b, c, d, e, f, g, h], ")).collect();
     let faults = [
         ("tests: [file://absent.csv]".into(), ":2: "),
-        ("tests: [file://empty.csv]".into(), ":2: empty.csv holds no tests"),
+        ("tests: [file://empty.csv]".into(), ":2: empty.csv contains no tests"),
         ("tests: [{vars: {q: 'file://../outside.txt'}}]".into(), "outside"),
         ("tests: [{vars: {q: 'file://.env'}}]".into(), ".env"),
         ("tests:\n- asserts: [{type: is-json}]\n  vars: {}".into(), ":3: these assertions would check nothing"),
@@ -163,8 +163,8 @@ fn a_faulty_configuration_is_refused_with_its_line() {
         ("tests: [{providers: [ecko], assert: [type: is-json]}]".into(), ":2: this test would never be run"),
         ("tests: [{prompts: [absent], assert: [type: is-json]}]".into(), ":2: this test would never be run"),
         ("targets: [{id: echo, prompts: [absent]}]".into(), ":2: this provider would never be called"),
-        ("tests:\n- assert: [{value: a}]".into(), ":3: an assertion is a map with `type`"),
-        ("tests: [{assert: [{$ref: '#/a'}]}]\na: {$ref: '#/a'}".into(), "in a circle"),
+        ("tests:\n- assert: [{value: a}]".into(), ":3: an assertion must be a map with `type`"),
+        ("tests: [{assert: [{$ref: '#/a'}]}]\na: {$ref: '#/a'}".into(), "is circular"),
         ("tests: [{assert: [{type: latency, threshold: soon}]}]".into(), ":2: "),
         (format!("tests: [{{vars: {{{many}}}}}]"), "limit of 100000 tests"),
     ];

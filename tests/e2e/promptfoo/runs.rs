@@ -42,7 +42,7 @@ fn flags_take_the_place_of_its_providers_prompts_and_settings() {
 
     project.write("own.yaml", "goal: Greet\nacceptance: [At most 50 words]");
     project.run("run . --label b").exits(2).complains("no model to call");
-    project.run("run . --label b --model openai:m").exits(0).complains("only its first is run");
+    project.run("run . --label b --model openai:m").exits(0).complains("only the first is used");
 }
 
 #[test]

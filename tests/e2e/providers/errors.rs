@@ -72,7 +72,7 @@ fn an_empty_account_stops_the_run_at_once_and_it_can_be_resumed() {
     ] {
         let server = FakeServer::scripted([fault, Response::text("hello")]);
         let (project, run) = (served(5, &server), format!("{RUN} {model} --concurrency 1"));
-        project.run(&run).exits(3).complains("credit or quota is spent").complains("--resume");
+        project.run(&run).exits(3).complains("credit or quota is used up").complains("--resume");
         assert_eq!(server.requests().len(), 1);
         assert_eq!(project.run(&format!("{run} --resume")).exits(0).json()["totals"], totals(5, 0, 0));
     }

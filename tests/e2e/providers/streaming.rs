@@ -55,7 +55,7 @@ fn an_error_a_garbled_event_or_a_bare_end_spoils_a_stream() {
         ("openai:m", Response::events([&hello, r#"{"error": {"message": "Lost"}}"#, &stop]), "Lost"),
         ("openai:m", Response::raw(200, format!("data: {hello}\n\nerror: {{\"message\": \"Lost\"}}\n\n")), "Lost"),
         ("openai:m", Response::events([&hello, r#"{"choices": [{"del"#, &stop]), "not JSON"),
-        ("openai:m", Response::events([&hello, "[DONE]"]), "before the reply was whole"),
+        ("openai:m", Response::events([&hello, "[DONE]"]), "before the reply was complete"),
         ("anthropic:m", Response::events([overloaded]), "Overloaded"),
         ("responses", Response::events([failed]), "Lost"),
         ("responses", Response::events([json!({"type": "error", "message": "Lost"})]), "Lost"),
