@@ -1,4 +1,4 @@
-//! What every command starts from: the global options, and a job on the project.
+//! The context that every command gets: the global options and a job on the project.
 
 use std::ops::Deref;
 use std::path::PathBuf;
@@ -26,7 +26,7 @@ pub struct GlobalArgs {
     encoding: Option<Encoding>,
     #[arg(long, global = true, help = help!(help_global_trust))]
     trust: bool,
-    // It has taken effect before clap reads it, so here it is only checked.
+    // The language is applied before clap parses the arguments, so it is only validated here.
     #[arg(long = "lang", global = true, value_name = "LANG", env = "SPECPROBE_LANG", hide_env_values = true,
         value_parser = crate::args::values::interface_language, help = help!(help_global_lang))]
     _lang: Option<Language>,

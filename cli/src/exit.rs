@@ -14,7 +14,7 @@ pub fn code(status: Status) -> u8 {
     }
 }
 
-/// Prints an error, and returns the status that it earns.
+/// Prints an error and returns its exit status.
 pub fn report(error: Error) -> Status {
     let status = error.status;
     terminal::notice(&Notice::from(error));

@@ -1,10 +1,10 @@
-//! The words of `--help`, which are taken from the catalogue only when help is to be shown.
+//! The text of `--help`, which is loaded from the catalogue only when help is shown.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use specprobe_messages::UiText;
 
-/// clap's derived code takes no arguments, so this cannot be passed to it.
+/// This is a global because clap's derived code takes no arguments.
 static IS_ENABLED: AtomicBool = AtomicBool::new(false);
 
 /// Gives clap a message of the catalogue, as in `#[arg(help = help!(help_run_label))]`.
@@ -15,12 +15,12 @@ macro_rules! help {
 }
 pub(crate) use help;
 
-/// Puts the help into every command line that is built from now on.
+/// Makes every `clap::Command` built from now on include its help text.
 pub fn enable() {
     IS_ENABLED.store(true, Ordering::Relaxed);
 }
 
-/// Returns the message's words, or `None` until help is enabled. They are leaked because clap keeps headings for good.
+/// Returns the message's text, or `None` until help is enabled. It is leaked because clap needs `'static` headings.
 pub fn words(message: fn() -> UiText) -> Option<&'static str> {
     IS_ENABLED.load(Ordering::Relaxed).then(|| &*message().to_string().leak())
 }

@@ -19,13 +19,13 @@ use specprobe_types::text::Language;
 use crate::terminal;
 use crate::views::{agent, interview, probes};
 
-/// After this many problems, the next step is no longer repeated.
+/// After this many problems, further ones are printed without their help line.
 const PROBLEMS_WITH_HELP: usize = 5;
 
 #[derive(Default)]
 pub struct TerminalHost {
     problems: AtomicUsize,
-    /// Drawn only on a terminal, and gone when dropped.
+    /// The progress bar. It is drawn only on a terminal, and cleared when dropped.
     bar: Mutex<Option<ProgressBar>>,
 }
 
@@ -49,7 +49,7 @@ impl Host for TerminalHost {
         terminal::can_ask().then(|| agent::ask(checkpoint))
     }
 
-    /// Sends all of the command's output to standard error, which keeps `--json` whole.
+    /// Sends all of the command's output to standard error, so that it cannot corrupt `--json` output.
     #[expect(clippy::disallowed_methods, reason = "the child writes to the stream itself")]
     fn attach(&self, command: &mut Command) {
         command.stdin(Stdio::inherit()).stdout(io::stderr()).stderr(Stdio::inherit());

@@ -1,4 +1,4 @@
-//! Ctrl-C, which by itself would not reach the programs that stand in for models.
+//! Handles Ctrl-C, which would otherwise not reach the programs that are run as models.
 
 use std::time::Duration;
 
@@ -7,10 +7,10 @@ use specprobe_types::{Cancel, Cancelled};
 
 use crate::{exit, terminal};
 
-/// How long a cancelled job has to end by itself. One that is waiting for input or for a connection cannot.
+/// How long a cancelled job gets to stop by itself. A job that is blocked on input or on a connection never would.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// From now on, Ctrl-C cancels the job, which ends its programs and exits as incomplete.
+/// Installs a Ctrl-C handler that cancels the job, which then stops its programs and exits as incomplete.
 pub fn watch(cancel: Cancel) {
     // It fails only if the handler is set already.
     let _ = ctrlc::set_handler(move || {

@@ -10,7 +10,7 @@ const NARROW: usize = 8;
 const LONGEST_WORD: usize = 24;
 const WORDS: WordSeparator = WordSeparator::UnicodeBreakProperties;
 
-/// Lines of at most `room` columns. Later ones stand under the first one's text, past its indent and its mark.
+/// Wraps text into lines of at most `room` columns. Later lines are indented past the first line's spaces and mark.
 pub fn wrap(text: &str, room: usize) -> Vec<String> {
     if width_of(text) <= room {
         return vec![text.into()];
@@ -26,7 +26,8 @@ pub fn wrap(text: &str, room: usize) -> Vec<String> {
     textwrap::wrap(text, options).iter().map(|line| self_contained(line, &mut look)).collect()
 }
 
-/// Takes up the `look` that the last line left open, and ends its own, which would run on into the next column.
+/// Reopens the ANSI style (`look`) that the previous line left open, and resets it at the end of this line so that it
+/// does not leak into the next column.
 fn self_contained(line: &str, look: &mut String) -> String {
     let opened = format!("{look}{line}");
     for (code, _) in AnsiCodeIterator::new(line).filter(|&(_, is_code)| is_code) {
@@ -35,7 +36,7 @@ fn self_contained(line: &str, look: &mut String) -> String {
     if look.is_empty() { opened } else { opened + RESET }
 }
 
-/// Columns side by side. Where they do not fit in `room`, those of text are wrapped; those of numbers never are.
+/// Lays out a table. If it is wider than `room`, text columns are wrapped; numeric columns never are.
 pub fn table(rows: &[Vec<String>], is_numeric: &[bool], room: usize) -> Vec<String> {
     let wrapped = |widths: &[usize]| -> Vec<Vec<_>> {
         rows.iter().map(|row| row.iter().zip(widths).map(|(cell, &width)| wrap(cell, width)).collect()).collect()
@@ -56,7 +57,7 @@ pub fn table(rows: &[Vec<String>], is_numeric: &[bool], room: usize) -> Vec<Stri
     rows.iter().flat_map(|row| (0..depth(row)).map(move |at| line(row, at))).collect()
 }
 
-/// The widest column gives way first, and none breaks a word while another can give way without.
+/// Chooses column widths. The widest column shrinks first, and a word is broken only if no other column can shrink.
 fn widths(rows: &[Vec<String>], is_numeric: &[bool], room: usize) -> Vec<usize> {
     let widest = |measure: fn(&str) -> usize| -> Vec<_> {
         let of = |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| measure(cell)).max();

@@ -20,7 +20,7 @@ use specprobe_app::Status;
 
 use crate::context::Context;
 
-/// Runs make millions of small values on several threads, where the system's allocator is slow.
+/// Runs allocate millions of small values on several threads, which the system allocator is slow at.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -32,7 +32,7 @@ fn main() -> ExitCode {
         }
         match cli.command.run(&context) {
             Ok(status) => context.status(status),
-            // That nothing was left to do is no news after the errors that caused it.
+            // Earlier errors left nothing to do, and they have been reported, so this one is not printed.
             Err(error) if error.status == Status::NothingToDo && context.has_problems() => Status::BadInput,
             Err(error) => context.status(exit::report(error)),
         }

@@ -1,4 +1,4 @@
-//! Everything that reaches the terminal. Results go to standard output; progress and complaints to standard error.
+//! All terminal input and output. Results go to standard output; progress, warnings and errors go to standard error.
 
 #![expect(clippy::disallowed_methods, reason = "this module owns the standard streams")]
 
@@ -21,12 +21,12 @@ pub fn say(text: impl Display) {
     finish_output(writeln!(io::stdout().lock(), "{text}"));
 }
 
-/// As [`say`], broken between words to fit the terminal.
+/// Prints a line like [`say`], wrapped to the terminal's width.
 pub fn say_wrapped(text: impl Display) {
     text.to_string().split('\n').flat_map(|line| layout::wrap(line, columns())).for_each(say);
 }
 
-/// What goes to a file or a pipe is never wrapped.
+/// Returns the width to wrap at. Output to a file or a pipe is never wrapped.
 fn columns() -> usize {
     width().unwrap_or(usize::MAX)
 }
@@ -36,7 +36,7 @@ pub fn width() -> Option<usize> {
     console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
 }
 
-/// Prints a line that is no part of the result.
+/// Prints a line to standard error.
 pub fn tell(text: impl Display) {
     let _ = writeln!(io::stderr().lock(), "{text}");
 }
@@ -54,7 +54,7 @@ pub fn json_lines(values: impl IntoIterator<Item = impl Serialize>) {
     finish_output(written.and_then(|()| out.flush()));
 }
 
-/// A closed pipe only means that the reader has seen enough; the exit code must still give the verdict.
+/// Exits if a write failed. A closed pipe is ignored, so that the exit code still gives the verdict.
 fn finish_output(written: io::Result<()>) {
     if let Err(cause) = written
         && cause.kind() != io::ErrorKind::BrokenPipe
@@ -89,12 +89,12 @@ pub fn note(message: UiText) {
     notice(&Notice::note(message));
 }
 
-/// Whether there is a person to put a question to.
+/// Tells whether a person is there to answer a question.
 pub fn can_ask() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
-/// Reads a line of standard input. Returns `None` if that has ended.
+/// Reads a line of standard input. Returns `None` at the end of the input.
 pub fn read_line() -> io::Result<Option<String>> {
     if !can_ask() {
         return io::stdin().lines().next().transpose();
@@ -115,7 +115,7 @@ impl dialoguer::theme::Theme for PromptTheme {
     }
 }
 
-/// Puts a question to the user. Anything but a yes is a no.
+/// Asks the user a yes-or-no question. Any answer but yes counts as no.
 pub fn confirm(question: UiText) -> bool {
     dialoguer::Confirm::new().with_prompt(question).default(false).wait_for_newline(true).interact().unwrap_or(false)
 }
@@ -141,13 +141,13 @@ pub fn colour(direction: Option<Direction>) -> Style {
 #[derive(Clone, PartialEq)]
 pub enum Column {
     Text(UiText),
-    /// It is aligned to the right, and never wrapped.
+    /// A right-aligned column that is never wrapped.
     Number(UiText),
-    /// It holds text, and has no heading.
+    /// A text column with no heading.
     Unnamed,
 }
 
-/// Aligns by display width, and wraps to the terminal.
+/// Prints a table, aligned by display width and wrapped to the terminal.
 pub fn table(headings: &[Column], rows: impl IntoIterator<Item = Vec<String>>) {
     let heading = |column: &Column| match column {
         Column::Text(heading) | Column::Number(heading) => style(heading).dim().to_string(),

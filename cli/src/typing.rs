@@ -16,14 +16,14 @@ const CANCEL_POLL: Duration = Duration::from_millis(100);
 
 pub enum Messages {
     Given(std::vec::IntoIter<String>),
-    /// A thread reads the lines, so that Ctrl-C is heard while none comes.
+    /// A thread reads the lines, so that Ctrl-C works while waiting for one.
     Piped(Receiver<io::Result<String>>, Cancel),
     /// The editor takes several pasted lines as one message.
     Typed(Box<DefaultEditor>),
 }
 
 impl Messages {
-    /// Takes the `given` messages or, if there are none, those of standard input.
+    /// Uses the `given` messages, or reads standard input if there are none.
     pub fn open(given: Vec<String>, cancel: &Cancel) -> Result<Self> {
         if !given.is_empty() {
             return Ok(Self::Given(given.into_iter()));

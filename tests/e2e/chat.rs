@@ -81,7 +81,7 @@ fn a_deliverable_is_checked_and_its_failures_go_back() {
     assert!(failure.contains("Contains \"Arrow\"") && failure.contains("not found") && !failure.contains("20 words"));
     assert_eq!(project.read("review.md"), "Arrow is best.");
     project.run("check s.yaml review.md").exits(0);
-    // The corrected draft is no drift.
+    // The corrected draft does not count as drift.
     let drift = project.run("drift s.yaml s.chat.jsonl --checks-only --json").exits(0).json();
     assert_eq!(drift["turns"], 1);
 

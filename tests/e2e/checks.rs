@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use crate::project;
 
-/// The verdict of each criterion on one output, with no judge.
+/// Returns the verdict of each criterion on one output, with no judge.
 fn verdicts(criteria: &[&str], output: &str) -> Vec<String> {
     let project = project();
     project.write("spec.yaml", json!({"goal": "Write a report", "acceptance": criteria}).to_string());

@@ -100,7 +100,7 @@ fn it_never_turns_to_a_task_that_waits_and_carries_results_forward() {
     assert_eq!(current(), "rank");
     project.run("context s.yaml --budget 110").prints("1,200 records, data of 30 June");
 
-    // Where no task says what it needs, the model is told of the doubt.
+    // If no task declares its dependencies, the model is told that they are uncertain.
     project.write("s.yaml", SPEC).run("task s.yaml t2 blocked --reason May").exits(0);
     project.run("context s.yaml --budget 1").prints("Earlier work is blocked (t2)");
 }

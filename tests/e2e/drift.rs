@@ -17,7 +17,7 @@ fn chat(turns: &[&str]) -> Vec<Value> {
     turns.iter().flat_map(pair).collect()
 }
 
-/// For each kind, the turn at which it drifts, or else its verdict.
+/// Returns the turn at which each kind of drift begins, or its verdict if there is no drift.
 fn drift(project: &Project, options: &str, exit: i32) -> Value {
     let report = project.run(&format!("drift s.yaml chat.json --json {options}")).exits(exit).json();
     report["drift"]

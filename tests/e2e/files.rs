@@ -176,7 +176,7 @@ fn a_table_gives_criteria_as_a_spec_does() {
     cases("c.jsonl", row.replace("must", "mustt")).exits(2).complains("c.jsonl:1").complains("mustt");
 }
 
-/// Formulas that have no result are left as openpyxl leaves them, with no type.
+/// Saves a workbook as openpyxl does, so that formulas without a result have no type.
 fn as_a_script_saves(workbook: &mut Workbook) -> Vec<u8> {
     let mut saved = zip::ZipArchive::new(Cursor::new(workbook.save_to_buffer().unwrap())).unwrap();
     let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));

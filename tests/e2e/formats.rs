@@ -158,7 +158,7 @@ fn each(list: &Value, field: &str) -> Vec<Value> {
     list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
 }
 
-/// Less what says where it came from.
+/// Returns a spec without the fields that say where it came from.
 fn content(mut value: Value) -> Value {
     match &mut value {
         Value::Object(fields) => {

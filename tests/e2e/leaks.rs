@@ -47,7 +47,7 @@ fn a_leaked_secret_fails_as_it_was_written_and_is_kept_nowhere() {
             assert_eq!(done.json()["totals"]["fail"], 3, "{command}");
             shown += &format!("{done:?}");
         }
-        // The mask would pass these, so they get no verdict.
+        // The masked output would pass these criteria, so they must get no verdict.
         write_spec(&project, json!([r#"Does not contain "otter""#, "It is tactful"]));
         assert_eq!(project.run("rescore a --json").exits(3).json()["totals"]["unscored"], 2);
         project.run("export -o runs.jsonl").exits(0);

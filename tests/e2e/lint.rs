@@ -10,7 +10,7 @@ fn sound() -> Value {
     })
 }
 
-/// The codes found in a sound spec with `field` set to each of `values`.
+/// Returns the lint codes for an otherwise valid spec with `field` set to each of `values`.
 fn codes(field: &str, values: impl IntoIterator<Item = Value>) -> Vec<(Value, String)> {
     let (project, values) = (project(), Vec::from_iter(values));
     for (number, value) in values.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! Tests through the binary, a module a command or promise. They share one executable to link once.
+//! Tests that drive the binary, with one module per command or guarantee. They share one executable to save link time.
 
 #![expect(
     clippy::disallowed_methods,

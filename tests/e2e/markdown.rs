@@ -2,7 +2,7 @@
 
 use crate::project;
 
-/// Each document, below a title, gives exactly these criteria.
+/// Asserts that each document, placed below a title, gives exactly these criteria.
 #[track_caller]
 fn expect(documents: &[(String, &[&str])]) {
     let project = project();

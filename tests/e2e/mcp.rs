@@ -1,4 +1,4 @@
-//! Through the official SDK's client.
+//! Tests the MCP server through the official SDK's client.
 #![cfg(unix)]
 
 use std::os::fd::OwnedFd;
@@ -42,7 +42,7 @@ impl Agent {
         Self { client, runtime, server }
     }
 
-    /// The structured result, or the error's text.
+    /// Calls a tool, and returns the structured result or the error's text.
     fn call(&self, tool: &'static str, arguments: Value) -> Result<Value, String> {
         let request = CallToolRequestParams::new(tool).with_arguments(serde_json::from_value(arguments).unwrap());
         let result = self.runtime.block_on(self.client.call_tool(request)).map_err(|error| error.to_string())?;

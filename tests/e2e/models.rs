@@ -7,7 +7,7 @@ use specprobe_tests::{FAKE_KEY, FakeServer, Project, Response};
 
 use crate::project;
 
-/// One criterion that code answers, and a case for each number below `cases`.
+/// Makes a project with one criterion that code checks, and this many cases.
 pub fn greeting(cases: usize) -> Project {
     let project = project();
     write_greeting(&project, cases, "hello");

@@ -19,7 +19,7 @@ pub fn questions(count: usize) -> Value {
     (0..count).map(question).collect()
 }
 
-/// Makes a check of the model's, with an output that should fail it.
+/// Makes a proposed check, with an output that should fail it.
 pub fn check(written: &str, fail: &str) -> Value {
     json!({"check": written, "fail": [{"text": fail}]})
 }
@@ -30,7 +30,7 @@ pub fn word_limit() -> Value {
     json!({"pass": [{"text": "Ha ha."}], "checks": [check], "questions": []})
 }
 
-/// Has a model give `reply` about one criterion, and accepts what comes of it. Returns the probes, in words.
+/// Has a model give `reply` about one criterion, and accepts the proposal. Returns the descriptions of the probes.
 fn accepted(criterion: &str, reply: &Value) -> Vec<String> {
     let server = FakeServer::scripted([Response::text(reply)]);
     let project = project().served_by(&server);

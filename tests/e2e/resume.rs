@@ -1,4 +1,4 @@
-//! Runs that stop early lose nothing, and end like unbroken ones.
+//! Interrupted runs lose nothing, and end like uninterrupted ones once they are resumed.
 
 use std::process::Stdio;
 use std::sync::Arc;

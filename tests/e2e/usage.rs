@@ -20,7 +20,7 @@ fn help_fits_a_terminal_and_its_examples_use_real_flags() {
         for example in examples.replace("\\\n", "").lines().skip(1).take_while(|line| !line.is_empty()) {
             assert!(example.starts_with("  "), "an example wraps in:\n{help}");
             if example.starts_with("  specprobe ") {
-                // What stands before --help is parsed, and nothing is run.
+                // The arguments before --help are parsed, but nothing is run.
                 let arguments = example.split(['#', '>', '|']).next().unwrap();
                 project.shell(&[], &format!("{arguments} --help")).exits(0);
             }

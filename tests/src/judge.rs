@@ -12,12 +12,12 @@ impl Received {
         !self.questions().is_empty()
     }
 
-    /// The output that a judge is shown.
+    /// Returns the output that the judge is shown.
     pub fn judged_output(&self) -> String {
         self.judged_part("output").unwrap_or_default()
     }
 
-    /// A marked part of what a judge is shown, such as `context`.
+    /// Returns a marked part of what the judge is shown, such as `context`.
     pub fn judged_part(&self, name: &str) -> Option<String> {
         let message = self.judge_message();
         let seal = message.split_once("plum-")?.1.split('\\').next()?;
@@ -25,13 +25,13 @@ impl Received {
         Some(rest.split_once(&format!("\n</{name} {seal}>"))?.0.into())
     }
 
-    /// Each `{id, type, question}`; the first two are the controls.
+    /// Returns the questions, each as `{id, type, question}`. The first two are the controls.
     pub fn questions(&self) -> Vec<Value> {
         let lines = self.judge_message().strip_prefix("Questions:\n").unwrap_or_default().lines();
         lines.map_while(|line| serde_json::from_str(line).ok()).collect()
     }
 
-    /// The reply of a judge who gets the controls right.
+    /// Returns the reply of a judge that gets the controls right and answers the rest with `opinion`.
     pub fn judgment(&self, opinion: impl Fn(&str) -> Opinion) -> Value {
         let output = self.judged_output();
         let ending = &output[output.floor_char_boundary(output.len().saturating_sub(30))..];

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// What the binary may inherit. Keys and provider addresses are not among it.
+/// The environment variables that the binary inherits. They include no keys or provider addresses.
 const INHERITED: [&str; 8] =
     ["PATH", "HOME", "XDG_CACHE_HOME", "TMPDIR", "SYSTEMROOT", "ORT_DYLIB_PATH", "HF_", "SSL_CERT_"];
 
@@ -24,14 +24,14 @@ pub struct Finished {
 }
 
 impl Project {
-    /// Has no embedding model and cannot fetch one, which keeps it quick; see [`Self::with_embeddings`].
+    /// Makes a project that has no embedding model and cannot download one, for speed. See [`Self::with_embeddings`].
     pub fn new(binary: impl Into<PathBuf>) -> Self {
         let project = Self::with_embeddings(binary);
         let cache = project.scratch.path().join("cache").display().to_string();
         project.env("HF_HUB_OFFLINE", "1").env("HF_HUB_CACHE", &cache).env("XDG_CACHE_HOME", &cache)
     }
 
-    /// Uses the real model from the user's cache, downloading it the first time.
+    /// Makes a project that uses the real embedding model from the user's cache, downloading it the first time.
     pub fn with_embeddings(binary: impl Into<PathBuf>) -> Self {
         let scratch = TempDir::new().unwrap();
         std::fs::create_dir(scratch.path().join("project")).unwrap();
@@ -87,7 +87,7 @@ impl Project {
         self.command_under(&[], args)
     }
 
-    /// The binary as an argument of `wrapper`, a program with its own arguments.
+    /// Returns a command that runs the binary under `wrapper`, which is a program with its own arguments.
     pub fn command_under(&self, wrapper: &[&str], args: &[&str]) -> Command {
         let words = [wrapper, &[self.binary.to_str().unwrap()], args].concat();
         #[expect(clippy::disallowed_methods, reason = "the binary under test inherits a few variables")]
@@ -104,7 +104,7 @@ impl Project {
         self.command_under(&[wrapper, &["bash", "-c", &script]].concat(), &[]).output().unwrap().into()
     }
 
-    /// Splits `line` at white space; use [`Self::run_args`] for arguments that hold some.
+    /// Runs the binary with `line` split at white space. Use [`Self::run_args`] for arguments that contain spaces.
     pub fn run(&self, line: &str) -> Finished {
         self.run_args(&line.split_whitespace().collect::<Vec<_>>())
     }

@@ -9,7 +9,7 @@ pub struct Received {
     /// How many requests came before it.
     pub index: usize,
     pub path: String,
-    /// Null unless it was JSON.
+    /// The body, or null if it was not JSON.
     pub body: Value,
     headers: Vec<(String, String)>,
 }
@@ -30,7 +30,7 @@ impl Received {
         Ok(Some(request))
     }
 
-    /// `name` is in lower case.
+    /// Returns a header's value. `name` must be in lower case.
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.iter().find(|(found, _)| found == name).map(|(_, value)| value.as_str())
     }
@@ -45,7 +45,7 @@ impl Received {
         )
     }
 
-    /// The text of the last message, be it the user's or a tool's result.
+    /// Returns the text of the last message, which is the user's or a tool's result.
     pub fn prompt(&self) -> String {
         self.messages()
             .last()
@@ -53,7 +53,7 @@ impl Received {
             .unwrap_or_default()
     }
 
-    /// The texts to embed.
+    /// Returns the texts to embed.
     pub fn inputs(&self) -> Vec<&str> {
         self.body["input"].as_array().into_iter().flatten().filter_map(Value::as_str).collect()
     }

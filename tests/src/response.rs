@@ -43,7 +43,7 @@ impl Response {
         }
     }
 
-    /// The model says this. A JSON value will do too.
+    /// Makes a reply with this text. A JSON value is accepted too.
     pub fn text(text: impl ToString) -> Self {
         Self::of(Content::Chat { text: text.to_string(), tool_calls: Vec::new() })
     }
@@ -64,12 +64,12 @@ impl Response {
         Self::raw(200, json!({"data": data.collect::<Vec<_>>()}).to_string())
     }
 
-    /// An error in the usual shape. It asks for an immediate retry, which keeps tests quick.
+    /// Makes an error in the usual shape. It asks for an immediate retry, which keeps tests quick.
     pub fn error(status: u16, message: &str) -> Self {
         Self::raw(status, json!({"error": {"message": message}}).to_string()).header("retry-after-ms", "1")
     }
 
-    /// A stream with an event for each piece of data, as it is given.
+    /// Makes a stream with one event per item, sent unchanged.
     pub fn events(data: impl IntoIterator<Item = impl ToString>) -> Self {
         Self::raw(200, data.into_iter().map(|data| format!("data: {}\n\n", data.to_string())).collect::<String>())
     }
@@ -83,12 +83,12 @@ impl Response {
         Self { hangs_up: true, ..Self::of(Content::Nothing) }
     }
 
-    /// In Chat Completions' words, such as `length` or `content_filter`; translated for the other formats.
+    /// Sets the finish reason by its Chat Completions name, such as `length`. It is translated for the other formats.
     pub fn finish(self, reason: &str) -> Self {
         Self { finish: Some(reason.into()), ..self }
     }
 
-    /// The model that the server says answered, if not the one asked for.
+    /// Sets the model that the server reports, if it differs from the requested one.
     pub fn answered_by(self, model: &str) -> Self {
         Self { model: Some(model.into()), ..self }
     }

@@ -27,7 +27,7 @@ struct State {
 }
 
 impl FakeServer {
-    /// `answer` is called on a thread of each connection's own, so it may block.
+    /// Starts the server. `answer` is called on a separate thread per connection, so it may block.
     pub fn start(answer: impl Fn(&Received) -> Response + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let state = Arc::new(State {
@@ -53,12 +53,12 @@ impl FakeServer {
         Self::start(move |request| responses[request.index.min(responses.len() - 1)].clone())
     }
 
-    /// `http://127.0.0.1:PORT`.
+    /// Returns `http://127.0.0.1:PORT`.
     pub fn origin(&self) -> String {
         format!("http://{}", self.address)
     }
 
-    /// The base address of its API.
+    /// Returns the base address of the API.
     pub fn url(&self) -> String {
         format!("{}/v1", self.origin())
     }
@@ -67,7 +67,7 @@ impl FakeServer {
         self.state.received.lock().unwrap().clone()
     }
 
-    /// How many connections have been opened to it.
+    /// Returns the number of connections that have been opened.
     pub fn connections(&self) -> usize {
         self.state.connections.load(Ordering::SeqCst)
     }

@@ -43,7 +43,7 @@ impl Site {
         format!("{path}{}token={}", if path.contains('?') { '&' } else { '?' }, self.token)
     }
 
-    /// `start` is a method and a path. No header is added but those that frame the request.
+    /// Sends a request. `start` is a method and a path. Only the headers that frame the request are added.
     pub fn send(&self, start: &str, headers: &[(&str, &str)], body: &str) -> Page {
         let headers: String = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         let request =

@@ -8,7 +8,7 @@ pub(crate) struct Chat<'a> {
     pub request: &'a Received,
     pub text: &'a str,
     pub tool_calls: &'a [(String, Value)],
-    /// In Chat Completions' words.
+    /// The finish reason, by its Chat Completions name.
     pub finish: Option<&'a str>,
     pub model: Option<&'a str>,
 }
@@ -25,7 +25,7 @@ impl Chat<'_> {
         reply
     }
 
-    /// Each event as it goes on the wire. Text and arguments come in two halves.
+    /// Returns each event as it is sent. Text and arguments are split in two.
     pub fn events(&self) -> Vec<String> {
         let named = |event: Value| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap());
         match self.format() {

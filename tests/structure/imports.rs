@@ -31,7 +31,8 @@ impl Crate {
         Self(modules.into_iter().map(|(path, code)| (path, Module::parse(&tokens(&code)))).collect())
     }
 
-    /// Describes a shortest circle through each module that is in one, unless an earlier circle has the module.
+    /// Describes a shortest import cycle through each module that is in one, unless an earlier cycle includes the
+    /// module.
     pub fn circles(&self) -> Vec<String> {
         let mut circles: Vec<Vec<String>> = Vec::new();
         for module in self.0.keys() {

@@ -1,4 +1,4 @@
-//! Tests of the workspace's own shape, which read its source and need no binary.
+//! Tests of the workspace's structure, which read its source and need no binary.
 
 mod imports;
 mod source;
@@ -9,7 +9,7 @@ use std::fs;
 use imports::Crate;
 use source::{files, is_word_character, root};
 
-/// The crates whose files may import each other in a circle. A check holds checks, and its files define it together.
+/// The crates whose modules may have import cycles. A check can contain checks, so its modules define it together.
 const MAY_HAVE_CIRCLES: [&str; 2] = ["probes/checks", "probes/grammar"];
 
 #[test]

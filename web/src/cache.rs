@@ -1,5 +1,5 @@
-//! Keeping what is slow to work out. A value that is out of date is made again at once if that is quick. Otherwise the
-//! old one is served, and said to be old, while a thread makes the new one.
+//! Caches values that are slow to compute. A stale value is recomputed at once if that is quick. Otherwise it is served
+//! and marked as stale while a thread computes the new one.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
@@ -7,17 +7,17 @@ use std::time::{Duration, Instant};
 
 use specprobe_app::Result;
 
-/// Jobs get the stack of a main thread, as they do on the command line.
+/// Jobs get as much stack as a main thread, as they do on the command line.
 pub const STACK_BYTES: usize = 8 << 20;
-/// After a slow value is made, it is left alone for this many times as long, so that a run keeps most of the machine.
+/// A slow value is not recomputed for this multiple of the time that it took, which leaves most of the CPU to a run.
 const REST: u32 = 2;
 
-/// Values of type `V`, each made from a state of the library that is summed up by a stamp of type `S`.
+/// A cache of values `V`. Each has a stamp `S` that identifies the library state it was computed from.
 pub struct Cache<S, V> {
     /// The most recently used comes last.
     slots: Mutex<Vec<(String, Shared<S, V>)>>,
     capacity: usize,
-    /// How long a request may be kept waiting for a new value while there is an old one.
+    /// How long a request waits for a new value when a stale one is available.
     patience: Duration,
 }
 
@@ -50,7 +50,7 @@ impl<S: PartialEq + Send + 'static, V: Send + Sync + 'static> Cache<S, V> {
         Ok(self.serve(key, stamp, make, true)?.expect("it was waited for"))
     }
 
-    /// As [`Self::get`], but returns `None` while the first value is being made.
+    /// Works like [`Self::get`], but returns `None` while the first value is being computed.
     pub fn get_if_ready(
         &self,
         key: &str,

@@ -1,5 +1,5 @@
-//! Who may ask. Another user of the machine lacks the token, and another site in the user's browser has the wrong
-//! `Host` or `Origin`.
+//! Access control. The token keeps out other users of the machine, and the `Host` and `Origin` checks keep out other
+//! sites in the user's browser.
 
 use std::sync::Arc;
 
@@ -60,10 +60,10 @@ impl Guard {
     }
 }
 
-/// Refuses a stranger's request, and tells the browser to keep every answer to this site.
+/// Rejects unauthorised requests, and adds security headers to every response.
 pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
     let mut response = match guard.refusal(&request) {
-        // Plain text, since every page has the token in its links.
+        // The refusal is plain text, because every HTML page has the token in its links.
         Some(reason) => (StatusCode::FORBIDDEN, reason.to_string()).into_response(),
         None => next.run(request).await,
     };

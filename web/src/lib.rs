@@ -1,4 +1,4 @@
-//! The local site: a server on the loopback address that answers each request with a job of `app`, shown by `report`.
+//! The local site: a loopback server that answers each request with a job from `app` and a view from `report`.
 
 mod cache;
 mod guard;
@@ -17,7 +17,7 @@ use self::cache::STACK_BYTES;
 use self::guard::Guard;
 use self::site::Site;
 
-/// A site that is listening, and answers once it is run.
+/// A server that has bound its port. It answers requests once [`Self::run`] is called.
 pub struct Server {
     listener: TcpListener,
     guard: Guard,
@@ -25,10 +25,10 @@ pub struct Server {
 }
 
 impl Server {
-    /// Listens on 127.0.0.1. Port 0 stands for any that is free. `host` hears what no page has a place for.
+    /// Listens on 127.0.0.1. Port 0 means any free port. `host` receives the events that no page shows.
     pub fn bind(options: ProjectOptions, host: Arc<dyn Host>, port: u16) -> Result<Self> {
         let project = Project::open(ProjectOptions { confine: true, ..options })?;
-        // A library that cannot be opened is better refused now than on every page.
+        // Fail now if the library cannot be opened, instead of on every page.
         project.library_to_read()?;
         let unbound = |cause: std::io::Error| {
             Error::bad_input(tr!(serve_cannot_listen, port, cause = cause.to_string()), tr!(serve_cannot_listen_help))
@@ -38,7 +38,7 @@ impl Server {
         Ok(Self { site: Site::new(project, host, guard.token()), listener, guard })
     }
 
-    /// Returns the address to open, which holds the token.
+    /// Returns the address to open, including the token.
     pub fn address(&self) -> String {
         self.guard.address()
     }

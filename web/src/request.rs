@@ -1,4 +1,4 @@
-//! What a page was asked, as plain values.
+//! A request to a page, as plain values.
 
 use axum::body::Bytes;
 use axum::http::Uri;

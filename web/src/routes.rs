@@ -18,7 +18,7 @@ use crate::pages::{attempt, history, labels, runs, specs};
 use crate::request::Request;
 use crate::site::Site;
 
-/// In MiB. A browser writes a Chinese character as nine bytes.
+/// The size limit of a form, in MiB. A browser encodes a Chinese character as nine bytes.
 const LARGEST_FORM: usize = 16;
 
 type Page = fn(&Site, &Request) -> Result<Screen>;
@@ -47,7 +47,7 @@ fn showing(methods: MethodFilter, show: Page) -> MethodRouter<Arc<Site>> {
     on(methods, move |State(site), request| respond(site, request, job))
 }
 
-/// A label is sent to the page that it is given on, and the browser is then sent to that page again.
+/// Handles a label that is posted to a page, then redirects the browser back to that page.
 fn labelling() -> MethodRouter<Arc<Site>> {
     let job = |site: &Site, request: &Request| {
         labels::give(site, request)?;
@@ -57,7 +57,7 @@ fn labelling() -> MethodRouter<Arc<Site>> {
     on(MethodFilter::POST, move |State(site), request| respond(site, request, job))
 }
 
-/// Runs a job on a thread of its own, so that a slow page holds up no other.
+/// Runs a job on its own thread, so that a slow page does not block others.
 async fn respond(
     site: Arc<Site>,
     request: extract::Request,

@@ -1,4 +1,4 @@
-//! What all requests share: the project, and what has been worked out about it.
+//! The state that all requests share: the project and the caches.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -22,20 +22,20 @@ pub struct Site {
     project: Arc<Project>,
     host: Arc<dyn Host>,
     pub links: Links,
-    /// A connection that stays open, since only such a one can tell that the library was written to.
+    /// A connection that stays open, because only an open connection can detect writes to the library.
     watcher: Mutex<Option<Library>>,
     pub results: Cache<Stamp, ResultsView>,
     pub histories: Cache<Stamp, History>,
     pub specs: Cache<(SpecRevision, Stamp), SpecDetails>,
-    /// Spec files may change at any moment, so the stamp of these two is the time.
+    /// Spec files may change at any moment, so this cache and the next are stamped with the time.
     pub names: Cache<Instant, SpecCatalogue>,
     pub catalogue: Cache<Instant, Result<SpecCatalogue>>,
 }
 
-/// Stays equal for as long as some runs do, whatever else is written to the library.
+/// Identifies the state of some runs. While they are all finished, writes to other runs do not change it.
 #[derive(PartialEq)]
 pub struct Stamp {
-    /// Each with its count of labels.
+    /// Each run with its number of labels.
     runs: Vec<(Run, u32)>,
     pins: Vec<(String, RunId)>,
     /// Changes with every write, if one of the runs is unfinished.

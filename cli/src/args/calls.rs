@@ -1,4 +1,4 @@
-//! The flags that say which judges to call, and within what limits.
+//! The flags that choose the judges and limit model calls.
 
 use std::num::NonZeroU32;
 

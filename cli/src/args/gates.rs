@@ -1,4 +1,4 @@
-//! The flags that say what a run is held to.
+//! The flags that decide whether a run passes its gates.
 
 use specprobe_app::runs::options::{CompletenessOptions, GateOptions};
 use specprobe_app::settings::CompareSettings;

@@ -37,7 +37,7 @@ impl ReportArgs {
         ReportFiles { html, markdown, junit, csv, traces, trace_text, metrics, force }
     }
 
-    /// Writes the reports of one run by itself.
+    /// Writes the reports of a single run, with no comparison.
     pub fn write_run(&self, library: &Library, run: &Run, trials: &[Trial]) -> Result<()> {
         self.files().write(Report::new(library, Topic::Run, &[Results { run, trials }]))
     }

@@ -1,4 +1,4 @@
-//! Reading the values of flags.
+//! Parsers for the values of flags.
 
 use specprobe_messages::{UiText, tr};
 use specprobe_types::text::Language;
@@ -8,7 +8,7 @@ pub fn share(text: &str) -> Result<f64, UiText> {
     fraction(text).filter(|share| (0.0..=1.0).contains(share)).ok_or_else(|| tr!(expected_share))
 }
 
-/// Reads a share, which may be above 1 as a percentage. A bare `20` is more likely a slip than twenty times as much.
+/// Parses a rise such as `0.1` or `150%`. Only a percentage may exceed 1, since a bare `20` is probably a mistake.
 pub fn rise(text: &str) -> Result<f64, UiText> {
     let most = if text.ends_with('%') { f64::MAX } else { 1.0 };
     fraction(text).filter(|rise| (0.0..=most).contains(rise)).ok_or_else(|| tr!(expected_rise))
@@ -35,7 +35,7 @@ pub fn language(name: &str) -> Result<Language, UiText> {
     Language::named(name).ok_or_else(|| tr!(expected_language))
 }
 
-/// Checks the value of `--lang`. An empty one is no choice, as an empty variable usually is.
+/// Validates the value of `--lang`. An empty value counts as unset, as an empty environment variable usually does.
 pub fn interface_language(name: &str) -> Result<Language, UiText> {
     if name.is_empty() { Ok(Language::of_interface()) } else { language(name) }
 }

@@ -57,9 +57,9 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         }
     }
     while let Some(message) = messages.next()? {
-        // A script that tries again sends the interrupted message a second time.
+        // A script that is rerun sends the interrupted message again, so that message is skipped.
         let is_retry = interrupted.take().is_some_and(|earlier| earlier == message) && !messages.is_typed();
-        // A script's later messages were written for an answer that did not come.
+        // A script stops after an incomplete turn, because its later messages assume an answer.
         if !is_retry && take_turn(&mut chat, Some(&message), context)?.is_incomplete && !messages.is_typed() {
             return Ok(Status::Incomplete);
         }
@@ -73,7 +73,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     Ok(chat.status())
 }
 
-/// With no message, finishes the turn that was interrupted.
+/// Takes one turn. If `message` is `None`, finishes the turn that was interrupted.
 fn take_turn(chat: &mut Chat, message: Option<&str>, context: &Context) -> Result<TurnOutcome> {
     let hear = &mut |step: &ChatStep| {
         if !context.json {

@@ -63,7 +63,7 @@ impl Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    // A name could come to mean a newer run while someone is labelling.
+    // Use the run's id, because its label could come to mean a newer run during the session.
     let run = format!("#{}", context.find_run(&args.run)?.id);
     match (args.opinion(), args.sample) {
         (Some(opinion), _) => give(run, opinion, args, context)?,

@@ -65,7 +65,7 @@ fn summary(&LintOutcome { specs, errors, warnings, criteria, ref diagnostics, la
         Coverage { code, both: 0, .. } => tr!(lint_code_settles_some, code, total),
         Coverage { code, both, .. } => tr!(lint_code_settles_parts, code, total, both),
     };
-    // Where all the specs are Chinese, so are their diagnostics, and the summary goes with them.
+    // If all the specs are Chinese, the summary is in Chinese to match their diagnostics.
     let language = language.pick(Language::of_interface(), Language::Chinese);
     [faults, coverage].map(|line| line.in_language(language)).join("\n")
 }

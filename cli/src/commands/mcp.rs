@@ -9,7 +9,7 @@ use crate::help::help;
 pub struct Args {}
 
 pub fn run(_: Args, context: &Context) -> Result<Status> {
-    // A model reads the answers, and is told the same whatever language the user reads.
+    // A model reads the replies, so they are in English whatever the user's language.
     Language::English.set_for_interface();
     crate::mcp::serve(context.options.clone()).map(|()| Status::Done)
 }

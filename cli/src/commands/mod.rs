@@ -49,7 +49,7 @@ use specprobe_messages::{UiText, tr};
 
 use crate::context::Context;
 
-/// Declares each command once, under the job that it serves. Its module has a `run` and an `Args`.
+/// Declares each command once, under its heading in `--help`. Each command's module has a `run` and an `Args`.
 macro_rules! commands {
     ($($job:ident { $($variant:ident => $module:ident,)* })*) => {
         #[derive(Subcommand)]
@@ -57,7 +57,7 @@ macro_rules! commands {
             $($($variant(Box<$module::Args>),)*)*
         }
 
-        /// Returns the heading of each job, with the names of its commands.
+        /// Returns each heading of `--help` with the names of its commands.
         pub fn jobs() -> Vec<(UiText, &'static [&'static str])> {
             vec![$((tr!($job), &[$(stringify!($module)),*])),*]
         }

@@ -16,7 +16,7 @@ pub struct Args {
     port: Option<u16>,
 }
 
-/// Prints each notice once, however many pages give rise to it. Nobody can be asked for consent.
+/// A host that prints each notice once, however many pages cause it. It cannot ask for consent.
 #[derive(Default)]
 struct SiteHost {
     told: Mutex<HashSet<String>>,

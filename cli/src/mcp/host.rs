@@ -1,4 +1,4 @@
-//! The MCP server as the host of a job. Nobody can be asked, and a bad part of the input fails the whole call.
+//! The MCP server as the host of a job. It cannot ask for consent, and any bad input fails the whole call.
 
 use std::sync::OnceLock;
 

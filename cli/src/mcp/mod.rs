@@ -18,10 +18,10 @@ use tokio::sync::Mutex;
 use self::host::McpHost;
 use self::tools::{CheckArgs, ContextArgs, SearchArgs, SpecArgs, TaskArgs};
 
-/// Jobs get the stack of a main thread, as they do on the command line.
+/// Jobs get as much stack as a main thread, as they do on the command line.
 const STACK_BYTES: usize = 8 << 20;
 
-/// Serves on standard input and output until the client leaves.
+/// Serves on standard input and output until the client disconnects.
 pub fn serve(options: ProjectOptions) -> Result<()> {
     let project = Mutex::new(Arc::new(Project::open(ProjectOptions { confine: true, ..options })?));
     let runtime = tokio::runtime::Builder::new_current_thread().thread_stack_size(STACK_BYTES).enable_time().build();
@@ -91,12 +91,12 @@ impl Server {
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(UiText::verbatim(error)),
         };
-        // Calls that came before the client left are still carried out.
+        // Finish the calls that arrived before the client disconnected.
         drop(project.lock().await);
         served
     }
 
-    /// Runs a tool as a job. A failure is a result, so that the agent reads it and can mend its call.
+    /// Runs a tool as a job. A failure is returned as a result, so that the agent can read it and correct its call.
     async fn call<A: Send + 'static>(&self, tool: fn(&Job, A) -> Result<Value>, args: A) -> CallToolResult {
         let project = self.project.clone().lock_owned().await;
         let running = tokio::task::spawn_blocking(move || {

@@ -1,8 +1,8 @@
-//! Choosing the language of the interface. That comes before clap reads the arguments, since its answers are in it.
+//! Chooses the interface language. This happens before clap parses the arguments, so that its messages are translated.
 
 use specprobe_messages::Language;
 
-/// In order of precedence, as POSIX has it for the locale.
+/// The variables that set the language, in order of precedence. The locale's are in POSIX order.
 const VARIABLES: [&str; 4] = ["SPECPROBE_LANG", "LC_ALL", "LC_MESSAGES", "LANG"];
 
 pub fn chosen() -> Language {

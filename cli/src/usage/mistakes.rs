@@ -1,4 +1,4 @@
-//! What is wrong with the arguments, in the words of the catalogue.
+//! Rewrites clap's argument errors with messages from the catalogue.
 
 use std::error::Error as _;
 use std::num::{IntErrorKind, ParseFloatError, ParseIntError};
@@ -9,7 +9,7 @@ use specprobe_messages::{UiText, plain, tr};
 
 use super::page;
 
-/// Returns all that is to be printed, or `None` if the error is no mistake but a page of help.
+/// Returns the full text to print, or `None` if the "error" is really a help page.
 pub fn explained(error: &clap::Error) -> Option<String> {
     let (styles, gap) = (Styles::default(), tr!(after_label));
     let (red, green) = (styles.get_error(), styles.get_valid());
@@ -52,7 +52,7 @@ fn mistake(error: &clap::Error) -> Option<UiText> {
     })
 }
 
-/// Says why a value was refused. Of a number's range, clap keeps only a sentence such as "0 is not in 1..=64".
+/// Says why a value was rejected. For a number out of range, clap only provides text such as "0 is not in 1..=64".
 fn cause(source: &(dyn std::error::Error + 'static)) -> UiText {
     let said = source.to_string();
     let range = said.split_once(" is not in ").and_then(|(_, range)| range.split_once(".."));

@@ -22,10 +22,10 @@ pub struct Cli {
     pub command: Command,
 }
 
-/// Reads the arguments. If they ask for help or are wrong, it prints the answer and exits.
+/// Parses the arguments. If they are wrong or ask for help, prints the error or the help and exits.
 pub fn parse() -> Cli {
     language::chosen().set_for_interface();
-    // Only the second reading can print, so only it needs the words of the help.
+    // Help text is only needed for printing, so it is loaded for a second parse after the first fails.
     Cli::try_parse().unwrap_or_else(|_| {
         let matches = page::prepared(with_help()).try_get_matches();
         matches.and_then(|matches| Cli::from_arg_matches(&matches)).unwrap_or_else(|error| answer(&error))
@@ -46,7 +46,7 @@ fn answer(error: &clap::Error) -> ! {
     std::process::exit(error.exit_code())
 }
 
-/// Returns the command line with all of its help. clap lists commands under one heading, so this lists them by job.
+/// Returns the command with all its help text. clap lists subcommands under one heading, so this groups them itself.
 pub fn with_help() -> clap::Command {
     help::enable();
     let (command, styles) = (Cli::command(), Styles::default());

@@ -1,21 +1,21 @@
-//! A page of help in another language than clap's, which is English.
+//! Translates and wraps help pages, since clap only writes English.
 
 use console::{measure_text_width, strip_ansi_codes};
 use specprobe_messages::{Language, tr};
 
 use crate::{layout, terminal};
 
-/// In columns.
+/// The maximum width of a help page, in columns.
 pub const WIDEST: usize = 110;
-/// The width of help that goes to a file or a pipe, as clap has it.
+/// The width of help that goes to a file or a pipe. It matches clap's default.
 const WIDTH_WITHOUT_TERMINAL: usize = 100;
 
-/// clap breaks lines only at spaces and takes every character for one column, so it is not left to wrap Chinese.
+/// Turns off clap's wrapping for Chinese, since clap breaks only at spaces and counts each character as one column.
 pub fn prepared(command: clap::Command) -> clap::Command {
     if Language::of_interface() == Language::English { command } else { command.term_width(0) }
 }
 
-/// Puts the reader's words in place of clap's own, and fits the lines to the terminal.
+/// Replaces clap's own English phrases with translations, and wraps the lines to the terminal.
 pub fn translated(page: &str) -> String {
     if Language::of_interface() == Language::English {
         return page.into();
@@ -41,7 +41,7 @@ pub fn translated(page: &str) -> String {
     Vec::from_iter(page.lines().flat_map(|line| fitted(line, room))).join("\n")
 }
 
-/// Wraps a flag's description under itself, or under the flag if that leaves little room. Examples stay whole.
+/// Wraps a flag's description with a hanging indent, or below the flag if there is little room. Examples stay whole.
 fn fitted(line: &str, room: usize) -> Vec<String> {
     let bare = strip_ansi_codes(line);
     if measure_text_width(line) <= room || bare.trim_start().starts_with("specprobe ") || bare.is_ascii() {

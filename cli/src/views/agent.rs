@@ -1,4 +1,4 @@
-//! A coding agent as a person watches it. All of it goes to standard error, and none of it is trusted text.
+//! Shows a coding agent's progress on standard error. Everything that the agent writes is untrusted text.
 
 use console::{Style, style};
 use specprobe_app::coding::{Checkpoint, CheckpointDecision, WorkEvent};
@@ -35,7 +35,7 @@ fn print_step(number: usize, step: &AgentStep, tests: Option<TestOutcome>) {
     tell(format!("{number} {:<10}  {target}{result}", step.tool).trim_end());
 }
 
-/// Shows a checkpoint and asks what is to be done. Leaving the menu puts the decision off.
+/// Shows a checkpoint and asks what to do. Leaving the menu postpones the decision.
 pub fn ask(checkpoint: &Checkpoint) -> CheckpointDecision {
     print_checkpoint(checkpoint);
     let choices = [

@@ -18,7 +18,7 @@ pub struct TurnJson<'a> {
     reply: String,
     complete: bool,
     tasks: Vec<&'a TaskOutcome>,
-    /// The last one, where the model handed in several.
+    /// The last deliverable, if the model submitted several.
     deliverable: Option<DeliverableJson<'a>>,
     input_tokens: Option<u64>,
     output_tokens: Option<u64>,

@@ -1,4 +1,4 @@
-//! Comparisons on the terminal. The verdict comes last, where the eye rests.
+//! Comparisons on the terminal. The verdict is printed last, where it is easiest to see.
 
 use console::{Style, style};
 use specprobe_app::Result;
@@ -126,7 +126,7 @@ fn print_changes(comparison: &Comparison, room: Room) {
     say("");
 }
 
-/// Picks the changes that are worth a row. The flip of a lone output is listed with the flips instead.
+/// Picks the changes that deserve a row. A change in a single output is listed with the flips instead.
 fn notable(changes: &[Change], room: Room) -> Vec<&Change> {
     if room.0 >= changes.len() {
         return changes.iter().collect();

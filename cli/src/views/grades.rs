@@ -7,7 +7,7 @@ use specprobe_report::text::{line, percent};
 
 use crate::terminal::{self, Column, say};
 
-/// With more files than this, their findings give way to a row of totals.
+/// With more files than this, a row of totals is shown instead of each file's findings.
 const FILES_EXPLAINED: usize = 5;
 const FINDINGS_SHOWN: usize = 12;
 

@@ -23,7 +23,7 @@ pub fn print(event: &InterviewEvent) {
     }
 }
 
-/// Asks on standard input. Returns `None` if that has ended.
+/// Asks a question and reads the answer from standard input. Returns `None` at the end of the input.
 pub fn ask(number: usize, question: &InterviewQuestion, language: Language) -> io::Result<Option<String>> {
     if number == 1 {
         let how = language.pick(

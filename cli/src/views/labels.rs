@@ -16,7 +16,7 @@ use specprobe_types::{Message, Sample, Vars};
 
 use crate::terminal::{self, Column, line, place, plain, say, say_wrapped, tell};
 
-/// The next result of a sample. It has no verdict, which would sway whoever labels it.
+/// The next result of a sample. Its verdict is left out so that it cannot bias the label.
 #[derive(Serialize)]
 pub struct DrawJson<'a> {
     labelled: usize,
@@ -42,7 +42,7 @@ pub enum Reply {
     Stop,
 }
 
-/// Writes out all that a person needs to decide a result, and not its verdict.
+/// Describes everything that a person needs to label a result, without revealing its verdict.
 pub fn describe(drawn @ Drawn { result, sample, vars, .. }: &Drawn) -> String {
     let part =
         |heading: UiText, text: &str| format!("{}\n    {}", style(heading).dim(), plain(text).replace('\n', "\n    "));

@@ -1,4 +1,4 @@
-//! Outcomes as the terminal shows them, and the questions that it puts to the user.
+//! How the terminal shows outcomes and asks the user questions.
 
 pub mod agent;
 pub mod breakdown;

@@ -1,4 +1,4 @@
-//! What damaged outputs and changed code showed, on the terminal and as JSON.
+//! The results of `mutate`, on the terminal and as JSON.
 
 use console::style;
 use serde_json::{Value, json};

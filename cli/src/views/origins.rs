@@ -1,4 +1,4 @@
-//! Showing a draft's items apart by who put them there, so that an invented requirement stands out.
+//! Shows a draft's items grouped by origin, so that a requirement that a model invented stands out.
 
 use console::style;
 use specprobe_app::writing::{DraftItem, OriginKind};

@@ -1,4 +1,4 @@
-//! What `run`, `rescore` and `merge` came to.
+//! Shows the outcome of `run`, `rescore` and `merge`.
 
 use std::collections::BTreeSet;
 
@@ -24,15 +24,15 @@ use crate::context::Context;
 use crate::terminal::{self, say};
 use crate::terminal::{line, plain};
 
-/// The outputs of cases that the user named are shown whole, if they are no more than this.
+/// Outputs of cases that the user selected are shown in full if there are at most this many.
 const SHOWN_IN_FULL: usize = 10;
 
-/// What `--json` says of one run. `T` is what it came to, or would.
+/// The `--json` line for one run. `T` is its results, or its estimate in a dry run.
 #[derive(Serialize)]
 struct Line<'a, T> {
     #[serde(flatten)]
     run: T,
-    /// What tells it from the command's other runs, if there are any.
+    /// The fields that distinguish this run from the command's other runs, if there are any.
     #[serde(flatten)]
     among: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,7 +42,7 @@ struct Line<'a, T> {
 /// Prints the outcome and writes its reports.
 pub fn show(outcome: RunOutcome, reports: &ReportFiles, context: &Context) -> Result<Status> {
     match outcome {
-        // The process ends next, which is quicker than freeing every result.
+        // The process is about to exit, so leaking the results is quicker than freeing them.
         RunOutcome::Gated(runs) => return show_gated(Box::leak(runs), reports, context),
         RunOutcome::DryRun(runs) if context.json => terminal::json_lines(runs.iter().map(|run| Line {
             run,
@@ -101,7 +101,7 @@ fn show_gated(gated: &GatedRuns, reports: &ReportFiles, context: &Context) -> Re
     Ok(gated.status())
 }
 
-/// Prints a run by itself. One that halted before its first output has nothing to show.
+/// Prints a single run. Prints nothing for a run that halted before its first output.
 pub fn print_results(library: &Library, results: &RunResults, is_halted: bool) -> Result<()> {
     let RunResults { run, trials } = results;
     if !is_halted || trials.iter().any(|trial| trial.activity.missing.is_none()) {
@@ -125,7 +125,7 @@ pub fn warn_of_several_models(trials: &[Trial]) {
     }
 }
 
-/// Lists the calls, tokens and cost that went into one purpose, if there were any calls.
+/// Summarises the calls, tokens and cost for one purpose. Returns `None` if there were no calls.
 fn usage(trials: &[Trial], purpose: Purpose) -> Option<String> {
     let calls = || trials.iter().flat_map(|trial| calls_for(trial, purpose));
     calls().next()?;

@@ -20,7 +20,7 @@ use crate::terminal::say;
 /// The width of the longest name of a kind of probe.
 const KIND_WIDTH: usize = 8;
 
-/// Puts criteria and their probes into words. It holds the names of the kinds, since a listing repeats them very often.
+/// Formats criteria and their probes. It caches the names of the probe kinds, which a listing repeats very often.
 pub struct ProbePrinter {
     check: String,
     question: String,

@@ -17,7 +17,7 @@ use crate::terminal::{self, Column, line, mark, percent, plain, say, say_wrapped
 
 const CRITERIA_SHOWN: usize = 40;
 const FAILURES_SHOWN: usize = 10;
-/// Of one message or passage, in bytes.
+/// The most bytes that are shown of one message or passage.
 const LONGEST_ENTRY: usize = 4000;
 
 /// Prints every criterion of one output, with its evidence.
@@ -105,7 +105,7 @@ pub fn print_run(library: &Library, results @ Results { run, trials }: Results) 
         say(style(tr!(run_more_criteria, count = hidden)).dim());
     }
 
-    // A must first; then one failure of each criterion before a second of any.
+    // List must criteria first, then one failure per criterion before any second failure.
     failures.sort_by_key(|(nth, _, outcome, _)| (!outcome.criterion.must, *nth));
     say("");
     print_breakdowns(&[results], &[], Room::new(false));
@@ -143,7 +143,7 @@ pub fn print_evidence(answer: &Answer, reading: Option<&str>, width: usize) {
     lines.for_each(print_detail);
 }
 
-/// Prints how the output with this name came about, if it had turns, tool calls or context.
+/// Prints an outline of the named output's turns, tool calls and context, if it has any.
 pub fn print_outline(library: &Library, trials: &[Trial], name: (&str, &str, u32)) -> Result<()> {
     outline_of(library, trials, name)?.into_iter().for_each(print_detail);
     Ok(())

@@ -20,7 +20,7 @@ pub fn tool(OfferedTool { name, description, result, .. }: &OfferedTool) -> Stri
     result.as_ref().map_or(about.clone(), |result| format!("{about} → {result}"))
 }
 
-/// Lists the messages in their order, and then all else that goes with them.
+/// Lists the messages in order, followed by the attachments, tools and reply schema.
 pub fn whole(opening: &[Message], Extras { later_turns, tools, reply_schema, attachments }: &Extras) -> String {
     let turns = later_turns.iter().map(|turn| format!("[assistant] …\n[user] {turn}"));
     let files = attachments.iter().map(|file| tr!(script_attachment, name = &file.name, kind = &file.media_type));

@@ -1,4 +1,4 @@
-//! Other people's text, made safe and short enough to put in a message.
+//! Makes untrusted text safe and short enough to put in a message.
 
 /// Returns text that cannot move the cursor, change colours or reverse the line.
 pub fn plain(text: &str) -> String {

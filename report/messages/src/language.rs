@@ -1,4 +1,4 @@
-//! The two languages, and the one that the user reads.
+//! The two supported languages, and the current language of the interface.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -17,7 +17,7 @@ pub enum Language {
 }
 
 impl Language {
-    /// Chinese technical writing is full of English names, so one character outweighs several letters.
+    /// Detects a text's language. Chinese technical writing has many English names, so Han characters count more.
     pub fn of(text: &str) -> Self {
         let han = text.chars().filter(|&c| is_han(c)).count();
         let letters = text.bytes().filter(u8::is_ascii_alphabetic).count();
@@ -38,12 +38,12 @@ impl Language {
         if READS_CHINESE.load(Ordering::Relaxed) { Self::Chinese } else { Self::English }
     }
 
-    /// Makes this the language of the interface. A front end does so once, before it says anything.
+    /// Makes this the language of the interface. A front end calls this once, before any output.
     pub fn set_for_interface(self) {
         READS_CHINESE.store(self == Self::Chinese, Ordering::Relaxed);
     }
 
-    /// Returns its tag, as for the `lang` of a page.
+    /// Returns the language tag, as used in a page's `lang` attribute.
     pub fn tag(self) -> &'static str {
         self.pick("en", "zh-CN")
     }

@@ -1,4 +1,4 @@
-//! A message with its values, and how it is put into words.
+//! A message with its values, and how it is rendered.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -23,7 +23,7 @@ pub enum Arg {
     Text(String),
     Number(f64),
     Message(UiText),
-    /// Some values, and what stands between them.
+    /// A list of values and their separator.
     List(Vec<Arg>, UiText),
 }
 
@@ -56,12 +56,12 @@ impl UiText {
         Self { part, id, args: args.into() }
     }
 
-    /// Puts the message into words for a model or a program, which is told the same whatever language the user reads.
+    /// Renders the message in English, for a model or a program, whatever the language of the interface.
     pub fn in_english(&self) -> String {
         self.in_language(Language::English)
     }
 
-    /// Puts the message into words whatever language the user reads, as for evidence, which is in its spec's.
+    /// Renders the message in the given language. Evidence, for example, is written in its spec's language.
     pub fn in_language(&self, language: Language) -> String {
         let bundle = self.part.bundle(language);
         let Some(pattern) = bundle.get_message(self.id).and_then(|message| message.value()) else {
@@ -94,7 +94,7 @@ impl PartialEq for UiText {
 
 impl std::error::Error for UiText {}
 
-/// JSON is for programs, so there a message is always in English. For a person to read, make a `String` of it.
+/// Serialises the message in English, since JSON is for programs. Convert it to a `String` for a person to read.
 impl serde::Serialize for UiText {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.in_english())

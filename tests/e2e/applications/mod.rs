@@ -12,7 +12,7 @@ use specprobe_tests::{Finished, Project};
 
 use crate::project;
 
-/// Fails every output, and gives what it was told of the case as its reason.
+/// A grader that fails every output, and returns its arguments as the reason.
 const TELLING: &str =
     "import json\ndef tell(output, case): return {'pass': False, 'reason': json.dumps([output, case])}";
 

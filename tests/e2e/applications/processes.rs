@@ -8,7 +8,7 @@ use specprobe_tests::Project;
 
 use super::{graded_by, suite};
 
-/// Starts a grandchild, and a child in a session of its own. It notes their ids and its own, and then takes its time.
+/// A program that starts a grandchild, and a child in a new session. It records their ids and its own, then sleeps.
 const FAMILY: &str = "import os, subprocess, sys, time
 def answer(*given):
     quiet = {'stdout': subprocess.DEVNULL, 'stderr': subprocess.DEVNULL}

@@ -9,7 +9,7 @@ const WORDS: [&str; 10] = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"];
 const BASE: &str = "run s.yaml --model exec:cat --label base --trust";
 const NEW: &str = "run s.yaml --model exec:cat --label new --trust --against base";
 
-/// Every output passes while the file that `grade.py` reads its limit from says 5.
+/// Makes a project whose grader reads its limit from `file`. Every output passes while that limit is 5.
 fn graded(grader: &str, import: &str, file: &str) -> Project {
     let project = suite(&WORDS, graded_by(grader));
     let grade = format!("import sys\ndef short(output):\n    {import}\n    return len(output) < LIMIT\n");

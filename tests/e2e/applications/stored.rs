@@ -1,4 +1,4 @@
-//! What an application recorded outlasts its run.
+//! What an application recorded is still available after its run.
 
 use serde_json::json;
 

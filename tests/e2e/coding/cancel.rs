@@ -1,4 +1,4 @@
-//! Cancelling `work`. The terminal leaves Ctrl-C to the system, so these tests are a front end of their own.
+//! Cancelling `work`. The terminal leaves Ctrl-C to the system, so these tests act as their own front end.
 
 use std::fs::File;
 use std::sync::Arc;
@@ -15,7 +15,8 @@ use specprobe_types::Cancel;
 
 use super::{doubling, wait_until, work, write, write_and_test};
 
-/// Passes once `calc.py` is good. While `stall` has text, it then holds a lock on that file and never ends.
+/// Returns a test command that passes once `calc.py` is correct. If `stall` has text, the command then locks that file
+/// and never exits.
 fn test_line(project: &Project) -> String {
     format!("grep good calc.py && if test -s {0}; then flock {0} sleep 600; fi", project.path("stall").display())
 }

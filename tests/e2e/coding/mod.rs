@@ -32,7 +32,7 @@ class Doubling(unittest.TestCase):
         self.assertEqual(double(5), 10)
 ";
 
-/// `repo` has one test that passes and one that fails.
+/// Makes a project whose `repo` has one passing test and one failing test.
 fn doubling() -> Project {
     let project = crate::project();
     project
@@ -64,14 +64,14 @@ pub fn write_and_test(path: &str, content: &str) -> Response {
     write(path, content).and_tool_call("run_tests", json!({}))
 }
 
-/// What the tools had returned by the model's last request.
+/// Returns the tool results in the model's last request.
 fn observations(server: &FakeServer) -> Vec<String> {
     let last = server.requests().pop().unwrap();
     let results = last.body["messages"].as_array().unwrap().iter().filter(|message| message["role"] == "tool");
     results.map(|message| message["content"].as_str().unwrap().into()).collect()
 }
 
-/// Every file and link below `folder`, to show that nothing changed.
+/// Returns every file and link below `folder`, to show that nothing changed.
 fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let of = |path: PathBuf| match path.read_link() {

@@ -59,7 +59,7 @@ fn a_feature_goes_through_behave_to_a_green_patch() {
     let own_marking = "openai:both wrote both the code and its tests";
     run("work repo/features/fees.feature --model openai:both").exits(0).prints("3 tests passed").complains(own_marking);
 
-    // No scenario parks for 16 minutes, so the limit of the free stop can move.
+    // No scenario parks for 16 minutes, so changing the limit for free parking goes unnoticed.
     let mutate = "mutate repo/features/fees.feature --json --min-caught 100%";
     let mutation = run(mutate).exits(1).complains(own_marking).json();
     assert!(mutation["caught"].as_f64().unwrap() > 0.5);

@@ -29,14 +29,14 @@ fn with_spec(spec: &str, server: &FakeServer) -> Project {
     project
 }
 
-/// The messages of a request to Chat Completions, each as `role: text`.
+/// Returns the messages of a Chat Completions request, each as `role: text`.
 fn said(request: &Received) -> Vec<String> {
     let line =
         |message: &Value| format!("{}: {}", message["role"].as_str().unwrap(), message["content"].as_str().unwrap());
     request.body["messages"].as_array().unwrap().iter().map(line).collect()
 }
 
-/// The samples that the library has, in the order of their trials.
+/// Returns the library's samples, in the order of their trials.
 fn samples(project: &Project) -> Vec<Value> {
     project.run("export -o runs.jsonl").exits(0);
     let rows = project.read("runs.jsonl");

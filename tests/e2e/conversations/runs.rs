@@ -1,4 +1,4 @@
-//! Conversations under what every run can do: resume, rescore, compare, shard and export.
+//! Resuming, rescoring, comparing, sharding and exporting runs of conversations.
 
 use std::process::Stdio;
 use std::time::Duration;

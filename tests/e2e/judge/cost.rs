@@ -1,4 +1,4 @@
-//! What a judge's request weighs, what a dry run foresees of it, and that it changes only with its version.
+//! The size of a judge's request, the dry run's estimate of it, and that it changes only with the prompt's version.
 
 use serde_json::json;
 use specprobe_running::judge::PROMPT_VERSION;

@@ -1,4 +1,4 @@
-//! A judge's right answer stands, and the judge is told what code knows.
+//! A judge's correct answer is accepted, and the judge is told what code has already established.
 
 use serde_json::json;
 use specprobe_tests::{FakeServer, Response};

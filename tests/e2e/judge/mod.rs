@@ -1,4 +1,4 @@
-//! The judge: what counts as a verdict, and all that does not.
+//! Which replies from a judge count as a verdict, and which do not.
 
 mod cost;
 mod fairness;
@@ -15,7 +15,7 @@ const OUTPUT: &str = "We are **sorry** about the delay. Your parcel ships on Fri
 const SORRY: Opinion = ("yes", Some("sorry about the delay"));
 const RUN: &str = "run reply.yaml --outputs out.jsonl --label a --json --judge openai:j";
 
-/// One criterion for each of `questions`, which may be a list of several.
+/// Makes a project with one criterion per item of `questions`. An item may be a list of questions.
 fn asking(server: &FakeServer, questions: &[Value]) -> Project {
     let project = project().served_by(server);
     let criteria: Vec<_> = (0..questions.len()).map(|n| format!("Criterion {n}")).collect();
@@ -34,7 +34,7 @@ fn asking(server: &FakeServer, questions: &[Value]) -> Project {
     project
 }
 
-/// A spec with these criteria, as the grammar reads them, and one saved output.
+/// Makes a project with these criteria, read by the grammar, and one saved output.
 fn requiring(server: &FakeServer, criteria: &[&str], row: Value) -> Project {
     let project = project().served_by(server);
     let spec = json!({"goal": "Calm a customer", "prompt": "My order is late!", "acceptance": criteria});
@@ -55,7 +55,7 @@ fn apology() -> Value {
     json!({"ask": "Does it apologise?", "expect": "yes"})
 }
 
-/// The answer of a judge who replies so to the question whether it apologises, and the number of calls.
+/// Asks a judge with this reply whether the output apologises. Returns the answer and the number of calls.
 fn outcome(reply: impl Fn(&Received) -> Response + Send + Sync + 'static) -> (Value, usize) {
     let server = FakeServer::start(reply);
     let finished = asking(&server, &[apology()]).run(RUN);

@@ -7,7 +7,7 @@ use super::{OUTPUT, RUN, SORRY, asking, stating};
 
 const CALLS: &str = r#"[{"name": "lookup_order", "arguments": {"id": 7}}]"#;
 
-/// One question about an output that has every part.
+/// Makes a project with one question about an output that has every part.
 fn recorded(server: &FakeServer, ask: &str) -> Project {
     let project = asking(server, &[json!({"ask": ask, "expect": "yes"})]);
     let case = json!({"id": "a", "Ground Truth": "It leaves on Friday", "city": "Porto"});

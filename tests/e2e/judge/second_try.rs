@@ -58,7 +58,7 @@ fn a_finished_run_stays_finished_if_resuming_it_is_stopped() {
     assert!(project.run("runs --json").json()["finished"].is_string());
 }
 
-/// Slips on one reply in a hundred: it mistypes a quote, invents one or leaves an answer out, each as often.
+/// A judge that errs in one reply in a hundred. It is equally likely to mistype a quote, invent one or omit an answer.
 struct Slipper(Mutex<fastrand::Rng>);
 
 impl Model for Slipper {

@@ -1,4 +1,4 @@
-//! People's labels: what one overrides, how it travels, and the random sample.
+//! People's labels: what they override, how they are exported and imported, and the random sample.
 
 mod keeping;
 mod overriding;

@@ -64,7 +64,7 @@ fn nobody_can_choose_what_is_in_the_sample() {
     assert!(project.run("label night --json").json()["sample"].is_null());
     assert_eq!(next(&project), first);
 
-    // Neither passing over a result nor withdrawing its label takes it out.
+    // A result stays in the sample when it is skipped or its label is withdrawn.
     label_next(&project);
     project.run("label night --next --unsure").exits(0);
     project.run(&format!("label night --case {case} --criterion wit --withdraw")).exits(0);

@@ -27,12 +27,12 @@ fn run(project: &Project, flags: &str) -> Finished {
     project.run(&format!("run s.yaml --outputs log.jsonl --label a --json {flags}"))
 }
 
-/// One field of each result.
+/// Returns one field of each result.
 fn each(run: &Finished, field: &str) -> Value {
     run.json()["results"].as_array().unwrap().iter().map(|result| result[field].clone()).collect()
 }
 
-/// The samples that the run `a` stored.
+/// Returns the samples that the run `a` stored.
 fn samples(project: &Project) -> Vec<Value> {
     project.run("export a --output a.jsonl --force").exits(0);
     let lines = project.read("a.jsonl");

@@ -1,4 +1,4 @@
-//! What could not be compared is never no change, and failing to answer is a result.
+//! Results that could not be compared never count as unchanged, and failing to answer counts as a result.
 
 use specprobe_tests::{FakeServer, Response};
 
@@ -21,7 +21,8 @@ fn stopped(reason: &str, output: &str) -> Value {
     json!({"output": output, "finish_reason": reason})
 }
 
-/// A judge that says yes, unless the output is `rude` or the judge is `harsh`. No condition holds of a `calm` output.
+/// Starts a judge that says yes, unless the output is `rude` or the judge is `harsh`. No condition applies to a `calm`
+/// output.
 fn judge() -> FakeServer {
     FakeServer::start(|request| {
         let (is_bad, is_calm) =

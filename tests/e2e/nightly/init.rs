@@ -2,7 +2,7 @@ use super::*;
 
 const JOB: &str = "--model openai:m --install-from file:///tools/specprobe --specs suite.yaml";
 
-/// The names of the settings in a JSON Schema.
+/// Returns the names of the settings in a JSON Schema.
 fn properties(schema: &Value) -> Vec<String> {
     let Some(fields) = schema.as_object() else { return Vec::new() };
     let own = fields.get("properties").and_then(Value::as_object).into_iter().flat_map(|own| own.keys().cloned());

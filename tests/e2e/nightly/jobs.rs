@@ -10,10 +10,10 @@ use specprobe_tests::{FakeServer, Response};
 use super::*;
 
 const CASES: usize = 30;
-/// In place of a number of failing cases: the server is down.
+/// A special number of failing cases, which means that the server is down.
 const DOWN: usize = usize::MAX;
 
-/// Stands in for the services' clients. What is handed from night to night is in the folder `$KEPT`.
+/// Fakes the CI services' clients. The folder `$KEPT` holds what is passed from one night to the next.
 const CLIENTS: &str = r#"
 gh() {
   if [ "$1" = run ]; then cp "$KEPT/series.jsonl" .; elif [ -f "$KEPT/series.jsonl" ]; then echo 7; fi
@@ -84,7 +84,7 @@ fn two_weeks_of_nights_add_up() {
         let (first, checkout) = service.night(0, None);
         first.exits(3).prints("this run is now the baseline");
         let baseline = checkout.read("reports/baseline.jsonl");
-        // A small drop sets in, one night is lost, the drop is mended, and a large one comes and goes.
+        // A small drop begins, one night is lost, the drop is fixed, and a large drop lasts one night.
         let nights = [4, 4, DOWN, 4, 4, 4, 4, 4, 4, 0, 0, 0, 20, 0];
         let mut codes = Vec::new();
         for (number, failing) in nights.into_iter().enumerate() {

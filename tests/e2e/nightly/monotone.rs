@@ -1,4 +1,4 @@
-//! A run that is made worse never gets through a gate that stopped it.
+//! If a gate stops a run, it also stops every worse version of that run.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ fn rubric(random: &mut Rng) -> Rubric {
     Rubric { criteria: (0..3).map(criterion).collect(), ..Rubric::default() }
 }
 
-/// Makes a run in which failures, skips, unscored results and each way of not answering have a chance of their own.
+/// Makes random trials with failures, skips, unscored results and each way of not answering, each at its own rate.
 fn trials(random: &mut Rng, rubric: &Rubric, cases: usize) -> Vec<Trial> {
     let mut rubric = rubric.clone();
     rubric.criteria.truncate(if random.u8(..10) == 0 { 2 } else { 3 });

@@ -185,7 +185,7 @@ fn ids_come_from_meaning_and_survive_a_probes_file() {
         let rubric: Value = serde_json::from_str(exported.lines().nth(2).unwrap()).unwrap();
         [0, 1].map(|criterion| rubric["rubric"]["criteria"][criterion]["probes"][0]["id"].clone())
     };
-    // A change here makes every baseline be scored again.
+    // If these ids change, every user's baseline has to be scored again.
     let pinned = ["d70579c34f85b00d", "b9b8e81c2b4d89fb"];
     assert_eq!(ids(), pinned);
     project.run("probes s.yaml --write").exits(0);

@@ -1,4 +1,4 @@
-//! Nothing from an earlier night stands in for tonight's: not a run, a shard or a judge.
+//! A run, a shard or a judge from an earlier night is never used in place of tonight's.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -102,7 +102,7 @@ fn merged_shards_are_one_night() {
 
 #[test]
 fn an_upgrade_neither_raises_an_alarm_nor_clears_one() {
-    // Older checks are taken to have failed what today's pass, and the other way round.
+    // The older version's verdicts are the opposite of the current version's, in both directions.
     for (lacking, text, then, code) in [(0, "", "fail", 0), (4, "", "pass", 1), (4, "--no-text", "pass", 1)] {
         let old = pinned();
         (0..if code == 0 { 6 } else { 7 }).for_each(|_| drop(night(&old, lacking)));

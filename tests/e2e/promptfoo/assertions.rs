@@ -5,7 +5,7 @@ use specprobe_tests::{FakeServer, Response};
 
 use super::{RUN, configured, evidence, has_node, verdicts};
 
-/// Puts assertions to one output, and checks the verdict that stands before each.
+/// Runs assertions on one output, and checks each against the verdict that is paired with it.
 #[track_caller]
 fn gives(output: &str, expected: &[(char, &str)]) -> Value {
     let assertions: String = expected.iter().map(|(_, assertion)| format!("  - {{{assertion}}}\n")).collect();

@@ -1,4 +1,4 @@
-//! Against promptfoo itself, on one fake server. See `docs/promptfoo.md`.
+//! Compares specprobe with promptfoo itself, on one fake server. See `docs/promptfoo.md`.
 
 use std::collections::BTreeSet;
 
@@ -36,7 +36,8 @@ fn every_verdict_and_every_request_is_promptfoos() {
         let theirs: Value = serde_json::from_str(&project.read("theirs.json")).unwrap();
         let runs = ours.json_lines();
         for row in theirs["results"]["results"].as_array().unwrap() {
-            // promptfoo has each provider take both prompts, and specprobe has each prompt go to both providers.
+            // promptfoo orders its columns by provider and then by prompt; specprobe orders its runs the other way
+            // round.
             let [column, position] = ["promptIdx", "testIdx"].map(|key| row[key].as_u64().unwrap() as usize);
             let mut cases = results(&runs[[0, 2, 1, 3][column]]).chunk_by(|a, b| a["case"] == b["case"]);
             let (own, parts) = (cases.nth(position).unwrap(), &row["gradingResult"]["componentResults"]);

@@ -24,7 +24,7 @@ fn configured(config: impl AsRef<[u8]>) -> Project {
     project
 }
 
-/// Starts a server that answers with the model's name and what it was last told.
+/// Starts a server that answers with the model's name and the last message.
 fn parrot() -> FakeServer {
     FakeServer::start(|request| Response::text(format!("{}: {}", request.model(), request.prompt())))
 }

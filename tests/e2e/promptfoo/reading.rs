@@ -16,7 +16,7 @@ tests:
     assert: [{type: icontains, value: '{{order}}'}, {type: llm-rubric, value: Is polite}]
 ";
 
-/// Returns what a model is last told for each test.
+/// Returns the last message that the model gets for each test.
 fn prompts(project: Project) -> Vec<String> {
     let server = parrot();
     project.served_by(&server).run(&format!("{RUN} --model openai:m --concurrency 1"));

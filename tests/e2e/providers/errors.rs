@@ -6,7 +6,7 @@ use specprobe_tests::{FakeServer, Response};
 use super::{RUN, served};
 use crate::models::{error, totals};
 
-/// Runs two cases, of which the first meets `fault` once. Returns the exit code, the passes and the output.
+/// Runs two cases, of which the first gets `fault` once. Returns the exit code, the number of passes and the output.
 fn meet(model: &str, fault: Response) -> (i32, u64, String) {
     let server = FakeServer::scripted([fault, Response::text("hello")]);
     let project = served(2, &server);

@@ -1,4 +1,4 @@
-//! Servers that take only so much at once. The pace under a quota is tested on a simulated clock, beside its code.
+//! Servers that limit concurrent calls. Pacing under a quota is tested with a simulated clock, next to its code.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;

@@ -1,4 +1,4 @@
-//! Streamed replies: whole ones are scored, and no part of one ever is.
+//! Complete streamed replies are scored, and partial ones never are.
 
 use serde_json::{Value, json};
 use specprobe_tests::{FAKE_KEY, FakeServer, Response};

@@ -1,4 +1,4 @@
-//! The tokens that servers count: what they cost, and what they show of a request that was cut.
+//! The token counts that servers report: their cost, and how they reveal a truncated request.
 
 use serde_json::{Value, json};
 use specprobe_tests::{FakeServer, Response};
@@ -6,7 +6,7 @@ use specprobe_tests::{FakeServer, Response};
 use super::{RUN, served};
 use crate::models::totals;
 
-/// Says hello in every format at once.
+/// Returns a "hello" reply that is valid in every wire format.
 fn hello(usage: Value) -> Response {
     let reply = json!({
         "choices": [{"message": {"content": "hello"}, "finish_reason": "stop"}],

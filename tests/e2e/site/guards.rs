@@ -1,4 +1,4 @@
-//! Who is answered, and what can be read.
+//! Which requests the site accepts, and which files it can read.
 
 use std::os::unix::fs::symlink;
 

@@ -1,4 +1,4 @@
-//! Takes out of a transcript whatever differs between runs and machines.
+//! Removes from a transcript whatever differs between runs and machines.
 
 use std::sync::LazyLock;
 
@@ -6,7 +6,7 @@ use regex::Regex;
 
 /// Patterns and their replacements, applied in order. JSON stays valid under them.
 const FILTERS: &[(&str, &str)] = &[
-    // Places.
+    // Paths and addresses.
     (r#"/[^ \n"'`]*/\.tmp[0-9A-Za-z]{6}"#, "[scratch]"),
     (r"127\.0\.0\.1:[0-9]+", "[server]"),
     // Times. The short form keeps its width, so tables stay aligned.
@@ -20,7 +20,7 @@ const FILTERS: &[(&str, &str)] = &[
     (r"(?m)(_seconds(_sum)?\{.*\}) .+$", "$1 [seconds]"),
     (r#"(?m)(_bucket\{.*le="[0-9.]+"\}) .+$"#, "$1 [count]"),
     (r"(?s)(latency in seconds</figcaption>).*?</figure>", "$1…</figure>"),
-    // What follows from the time or from the order of calls.
+    // Values that depend on the time or on the order of calls.
     (r#"((traceId|[sS]panId)":)"[0-9a-f]+""#, r#"$1"[id]""#),
     (r"reply-[0-9]+", "[reply]"),
     // What a job builds depends on where the binary was built.

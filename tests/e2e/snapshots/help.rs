@@ -1,4 +1,4 @@
-//! What needs no project: help, schemas and `init`.
+//! The commands that need no project: help, schemas and `init`.
 
 use super::transcript::Transcript;
 

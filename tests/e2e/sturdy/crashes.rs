@@ -11,7 +11,7 @@ use crate::project;
 
 const KILLS: usize = 100;
 
-/// Follows the length of the command's life as it changes, so that the kills fall all through it.
+/// Tracks how long the command takes, so that kills are spread over its whole duration.
 struct Killer {
     life: Duration,
     random: fastrand::Rng,
@@ -24,7 +24,7 @@ impl Killer {
         Self { life: start.elapsed(), random: fastrand::Rng::with_seed(9) }
     }
 
-    /// Whether the command had already succeeded.
+    /// Runs the command and kills it at a random point. Returns whether it had already succeeded.
     fn interrupt(&mut self, project: &Project, line: &str) -> bool {
         let args: Vec<_> = line.split_whitespace().collect();
         let mut child = project.command(&args).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
@@ -118,7 +118,7 @@ fn task() {
     }
 }
 
-/// Into a new library each time, so that its creation, which is its first migration, is killed too.
+/// Each import goes into a new library, so that creating the library (its first migration) is also interrupted.
 #[test]
 fn import_and_migration() {
     let project = suite(100);

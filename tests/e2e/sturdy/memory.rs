@@ -1,4 +1,4 @@
-//! Samples are streamed through the library, so memory does not follow the size of the outputs.
+//! Samples are streamed through the library, so memory use does not grow with the size of the outputs.
 
 use super::{CASES, suite};
 

@@ -1,4 +1,4 @@
-//! Nothing is lost to a crash, a full disk or an upgrade, and nothing past a limit is let in.
+//! Nothing is lost to a crash, a full disk or an upgrade, and input over a limit is rejected.
 
 mod crashes;
 #[cfg(target_os = "linux")]
@@ -16,7 +16,7 @@ use crate::project;
 
 const CASES: usize = 40;
 
-/// `suite.yaml`, and `outputs.jsonl` with a passing output of `size` bytes for each of its cases.
+/// Makes a project with `suite.yaml`, and `outputs.jsonl` with a passing output of `size` bytes per case.
 fn suite(size: usize) -> Project {
     let project = project();
     let cases: Vec<_> = (0..CASES).map(|n| json!({"id": format!("c{n}"), "prompt": format!("Case {n}")})).collect();
@@ -36,7 +36,7 @@ fn assert_intact(project: &Project, library: &str) {
     assert!(!db.prepare("PRAGMA foreign_key_check").unwrap().exists([]).unwrap());
 }
 
-/// The labels of the library's runs, each of which must be complete.
+/// Returns the labels of the library's runs, and asserts that each run is complete.
 #[track_caller]
 fn whole_runs(project: &Project, library: &str) -> Vec<String> {
     let runs = project.run(&format!("runs --json --library {library}")).exits(0).json_lines();

@@ -63,7 +63,7 @@ fn a_newer_library_is_refused_and_left_untouched() {
     assert_eq!(std::fs::read(&file).unwrap(), before);
 }
 
-/// The ways in which `tests/fixtures/FORMAT/judged` holds the same six runs.
+/// Returns a project for each form in which `tests/fixtures/FORMAT/judged` stores the same six runs.
 fn judged(format: &str) -> [Project; 2] {
     let folder = format!("tests/fixtures/{format}/judged");
     let [opened, imported] = [project(), project()];

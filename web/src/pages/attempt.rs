@@ -1,4 +1,4 @@
-//! Trying a criterion: one that is typed, or that of a stored result on its own output.
+//! The page for trying a criterion, either typed in or taken from a stored result with its output.
 
 use std::num::NonZeroU32;
 

@@ -12,7 +12,7 @@ use specprobe_report::text::line;
 use crate::request::Request;
 use crate::site::Site;
 
-/// How many labels there are to choose among.
+/// The maximum number of run labels that are offered as tabs.
 const TABS: usize = 12;
 
 #[derive(Deserialize)]

@@ -14,7 +14,7 @@ use specprobe_types::record::{ResultId, RunId};
 use crate::request::Request;
 use crate::site::Site;
 
-/// How many labelled runs there are to choose among.
+/// The maximum number of labelled runs that are offered as tabs.
 const TABS: usize = 12;
 
 #[derive(Deserialize)]
@@ -52,7 +52,7 @@ pub fn give(site: &Site, request: &Request) -> Result<()> {
     Ok(())
 }
 
-/// Without a run it shows the newest that has labels, or else the newest whole one.
+/// Lists a run's labels. The default is the newest run that has labels, or else the newest complete run.
 pub fn list(site: &Site, request: &Request) -> Result<Screen> {
     let (job, ListQuery { run, page }) = (site.job(), request.query()?);
     let library = job.library_to_read()?;

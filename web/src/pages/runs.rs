@@ -13,7 +13,7 @@ use specprobe_types::record::{Run, RunId};
 use crate::request::{Request, malformed};
 use crate::site::Site;
 
-/// Each is held in memory while they are compared.
+/// The maximum number of runs in one comparison, since all of them are held in memory.
 const MOST_COMPARED: usize = 12;
 
 pub fn list(site: &Site, request: &Request) -> Result<Screen> {
@@ -42,7 +42,7 @@ pub fn results(site: &Site, request: &Request) -> Result<Screen> {
         all.iter().map(|listed| &listed.run).find(|run| run.id == id).ok_or_else(missing)
     };
     let shown = ids.iter().map(find).collect::<Result<Vec<_>>>()?;
-    // A comparison may take a later scoring of a run in place of the run itself.
+    // A comparison may use a rescored copy of a run instead of the run itself.
     let is_rescoring = |other: &&Run| {
         other.finished.is_some() && shown.iter().any(|run| other.provenance.rescores == Some(run.started))
     };
@@ -66,7 +66,7 @@ fn view(job: &Job, ids: &[RunId], links: &Links) -> Result<ResultsView> {
     Ok(ResultsView::of(report, None, links)?.with_notices(outcome.notices))
 }
 
-/// Lists the ways on from a page. They are about its last run.
+/// Lists the links to related pages for the last of the runs shown.
 fn actions(shown: &[&Run], all: &[ListedRun], links: &Links) -> Vec<Action> {
     let run = shown[shown.len() - 1];
     let mut actions = if shown.len() == 1 { runs::comparisons(run, all, links) } else { Vec::new() };

@@ -23,12 +23,12 @@ struct SearchQuery {
 #[derive(Deserialize)]
 struct SpecQuery {
     id: String,
-    /// Of a new spec that starts from this one.
+    /// The goal of a new spec that uses this one as its template.
     #[serde(default)]
     goal: String,
 }
 
-/// The index may take minutes to build, so specs are found by name until it is there.
+/// Searches the specs. The index may take minutes to build, so they are matched by name until it is ready.
 pub fn search(site: &Site, request: &Request) -> Result<Screen> {
     let (SearchQuery { q, page }, [indexer, lister]) = (request.query()?, [site.job(), site.job()]);
     let skip = page.unwrap_or(1).saturating_sub(1).saturating_mul(PAGE_SIZE);
