@@ -1,4 +1,4 @@
-//! A comparison in words, for every format: why its verdict is what it is, and what else a reader needs.
+//! Describes a comparison for every format: the reason for its verdict, and the remarks that go with it.
 
 use specprobe_app::Status;
 use specprobe_app::runs::gate::comparison_status;
@@ -21,7 +21,7 @@ pub fn conclusion(comparison: &Comparison) -> UiText {
     tr!(conclusion_word, conclusion = if is_quiet(comparison) { "quiet" } else { comparison.verdict.name() })
 }
 
-/// Tells whether everything was compared, nothing fell, and no more was asked than that.
+/// Tells whether everything was compared, nothing fell, and equivalence was not required.
 pub fn is_quiet(comparison: &Comparison) -> bool {
     match comparison.verdict {
         Conclusion::Equivalent => true,
@@ -30,7 +30,7 @@ pub fn is_quiet(comparison: &Comparison) -> bool {
     }
 }
 
-/// Tells whether the verdict is good news. Finding nothing is not, on a suite too small to find anything.
+/// Tells whether the verdict is good news. Finding no regression is not, if the suite is too small to detect one.
 pub fn is_reassuring(comparison: &Comparison) -> bool {
     let is_too_dear = comparison.rises.iter().any(|rise| rise.is_over());
     let can_detect = comparison.changes.outlook.as_ref().is_some_and(|outlook| outlook.detectable_drop.is_some());
@@ -93,7 +93,7 @@ pub fn lasting_drops(comparison: &Comparison) -> impl Iterator<Item = &Finding> 
     comparison.watch.iter().flat_map(|watch| &watch.alarms).filter(move |alarm| !is_tonights(alarm))
 }
 
-/// Names the row of the overall change, which must not be taken for one of several nights.
+/// Names the row of the overall change, so that it is not mistaken for a change over several nights.
 pub fn overall_name(comparison: &Comparison) -> UiText {
     if lasting_drops(comparison).next().is_some() { tr!(row_tonight_alone) } else { tr!(row_overall) }
 }
@@ -173,7 +173,7 @@ pub fn headline(comparison: &Comparison) -> UiText {
     }
 }
 
-/// States the first limit on cost or latency that is broken.
+/// States the first limit on cost or latency that is exceeded.
 fn excess(comparison: &Comparison) -> Option<UiText> {
     comparison.rises.iter().find(|rise| rise.significant).map(rises::standing)
 }
@@ -190,7 +190,7 @@ fn unfinished_run(comparison: &Comparison) -> Option<&Run> {
     [&comparison.new.run, &comparison.base.run].into_iter().find(|run| run.finished.is_none())
 }
 
-/// Says what the new run did that the base has nothing to compare with, if that is the comparison's gap.
+/// Describes the new run's results that have no counterpart in the base, if that is the comparison's gap.
 fn unmatched(comparison: &Comparison) -> Option<UiText> {
     match comparison.gap? {
         Gap::StoppedShort => Some(tr!(gap_stopped_short)),
@@ -259,7 +259,7 @@ pub fn remarks(comparison: &Comparison) -> Vec<UiText> {
             remarks.extend(comparison.complete.then(|| detectable(Some(outlook))));
         }
         let is_asked = comparison.watch.is_none() || comparison.rules.require_equivalent;
-        // The outlook is that of pass rates, so it settles nothing where something else is in doubt too.
+        // The outlook covers only pass rates, so it is no help if something else is also in doubt.
         let is_only_doubt =
             comparison.complete && !comparison.has_other_judge() && !comparison.rises.iter().any(|rise| rise.is_over());
         remarks.extend(how_to_settle(outlook).filter(|_| is_asked && is_only_doubt));
@@ -273,7 +273,7 @@ pub fn remarks(comparison: &Comparison) -> Vec<UiText> {
     remarks
 }
 
-/// Names the label that lost the most right answers, in the first criterion that fell and compares with one.
+/// Names the label that lost the most correct answers, in the first criterion that fell and has expected labels.
 fn worst_label(comparison: &Comparison) -> Option<UiText> {
     let mut fallen = comparison.changes.drops().filter_map(|drop| comparison.changes.worst_in(drop));
     let new = fallen.find_map(|change| {

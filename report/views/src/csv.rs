@@ -9,7 +9,7 @@ use crate::report::{Report, Topic};
 use crate::text::plain;
 use crate::transcript::Transcript;
 
-/// Without it, Excel reads Chinese in the machine's legacy encoding.
+/// Without a byte order mark, Excel reads Chinese in the machine's legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 type Writer = csv::Writer<Vec<u8>>;
@@ -25,7 +25,7 @@ pub fn render(report: Report) -> Result<String> {
     Ok(String::from_utf8(bytes).map_err(UiText::verbatim)?)
 }
 
-/// Text that a spreadsheet will not run as a formula.
+/// Escapes text so that a spreadsheet will not run it as a formula.
 fn inert(text: &str) -> String {
     let text = plain(text);
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);

@@ -1,11 +1,11 @@
-//! How the grammar took a sentence, in words.
+//! Describes how the grammar parsed a sentence.
 
 use specprobe_app::probes::{Explanation, Sense};
 use specprobe_checks::Basis;
 use specprobe_messages::{UiText, tr};
 use specprobe_types::text::Language;
 
-/// Puts an explanation into lines.
+/// Formats an explanation as lines of text.
 pub fn explained(explanation: &Explanation, language: Language) -> Vec<UiText> {
     match explanation {
         Explanation::Read { parts } => parts.iter().map(|part| sense(part.sense, &part.words)).collect(),

@@ -25,7 +25,7 @@ pub struct ReportFiles {
 }
 
 impl ReportFiles {
-    /// Lists the files that [`Self::write`] would replace, to be guarded first.
+    /// Lists the files that [`Self::write`] would replace, so that they can be checked first.
     pub fn destinations(&self) -> Destinations {
         let files = [
             (&self.html, FileKind::Html),

@@ -12,7 +12,7 @@ use crate::wording::points;
 pub struct Grid<'a> {
     /// Significant drops first, then the criteria that differ most between runs, then those that fail most.
     pub rows: Vec<Row<'a>>,
-    /// For each run.
+    /// The totals, one per run.
     pub totals: Vec<Cell>,
 }
 
@@ -26,13 +26,13 @@ pub struct Row<'a> {
 #[derive(Clone, Default)]
 pub struct Cell {
     pub rate: Option<f64>,
-    /// The counts behind the rate, or its distance from the base's.
+    /// The counts behind the rate, or its difference from the base's rate.
     pub note: String,
     pub significant: Option<Direction>,
 }
 
 impl<'a> Grid<'a> {
-    /// A column for each run.
+    /// Makes a grid with one column per run.
     pub fn of_runs(runs: &[Results<'a>]) -> Self {
         let mut tallies = Vec::new();
         let mut positions = HashMap::new();
@@ -54,7 +54,7 @@ impl<'a> Grid<'a> {
         Self::sorted(rows.collect(), runs.iter().map(|results| Cell::of(Tally::of(results.trials))).collect())
     }
 
-    /// A column for the base that they share, and one for each new run. The rates are of what was compared.
+    /// Makes a grid with a column for the shared base and one per new run. The rates cover only what was compared.
     pub fn of_comparisons(comparisons: &'a [Comparison]) -> Self {
         let blank = vec![Cell::default(); comparisons.len() + 1];
         let (mut rows, mut totals) = (Vec::new(), blank.clone());

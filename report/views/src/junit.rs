@@ -45,7 +45,7 @@ pub fn render(report: Report) -> Result<String> {
 struct Tests {
     suites: Vec<TestSuite>,
     positions: HashMap<String, usize>,
-    /// GitLab keeps only the first of two tests with one name.
+    /// How often each name has been used, because GitLab keeps only the first of two tests with the same name.
     uses: HashMap<(usize, String), usize>,
     /// For the tests that are added next.
     time: Option<Duration>,
@@ -174,7 +174,7 @@ impl Tests {
     }
 }
 
-/// Returns what names a run's suites. Among several runs, each is `named` by its label.
+/// Returns a function that names a run's suites. If `named`, the names include the run's label.
 fn suite_of(run: &Run, named: bool) -> impl Fn(&str) -> String {
     move |name| if named { format!("{}: {name}", run.label) } else { name.into() }
 }
@@ -193,7 +193,7 @@ fn verdict(gate: Status) -> Verdict {
     }
 }
 
-/// The XML writer lets through two code points that XML forbids.
+/// Handles the two code points that XML forbids but the XML writer lets through.
 fn legal(text: &str) -> String {
     plain(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

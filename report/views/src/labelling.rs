@@ -1,4 +1,4 @@
-//! What every format says of people's labels, so that none of them changes a figure unseen.
+//! Describes people's labels for every format, so that no label changes a figure without the reader being told.
 
 use specprobe_app::labels::sampling::SampleFindings;
 use specprobe_messages::{UiText, tr};
@@ -9,7 +9,7 @@ use specprobe_types::record::{LabelVerdict, Tally, Trial};
 
 use crate::text::percent;
 
-/// Says how many of a run's results have their verdict from a label, and what it comes to without those.
+/// Says how many of a run's verdicts come from labels, and what the pass rate would be without them.
 pub fn overrides(trials: &[Trial]) -> Option<UiText> {
     let count = Some(Trial::overridden(trials)).filter(|&count| count > 0)?;
     let graded: Tally = trials.iter().flat_map(Trial::outcomes).map(|outcome| outcome.graded()).collect();

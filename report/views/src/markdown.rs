@@ -61,7 +61,7 @@ fn escaped(text: &str, width: usize) -> String {
         let is_joined = text[at + c.len_utf8()..].starts_with(|next: char| !next.is_whitespace());
         let is_markup = "\\`*_[]<>|~&$#".contains(c) || (c == ':' && is_joined) || (c == '.' && safe.ends_with("www"));
         safe.extend(is_markup.then_some('\\').into_iter().chain([c]));
-        // Forges find mentions and references after unescaping, so only an invisible character stops them.
+        // Code hosts find mentions and references after unescaping, so only an invisible character stops them.
         if is_joined && matches!(c, '@' | '#' | '!') {
             safe.push_str("&#8288;");
         }
@@ -83,14 +83,15 @@ impl Page {
         self.blocks.push(format!("{} {}", "#".repeat(level), escaped(&text.to_string(), 200)));
     }
 
-    /// Each must start with the report's own words, since the start of a line has markup of its own.
+    /// Writes sentences. Each must start with the report's own words, since Markdown has markup at the start of a line.
     fn sentences(&mut self, marker: &str, sentences: impl IntoIterator<Item = UiText>) {
         let lines: Vec<_> =
             sentences.into_iter().map(|text| format!("{marker}{}", escaped(&text.to_string(), 600))).collect();
         self.blocks.extend((!lines.is_empty()).then(|| lines.join("\n")));
     }
 
-    /// A heading that starts with `>` is for a column of numbers. A table with no rows is left out, title and all.
+    /// Writes a table. A heading that starts with `>` marks a numeric column. An empty table is left out with its
+    /// title.
     fn table(&mut self, title: UiText, headings: &[impl Display], rows: impl IntoIterator<Item = Vec<String>>) {
         let headings: Vec<_> = headings.iter().map(ToString::to_string).collect();
         let row = |cells: &mut dyn Iterator<Item = String>| format!("| {} |", cells.collect::<Vec<_>>().join(" | "));

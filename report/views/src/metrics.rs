@@ -60,12 +60,13 @@ impl Metrics<'_> {
         self.add(name, help, Counters::default())
     }
 
-    /// With the buckets that the GenAI conventions advise, and two more for slow models.
+    /// Makes a duration histogram with the buckets that the GenAI conventions advise, and two more for slow models.
     fn durations(&mut self, name: &str, help: &str) -> Histograms {
         self.add(name, help, Histograms::new_with_constructor(|| Histogram::new(exponential_buckets(0.01, 2.0, 16))))
     }
 
-    /// A run goes by its label, which stays the same from night to night, unless another here has it too.
+    /// Returns a run's metric labels. A run is identified by its label, which is stable from night to night, unless
+    /// another run in the report has the same one.
     fn labels(&self, run: &Run, others: &[(&'static str, &str)]) -> Labels {
         let is_shared = self.runs.iter().any(|other| other.run.label == run.label && other.run.id != run.id);
         let name = if is_shared { format!("{}#{}", run.label, run.id) } else { run.label.clone() };

@@ -7,17 +7,17 @@ use specprobe_types::effort::Effort;
 
 use crate::shortfall::WordedShortfall;
 
-/// What a command has to tell.
+/// Everything that a command reports.
 #[derive(Clone, Copy)]
 pub struct Report<'a> {
     pub library: &'a Library,
     pub topic: Topic<'a>,
-    /// With comparisons, the base and then the others; without, runs that stand alone.
+    /// The runs. If there are comparisons, the first run is their base.
     pub runs: &'a [Results<'a>],
-    /// Of each later run with the first.
+    /// The comparison of each later run with the first.
     pub comparisons: &'a [Comparison],
     pub shortfalls: &'a [WordedShortfall],
-    /// The command made the base too.
+    /// Whether this command also made the base run.
     pub has_new_base: bool,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Report<'a> {
         Self { library, topic, runs, comparisons: &[], shortfalls: &[], has_new_base: false }
     }
 
-    /// Returns what each run took. In a comparison, that is over the cases that were to be compared.
+    /// Returns each run's cost, tokens and time. In a comparison, these cover the cases that were to be compared.
     pub fn efforts(&self) -> Vec<Effort> {
         let Some(first) = self.comparisons.first() else {
             return self.runs.iter().map(|results| Effort::of(results.trials)).collect();
@@ -43,7 +43,7 @@ impl<'a> Report<'a> {
         sides.map(|side| side.effort.clone()).collect()
     }
 
-    /// The runs that are being judged, as against a base that was there before.
+    /// Returns the runs that are being judged, leaving out a base that already existed.
     pub(crate) fn subjects(&self) -> &'a [Results<'a>] {
         &self.runs[usize::from(!self.comparisons.is_empty() && !self.has_new_base)..]
     }

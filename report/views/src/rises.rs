@@ -5,7 +5,7 @@ use specprobe_statistics::compare::{Measure, Rise};
 
 use crate::wording::{figure, hundredths, seconds};
 
-/// Says how a measure stands to its limit.
+/// Says how a measure compares with its limit.
 pub fn standing(rise: &Rise) -> UiText {
     let Some(amounts) = rise.amounts else { return unrecorded(rise) };
     let [base, new] = amounts.map(if rise.measure == Measure::Cost { figure } else { seconds });

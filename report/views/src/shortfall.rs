@@ -1,4 +1,4 @@
-//! A gate that a run did not get through, in words.
+//! Describes a gate that a run failed.
 
 use specprobe_app::Status;
 use specprobe_app::runs::gate::Shortfall;
@@ -18,7 +18,7 @@ pub struct WordedShortfall {
 }
 
 impl WordedShortfall {
-    /// `trials` are those of the run that fell short.
+    /// Describes a shortfall. `trials` are those of the run that failed the gate.
     pub fn new(shortfall: &Shortfall, trials: &[Trial]) -> Self {
         let (title, demand, sentence) = match *shortfall {
             Shortfall::BelowFloor { rate, floor } => {

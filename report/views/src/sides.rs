@@ -7,7 +7,7 @@ use specprobe_types::record::Run;
 use crate::text::line;
 use crate::wording::{local_date, quoted, run_name};
 
-/// Returns what the base and the new run are to the reader, where their labels do not say it.
+/// Returns role names for the base and the new run, if their labels do not tell them apart.
 fn roles(comparison: &Comparison) -> Option<[String; 2]> {
     let (base, new) = (&comparison.base.run.label, &comparison.new.run.label);
     let pinned = || comparison.baseline.clone();

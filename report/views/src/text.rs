@@ -2,7 +2,7 @@
 
 pub use specprobe_messages::{line, plain};
 
-/// Names a case of a spec. Each is cut by itself, so that a long spec id cannot hide the case.
+/// Names a case of a spec. The ids are truncated separately, so that a long spec id cannot hide the case.
 pub fn place(spec: &str, case: &str) -> String {
     format!("{} / {}", line(spec, 40), line(case, 40))
 }

@@ -23,8 +23,7 @@ use crate::transcript::{Role, Transcript, Turn};
 const NAME: &str = "specprobe";
 const CONVENTIONS: &str = "https://opentelemetry.io/schemas/1.41.1";
 
-/// Without `with_text`, nothing that a user or a model wrote is included, other than ids, tags and the
-/// names of tools.
+/// Writes the spans. Without `with_text`, the only user or model text that is included is ids, tags and tool names.
 pub fn write(report: Report, with_text: bool, path: &Path) -> Result<()> {
     file::write_atomically_with(path, |out| {
         for &Results { run, trials } in report.subjects() {
@@ -131,7 +130,8 @@ impl Trace<'_> {
         Event { name: "gen_ai.evaluation.result".into(), time_unix_nano, attributes, ..Default::default() }
     }
 
-    /// A tool's own time is not known, so its span is the moment when the reply that called it ended.
+    /// Makes a span per tool call. A tool's duration is not known, so its span is the moment when the calling reply
+    /// ended.
     fn tool_calls(&self, transcript: &Transcript) -> Vec<Span> {
         let replies = transcript.messages[transcript.given..].iter().filter(|turn| turn.role == Role::Assistant);
         let mut calls = calls_for(self.trial, Purpose::Subject).filter(|call| call.error.is_none());
@@ -172,7 +172,7 @@ impl Trace<'_> {
     }
 }
 
-/// Writes a conversation as the conventions have it.
+/// Converts a conversation to the message format of the GenAI conventions.
 fn messages(transcript: &Transcript) -> serde_json::Value {
     let mut messages = Vec::new();
     for Turn { role, content, tool_calls } in &transcript.messages {
@@ -242,7 +242,7 @@ fn span(
     }
 }
 
-/// Those without a value are left out.
+/// Converts pairs to attributes, leaving out those without a value.
 fn attributes(pairs: impl IntoIterator<Item = Attribute>) -> Vec<KeyValue> {
     let known = pairs.into_iter().filter(|(_, value)| value.is_some());
     known

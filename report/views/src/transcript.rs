@@ -18,7 +18,7 @@ pub struct Transcript {
     pub messages: Vec<Turn>,
     /// How many of the messages the model was given at the start.
     pub given: usize,
-    /// Missing if it was not recorded.
+    /// The retrieved passages, or `None` if they were not recorded.
     pub context: Option<Vec<String>>,
 }
 
@@ -36,7 +36,7 @@ pub enum Role {
     System,
     User,
     Assistant,
-    /// A result whose call is not recorded. Any other stands with its call.
+    /// A tool result whose call is not recorded. Other results are kept with their calls.
     Tool,
 }
 
@@ -119,7 +119,7 @@ impl Transcript {
         entries
     }
 
-    /// Tells on one line how the answer came about.
+    /// Summarises on one line how the answer came about.
     pub fn outline(&self) -> String {
         let calls = self.tool_calls().take(CALLS_NAMED).map(|call| {
             let (tool, arguments) = (line(&call.name, 40), line(&call.arguments_text(), 60));

@@ -69,11 +69,11 @@ pub struct Flake<'a> {
     pub spec: &'a str,
     pub case: &'a str,
     pub text: &'a str,
-    /// One for each run.
+    /// One mark per run.
     pub marks: String,
 }
 
-/// The probes of one criterion that come and go together are one flake, under the criterion's words.
+/// Lists the flaky probes. Probes of one criterion that always flip together are listed once, under the criterion.
 pub fn flakes(history: &History) -> Vec<Flake<'_>> {
     let mark = |tally: &Tally| match (tally.pass, tally.fail) {
         (_, 0) => '✓',

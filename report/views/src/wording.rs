@@ -13,7 +13,7 @@ use specprobe_types::text::is_han;
 use crate::text::{line, percent};
 
 const REASONS_SHOWN: usize = 5;
-/// In columns. A variable may hold a whole document.
+/// The maximum width of a reading in columns, since a variable may hold a whole document.
 const READING_WIDTH: usize = 300;
 
 pub fn run_name(run: &Run) -> String {
@@ -37,7 +37,7 @@ pub(crate) fn repeat_name(name: &str, trial: &Trial) -> UiText {
     }
 }
 
-/// Returns a criterion's words. The one that comparisons add is ours, so it is shown in the reader's language.
+/// Returns a criterion's text. The built-in criterion that comparisons add is translated into the reader's language.
 pub fn criterion(text: &str) -> String {
     if text == RubricCriterion::answering().text { tr!(criterion_answers).into() } else { text.into() }
 }
@@ -68,7 +68,7 @@ pub fn points(difference: f64) -> String {
     }
 }
 
-/// Writes an interval in points. An end that is not zero is rounded away from zero rather than to it.
+/// Formats an interval in points. A nonzero end is never rounded to zero.
 pub fn interval(ends: [f64; 2]) -> UiText {
     let [low, high] = ends.map(|end| points(if end == 0.0 { end } else { end.abs().max(0.001).copysign(end) }));
     tr!(interval_range, low, high)
@@ -199,7 +199,7 @@ pub fn effort_rows(efforts: &[&Effort]) -> Vec<(UiText, Vec<String>)> {
     measures.into_iter().filter_map(row).collect()
 }
 
-/// Says why something is unscored, in at most `width` columns, and what would mend it.
+/// Says why something is unscored, in at most `width` columns, and how to fix that.
 pub fn with_next_step(answer: &Answer, width: usize) -> String {
     let shown = line(&answer.shown().to_string(), width);
     if answer.reason == Some(Unscored::NoJudge) { tr!(reason_with_judge_hint, reason = shown).into() } else { shown }

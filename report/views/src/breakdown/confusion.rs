@@ -11,7 +11,7 @@ use super::table::{Entry, Heading, Table, entry};
 use crate::text::{line, percent};
 use crate::wording::quoted;
 
-/// The most columns that a label takes in a heading.
+/// The maximum width of a label in a heading.
 const LABEL_WIDTH: usize = 20;
 const MISTAKES_LISTED: usize = 3;
 
@@ -52,7 +52,7 @@ fn table(confusion: &Confusion, base: Option<&Confusion>, run: Option<&Run>, roo
         let other = (!others.is_empty()).then(|| Heading::Number(tr!(column_no_label)));
         headings.extend(names.iter().cloned().map(Heading::Named).chain(other).chain(rates));
     } else {
-        // The labels that lost the most right answers since the base come first, then those that miss the most.
+        // Sort by correct answers lost since the base, then by the number of misses.
         let lost = |class: &Class| before(class).map_or(0.0, |it| (it.recall - class.recall) * class.expected as f64);
         classes.sort_by_key(|class| Reverse((lost(class).round() as i64, class.expected - class.correct())));
         headings.push(Heading::Number(tr!(column_outputs)));
@@ -66,13 +66,13 @@ fn table(confusion: &Confusion, base: Option<&Confusion>, run: Option<&Run>, roo
     Table { title, headings, rows: classes.into_iter().map(row).collect(), note: commonest(others), is_by_tag: false }
 }
 
-/// Writes a rate, after the base's if that differs.
+/// Formats a rate, preceded by the base's rate if that differs.
 fn changed(base: Option<Option<f64>>, new: Option<f64>) -> Entry {
     let new = percent(new);
     entry(base.map(percent).filter(|base| *base != new).map_or(new.clone(), |base| format!("{base} → {new}")))
 }
 
-/// Lists the commonest things that a label was wrongly taken for.
+/// Lists what a label was most often mistaken for.
 fn mistakes(class: &Class) -> String {
     let wrong = class.taken_for.iter().filter(|(label, _)| **label != class.label);
     let other = (class.other > 0).then(|| (tr!(mistaken_for_no_label).into(), class.other));

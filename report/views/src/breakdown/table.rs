@@ -6,17 +6,17 @@ use specprobe_statistics::compare::Direction;
 pub struct Table {
     pub title: UiText,
     pub headings: Vec<Heading>,
-    /// Where they may be many, the worst come first. Each begins with its name.
+    /// The rows, each starting with its name. Tables that can be long put the worst rows first.
     pub rows: Vec<Vec<Entry>>,
     pub note: Option<UiText>,
-    /// Each row's name is a tag.
+    /// Whether each row's name is a tag.
     pub is_by_tag: bool,
 }
 
 pub enum Heading {
     Text(UiText),
     Number(UiText),
-    /// A column of numbers under the user's own words, such as a run's label.
+    /// A numeric column whose heading is the user's text, such as a run's label.
     Named(String),
 }
 

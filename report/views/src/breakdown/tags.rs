@@ -10,7 +10,7 @@ use super::table::{Entry, Heading, Table, entry};
 use crate::grid::Cell;
 use crate::sides;
 
-/// A row for each tag, in the order in which they are first met, and a column for each run.
+/// One row per tag, in order of first appearance, with one column per run.
 struct Rows<'a> {
     runs: usize,
     rows: Vec<(&'a str, usize, Vec<Cell>)>,
@@ -28,7 +28,7 @@ pub fn of_runs(runs: &[Results]) -> Table {
     })
 }
 
-/// A lone comparison has its tags among its other changes, and so has no rows here.
+/// Makes the table for several comparisons. A single comparison lists tags with its other changes, so it gets no rows.
 pub fn of_comparisons(runs: &[Results], comparisons: &[Comparison]) -> Table {
     let mut rows = Rows::new(runs.len());
     let of_each = (1..).zip(comparisons).filter(|_| comparisons.len() > 1);

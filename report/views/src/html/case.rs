@@ -17,7 +17,7 @@ use super::tables;
 use super::transcript::{self, Block, Transcript};
 use crate::wording::{figure, seconds};
 
-/// How many repeats of one run can be chosen among, on the site and in a file. Those that fail most are kept.
+/// The most repeats of one run that are offered, on the site and in a file. Those with the most failures are kept.
 const REPEATS: [usize; 2] = [100, 10];
 /// The most bytes of one output, on the site and in a file.
 const LONGEST_TEXT: [usize; 2] = [400_000, 40_000];
@@ -30,7 +30,7 @@ pub struct Setting<'a> {
     pub address: &'a Address,
     pub runs: &'a [Run],
     pub columns: &'a [String],
-    /// The first run is the base of the others.
+    /// Whether the first run is the base of the others.
     pub has_base: bool,
     /// The runs that a comparison scored again.
     pub rescored: &'a [RunId],
@@ -43,11 +43,11 @@ pub struct CaseView<'a> {
     place: Place,
     name: (&'a str, &'a str),
     tags: Vec<String>,
-    /// The address of its spec, if the site has that.
+    /// The address of the case's spec, if the site has a page for it.
     spec_link: Option<String>,
     /// The tag of the spec's language.
     language: &'static str,
-    /// The input, where all the outputs had the same.
+    /// The input, if it was the same for all the outputs.
     input: Vec<Block>,
     columns: Vec<Column<'a>>,
 }
@@ -57,9 +57,9 @@ struct Column<'a> {
     name: &'a str,
     /// Each repeat's number, counted from 1, and its worst verdict.
     repeats: Vec<(u32, Verdict)>,
-    /// How many repeats there are beside those.
+    /// How many more repeats there are.
     more: usize,
-    /// The site has only the open repeat's. A file has them all.
+    /// One pane per repeat in a file; only the open repeat's pane on the site.
     panes: Vec<Pane>,
 }
 
@@ -70,16 +70,16 @@ struct Pane {
     tally: Tally,
     usage: Vec<String>,
     transcript: Transcript,
-    /// Why there is no output, or not a whole one.
+    /// Why the output is missing or incomplete.
     note: Option<String>,
     has_output: bool,
-    /// The results that the reader came for, which stand above the output.
+    /// The most relevant results, which are shown above the output.
     notable: Vec<Finding>,
     others: Vec<Finding>,
 }
 
 impl<'a> CaseView<'a> {
-    /// `counts` has each criterion's, by id and then by run. `place` is the address at which it is open.
+    /// Makes the view. `counts` has each criterion's counts, by id and then by run. `place` is the case's address.
     pub fn of(
         setting: Setting<'a>,
         name: (&'a str, &'a str),
@@ -179,8 +179,8 @@ impl<'a> CaseView<'a> {
         self.setting.links.is_site() && pane.has_output && finding.criterion != RubricCriterion::answering().id
     }
 
-    /// Tells whether keys act on this result while none has the focus. It is the first failure of the last run that has
-    /// one and is no base, or else the last run's first result.
+    /// Tells whether keyboard shortcuts act on this result when none has the focus. That is the first failure of the
+    /// last non-base run that has one, or else the last run's first result.
     fn is_first(&self, finding: &Finding) -> bool {
         let panes = self.columns.iter().skip(usize::from(self.setting.has_base)).rev().flat_map(|column| &column.panes);
         let mut findings =
@@ -191,7 +191,7 @@ impl<'a> CaseView<'a> {
     }
 }
 
-/// Takes the input out of the panes, if all of those that have one have the same.
+/// Moves the input out of the panes, if all the panes that have an input have the same one.
 fn shared_input(columns: &mut [Column]) -> Vec<Block> {
     let inputs = columns.iter_mut().flat_map(|column| &mut column.panes).map(|pane| &mut pane.transcript.input);
     let inputs: Vec<_> = inputs.filter(|input| !input.is_empty()).collect();

@@ -1,4 +1,4 @@
-//! Pass rates against time, cost or latency. Places are percentages, so text keeps its size on any screen.
+//! Charts of pass rate against time, cost or latency. Positions are percentages, so text keeps its size on any screen.
 
 use specprobe_messages::{UiText, tr};
 use specprobe_statistics::compare::Results;
@@ -15,7 +15,7 @@ const SPARKLINE_POINTS: usize = 60;
 
 pub struct Chart {
     pub title: UiText,
-    /// Each a place and its label, as are `x_ticks` and `events`.
+    /// Pairs of a position and its label, like `x_ticks` and `events`.
     pub y_ticks: Vec<(f64, String)>,
     pub x_ticks: Vec<(f64, String)>,
     pub events: Vec<(f64, String)>,
@@ -39,7 +39,7 @@ pub struct Night<'a> {
     pub run: &'a Run,
     pub rate: Option<f64>,
     pub href: Option<String>,
-    /// What was wrong with it, with the class of that.
+    /// The CSS class and the label that mark a bad run.
     pub mark: Option<(&'static str, UiText)>,
     pub has_new_model: bool,
 }
@@ -82,7 +82,7 @@ impl Scale {
 }
 
 impl Chart {
-    /// A label goes under its dot where an earlier one is in the way.
+    /// Tells whether an earlier dot's label is in the way, so that this one's must go below its dot.
     pub fn is_crowded(&self, dot: &Dot) -> bool {
         let mut earlier = self.dots.iter().take_while(|other| !std::ptr::eq(*other, dot));
         !dot.label.is_empty() && earlier.any(|other| (other.x - dot.x).abs() < 20.0 && (other.y - dot.y).abs() < 10.0)
@@ -123,7 +123,7 @@ impl Chart {
             .collect()
     }
 
-    /// Returns the width of the strip around a dot within which a pointer chooses it.
+    /// Returns the width of the strip around a dot in which the pointer selects it.
     pub fn strip(&self) -> f64 {
         (100.0 / self.dots.len().max(2) as f64).min(12.0)
     }
@@ -132,7 +132,8 @@ impl Chart {
         format!("{:.2}", dot.x - self.strip() / 2.0)
     }
 
-    /// `nights` are oldest first, and there is at least one. Only the latest of the first bad nights is named on the chart.
+    /// Makes the chart of a series. `nights` are oldest first, and must not be empty. Of the nights marked as the first
+    /// bad run, only the latest is labelled.
     pub fn of_nights(nights: &[Night]) -> Self {
         let rates = nights.iter().enumerate().filter_map(|(at, night)| Some((at, night.rate?)));
         let up = Scale::of_rates(rates.clone().map(|(_, rate)| rate));
@@ -162,7 +163,7 @@ impl Chart {
     }
 }
 
-/// Writes a height, counted from the bottom, as SVG has it.
+/// Converts a height from the bottom to SVG's distance from the top.
 pub fn from_top(place: &f64) -> String {
     format!("{:.2}%", 100.0 - place)
 }
@@ -176,13 +177,13 @@ pub fn anchor(place: &f64) -> &'static str {
     }
 }
 
-/// The points of an SVG polyline, on a scale from 0% to 100%.
+/// Returns the points of an SVG polyline, on a scale from 0% to 100%.
 pub fn sparkline(trend: &Trend) -> String {
     let rates = condensed(&trend.rates(), SPARKLINE_POINTS);
     polyline(rates.iter().enumerate().filter_map(|(at, rate)| Some((spread(at, rates.len()), (*rate)? * 100.0))))
 }
 
-/// The points of an SVG polyline, on a scale that fits the rates.
+/// Returns the points of an SVG polyline, on a scale that fits the rates.
 pub fn zoomed_sparkline(rates: &[Option<f64>]) -> String {
     let rates = condensed(rates, SPARKLINE_POINTS);
     let up = Scale::of_rates(rates.iter().flatten().copied());

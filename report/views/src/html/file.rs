@@ -23,9 +23,9 @@ use super::results::ResultsView;
 use crate::report::{Report, Topic};
 
 const MOST_CASES: usize = 20_000;
-/// In bytes, for the cases of the report's own runs.
+/// The size budget in bytes for the cases of the report's own runs.
 const ROOM: usize = 40 * MIB as usize;
-/// In bytes, for the cases of all the nights of a history together.
+/// The size budget in bytes for the cases of all the nights of a history together.
 const NIGHTS_ROOM: usize = 12 * MIB as usize;
 const MOST_NIGHTS: usize = 30;
 /// No further night is read once the nights have this many outputs.
@@ -35,7 +35,7 @@ const NIGHTS_OUTPUTS: usize = 200_000;
 #[derive(Template)]
 #[template(path = "stored_case.html")]
 struct StoredCase<'a> {
-    /// The night that it is of, or nothing for the report's own runs.
+    /// The night that the case belongs to. It is empty for the report's own runs.
     page: &'a str,
     /// JSON for the filter.
     facts: String,
@@ -89,7 +89,7 @@ impl File<'_> {
             let view = ResultsView::of(Report::new(self.library, Topic::Run, &runs), None, &links)?;
             let shell = view.shell(&[(tr!(page_back_to_history), "#".into())])?;
             self.put(&format!("<template data-page=\"{}\">{}</template>\n", run.id, shell.body))?;
-            // The bad nights come first, and each may take a good part of what is left.
+            // The bad nights come first, and each may use a large share of the remaining budget.
             let share = room / (nights.len() - done).min(4);
             room = room.saturating_sub(self.cases(&view, &run.id.to_string(), share)?);
         }
@@ -122,8 +122,8 @@ impl File<'_> {
     }
 }
 
-/// Chooses the nights that open to their cases: the first bad one, the newest, the other bad ones, and then the rest from
-/// the newest back.
+/// Chooses the nights whose cases are included: the first bad one, the newest, the other bad ones, and then the rest
+/// from newest to oldest.
 fn nights(history: &History) -> Vec<&Run> {
     let newest_first = history.runs.iter().rev().map(|point| point.run.id);
     let firsts = history::bad_nights(history).take(1).chain(newest_first.clone().take(1));

@@ -10,7 +10,7 @@ use specprobe_types::record::{
 use crate::text::line;
 use crate::wording::{self, local_time, read_as, with_score};
 
-/// In columns. A variable may hold a whole document.
+/// The maximum width of the text in columns, since a variable may hold a whole document.
 const TEXT_WIDTH: usize = 400;
 const EVIDENCE_WIDTH: usize = 1200;
 const PROBES_SHOWN: usize = 4;
@@ -19,10 +19,10 @@ pub struct Finding {
     /// Its position in the rubric.
     pub position: usize,
     pub criterion: String,
-    /// With the case's values filled in.
+    /// The criterion's text, with the case's values filled in.
     pub text: String,
     pub is_must: bool,
-    /// Its probes are the user's own, and not a reading of its text.
+    /// Whether the user wrote its probes, instead of the grammar deriving them from its text.
     pub is_custom: bool,
     pub verdict: Verdict,
     /// The verdict before any label.
@@ -76,7 +76,7 @@ impl Finding {
         }
     }
 
-    /// Lists what a person can say of it: each opinion with its word and its key.
+    /// Lists the labels that a person can give, each with its form value, button text and shortcut key.
     pub fn opinions(&self) -> [(&'static str, UiText, char); 2] {
         let [pass, fail] = ["pass", "fail"];
         match self.graded {

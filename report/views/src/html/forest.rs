@@ -10,7 +10,7 @@ use crate::wording::{self, p_value};
 
 pub struct Forest {
     pub label: String,
-    /// Of the intervals, in percent.
+    /// The confidence level of the intervals, in percent.
     pub confidence: f64,
     pub margin: f64,
     /// The difference at either end of the scale.
@@ -27,9 +27,9 @@ pub struct Group {
 
 pub struct Row {
     pub name: String,
-    /// Where the name is a criterion's.
+    /// The spec, if the row is a criterion.
     pub spec: String,
-    /// The cases behind it, where they can be chosen.
+    /// The address of the row's cases, if they can be filtered to.
     pub cases: Option<Place>,
     pub estimate: Estimate,
     pub significant: Option<Direction>,
@@ -40,7 +40,7 @@ impl Forest {
     pub fn of(comparison: &Comparison, most_rows: usize) -> Option<Self> {
         let changes = &comparison.changes;
         let tested = |title, changes: &[Change]| {
-            // What did not move comes last, so that gains are seen too.
+            // Unchanged rows come last, so that gains are visible too.
             let mut sorted: Vec<_> = changes.iter().collect();
             sorted.sort_by_key(|change| (change.significant.is_none(), change.estimate.difference == 0.0));
             Group { title, rows: sorted.into_iter().take(most_rows).map(Row::of).collect(), all: changes.len() }
@@ -81,7 +81,7 @@ impl Forest {
         })
     }
 
-    /// `is_one_of_several` has it name its run.
+    /// Returns the heading, which includes the run's name if `is_one_of_several`.
     pub fn heading(&self, is_one_of_several: bool) -> UiText {
         if is_one_of_several { tr!(section_changes_in_run, run = &self.label) } else { tr!(section_changes) }
     }
@@ -115,7 +115,7 @@ impl Group {
 }
 
 impl Row {
-    /// Returns the id of its criterion, or nothing.
+    /// Returns the id of the row's criterion, or an empty string.
     pub fn criterion(&self) -> &str {
         self.cases.as_ref().and_then(|place| place.criterion.as_deref()).unwrap_or_default()
     }

@@ -1,4 +1,4 @@
-//! What stands around every page: its head, its style and script, and the site's menu.
+//! The frame around every page: its head, its style and script, and the site's menu.
 
 use std::sync::LazyLock;
 
@@ -38,11 +38,11 @@ pub enum Section {
 pub struct Screen {
     pub title: String,
     pub section: Option<Section>,
-    /// Markup.
+    /// The page's HTML.
     pub body: String,
-    /// What it shows may change at any moment, so its script asks for it again and again.
+    /// Whether the content may change at any moment, so that the script polls for it.
     pub is_live: bool,
-    /// Some of its figures are out of date, and are being worked out again.
+    /// Whether some figures are out of date and being recomputed.
     pub is_stale: bool,
 }
 
@@ -54,7 +54,7 @@ pub type Action = (UiText, String);
 struct Head<'a> {
     screen: &'a Screen,
     links: &'a Links,
-    /// A file has no headers, so its policy stands in it.
+    /// The content security policy of a report file, which has no HTTP headers to carry it.
     policy: Option<String>,
 }
 

@@ -39,7 +39,7 @@ struct Page<'a> {
     label: &'a str,
     tabs: &'a [Tab],
     banner: Banner,
-    /// The way to the first night of the worst decline.
+    /// A link to the first night of the worst decline.
     lead: Option<(UiText, String)>,
     trends: Trends<'a>,
 }
@@ -94,7 +94,8 @@ impl<'a> Trends<'a> {
         self.links.place(&[run.id], &Place::cases())
     }
 
-    /// Returns the way to a criterion's cases: on its first bad night, beside the night before, or else on the latest.
+    /// Returns a link to a criterion's cases: its first bad night compared with the night before, or else the latest
+    /// night.
     fn criterion_link(&self, trend: &Trend) -> Option<String> {
         let had = self.history.runs.iter().zip(&trend.tallies).filter(|(_, tally)| tally.is_some());
         let runs: Vec<_> = had.map(|(point, _)| point.run.id).collect();

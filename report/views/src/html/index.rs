@@ -1,4 +1,4 @@
-//! The cases of some runs in a few bytes each, worst first. It is enough to count, filter and list them.
+//! A compact index of the cases of some runs, worst first. It has enough to count, filter and list them.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ pub struct IndexedCriterion {
     pub text: String,
     /// Its text as the filter reads it.
     pub words: String,
-    /// In some output, only some of its probes have a verdict.
+    /// Whether some output has a verdict for only some of its probes.
     pub is_partly_scored: bool,
 }
 
@@ -37,7 +37,7 @@ pub struct IndexedCase {
     pub words: Box<str>,
     /// Each criterion's position in the index, with its traits.
     pub lines: Box<[(u32, Traits)]>,
-    /// For each line, one for each run.
+    /// The counts for each line, one per run.
     counts: Box<[Counts]>,
     /// For each run, the sample that shows it at its worst.
     pub samples: Box<[Option<SampleId>]>,
@@ -57,7 +57,7 @@ pub struct Counts {
 pub struct Filter<'a> {
     place: &'a Place,
     words: Vec<String>,
-    /// For each criterion of the index, a bit for each word that it has. `None` if it is not asked for.
+    /// For each criterion of the index, a bit per filter word that it contains, or `None` if it is filtered out.
     criteria: Vec<Option<u64>>,
 }
 
@@ -135,7 +135,7 @@ impl Filter<'_> {
         (0..case.lines.len()).filter(is_chosen)
     }
 
-    /// Returns the traits of a case's chosen lines together, or `None` if it is not found.
+    /// Returns the combined traits of a case's matching lines, or `None` if the case does not match.
     pub fn traits(&self, case: &IndexedCase) -> Option<Traits> {
         self.lines(case).map(|line| case.lines[line].1).reduce(|all, traits| all | traits)
     }
@@ -155,7 +155,7 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    /// `outputs` are all those of one case. They and its flips each have their column.
+    /// Indexes one case from all its `outputs`. Each output and each flip comes with its column.
     fn case(
         &mut self,
         outputs: &[(usize, usize, &'a Trial)],

@@ -3,7 +3,7 @@
 use specprobe_messages::{UiText, tr};
 use specprobe_types::record::Run;
 
-/// What is true of one criterion of one case, as bits. A base's own failures set none.
+/// Bit flags about one criterion of one case. Failures in the base run do not set any.
 pub type Traits = u32;
 
 pub const MUST: Traits = 1;
@@ -16,7 +16,7 @@ pub const UNSTEADY: Traits = 1 << 5;
 pub const LABELLED: Traits = 1 << 6;
 pub const PASSED: Traits = 1 << 7;
 const FIRST_ALONE: usize = 8;
-/// The page's script reads bits as a signed number of 32.
+/// The page's script treats the bits as a signed 32-bit integer.
 const LAST_BIT: usize = 30;
 
 /// Returns the bit that says that this column's run fails and every other passes.
@@ -26,7 +26,7 @@ pub fn alone(column: usize) -> Traits {
 
 /// The cases in which some criterion has one of the traits `any`, and no criterion has one of `none`.
 pub struct Kind {
-    /// As it stands in an address.
+    /// The name that is used in addresses.
     pub name: String,
     pub title: UiText,
     pub any: Traits,

@@ -26,7 +26,7 @@ pub struct Place {
     /// With `case`, the case that is open.
     pub spec: Option<String>,
     pub case: Option<String>,
-    /// The repeat that is open, counted from 1. Without one, each run shows the repeat that tells most.
+    /// The open repeat, counted from 1. If `None`, each run shows its most informative repeat.
     pub repeat: Option<u32>,
 }
 
@@ -35,7 +35,7 @@ pub struct Place {
 pub enum View {
     Overview,
     Cases,
-    /// Only an open case has it, and no address names it.
+    /// The view of an open case. It never appears in an address.
     #[serde(skip)]
     Case,
 }

@@ -1,5 +1,5 @@
-//! The pages. One set of views serves the site and the report file: both are markup made here, which a small script
-//! moves about in. Text from specs and models is always escaped, and no page has an inline style or handler.
+//! The HTML pages. The site and the report file share these views, and a small script navigates them. Text from specs
+//! and models is always escaped, and no page has an inline style or handler.
 
 mod case;
 mod chart;

@@ -34,10 +34,10 @@ pub struct Overview<'a> {
     address: &'a Address,
     /// What each run's column is called.
     columns: Vec<String>,
-    /// How many outputs are in, and how many are planned, while a run may be going on.
+    /// The numbers of finished and planned outputs, while a run may be in progress.
     progress: Option<(usize, usize)>,
     banners: Vec<Banner>,
-    /// The way to the cases that the verdict is about.
+    /// A link to the cases that the verdict is about.
     lead: Option<(UiText, String)>,
     tiles: Vec<Tile>,
     ranking: Vec<Rank<'a>>,
@@ -97,7 +97,7 @@ impl<'a> Overview<'a> {
         }
     }
 
-    /// Returns the class and the word of the gravest banner.
+    /// Returns the CSS class and the label of the most severe banner.
     pub fn verdict(&self) -> Option<(&'static str, UiText)> {
         let gravity = |banner: &&Banner| ["drop", "open", "", "gain"].iter().position(|tone| *tone == banner.tone);
         self.banners.iter().min_by_key(gravity).map(|banner| (banner.tone, banner.word.clone()))

@@ -16,7 +16,7 @@ pub struct Pager {
 }
 
 impl Pager {
-    /// Pages are counted from 1, and one past the end stands for the last.
+    /// Makes a pager over pages, which are counted from 1. A page past the end means the last page.
     pub fn of_pages(all: usize, page: Option<usize>, link: impl Fn(usize) -> String) -> Self {
         let pages = all.div_ceil(PAGE_SIZE).max(1);
         let page = page.unwrap_or(1).clamp(1, pages);
@@ -29,7 +29,7 @@ impl Pager {
         }
     }
 
-    /// Items are counted from 0.
+    /// Makes a pager over single items, which are counted from 0.
     pub fn of_steps(all: usize, at: usize, link: impl Fn(usize) -> String) -> Self {
         Self {
             skipped: at,

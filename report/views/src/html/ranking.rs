@@ -13,12 +13,12 @@ use crate::text::percent;
 use crate::wording::{figure, seconds};
 
 pub struct Rank<'a> {
-    /// Counted from 1. Runs whose rates read the same share one.
+    /// The rank, counted from 1. Runs whose displayed rates are equal share a rank.
     pub number: usize,
     pub column: usize,
     pub run: &'a Run,
     pub rate: Option<f64>,
-    /// How it stands against the base, with the class of that.
+    /// The CSS class and the verdict of its comparison with the base.
     pub standing: Option<(&'static str, UiText)>,
     /// How many cases only this run fails, and their address.
     pub alone: (usize, String),

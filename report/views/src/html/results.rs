@@ -20,20 +20,20 @@ use crate::sides;
 use crate::text::line;
 use crate::wording::{local_time, run_name, run_subject};
 
-/// All that is worked out once for some runs. It is small, and holds no trial and no output.
+/// Everything that is computed once for some runs. It is small, since it holds no trials or outputs.
 pub struct ResultsView {
     title: String,
-    /// The gravest verdict, with its class.
+    /// The most severe verdict, with its CSS class.
     verdict: Option<(&'static str, UiText)>,
     pub(super) runs: Vec<Run>,
     columns: Vec<String>,
     has_base: bool,
     rescored: Vec<RunId>,
-    /// Markup.
+    /// The overview's HTML.
     overview: String,
     notices: Vec<Notice>,
     pub(super) index: CaseIndex,
-    /// Those that some case is of.
+    /// The kinds that at least one case has.
     kinds: Vec<Kind>,
     links: Links,
     address: Address,
@@ -49,7 +49,7 @@ struct Page<'a> {
     counts: (usize, Vec<usize>),
     rows: Vec<Row<'a>>,
     pages: Pager,
-    /// The open case, and the way to its neighbours.
+    /// The open case, with links to its neighbours.
     case: Option<CaseView<'a>>,
     steps: Pager,
 }
@@ -97,7 +97,7 @@ impl ResultsView {
         Self { notices, ..self }
     }
 
-    /// Shows one place. Only the rows or the case that it has are read from the library.
+    /// Renders one address. Only the rows or the case that it shows are read from the library.
     pub fn screen(&self, library: &Library, place: &Place, actions: &[Action]) -> Result<Screen> {
         let filter = self.index.filter(place);
         let kind = self.kinds.iter().find(|kind| place.show.as_ref() == Some(&kind.name));
@@ -215,7 +215,7 @@ impl<'a> Page<'a> {
         self.view.address.of(&Place { within: None, criterion: None, tag: None, ..self.place.in_view(View::Cases) })
     }
 
-    /// Lists the parameters that the filter's form sends beside its words.
+    /// Lists the parameters that the filter's form sends in addition to its text.
     fn kept(&self) -> Vec<(&str, &str)> {
         let Place { show, within, criterion, tag, .. } = self.place;
         let view = (self.place.shown() != View::Overview).then_some(("view", "cases"));

@@ -13,7 +13,7 @@ use crate::text::line;
 
 /// How many failed criteria a cell names.
 const NAMED: usize = 2;
-/// In columns.
+/// The maximum width of an output's preview, in columns.
 const OPENING_WIDTH: usize = 220;
 
 #[derive(Template)]
@@ -39,7 +39,7 @@ struct Cell<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// Its cells speak only of the criteria that `filter` chooses.
+    /// Makes a case's row. Its cells cover only the criteria that `filter` matches.
     pub fn of(
         case: &'a IndexedCase,
         (index, filter): (&CaseIndex, &Filter),

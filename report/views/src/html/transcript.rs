@@ -13,18 +13,18 @@ use crate::text::{line, plain};
 /// The most messages, passages or files that are shown of one sample.
 const MOST_BLOCKS: usize = 200;
 
-/// An input or a context of at most this many bytes and lines is shown without being asked for.
+/// An input or a context of at most this many bytes and lines is shown unfolded.
 const SHORT: usize = 700;
 const FEW_LINES: usize = 5;
 
 #[derive(PartialEq)]
 pub struct Block {
-    /// Its class.
+    /// The block's CSS class.
     pub kind: &'static str,
     pub title: UiText,
     /// Its text, in pieces that are marked or not.
     pub parts: Vec<(String, Option<Mark>)>,
-    /// It is JSON, code or a table, which need letters of one width.
+    /// Whether it is JSON, code or a table, which need a monospace font.
     pub is_code: bool,
     pub is_cut: bool,
 }
@@ -90,7 +90,7 @@ impl Transcript {
             let call = |call: &ToolCall| block("tool", tr!(transcript_call, tool = &call.name), &call.arguments, &[]);
             said.into_iter().chain(calls_in(message).iter().take(few(calls_in(message).len())).map(call)).collect()
         };
-        // The last messages matter most, so it is the first that are left out.
+        // The last messages matter most, so the earliest are left out.
         let last = |messages: &[Message]| {
             Vec::from_iter(messages[messages.len() - few(messages.len())..].iter().flat_map(blocks))
         };
@@ -169,7 +169,7 @@ impl<'a> Quote<'a> {
     /// Failures come first, so that they win where two quotes overlap.
     fn all(sample: &Sample, trial: &'a Trial) -> Vec<Self> {
         let (output, document) = (sample.answer(), Document::new(sample));
-        // Where words stand more than once, their check is asked again which of them it meant.
+        // If a quote occurs more than once, ask its check which occurrence it meant.
         let from = |probe: &RubricProbe, text: &str| match Probe::from_record(probe) {
             Some(Probe::Check(check)) if output.find(text) != output.rfind(text) => {
                 check.quote_offset(&document, trial.rubric.language)

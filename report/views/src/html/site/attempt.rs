@@ -13,7 +13,7 @@ use crate::html::links::Links;
 use crate::html::transcript::{Block, Transcript};
 use crate::text::line;
 
-/// What stands before a variable's name in the form and in the address.
+/// The prefix of a variable's name in the form and in the address.
 pub const VARIABLE: &str = "var.";
 /// In bytes.
 const LONGEST_SHOWN: usize = 100_000;
@@ -31,7 +31,7 @@ struct Tried<'a> {
     verdict: Option<(Verdict, UiText)>,
     probes: Vec<(&'a RubricProbe, &'a Answer)>,
     explanation: Vec<UiText>,
-    /// The address at which a wording that code would settle is tried.
+    /// The address that tries a suggested wording, which code can check.
     suggestion: Option<String>,
     /// The output, if some of it is marked.
     marked: Vec<Block>,

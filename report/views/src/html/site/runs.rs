@@ -42,7 +42,7 @@ struct Page<'a> {
     picked: Vec<&'a Run>,
 }
 
-/// The whole runs that share a label.
+/// The complete runs that share a label.
 struct Card<'a> {
     latest: &'a ListedRun,
     sparkline: String,
@@ -52,7 +52,7 @@ struct Card<'a> {
 struct Row<'a> {
     listed: &'a ListedRun,
     href: String,
-    /// Each with its class.
+    /// The badges, each with its CSS class.
     badges: Vec<(&'static str, UiText)>,
 }
 
@@ -85,7 +85,7 @@ pub fn screen(runs: &[ListedRun], choice: &Choice, links: &Links) -> Result<Scre
     Ok(Screen { is_live: true, ..Screen::new(Section::Runs, tr!(site_menu_runs), &page)? })
 }
 
-/// Returns the ways to compare a run with a baseline and with the run before it, as far as there are such runs.
+/// Returns links that compare a run with a baseline and with the previous run, where those exist.
 pub fn comparisons(run: &Run, runs: &[ListedRun], links: &Links) -> Vec<Action> {
     let others = || runs.iter().rev().filter(|other| other.run.id != run.id && other.run.is_whole());
     let shares_spec = |other: &Run| other.setup.specs.iter().any(|spec| run.setup.specs.contains(spec));
@@ -122,7 +122,7 @@ impl Page<'_> {
         self.rows.iter().any(|row| row.listed.cost.is_some())
     }
 
-    /// Lists the picked runs that have no box on this page.
+    /// Lists the picked runs that have no checkbox on this page.
     fn picked_elsewhere(&self) -> Vec<RunId> {
         let ids = self.picked.iter().map(|run| run.id);
         ids.filter(|&id| self.rows.iter().all(|row| row.listed.run.id != id)).collect()

@@ -1,5 +1,5 @@
-//! Labelling a run's random sample, one result after another. No verdict or evidence is shown, since it would sway
-//! whoever labels. Nor are the figures so far, since stopping when they please would bias them.
+//! Labelling a run's random sample, one result after another. Verdicts and evidence are hidden so that they cannot bias
+//! the labels. The figures so far are hidden too, since stopping when they look good would bias them.
 
 use askama::Template;
 use specprobe_app::Result;

@@ -48,7 +48,7 @@ impl Page<'_> {
         fields.filter(|(_, items)| !items.is_empty()).collect()
     }
 
-    /// Returns the address at which a criterion is tried, unless its probes are not those of its sentence.
+    /// Returns the address that tries a criterion, or `None` if its probes do not come from its sentence.
     fn try_link(&self, probed: &Probed) -> Option<String> {
         (!probed.custom).then(|| self.links.to("/try", &[("criterion", &probed.criterion.text)]))
     }
