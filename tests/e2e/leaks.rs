@@ -183,7 +183,11 @@ fn criteria_never_become_a_variable_unless_the_spec_uses_it() {
         for cases in [json!("cases.csv"), json!("cases.jsonl"), json!([{"vars": {name: "Has a table"}}])] {
             let spec =
                 |goal: &str| json!({"goal": goal, "acceptance": ["At most 5 words"], "cases": cases}).to_string();
-            project.write("s.yaml", spec("Answer")).run("show s.yaml").exits(2).complains("would be read as a variable");
+            project
+                .write("s.yaml", spec("Answer"))
+                .run("show s.yaml")
+                .exits(2)
+                .complains("would be read as a variable");
             project.write("s.yaml", spec(&format!("Grade by {{{{{name}}}}}"))).run("show s.yaml").exits(0);
         }
     }

@@ -144,7 +144,10 @@ fn what_could_not_be_sent_as_meant_is_refused_before_any_call() {
         ("cases: [{messages: [{user: Hi}, {rol: user, content: Hi}]}]", "message 2"),
         ("cases: [{messages: [{role: customer, content: Hi}]}]", "not a role"),
         ("cases: [{messages: [{role: user, content: [{type: image_url}]}]}]", "`files`"),
-        ("cases: [{messages: [{role: assistant, tool_calls: [{name: a}]}, {user: Hi}]}]", "must be followed by its result"),
+        (
+            "cases: [{messages: [{role: assistant, tool_calls: [{name: a}]}, {user: Hi}]}]",
+            "must be followed by its result",
+        ),
         ("cases: [{messages: \"[{'role': 'user'}]\"}]", "not valid JSON"),
         ("cases: [{turns: [Hi, {assistant: Hello}]}]", "under `messages`"),
         ("cases: [{turns: [{role: user, content: Hi, assert: [Is JSON]}]}]", "nothing would check"),

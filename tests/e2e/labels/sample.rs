@@ -59,7 +59,10 @@ fn nobody_can_choose_what_is_in_the_sample() {
     assert!(first.get("verdict").is_none() && first["vars"]["reference"].as_str().unwrap().starts_with("Pun"));
     let case = first["case"].as_str().unwrap();
     let other = if case == "c0" { "c1" } else { "c0" };
-    project.run(&format!("label night --next --case {other} --criterion wit --pass")).exits(2).complains("not in the random sample");
+    project
+        .run(&format!("label night --next --case {other} --criterion wit --pass"))
+        .exits(2)
+        .complains("not in the random sample");
     project.run(&format!("label night --case {other} --criterion wit --fail")).exits(0);
     assert!(project.run("label night --json").json()["sample"].is_null());
     assert_eq!(next(&project), first);

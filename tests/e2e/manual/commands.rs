@@ -1,31 +1,47 @@
 //! Runs each page's `sh` blocks in order, as a reader would from the repository's root.
+//!
+//! A command must exit 0, unless a comment after it gives another code, as in `# exits 1`. A `text` block directly
+//! after an `sh` block is its output, so each of its lines must be printed.
 
-use serde_json::json;
-use specprobe_tests::{FakeServer, Received, Response};
+use specprobe_tests::FakeServer;
 
+use super::replies::reply;
 use super::{Page, pages};
-use crate::coding::{steps, write_and_test};
-use crate::{BINARY, new, project, proposals, scenarios};
+use crate::{BINARY, project};
 
-/// Other lines install things or set keys.
+/// Lines that start otherwise install things or set keys, and are not run.
 const RUNNABLE: [&str; 5] = ["specprobe ", "suite=", "cd ", "cp ", "mv "];
-/// A gate may say no, and a result may be unscored. Questions get the answer A.
+/// The start of a comment that gives an exit code, in English and Chinese.
+const EXIT_COMMENTS: [&str; 2] = ["# exits ", "# 退出码 "];
+/// Reports each command that does not exit with `$EXITS`. Every question on the terminal gets the answer A.
 const PREAMBLE: &str = r#"set -e
+wrong=0
 specprobe() {
   local code=0 flag=$JSON
   [[ $* != *--yaml* ]] || flag=
   "$0" "$@" $flag <<< $'A\nA\nA' || code=$?
-  [[ $code == [013] ]] || { echo "exit $code from: specprobe $*" >&2; exit 1; }
+  [[ $code == "$EXITS" ]] || { echo "exit $code in place of $EXITS: specprobe $*" >&2; wrong=1; }
 }
 "#;
+
+fn expected_exit(line: &str) -> char {
+    EXIT_COMMENTS.iter().find_map(|comment| line.split_once(comment)?.1.chars().next()).unwrap_or('0')
+}
 
 fn script(page: &Page) -> String {
     let blocks = page.blocks("sh").concat().replace("\\\n", "");
     let lines = blocks.lines().filter(|line| RUNNABLE.iter().any(|start| line.starts_with(start)));
     // A server never ends by itself.
     let lines = lines.filter(|line| !line.starts_with("specprobe serve"));
-    let earlier = if page.name == "docs/reports.md" { script(&Page::read("docs/upgrades.md")) } else { String::new() };
-    lines.fold(earlier, |script, line| script + line + "\n")
+    lines.map(|line| format!("EXITS={}; {line}\n", expected_exit(line))).collect()
+}
+
+/// The lines that a page shows as the output of its commands. An ellipsis stands for lines that it leaves out.
+fn shown_output(page: &Page) -> Vec<String> {
+    let blocks: Vec<_> = page.text.split("```").collect();
+    let outputs = blocks.windows(3).filter(|parts| parts[0].starts_with("sh\n") && parts[1].trim().is_empty());
+    let lines = outputs.filter_map(|parts| parts[2].strip_prefix("text\n")).flat_map(str::lines);
+    lines.filter(|line| line.trim() != "…").map(String::from).collect()
 }
 
 /// The files that a page shows whole, each of which begins with its name in a comment.
@@ -37,46 +53,8 @@ fn files(page: &Page) -> Vec<(String, String)> {
     ["python", "yaml"].iter().flat_map(|language| page.blocks(language)).filter_map(named).collect()
 }
 
-/// Plays whichever part the request calls for.
-fn reply(request: &Received) -> Response {
-    let schema = ["/response_format/json_schema/schema", "/output_config/format/schema"]
-        .iter()
-        .find_map(|place| request.body.pointer(place));
-    let wants = |field: &str| schema.is_some_and(|schema| schema["properties"].get(field).is_some());
-    let features = scenarios::features(2, "they POST /api/refunds");
-    match request.body.get("tools") {
-        Some(tools) if tools.to_string().contains("submit_deliverable") => Response::text("Please paste the export."),
-        Some(_) if request.body.to_string().contains("carpark") => write_and_test("carpark/fees.py", steps::FEES),
-        Some(_) => {
-            let pages = include_str!("../../../examples/coding/paging/catalogue/pages.py");
-            write_and_test("catalogue/pages.py", &pages.replace("start + size - 1]", "start + size]"))
-        }
-        None if request.is_for_judge() => Response::judging(request, |_| ("no", None)),
-        None if wants("restatement") => new::questions(),
-        None if wants("edits") => {
-            Response::text(json!({"edits": [{"action": "add", "field": "constraints", "text": "Leave prices out"}]}))
-        }
-        None if wants("goal") => new::draft(&[]),
-        None if wants("story") => scenarios::story(),
-        None if wants("findings") => Response::text(json!({"findings": [], "features": features})),
-        None if wants("features") => Response::text(json!({"features": features})),
-        None if wants("checks") => {
-            let material: serde_json::Value = serde_json::from_str(&request.prompt()).unwrap();
-            let audits = vec![json!({"fail": [{"text": ""}]}); material["checks_in_use"].as_array().unwrap().len()];
-            let values =
-                material["variables"].as_object().unwrap().keys().map(|name| json!({"name": name, "value": "1"}));
-            let values: Vec<_> = values.collect();
-            Response::text(
-                json!({"values": values, "pass": [{"text": "Hi"}], "audits": audits, "checks": [], "questions": proposals::questions(2)}),
-            )
-        }
-        None if wants("code") => steps::proposing(steps::DEFINITIONS),
-        None => Response::text("Please send the parcel back."),
-    }
-}
-
 /// What each page printed, with `flag` added to every command.
-fn run_pages(flag: &str) -> Vec<(String, String)> {
+fn run_pages(flag: &str) -> Vec<(Page, String)> {
     let server = FakeServer::start(reply);
     // Every provider that the manual lists, so that no example can reach a real one.
     let providers = Page::read("docs/models.md").text;
@@ -89,35 +67,37 @@ fn run_pages(flag: &str) -> Vec<(String, String)> {
         for (name, text) in files(&page) {
             project.write(&name, text);
         }
-        let finished = project.copy_in("examples", "examples").shell(&[], &(PREAMBLE.to_owned() + &script(&page)));
+        let script = format!("{PREAMBLE}{}exit $wrong", script(&page));
+        let finished = project.copy_in("examples", "examples").shell(&[], &script);
         if finished.code != 0 {
             failures += &format!("\n{}:\n{}", page.name, finished.stderr);
         }
-        printed.push((page.name, finished.stdout));
+        printed.push((page, finished.stdout));
     }
     assert!(failures.is_empty(), "{failures}");
     printed
 }
 
 #[test]
-fn every_pages_commands_run() {
-    let printed = run_pages("");
-    let of = |name: &str| &printed.iter().find(|(page, _)| page == name).unwrap().1;
-    assert!(of("README.md").contains("Confirmed carriers"));
-    for line in Page::read("docs/tags.md").blocks("text").concat().lines().filter(|line| *line != "…") {
-        assert!(of("docs/tags.md").contains(line), "no `{line}` in:\n{}", of("docs/tags.md"));
+fn every_command_exits_and_prints_as_its_page_says() {
+    let (mut compared, mut failures) = (0, String::new());
+    for (page, printed) in run_pages("") {
+        let shown = shown_output(&page);
+        compared += shown.len();
+        let missing: Vec<_> = shown.iter().filter(|line| !printed.contains(*line)).collect();
+        if !missing.is_empty() {
+            failures += &format!("\n{} shows {missing:#?}, but printed:\n{printed}", page.name);
+        }
     }
-    let shown = Page::read("docs/upgrades.md").blocks("text").concat();
-    for line in shown.lines().filter(|line| line.starts_with(['✗', 'R', 'F'])) {
-        assert!(of("docs/upgrades.md").contains(line), "no `{line}` in:\n{}", of("docs/upgrades.md"));
-    }
+    assert!(failures.is_empty(), "{failures}");
+    assert!(compared > 30, "only {compared} lines of output were found in the manual");
 }
 
 #[test]
 fn with_json_they_print_nothing_else() {
     for (page, printed) in run_pages("--json") {
         let mut values = serde_json::Deserializer::from_str(&printed).into_iter::<serde_json::Value>();
-        assert!(values.all(|value| value.is_ok_and(|value| value.is_object())), "{page}:\n{printed}");
+        assert!(values.all(|value| value.is_ok_and(|value| value.is_object())), "{}:\n{printed}", page.name);
     }
 }
 

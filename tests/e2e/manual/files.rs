@@ -51,7 +51,9 @@ fn assert_probes_are_read(entries: &str) {
 #[test]
 fn specs() {
     let project = project();
-    project.copy_in("examples/specs/support/refund-requests.csv", "refund-requests.csv");
+    project
+        .copy_in("examples", "examples")
+        .copy_in("examples/specs/support/refund-requests.csv", "refund-requests.csv");
     let specs = yaml_with(&["goal", "目标"]);
     for spec in &specs {
         project.write("s.yaml", spec).run("probes s.yaml").exits(0);

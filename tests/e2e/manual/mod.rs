@@ -3,6 +3,7 @@
 mod commands;
 mod files;
 mod links;
+mod replies;
 
 use std::path::{Path, PathBuf};
 

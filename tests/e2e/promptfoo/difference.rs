@@ -1,4 +1,4 @@
-//! Compares specprobe with promptfoo itself, on one fake server. See `docs/promptfoo.md`.
+//! Compares specprobe with promptfoo itself, on one fake server. See `docs/performance.md`.
 
 use std::collections::BTreeSet;
 

@@ -51,7 +51,8 @@ fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
             format!("空白输出也能通过用例 `{}` 的全部验收标准", case.id),
         ),
     };
-    let help = language.pick("add a criterion that says what the output must contain", "加一条标准，写明输出必须包含什么");
+    let help =
+        language.pick("add a criterion that says what the output must contain", "加一条标准，写明输出必须包含什么");
     let first = case.acceptance.iter().chain(&spec.acceptance).take(1);
     first.map(|first| Violation::new(first.line, &first.text, &message, help)).collect()
 }
