@@ -56,7 +56,7 @@ impl Project {
         };
         let settings = Settings::read(nearest(settings::FILE).unwrap_or(&root), encoding)?;
         let boundary = if confine { Boundary::around(root.clone()) } else { Boundary::default() };
-        let loader = Loader { root, library, encoding, boundary };
+        let loader = Loader { root, library, encoding, boundary, validate: Some(specprobe_running::inline::validate) };
         Ok(Self {
             settings,
             loader,

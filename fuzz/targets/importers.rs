@@ -4,12 +4,11 @@
 use std::path::Path;
 
 use specprobe_formats::native;
-use specprobe_formats::file::Encoding;
 use specprobe_formats::source::Loader;
 use specprobe_types::Spec;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let loader = Loader { root: "/absent".into(), library: "/absent/library".into(), encoding: Encoding::default() };
+    let loader = Loader { root: "/absent".into(), library: "/absent/library".into(), ..Loader::default() };
     let ids = |spec: &Spec| spec.acceptance.iter().map(|criterion| criterion.id.clone()).collect::<Vec<_>>();
     loader.parse(Path::new("/absent/spec.yaml"), text);
     for name in ["/absent/topic/spec.md", "/absent/topic.feature"] {

@@ -37,8 +37,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         std::fs::write(root.join(format!("{first}.yaml")), file)?;
     }
 
-    let loader =
-        Loader { library: root.join(".specprobe"), root, encoding: Default::default(), boundary: Default::default() };
+    let loader = Loader { library: root.join(".specprobe"), root, ..Loader::default() };
     let library = Library::open(&loader.library)?;
     let silent = Progress { on_progress: &|_, _, _| (), cancel: &Cancel::default() };
     library.add(&loader, std::slice::from_ref(&loader.root), false)?;

@@ -20,8 +20,7 @@ fn library() -> (TempDir, Library) {
     let root = folder.path().canonicalize().unwrap();
     let specs: String = (0..SPECS).map(|n| format!("---\nid: s{n}\ngoal: Describe item{n}\n")).collect();
     fs::write(root.join("specs.yaml"), specs).unwrap();
-    let loader =
-        Loader { library: root.join(".specprobe"), root, encoding: Default::default(), boundary: Default::default() };
+    let loader = Loader { library: root.join(".specprobe"), root, ..Loader::default() };
     let library = Library::open(&loader.library).unwrap();
     library.add(&loader, std::slice::from_ref(&loader.root), false).unwrap();
     (folder, library)

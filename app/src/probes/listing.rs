@@ -9,6 +9,7 @@ use specprobe_grammar::Explanation;
 use specprobe_running::examples::Mistake;
 use specprobe_running::plan::{Plan, Probed};
 use specprobe_running::probes_file::Entry;
+use specprobe_types::Spec;
 use specprobe_types::text::Language;
 
 use super::pending::PendingProposals;
@@ -60,14 +61,16 @@ impl Job {
         &self,
         ProbesRequest { specs, constraints, explain, proposals }: ProbesRequest,
     ) -> Result<ProbesOutcome> {
-        let (mut plans, mut status) = (self.plans(self.specs(&specs)?, constraints)?, Status::Done);
+        let (mut specs, mut status) = (self.specs(&specs)?, Status::Done);
         if proposals.changes_files() {
+            let plans = self.plans(specs, constraints)?;
             status = proposals.apply(self, &plans)?;
             if proposals.resolution == Some(Resolution::Review) || status == Status::NothingToDo {
                 return Ok(ProbesOutcome { specs: Vec::new(), status });
             }
-            plans = self.plans(plans.into_iter().map(|plan| plan.spec).collect(), constraints)?;
+            specs = plans.into_iter().map(|plan| plan.spec).collect();
         }
+        let plans = self.plans(specs.into_iter().map(Spec::masked).collect(), constraints)?;
         let mut pending = PendingProposals::default();
         let listed = |Plan { spec, criteria, .. }| {
             self.cancel.check()?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
-use std::thread::Scope;
+use std::thread::{Scope, ScopedJoinHandle};
 
 use specprobe_formats::log::{self, Places};
 use specprobe_formats::output::Batch;
@@ -32,6 +32,8 @@ pub struct SavedOutputs<'a> {
     path: &'a Path,
     /// `None` for a folder, which cannot be read until the specs are known.
     table: Option<Receiver<Batch>>,
+    /// The thread that reads the table. It returns a warning about what it passed over.
+    reading: Option<ScopedJoinHandle<'a, Option<Problem>>>,
 }
 
 /// Puts the samples of saved outputs in the library.
@@ -52,14 +54,14 @@ impl<'a> SavedOutputs<'a> {
     /// Starts reading on a thread of `scope`.
     pub fn open(job: &Job, path: &'a Path, places: &'a Places, scope: &'a Scope<'a, '_>) -> Self {
         if path.is_dir() {
-            return Self { path, table: None };
+            return Self { path, table: None, reading: None };
         }
         let (encoding, (send, batches)) = (job.loader.encoding, mpsc::sync_channel(READ_AHEAD));
-        scope.spawn(move || match log::read(path, encoding, places.clone()) {
-            Ok(mut table) => table.all(|batch| send.send(batch).is_ok()),
-            Err(problem) => send.send(Err(problem)).is_ok(),
+        let reading = scope.spawn(move || match log::read(path, encoding, places.clone()) {
+            Ok(mut table) => table.all(|batch| send.send(batch).is_ok()).then(|| table.warning()).flatten(),
+            Err(problem) => send.send(Err(problem)).ok().and(None),
         });
-        Self { path, table: Some(batches) }
+        Self { path, table: Some(batches), reading: Some(reading) }
     }
 
     /// Answers the checks of every output, and hands each sample to `keeper`. A case with no output is unscored.
@@ -94,6 +96,9 @@ impl<'a> SavedOutputs<'a> {
             Ok::<_, Error>(())
         })?;
         matcher.problems.iter().for_each(|problem| job.report(problem));
+        if let Some(warning) = self.reading.and_then(|reading| reading.join().expect("reading does not panic")) {
+            job.warn(warning.located());
+        }
         if matcher.more_problems > 0 {
             job.warn(tr!(log_more_problems, count = matcher.more_problems));
         }

@@ -48,7 +48,7 @@ impl Job {
         if spec.criteria().next().is_none() {
             return Err(Error::nothing_to_do(tr!(no_criteria_to_probe), tr!(promptfoo_no_assertions_help)));
         }
-        let suite = self.loader.suite(&spec.source.path, &sampling.prompts)?;
+        let suite = self.loader.suite(spec, &sampling.prompts)?;
         let answerers: Vec<_> = match &sampling.models[..] {
             [] => suite.providers.iter().map(Answerer::Provider).collect(),
             named => named.iter().map(|name| Answerer::Model(name)).collect(),
@@ -110,7 +110,7 @@ impl Job {
         if spec.source.format != Format::Promptfoo || terms.sampling.models.is_empty() {
             return Ok(spec);
         }
-        let suite = self.loader.suite(&spec.source.path, &[])?;
+        let suite = self.loader.suite(&spec, &[])?;
         if suite.prompts.len() > 1 {
             let path = self.display(&spec.source.path);
             self.warn(tr!(promptfoo_only_first_prompt, path, count = suite.prompts.len()));
@@ -122,7 +122,7 @@ impl Job {
     /// Plans a configuration with the prompt that a stored run was made with, which is its own or a file's.
     pub(super) fn suite_as_before(&self, spec: &Spec, title: &str) -> Result<Vec<Plan>> {
         let with_prompt = |files: &[_]| {
-            let suite = self.loader.suite(&spec.source.path, files)?;
+            let suite = self.loader.suite(spec, files)?;
             suite.prompts.iter().find(|it| it.title() == title).map(|it| suite.spec(Some(it))).transpose()
         };
         // A file of several prompts has their numbers after its name.

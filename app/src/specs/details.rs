@@ -38,7 +38,7 @@ pub struct SpecRevision {
 
 impl Job {
     pub fn spec_details(&self, id: &str) -> Result<SpecDetails> {
-        let spec = self.spec(id)?;
+        let spec = self.spec(id)?.masked();
         let history = self.run_labels(Some(&spec.id))?.into_iter().next().map(|(label, _)| {
             let runs = RunFilter { labels: vec![label], last: None };
             self.run_history(HistoryRequest { runs, spec: Some(spec.id.clone()), ..HistoryRequest::default() })

@@ -1,7 +1,6 @@
 //! From specs to their probes.
 
 use rayon::prelude::*;
-use specprobe_formats::promptfoo::secrets_in_assertions;
 use specprobe_messages::{UiText, tr};
 use specprobe_running::case::PlannedCase;
 use specprobe_running::own::CodeFingerprints;
@@ -38,6 +37,7 @@ impl Job {
             specs.iter().flat_map(|spec| spec.extra.keys()).take(5).map(|key| format!("`{key}`")).collect();
         let mut files = Vec::<Vec<Spec>>::new();
         for spec in specs {
+            spec.source.warnings.iter().for_each(|warning| self.warn(warning.located()));
             if let Some(value) = spec.system.as_ref().filter(|text| text::is_one_word(text)) {
                 self.warn(tr!(spec_system_is_a_name, spec = &spec.id, value));
             }
@@ -62,7 +62,7 @@ impl Job {
         }
         let secrets = self.secrets([]);
         plans.par_iter_mut().for_each(|plan| {
-            let secrets = secrets.and(&secrets_in_assertions(&plan.spec));
+            let secrets = secrets.and(&plan.spec.source.secrets);
             if !secrets.is_empty() {
                 plan.redact(&secrets);
             }

@@ -27,8 +27,8 @@ impl Job {
         let mut specs = Vec::new();
         for spec in self.specs(&[request.spec])? {
             match request.as_native && spec.source.format == Format::Promptfoo {
-                true => specs.extend(self.loader.suite(&spec.source.path, &[])?.converted(&spec.id)),
-                false => specs.push(spec),
+                true => specs.extend(self.loader.suite(&spec, &[])?.converted(&spec.id)),
+                false => specs.push(spec.masked()),
             }
         }
         Ok(specs.into_iter().map(shown).collect())

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 use specprobe_messages::UiText;
@@ -15,7 +15,7 @@ use crate::native;
 use crate::promptfoo::{self, Suite};
 
 /// Reads specs, and names those that give no id after their path below `root`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Loader {
     /// The project's folder; absolute.
     pub root: PathBuf,
@@ -24,7 +24,11 @@ pub struct Loader {
     pub encoding: Encoding,
     /// No spec, and no file that one names, is read from outside it.
     pub boundary: Boundary,
+    /// Finds faults that are not of a file's format, such as an invalid check. The library keeps such a spec, and reports them.
+    pub validate: Option<Validate>,
 }
+
+pub type Validate = fn(&Spec) -> Result<(), Problem>;
 
 /// `report.yaml` keeps its probes in `report.probes.yaml`, unless someone has made a `report.probes.yml`.
 pub fn probes_path(spec: &Path) -> PathBuf {
@@ -94,11 +98,15 @@ impl Loader {
         self.specs(path, text, false)
     }
 
-    /// Reads all of a promptfoo configuration, with `prompts` from these files in place of its own if there are any.
-    pub fn suite(&self, path: &Path, prompts: &[PathBuf]) -> Result<Suite, Problem> {
-        let text = self.text(path)?;
-        self.boundary
-            .enforce(|| Suite::read(path, &text, self.encoding, &self.root)?.with_prompts(prompts, self.encoding))
+    /// Returns the promptfoo configuration of a spec, with the prompts in these files instead of its own if there are any.
+    pub fn suite(&self, spec: &Spec, prompts: &[PathBuf]) -> Result<Arc<Suite>, Problem> {
+        let path = &spec.source.path;
+        self.boundary.enforce(|| {
+            // The spec of a single run does not keep its configuration.
+            let read = || Suite::read(path, &self.text(path)?, self.encoding, &self.root).map(Arc::new);
+            let suite = Suite::of(spec).map_or_else(read, Ok)?;
+            if prompts.is_empty() { Ok(suite) } else { suite.with_prompts(prompts, self.encoding).map(Arc::new) }
+        })
     }
 
     /// A file that was only `met` in a folder may be something other than a spec.
@@ -107,7 +115,7 @@ impl Loader {
             if is_markdown(path) || is_feature(path) {
                 import::parse(path, text, self.encoding, met).transpose().into_iter().collect()
             } else if promptfoo::is_config(path, text) {
-                vec![Suite::read(path, text, self.encoding, &self.root).and_then(|suite| suite.spec(None))]
+                vec![Suite::read(path, text, self.encoding, &self.root).and_then(Suite::into_spec)]
             } else if met && !native::is_spec(text) {
                 Vec::new()
             } else {
@@ -137,19 +145,17 @@ impl Loader {
         let lines: Vec<_> = if specs.len() > 1 { text.split_inclusive('\n').collect() } else { Vec::new() };
         for spec in specs {
             match spec {
-                Ok(spec) => {
+                Ok(mut spec) => {
                     let mut text = if lines.is_empty() { text.clone() } else { own_document(&lines, spec.source.line) };
-                    // Unlike any other spec, it is a place where people write their keys.
-                    if spec.source.format == Format::Promptfoo {
-                        Secrets::in_template(&text).hide(&mut text);
-                    }
+                    contents.problems.extend(self.validate.and_then(|validate| validate(&spec).err()));
                     contents.companions.extend(companions(&spec));
-                    contents.pieces.push(Piece {
-                        fingerprint: fingerprint(&spec, &text),
-                        spec,
-                        text,
-                        reference: false,
-                    });
+                    // Unlike any other spec, a configuration is a place where people write their keys.
+                    if spec.source.format == Format::Promptfoo {
+                        Secrets::in_template(&text).and(&spec.source.secrets).hide(&mut text);
+                        spec = spec.masked();
+                    }
+                    let fingerprint = fingerprint(&spec, &text);
+                    contents.pieces.push(Piece { fingerprint, spec, text, reference: false });
                 }
                 Err(problem) => {
                     contents.companions.extend(problem.path.canonicalize().ok().filter(|other| other != path));
@@ -165,7 +171,7 @@ impl Loader {
             // With the extension, so that `plan.md` can stand beside `plan.yaml`.
             id: format!("{}.{}", self.id_for(path), text::extension(path)).trim_end_matches('.').into(),
             title: import::document_title(path, &text),
-            source: Source { path: path.into(), format: Format::Markdown, line: 1, files: Vec::new() },
+            source: Source { path: path.into(), format: Format::Markdown, line: 1, ..Source::default() },
             ..Spec::default()
         };
         Piece { spec, fingerprint: text::fingerprint(format!("reference {text}")), text, reference: true }

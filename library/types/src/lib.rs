@@ -5,6 +5,7 @@ mod cancel;
 mod dialogue;
 pub mod effort;
 mod json_path;
+mod masking;
 mod message;
 mod problem;
 mod prompt;
@@ -36,7 +37,8 @@ pub use schedule::Schedule;
 pub use script::{Extras, InputParts, Script};
 pub use secrets::MASK;
 pub use spec::{
-    Case, Criterion, Format, InlineCheck, Item, Origin, Source, Spec, Task, TaskStatus, find_by_id, holds_tags,
+    Case, Criterion, Format, InlineCheck, Item, Origin, Original, Source, Spec, Task, TaskStatus, find_by_id,
+    holds_tags,
 };
 pub use template::{Placeholder, Template};
 pub use tool::OfferedTool;

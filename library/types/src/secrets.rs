@@ -14,12 +14,18 @@ const KEY_PREFIXES: [&str; 9] = ["sk-", "sk_", "ghp_", "github_pat_", "glpat-", 
 /// The minimum length of a secret, or part of one, that is worth masking.
 const SHORTEST: usize = 8;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Secrets {
     /// Secrets that are masked everywhere, sorted longest first because one may contain another.
     distinctive: Vec<String>,
     /// The model's own key. It is masked in errors even if it is an ordinary word, which outputs would keep.
     own: Option<String>,
+}
+
+impl std::fmt::Debug for Secrets {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(MASK)
+    }
 }
 
 impl Secrets {

@@ -1,7 +1,9 @@
 //! The one spec type that every file format maps to.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use specprobe_messages::{UiText, tr};
@@ -9,6 +11,8 @@ use specprobe_messages::{UiText, tr};
 use crate::answer_key::reference_among;
 use crate::dialogue::Dialogue;
 use crate::message::Message;
+use crate::problem::Problem;
+use crate::secrets::Secrets;
 use crate::text::{self, Language};
 use crate::tool::OfferedTool;
 use crate::variable::{Variable, Vars};
@@ -58,6 +62,25 @@ pub struct Source {
     /// The other files that the spec includes, such as its table of cases.
     #[serde(skip)]
     pub files: Vec<PathBuf>,
+    /// Warnings about parts of those files that were passed over.
+    #[serde(skip)]
+    pub warnings: Vec<Problem>,
+    /// The keys that are typed into the spec. See [`Spec::masked`].
+    #[serde(skip)]
+    pub secrets: Secrets,
+    #[serde(skip)]
+    pub original: Original,
+}
+
+/// A file in its own format's terms, where that holds more than a spec does. Keeping it saves reading the file twice.
+#[derive(Clone, Debug, Default)]
+pub struct Original(pub Option<Arc<dyn Any + Send + Sync>>);
+
+/// It plays no part in comparing specs.
+impl PartialEq for Original {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

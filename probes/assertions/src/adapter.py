@@ -21,18 +21,43 @@ def compiled(code: str) -> Callable[..., Any]:
     return scope["main"]  # type: ignore[no-any-return]
 
 
-class Context(dict):  # type: ignore[type-arg]
-    """Notes whether a script asks for the provider. It would decide without it, so it gets no verdict."""
+class Watched(dict):  # type: ignore[type-arg]
+    """A part of a context that notes in `wanted` each of its withheld fields that a script asks for."""
 
-    wants_provider = False
+    def __init__(self, fields: dict[str, Any], wanted: list[str]) -> None:
+        super().__init__(fields)
+        self.wanted = wanted
+        self.withheld: dict[str, str] = {}
+
+    def __contains__(self, key: object) -> bool:
+        if key in self.withheld and not super().__contains__(key):
+            self.wanted.append(self.withheld[str(key)])
+        return super().__contains__(key)
 
     def __missing__(self, key: str) -> Any:
         self.get(key)
         raise KeyError(key)
 
     def get(self, key: str, default: Any = None) -> Any:
-        self.wants_provider |= key == "provider"
-        return super().get(key, default)
+        return self[key] if key in self else default
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is a plain dictionary."""
+        return dict, (dict(self),)
+
+
+def watch_withheld(arguments: list[Any]) -> list[str]:
+    """Returns a list that gains the path of each withheld field that a script reads. Such a script gets no verdict."""
+    wanted: list[str] = []
+    context = arguments[1] if len(arguments) > 1 else None
+    for path in context.pop("$withheld", []) if isinstance(context, dict) else []:
+        holder: Any = arguments
+        for key in [1, *path[:-1]]:
+            if not isinstance(holder[key], Watched):
+                holder[key] = Watched(holder[key], wanted)
+            holder = holder[key]
+        holder.withheld[path[-1]] = ".".join(path)
+    return wanted
 
 
 def call(request: dict[str, Any]) -> Any:
@@ -43,9 +68,8 @@ def call(request: dict[str, Any]) -> Any:
     else:
         module = load_module(Path(os.path.abspath(request["file"])), Path.cwd())
         function = functools.reduce(getattr, request["function"].split("."), module)
-    arguments, context = request["arguments"], Context()
-    if request["role"] == "assertion":
-        arguments[1] = context = Context(arguments[1])
+    arguments = request["arguments"]
+    wanted = watch_withheld(arguments)
     try:
         result = function(*arguments)
         return {"returned": event_loop().run_until_complete(result) if inspect.isawaitable(result) else result}
@@ -54,5 +78,5 @@ def call(request: dict[str, Any]) -> Any:
     except Exception as error:
         return {"threw": describe(error)}
     finally:
-        if context.wants_provider:
-            raise LookupError("context['provider'] is not available")
+        if wanted:
+            raise LookupError(f"context.{wanted[0]} is not available in specprobe")

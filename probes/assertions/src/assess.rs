@@ -1,6 +1,6 @@
 //! Putting assertions to one sample: its transforms first, and then code, a script or a question for the judge.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use specprobe_checks::{Assertion, Method, Question, say};
 use specprobe_formats::promptfoo::{Runtime, Values};
 use specprobe_messages::tr;
@@ -10,6 +10,7 @@ use specprobe_types::record::{Answer, Unscored, Verdict};
 use specprobe_types::text::Language;
 use specprobe_types::{Case, Message, Sample, Vars};
 
+use crate::context::Context;
 use crate::details::{Details, as_text};
 use crate::direct::Direct;
 use crate::result;
@@ -25,15 +26,9 @@ pub fn answer(assertion: &Assertion, sample: &Sample, language: Language) -> Opt
 /// Returns the answer of an assertion that no output changes: one that is skipped, or cannot be carried over.
 pub fn foregone(assertion: &Assertion, language: Language) -> Option<Answer> {
     let place = &assertion.place;
-    (assertion.method() == Method::Nobody).then(|| match assertion.obstacle() {
-        Some(what) => Answer::unscored_with(
-            Unscored::NotCarriedOver,
-            say!(
-                language,
-                "{place}: `{what}` cannot be carried over from promptfoo",
-                "{place}：无法从 promptfoo 沿用 `{what}`"
-            ),
-        ),
+    let reason = || if assertion.obstacle().is_some() { Unscored::NotCarriedOver } else { Unscored::Undecided };
+    (assertion.method() == Method::Nobody).then(|| match assertion.flaw(language) {
+        Some(flaw) => Answer::unscored_with(reason(), say!(language, "{place}: {flaw}", "{place}：{flaw}")),
         None => Answer::new(Verdict::Skipped, say!(language, "its weight is 0", "其权重为 0")),
     })
 }
@@ -82,25 +77,26 @@ impl<'a> Assessment<'a> {
     pub fn of(&mut self, assertion: &Assertion) -> Result<Assessed, Fault> {
         let (scripts, language) = (self.scripts, self.language);
         let (vars, prompt) = (self.vars(assertion)?, prompt_of(self.sample));
-        let around = json!({"vars": vars, "prompt": {"raw": prompt, "label": prompt}, "metadata": self.metadata()});
         let given = self.details.output(self.sample);
+        let context = Context { assertion, sample: self.sample, details: &self.details, vars: &vars, prompt: &prompt };
         let of_test = match &assertion.test_transform {
             Some(code) => {
                 self.transformed.take_if(|(last, _)| last != code);
-                let run = || (code.clone(), scripts.value(transform(code), vec![given.clone(), around.clone()]));
+                let run =
+                    || (code.clone(), scripts.value(transform(code), vec![given.clone(), context.of_test_transform()]));
                 self.transformed.get_or_insert_with(run).1.clone()?
             }
             None => given.clone(),
         };
         let output = match &assertion.transform {
-            Some(code) => scripts.value(transform(code), vec![of_test.clone(), around.clone()])?,
+            Some(code) => scripts.value(transform(code), vec![of_test.clone(), context.of_transform()])?,
             None => of_test.clone(),
         };
 
-        let arguments = || vec![output.clone(), self.context(assertion, &vars, &prompt, &of_test)];
+        let arguments = || vec![output.clone(), context.of_script(&of_test)];
         let value = match (assertion.method(), assertion.value_function()) {
             (Method::Script, _) => {
-                let code = assertion.value.as_str().ok_or_else(|| crashed(tr!(promptfoo_script_is_no_text)))?;
+                let code = assertion.value.as_str().unwrap_or_default();
                 let outcome = scripts.call(own_script(assertion, code), arguments())?.value;
                 return Ok(Assessed::Answered(result::answer(assertion, outcome, language)));
             }
@@ -116,10 +112,11 @@ impl<'a> Assessment<'a> {
         seen.set_answer(output);
         if assertion.uses_context() {
             let context = match &assertion.context_transform {
-                Some(code) => Some(scripts.value(transform(code), vec![given, around])?),
+                Some(code) => Some(scripts.value(transform(code), vec![given, context.of_transform()])?),
                 None => vars.get("context").cloned(),
             };
-            let fallback = || seen.context.clone().or((assertion.base() == "context-recall").then(|| vec![prompt]));
+            let fallback =
+                || seen.context.clone().or((assertion.base() == "context-recall").then(|| vec![prompt.clone()]));
             let context =
                 context.map_or_else(fallback, passages).filter(|passages| passages.iter().any(|it| !it.is_empty()));
             seen.context = Some(context.ok_or_else(|| crashed(tr!(promptfoo_no_context)))?);
@@ -136,29 +133,6 @@ impl<'a> Assessment<'a> {
         let others = assertion.test.get("vars").and_then(Value::as_object).into_iter().flatten();
         let others = others.map(|(name, value)| (name.clone(), value.clone()));
         Ok(plain.map(|(name, value)| (name.clone(), value.clone().into())).chain(others).collect())
-    }
-
-    fn metadata(&self) -> Value {
-        if self.details.metadata.is_null() { json!({}) } else { self.details.metadata.clone() }
-    }
-
-    /// Makes the second argument of an assertion's script.
-    fn context(&self, assertion: &Assertion, vars: &Values, prompt: &str, output: &Value) -> Value {
-        let (usage, metadata) = (self.sample.usage, self.metadata());
-        let total = usage.input_tokens.zip(usage.output_tokens).map(|(input, output)| input.saturating_add(output));
-        let tokens = json!({"prompt": usage.input_tokens, "completion": usage.output_tokens, "total": total});
-        let mut test = json!({"vars": vars, "metadata": {}});
-        for key in ["description", "metadata"].into_iter().filter(|key| assertion.test.contains_key(*key)) {
-            test[key] = assertion.test[key].clone();
-        }
-        let latency = usage.seconds.map(|seconds| (seconds * 1000.0).round());
-        let response = json!({"output": output, "metadata": metadata, "cost": usage.cost, "tokenUsage": tokens, "latencyMs": latency});
-        let mut context =
-            json!({"prompt": prompt, "vars": vars, "test": test, "providerResponse": response, "metadata": metadata});
-        if !assertion.config.is_null() {
-            context["config"] = assertion.config.clone();
-        }
-        context
     }
 }
 

@@ -13,6 +13,9 @@ pub(crate) struct Details {
     pub is_data: bool,
     #[serde(skip_serializing_if = "Value::is_null")]
     pub metadata: Value,
+    /// The fields of a script's or an application's response that specprobe has no use for itself.
+    #[serde(skip_serializing_if = "Values::is_empty")]
+    pub others: Values,
     /// The tools that the provider offered.
     #[serde(skip_serializing_if = "Value::is_null")]
     pub tools: Value,

@@ -1,6 +1,7 @@
 //! Running a promptfoo configuration: its assertions, its scripts and its providers, each with the meaning that it has there.
 
 mod assess;
+mod context;
 mod details;
 mod direct;
 mod fact;

@@ -53,7 +53,7 @@ impl<'a> Stage<'a> {
 
     pub fn secrets(&self) -> Secrets {
         let variables = self.user.iter().chain(&self.env).map(|(name, value)| (name.as_str(), value.as_str()));
-        Secrets::among(variables).and(&self.suite.secrets).and(&Secrets::in_template(&json!(self.env).to_string()))
+        Secrets::among(variables).and(self.suite.secrets()).and(&Secrets::in_template(&json!(self.env).to_string()))
     }
 
     /// Returns what the user must agree to before a prompt is rendered for a model.

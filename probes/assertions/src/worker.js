@@ -73,6 +73,22 @@ function described(error) {
 }
 
 /**
+ * Returns a list that gains the path of each withheld field that a script reads. Such a script gets no verdict.
+ * @param {any} context
+ */
+function watchWithheld(context) {
+  /** @type {string[]} */
+  const wanted = [];
+  for (const path of context?.$withheld ?? []) {
+    const holder = path.slice(0, -1).reduce((/** @type {any} */ part, /** @type {string} */ key) => part[key], context);
+    const set = (/** @type {any} */ value) => Object.defineProperty(holder, path.at(-1), { value, enumerable: true, writable: true });
+    Object.defineProperty(holder, path.at(-1), { get: () => void wanted.push(path.join(".")), set, configurable: true });
+  }
+  delete context?.$withheld;
+  return wanted;
+}
+
+/**
  * What the code throws is a result. What keeps it from running at all is an error.
  * @param {Call} call
  */
@@ -80,16 +96,14 @@ async function run(call) {
   Object.assign(process.env, call.env);
   const key = JSON.stringify([call.role, call.code, call.file, call.function, call.role === "provider" && call.arguments[1]]);
   if (!loaded.has(key)) loaded.set(key, call.file ? await imported(call) : compiled(call));
-  // A script that asks for the provider would decide without it, so it gets no verdict.
-  let wantsProvider = false;
-  if (call.role === "assertion") Object.defineProperty(call.arguments[1], "provider", { get: () => void (wantsProvider = true) });
+  const wanted = watchWithheld(call.arguments[1]);
   try {
     return { returned: (await loaded.get(key)?.(...call.arguments)) ?? null };
   } catch (/** @type {any} */ error) {
     if (/MODULE_NOT_FOUND/.test(error?.code)) throw error;
     return { threw: described(error) };
   } finally {
-    if (wantsProvider) throw new ReferenceError("context.provider is not available");
+    if (wanted.length) throw new ReferenceError(`context.${wanted[0]} is not available in specprobe`);
   }
 }
 

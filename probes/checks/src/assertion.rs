@@ -82,11 +82,11 @@ impl Assertion {
     pub fn method(&self) -> Method {
         let is_among = |kinds: &str| kinds.split_whitespace().any(|kind| kind == self.base());
         match self.base() {
-            _ if self.unsupported.is_some() || self.is_skipped() => Method::Nobody,
+            _ if self.unsupported.is_some() || self.is_skipped() || self.lacks_value() => Method::Nobody,
             "javascript" | "python" => Method::Script,
             _ if is_among(BY_CODE) => Method::Code,
             "answer-relevance" | "context-faithfulness" | "context-relevance" => Method::Judge,
-            _ if is_among(BY_JUDGE) && !self.value.is_null() => Method::Judge,
+            _ if is_among(BY_JUDGE) => Method::Judge,
             _ => Method::Nobody,
         }
     }
@@ -105,10 +105,35 @@ impl Assertion {
         self.code != other.code && *self == Self { code: self.code.clone(), ..other.clone() }
     }
 
+    /// Returns whether it has no code to run, or nothing to ask a judge. promptfoo refuses such an assertion too.
+    fn lacks_value(&self) -> bool {
+        match self.base() {
+            "javascript" | "python" => !self.value.is_string(),
+            kind => self.value.is_null() && BY_JUDGE.split_whitespace().any(|judged| judged == kind),
+        }
+    }
+
     /// Returns the unsupported feature that prevents evaluating the assertion, if there is one.
     pub fn obstacle(&self) -> Option<&str> {
-        (self.method() == Method::Nobody && !self.is_skipped())
-            .then(|| self.unsupported.as_deref().unwrap_or(&self.kind))
+        let is_unknown = self.method() == Method::Nobody && !self.lacks_value();
+        self.unsupported.as_deref().or(is_unknown.then_some(&self.kind)).filter(|_| !self.is_skipped())
+    }
+
+    /// Says why the assertion gets no verdict on any output, if that is so and it is not skipped.
+    pub fn flaw(&self, language: Language) -> Option<String> {
+        let (kind, value) = (&self.kind, &self.value);
+        Some(match self.obstacle() {
+            Some(what) => {
+                say!(language, "`{what}` cannot be carried over from promptfoo", "无法从 promptfoo 沿用 `{what}`")
+            }
+            None if self.is_skipped() || !self.lacks_value() => return None,
+            None if value.is_null() => say!(language, "`{kind}` needs a `value`", "`{kind}` 需要 `value`"),
+            None => say!(
+                language,
+                "the `value` of `{kind}` must be text, which is its code or a `file://` name; put it in quotes",
+                "`{kind}` 的 `value` 必须是文本，即代码或 `file://` 文件名；请给它加上引号"
+            ),
+        })
     }
 
     /// Returns the `file://` function that computes the assertion's value, if there is one.

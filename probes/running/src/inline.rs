@@ -6,7 +6,9 @@ use specprobe_formats::promptfoo::CHECK_KEY;
 use specprobe_formats::yaml;
 use specprobe_messages::{UiText, tr};
 use specprobe_types::text::{Language, slashed};
-use specprobe_types::{Criterion, InlineCheck, Problem};
+use specprobe_types::{Criterion, InlineCheck, Problem, Spec};
+
+use crate::own::ensure_grader_is_named;
 
 /// Parses a criterion's inline check, if it has one. It is either in the check language or a promptfoo assertion.
 pub fn check_of(criterion: &Criterion, language: Language) -> Result<Option<Probe>, Problem> {
@@ -21,5 +23,13 @@ pub fn check_of(criterion: &Criterion, language: Language) -> Result<Option<Prob
     probe.map(Some).map_err(|cause| {
         let message = tr!(inline_check_invalid, criterion = &criterion.text, cause);
         Problem::new(path, message).on_line(*line).help(tr!(inline_check_invalid_help))
+    })
+}
+
+/// Returns the first fault in the checks and graders that a spec's criteria name. It reads no file.
+pub fn validate(spec: &Spec) -> Result<(), Problem> {
+    spec.criteria().try_for_each(|criterion| {
+        check_of(criterion, Language::English)?;
+        ensure_grader_is_named(spec, criterion)
     })
 }

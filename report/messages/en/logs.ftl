@@ -11,6 +11,7 @@ log_reply_printed = `{ $start }` is a printed object or a raw stream, not the te
 log_reply_printed_help = log the text or the object's JSON; if the model really wrote this, select it explicitly, as in --reply-at '$.output'
 log_reply_unknown = the reply's format is not recognised; its keys are: { $keys }
 log_reply_unknown_help = say where its text is, as in --reply-at '$.response.text', or in a trace '$.output.text'
+log_reply_doubtful_help = say where its text is, as in --reply-at '$.{ $column }.text'; if the whole object is the model's own JSON, use --reply-at '$.{ $column }'
 log_path_selects_nothing = there is nothing at `{ $path }`; the keys here are: { $keys }
 log_path_selects_several = `{ $path }` selects { $count } values here, but must select one
 log_cannot_spill = cannot be read, because a temporary file could not be used: { $cause }
@@ -27,6 +28,10 @@ trace_has_no_reply = this trace does not record what the model replied
 trace_has_no_reply_help = configure your tracing to capture message content and not to hide outputs
 trace_columns_changed = this row is a Langfuse observation, but its `type`, `traceId` or `startTime` is missing or has been rewritten
 trace_is_incomplete = the trace ends at a tool call, and its root span is not in the file
+traces_passed_over = { $count ->
+    [one] 1 trace or record was skipped, because it holds
+   *[other] { $count } traces or records were skipped, because they hold
+} no recognised model call and no application output; the first starts on this line
 traces_guessed = { $count ->
     [one] 1 trace has several conversations and no output of its own
    *[other] { $count } traces have several conversations and no output of their own

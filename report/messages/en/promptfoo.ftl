@@ -45,7 +45,6 @@ promptfoo_script_missing_help = its path is relative to the configuration's fold
 promptfoo_script_threw = the script threw { $error }
 promptfoo_script_returned_nothing = the script returned nothing
 promptfoo_script_failed = the provider or script reported an error: { $error }
-promptfoo_script_is_no_text = the assertion's `value` is not code
 promptfoo_request_not_rendered = the provider's request cannot be rendered: { $cause }
 promptfoo_no_output = the provider's response has no `output`
 promptfoo_no_context = there is no context; give the test a `context` variable, or the assertion a `contextTransform` that returns text

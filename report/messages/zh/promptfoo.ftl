@@ -38,7 +38,6 @@ promptfoo_script_missing_help = 它的路径相对于配置所在的目录
 promptfoo_script_threw = 脚本抛出了 { $error }
 promptfoo_script_returned_nothing = 脚本没有返回值
 promptfoo_script_failed = provider 或脚本报错：{ $error }
-promptfoo_script_is_no_text = 断言的 `value` 不是代码
 promptfoo_request_not_rendered = 无法渲染 provider 的请求：{ $cause }
 promptfoo_no_output = provider 的响应里没有 `output`
 promptfoo_no_context = 没有上下文；请给测试加上 `context` 变量，或给断言加上返回文本的 `contextTransform`

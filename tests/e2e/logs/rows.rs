@@ -31,9 +31,14 @@ fn a_model_s_own_json_is_the_output() {
         json!({"error": "Friday", "usage": "twice a day"}),
         json!([user("Friday"), assistant("Monday")]),
     ] {
-        for column in ["output", "response"] {
-            let project = shop([json!({column: output, "trace_id": "t", "span_id": "s"})]);
-            run(&project, "").exits(0);
+        let rows = [
+            ("output", &output, ""),
+            ("response", &output, "--reply-at $.response"),
+            ("response", &output.to_string().into(), ""),
+        ];
+        for (column, cell, flags) in rows {
+            let project = shop([json!({column: cell, "trace_id": "t", "span_id": "s"})]);
+            run(&project, flags).exits(0);
             assert_eq!(samples(&project)[0]["turns"][0]["assistant"]["text"], output.to_string());
         }
     }
@@ -48,6 +53,8 @@ fn an_unknown_object_is_named_by_its_keys_until_a_path_finds_the_reply() {
             "$.response.generation.text",
         ),
         (json!({"response": reply}), "$..text"),
+        (json!({"response": {"generation": "Friday", "code": 0}}), "$.response.generation"),
+        (json!({"Response": [{"generation": "Friday"}]}), "$.Response[0].generation"),
         (reply, "$.generation.text"),
     ] {
         let project = shop([row]);

@@ -100,3 +100,40 @@ fn the_order_of_spans_and_copies_of_them_change_nothing() {
         }
     }
 }
+
+fn span(trace: &str, parent: Option<&str>, attributes: Value) -> Value {
+    let context = json!({"trace_id": trace, "span_id": "s"});
+    json!({"context": context, "parent_id": parent, "start_time": "2026-05-01T10:00:00Z", "attributes": attributes})
+}
+
+#[test]
+fn a_span_of_an_unknown_operation_is_read_by_what_it_holds() {
+    let said = json!([{"role": "assistant", "parts": [{"type": "text", "content": "Friday"}]}]).to_string();
+    let listed =
+        json!({"llm.output_messages.0.message.role": "assistant", "llm.output_messages.0.message.content": "Friday"});
+    let record = json!({"eventName": "gen_ai.choice", "body": {"message": {"content": "Friday"}}});
+    let rows = [
+        span("a", None, json!({"gen_ai.operation.name": "responses", "gen_ai.output.messages": said})),
+        span("b", Some("elsewhere"), json!({"gen_ai.operation.name": "converse", "gen_ai.output.messages": said})),
+        span("c", None, listed),
+        span("d", None, json!({"openinference.span.kind": "UNKNOWN", "output.value": "Friday"})),
+        json!({"resourceLogs": [{"scopeLogs": [{"logRecords": [record]}]}]}),
+    ];
+    let run = run(&shop(rows), "").exits(0);
+    assert_eq!((each(&run, "verdict"), &*run.stderr), (json!(vec!["pass"; 5]), ""));
+}
+
+#[test]
+fn what_gives_no_output_is_counted() {
+    let project = shop([
+        generation("answer", 1, "When?", assistant("Friday")),
+        span("a", None, json!({"http.route": "/health"})),
+        span("b", Some("elsewhere"), json!({"gen_ai.operation.name": "converse"})),
+        span("c", None, json!({"gen_ai.operation.name": "execute_tool"})),
+        json!({"resourceMetrics": []}),
+        json!({"resourceLogs": [{"scopeLogs": [{"logRecords": [{"body": "Started"}]}]}]}),
+    ]);
+    run(&project, "").exits(0).complains("log.jsonl:2: 5 traces or records were skipped");
+    project.write("s.yaml", format!("{SPEC}cases: log.jsonl"));
+    project.run("probes s.yaml").exits(0).complains("log.jsonl:2: 5 traces or records were skipped");
+}

@@ -124,20 +124,66 @@ tests:
 }
 
 #[test]
-fn a_script_that_asks_for_the_provider_gets_no_verdict() {
+fn a_script_gets_promptfoos_context_or_no_verdict() {
     let python = [
+        ('p', r#"type: python, value: "context['test']['assert'][0]['type'] == 'python'""#),
+        ('p', r#"type: python, value: "context['test']['options'] == {} and 'threshold' not in context['test']""#),
+        ('u', r#"type: python, value: "not context['test'].get('ass' + 'ert')""#),
         ('u', r#"type: python, value: "context['provider']""#),
         ('u', r#"type: python, value: "not context.get('provider')""#),
+        ('u', r#"type: python, value: "'raw' not in context['providerResponse']""#),
+        ('u', r#"type: python, value: "not context['providerResponse']['tokenUsage'].get('total')""#),
+        ('p', r#"type: python, value: "'$' + 'withheld' not in json.dumps(context['vars']) + str(list(context))""#),
         ('p', r#"type: python, value: "bool(json.dumps(context))""#),
     ];
     gives("Hello", &python);
     let javascript = [
-        ('u', "type: javascript, value: 'context.provider.id() === 1'"),
+        ('p', "type: javascript, value: context.test.assert.length === 9"),
+        ('f', "type: javascript, value: '!context.test.assert'"),
+        ('p', "type: javascript, value: context.providerResponse.providerTransformedOutput === output"),
         ('u', "type: javascript, value: 'context.provider?.label !== 1'"),
+        ('u', "type: javascript, value: '!context.logProbs'"),
+        ('u', "type: javascript, value: 'context.providerResponse.tokenUsage.total < 9'"),
+        ('u', "type: not-contains, value: Hi, transform: 'String(context.prompt.raw)'"),
+        ('p', "type: equals, value: Hello, transform: context.prompt.label"),
         ('p', "type: javascript, value: 'JSON.stringify(context).length'"),
     ];
     if has_node() {
         gives("Hello", &javascript);
+    }
+}
+
+#[test]
+fn a_script_in_a_file_sees_its_test_and_all_of_the_response() {
+    let config = "providers: ['file://app.py']
+defaultTest: {assert: [{type: contains, value: Hi}]}
+tests:
+- vars: {day: Friday, said: 'On {{day}}'}
+  assert: [{type: python, value: 'file://own.py'}, {type: python, value: \"context['test']['vars']['said']\"}]";
+    let project = configured(config);
+    project.write("app.py", "def call_api(prompt, options, context):\n    return {'output': 'Hi', 'sources': [7]}");
+    let script = "def get_assert(output, context):
+    test = context['test']
+    return [test['assert'][0]['value'], test['vars']['day'], context['providerResponse']['sources']] == ['Hi', 'Friday', [7]]";
+    let run = project.write("own.py", script).run(RUN).exits(3).json();
+    assert_eq!(verdicts(&run), "ppu");
+    assert!(evidence(&run)[2].contains("context.test.vars.said"), "{run}");
+}
+
+#[test]
+fn an_assertion_without_a_usable_value_says_so() {
+    for (assertion, reason) in [
+        ("type: python, value: true", "must be text"),
+        ("type: not-python, value: [a]", "must be text"),
+        ("type: javascript, value: {a: 1}, transform: output", "must be text"),
+        ("type: python", "needs a `value`"),
+        ("type: llm-rubric", "needs a `value`"),
+    ] {
+        let project =
+            configured(format!("providers: [echo]\ntests: [{{assert: [{{type: is-json}}, {{{assertion}}}]}}]"));
+        let run = project.run(RUN).exits(3).json();
+        assert!(evidence(&run)[1].starts_with("promptfooconfig.yaml:2") && evidence(&run)[1].contains(reason), "{run}");
+        project.run("lint promptfooconfig.yaml").prints(reason);
     }
 }
 

@@ -55,23 +55,74 @@ fn no_secret_of_a_configuration_is_printed_or_stored() {
     });
     let headers = "{Cookie: 'theme=dark; sid=Zq81-cookie', X-Tenant: 'of {{env.TENANT}}'}";
     let config = format!(
-        "providers:
+        "description: Shop help
+env: {{OTHER_TOKEN: Zq81-env-0123456789}}
+prompts: ['Hi {{{{api_key}}}}']
+providers:
   - {{id: '{}', config: {{method: POST, body: Hi, headers: {headers}}}}}
   - {{id: 'unknown:m', config: {{apiKey: Zq81-provider}}}}
+  - 'unknown://me:Zq81-password@example/?key=Zq81-query'
+defaultTest: {{options: {{provider: {{id: 'unknown:m', config: {{apiKey: Zq81-grader}}}}}}}}
 tests:
-  - assert:
+  - description: first
+    vars: {{api_key: Zq81-variable-0123456789}}
+    metadata: {{token: Zq81-metadata-0123456789}}
+    assert:
     - {{type: python, value: \"len(context['config']['apiKey']) == 11\", config: {{apiKey: Zq81-script}}}}
-    - {{type: webhook, value: 'https://hooks.example/?token=Zq81-webhook'}}",
+    - {{type: python, value: \"len(context['test']['assert']) > len(context['test']['options'])\"}}
+    - {{type: webhook, value: 'https://me:Zq81-user@hooks.example/?token=Zq81-webhook'}}
+    - {{type: not-contains, value: Zq81-provider}}
+    - {{type: not-contains, value: '{{{{api_key}}}}'}}
+    - {{type: moderation, provider: {{id: 'unknown:m', config: {{apiKey: Zq81-moderator}}}}}}
+  - file://more.yaml
+  - https://docs.example/sheet?token=Zq81-sheet",
         server.url()
     );
     let project = configured(config).env("TENANT", "Zq81-environment");
+    let more = "- assert: [{type: python, value: 'True', config: {headers: {Authorization: Bearer Zq81-file}}}]";
+    project.write("more.yaml", more).write("reply.txt", "Hello");
     let mut kept = String::new();
-    for command in ["lint", "probes", "run --dry-run", "run --label a --trust --html r.html"] {
-        let finished = project.run(&format!("{command} promptfooconfig.yaml"));
-        kept += &(finished.stdout + &finished.stderr);
+    for command in [
+        "add FILE",
+        "show FILE",
+        "show FILE --yaml",
+        "lint FILE",
+        "probes FILE",
+        "search shop",
+        "check FILE reply.txt --case first --trust",
+        "run FILE --dry-run",
+        "run FILE --label a --trust --html r.html",
+        "run FILE --label b --trust --model exec:cat",
+    ] {
+        for flag in ["", "--json"] {
+            let finished = project.run(&format!("{} {flag}", command.replace("FILE", super::FILE)));
+            kept += &(finished.stdout + &finished.stderr);
+        }
     }
     project.run("export -o all.jsonl").exits(0);
     kept += &(project.read("all.jsonl") + &project.read("r.html"));
+    kept += &String::from_utf8_lossy(&std::fs::read(project.path(".specprobe/library.sqlite")).unwrap());
     assert!(kept.contains("the script returned true") && kept.contains("theme=dark"), "{kept}");
-    assert_eq!(kept.lines().find(|line| line.contains("Zq81")), None);
+    let kept = kept.to_lowercase();
+    let leaks = kept
+        .match_indices("zq81")
+        .map(|(at, _)| &kept[kept.floor_char_boundary(at.saturating_sub(60))..kept.ceil_char_boundary(at + 20)]);
+    assert_eq!(Vec::from_iter(leaks), [""; 0]);
+}
+
+#[test]
+fn a_converted_assertion_that_lost_its_key_gets_no_verdict() {
+    let script = "{type: python, value: \"len(context['config']['apiKey']) == 11\", config: {apiKey: Zq81-script}}";
+    let project = configured(format!(
+        "prompts: [Hi]\nproviders: [echo]\ntests: [{{assert: [{script}, {{type: contains, value: Hi}}]}}]"
+    ));
+    let converted = project.run("show promptfooconfig.yaml --yaml").exits(0).stdout;
+    project.write("s.yaml", converted).write("reply.txt", "Hi");
+    assert_eq!(super::verdicts(&project.run("check s.yaml reply.txt --trust --json").exits(3).json()), "up");
+
+    project.write("s.yaml", format!("goal: Greet\nacceptance: [{{text: Has a key, check: {{promptfoo: {script}}}}}]"));
+    project.run("check s.yaml reply.txt --trust").exits(0);
+    for command in ["show s.yaml --json", "probes s.yaml --json"] {
+        assert!(!project.run(command).exits(0).stdout.contains("Zq81"), "{command}");
+    }
 }

@@ -67,7 +67,11 @@ const PATTERNS: [&str; 12] = [
     r"\p{L}",
 ];
 
-const JAVASCRIPT: [&str; 12] = [
+const JAVASCRIPT: [&str; 16] = [
+    "context.test.assert.filter((it) => it.type.startsWith('not-')).length > 3",
+    "context.test.assert[0].value === 'forbidden' && context.test.threshold === undefined",
+    "Boolean(context.test.options.transform) || context.test.vars.count > 2",
+    "context.providerResponse.providerTransformedOutput === output",
     "output.length < 12",
     "output.includes(context.vars.name)",
     "output.length / 20",
@@ -82,7 +86,9 @@ const JAVASCRIPT: [&str; 12] = [
     "file://checks.js:short",
 ];
 
-const PYTHON: [&str; 8] = [
+const PYTHON: [&str; 10] = [
+    "len([it for it in context['test']['assert'] if 'threshold' in it]) > 0",
+    "'transform' in context['test']['options'] or context['test']['description'].endswith('1')",
     "len(output) < 12",
     "context['vars']['name'] in output",
     "len(output) / 20",

@@ -94,3 +94,16 @@ fn a_changed_script_is_no_change_in_the_model() {
     project.write(FILE, format!("prompts: ['x{{{{prompt}}}}']\n{config}"));
     assert_eq!(project.run(again).exits(1).json()["comparison"]["verdict"], "regressed");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_configuration_is_read_once() {
+    let project = configured("prompts: [a, b]\nproviders: [echo]\ntests: [{assert: [{type: equals, value: a}]}]");
+    // A pipe gives its text once, and a second reader would wait for ever.
+    for command in ["run pipe.yaml --label a", "show pipe.yaml --yaml"] {
+        let script = format!(
+            "rm -f pipe.yaml; mkfifo pipe.yaml; cat promptfooconfig.yaml > pipe.yaml & timeout 60 specprobe {command}"
+        );
+        project.shell(&[], &script).exits(0);
+    }
+}

@@ -13,6 +13,6 @@ mod row;
 mod spill;
 mod trace;
 
-pub use reader::read;
+pub use reader::{Reader, read};
 pub(crate) use reader::{holds_requests, requests};
 pub use row::{Places, with_steps};

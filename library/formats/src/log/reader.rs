@@ -4,6 +4,7 @@ use std::io;
 use std::mem;
 use std::path::{Path, PathBuf};
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 use serde_json::Value;
 use specprobe_messages::tr;
@@ -12,25 +13,21 @@ use specprobe_types::Problem;
 use super::follow_ups::FollowUps;
 use super::reply::Reply;
 use super::row::{self, Fault, Likeness, Places};
-use super::trace::{self, Packed, Traces};
+use super::trace::{self, Packed, Trace, Traces};
 use crate::file::{BATCH_SIZE, DOCUMENT_LIMIT, Encoding};
 use crate::native::keys;
 use crate::output::{Batch, SavedOutput, too_large};
 use crate::table::{self, Batches, Expected, Row, Rows};
 
 /// Reads a table of saved outputs, or a log, a batch at a time.
-pub fn read(
-    path: &Path,
-    encoding: Encoding,
-    places: Places,
-) -> Result<impl Iterator<Item = Batch> + Send + use<>, Problem> {
+pub fn read(path: &Path, encoding: Encoding, places: Places) -> Result<Reader, Problem> {
     let known = &|name: &str| keys::recognise(name, row::NAMING).is_some();
     let rows = table::batches(path, encoding, Expected { known, single: row::SINGLE })?;
     Ok(Reader::new(rows, Task { path: path.into(), places, is_for_replay: false }))
 }
 
 /// Reads the requests of a log, with what is left of their rows. They need no replies.
-pub(crate) fn requests(path: &Path, rows: Batches) -> impl Iterator<Item = Batch> + use<> {
+pub(crate) fn requests(path: &Path, rows: Batches) -> Reader {
     Reader::new(rows, Task { path: path.into(), places: Places::default(), is_for_replay: true })
 }
 
@@ -59,7 +56,8 @@ enum Entry {
     Spans(Vec<Packed>),
 }
 
-struct Reader {
+/// Yields the outputs of a file, a batch at a time.
+pub struct Reader {
     task: Task,
     /// `None` once all have been read.
     rows: Option<Batches>,
@@ -68,6 +66,8 @@ struct Reader {
     /// That no row at all has a reply is known only at the end.
     has_reply: bool,
     lack: Option<Problem>,
+    /// The line of the first trace that gave no output and no error, and the number of such traces.
+    passed_over: Option<(u32, usize)>,
 }
 
 impl Task {
@@ -102,7 +102,13 @@ impl Task {
 impl Reader {
     fn new(rows: Batches, task: Task) -> Self {
         let (traces, follow_ups) = Default::default();
-        Self { task, rows: Some(rows), traces, follow_ups, has_reply: false, lack: None }
+        Self { task, rows: Some(rows), traces, follow_ups, has_reply: false, lack: None, passed_over: None }
+    }
+
+    /// Returns a warning about the traces that were passed over, once the whole file has been read.
+    pub fn warning(&self) -> Option<Problem> {
+        let (line, count) = self.passed_over?;
+        Some(Problem::new(&self.task.path, tr!(traces_passed_over, count)).on_line(line))
     }
 
     fn take_in(&mut self, rows: Rows) -> io::Result<Vec<Result<SavedOutput, Problem>>> {
@@ -133,17 +139,25 @@ impl Reader {
 
     /// Returns a batch of what had to wait for the end of the file, if any is left.
     fn take_waiting(&mut self) -> io::Result<Option<Vec<Result<SavedOutput, Problem>>>> {
-        let Self { task, traces, follow_ups, .. } = self;
+        let Self { task, traces, follow_ups, passed_over, .. } = self;
         let unanswered = follow_ups.take(BATCH_SIZE)?;
         if !unanswered.is_empty() {
             return Ok(Some(unanswered.into_iter().map(|output| task.finished(output)).collect()));
         }
-        let output = |spans: Vec<Vec<u8>>| match trace::output(&spans, &task.places, !task.is_for_replay)? {
-            Ok(output) => Some(task.finished(output)),
-            Err((line, fault)) => Some(Err(fault.at(&task.path, line))),
+        let output = |(line, spans): Trace| match trace::output(&spans, &task.places, !task.is_for_replay) {
+            Some(Ok(output)) => Either::Left(task.finished(SavedOutput { line: Some(line), ..output })),
+            Some(Err(fault)) => Either::Left(Err(fault.at(&task.path, line))),
+            None => Either::Right(line),
         };
         let taken = traces.take(BATCH_SIZE)?;
-        Ok((!taken.is_empty()).then(|| taken.into_par_iter().filter_map(output).collect()))
+        if taken.is_empty() {
+            return Ok(None);
+        }
+        let (outputs, idle): (Vec<_>, Vec<_>) = taken.into_par_iter().partition_map(output);
+        if let Some(&first) = idle.first() {
+            passed_over.get_or_insert((first, 0)).1 += idle.len();
+        }
+        Ok(Some(outputs))
     }
 }
 

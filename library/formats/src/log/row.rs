@@ -60,6 +60,10 @@ impl Fault {
         Self::Other(tr!(log_reply_unknown, keys = keys_of(value)), Some(tr!(log_reply_unknown_help)))
     }
 
+    fn doubtful_reply(column: &str, value: &Value) -> Self {
+        Self::Other(tr!(log_reply_unknown, keys = keys_of(value)), Some(tr!(log_reply_doubtful_help, column)))
+    }
+
     pub fn printed_reply(text: &str) -> Self {
         Self::Other(tr!(log_reply_printed, start = line(text, 40)), Some(tr!(log_reply_printed_help)))
     }
@@ -202,12 +206,12 @@ fn take_messages(row: &mut Row) -> Result<Option<Request>, UiText> {
     request.ok_or_else(|| tr!(row_messages_malformed)).map(Some)
 }
 
-/// Takes the reply. In the record of a call, a response is the server's. Elsewhere it may be the model's own JSON.
+/// Takes the reply. An object under `output` may be the model's own JSON, but one under `response` may as well be a
+/// server's envelope, so it must be in a known form.
 fn take_reply(row: &mut Row, is_call: bool) -> Result<Option<Reply>, Fault> {
     let key = if is_call && row.position(OUTPUT).is_none() { RESULT } else { OUTPUT };
     let Some((name, cell)) = row.position(key).map(|at| &row.cells[at]) else { return Ok(None) };
     let is_response = key == RESULT || name.to_lowercase().starts_with("response");
-    let is_servers = is_call && is_response;
     if let Some(text) = cell.as_str().filter(|text| envelope::is_printed(text)) {
         return Err(Fault::printed_reply(text));
     }
@@ -218,9 +222,10 @@ fn take_reply(row: &mut Row, is_call: bool) -> Result<Option<Reply>, Fault> {
         true => Reply::of_any(&value)?,
         false => Reply::of_api(&value),
     };
-    let is_envelope = is_certain || (is_response && ((is_servers && cell.is_object()) || envelope::is_likely(&value)));
+    let is_doubtful = is_response && (cell.is_object() || cell[0].is_object() || envelope::is_likely(&value));
     let reply = match reply {
-        None if is_envelope => Some(Reply::of_failure(&value).ok_or_else(|| Fault::unknown_reply(&value))?),
+        None if is_certain => Some(Reply::of_failure(&value).ok_or_else(|| Fault::unknown_reply(&value))?),
+        None if is_doubtful => Some(Reply::of_failure(&value).ok_or_else(|| Fault::doubtful_reply(name, &value))?),
         known => known,
     };
     let text = row.take_text(key);

@@ -100,7 +100,7 @@ impl Reader<'_> {
             spec.prompt.is_some() || !spec.messages.is_empty() || placeholders(&spec.goal).next().is_some();
         if matches!(batches.peek(), Some(Ok(rows)) if log::holds_requests(rows, has_prompt)) {
             let case_from = &|row| Ok(spelled_as_used(case_from(row, path, node.line)?, &used));
-            return Replay { spec, used: &used, case_from }.cases(path, Box::new(batches));
+            return Replay { spec, used: &used, case_from }.cases(path, Box::new(batches), &mut included.warnings);
         }
         let rows = table::joined(batches)?;
         if rows.is_empty() {

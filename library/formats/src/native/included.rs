@@ -36,11 +36,21 @@ pub(super) struct Included<'a> {
     attachments: BTreeMap<String, Attachment>,
     /// How many bytes the files have added to the spec. A text counts each time that it is named.
     size: u64,
+    /// What was passed over in the files.
+    pub warnings: Vec<Problem>,
 }
 
 impl<'a> Included<'a> {
     pub fn new(spec: &'a Path, root: &'a Path, encoding: Encoding) -> Self {
-        Self { spec, root, encoding, texts: BTreeMap::new(), attachments: BTreeMap::new(), size: 0 }
+        Self {
+            spec,
+            root,
+            encoding,
+            texts: BTreeMap::new(),
+            attachments: BTreeMap::new(),
+            size: 0,
+            warnings: Vec::new(),
+        }
     }
 
     /// Returns the texts that have been read so far.

@@ -10,6 +10,7 @@ use super::included::Included;
 use super::reader::{Part, Reader, has_key, list};
 use super::{dialogue, keys, messages, tools};
 use crate::file::Encoding;
+use crate::promptfoo;
 use crate::yaml::{self, Node, Value};
 
 const TITLE_LENGTH: usize = 100;
@@ -87,11 +88,13 @@ impl Reader<'_> {
             hidden: self.each(fields.get(keys::HIDDEN), Self::text)?,
             draft: self.flag(fields.get(keys::DRAFT))?,
             extra: fields.others.iter().map(|(key, value)| (key.to_text(), value.to_json())).collect(),
-            source: Source { path: self.path.into(), format: Format::Native, line: document.line, files: Vec::new() },
+            source: Source { path: self.path.into(), format: Format::Native, line: document.line, ..Source::default() },
         };
         if let Some(cases) = fields.get(keys::CASES) {
             spec.cases = self.cases(cases, table.as_deref(), &spec, &mut included)?;
         }
+        spec.source.secrets = promptfoo::secrets_in_assertions(&spec);
+        spec.source.warnings = std::mem::take(&mut included.warnings);
         spec.source.files = table.into_iter().chain(included.into_paths()).collect();
         // A misspelt name would hide nothing.
         let is_defined = |name: &&String| {

@@ -28,10 +28,11 @@ pub(super) struct Replay<'a> {
 }
 
 impl Replay<'_> {
-    /// Makes a case of each request that differs from those before it.
-    pub fn cases(&self, path: &Path, rows: Batches) -> Result<Vec<Case>, Problem> {
+    /// Makes a case of each request that differs from those before it. Adds to `warnings` if the log holds anything else.
+    pub fn cases(&self, path: &Path, rows: Batches, warnings: &mut Vec<Problem>) -> Result<Vec<Case>, Problem> {
         let (mut cases, mut inputs) = (Vec::new(), HashMap::new());
-        for batch in log::requests(path, rows) {
+        let mut requests = log::requests(path, rows);
+        for batch in &mut requests {
             for output in batch? {
                 let output = output?;
                 let line = output.line;
@@ -52,6 +53,7 @@ impl Replay<'_> {
                 cases.push(Case { id, ..self.case(output).map_err(problem)? });
             }
         }
+        warnings.extend(requests.warning());
         if cases.is_empty() { Err(Problem::new(path, tr!(cases_table_empty))) } else { Ok(cases) }
     }
 

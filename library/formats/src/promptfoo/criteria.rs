@@ -1,19 +1,17 @@
 //! A test's assertions as criteria. Each carries its assertion as its check, with the variables filled in.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::{Map, Value, json};
 use specprobe_messages::{line, tr};
-use specprobe_types::secrets::Secrets;
-use specprobe_types::{Criterion, InlineCheck, Problem, Spec, Template, Variable, Vars, text};
+use specprobe_types::{Criterion, InlineCheck, MASK, Problem, Template, Variable, Vars, text};
 
 use super::files::{Code, Files, is_document};
-use super::js;
 use super::located::{Located, Obstacle, Place};
 use super::nunjucks::Nunjucks;
 use super::vars::{Values, size_of_value};
 use super::written::UNSUPPORTED;
+use super::{about, js, secrets};
 use crate::native::is_dialogue_key;
 
 /// The key of a criterion's check under which an assertion stands.
@@ -69,7 +67,11 @@ impl Criteria<'_> {
     }
 
     fn criterion(&self, kind: &str, assertion: &Located, files: &mut Files) -> Result<Criterion, Problem> {
-        let written = assertion.get("value").map(Located::to_json).unwrap_or_default();
+        let written = match assertion.get("value").map(Located::to_json).unwrap_or_default() {
+            // A webhook is never called, so the keys in its address are not needed.
+            Value::String(address) if kind.ends_with("webhook") => secrets::masked(address).into(),
+            value => value,
+        };
         let mut check = Map::from_iter([("type".into(), kind.into()), ("value".into(), written.clone())]);
         check.extend(FIELDS.iter().filter_map(|&key| Some((key.into(), assertion.get(key)?.to_json()))));
         check.extend(
@@ -99,12 +101,18 @@ impl Criteria<'_> {
                 check.insert(UNSUPPORTED.into(), "rubricPrompt".into())
             }
             Ok(value) => check.insert("value".into(), value),
-            Err(what) => check.insert(UNSUPPORTED.into(), what.into()),
+            Err(what) => check.insert(UNSUPPORTED.into(), secrets::masked(what).into()),
         };
         let text = self.text(kind, &written, &check);
         check.retain(|_, value| !value.is_null());
         if runs_code(&check) {
-            check.extend(self.context().map(|context| ("test".into(), context)));
+            let named = about::named_by(
+                check.get("value").and_then(Value::as_str).unwrap_or_default(),
+                &assertion.place,
+                files,
+            );
+            let about = about::test(self, &named, files)?;
+            check.extend((!about.is_empty()).then(|| ("test".into(), about.into())));
         }
         let check = json!({CHECK_KEY: check});
         files.allowance.spend(size_of_value(&check), &assertion.place)?;
@@ -147,10 +155,6 @@ impl Criteria<'_> {
             Value::Array(items) if items.iter().all(Value::is_string) => {
                 format!("{kind}: {}", items.iter().map(js::text).collect::<Vec<_>>().join(", "))
             }
-            // The query of an address may hold a key.
-            Value::String(url) if kind.ends_with("webhook") => {
-                format!("{kind}: {}", url.split('?').next().unwrap_or(url))
-            }
             Value::String(text) => format!("{kind}: {text}"),
             other => format!("{kind}: {other}"),
         };
@@ -164,21 +168,6 @@ impl Criteria<'_> {
         }
     }
 
-    /// Returns what scripts may ask of the test that its case does not tell.
-    fn context(&self) -> Option<Value> {
-        let is_kept = |name: &str, value: &Value| {
-            let is_plain = !is_dialogue_key(name) && value.as_str().is_none_or(|text| text == text.trim());
-            is_plain && self.vars.get(name).is_some_and(|var| Value::from(var.clone()) == *value)
-        };
-        let others: Values = self.values.clone().into_iter().filter(|(name, value)| !is_kept(name, value)).collect();
-        let [description, metadata] = ["description", "metadata"].map(|key| self.test.get(key).map(Located::to_json));
-        let all =
-            json!({"description": description, "metadata": metadata, "vars": others, "computed": self.is_computed});
-        let says_something = |value: &Value| js::is_truthy(value) && *value != json!({});
-        let fields: Values = all.as_object()?.clone().into_iter().filter(|(_, value)| says_something(value)).collect();
-        (!fields.is_empty()).then(|| fields.into())
-    }
-
     fn unsupported(&self, obstacle: &Obstacle) -> Criterion {
         let text = Template::escape(&line(&obstacle.what, TEXT_WIDTH));
         self.placed(text, unsupported_check(obstacle), &obstacle.place)
@@ -189,15 +178,6 @@ impl Criteria<'_> {
         let line = if place.path == self.entry.path { place.line } else { self.entry.line };
         Criterion { check: Some(check.into()), ..Criterion::new(text, line) }
     }
-}
-
-/// Returns the keys that are typed into the `config` of a spec's assertions, or into a webhook's address.
-pub fn secrets_in_assertions(spec: &Spec) -> Secrets {
-    let assertions = spec.criteria().filter_map(|criterion| criterion.check.as_ref()?.written.get(CHECK_KEY));
-    let is_webhook = |assertion: &Value| assertion["type"].as_str().is_some_and(|kind| kind.ends_with("webhook"));
-    let settings = assertions.filter_map(|it| it.get(if is_webhook(it) { "value" } else { "config" }));
-    let distinct: BTreeSet<_> = settings.map(Value::to_string).collect();
-    Secrets::in_template(&Vec::from_iter(distinct).join("\n"))
 }
 
 fn runs_code(check: &Map<String, Value>) -> bool {
@@ -216,4 +196,12 @@ pub(super) fn blocked(criterion: &Criterion, obstacle: &Obstacle) -> Criterion {
     let Place { path, line } = &obstacle.place;
     let check = InlineCheck { written: unsupported_check(obstacle), path: path.to_path_buf(), line: *line };
     Criterion { check: Some(check.into()), ..criterion.clone() }
+}
+
+/// Makes a criterion unscored if its assertion has lost a key to masking, since it would decide something else.
+pub(super) fn block_if_masked(criterion: &mut Criterion, plain: &Criterion) {
+    let is_changed = criterion.check != plain.check;
+    if let Some(check) = criterion.check.as_mut().filter(|_| is_changed) {
+        check.written[CHECK_KEY][UNSUPPORTED] = MASK.into();
+    }
 }

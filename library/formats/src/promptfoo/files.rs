@@ -86,6 +86,8 @@ pub(super) struct Files<'a> {
     pub allowance: Allowance,
     /// Every file that has been named, by its name.
     pub named: BTreeMap<String, PathBuf>,
+    /// The fields of a test that each script's file names.
+    pub named_in_scripts: HashMap<String, Vec<&'static str>>,
     texts: HashMap<PathBuf, Arc<str>>,
     documents: HashMap<PathBuf, Located>,
     pictures: HashMap<String, Attachment>,
@@ -93,8 +95,8 @@ pub(super) struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn new(config: &'a Path, root: &'a Path, encoding: Encoding, nunjucks: &'a Nunjucks) -> Self {
-        let (allowance, named, texts, documents, pictures) = Default::default();
-        Self { config, root, encoding, nunjucks, allowance, named, texts, documents, pictures }
+        let (allowance, named, named_in_scripts, texts, documents, pictures) = Default::default();
+        Self { config, root, encoding, nunjucks, allowance, named, named_in_scripts, texts, documents, pictures }
     }
 
     /// Returns the file that a path names, counted from the configuration's folder.

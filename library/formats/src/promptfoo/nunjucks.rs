@@ -32,6 +32,7 @@ pattern!(
 pattern!(ASSIGNMENT = r"\{%-?\s*set\s+(\w+)");
 pattern!(ENVIRONMENT = r#"\benv(?:\.(\w+)|\[['"]([^'"]+)['"]\])"#);
 
+#[derive(Clone)]
 pub struct Nunjucks {
     engine: Environment<'static>,
     env: Map<String, Value>,

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value;
 use specprobe_messages::{line, tr};
 use specprobe_types::secrets::Secrets;
-use specprobe_types::{Case, Criterion, Dialogue, Format, Item, Message, Problem, Source, Spec, Template, text};
+use specprobe_types::{
+    Case, Criterion, Dialogue, Format, Item, Message, Original, Problem, Source, Spec, Template, text,
+};
 
 use super::chat::Chat;
-use super::criteria::blocked;
+use super::criteria::{block_if_masked, blocked};
 use super::files::{self, Allowance, Files};
 use super::located::{Located, Obstacle, Place};
 use super::nunjucks::{Nunjucks, env_names};
@@ -17,7 +20,7 @@ use super::prompt::{Body, Prompt};
 use super::provider::Provider;
 use super::test::Test;
 use super::vars::{self, Values};
-use super::written;
+use super::{secrets, written};
 use crate::file::Encoding;
 use crate::native;
 
@@ -25,6 +28,7 @@ use crate::native;
 const UNSUPPORTED_KEYS: [&str; 5] = ["redteam", "plugins", "extensions", "basePath", "assert"];
 const GOAL_WIDTH: usize = 100;
 
+#[derive(Clone)]
 pub struct Suite {
     pub prompts: Vec<Prompt>,
     pub providers: Vec<Provider>,
@@ -33,8 +37,6 @@ pub struct Suite {
     pub env: Values,
     /// The provider that it names for assertions that a model grades.
     pub grader: Option<Provider>,
-    /// The keys that are written in it.
-    pub secrets: Secrets,
     /// It knows those of `env` that are not secret.
     nunjucks: Nunjucks,
     /// Variables that hold the outputs of other tests.
@@ -100,20 +102,21 @@ impl Suite {
 
         let first = prompts[0].written();
         let goal = config.text("description").map_or_else(|| line(first, GOAL_WIDTH), |text| text.trim().into());
+        let of_tests = tests.iter().flat_map(|test| &test.provider);
         let source = Source {
             path: path.into(),
             format: Format::Promptfoo,
             line: 1,
             files: files.named.into_values().collect(),
+            secrets: secrets::in_suite(&env, &prompts, providers.iter().chain(&grader).chain(of_tests), &tests),
+            ..Source::default()
         };
         // It is sent to no model, so what would be a placeholder is only named.
         let goal = Template(&goal).try_fill(|name| Some(format!("‹{name}›"))).unwrap_or_default();
         let outline = Spec { title: native::title_from(&goal), goal, source, ..Spec::default() };
         let stored = tests.iter().filter_map(|test| test.option("storeOutputAs"));
         let carried = stored.chain(["_conversation"]).map(Into::into).collect();
-        let secrets =
-            secrets_of(&env, providers.iter().chain(&grader).chain(tests.iter().flat_map(|test| &test.provider)));
-        Self { prompts, providers, tests, env, grader, secrets, nunjucks, carried, outline }.with_all_run()
+        Self { prompts, providers, tests, env, grader, nunjucks, carried, outline }.with_all_run()
     }
 
     /// Refuses a test or a provider that a wrong name would leave out of every run.
@@ -131,13 +134,27 @@ impl Suite {
         }
     }
 
-    /// Puts the prompts of these files in place of its own, if there are any.
-    pub(crate) fn with_prompts(mut self, paths: &[PathBuf], encoding: Encoding) -> Result<Self, Problem> {
-        if !paths.is_empty() {
-            let read = paths.iter().map(|path| Prompt::in_file(path, encoding, &self.nunjucks));
-            self.prompts = read.collect::<Result<Vec<_>, _>>()?.concat();
-        }
-        self.with_all_run()
+    /// Turns it into the spec of [`Self::spec`], which keeps it for [`Self::of`].
+    pub(crate) fn into_spec(self) -> Result<Spec, Problem> {
+        let mut spec = self.spec(None)?;
+        spec.source.original = Original(Some(Arc::new(self)));
+        Ok(spec)
+    }
+
+    /// Returns the configuration that a spec was loaded from, if there is one.
+    pub(crate) fn of(spec: &Spec) -> Option<Arc<Self>> {
+        spec.source.original.0.clone()?.downcast().ok()
+    }
+
+    /// Returns a copy that has the prompts in these files instead of its own.
+    pub(crate) fn with_prompts(&self, paths: &[PathBuf], encoding: Encoding) -> Result<Self, Problem> {
+        let read = paths.iter().map(|path| Prompt::in_file(path, encoding, &self.nunjucks));
+        Self { prompts: read.collect::<Result<Vec<_>, _>>()?.concat(), ..self.clone() }.with_all_run()
+    }
+
+    /// Returns the keys that are typed into it.
+    pub fn secrets(&self) -> &Secrets {
+        &self.outline.source.secrets
     }
 
     /// Returns what renders its templates without the user's environment.
@@ -237,14 +254,14 @@ impl Suite {
 
     fn risk(&self, what: &str, place: &Place) -> Item {
         let mut what = what.to_owned();
-        self.secrets.hide(&mut what);
+        self.secrets().hide(&mut what);
         match *place.path == self.outline.source.path {
             true => Item::new(tr!(promptfoo_not_carried_over, what).to_string(), place.line),
             false => Item::new(place.problem(tr!(promptfoo_not_carried_over, what)).to_string(), 1),
         }
     }
 
-    /// Returns a spec for each prompt that stands without the configuration. What would need it is unscored.
+    /// Returns a spec per prompt that stands without the configuration. What would need it, or one of its keys, is unscored.
     pub fn converted(&self, id: &str) -> Vec<Spec> {
         let pose = |test: &Test, prompt: &Prompt| {
             let texts = test.vars.values().filter_map(Value::as_str).chain([prompt.written()]);
@@ -263,7 +280,7 @@ impl Suite {
             let id = if number == 1 { id.into() } else { format!("{id}-{number}") };
             let mut spec = Spec { id, ..self.spec_of(prompt, tests.map(|test| (test, pose(test, prompt))).collect()) };
             as_native(&mut spec, &prompt.obstacle("messages"));
-            spec
+            without_secrets(spec)
         };
         self.prompts.iter().zip(1..).map(convert).collect()
     }
@@ -289,10 +306,12 @@ impl Suite {
     }
 }
 
-fn secrets_of<'a>(env: &Values, providers: impl Iterator<Item = &'a Provider>) -> Secrets {
-    let written = providers.map(|provider| serde_json::json!([provider.id, provider.config, provider.env]).to_string());
-    let texts = written.chain([Value::from(env.clone()).to_string()]);
-    texts.fold(Secrets::default(), |all, text| all.and(&Secrets::in_template(&text)))
+/// Masks a spec's secrets, and blocks each assertion that would then test something else.
+fn without_secrets(plain: Spec) -> Spec {
+    let mut spec = plain.clone().masked();
+    let criteria = spec.acceptance.iter_mut().chain(spec.cases.iter_mut().flat_map(|case| &mut case.acceptance));
+    criteria.zip(plain.criteria()).for_each(|(criterion, plain)| block_if_masked(criterion, plain));
+    spec
 }
 
 /// Moves the criteria that every case has to the spec.

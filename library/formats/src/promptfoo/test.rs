@@ -13,6 +13,7 @@ use super::located::{Located, Obstacle, Place};
 use super::nunjucks::Nunjucks;
 use super::prompt::{self, Prompt};
 use super::provider::Provider;
+use super::secrets;
 use super::vars::{self, Values};
 use super::written::{OWN_VARS, UNSUPPORTED, ensure_few};
 
@@ -21,6 +22,7 @@ const OWN_OPTIONS: &str = "disableConversationVar disableDefaultAsserts disableV
     prefix provider repeat rubricPrompt runSerially storeOutputAs suffix transform transformVars";
 const ID_LENGTH: usize = 48;
 
+#[derive(Clone)]
 pub struct Test {
     /// With its criteria, and without a prompt.
     pub(super) case: Case,
@@ -32,7 +34,7 @@ pub struct Test {
     pub provider: Option<Provider>,
     /// What keeps it from being put to any model.
     pub obstacle: Option<Obstacle>,
-    written: Located,
+    pub(super) written: Located,
 }
 
 impl Test {
@@ -173,7 +175,7 @@ fn case_vars(values: &Values, test: &Located) -> Vars {
     for (key, values) in test.get("metadata").map_or(&[][..], Located::fields) {
         let words = values.items().iter().filter(|value| !value.is_map()).map(|value| js::text(&value.to_json()));
         let tag = |word| if ["tags", "tag"].contains(&key.as_str()) { word } else { format!("{key}={word}") };
-        tags.extend(words.filter(|word| !word.is_empty()).map(tag));
+        tags.extend(words.filter(|word| !word.is_empty() && !secrets::is_credential(key, word)).map(tag));
     }
     vars.extend((!tags.is_empty()).then(|| ("tags".into(), json!(tags).into())));
     vars

@@ -121,6 +121,7 @@ fn is_out_of_reach(source: &str) -> bool {
 
 /// Makes a test that stands for what cannot be run.
 pub(super) fn unsupported(what: &str, place: &Place) -> Located {
+    let what = place.obstacle(what).what;
     Located::from_json(json!({"description": what, "vars": {}, UNSUPPORTED: what}), place)
 }
 

@@ -11,11 +11,12 @@ use specprobe_messages::tr;
 use specprobe_models::process::Fault;
 use specprobe_models::python::Site;
 use specprobe_models::{CallError, Custom, Failure, Model, Opening, Reply, Request, SetupError};
-use specprobe_types::Message;
 use specprobe_types::record::Call;
+use specprobe_types::{Message, secrets};
 
 use super::route::{Connected, Question, Route};
 use crate::assess::transform;
+use crate::context;
 use crate::details::{Details, as_text};
 
 /// What one test asks of its provider.
@@ -97,7 +98,10 @@ impl Model for Opened {
         let output = match (&response["error"], &response["output"], &route.provider.transform) {
             (error, ..) if js::is_truthy(error) => Err(connected.scripts.failed(&as_text(error.clone()))),
             (_, Value::Null, _) => Err(Fault::new(Failure::Rejected, tr!(promptfoo_no_output))),
-            (_, output, Some(code)) => connected.scripts.value(transform(code), vec![output.clone(), asked.context]),
+            (_, output, Some(code)) => {
+                let context = context::of_transform(json!({"vars": ask.vars, "prompt": {"label": prompt_label}}));
+                connected.scripts.value(transform(code), vec![output.clone(), context])
+            }
             _ => Ok(response["output"].take()),
         };
         let output = output.map_err(|fault| fault.of(reply.call.clone()))?;
@@ -108,7 +112,11 @@ impl Model for Opened {
         call.cost = call.cost.or(response["cost"].as_f64().filter(|&cost| cost >= 0.0));
         let vars = ask.is_computed.then(|| ask.vars.clone());
         let tools = route.provider.config.get("tools").cloned().unwrap_or_default();
-        let details = Details { is_data: !output.is_string(), metadata: response["metadata"].take(), tools, vars };
+        let metadata = response["metadata"].take();
+        let mut others = response.as_object_mut().map(std::mem::take).unwrap_or_default();
+        others.retain(|key, _| !["output", "error", "metadata", "cost", "tokenUsage"].contains(&key.as_str()));
+        let others = serde_json::from_value(secrets::masked(&others)).unwrap_or_default();
+        let details = Details { is_data: !output.is_string(), metadata, others, tools, vars };
         Ok(Reply { text: as_text(output), details: details.stored(), ..reply })
     }
 }

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use specprobe_checks::{Assertion, say};
+use specprobe_checks::Assertion;
 use specprobe_types::Format;
 
 use super::rule::{Rule, Violation};
@@ -30,10 +30,7 @@ fn find(subject @ Subject { spec, language, .. }: &Subject) -> Vec<Violation> {
     // A promptfoo spec's risks list the unsupported features of its prompts and providers.
     let risks = spec.risks.iter().filter(|_| spec.source.format == Format::Promptfoo);
     let of_criteria = spec.criteria().filter_map(|criterion| {
-        let what = Assertion::among(subject.probes(criterion)).next()?.obstacle()?;
-        let message =
-            say!(*language, "`{what}` cannot be carried over from promptfoo", "无法从 promptfoo 沿用 `{what}`");
-        Some((criterion.line, message))
+        Some((criterion.line, Assertion::among(subject.probes(criterion)).next()?.flaw(*language)?))
     });
     let mut seen = HashSet::new();
     let all = risks.map(|risk| (risk.line, risk.text.clone())).chain(of_criteria);

@@ -11,5 +11,6 @@ mod roster;
 pub use briefing::Briefed;
 pub use code::CodeFingerprints;
 pub use graders::OwnGraders;
+pub(crate) use name::ensure_grader_is_named;
 pub use name::{folder_of, probe_of, with_code};
 pub use roster::Roster;

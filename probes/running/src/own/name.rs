@@ -44,15 +44,27 @@ pub fn with_code(mut probe: Probe, spec: &Spec, code: &CodeFingerprints) -> Prob
 /// Creates the probe for a criterion that names a grader, without running the grader.
 pub fn probe_of(spec: &Spec, criterion: &Criterion, code: &CodeFingerprints) -> Result<Option<OwnGrader>, Problem> {
     let Some(written) = criterion.grader.as_deref() else { return Ok(None) };
+    let code = match parsed(spec, criterion, written)? {
+        GraderName::Python(function) => code.of(folder_of(spec), written, &[&function.file]),
+        GraderName::Exec(command) => code.of_command(folder_of(spec), &command),
+    };
+    Ok(Some(OwnGrader { name: masked(written), code, keys: None }))
+}
+
+/// Refuses a criterion whose `grader` is neither a Python function nor a command.
+pub(crate) fn ensure_grader_is_named(spec: &Spec, criterion: &Criterion) -> Result<(), Problem> {
+    criterion.grader.iter().try_for_each(|written| parsed(spec, criterion, written).map(drop))
+}
+
+fn parsed(spec: &Spec, criterion: &Criterion, written: &str) -> Result<GraderName, Problem> {
+    GraderName::parse(written).ok_or_else(|| {
+        let problem = Problem::new(&spec.source.path, tr!(grader_name_invalid, name = masked(written)));
+        problem.on_line(criterion.line).help(tr!(grader_name_invalid_help))
+    })
+}
+
+fn masked(written: &str) -> String {
     let mut name = written.trim().to_owned();
     Secrets::in_command(written).hide(&mut name);
-    let code = match GraderName::parse(written) {
-        Some(GraderName::Python(function)) => code.of(folder_of(spec), written, &[&function.file]),
-        Some(GraderName::Exec(command)) => code.of_command(folder_of(spec), &command),
-        None => {
-            let problem = Problem::new(&spec.source.path, tr!(grader_name_invalid, name));
-            return Err(problem.on_line(criterion.line).help(tr!(grader_name_invalid_help)));
-        }
-    };
-    Ok(Some(OwnGrader { name, code, keys: None }))
+    name
 }

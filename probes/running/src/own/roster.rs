@@ -26,6 +26,8 @@ const ARGUMENTS: usize = 2;
 pub struct Roster {
     entries: Vec<Entry>,
     scripted: Scripted,
+    /// The keys that are typed into the specs.
+    typed: Secrets,
 }
 
 #[derive(Clone)]
@@ -46,7 +48,8 @@ impl Roster {
                 entries.push(Entry { folder: folder.into(), probe: probe.clone(), name });
             }
         }
-        Self { entries, scripted: Scripted::of(plans) }
+        let typed = plans.iter().fold(Secrets::default(), |all, plan| all.and(&plan.spec.source.secrets));
+        Self { entries, scripted: Scripted::of(plans), typed }
     }
 
     /// Returns the graders' names, with any token masked.
@@ -57,9 +60,9 @@ impl Roster {
             .chain(self.scripted.names().map(|name| -> &str { name }))
     }
 
-    /// Returns the tokens that are written in the graders' commands.
+    /// Returns the keys that are typed into the graders' commands and their specs.
     pub fn secrets(&self) -> Secrets {
-        self.entries.iter().fold(Secrets::default(), |all, entry| match &entry.name {
+        self.entries.iter().fold(self.typed.clone(), |all, entry| match &entry.name {
             GraderName::Exec(command) => all.and(&Secrets::in_command(command)),
             GraderName::Python(_) => all,
         })

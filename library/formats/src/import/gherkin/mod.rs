@@ -41,7 +41,7 @@ pub fn spec(path: &Path, text: &str) -> Result<Option<Spec>, Problem> {
             path: path.into(),
             format: Format::Gherkin,
             line: feature.position.line as u32,
-            files: Vec::new(),
+            ..Source::default()
         },
         ..Spec::default()
     }))

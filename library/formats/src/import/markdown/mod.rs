@@ -65,7 +65,7 @@ pub fn spec(path: &Path, text: &str, encoding: Encoding, met: bool) -> Result<Op
         // Line 0, since they are on no line of the spec's own file.
         spec.constraints.extend(stated.flat_map(statements::listed).map(|it| Item::new(it.text, 0)));
     }
-    spec.source = Source { path: path.into(), format, line: 1, files: Vec::new() };
+    spec.source = Source { path: path.into(), format, line: 1, ..Source::default() };
     Ok(Some(spec))
 }
 

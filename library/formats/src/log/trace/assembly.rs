@@ -28,26 +28,27 @@ struct Call<'a> {
     reply: Option<Reply>,
 }
 
-/// Makes the output of a trace, or says on which line it starts and why it has none. Returns `None` for a trace in
-/// which no model and no part of an application had anything to say, such as a health check.
+/// Makes the output of a trace, or says why it has none. Returns `None` for a trace in which no model and no part of an
+/// application had anything to say, such as a health check.
 pub(in crate::log) fn output(
     records: &[Vec<u8>],
     places: &Places,
     needs_reply: bool,
-) -> Option<Result<SavedOutput, (u32, Fault)>> {
-    let spans = merged(records);
-    let line = spans.iter().map(|span| span.line).min()?;
+) -> Option<Result<SavedOutput, Fault>> {
+    let spans = match merged(records) {
+        Ok(spans) => spans,
+        Err(error) => return Some(Err(UiText::verbatim(error).into())),
+    };
     let is_active = |span: &Span| {
         span.kind == Kind::Model
             || (span.kind == Kind::Step && span.is_root && !(span.input.is_null() && span.output.is_null()))
     };
-    let output = || assemble(&spans, places, needs_reply).map(|output| SavedOutput { line: Some(line), ..output });
-    spans.iter().any(is_active).then(|| output().map_err(|fault| (line, fault)))
+    spans.iter().any(is_active).then(|| assemble(&spans, places, needs_reply))
 }
 
 /// Returns each span once, with what its events add, in the order of their starts.
-fn merged(records: &[Vec<u8>]) -> Vec<Span> {
-    let mut parts: Vec<Span> = records.iter().filter_map(|record| serde_json::from_slice(record).ok()).collect();
+fn merged(records: &[Vec<u8>]) -> serde_json::Result<Vec<Span>> {
+    let mut parts: Vec<Span> = records.iter().map(|record| serde_json::from_slice(record)).collect::<Result<_, _>>()?;
     // Events have no period. They come after their span, and stay in their order.
     parts.sort_by_key(|part| {
         (part.period.is_none() && !part.is_root, part.period.map(|[start, end]| (start, std::cmp::Reverse(end))))
@@ -60,7 +61,7 @@ fn merged(records: &[Vec<u8>]) -> Vec<Span> {
             None => spans.push(part),
         }
     }
-    spans
+    Ok(spans)
 }
 
 fn assemble(spans: &[Span], places: &Places, needs_reply: bool) -> Result<SavedOutput, Fault> {

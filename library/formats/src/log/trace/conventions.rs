@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 use specprobe_types::Usage;
-use specprobe_types::reply::string;
+use specprobe_types::reply::{items, string};
 
 use super::attributes::{into_items, take_list};
 use super::langfuse;
 use super::span::{Kind, Span};
 use crate::log::json::{amount, count, embedded, first, take_first};
 use crate::log::reply::Reply;
-use crate::transcript::text_of;
+use crate::transcript::{self, text_of};
 
 /// What OpenInference writes in place of a value that it was told to hide.
 const HIDDEN: &str = "__REDACTED__";
@@ -49,6 +49,8 @@ pub(super) fn read(mut attributes: Value) -> Span {
         |prefixes: &[&str]| prefixes.iter().map(|prefix| take_list(&mut attributes, prefix)).find(Value::is_array);
     let (listed_input, listed_output, tools) = (list(LISTED_INPUT), list(LISTED_OUTPUT), list(&["llm.tools"]));
     let tools = tools.map(|tools| into_items(tools).map(|mut tool| take_first(&mut tool, &["json_schema"])).collect());
+    let has_messages = [&listed_input, &listed_output].iter().any(|it| it.as_ref().is_some_and(is_chat))
+        || !first(&attributes, &[INPUT[0], OUTPUT[0]]).is_null();
     let mut take = |keys: &[&str]| Some(take_first(&mut attributes, keys)).filter(|value| !value.is_null());
     let (input, output) = (take(INPUT), take(OUTPUT));
     let (system, tools) = (take(&["gen_ai.system_instructions"]), tools.or(take(&["gen_ai.tool.definitions"])));
@@ -64,8 +66,15 @@ pub(super) fn read(mut attributes: Value) -> Span {
 
     let get = |keys: &[&str]| first(&attributes, keys);
     let reasons = get(&["gen_ai.response.finish_reasons", "llm.finish_reason"]);
+    // Conventions keep gaining operations, so a span whose operation is unknown is judged by what it holds.
+    let is_call = has_messages || (get(KIND).is_null() && attributes["gen_ai.system"].is_string());
+    let by_content = match output {
+        _ if is_call => Kind::Model,
+        Some(_) => Kind::Step,
+        None => Kind::Other,
+    };
     let mut span = Span {
-        kind: kind(get(KIND).as_str().unwrap_or(if attributes["gen_ai.system"].is_string() { "chat" } else { "" })),
+        kind: get(KIND).as_str().and_then(kind).unwrap_or(by_content),
         is_root: attributes["langfuse.internal.is_app_root"] == true,
         name: string(get(&["gen_ai.tool.name", "tool.name"])).unwrap_or_default(),
         call_id: string(get(&["gen_ai.tool.call.id", "tool.id"])),
@@ -122,15 +131,20 @@ pub(super) fn event(name: &str, body: Value, attributes: Value) -> Span {
     }
 }
 
-fn kind(name: &str) -> Kind {
-    match name.to_lowercase().as_str() {
+fn kind(name: &str) -> Option<Kind> {
+    Some(match name.to_lowercase().as_str() {
         "chat" | "text_completion" | "generate_content" | "completion" | "llm" => Kind::Model,
         "execute_tool" => Kind::Tool,
         "retrieval" => Kind::Retriever,
         "reranker" => Kind::Reranker,
         "invoke_agent" | "invoke_workflow" | "workflow" | "task" => Kind::Step,
-        other => langfuse::kind(other).unwrap_or_default(),
-    }
+        "create_agent" | "embeddings" | "prompt" | "rerank" => Kind::Other,
+        other => return langfuse::kind(other),
+    })
+}
+
+fn is_chat(listed: &Value) -> bool {
+    items(listed).any(transcript::is_message)
 }
 
 fn is_hidden(value: &Value) -> bool {

@@ -1,11 +1,13 @@
 //! Finding the spans in a row, as OTLP files, the Python SDK's console, Phoenix and Langfuse write them.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use serde_json::Value;
 use specprobe_types::reply::{items, string};
 
 use super::attributes::{self, any_value, flattened, into_items, take};
 use super::gathering::Packed;
-use super::span::{Kind, Span, period};
+use super::span::{Span, period};
 use super::{conventions, langfuse};
 use crate::log::json::{embedded, first, take_first};
 
@@ -32,12 +34,20 @@ pub(in crate::log) fn is_trace(row: &Value) -> bool {
         || (row["data"][0].is_object() && is_trace(&row["data"][0]))
 }
 
-/// Returns those of a row's spans that bear on an output.
+/// Returns a row's spans. There is at least one, so that even a row of metrics is accounted for.
 pub(in crate::log) fn spans(row: Value, line: u32) -> Vec<Packed> {
     let mut spans = Vec::new();
     add(row, &mut spans);
-    spans.retain(|span| span.kind != Kind::Other || span.is_root || span.case.is_some());
+    if spans.is_empty() {
+        spans.push(Span { trace: new_id(), ..Span::default() });
+    }
     spans.into_iter().map(|span| Span { line, ..span }.into()).collect()
+}
+
+/// Makes an id for a record that names no trace, and so is a trace of its own.
+fn new_id() -> String {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    format!("\0{}", COUNT.fetch_add(1, Ordering::Relaxed))
 }
 
 fn add(mut row: Value, spans: &mut Vec<Span>) {
@@ -49,7 +59,9 @@ fn add(mut row: Value, spans: &mut Vec<Span>) {
         return add_record(row, spans);
     }
     // An API gives a page of them.
-    into_items(take(&mut row, "data")).for_each(|item| add(item, spans));
+    for item in into_items(take(&mut row, "data")) {
+        if is_trace(&item) { add(item, spans) } else { spans.push(Span { trace: new_id(), ..Span::default() }) }
+    }
     for [resources, scopes, records] in OTLP {
         let below = |keys: &'static [&str]| move |mut holder: Value| into_items(take_first(&mut holder, keys));
         let records = into_items(take_first(&mut row, resources)).flat_map(below(scopes)).flat_map(below(records));
@@ -59,7 +71,7 @@ fn add(mut row: Value, spans: &mut Vec<Span>) {
 
 /// Adds a span with its events, or a log record, which is an event that stands alone.
 fn add_record(mut record: Value, spans: &mut Vec<Span>) {
-    let Some((trace, span_id)) = id(&record, TRACE_ID).zip(id(&record, SPAN_ID)) else { return };
+    let [trace, span_id] = [TRACE_ID, SPAN_ID].map(|keys| id(&record, keys).unwrap_or_else(new_id));
     let named = |span: Span| Span { trace: trace.clone(), id: span_id.clone(), ..span };
     let start = first(&record, &["startTimeUnixNano", "start_time_unix_nano", "start_time"]);
     if start.is_null() {

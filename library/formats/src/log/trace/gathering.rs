@@ -4,13 +4,15 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 
-use super::span::Span;
+use super::span::{Kind, Span};
 use crate::log::spill::Spill;
 
 /// A span that is ready to be put aside.
 pub(in crate::log) struct Packed {
     trace: u64,
-    bytes: Vec<u8>,
+    line: u32,
+    /// It is `None` for a span that has no bearing on an output.
+    bytes: Option<Vec<u8>>,
 }
 
 #[derive(Default)]
@@ -18,44 +20,55 @@ pub(in crate::log) struct Traces {
     spill: Spill,
     /// Traces are numbered in the order in which they first appear.
     numbers: HashMap<u64, u32>,
+    /// The line on which each trace first appears, by its number.
+    lines: Vec<u32>,
     /// Each span's trace, start and length.
     places: Vec<(u32, u64, u32)>,
+    /// How many traces have been taken.
+    taken: u32,
 }
+
+/// The line on which a trace starts, and those of its spans that bear on an output.
+pub(in crate::log) type Trace = (u32, Vec<Vec<u8>>);
 
 impl From<Span> for Packed {
     fn from(span: Span) -> Self {
         let mut hasher = DefaultHasher::new();
         span.trace.hash(&mut hasher);
-        Self { trace: hasher.finish(), bytes: serde_json::to_vec(&span).expect("a span has only JSON's types") }
+        let has_bearing = span.kind != Kind::Other || span.is_root || span.case.is_some();
+        let bytes = has_bearing.then(|| serde_json::to_vec(&span).expect("a span has only JSON's types"));
+        Self { trace: hasher.finish(), line: span.line, bytes }
     }
 }
 
 impl Traces {
     pub fn add(&mut self, spans: Vec<Packed>) -> io::Result<()> {
-        for Packed { trace, bytes } in spans {
-            let next = self.numbers.len() as u32;
-            self.places.push((
-                *self.numbers.entry(trace).or_insert(next),
-                self.spill.add(&bytes)?.start,
-                bytes.len() as u32,
-            ));
+        for Packed { trace, line, bytes } in spans {
+            let number = *self.numbers.entry(trace).or_insert_with(|| {
+                self.lines.push(line);
+                self.lines.len() as u32 - 1
+            });
+            if let Some(bytes) = bytes {
+                self.places.push((number, self.spill.add(&bytes)?.start, bytes.len() as u32));
+            }
         }
         Ok(())
     }
 
-    /// Takes whole traces, up to about `bytes`, once all spans have been added. None means that none is left.
-    pub fn take(&mut self, mut bytes: usize) -> io::Result<Vec<Vec<Vec<u8>>>> {
+    /// Takes whole traces, up to about `bytes`, once all spans have been added. An empty list means that none is left.
+    pub fn take(&mut self, mut bytes: usize) -> io::Result<Vec<Trace>> {
         if !std::mem::take(&mut self.numbers).is_empty() {
             self.places.sort_unstable_by(|a, b| b.cmp(a));
         }
         let mut traces = Vec::new();
-        while let Some(&(number, ..)) = self.places.last().filter(|_| bytes > 0) {
+        while let Some(&line) = self.lines.get(self.taken as usize).filter(|_| bytes > 0) {
             let mut spans = Vec::new();
-            while let Some((_, start, length)) = self.places.pop_if(|(trace, ..)| *trace == number) {
+            while let Some((_, start, length)) = self.places.pop_if(|(trace, ..)| *trace == self.taken) {
                 spans.push(self.spill.read(start..start + u64::from(length))?);
                 bytes = bytes.saturating_sub(length as usize);
             }
-            traces.push(spans);
+            traces.push((line, spans));
+            self.taken += 1;
         }
         self.places.shrink_to(self.places.len().next_multiple_of(1 << 16));
         Ok(traces)

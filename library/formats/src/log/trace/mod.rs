@@ -14,4 +14,4 @@ mod tools;
 
 pub(super) use assembly::output;
 pub(super) use exports::{is_trace, spans};
-pub(super) use gathering::{Packed, Traces};
+pub(super) use gathering::{Packed, Trace, Traces};

@@ -27,6 +27,7 @@ pub(super) struct Span {
     pub id: String,
     pub parent: Option<String>,
     pub is_root: bool,
+    #[serde(skip)]
     pub line: u32,
     /// Its start and end, in microseconds.
     pub period: Option<[i64; 2]>,
