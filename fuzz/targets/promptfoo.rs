@@ -1,8 +1,6 @@
-//! A promptfoo configuration, and after a line `===` an output. It is read and converted, and its assertions that need
-//! no script and no judge are put to the output. What it converts to is a spec with the same criteria.
+//! A promptfoo configuration, an output and a file of tests, separated by `===` lines. The configuration's assertions
+//! that need no script and no judge are run on the output. It must convert to a spec with the same criteria.
 #![no_main]
-
-use std::path::Path;
 
 use specprobe_formats::file::Encoding;
 use specprobe_formats::native;
@@ -11,8 +9,14 @@ use specprobe_running::plan::Plan;
 use specprobe_types::{Sample, Spec};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let (config, output) = text.split_once("\n===\n").unwrap_or((text, ""));
-    let (root, encoding) = (Path::new("/absent"), Encoding::default());
+    let mut parts = text.splitn(3, "\n===\n");
+    let [config, output, tests] = std::array::from_fn(|_| parts.next().unwrap_or_default());
+    let root = &std::env::temp_dir().join(format!("specprobe-fuzz-{}", std::process::id()));
+    std::fs::create_dir_all(root).unwrap();
+    for name in ["tests.csv", "tests.jsonl", "tests.yaml"].into_iter().filter(|name| config.contains(name)) {
+        std::fs::write(root.join(name), tests).unwrap();
+    }
+    let encoding = Encoding::default();
     let Ok(suite) = Suite::read(&root.join("promptfooconfig.yaml"), config, encoding, root) else { return };
     let Ok(Ok(plan)) = suite.spec(None).map(Plan::derived) else { return };
     for case in plan.cases() {
