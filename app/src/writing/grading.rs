@@ -53,7 +53,7 @@ impl Job {
         let title = request.title.as_deref().map(trimmed_title).transpose()?;
         let paths = self.keep_good(feature_files(&self.paths(&request.paths)?));
         let graded = |path: &PathBuf| {
-            let feature = import::feature(path, &file::read(path, self.loader.encoding, DOCUMENT_LIMIT)?)?;
+            let feature = import::gherkin::feature(path, &file::read(path, self.loader.encoding, DOCUMENT_LIMIT)?)?;
             let (grade, query) = (grade(&feature, &definitions), search_query(&feature));
             Ok(GradedFile { path: self.display(path), grade, file: path.clone(), query })
         };

@@ -75,7 +75,7 @@ impl Job {
         }
         let gherkin = context.render(&story, &scenarios);
         let name = output.clone().unwrap_or_else(|| tr!(scenarios_without_file).to_string().into());
-        let mut grade = grade(&import::feature(&name, &gherkin)?, &definitions);
+        let mut grade = grade(&import::gherkin::feature(&name, &gherkin)?, &definitions);
         grade.ground(&KnownNames::new(&context.text()));
         if let Some(output) = &output {
             let rescue = |_: &_| self.host.event(Event::Unsaved(gherkin.clone()));

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use gherkin::{Background, Feature, Scenario, Step, StepType};
 use regex::Regex;
 use serde::Serialize;
+use specprobe_formats::import::gherkin::{Feature, Group, Scenario, Step, StepKind};
 use specprobe_messages::{UiText, tr};
 
 use super::definitions::StepDefinitions;
@@ -72,22 +72,22 @@ pub struct Grade {
 
 /// Returns the search query with which to retrieve a feature's context.
 pub fn search_query(feature: &Feature) -> String {
-    let names = groups(feature).flat_map(|group| group.scenarios).map(|scenario| scenario.name.as_str());
+    let names = groups(feature).flat_map(|(group, _)| &group.scenarios).map(|scenario| scenario.name.as_str());
     [feature.name.as_str()].into_iter().chain(names.take(5)).collect::<Vec<_>>().join("\n")
 }
 
 /// Grades everything except the names, which [`Grade::ground`] looks up later.
 pub fn grade(feature: &Feature, definitions: &StepDefinitions) -> Grade {
     let mut grade = Grade::default();
-    let mut steps: Vec<_> = feature.background.iter().flat_map(written).collect();
-    for group in groups(feature) {
-        steps.extend(group.background.into_iter().flat_map(written));
-        let shared: Vec<_> = feature.background.iter().chain(group.background).flat_map(|found| &found.steps).collect();
-        for scenario in group.scenarios {
+    let mut steps: Vec<_> = written(feature.own.setup()).collect();
+    for (group, of_rule) in groups(feature) {
+        steps.extend(written(of_rule));
+        let shared: Vec<_> = feature.own.setup().iter().chain(of_rule).collect();
+        for scenario in &group.scenarios {
             let fault = precondition_fault(scenario, &shared);
             grade.preconditions.count(fault.is_none());
-            grade.note(scenario.position.line, fault);
-            steps.extend(scenario.steps.iter().map(|step| (step, with_first_example(&step.value, scenario))));
+            grade.note(scenario.line, fault);
+            steps.extend(scenario.steps.iter().map(|step| (step, with_first_example(&step.text, scenario))));
         }
         let failing = group.scenarios.iter().filter(|scenario| is_failing(scenario)).count();
         grade.scenarios += group.scenarios.len();
@@ -100,7 +100,7 @@ pub fn grade(feature: &Feature, definitions: &StepDefinitions) -> Grade {
         grade.match_steps(&steps, definitions);
     }
     let used =
-        steps.iter().flat_map(|(step, text)| names::used(text).into_iter().map(|name| (name, step.position.line)));
+        steps.iter().flat_map(|(step, text)| names::used(text).into_iter().map(|name| (name, step.line)));
     let mut seen = HashSet::new();
     grade.names = used.filter(|(name, _)| seen.insert(name.clone())).collect();
     grade.grounded_names = grade.names.is_empty().then(Share::default);
@@ -160,42 +160,33 @@ impl Grade {
         for (step, text) in steps {
             let is_defined = definitions.matches(text);
             self.defined_steps.get_or_insert_default().count(is_defined);
-            self.note(step.position.line, (!is_defined).then(|| tr!(grade_step_undefined, step = text)));
+            self.note(step.line, (!is_defined).then(|| tr!(grade_step_undefined, step = text)));
         }
     }
 }
 
-/// The scenarios of one rule, or those directly under the feature.
-struct Group<'a> {
-    line: usize,
-    background: Option<&'a Background>,
-    scenarios: &'a [Scenario],
+/// Returns the feature's rules, and its own scenarios unless it has only rules. Each comes with the steps that it adds
+/// to the feature's background.
+fn groups(feature: &Feature) -> impl Iterator<Item = (&Group, &[Step])> {
+    let Feature { own, rules, .. } = feature;
+    let own = (!own.scenarios.is_empty() || rules.is_empty()).then_some((own, &[][..]));
+    own.into_iter().chain(rules.iter().map(|rule| (rule, rule.setup())))
 }
 
-fn groups(feature: &Feature) -> impl Iterator<Item = Group<'_>> {
-    let own = Group { line: feature.position.line, background: None, scenarios: &feature.scenarios };
-    let rules = feature.rules.iter().map(|rule| Group {
-        line: rule.position.line,
-        background: rule.background.as_ref(),
-        scenarios: &rule.scenarios,
-    });
-    (!own.scenarios.is_empty() || feature.rules.is_empty()).then_some(own).into_iter().chain(rules)
-}
-
-fn written(background: &Background) -> impl Iterator<Item = (&Step, String)> {
-    background.steps.iter().map(|step| (step, step.value.clone()))
+fn written(steps: &[Step]) -> impl Iterator<Item = (&Step, String)> {
+    steps.iter().map(|step| (step, step.text.clone()))
 }
 
 fn with_first_example(step: &str, scenario: &Scenario) -> String {
-    let table = scenario.examples.iter().find_map(|examples| examples.table.as_ref());
-    let Some([names, values, ..]) = table.map(|table| &table.rows[..]) else { return step.into() };
-    names.iter().zip(values).fold(step.into(), |step: String, (name, value)| step.replace(&format!("<{name}>"), value))
+    let table = scenario.examples.iter().find(|table| !table.is_empty());
+    let Some([names, values, ..]) = table.map(Vec::as_slice) else { return step.into() };
+    names.cells.iter().zip(&values.cells).fold(step.into(), |step: String, (name, value)| step.replace(&format!("<{name}>"), value))
 }
 
 fn precondition_fault(scenario: &Scenario, shared: &[&Step]) -> Option<UiText> {
-    let opening = scenario.steps.iter().take_while(|step| step.ty == StepType::Given);
+    let opening = scenario.steps.iter().take_while(|step| step.kind == StepKind::Given);
     let given: Vec<_> =
-        shared.iter().copied().chain(opening).map(|step| with_first_example(&step.value, scenario)).collect();
+        shared.iter().copied().chain(opening).map(|step| with_first_example(&step.text, scenario)).collect();
     if given.is_empty() {
         return Some(tr!(grade_no_precondition));
     }
@@ -207,10 +198,10 @@ fn precondition_fault(scenario: &Scenario, shared: &[&Step]) -> Option<UiText> {
 }
 
 fn is_failing(scenario: &Scenario) -> bool {
-    let outcomes = scenario.steps.iter().filter(|step| step.ty == StepType::Then);
+    let outcomes = scenario.steps.iter().filter(|step| step.kind == StepKind::Then);
     let texts = outcomes.map(|step| {
-        let opening = step.docstring.iter().find_map(|text| text.split_whitespace().next());
-        format!("{} {}", with_first_example(&step.value, scenario), opening.unwrap_or_default())
+        let opening = step.doc_string.iter().find_map(|text| text.split_whitespace().next());
+        format!("{} {}", with_first_example(&step.text, scenario), opening.unwrap_or_default())
     });
     scenario.tags.iter().any(|tag| FAILING_TAG.is_match(tag))
         || texts.chain([scenario.name.clone()]).any(|text| FAILURE.is_match(&NO_FAILURE.replace_all(&text, " ")))

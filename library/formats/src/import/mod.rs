@@ -1,6 +1,6 @@
 //! Specs written for other tools: Spec Kit, Kiro, OpenSpec, Gherkin and plain Markdown.
 
-mod gherkin;
+pub mod gherkin;
 mod markdown;
 mod newlines;
 mod place;
@@ -9,7 +9,6 @@ mod title;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-pub use self::gherkin::feature;
 pub(crate) use markdown::document_title;
 pub use markdown::tasks;
 

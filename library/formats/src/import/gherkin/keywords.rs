@@ -1,11 +1,18 @@
-//! Parses headings and steps in any Gherkin language, using the gherkin crate.
-//!
-//! The crate is given one line at a time. On whole files it takes quadratic time, misplaces its errors, and rejects
-//! valid input, such as a description that starts with a keyword.
+//! Recognises headings and steps in any Gherkin language, by Cucumber's table of keywords.
 
-use gherkin::{Feature, GherkinEnv, Step, StepType};
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
-const LONGEST_KEYWORD: usize = 100;
+use serde::Deserialize;
+
+use super::tree::StepKind;
+
+static LANGUAGES: LazyLock<HashMap<&str, Keywords>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("cucumber/gherkin-languages.json")).expect("the table of keywords is valid")
+});
+
+/// The headings that people write whatever the file's language is. They may be numbered, and in any letter case.
+const SCENARIO_ANYWHERE: [&str; 4] = ["Scenario", "Scenario Outline", "场景", "场景大纲"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Heading {
@@ -15,76 +22,72 @@ pub enum Heading {
     Examples,
 }
 
+/// The keywords of one language. A step's keyword includes the space after it, if the language needs one.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Keywords {
-    language: String,
-    /// The keywords of the feature and of the latest scenario or background. Each line is parsed as if under those.
-    feature: String,
-    container: Option<String>,
-    /// The latest step that set a type, which a following `And` inherits.
-    leading: (StepType, String),
+    name: String,
+    feature: Vec<String>,
+    background: Vec<String>,
+    rule: Vec<String>,
+    scenario: Vec<String>,
+    scenario_outline: Vec<String>,
+    examples: Vec<String>,
+    given: Vec<String>,
+    when: Vec<String>,
+    then: Vec<String>,
+    and: Vec<String>,
+    but: Vec<String>,
 }
 
 impl Keywords {
-    /// Returns `None` if `keyword` does not start a feature in this language.
-    pub fn of_feature(language: &str, keyword: &str) -> Option<Self> {
-        let leading = (StepType::Given, "* ".into());
-        let keywords = Self { language: language.into(), feature: keyword.into(), container: None, leading };
-        keywords.parse("").filter(|feature| feature.keyword == keyword).map(|_| keywords)
+    pub fn of(language: &str) -> Option<&'static Self> {
+        let is_chinese = ["zh", "zh-cn", "zh_cn", "zh-hans"].contains(&language.to_lowercase().as_str());
+        LANGUAGES.get(if is_chinese { "zh-CN" } else { language })
     }
 
-    fn parse(&self, body: &str) -> Option<Feature> {
-        Feature::parse(format!("{}: f\n{body}\n", self.feature), GherkinEnv::new(&self.language).ok()?).ok()
+    pub fn starts_feature(&self, keyword: &str) -> bool {
+        self.feature.iter().any(|known| known == keyword)
     }
 
     /// Returns the kind of heading that starts with `keyword` and a colon, if any.
-    pub fn heading(&mut self, keyword: &str) -> Option<Heading> {
-        // Accept a numbered heading. Otherwise the first `scenario 1:` and its steps would be read as the feature's
-        // description.
+    pub fn heading(&self, keyword: &str) -> Option<Heading> {
         let unnumbered = keyword.trim_end_matches(|c: char| c.is_numeric() || " .一二三四五六七八九十".contains(c));
-        let usual = ["Scenario", "Scenario Outline", "场景", "场景大纲"];
-        let keyword = usual.into_iter().find(|usual| usual.eq_ignore_ascii_case(unnumbered)).unwrap_or(keyword);
-        let heading = match keyword {
-            // The crate lacks these Chinese keywords.
-            "规则" | "規則" if self.language.starts_with("zh") => Heading::Rule,
-            "示例" if self.language.starts_with("zh") => Heading::Examples,
-            _ if keyword.len() > LONGEST_KEYWORD => return None,
-            _ => self.known_heading(keyword)?,
-        };
-        if matches!(heading, Heading::Background | Heading::Scenario) {
-            (self.container, self.leading) = (Some(keyword.into()), (StepType::Given, "* ".into()));
+        let is_in = |known: &[String]| known.iter().any(|known| known == keyword);
+        let is_chinese = self.name.starts_with("Chinese");
+        match keyword {
+            // Older versions of the table have `Rule` in most languages, and none has these Chinese words.
+            "Rule" => Some(Heading::Rule),
+            "规则" | "規則" if is_chinese => Some(Heading::Rule),
+            "示例" if is_chinese => Some(Heading::Examples),
+            _ if SCENARIO_ANYWHERE.iter().any(|it| it.eq_ignore_ascii_case(unnumbered)) => Some(Heading::Scenario),
+            _ if is_in(&self.background) => Some(Heading::Background),
+            _ if is_in(&self.scenario) || is_in(&self.scenario_outline) => Some(Heading::Scenario),
+            _ if is_in(&self.rule) => Some(Heading::Rule),
+            _ => is_in(&self.examples).then_some(Heading::Examples),
         }
-        Some(heading)
     }
 
-    fn known_heading(&self, keyword: &str) -> Option<Heading> {
-        let alone = self.parse(&format!("{keyword}: h")).and_then(|feature| match feature {
-            Feature { background: Some(_), .. } => Some(Heading::Background),
-            Feature { scenarios, .. } if !scenarios.is_empty() => Some(Heading::Scenario),
-            Feature { rules, .. } => (!rules.is_empty()).then_some(Heading::Rule),
-        });
-        alone.or_else(|| {
-            // The tag keeps the line from being read as the scenario's description.
-            let feature = self.parse(&format!("{}: s\n@tag\n{keyword}: h", self.container.as_ref()?))?;
-            (!feature.scenarios.first()?.examples.is_empty()).then_some(Heading::Examples)
-        })
-    }
-
-    /// Parses a step. With `any_case`, an English keyword may be in any letter case, as Behave allows.
-    pub fn step(&mut self, line: &str, any_case: bool) -> Option<Step> {
+    /// Splits a step into its keyword, its kind and its text. A keyword such as `And` has no kind of its own.
+    /// With `any_case`, an English keyword may be in any letter case, as Behave allows.
+    pub fn step(&self, line: &str, any_case: bool) -> Option<(&str, Option<StepKind>, String)> {
         let line = line.replace('\u{a0}', " ");
         let line = match line.split_once([' ', '\t']) {
-            Some((keyword, rest)) if any_case && self.language == "en" => format!("{} {rest}", capitalised(keyword)),
+            Some((keyword, rest)) if any_case && self.name == "English" => format!("{} {rest}", capitalised(keyword)),
             _ => line,
         };
-        let feature = self.parse(&format!("{}: s\n{}x\n{line}", self.container.as_ref()?, self.leading.1))?;
-        let background = feature.background.into_iter().flat_map(|background| background.steps);
-        let mut steps = background.chain(feature.scenarios.into_iter().flat_map(|scenario| scenario.steps));
-        let mut step = steps.find(|step| step.position.line == 4)?;
-        step.value = step.value.trim_start_matches(['：', '\u{3000}']).into();
-        if step.ty != self.leading.0 {
-            self.leading = (step.ty, step.keyword.clone());
-        }
-        Some(step)
+        // `*` is in every list, and the last of equally long keywords wins.
+        let kinds = [
+            (&self.given, Some(StepKind::Given)),
+            (&self.when, Some(StepKind::When)),
+            (&self.then, Some(StepKind::Then)),
+            (&self.and, None),
+            (&self.but, None),
+        ];
+        let all = kinds.into_iter().flat_map(|(keywords, kind)| keywords.iter().map(move |keyword| (keyword, kind)));
+        let fitting = all.filter(|(keyword, _)| line.len() > keyword.len() && line.starts_with(*keyword));
+        let (keyword, kind) = fitting.max_by_key(|(keyword, _)| keyword.len())?;
+        Some((keyword, kind, line[keyword.len()..].trim_start_matches([' ', '\t', '：', '\u{3000}']).into()))
     }
 }
 

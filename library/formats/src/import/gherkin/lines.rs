@@ -8,8 +8,6 @@ use specprobe_types::Problem;
 pub struct Line<'a> {
     pub number: usize,
     pub column: usize,
-    /// The byte offset of the line's first visible character.
-    pub offset: usize,
     pub content: Content<'a>,
 }
 
@@ -32,31 +30,28 @@ pub struct Lines<'a> {
     path: &'a Path,
     rest: &'a str,
     number: usize,
-    offset: usize,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(path: &'a Path, text: &'a str) -> Self {
-        Self { path, rest: text, number: 0, offset: 0 }
+        Self { path, rest: text, number: 0 }
     }
 
     fn advance(&mut self) -> Option<&'a str> {
         let line = self.rest.split_inclusive('\n').next()?;
         self.rest = &self.rest[line.len()..];
         self.number += 1;
-        self.offset += line.len();
         Some(line.trim_end_matches('\n'))
     }
 
     /// Returns the next line that is neither blank nor a comment. Quotes open a doc string only if `after_step` is set.
     pub fn next(&mut self, after_step: bool) -> Result<Option<Line<'a>>, Problem> {
         loop {
-            let start = self.offset;
             let Some(raw) = self.advance() else { return Ok(None) };
             let (text, indent) = (raw.trim(), &raw[..raw.len() - raw.trim_start().len()]);
             let column = indent.chars().count() + 1;
             let mut line =
-                Line { number: self.number, column, offset: start + indent.len(), content: Content::Text(text) };
+                Line { number: self.number, column, content: Content::Text(text) };
             let fence = ["\"\"\"", "```"].into_iter().find(|fence| after_step && text.starts_with(fence));
             line.content = match (text.chars().next(), fence) {
                 (None, _) => continue,

@@ -3,13 +3,13 @@
 mod keywords;
 mod lines;
 mod parse;
+mod tree;
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use gherkin::{Background, Scenario, Step};
-
 pub use parse::feature;
+pub use tree::{Feature, Group, Row, Scenario, Step, StepKind, Table};
 
 use specprobe_messages::tr;
 use specprobe_types::text::MIB;
@@ -22,13 +22,13 @@ use crate::file::DOCUMENT_LIMIT;
 type Values<'a> = HashMap<&'a str, &'a str>;
 
 /// A file with nothing but comments is valid, and holds no spec.
-pub fn spec(path: &Path, text: &str) -> Result<Option<Spec>, Problem> {
+pub(super) fn spec(path: &Path, text: &str) -> Result<Option<Spec>, Problem> {
     let Some(feature) = parse::optional_feature(path, text)? else { return Ok(None) };
     let mut criteria = Criteria { path, found: Vec::new(), room: DOCUMENT_LIMIT as usize };
-    let shared = setup(&feature.background);
-    criteria.add(&feature.scenarios, [shared, &[]])?;
+    let shared = feature.own.setup();
+    criteria.add(&feature.own.scenarios, [shared, &[]])?;
     for rule in &feature.rules {
-        criteria.add(&rule.scenarios, [shared, setup(&rule.background)])?;
+        criteria.add(&rule.scenarios, [shared, rule.setup()])?;
     }
     let title = title::choose([feature.name.as_str()], &Place::of(path));
     let description = feature.description.clone().or_else(|| lines::opening_comment(text));
@@ -40,15 +40,11 @@ pub fn spec(path: &Path, text: &str) -> Result<Option<Spec>, Problem> {
         source: Source {
             path: path.into(),
             format: Format::Gherkin,
-            line: feature.position.line as u32,
+            line: feature.own.line as u32,
             ..Source::default()
         },
         ..Spec::default()
     }))
-}
-
-fn setup(background: &Option<Background>) -> &[Step] {
-    background.as_ref().map_or(&[], |background| &background.steps)
 }
 
 struct Criteria<'a> {
@@ -65,7 +61,7 @@ impl Criteria<'_> {
             if !scenario.steps.is_empty() {
                 setup.extend(backgrounds.into_iter().flatten().map(step_text));
             }
-            self.spend(setup.len(), scenario.position.line)?;
+            self.spend(setup.len(), scenario.line)?;
             let heading =
                 [&scenario.name].into_iter().chain(&scenario.description).cloned().collect::<Vec<_>>().join("\n");
             let steps: String = scenario.steps.iter().map(step_text).collect();
@@ -80,12 +76,12 @@ impl Criteria<'_> {
                 Ok(())
             };
             if scenario.examples.is_empty() {
-                add(&Values::new(), scenario.position.line)?;
+                add(&Values::new(), scenario.line)?;
             }
-            for table in scenario.examples.iter().filter_map(|examples| examples.table.as_ref()) {
-                for (index, row) in table.rows.iter().enumerate().skip(1) {
-                    let values = table.rows[0].iter().zip(row).map(|(name, value)| (name.as_str(), value.as_str()));
-                    add(&values.collect(), table.position.line + index)?;
+            for (header, rows) in scenario.examples.iter().filter_map(|table| table.split_first()) {
+                for row in rows {
+                    let values = header.cells.iter().zip(&row.cells).map(|(name, value)| (&**name, &**value));
+                    add(&values.collect(), row.line)?;
                 }
             }
         }
@@ -118,10 +114,10 @@ impl Criteria<'_> {
 }
 
 fn step_text(step: &Step) -> String {
-    let mut text = format!("\n{} {}", step.keyword.trim_end(), step.value);
-    for row in step.table.iter().flat_map(|table| &table.rows) {
-        text += &format!("\n| {} |", row.join(" | "));
+    let mut text = format!("\n{} {}", step.keyword, step.text);
+    for row in &step.table {
+        text += &format!("\n| {} |", row.cells.join(" | "));
     }
-    text.extend(step.docstring.iter().map(|content| format!("\n\"\"\"\n{content}\n\"\"\"")));
+    text.extend(step.doc_string.iter().map(|content| format!("\n\"\"\"\n{content}\n\"\"\"")));
     text
 }
