@@ -31,8 +31,10 @@ pub struct ContextOutcome {
 
 impl Job {
     pub fn context(&self, ContextRequest { spec, task, view, budget }: ContextRequest) -> Result<ContextOutcome> {
-        let briefing =
-            brief(&self.spec(&spec)?, &BriefingOptions { task: task.as_deref(), view, budget, is_whole: false })?;
+        let briefing = brief(
+            &self.spec(&spec)?.masked(),
+            &BriefingOptions { task: task.as_deref(), view, budget, is_whole: false },
+        )?;
         let notice = if briefing.over_budget {
             Some(Notice::warning(tr!(context_over_budget, tokens = briefing.tokens)))
         } else {

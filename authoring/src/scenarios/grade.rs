@@ -99,8 +99,7 @@ pub fn grade(feature: &Feature, definitions: &StepDefinitions) -> Grade {
     if !definitions.is_empty() {
         grade.match_steps(&steps, definitions);
     }
-    let used =
-        steps.iter().flat_map(|(step, text)| names::used(text).into_iter().map(|name| (name, step.line)));
+    let used = steps.iter().flat_map(|(step, text)| names::used(text).into_iter().map(|name| (name, step.line)));
     let mut seen = HashSet::new();
     grade.names = used.filter(|(name, _)| seen.insert(name.clone())).collect();
     grade.grounded_names = grade.names.is_empty().then(Share::default);
@@ -180,7 +179,11 @@ fn written(steps: &[Step]) -> impl Iterator<Item = (&Step, String)> {
 fn with_first_example(step: &str, scenario: &Scenario) -> String {
     let table = scenario.examples.iter().find(|table| !table.is_empty());
     let Some([names, values, ..]) = table.map(Vec::as_slice) else { return step.into() };
-    names.cells.iter().zip(&values.cells).fold(step.into(), |step: String, (name, value)| step.replace(&format!("<{name}>"), value))
+    names
+        .cells
+        .iter()
+        .zip(&values.cells)
+        .fold(step.into(), |step: String, (name, value)| step.replace(&format!("<{name}>"), value))
 }
 
 fn precondition_fault(scenario: &Scenario, shared: &[&Step]) -> Option<UiText> {

@@ -11,6 +11,8 @@ use specprobe_types::{Message, Problem, without_reasoning};
 use crate::file::{self, Encoding};
 
 pub const LIMIT: u64 = 64 * MIB;
+/// The most messages, and the most tool calls, in one logged request or reply. Each result is matched to its call.
+const MESSAGE_LIMIT: usize = 10_000;
 /// The key under which `chat` numbers the turns of its own transcripts.
 pub const TURN_KEY: &str = "chat_turn";
 
@@ -46,6 +48,10 @@ pub fn read(path: &Path, encoding: Encoding) -> Result<Vec<Logged>, Problem> {
 pub(crate) fn messages(list: &Value) -> Result<Vec<Message>, UiText> {
     let mut log = Log::default();
     log.add(list)?;
+    let calls: usize = log.messages.iter().map(|logged| logged.message.tool_calls().len()).sum();
+    if log.messages.len().max(calls) > MESSAGE_LIMIT {
+        return Err(tr!(log_too_many_messages, limit = MESSAGE_LIMIT));
+    }
     Ok(log.messages.into_iter().map(|logged| logged.message).collect())
 }
 

@@ -14,6 +14,7 @@ log_reply_unknown_help = say where its text is, as in --reply-at '$.response.tex
 log_reply_doubtful_help = say where its text is, as in --reply-at '$.{ $column }.text'; if the whole object is the model's own JSON, use --reply-at '$.{ $column }'
 log_path_selects_nothing = there is nothing at `{ $path }`; the keys here are: { $keys }
 log_path_selects_several = `{ $path }` selects { $count } values here, but must select one
+log_too_many_messages = this conversation has more than the limit of { $limit } messages or tool calls
 log_cannot_spill = cannot be read, because a temporary file could not be used: { $cause }
 log_cannot_spill_help = reading traces needs about as much temporary space as the file itself; set TMPDIR to use another folder
 log_more_problems = { $count ->
@@ -27,6 +28,7 @@ output_fits_no_case = this output has no `case`, and its input does not match ex
 trace_has_no_reply = this trace does not record what the model replied
 trace_has_no_reply_help = configure your tracing to capture message content and not to hide outputs
 trace_columns_changed = this row is a Langfuse observation, but its `type`, `traceId` or `startTime` is missing or has been rewritten
+trace_too_large = this trace has more than the limit of { $limit } model, tool and application spans
 trace_is_incomplete = the trace ends at a tool call, and its root span is not in the file
 traces_passed_over = { $count ->
     [one] 1 trace or record was skipped, because it holds

@@ -5,6 +5,8 @@
 promptfoo_not_a_map = a promptfoo configuration must be a map, with keys such as `prompts` and `tests`
 promptfoo_several_documents = a second YAML document starts here, but promptfoo allows only one per file
 promptfoo_too_large = with its references, files and lists expanded, the configuration is larger than the limit of { $mib } MiB
+promptfoo_template_too_deep = more than { $limit } operators in one tag, or elif tags in one template
+promptfoo_too_many_vars = this test has more than the limit of { $limit } variables
 promptfoo_too_many_tests = the configuration expands to more than the limit of { $limit } tests
 promptfoo_too_many_tests_help = a list under `vars` creates one test per item; set `disableVarExpansion: true` under `options` to keep lists whole
 promptfoo_no_file_matches = no file matches `{ $pattern }`

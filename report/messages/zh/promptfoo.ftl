@@ -1,6 +1,8 @@
 promptfoo_not_a_map = promptfoo 配置应为映射，带有 `prompts`、`tests` 等键
 promptfoo_several_documents = 这里开始了第二个 YAML 文档，而 promptfoo 只读取单文档的文件
 promptfoo_too_large = 展开引用、文件和列表之后，配置超过了 { $mib } MiB 的上限
+promptfoo_template_too_deep = 一个标签里的运算符或一个模板里的 elif 标签超过 { $limit } 个
+promptfoo_too_many_vars = 这个测试的变量超过了 { $limit } 个的上限
 promptfoo_too_many_tests = 配置展开后超过了 { $limit } 个测试的上限
 promptfoo_too_many_tests_help = `vars` 下的每个文本列表都会让测试成倍增加；要保持列表完整，请在 `options` 下设置 `disableVarExpansion: true`
 promptfoo_no_file_matches = 没有文件匹配 `{ $pattern }`

@@ -137,3 +137,26 @@ fn what_gives_no_output_is_counted() {
     project.write("s.yaml", format!("{SPEC}cases: log.jsonl"));
     project.run("probes s.yaml").exits(0).complains("log.jsonl:2: 5 traces or records were skipped");
 }
+
+#[test]
+fn a_trace_or_a_conversation_past_its_limit_is_an_error_of_its_own() {
+    let steps = (0..10_001).map(|_| span("long", Some("root"), json!({"gen_ai.operation.name": "execute_tool"})));
+    let chat = json!({"messages": Vec::from_iter((0..5_001).flat_map(|_| [user("When?"), assistant("Friday")]))});
+    let project = shop([generation("short", 1, "When?", assistant("Friday")), chat].into_iter().chain(steps));
+    let run = run(&project, "").exits(2).complains("log.jsonl:2: this conversation has more than the limit of 10000");
+    assert_eq!(
+        each(&run.complains("log.jsonl:3: this trace has more than the limit of 10000"), "verdict"),
+        json!(["pass"])
+    );
+}
+
+#[test]
+fn a_status_is_read_however_its_number_is_written() {
+    for [span_code, http_code] in [[json!(2.0), json!(500.0)], [json!("2"), json!("500")]] {
+        let mut failed = span("a", None, json!({"gen_ai.operation.name": "chat"}));
+        failed["status"] = json!({"code": span_code});
+        let response = json!({"status_code": http_code, "body": {"choices": [{"message": assistant("Friday")}]}});
+        let run = run(&shop([failed, json!({"custom_id": "b", "response": response})]), "").exits(3);
+        assert_eq!(each(&run, "verdict"), json!(["unscored", "unscored"]));
+    }
+}

@@ -89,6 +89,7 @@ tests:
         "lint FILE",
         "probes FILE",
         "search shop",
+        "context FILE",
         "check FILE reply.txt --case first --trust",
         "run FILE --dry-run",
         "run FILE --label a --trust --html r.html",

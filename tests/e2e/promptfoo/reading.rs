@@ -102,6 +102,33 @@ fn templates_give_what_nunjucks_gives() {
 }
 
 #[test]
+fn a_template_past_its_limits_is_unscored() {
+    let doubled = |step: fn(usize) -> String| format!("{{% set a0 = 'x' %}}{}", String::from_iter((0..50).map(step)));
+    for (template, limit) in [
+        (format!("{{{{ 1{} }}}}", "+1".repeat(20_000)), "100 operators"),
+        (format!("{{{{ a{} }}}}", ".a".repeat(20_000)), "100 operators"),
+        (format!("{{% if a %}}{}{{% endif %}}", "{% elif a %}".repeat(20_000)), "elif tags"),
+        (doubled(|n| format!("{{% set a{} = a{n} ~ a{n} %}}", n + 1)), "out of fuel"),
+        (doubled(|n| format!("{{% set a{} %}}{{{{a{n}}}}}{{{{a{n}}}}}{{% endset %}}", n + 1)), "out of fuel"),
+        (format!("{{{{ 'x'{} }}}}", format!("|replace('x', '{}')", "x".repeat(999)).repeat(5)), "out of fuel"),
+    ] {
+        let tests = json!([{"assert": [{"type": "is-json"}]}]);
+        let project = configured(json!({"prompts": [template], "providers": ["echo"], "tests": tests}).to_string());
+        let run = project.run(RUN).exits(3).json();
+        assert!(evidence(&run)[0].contains(limit), "{:?}", evidence(&run));
+    }
+}
+
+#[test]
+fn a_file_of_too_many_tests_is_refused() {
+    for (file, header, row) in [("t.csv", "q,__expected\n", "a,b\n"), ("t.jsonl", "", "{}\n")] {
+        let project = configured(format!("providers: [echo]\ntests: file://{file}"));
+        project.write(file, format!("{header}{}", row.repeat(100_001)));
+        project.run(RUN).exits(2).complains(&format!("{file}:1")).complains("limit of 100000 tests");
+    }
+}
+
+#[test]
 fn what_cannot_be_carried_over_is_named_with_its_line_and_never_passes() {
     let server = parrot();
     let project = configured(
@@ -159,7 +186,9 @@ fn a_faulty_configuration_is_refused_with_its_line() {
         ("tests: [{assert: [{type: assert-set, asserts: [type: is-json]}]}]".into(), "would check nothing"),
         ("tests: [{assert: [{type: is-json, assert: [type: is-json]}]}]".into(), "would check nothing"),
         ("defaultTest: {Assert: [type: is-json]}".into(), "would check nothing"),
-        ("default_tests: {assert: [type: is-json]}".into(), "write `defaultTest`"),
+        ("default_tests: {assert: [type: is-json]}".into(), "did you mean `defaultTest`?"),
+        ("tests: [{vars: {Prompt: a}, assert: [type: is-json]}]".into(), ":2: `Prompt` would be ignored"),
+        ("prompts: ['{{ user_id }}']\ntests: [{vars: {User ID: a}}]".into(), "did you mean `user_id`?"),
         ("tests: [{providers: [ecko], assert: [type: is-json]}]".into(), ":2: this test would never be run"),
         ("tests: [{prompts: [absent], assert: [type: is-json]}]".into(), ":2: this test would never be run"),
         ("targets: [{id: echo, prompts: [absent]}]".into(), ":2: this provider would never be called"),
@@ -167,6 +196,7 @@ fn a_faulty_configuration_is_refused_with_its_line() {
         ("tests: [{assert: [{$ref: '#/a'}]}]\na: {$ref: '#/a'}".into(), "is circular"),
         ("tests: [{assert: [{type: latency, threshold: soon}]}]".into(), ":2: "),
         (format!("tests: [{{vars: {{{many}}}}}]"), "limit of 100000 tests"),
+        (format!("tests: [{{vars: {}}}]", Value::from_iter((0..1001).map(|n| (format!("v{n}"), n)))), "1000 variables"),
     ];
     for (tests, complaint) in faults {
         let project = configured(format!("providers: [echo]\n{tests}"));

@@ -102,8 +102,8 @@ fn a_configuration_is_read_once() {
     // A pipe gives its text once, and a second reader would wait for ever.
     for command in ["run pipe.yaml --label a", "show pipe.yaml --yaml"] {
         let script = format!(
-            "rm -f pipe.yaml; mkfifo pipe.yaml; cat promptfooconfig.yaml > pipe.yaml & timeout 60 specprobe {command}"
+            "rm -f pipe.yaml; mkfifo pipe.yaml; specprobe {command} & cat promptfooconfig.yaml > pipe.yaml; wait $!"
         );
-        project.shell(&[], &script).exits(0);
+        project.shell(&["timeout", "60"], &script).exits(0);
     }
 }

@@ -26,7 +26,7 @@ impl Reply {
 
     /// Reads an API's reply, or the entry of a batch that holds one.
     pub fn of_api(value: &Value) -> Option<Self> {
-        let status = first(value, &["status_code", "statusCode", "status"]).as_u64();
+        let status = count(first(value, &["status_code", "statusCode", "status"]));
         let failure = status.filter(|status| *status >= 400);
         let kind = |key: &str| value[key].as_str().unwrap_or_default();
         let choice = &value["choices"][0];

@@ -9,12 +9,15 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior};
 use regex::{Captures, Regex};
 use serde_json::{Map, Value};
+use specprobe_messages::tr;
 
 use super::{filters, js};
 use crate::file::DOCUMENT_LIMIT;
 
-/// The most steps that one template may take.
+/// The most steps that one template may take. Making a long text counts as many.
 const FUEL: u64 = 1_000_000;
+/// The most operators in one tag, and the most `elif` tags in one template. minijinja recurses once for each.
+const CHAIN_LIMIT: usize = 100;
 
 macro_rules! pattern {
     ($name:ident = $source:expr) => {
@@ -22,13 +25,17 @@ macro_rules! pattern {
     };
 }
 
-pattern!(TAG = r"(?s)\{%-?\s*raw\s*-?%\}.*?\{%-?\s*endraw\s*-?%\}|(?<code>\{\{.*?\}\}|\{%.*?%\})");
+// What is never closed takes the rest of the text, so that the rest is not searched again for each later tag.
+pattern!(TAG = r"(?s)\{%-?\s*raw\s*-?%\}.*?(?:\{%-?\s*endraw\s*-?%\}|\z)|(?<code>\{\{.*?\}\}|\{%.*?%\})|\{[{%].*");
 pattern!(PAIRS = r"(?s)^(\{%-?\s*for\s+\w+\s*,\s*\w+\s+in\s)(.*?)(-?%\})$");
 pattern!(
     JAVASCRIPT = r#"(?x) "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' | [=!]== | \belseif\b | \.length\b
         | (?<compared>(?:\b(?:if|elif|and|or|not)\s|\(|\{\{)\s*[\w.]+) \s* (?<operator>[=!<>]=|[<>]) \s*
           (?<number>-?\d+(?:\.\d+)?\b | ['"]-?\d+(?:\.\d+)?['"])"#
 );
+pattern!(OPERATOR = r#""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?<operator>[-+*/%~.|\[(<>]|\b(?:and|or|not|if|is|in)\b)"#);
+pattern!(PRINTED = r"^\{\{-?\s*(\w+)\s*-?\}\}$");
+pattern!(BRANCH = r"\{%[-+]?\s*el(?:se)?if\b");
 pattern!(ASSIGNMENT = r"\{%-?\s*set\s+(\w+)");
 pattern!(ENVIRONMENT = r#"\benv(?:\.(\w+)|\[['"]([^'"]+)['"]\])"#);
 
@@ -112,8 +119,15 @@ pub fn env_names(text: &str) -> impl Iterator<Item = &str> {
     names.filter_map(|name| Some(name.get(1).or(name.get(2))?.as_str()))
 }
 
+/// Returns the variables that a template prints as they are. There are none if it has statements, which may define them.
+pub(super) fn printed_names(template: &str) -> impl Iterator<Item = &str> {
+    let tags = (!template.contains("{%")).then(|| TAG.find_iter(template)).into_iter().flatten();
+    tags.filter_map(|tag| Some(PRINTED.captures(tag.as_str())?.get(1)?.as_str()))
+}
+
 /// Rewrites what Nunjucks has from JavaScript. The filters whose names begin with `js_` do the work.
 fn for_minijinja(template: &str) -> Result<String, Error> {
+    ensure_shallow(template)?;
     let mut assigned = HashSet::new();
     let mut names = ASSIGNMENT.captures_iter(template).filter_map(|found| found.get(1));
     // In Nunjucks, what a loop assigns outlives the loop.
@@ -140,6 +154,20 @@ fn for_minijinja(template: &str) -> Result<String, Error> {
         None => tag[0].into(),
     };
     Ok(TAG.replace_all(template, tag).into())
+}
+
+/// Refuses a template that would overflow the stack.
+fn ensure_shallow(template: &str) -> Result<(), Error> {
+    let operators = |code: &str| OPERATOR.captures_iter(code).filter(|found| found.name("operator").is_some()).count();
+    let tags = TAG.captures_iter(template).filter_map(|tag| Some(tag.name("code")?.as_str()));
+    let longest = tags.filter(|code| code.len() > CHAIN_LIMIT).map(operators).max().unwrap_or_default();
+    match longest.max(BRANCH.find_iter(template).count()) {
+        ..=CHAIN_LIMIT => Ok(()),
+        _ => Err(Error::new(
+            ErrorKind::InvalidOperation,
+            tr!(promptfoo_template_too_deep, limit = CHAIN_LIMIT).in_english(),
+        )),
+    }
 }
 
 /// Takes no more than a document may hold.

@@ -1,6 +1,6 @@
 //! A whole configuration, and the specs that it makes with each of its prompts.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use super::chat::Chat;
 use super::criteria::{block_if_masked, blocked};
 use super::files::{self, Allowance, Files};
 use super::located::{Located, Obstacle, Place};
-use super::nunjucks::{Nunjucks, env_names};
+use super::nunjucks::{Nunjucks, env_names, printed_names};
 use super::prompt::{Body, Prompt};
 use super::provider::Provider;
 use super::test::Test;
@@ -119,8 +119,9 @@ impl Suite {
         Self { prompts, providers, tests, env, grader, nunjucks, carried, outline }.with_all_run()
     }
 
-    /// Refuses a test or a provider that a wrong name would leave out of every run.
+    /// Refuses a test, a provider or a variable that a wrong name would leave out of every run.
     fn with_all_run(self) -> Result<Self, Problem> {
+        self.ensure_vars_spelt()?;
         self.tests.iter().try_for_each(|test| test.ensure_run(&self.prompts, &self.providers))?;
         let is_idle = |it: &&Provider| {
             let names = it.prompts.as_deref().filter(|names| !names.is_empty());
@@ -132,6 +133,27 @@ impl Suite {
             }
             None => Ok(self),
         }
+    }
+
+    /// Refuses a variable such as the column `Question`, if a prompt has `{{question}}` and no test does. It would be empty.
+    fn ensure_vars_spelt(&self) -> Result<(), Problem> {
+        let defined: BTreeMap<_, _> =
+            self.tests.iter().flat_map(|test| test.vars.keys().map(move |name| (&**name, test))).collect();
+        let is_used =
+            |name: &str| self.prompts.iter().any(|prompt| printed_names(prompt.written()).any(|it| it == name));
+        let spelling = |name: &str| text::fold(name).replace([' ', '_', '-'], "");
+        let by_spelling: BTreeMap<_, _> = defined.iter().map(|(&name, &test)| (spelling(name), (name, test))).collect();
+        let printed = self.prompts.iter().flat_map(|prompt| printed_names(prompt.written()));
+        for meant in printed.filter(|name| !defined.contains_key(name)) {
+            // Code may make the one variable from the other.
+            if let Some(&(key, test)) = by_spelling.get(&spelling(meant))
+                && test.option("transformVars").is_none()
+                && !is_used(key)
+            {
+                return Err(test.written.place.problem(tr!(promptfoo_key_misspelt, key, meant)));
+            }
+        }
+        Ok(())
     }
 
     /// Turns it into the spec of [`Self::spec`], which keeps it for [`Self::of`].

@@ -16,6 +16,8 @@ pub(super) const UNSUPPORTED: &str = "unsupported";
 pub(super) const OWN_VARS: &str = "ownVars";
 /// The most tests in a configuration, once its scenarios and lists are expanded.
 pub(super) const TEST_LIMIT: usize = 100_000;
+/// The most variables of one test, which are compared with one another.
+const VAR_LIMIT: usize = 1000;
 const KEYS: [&str; 9] =
     ["assert", "vars", "options", "metadata", "provider", "providerOutput", "threshold", "description", UNSUPPORTED];
 
@@ -166,7 +168,7 @@ fn ensure_spelt(config: &Located) -> Result<(), Problem> {
 
 /// `vars` may be the names of files that hold them.
 fn with_vars_read(test: &Located, files: &mut Files) -> Result<Located, Problem> {
-    test.map_parts(|key, vars| {
+    let test = test.map_parts(|key, vars| {
         if key != "vars" || vars.is_map() {
             return Ok(vars.clone());
         }
@@ -179,7 +181,11 @@ fn with_vars_read(test: &Located, files: &mut Files) -> Result<Located, Problem>
             }
         }
         Ok(Located::merged(&maps, &vars.place))
-    })
+    })?;
+    match test.get("vars").map_or(0, |vars| vars.fields().len()) {
+        ..=VAR_LIMIT => Ok(test),
+        _ => Err(test.place.problem(tr!(promptfoo_too_many_vars, limit = VAR_LIMIT))),
+    }
 }
 
 fn in_file(file: &str, place: &Place, files: &mut Files) -> Result<Vec<Located>, Problem> {
@@ -205,16 +211,24 @@ fn in_file(file: &str, place: &Place, files: &mut Files) -> Result<Vec<Located>,
         let cells: Vec<_> = cells.into_iter().map(|(name, cell)| (name, table::cell_text(cell))).collect();
         Ok(Located::from_json(row::test(cells.iter().map(|(name, cell)| (&**name, &**cell))), &at(line)))
     };
-    table::read(&path, files.encoding, &[&["__expected"]])?.into_iter().map(test).collect()
+    let mut tests = Vec::new();
+    for rows in table::with_columns(&path, files.encoding, &[&["__expected"]])? {
+        let rows = rows?;
+        ensure_few(tests.len() + rows.len(), &place)?;
+        tests.extend(rows.into_iter().map(test));
+    }
+    tests.into_iter().collect()
 }
 
 /// Reads CSV as promptfoo does, with commas, the header first, and each cell as it stands. Returns `None` for a table of
-/// any other shape.
+/// any other shape, or with too many rows.
 fn csv_tests(text: &str) -> Option<Vec<(u32, Value)>> {
     let mut reader = csv::Reader::from_reader(text.as_bytes());
     let is_odd = |name: &str| name.contains([';', '\t']) || name.trim().is_empty() || name.starts_with("sep=");
     let header = reader.headers().ok().filter(|header| !header.iter().any(is_odd))?.clone();
-    let rows = reader.records().collect::<Result<Vec<_>, _>>().ok()?;
+    let is_blank = |row: &csv::Result<csv::StringRecord>| row.as_ref().is_ok_and(|row| row.iter().all(str::is_empty));
+    let rows = reader.records().filter(|row| !is_blank(row)).take(TEST_LIMIT + 1);
+    let rows = rows.collect::<Result<Vec<_>, _>>().ok().filter(|rows| rows.len() <= TEST_LIMIT)?;
     let test = |row: &csv::StringRecord| Some((row.position()?.line() as u32, row::test(header.iter().zip(row))));
-    rows.iter().filter(|row| !row.iter().all(str::is_empty)).map(test).collect()
+    rows.iter().map(test).collect()
 }

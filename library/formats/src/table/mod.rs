@@ -41,8 +41,13 @@ pub(crate) fn batches(path: &Path, encoding: Encoding, expected: Expected) -> Re
 
 /// Reads a whole table. `columns` are those that distinguish its header from a title.
 pub fn read(path: &Path, encoding: Encoding, columns: &[Key]) -> Result<Rows, Problem> {
+    joined(with_columns(path, encoding, columns)?)
+}
+
+/// Reads a table in batches, as [`read`] does whole.
+pub(crate) fn with_columns(path: &Path, encoding: Encoding, columns: &[Key]) -> Result<Batches, Problem> {
     let known = &|name: &str| keys::recognise(name, columns).is_some();
-    joined(batches(path, encoding, Expected { known, single: columns })?)
+    batches(path, encoding, Expected { known, single: columns })
 }
 
 pub(crate) fn joined(batches: impl Iterator<Item = Result<Rows, Problem>>) -> Result<Rows, Problem> {

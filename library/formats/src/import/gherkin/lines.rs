@@ -50,8 +50,7 @@ impl<'a> Lines<'a> {
             let Some(raw) = self.advance() else { return Ok(None) };
             let (text, indent) = (raw.trim(), &raw[..raw.len() - raw.trim_start().len()]);
             let column = indent.chars().count() + 1;
-            let mut line =
-                Line { number: self.number, column, content: Content::Text(text) };
+            let mut line = Line { number: self.number, column, content: Content::Text(text) };
             let fence = ["\"\"\"", "```"].into_iter().find(|fence| after_step && text.starts_with(fence));
             line.content = match (text.chars().next(), fence) {
                 (None, _) => continue,

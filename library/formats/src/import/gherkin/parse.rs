@@ -73,7 +73,9 @@ impl<'a> Builder<'a> {
         let Some((keyword, name)) = split_heading(first) else { return Err(not_gherkin) };
         let guessed = || match keyword.is_ascii() {
             true => Keywords::of("en"),
-            false => Keywords::of(if text.contains("場景:") || text.contains("場景：") { "zh-TW" } else { "zh-CN" }),
+            false => {
+                Keywords::of(if text.contains("場景:") || text.contains("場景：") { "zh-TW" } else { "zh-CN" })
+            }
         };
         let Some(keywords) = keywords.or_else(guessed) else { return Err(not_gherkin) };
         let own = Group { line: line.number, ..Group::default() };

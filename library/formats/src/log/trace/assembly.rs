@@ -7,6 +7,7 @@ use specprobe_messages::{UiText, tr};
 use specprobe_types::reply::{Finish, items, string};
 use specprobe_types::{Message, Sample, Usage};
 
+use super::gathering::SPAN_LIMIT;
 use super::span::{Kind, Span};
 use super::tools::Calls;
 use crate::ending::Ending;
@@ -35,6 +36,9 @@ pub(in crate::log) fn output(
     places: &Places,
     needs_reply: bool,
 ) -> Option<Result<SavedOutput, Fault>> {
+    if records.len() > SPAN_LIMIT {
+        return Some(Err(tr!(trace_too_large, limit = SPAN_LIMIT).into()));
+    }
     let spans = match merged(records) {
         Ok(spans) => spans,
         Err(error) => return Some(Err(UiText::verbatim(error).into())),
@@ -253,7 +257,7 @@ fn tool_calls(spans: &[Span], calls: &[Call], own: Option<&Reply>) -> Calls {
 fn context(spans: &[Span]) -> Option<Vec<String>> {
     let kind =
         [Kind::Reranker, Kind::Retriever].into_iter().find(|kind| spans.iter().any(|span| span.kind == *kind))?;
-    let (mut passages, mut is_recorded) = (Vec::new(), false);
+    let (mut passages, mut seen, mut is_recorded) = (Vec::new(), HashSet::new(), false);
     for span in spans.iter().filter(|span| span.kind == kind && !span.output.is_null()) {
         let output = embedded(&span.output);
         let listed =
@@ -262,7 +266,7 @@ fn context(spans: &[Span]) -> Option<Vec<String>> {
             let holder = document.get("kwargs").or(document.get("node")).unwrap_or(document);
             let text = string(holder)
                 .or_else(|| string(first(holder, &["content", "page_content", "pageContent", "text"])))?;
-            passages.extend((!passages.contains(&text)).then_some(text));
+            passages.extend(seen.insert(text.clone()).then_some(text));
         }
         is_recorded = true;
     }

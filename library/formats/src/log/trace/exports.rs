@@ -9,7 +9,7 @@ use super::attributes::{self, any_value, flattened, into_items, take};
 use super::gathering::Packed;
 use super::span::{Span, period};
 use super::{conventions, langfuse};
-use crate::log::json::{embedded, first, take_first};
+use crate::log::json::{count, embedded, first, take_first};
 
 const OTLP: [[&[&str]; 3]; 3] = [
     [&["resourceSpans", "resource_spans", "batches"], &["scopeSpans", "scope_spans"], &["spans"]],
@@ -81,7 +81,7 @@ fn add_record(mut record: Value, spans: &mut Vec<Span>) {
     let parent = string(first(&record, &["parentSpanId", "parent_span_id", "parent_id"]));
     let status = record.get("status").filter(|status| status.is_object()).unwrap_or(&record);
     let code = first(status, &["code", "status_code"]);
-    let has_failed = code == 2 || code.as_str().is_some_and(|code| code.ends_with("ERROR"));
+    let has_failed = count(code) == Some(2) || code.as_str().is_some_and(|code| code.ends_with("ERROR"));
     let error = has_failed
         .then(|| string(first(status, &["message", "description", "status_message"])).unwrap_or("error".into()));
     let mut attributes = take_attributes(&mut record);

@@ -7,6 +7,9 @@ use std::io;
 use super::span::{Kind, Span};
 use crate::log::spill::Spill;
 
+/// The most spans and events in one trace that bear on its output. Each is compared with the others.
+pub(super) const SPAN_LIMIT: usize = 10_000;
+
 /// A span that is ready to be put aside.
 pub(in crate::log) struct Packed {
     trace: u64,
@@ -28,7 +31,8 @@ pub(in crate::log) struct Traces {
     taken: u32,
 }
 
-/// The line on which a trace starts, and those of its spans that bear on an output.
+/// The line on which a trace starts, and those of its spans that bear on an output. It has no more spans than
+/// are needed to tell that it is past [`SPAN_LIMIT`].
 pub(in crate::log) type Trace = (u32, Vec<Vec<u8>>);
 
 impl From<Span> for Packed {
@@ -64,8 +68,10 @@ impl Traces {
         while let Some(&line) = self.lines.get(self.taken as usize).filter(|_| bytes > 0) {
             let mut spans = Vec::new();
             while let Some((_, start, length)) = self.places.pop_if(|(trace, ..)| *trace == self.taken) {
-                spans.push(self.spill.read(start..start + u64::from(length))?);
-                bytes = bytes.saturating_sub(length as usize);
+                if spans.len() <= SPAN_LIMIT {
+                    spans.push(self.spill.read(start..start + u64::from(length))?);
+                    bytes = bytes.saturating_sub(length as usize);
+                }
             }
             traces.push((line, spans));
             self.taken += 1;
