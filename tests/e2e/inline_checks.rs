@@ -97,3 +97,12 @@ fn a_bad_check_is_named_with_its_line() {
         }
     }
 }
+
+#[test]
+fn add_reports_a_check_or_a_grader_that_could_never_run() {
+    for (own, complaint) in [("check: {wrods: 3}", "is not valid"), ("grader: 'ruby:x'", "does not name a grader")] {
+        let project = project();
+        project.write("s.yaml", format!("goal: Answer\nacceptance: [{{text: Short, {own}}}]"));
+        project.run("add s.yaml").exits(2).complains("s.yaml:2").complains(complaint).prints("1 added");
+    }
+}
