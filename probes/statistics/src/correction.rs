@@ -11,6 +11,8 @@ pub const WHOLE: usize = 0;
 pub struct Correction {
     /// For each test, a bound on the chance that some test would look as extreme if nothing had changed.
     pub adjusted: Vec<f64>,
+    /// The same bounds if these tests had all of alpha, as in a plain comparison.
+    pub unshared: Vec<f64>,
     /// About how much of alpha is left for the test of the whole suite.
     pub share_of_whole: f64,
 }
@@ -42,7 +44,8 @@ impl Correction {
             let reached = &steps[..steps.partition_point(|&(step, _)| step <= level * (1.0 + 1e-9))];
             (reached.last().map_or(0.0, |&(_, total)| total) + slope * level).clamp(test.p, 1.0)
         };
-        Self { adjusted: tests.iter().enumerate().map(adjust).collect(), share_of_whole: whole / (whole + parts) }
+        let adjusted: Vec<_> = tests.iter().enumerate().map(adjust).collect();
+        Self { unshared: adjusted.clone(), adjusted, share_of_whole: whole / (whole + parts) }
     }
 
     /// Limits false drops to a share of alpha, when other tests of the same outputs need the rest.

@@ -19,6 +19,7 @@ verdict_word = { $verdict ->
 conclusion_word = { $conclusion ->
     [improved] Improved
     [quiet] No regression found
+    [suspected] Regression suspected
     [inconclusive] Inconclusive
    *[regressed] Regressed
 }

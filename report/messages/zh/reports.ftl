@@ -19,6 +19,7 @@ verdict_word = { $verdict ->
 conclusion_word = { $conclusion ->
     [improved] 有提升
     [quiet] 未发现退化
+    [suspected] 疑似退化
     [inconclusive] 尚无定论
    *[regressed] 出现退化
 }

@@ -18,14 +18,24 @@ use crate::wording::{
 use crate::{rises, sides};
 
 pub fn conclusion(comparison: &Comparison) -> UiText {
-    tr!(conclusion_word, conclusion = if is_quiet(comparison) { "quiet" } else { comparison.verdict.name() })
+    let conclusion = match comparison.verdict {
+        _ if is_quiet(comparison) => "quiet",
+        _ if comparison.complete && !suspected(comparison).is_empty() => "suspected",
+        verdict => verdict.name(),
+    };
+    tr!(conclusion_word, conclusion)
+}
+
+/// Lists the drops that a series of nights has yet to prove.
+fn suspected(comparison: &Comparison) -> &[Change] {
+    comparison.watch.as_ref().map_or(&[], |watch| &watch.suspected)
 }
 
 /// Tells whether everything was compared, nothing fell, and equivalence was not required.
 pub fn is_quiet(comparison: &Comparison) -> bool {
     match comparison.verdict {
         Conclusion::Equivalent => true,
-        Conclusion::Inconclusive => comparison_status(comparison) == Status::Done,
+        Conclusion::Inconclusive => comparison_status(comparison) == Status::Done && suspected(comparison).is_empty(),
         Conclusion::Improved | Conclusion::Regressed => false,
     }
 }
@@ -126,6 +136,12 @@ fn first_lasting_drop(comparison: &Comparison) -> Option<UiText> {
     Some(with_tag(lasting_drop(first), &first.change, lasting_drops(comparison).map(|alarm| &alarm.change)))
 }
 
+/// States the first of the suspected drops.
+fn suspicion(comparison: &Comparison) -> Option<UiText> {
+    let drop = suspected(comparison).first()?;
+    Some(tr!(headline_suspected, change = counted_drop(drop, comparison.changes.worst_in(drop), Position::Opening)))
+}
+
 /// Says in one sentence why the verdict is what it is.
 pub fn headline(comparison: &Comparison) -> UiText {
     let Comparison { changes, must_failures, .. } = comparison;
@@ -161,10 +177,11 @@ pub fn headline(comparison: &Comparison) -> UiText {
             None if let Some(gap) = unmatched(comparison) => gap,
             None => tr!(headline_probes_lost, share = lost_share(comparison)),
         },
+        _ if let Some(suspicion) = suspicion(comparison) => suspicion,
         (.., None) => tr!(headline_nothing_in_common),
         (.., Some(overall)) => match comparison.verdict {
             Conclusion::Improved => tr!(headline_improved, change = opening(overall)),
-            _ if is_quiet(comparison) => detectable(changes.outlook.as_ref()),
+            _ if is_quiet(comparison) => detectable(comparison),
             _ => {
                 let [low, high] = overall.estimate.interval_for_other_cases.map(points);
                 tr!(headline_inconclusive, low, high)
@@ -179,8 +196,9 @@ fn excess(comparison: &Comparison) -> Option<UiText> {
 }
 
 /// Says which drop the comparison would have caught.
-fn detectable(outlook: Option<&Outlook>) -> UiText {
-    match outlook.and_then(|outlook| outlook.detectable_drop) {
+fn detectable(Comparison { changes, watch, .. }: &Comparison) -> UiText {
+    match changes.outlook.as_ref().and_then(|outlook| outlook.detectable_drop) {
+        _ if watch.iter().flat_map(|watch| watch.small_suite).any(|suite| !suite.can_alarm) => tr!(remark_cannot_alarm),
         Some(drop) => tr!(remark_detectable_drop, points = (drop * 100.0).ceil()),
         None => tr!(remark_suite_too_small),
     }
@@ -256,13 +274,17 @@ pub fn remarks(comparison: &Comparison) -> Vec<UiText> {
     }
     if let Some(outlook) = changes.outlook.as_ref().filter(|_| *verdict == Conclusion::Inconclusive) {
         if comparison.confirmation.is_some() || !is_quiet(comparison) {
-            remarks.extend(comparison.complete.then(|| detectable(Some(outlook))));
+            remarks.extend(comparison.complete.then(|| detectable(comparison)));
         }
         let is_asked = comparison.watch.is_none() || comparison.rules.require_equivalent;
         // The outlook covers only pass rates, so it is no help if something else is also in doubt.
         let is_only_doubt =
             comparison.complete && !comparison.has_other_judge() && !comparison.rises.iter().any(|rise| rise.is_over());
         remarks.extend(how_to_settle(outlook).filter(|_| is_asked && is_only_doubt));
+    }
+    let small_suite = comparison.watch.as_ref().and_then(|watch| watch.small_suite);
+    if let Some(suite) = small_suite.filter(|_| *verdict != Conclusion::Regressed) {
+        remarks.push(tr!(remark_size_needed, cases = suite.cases_needed, repeats = suite.repeats_needed));
     }
     remarks.extend(comparison.differences.iter().map(sides::difference));
     let [before, after] = [&comparison.base, &comparison.new].map(|side| &side.effort.served_models);
@@ -294,10 +316,10 @@ fn worst_label(comparison: &Comparison) -> Option<UiText> {
     ))
 }
 
-/// Says where the series stands, and states the lasting drops that the headline does not.
+/// Says where the series stands, and states the lasting or suspected drop that the headline does not.
 fn series_remarks(comparison: &Comparison, watch: &Watch) -> Vec<UiText> {
     let headline = headline(comparison).to_string();
-    let first = first_lasting_drop(comparison);
+    let first = first_lasting_drop(comparison).or_else(|| suspicion(comparison));
     let (night, pinned) = (watch.night, local_date(watch.pinned));
     let standing = match watch.alarms.is_empty() {
         true => tr!(remark_series_quiet, night, pinned, next = watch.next_pooled),

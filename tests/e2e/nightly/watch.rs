@@ -7,8 +7,12 @@ const WATCH: &str = "nightly --against baseline --watch";
 
 /// A project whose baseline passes everything.
 fn pinned() -> Project {
-    let project = suite(CASES);
-    run_on(&project, "release", without_alpha(0, CASES)).exits(0);
+    pinned_with(CASES)
+}
+
+fn pinned_with(cases: usize) -> Project {
+    let project = suite(cases);
+    run_on(&project, "release", without_alpha(0, cases)).exits(0);
     project.run("baseline release").exits(0);
     project
 }
@@ -39,6 +43,50 @@ fn a_drop_too_small_for_the_base_alone_fails_once_earlier_nights_vouch_for_the_b
         night(&project, 0).exits(0);
     }
     night(&project, 7).exits(1).prints("7 of 40 replies");
+}
+
+#[test]
+fn a_collapse_of_eight_cases_fails_on_its_first_night() {
+    for good_nights in 0..4 {
+        let project = pinned_with(8);
+        (0..good_nights).for_each(|_| drop(run_on(&project, WATCH, without_alpha(0, 8)).exits(0)));
+        run_on(&project, WATCH, without_alpha(8, 8)).exits(1).prints("8 of 8 replies");
+        run_on(&project, WATCH, without_alpha(0, 8)).exits(0).prints("An earlier drop has been fixed");
+    }
+}
+
+#[test]
+fn a_drop_that_one_night_cannot_prove_is_suspected_until_more_nights_do() {
+    for (cases, lacking, good_nights, suspected_nights) in [(7, 7, 0, 2), (7, 7, 1, 1), (5, 5, 1, 2), (8, 5, 4, 1)] {
+        let project = pinned_with(cases);
+        let night = |lacking| run_on(&project, WATCH, without_alpha(lacking, cases));
+        (0..good_nights).for_each(|_| drop(night(0).exits(0).prints("No regression found")));
+        (0..suspected_nights).for_each(|_| drop(night(lacking).exits(0).prints("REGRESSION SUSPECTED")));
+        night(lacking).exits(1).prints("Over the");
+        night(0).exits(0).prints("An earlier drop has been fixed");
+    }
+}
+
+#[test]
+fn no_format_reads_as_all_clear_while_a_drop_is_suspected() {
+    let project = pinned_with(7);
+    let reported = format!("{WATCH} --junit a.xml --markdown a.md --html a.html --json");
+    let compared = &run_on(&project, &reported, without_alpha(7, 7)).exits(0).json()["comparison"];
+    assert_eq!([&compared["verdict"], &compared["watch"]["suspected"][0]["text"]], ["inconclusive", CRITERIA[0]]);
+    for report in ["a.xml", "a.md", "a.html"].map(|name| project.read(name)) {
+        assert!(report.contains("Regression suspected") && report.contains("not yet certain"), "{report}");
+        assert!(!report.contains("No regression found"), "{report}");
+    }
+}
+
+#[test]
+fn a_suite_too_small_for_an_alarm_says_what_would_be_enough() {
+    let project = pinned_with(2);
+    run_on(&project, WATCH, without_alpha(0, 2)).exits(0).prints("too small to raise an alarm").prints("14 cases");
+    run_on(&project, WATCH, without_alpha(2, 2)).exits(0).prints("REGRESSION SUSPECTED").prints("--repeats 5");
+    run_on(&pinned_with(5), WATCH, without_alpha(4, 5)).exits(0).prints("REGRESSION SUSPECTED");
+    let enough = run_on(&pinned_with(14), &format!("{WATCH} --json"), without_alpha(0, 14)).exits(0).json();
+    assert_eq!(enough["comparison"]["watch"].get("small_suite"), None);
 }
 
 #[test]

@@ -23,6 +23,9 @@ pub struct Change {
     pub adjusted_p: f64,
     /// The direction of the change, if it is statistically significant.
     pub significant: Option<Direction>,
+    /// The adjusted p-value if the comparison had all of alpha to itself.
+    #[serde(skip)]
+    pub(super) unshared_p: f64,
     #[serde(skip)]
     pub(super) leaning: Direction,
     /// For a tag that fell, the criterion that fell most on its cases.
@@ -38,6 +41,11 @@ impl Change {
     /// Returns whether this would be a significant drop without the adjustment for multiple tests.
     pub(super) fn is_below(&self, alpha: f64) -> bool {
         self.leaning == Direction::Drop && self.p <= alpha
+    }
+
+    /// Returns whether this would be a significant drop if the comparison had all of alpha to itself.
+    pub(super) fn is_unshared_drop(&self, alpha: f64) -> bool {
+        self.leaning == Direction::Drop && self.unshared_p <= alpha
     }
 }
 

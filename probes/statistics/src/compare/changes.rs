@@ -116,6 +116,7 @@ impl Changes {
                 p: *p,
                 adjusted_p,
                 significant,
+                unshared_p: correction.unshared[position],
                 leaning,
                 worst: None,
             }
@@ -226,7 +227,16 @@ fn worst_criterion<'p, 'a: 'p>(pairs: impl Iterator<Item = &'p Pair<'a>>, confid
     let gain = |group: &Group| group.cases.iter().flatten().map(|marks| marks.rates()).map(|[a, b]| b - a).sum::<f64>();
     let worst = criteria.iter().min_by(|a, b| gain(a).total_cmp(&gain(b)))?;
     let (subject, (Test { p, .. }, estimate)) = (worst.criterion(Some(worst.spec)), worst.measure(confidence));
-    Some(Change { subject, estimate, p, adjusted_p: 1.0, significant: None, leaning: Direction::Drop, worst: None })
+    Some(Change {
+        subject,
+        estimate,
+        p,
+        adjusted_p: 1.0,
+        significant: None,
+        unshared_p: 1.0,
+        leaning: Direction::Drop,
+        worst: None,
+    })
 }
 
 fn worst_first(mut changes: Vec<Change>) -> Vec<Change> {

@@ -12,9 +12,11 @@ mod results;
 mod rise;
 mod rules;
 mod scores;
+mod size;
 mod standing;
 #[cfg(test)]
 mod tests;
+mod timetable;
 mod watch;
 
 use std::collections::HashSet;
@@ -33,8 +35,9 @@ pub use results::Results;
 pub use rise::{Measure, Rise};
 pub use rules::Rules;
 pub use scores::ScoreChange;
+pub use size::SmallSuite;
 pub use standing::{Finding, Stopped, Watch};
-pub use watch::{NIGHT_SHARE, POOLED_NIGHTS, night_share};
+pub use timetable::{NIGHT_SHARE, POOLED_NIGHTS, night_share};
 
 use self::pairing::Pairing;
 use crate::confusion::Confusion;

@@ -82,6 +82,12 @@ impl<'a> Pool<'a> {
         self.compared.borrow_mut().entry(key).or_insert_with(compare).clone()
     }
 
+    /// Compares the last `nights` nights with the base and all the nights before them.
+    pub fn compare_with_history(&self, nights: usize, drop_share: f64) -> Rc<Compared> {
+        let latest = self.last(nights);
+        self.compare(0..latest.start, latest, Some(drop_share))
+    }
+
     fn results(&self, Range { start, end }: Stretch) -> Results<'_> {
         let first = start.checked_sub(1).map_or(0, |before| self.ends[before].1);
         Results { run: self.runs[usize::from(end > BASE.end)], trials: &self.trials[first..self.ends[end - 1].1] }

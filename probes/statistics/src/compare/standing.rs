@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::change::Change;
+use super::size::SmallSuite;
 
 /// The state of a series after tonight's run.
 #[derive(Clone, Debug, Serialize)]
@@ -16,6 +17,12 @@ pub struct Watch {
     pub next_pooled: u32,
     /// The drops that have not recovered, criteria first.
     pub alarms: Vec<Finding>,
+    /// Tonight's drops that are likely but not yet certain, criteria first. It is empty if tonight is a regression.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub suspected: Vec<Change>,
+    /// Present if the suite is so small that a night on which every output fails may raise no alarm.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub small_suite: Option<SmallSuite>,
     /// Whether tonight showed that a drop has recovered.
     pub mended: bool,
 }

@@ -147,6 +147,15 @@ fn late_months_have_as_few_false_alarms_as_the_first() {
 }
 
 #[test]
+fn small_suites_have_few_false_alarms_too() {
+    for cases in [5, 8, 12] {
+        let coin_tosses = |suite: Suite| Suite { ease: vec![0.5; cases], ..suite }.watch(1, [0.0; 30]);
+        let red = share(&seeded(200, cases, coin_tosses), |nights| nights.contains(&true));
+        assert!(red <= 0.05, "{red} of the months with {cases} cases");
+    }
+}
+
+#[test]
 fn a_small_drop_that_starts_late_is_found_and_stays_red_until_it_is_mended() {
     let drops = [[0.0; 35].as_slice(), &[0.08; 30], &[0.0; 10]].concat();
     let series = seeded(12, 100, |suite| suite.watch(3, drops.clone()));

@@ -1,7 +1,8 @@
 //! Evaluates a run as one night of a series.
 //!
 //! An alarm is raised only by an exact test on a fixed schedule. Each test is valid by itself, so their levels can be
-//! added even though they share data. The levels of any 30 consecutive nights sum to at most alpha.
+//! added even though they share data. The levels of any 30 consecutive nights sum to at most alpha. A drop
+//! that is likely, but has passed none of those tests yet, is reported as suspected.
 
 use std::collections::BTreeSet;
 
@@ -9,39 +10,26 @@ use jiff::Timestamp;
 use specprobe_types::record::{Alarm, Night, RunResults};
 
 use super::change::owned;
-use super::pool::{BASE, Pool, Stretch};
+use super::pool::{BASE, Compared, Pool, Stretch};
+use super::size::SmallSuite;
 use super::standing::{Finding, Watch};
+use super::timetable::{LOOKS, Look, STREAKS, history_share, looks_due};
 use super::{Change, Comparison, Conclusion, Confirmation, Direction, Results};
 
-/// The maximum number of nights that are pooled, including tonight.
-pub const POOLED_NIGHTS: usize = 28;
-/// The share of alpha for each of a night's two tests: against the base, and against the base plus earlier nights.
-pub const NIGHT_SHARE: f64 = 0.005;
-/// The first 30 nights have two fewer pooled tests than a later 30 can have. The first night gets that unused share.
-const FIRST_NIGHT_SHARE: f64 = 0.18;
-/// The schedule of pooled tests. Any 30 nights have at most five of the first kind and three of the second.
-const TIMETABLE: [Look; 2] =
-    [Look { every: 7, nights: 7, share: 0.08 }, Look { every: 14, nights: POOLED_NIGHTS, share: 0.1 }];
 /// The numbers of recent nights that are tested for a recovery.
 const RECOVERIES: [usize; 7] = [1, 2, 3, 5, 7, 10, 14];
-
-/// A test of the last `nights` together, which is due when the night's number is a multiple of `every`.
-struct Look {
-    every: u32,
-    nights: usize,
-    share: f64,
-}
-
-/// Returns the share of alpha for comparing the night after `last` with the base.
-pub fn night_share(last: &Night) -> f64 {
-    if last.number == 0 { FIRST_NIGHT_SHARE } else { NIGHT_SHARE }
-}
+/// A fall of this much in a pass rate deserves a closer look, even if there are too few outputs to test it.
+const STEEP_FALL: f64 = 0.5;
+/// A fall of this much is suspected whatever the tests say.
+const COLLAPSE: f64 = 0.75;
+/// In a suite that can raise an alarm, fewer failures than this are taken for the usual flakiness.
+const FEWEST_FAILURES: usize = 3;
 
 impl Comparison {
     /// Evaluates the new run as the night after `last`, and returns the new state of the series.
     ///
-    /// The comparison must have been made with [`night_share`]. `earlier` loads the latest nights before this one,
-    /// oldest first, and is called only if they are needed.
+    /// The comparison must have been made with [`night_share`](super::night_share). `earlier` loads the latest nights
+    /// before this one, oldest first, and is called only if they are needed.
     pub fn watch<E>(
         &mut self,
         [base, tonight]: [Results; 2],
@@ -50,18 +38,32 @@ impl Comparison {
     ) -> Result<Night, E> {
         let (mut night, alpha) = (Night { number: last.number + 1, ..last.clone() }, self.rules.alpha);
         let is_whole = tonight.run.is_whole();
-        let looks: Vec<_> = TIMETABLE.iter().filter(|look| is_whole && night.number % look.every == 0).collect();
+        let looks = if is_whole { looks_due(&night) } else { Vec::new() };
+        let small_suite = SmallSuite::of([base, tonight], self.shared_cases, alpha);
+        let fewest_failures = if small_suite.is_some_and(|suite| !suite.can_alarm) { 1 } else { FEWEST_FAILURES };
+        let may_have_fallen = |change: &Change| {
+            let estimate = &change.estimate;
+            change.is_below(alpha) || (estimate.difference <= -STEEP_FALL && estimate.failed[1] >= fewest_failures)
+        };
         let is_withdrawn = self.confirmation == Some(Confirmation::NotRepeated);
-        let has_fallen = !is_withdrawn && self.changes.all().any(|change| change.is_below(alpha));
-        let mut findings = Vec::new();
+        let has_fallen = !is_withdrawn && self.changes.all().any(may_have_fallen);
+        let (mut findings, mut suspected) = (Vec::new(), Vec::new());
         if has_fallen || !looks.is_empty() || !night.alarms.is_empty() {
             let pool = Pool::new(base, earlier()?, tonight, self.rules);
             if is_whole {
                 self.release(&mut night, &pool);
             }
             if has_fallen {
-                self.test_with_earlier(&pool);
+                let with_history = pool.compare_with_history(1, history_share(&night, 1));
+                if pool.last(1).start > BASE.end {
+                    self.mark_drops_in(&with_history);
+                }
                 raise(&mut night, self.changes.drops(), tonight.run.started);
+                let fallen = self.changes.all().filter(|change| !change.is_drop() && may_have_fallen(change));
+                suspected.extend(fallen.filter(|change| is_suspect(change, &with_history, alpha)).cloned());
+            }
+            if is_whole {
+                STREAKS.into_iter().for_each(|nights| test_streak(&mut night, &pool, nights, &suspected, alpha));
             }
             looks.into_iter().for_each(|look| look.take(&mut night, &pool));
             findings.extend(night.alarms.iter().filter_map(|alarm| self.finding(alarm, &pool)));
@@ -70,14 +72,19 @@ impl Comparison {
             let (spec, criterion, tag) = alarm.change.subject.ids();
             [criterion, spec, tag].map(|id| id.is_none())
         });
-        if !findings.is_empty() {
+        if !findings.is_empty() || self.verdict == Conclusion::Regressed {
             self.verdict = Conclusion::Regressed;
+            suspected.clear();
+        } else if !suspected.is_empty() {
+            self.verdict = Conclusion::Inconclusive;
         }
         self.watch = Some(Watch {
             night: night.number,
             pinned: night.pinned,
-            next_pooled: (night.number + u32::from(is_whole)).next_multiple_of(TIMETABLE[0].every),
+            next_pooled: (night.number + u32::from(is_whole)).next_multiple_of(LOOKS[0].every),
             alarms: findings,
+            suspected,
+            small_suite,
             mended: night.mended != last.mended,
         });
         Ok(night)
@@ -85,15 +92,12 @@ impl Comparison {
 
     /// Marks the changes that are below the base tonight, and far below the base and the earlier nights combined. A
     /// base with few outputs could not show such a drop alone.
-    fn test_with_earlier(&mut self, pool: &Pool) {
-        let (tonight, alpha) = (pool.last(1), self.rules.alpha);
-        if tonight.start > BASE.end {
-            let compared = pool.compare(0..tonight.start, tonight, Some(NIGHT_SHARE));
-            self.changes.mark_drops(|change| {
-                let wider = compared.of(change.subject.ids()).filter(|wider| wider.is_drop())?;
-                change.is_below(alpha).then_some(wider.adjusted_p.max(change.p))
-            });
-        }
+    fn mark_drops_in(&mut self, with_history: &Compared) {
+        let alpha = self.rules.alpha;
+        self.changes.mark_drops(|change| {
+            let wider = with_history.of(change.subject.ids()).filter(|wider| wider.is_drop())?;
+            change.is_below(alpha).then_some(wider.adjusted_p.max(change.p))
+        });
     }
 
     /// Clears the alarms that have recovered, and those that later nights have not confirmed.
@@ -138,6 +142,30 @@ impl Look {
         let drops = since_mend.changes.drops().filter(|drop| all.of(drop.subject.ids()).is_some_and(Change::is_drop));
         raise(night, drops, pool.started(&unmended));
     }
+}
+
+/// Returns whether a fall is probably real: it is a collapse, or a single comparison with the base or
+/// with the whole history would call it a regression.
+fn is_suspect(change: &Change, with_history: &Compared, alpha: f64) -> bool {
+    let is_collapse = change.estimate.difference <= -COLLAPSE;
+    is_collapse
+        || [change].into_iter().chain(with_history.of(change.subject.ids())).any(|it| it.is_unshared_drop(alpha))
+}
+
+/// Raises an alarm for each suspected drop that the last `nights` nights prove together. Without this test, a drop that
+/// its first night could not prove would become part of the history, and hide the nights after it.
+fn test_streak(night: &mut Night, pool: &Pool, nights: usize, suspected: &[Change], alpha: f64) {
+    let streak = pool.last(nights);
+    let since = pool.started(&streak);
+    let is_too_early = streak.len().min(night.number as usize) < nights;
+    if suspected.is_empty() || is_too_early || night.mended.is_some_and(|mended| since < mended) {
+        return;
+    }
+    let with_history = pool.compare_with_history(nights, history_share(night, nights));
+    let with_base = pool.compare(BASE, streak, None);
+    let proven =
+        suspected.iter().map(|it| it.subject.ids()).filter(|&ids| with_history.of(ids).is_some_and(Change::is_drop));
+    raise(night, proven.filter_map(|ids| with_base.of(ids)).filter(|change| change.is_below(alpha)), since);
 }
 
 fn raise<'a>(night: &mut Night, drops: impl Iterator<Item = &'a Change>, since: Timestamp) {
