@@ -9,6 +9,7 @@ use serde_json::json;
 use specprobe_formats::file::write_atomically;
 use specprobe_messages::{Arg, UiText, tr};
 
+use super::dependencies::{Manifest, PIP};
 use super::source::{InstallSource, VERSION_TAG};
 use super::stages::{ALWAYS_THERE, stage_in};
 use crate::error::Result;
@@ -24,8 +25,11 @@ const GITHUB_BUILD: &str = include_str!("../../templates/init/github-build.yml")
 const GITLAB_BUILD: &str = include_str!("../../templates/init/gitlab-build.yml");
 const GITHUB_PACKAGE: &str = include_str!("../../templates/init/github-package.yml");
 const GITLAB_PACKAGE: &str = include_str!("../../templates/init/gitlab-package.yml");
+const GITHUB_PYTHON: &str = include_str!("../../templates/init/github-python.yml");
+const GITLAB_PYTHON: &str = include_str!("../../templates/init/gitlab-python.yml");
 const GITHUB_FILE: &str = ".github/workflows/specprobe-nightly.yml";
 const GITLAB_FILE: &str = ".gitlab-ci.yml";
+const OPTIONAL_STEP: &str = "# If your application or graders need Python packages, uncomment this.\n# @STEP@";
 /// The job's file if the project already has a GitLab pipeline.
 const GITLAB_INCLUDE: &str = ".gitlab/specprobe-nightly.yml";
 
@@ -126,10 +130,17 @@ impl NightlyJob {
         let keys = self.key_variables(settings).into_iter().map(Arg::from);
         let keys = keys.reduce(|first, second| tr!(init_key_and_key, first, second).into());
         let specs = &self.specs.0;
+        let model = settings.models.get(&self.model.0).map_or(&self.model.0, |named| &named.model);
+        let runs_own_code = ["python:", "exec:"].iter().any(|prefix| model.starts_with(prefix));
         let steps = [
             keys.map(|keys| Notice::note(tr!(init_give_keys, keys))),
             matches!(self.source, InstallSource::Git { revision: None, .. })
                 .then(|| Notice::note(tr!(init_builds_tag, tag = VERSION_TAG))),
+            match Manifest::find() {
+                Some(Manifest { file, .. }) => Some(Notice::note(tr!(init_installs_dependencies, file))),
+                None => runs_own_code.then(|| Notice::note(tr!(init_no_dependencies))),
+            },
+            runs_own_code.then(|| Notice::note(tr!(init_give_own_keys))),
             self.judges(settings).is_empty().then(|| Notice::note(tr!(init_no_judge))),
             (!Path::new(specs).exists()).then(|| Notice::warning(tr!(init_specs_missing, specs))),
         ];
@@ -170,6 +181,20 @@ impl NightlyJob {
         }
     }
 
+    /// Returns the part of the job that installs the project's Python dependencies. It is commented out if the project
+    /// lists none.
+    fn python_installation(&self) -> String {
+        let template = match self.service {
+            CiService::Github => GITHUB_PYTHON,
+            CiService::Gitlab => GITLAB_PYTHON,
+        };
+        let step = |commands: &str| substitute(template, &[("@COMMANDS@", commands.into())]);
+        match Manifest::find() {
+            Some(manifest) => step(manifest.commands),
+            None => substitute(OPTIONAL_STEP, &[("@STEP@", step(PIP))]),
+        }
+    }
+
     fn fill(&self, template: &str, keys: &[String]) -> String {
         let mut secrets: Vec<_> = keys.iter().map(|key| format!("{key}: ${{{{ secrets.{key} }}}}")).collect();
         secrets.push("NO_COLOR: \"1\"".into());
@@ -178,6 +203,7 @@ impl NightlyJob {
             ("@SCRIPT@", SCRIPT.into()),
             ("@SECRETS@", secrets.join("\n")),
             ("@INSTALL@", self.installation()),
+            ("@PYTHON@", self.python_installation()),
             ("@STAGE@", quoted(&stage_in(&other_pipeline().unwrap_or_default()))),
             ("@SPECS@", quoted(&self.specs.0)),
             ("@MODEL@", quoted(&self.model.0)),

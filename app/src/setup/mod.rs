@@ -1,5 +1,6 @@
 //! Jobs that set a project up: its first files, and the schemas for an editor.
 
+mod dependencies;
 mod init;
 mod schema;
 mod source;

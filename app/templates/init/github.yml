@@ -30,6 +30,8 @@ jobs:
 
       @INSTALL@
 
+      @PYTHON@
+
       - name: Fetch earlier runs
         env:
           GH_TOKEN: ${{ github.token }}
@@ -43,6 +45,7 @@ jobs:
 
       - name: Run and compare
         env:
+          # If your own code reads keys or settings from the environment, add them here.
           @SECRETS@
         run: |
           @SCRIPT@

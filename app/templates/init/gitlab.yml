@@ -1,4 +1,5 @@
-# To run this job, add a pipeline schedule, and add the models' API keys as masked CI/CD variables.
+# To run this job, add a pipeline schedule, and add the API keys of the models and of your own code as masked
+# CI/CD variables.
 specprobe-nightly:
   stage: @STAGE@
   needs: []
@@ -14,6 +15,7 @@ specprobe-nightly:
     KEEP: "30"
     @SOURCE@
   @INSTALL@
+    @PYTHON@
   script:
     - |
       # Earlier runs are kept in the project's package registry.

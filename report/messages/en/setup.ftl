@@ -13,6 +13,9 @@ init_revision_of_package = --revision only applies to a Git repository; a wheel 
 init_package_not_pinned = `{ $name }` is not a release of specprobe; the file name must start with specprobe- and the version
 init_builds_tag = the job builds specprobe at the tag { $tag }; if the repository lacks it, set the job's REVISION to a commit
 init_choose_stage = the pipeline's stages could not be read, so the job is in { $stage }; GitLab runs that stage only if the pipeline also has a job in another stage
+init_installs_dependencies = the job installs the Python packages in { $file }; remove that step if neither your application nor a grader needs them
+init_no_dependencies = no requirements.txt or pyproject.toml lists dependencies here; if your application has any, uncomment the job's step that installs them
+init_give_own_keys = if your application reads API keys from the environment, give them to the job too
 init_no_judge = the job has no judge; if a criterion needs one, set its SPECPROBE_JUDGE, or it will exit 3
 init_specs_missing = the job's SPECS is `{ $specs }`, which does not exist here
 

@@ -114,3 +114,34 @@ fn a_job_installs_a_pinned_package_without_rust() {
     project().run(&format!("{init}latest.tar.gz")).exits(2).complains("version");
     project().run(&format!("{init}specprobe-9.0.tar.gz --revision v1")).exits(2).complains("--revision");
 }
+
+/// Writes a job for a Python application, and returns its script that makes a virtual environment, if it has one.
+fn python_step(project: &Project, service: &str, source: &str) -> Option<String> {
+    let init = format!("init --ci {service} --model python:app.py:answer --install-from {source} --json");
+    let file = project.run(&init).exits(0).json()["written"][1].as_str().unwrap().to_owned();
+    assert!(project.read(&file).contains("-m venv"));
+    let job: Value = specprobe_formats::yaml::from_str(file.as_ref(), &project.read(&file)).unwrap();
+    let steps = job.pointer("/jobs/nightly/steps").or(job.pointer("/specprobe-nightly/before_script")).unwrap();
+    let mut scripts = steps.as_array().unwrap().iter().filter_map(|step| step.get("run").unwrap_or(step).as_str());
+    scripts.find(|script| script.contains("-m venv")).map(Into::into)
+}
+
+#[test]
+fn every_kind_of_job_installs_dependencies_as_the_project_lists_them() {
+    for (file, text, command) in [
+        ("requirements.txt", "openai", Some("pip install -r requirements.txt")),
+        ("uv.lock", "", Some("uv sync")),
+        ("poetry.lock", "", Some("uvx poetry install --no-root")),
+        ("Pipfile", "", Some("uvx pipenv install")),
+        ("pyproject.toml", "[project]\nname = 'app'", Some("uv sync")),
+        ("pyproject.toml", "[tool.ruff]", None),
+    ] {
+        for service in ["github", "gitlab"] {
+            for source in ["repository", "specprobe-9.0-py3-none-any.whl"] {
+                let step = python_step(project().write(file, text), service, source);
+                let last_install = step.as_ref().and_then(|it| it.lines().rfind(|line| !line.starts_with("echo")));
+                assert_eq!(last_install, command, "{service} with {file}");
+            }
+        }
+    }
+}
