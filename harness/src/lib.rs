@@ -14,6 +14,7 @@ pub mod mutants;
 pub mod patch;
 mod repository;
 pub mod sandbox;
+mod secret_files;
 pub mod steps;
 pub mod testing;
 pub mod work;

@@ -1,7 +1,7 @@
 //! An in-memory snapshot of a repository. The code under test cannot alter what an agent reads from it, and every
 //! command can start from a clean copy.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
@@ -11,12 +11,14 @@ use specprobe_messages::tr;
 use specprobe_types::Problem;
 use specprobe_types::text::{MIB, slashed};
 
+use crate::secret_files::{has_secret_name, holds_private_key};
+
 const SIZE_LIMIT: u64 = 1024 * MIB;
 const FILE_LIMIT: usize = 200_000;
 const LINK_LIMIT: u32 = 40;
-/// Names that are never read: version history (which can hold credentials and the solution), local secrets, and caches
-/// that would hide an edit.
-const LEFT_OUT: [&str; 8] = [".git", ".hg", ".svn", ".jj", ".specprobe", ".env", ".env.local", "__pycache__"];
+/// Names that are never read: version history (which can hold credentials and the solution), our library, and caches that
+/// would hide an edit.
+const LEFT_OUT: [&str; 6] = [".git", ".hg", ".svn", ".jj", ".specprobe", "__pycache__"];
 
 /// The new text of each changed file, by its path in the repository.
 pub type Edits = BTreeMap<String, String>;
@@ -25,6 +27,8 @@ pub struct Repository {
     root: PathBuf,
     entries: BTreeMap<PathBuf, Entry>,
     dependencies: Vec<PathBuf>,
+    /// The files and folders that were left out because they seem to hold secrets.
+    withheld: Vec<PathBuf>,
 }
 
 enum Entry {
@@ -35,10 +39,10 @@ enum Entry {
 
 impl Repository {
     pub(crate) fn empty(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), entries: BTreeMap::new(), dependencies: Vec::new() }
+        Self { root: root.into(), entries: BTreeMap::new(), dependencies: Vec::new(), withheld: Vec::new() }
     }
 
-    /// Reads every file that git does not ignore. Symbolic links are stored, not followed.
+    /// Reads every file that git does not ignore, except those that hold secrets. Symbolic links are stored, not followed.
     pub fn read(folder: &Path) -> Result<Self, Problem> {
         let unreadable = |path: &Path, error: &dyn std::fmt::Display| {
             Problem::new(path, tr!(file_unreadable, cause = error.to_string()))
@@ -69,16 +73,29 @@ impl Repository {
         }
         let mut repository = Self::empty(root);
         for (path, metadata) in found {
-            repository.take_in(&path, &metadata).map_err(|error| unreadable(&path, &error))?;
+            repository.add(&path, &metadata).map_err(|error| unreadable(&path, &error))?;
         }
         Ok(repository)
     }
 
-    fn take_in(&mut self, path: &Path, metadata: &fs::Metadata) -> io::Result<()> {
+    fn add(&mut self, path: &Path, metadata: &fs::Metadata) -> io::Result<()> {
+        let name = path.strip_prefix(&self.root).unwrap_or(path).to_owned();
+        if self.withheld.iter().any(|secret| name.starts_with(secret)) {
+            return Ok(());
+        }
+        if has_secret_name(&name) {
+            self.withheld.push(name);
+            return Ok(());
+        }
         let entry = if metadata.is_symlink() {
             Entry::Link(fs::read_link(path)?)
         } else if metadata.is_file() {
-            Entry::File { bytes: fs::read(path)?, permissions: metadata.permissions(), modified: metadata.modified()? }
+            let bytes = fs::read(path)?;
+            if holds_private_key(path, &bytes) {
+                self.withheld.push(name);
+                return Ok(());
+            }
+            Entry::File { bytes, permissions: metadata.permissions(), modified: metadata.modified()? }
         } else if metadata.is_dir() {
             for child in fs::read_dir(path)? {
                 let child = child?;
@@ -90,7 +107,7 @@ impl Repository {
         } else {
             return Ok(());
         };
-        self.entries.insert(path.strip_prefix(&self.root).unwrap_or(path).into(), entry);
+        self.entries.insert(name, entry);
         Ok(())
     }
 
@@ -102,6 +119,11 @@ impl Repository {
     /// Returns the folders of installed packages. They are not copied, and commands read them in place.
     pub(crate) fn dependencies(&self) -> &[PathBuf] {
         &self.dependencies
+    }
+
+    /// Lists the paths that were left out because they seem to hold secrets, in sorted order.
+    pub fn withheld(&self) -> BTreeSet<String> {
+        self.withheld.iter().map(|path| slashed(path)).collect()
     }
 
     /// Converts a path on this machine to one relative to the repository. Returns `None` if the file is missing or lies

@@ -42,7 +42,7 @@ impl Job {
         case: PlannedCase,
         typed: Option<&mut Command>,
     ) -> Result<TestBench> {
-        let repository = Repository::read(&self.path(repo)?)?;
+        let repository = self.repository(repo)?;
         let probes: Vec<_> = Command::among(case.asked.probes.iter().flatten()).collect();
         let lines =
             probes.iter().map(|probe| &probe.run).filter(|line| typed.as_ref().is_none_or(|typed| typed.run != **line));
@@ -58,6 +58,16 @@ impl Job {
             bench.mask(typed);
         }
         Ok(bench)
+    }
+
+    /// Reads a repository, and names the secrets that were left out, since a test may fail without them.
+    pub(super) fn repository(&self, folder: &Path) -> Result<Repository> {
+        let repository = Repository::read(&self.path(folder)?)?;
+        let withheld = Vec::from_iter(repository.withheld());
+        if !withheld.is_empty() {
+            self.note(tr!(repository_secrets_withheld, files = UiText::names(&withheld)));
+        }
+        Ok(repository)
     }
 
     /// Warns if the model that writes the code also wrote some of the tests.

@@ -79,7 +79,7 @@ fn find_feature(job: &Job, StepsRequest { feature, repo, .. }: &StepsRequest) ->
     let feature = &job.path(feature)?;
     let above_features = feature.ancestors().find(|folder| folder.ends_with("features")).and_then(Path::parent);
     let repo = repo.as_deref().or(above_features.filter(|folder| folder.is_dir())).unwrap_or(Path::new("."));
-    let repository = Repository::read(&job.path(repo)?)?;
+    let repository = job.repository(repo)?;
     match repository.name_of(feature).filter(|name| name.ends_with(".feature") && repository.has(name)) {
         Some(name) => Ok((repository, name)),
         None => {

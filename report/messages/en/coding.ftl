@@ -36,6 +36,7 @@ tests_consent = this project's files ask to run these tests: { $lines }
 
 repository_not_a_folder = is not a folder
 repository_not_a_folder_help = give the folder that contains the code and its tests
+repository_secrets_withheld = hidden from the tests and the model, as they may hold secrets: { $files }; use --readable for any that the tests need
 repository_too_large = is larger than the limit of { $mib } MiB or { $files } files
 repository_too_large_help = list build products and data in .gitignore
 protection_pattern_invalid = `{ $pattern }` is not a valid pattern: { $cause }

@@ -33,6 +33,7 @@ tests_consent = 这个项目的文件请求运行以下测试：{ $lines }
 
 repository_not_a_folder = 不是目录
 repository_not_a_folder_help = 请指定存放代码和测试的目录
+repository_secrets_withheld = 以下文件可能含有密钥，测试和模型都看不到：{ $files }；如果测试需要其中某个，请用 --readable 指定
 repository_too_large = 超过了 { $mib } MiB 或 { $files } 个文件的上限
 repository_too_large_help = 请把构建产物和数据写进 .gitignore
 protection_pattern_invalid = `{ $pattern }` 不是有效的匹配模式：{ $cause }

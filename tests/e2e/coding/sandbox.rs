@@ -51,6 +51,24 @@ fn the_users_files_variables_and_servers_are_out_of_reach() {
 }
 
 #[test]
+fn files_that_hold_secrets_are_left_out_even_if_git_tracks_them() {
+    let project = doubling();
+    let named = ".env.production api/.env.test prod.env .envrc .npmrc .pypirc .netrc .aws/credentials .ssh/config \
+        .streamlit/secrets.toml credentials.json infra/terraform.tfstate tls/Server.KEY .docker/config.json";
+    named.split(' ').for_each(|name| _ = project.write(&format!("repo/{name}"), "t0ken"));
+    let key = format!("-----BEGIN PRIVATE KEY-----\n{}\n-----END PRIVATE KEY-----", "t0ken".repeat(12));
+    project.write("repo/tls/server.pem", &key).write("repo/deploy", &key);
+    project.write("repo/my-project-1a2b.json", serde_json::json!({"private_key": key}).to_string());
+    let harmless = ".env.example secrets.py env.py tls/ca.pem .docker/Dockerfile";
+    harmless.split(' ').for_each(|name| _ = project.write(&format!("repo/{name}"), "# -----BEGIN PRIVATE KEY-----"));
+
+    for flags in [&[][..], &["--no-sandbox"]] {
+        run(&project, &format!("! grep -r t0ken . && ls {harmless}"), flags).exits(0).complains(".env.production");
+    }
+    run(&project, "grep t0ken tls/server.pem", &["--readable", "repo/tls/server.pem"]).exits(0);
+}
+
+#[test]
 fn a_toolchain_in_the_home_folder_is_readable_and_its_neighbours_are_not() {
     let project = doubling();
     let home = project.path("home").display().to_string();
