@@ -235,7 +235,7 @@ impl Target {
         }
     }
 
-    /// Returns a hash of the provider and the [`description`](Self::description).
+    /// Returns a hash of the provider, the [`description`](Self::description), and any query that may select a model.
     pub fn identity(&self) -> String {
         let provider = match &self.route {
             Route::Server { place, .. } => place.provider.name,
@@ -244,7 +244,18 @@ impl Target {
             Route::Service { .. } => "http",
             Route::Custom { .. } => "custom",
         };
-        text::digest(format!("{provider} {}", self.description()))
+        text::digest(format!("{provider} {}{}", self.description(), self.selecting_query()))
+    }
+
+    /// Returns a server's query without its keys and Azure's `api-version`, which change while the model stays the same.
+    fn selecting_query(&self) -> String {
+        let Route::Server { place, .. } = &self.route else { return String::new() };
+        let selects = |pair: &&str| {
+            !pair.is_empty()
+                && !pair.starts_with("api-version=")
+                && self.secrets.found_in([*pair].into_iter()).is_empty()
+        };
+        Vec::from_iter(place.query.split(['?', '&']).filter(selects)).join("&")
     }
 
     /// Returns the wire format that the user chose, if it differs from the provider's default.

@@ -256,6 +256,23 @@ fn only_sound_judgments_are_cached_and_under_the_whole_request() {
 }
 
 #[test]
+fn judges_share_a_cache_unless_their_query_selects_another_deployment() {
+    let server = FakeServer::start(|request| Response::judging(request, |_| SORRY));
+    let mut project = asking(&server, &[apology()]);
+    for (query, calls) in [
+        ("", 1),
+        ("?api-version=2024-10-21", 1),
+        ("?deployment=blue&key=0123456789abcdef", 2),
+        ("?deployment=green&key=0123456789abcdef", 3),
+        ("?deployment=blue&key=fedcba9876543210", 3),
+    ] {
+        project = project.env("OPENAI_BASE_URL", &format!("{}{query}", server.url()));
+        project.run(RUN).exits(0);
+        assert_eq!(server.requests().len(), calls, "{query}");
+    }
+}
+
+#[test]
 fn an_output_too_long_for_the_judge_is_never_cut() {
     assert_unscored(&outcome(|_| Response::error(400, "the request exceeds the available context size")), "too long");
 
