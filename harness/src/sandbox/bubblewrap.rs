@@ -13,7 +13,7 @@ const SEALED_LIMIT: usize = 200;
 /// The user id inside the sandbox. It is never root, because database servers refuse to start as root.
 const USER: &str = "1000";
 /// System folders in which people keep their own projects and settings. The sandbox hides them.
-const USERS_OWN: [&str; 4] = ["/usr/src", "/usr/local/src", "/usr/local/etc", "/usr/local/var"];
+const HIDDEN_FOLDERS: [&str; 4] = ["/usr/src", "/usr/local/src", "/usr/local/etc", "/usr/local/var"];
 
 /// What a command sees of the file system.
 pub struct View<'a> {
@@ -49,7 +49,8 @@ impl View<'_> {
             fs::write(self.scratch.part(name), text)?;
             mount("--ro-bind", &self.scratch.part(name), &Path::new("/etc").join(name));
         }
-        for folder in USERS_OWN.map(Path::new).into_iter().filter(|folder| folder.is_dir() && !folder.is_symlink()) {
+        for folder in HIDDEN_FOLDERS.map(Path::new).into_iter().filter(|folder| folder.is_dir() && !folder.is_symlink())
+        {
             mount("--bind", &self.scratch.part("blank"), folder);
         }
         mount("--bind", &self.scratch.part("shm"), Path::new("/dev/shm"));

@@ -91,17 +91,17 @@ impl Sandbox {
             Confinement::Wrapper(line) => {
                 ["sh", "-c", &format!("{} \"$@\"", line.trim()), "sh"].map(PathBuf::from).into()
             }
-            Confinement::Off => Vec::new(),
+            Confinement::Off => vec!["env".into()],
         };
         let toolchains = Toolchains::readable(&path, &home, variable("RUSTUP_HOME"));
         Scratch::sweep(&config.temporary);
         let path = std::env::join_paths(path).unwrap_or_default();
         let sandbox = Self { config, launcher, path, home, toolchains };
-        sandbox.prove()?;
+        sandbox.check_it_starts()?;
         Ok(sandbox)
     }
 
-    fn prove(&self) -> Result<(), HarnessError> {
+    fn check_it_starts(&self) -> Result<(), HarnessError> {
         let (scratch, limits) = (self.scratch()?, Limits::default());
         let mut command = self.launch(&scratch, &Repository::empty("/tmp/copy"), &[])?;
         command.args(["sh", "-c", r#"cd "$SPECPROBE_COPY" && echo ready"#]);
@@ -158,10 +158,10 @@ impl Sandbox {
     ) -> Result<std::process::Command, HarnessError> {
         let Config { confinement, host, .. } = &self.config;
         let from_host = |names: &'static [&str]| names.iter().filter_map(|name| host.get_key_value(*name));
-        let mut command = process::on_lifeline();
+        let mut command = std::process::Command::new(&self.launcher[0]);
         // The launcher does not start in the copy, where a wrapper could pick up scripts and settings that a model
         // edited.
-        command.args(&self.launcher);
+        command.args(&self.launcher[1..]).env_clear();
         let (root, mut copy) = (repository.root(), scratch.copy());
         command.envs(from_host(&TOOLCHAIN_VARIABLES)).env("PATH", &self.path).env("HOME", &self.home);
         command.envs([("LANG", "C.UTF-8"), ("NO_COLOR", "1"), ("PYTHONDONTWRITEBYTECODE", "1"), ("USER", "tester")]);

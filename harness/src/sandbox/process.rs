@@ -7,38 +7,25 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+use specprobe_models::process::Group;
 use specprobe_types::Cancel;
 use specprobe_types::text::MIB;
 
 use super::limits::{Ending, Excess, Limits};
 use crate::error::HarnessError;
 
-/// A script that runs its arguments, with a watcher that kills their process group when standard input closes. The
-/// system closes that pipe even if specprobe is killed.
-const LIFELINE: &str = r#"exec 3<&0 </dev/null
-(trap '' TERM; read -r _ <&3; kill -TERM 0; sleep 2; kill -KILL 0) >/dev/null 2>&1 &
-exec "$@" 3<&-"#;
-
 const PROCESS_LIMIT: usize = 1024;
 const POLL: Duration = Duration::from_millis(2);
-const CENSUS: Duration = Duration::from_millis(200);
+const USAGE_CHECK_INTERVAL: Duration = Duration::from_millis(200);
 const GRACE: Duration = Duration::from_secs(2);
-
-/// Creates a command that runs under [`LIFELINE`]. The caller appends the program and its arguments.
-pub fn on_lifeline() -> Command {
-    let mut command = Command::new(if cfg!(unix) { "/bin/sh" } else { "sh" });
-    command.args(["-c", LIFELINE, "sh"]).env_clear().stdin(Stdio::piped());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command
-}
 
 /// Runs a command until it exits, exceeds a limit or is cancelled. Returns how it ended, with its standard output and
 /// standard error as one text.
 pub fn supervise(mut command: Command, limits: &Limits, cancel: &Cancel) -> Result<(Ending, String), HarnessError> {
     cancel.check()?;
     let (mut reader, writer) = io::pipe()?;
-    let mut child = command.stdout(writer.try_clone()?).stderr(writer).spawn()?;
+    let mut group = Group::with_grace(GRACE)?;
+    let mut child = group.spawn(command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer))?;
     drop(command);
 
     let output = Arc::new(Mutex::new(Vec::new()));
@@ -59,7 +46,7 @@ pub fn supervise(mut command: Command, limits: &Limits, cancel: &Cancel) -> Resu
     let flood = || (output().len() > output_limit).then_some(Excess::Output { mib: limits.output_mib });
 
     let ending = watch(&mut child, limits, cancel, flood);
-    end_group(&mut child);
+    end(group, child);
     // The pipe closes when its last writer exits. A writer can outlive the process group only if there is no sandbox.
     wait_briefly(|| collector.is_finished());
     let ending = flood().map_or(ending?, Ending::Stopped);
@@ -73,7 +60,7 @@ fn watch(
     flood: impl Fn() -> Option<Excess>,
 ) -> Result<Ending, HarnessError> {
     let started = Instant::now();
-    let mut next_census = CENSUS;
+    let mut next_check = USAGE_CHECK_INTERVAL;
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(Ending::Exited(status.code().unwrap_or(128)));
@@ -82,20 +69,20 @@ fn watch(
         let mut excess = flood();
         if elapsed > limits.time {
             excess = Some(Excess::Time(limits.time));
-        } else if elapsed > next_census {
-            next_census = elapsed + CENSUS;
-            excess = excess.or_else(|| overgrowth(child.id(), limits));
+        } else if elapsed > next_check {
+            next_check = elapsed + USAGE_CHECK_INTERVAL;
+            excess = excess.or_else(|| excess_usage(child.id(), limits));
         }
         if let Some(excess) = excess {
             return Ok(Ending::Stopped(excess));
         }
-        cancel.sleep(POLL.max(elapsed.min(CENSUS) / 20))?;
+        cancel.sleep(POLL.max(elapsed.min(USAGE_CHECK_INTERVAL) / 20))?;
     }
 }
 
 /// Checks the number and total memory of `leader` and its descendants. The system's memory limit is per process, so the
 /// total is added up here.
-fn overgrowth(leader: u32, limits: &Limits) -> Option<Excess> {
+fn excess_usage(leader: u32, limits: &Limits) -> Option<Excess> {
     let mut children = HashMap::<u64, Vec<(u64, u64)>>::new();
     for entry in fs::read_dir("/proc").ok()?.flatten() {
         let Some(id) = entry.file_name().to_str().and_then(|name| name.parse().ok()) else { continue };
@@ -120,15 +107,11 @@ fn overgrowth(leader: u32, limits: &Limits) -> Option<Excess> {
 }
 
 /// Kills the process group. SIGTERM comes first, so that a wrapper can stop its container.
-fn end_group(child: &mut Child) {
-    #[cfg(unix)]
-    {
-        use rustix::process::{Pid, Signal, kill_process_group};
-        let group = Pid::from_child(child);
-        let _ = kill_process_group(group, Signal::TERM);
-        wait_briefly(|| !matches!(child.try_wait(), Ok(None)));
-        let _ = kill_process_group(group, Signal::KILL);
-    }
+fn end(mut group: Group, mut child: Child) {
+    group.terminate();
+    wait_briefly(|| !matches!(child.try_wait(), Ok(None)));
+    group.vacate();
+    drop(group);
     let _ = child.kill();
     let _ = child.wait();
 }

@@ -1,31 +1,47 @@
 //! A process group that is killed when it is dropped, and also if specprobe is killed.
 
 #[cfg(unix)]
-pub(super) use unix::Group;
+pub use unix::Group;
 #[cfg(windows)]
-pub(super) use windows::Group;
+pub use windows::Group;
 
 #[cfg(unix)]
 mod unix {
     use std::io::{self, Read, Write};
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command, Stdio};
+    use std::time::Duration;
 
     use rustix::process::{Pid, Signal, kill_process_group};
 
     /// A group that runs one program at a time, and holds any processes that those programs leave running.
     pub struct Group {
         watcher: Child,
+        /// The name of an environment variable that only this group's programs and their descendants have.
+        mark: Option<String>,
     }
 
     impl Group {
+        /// Creates a group that also kills the daemons that its programs start.
         pub fn new() -> io::Result<Self> {
+            Self::start(Some(format!("SPECPROBE_GROUP_{:016X}", fastrand::u64(..))), "")
+        }
+
+        /// Creates a group for a program that may run a container. If the program is still running at the end, it gets
+        /// SIGTERM and `grace` to stop the container. Daemons are spared, since other containers may share them.
+        pub fn with_grace(grace: Duration) -> io::Result<Self> {
+            Self::start(None, &grace.as_secs().to_string())
+        }
+
+        fn start(mark: Option<String>, grace: &str) -> io::Result<Self> {
             let mut watcher = Command::new("/bin/sh");
-            watcher.args(["-c", include_str!("watcher.sh")]).process_group(0);
-            Ok(Self { watcher: watcher.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()? })
+            watcher.args(["-c", include_str!("watcher.sh"), "sh", mark.as_deref().unwrap_or_default(), grace]);
+            watcher.process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+            Ok(Self { watcher: watcher.spawn()?, mark })
         }
 
         pub fn spawn(&mut self, command: &mut Command) -> io::Result<Child> {
+            command.envs(self.mark.iter().map(|mark| (mark, "1")));
             let program = command.process_group(self.watcher.id().cast_signed()).spawn()?;
             self.tell(&program.id().to_string());
             Ok(program)
@@ -38,11 +54,16 @@ mod unix {
 
         /// Makes the watcher list the descendants that have left the group, while their parents are still alive to
         /// identify them.
-        pub fn take_stock(&mut self) {
+        pub fn list_strays(&mut self) {
             if self.tell("list") {
                 self.signal(Signal::CONT);
                 let _ = self.watcher.stdout.as_mut().map(|done| done.read(&mut [0]));
             }
+        }
+
+        /// Asks the group's processes to exit.
+        pub fn terminate(&mut self) {
+            self.signal(Signal::TERM);
         }
 
         /// Starts killing the group without waiting, so that several groups can end in parallel.
@@ -77,6 +98,7 @@ mod unix {
 mod windows {
     use std::io;
     use std::process::{Child, Command};
+    use std::time::Duration;
 
     pub struct Group {
         program: Option<u32>,
@@ -85,6 +107,10 @@ mod windows {
     impl Group {
         pub fn new() -> io::Result<Self> {
             Ok(Self { program: None })
+        }
+
+        pub fn with_grace(_: Duration) -> io::Result<Self> {
+            Self::new()
         }
 
         pub fn spawn(&mut self, command: &mut Command) -> io::Result<Child> {
@@ -96,7 +122,11 @@ mod windows {
             true
         }
 
-        pub fn take_stock(&mut self) {}
+        pub fn list_strays(&mut self) {}
+
+        pub fn terminate(&mut self) {
+            self.close();
+        }
 
         pub fn close(&mut self) {
             if let Some(id) = self.program.take() {

@@ -8,7 +8,7 @@ use specprobe_types::{Cancel, Cancelled};
 
 use crate::background::Background;
 
-const KEPT: usize = 64 * 1024;
+const KEPT_BYTES: usize = 64 * 1024;
 const WAIT: Duration = Duration::from_secs(1);
 
 pub(super) struct Log {
@@ -27,10 +27,10 @@ impl Log {
         let tail = Arc::<Mutex<Tail>>::default();
         let shared = tail.clone();
         let reading = Background::start(move || {
-            let mut chunk = vec![0; KEPT];
+            let mut chunk = vec![0; KEPT_BYTES];
             while let Ok(length @ 1..) = stream.read(&mut chunk) {
                 let Tail { bytes, printed } = &mut *lock(&shared);
-                bytes.drain(..bytes.len().saturating_sub(KEPT));
+                bytes.drain(..bytes.len().saturating_sub(KEPT_BYTES));
                 bytes.extend(&chunk[..length]);
                 *printed += length as u64;
             }
@@ -49,7 +49,7 @@ impl Log {
 
     /// Returns the end of the log of a program that has exited. It waits only briefly, since a child process may still
     /// hold the stream open.
-    pub fn last_words(self, cancel: &Cancel) -> Result<String, Cancelled> {
+    pub fn tail(self, cancel: &Cancel) -> Result<String, Cancelled> {
         self.reading.wait(WAIT, cancel)?;
         Ok(String::from_utf8_lossy(&lock(&self.tail).bytes).into())
     }

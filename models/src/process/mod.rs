@@ -7,6 +7,7 @@ mod shell;
 mod supervision;
 mod worker;
 
+pub use group::Group;
 pub use pool::Pool;
 pub use shell::Shell;
 pub use supervision::{Fault, Returned, Supervision};

@@ -9,9 +9,9 @@ use super::supervision::{Fault, Returned, Supervision};
 use super::worker::{Launch, Worker};
 
 /// Roughly the time that an interpreter takes to start. A new worker is not worth starting to save less than this.
-const START: Duration = Duration::from_millis(25);
+const STARTUP_TIME: Duration = Duration::from_millis(25);
 /// Calls that average less than this are mostly communication overhead, which more workers would not reduce.
-const QUICK: Duration = Duration::from_millis(1);
+const QUICK_CALL: Duration = Duration::from_millis(1);
 
 pub struct Pool {
     launch: Launch,
@@ -81,7 +81,7 @@ impl Pool {
                     return Err(fault);
                 }
             } else {
-                state = self.freed.wait_timeout(state, START).unwrap_or_else(PoisonError::into_inner).0;
+                state = self.freed.wait_timeout(state, STARTUP_TIME).unwrap_or_else(PoisonError::into_inner).0;
             }
         }
     }
@@ -94,8 +94,8 @@ impl Pool {
 impl State {
     /// Returns whether a caller that has waited since `asked` should start a new worker.
     fn needs_worker(&self, asked: Instant) -> bool {
-        let is_stalled = asked.max(self.last_freed).elapsed() >= START;
-        let are_calls_slow = self.busy >= START.max(QUICK * self.calls);
+        let is_stalled = asked.max(self.last_freed).elapsed() >= STARTUP_TIME;
+        let are_calls_slow = self.busy >= STARTUP_TIME.max(QUICK_CALL * self.calls);
         self.workers == 0 || (!self.is_full && (is_stalled || are_calls_slow))
     }
 }

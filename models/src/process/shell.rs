@@ -65,7 +65,7 @@ impl Shell {
         if !status.success() {
             // These codes mean that the shell could not find or start the program.
             let failure = if let Some(126 | 127 | 9009) = status.code() { Failure::Setup } else { Failure::Crashed };
-            return Err(self.supervision.ended(failure, status, log.last_words(&self.supervision.cancel)?));
+            return Err(self.supervision.ended(failure, status, log.tail(&self.supervision.cancel)?));
         }
         let not_text = |_| Fault::new(Failure::Rejected, tr!(model_program_not_utf8));
         let mut value = String::from_utf8(output).map_err(not_text)?;

@@ -119,7 +119,7 @@ impl Worker {
 
     /// Asks the worker to exit, and then kills whatever it leaves running.
     pub fn dismiss(mut self, cancel: &Cancel) {
-        self.group.take_stock();
+        self.group.list_strays();
         let _ = self.requests.send(String::new());
         self.wait_for_exit(cancel);
     }
@@ -133,7 +133,7 @@ impl Worker {
     fn why_silent(mut self, supervision: &Supervision) -> Fault {
         let status = self.wait_for_exit(&supervision.cancel);
         drop(self.group);
-        match (self.log.last_words(&supervision.cancel), status) {
+        match (self.log.tail(&supervision.cancel), status) {
             (Err(cancelled), _) => cancelled.into(),
             (Ok(log), Some(status)) => supervision.ended(Failure::Crashed, status, log),
             (Ok(_), None) => Fault::new(Failure::Crashed, tr!(worker_closed_its_output)),

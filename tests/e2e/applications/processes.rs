@@ -75,6 +75,20 @@ fn all_end_at_a_time_out_and_at_the_end_of_a_run() {
 }
 
 #[test]
+fn a_detached_child_ends_even_if_its_parent_exited_first() {
+    let crashing = FAMILY.replace("return 'ok'", "os._exit(1)");
+    for (family, model) in [
+        (&*crashing, "python:family.py:answer"),
+        (&*crashing, "exec:python3 family.py"),
+        (FAMILY, "exec:python3 family.py"),
+    ] {
+        let project = suite(&["a"], json!(["Equals \"ok\""])).env("PAUSE", "0");
+        project.write("family.py", family).run_args(&["run", "s.yaml", "--model", model, "--label", "a"]);
+        assert_all_ended(&project, model);
+    }
+}
+
+#[test]
 fn what_a_program_leaves_running_lasts_until_the_run_ends() {
     let project = suite(&["a", "b"], json!(["Equals \"ok\""]));
     let model = "exec:[ -f ids ] || { sleep 300 >/dev/null 2>&1 & echo $! > ids; }; kill -0 $(cat ids) && echo ok";
