@@ -17,7 +17,7 @@ use crate::repository::{Edits, Repository};
 
 const CONTEXT: usize = 3;
 const NO_NEWLINE: &str = "\n\\ No newline at end of file\n";
-const NOTHING: &str = "/dev/null";
+const NO_FILE: &str = "/dev/null";
 
 /// Splits text into lines, keeping their endings. As in `patch` and git, only a line feed ends a line.
 pub(crate) fn lines(text: &str) -> Vec<&str> {
@@ -34,7 +34,7 @@ pub fn write(repository: &Repository, edits: &Edits) -> String {
     let mut patch = String::new();
     for (path, text) in edits {
         let before = repository.text(path);
-        let old_name = if before.is_some() { file_name("a", path) } else { NOTHING.into() };
+        let old_name = if before.is_some() { file_name("a", path) } else { NO_FILE.into() };
         let _ = writeln!(patch, "--- {old_name}\n+++ {}", file_name("b", path));
         let (old, new) = (lines(before.unwrap_or_default()), lines(text));
         let deadline = Some(Instant::now() + Duration::from_secs(1));
@@ -119,7 +119,7 @@ pub fn apply(repository: &Repository, source: &Path, patch: &str) -> Result<Appl
 
 /// Extracts the path from a diff header, dropping the first folder (`a/` or `b/`) and decoding git's octal escapes.
 fn path_in(header: &str) -> Option<String> {
-    let name = header.split(['\t', '\r', '\n']).next().filter(|name| *name != NOTHING)?;
+    let name = header.split(['\t', '\r', '\n']).next().filter(|name| *name != NO_FILE)?;
     let mut parts = name.trim_matches('"').split('\\');
     let mut bytes = parts.next()?.as_bytes().to_vec();
     for part in parts {

@@ -11,11 +11,11 @@ use specprobe_types::{Message, without_reasoning};
 
 use crate::{CallError, Finish, Model, ReplySchema, Request};
 
-const DEFAULT_ROOM: u32 = 4096;
+const DEFAULT_MAX_TOKENS: u32 = 4096;
 /// The factor by which the token limit grows after a reply is cut off.
-const MORE_ROOM: u32 = 4;
+const MAX_TOKENS_GROWTH: u32 = 4;
 /// The most opening braces to try as the start of an object. This bounds the work on a reply that is full of braces.
-const STARTS_TRIED: usize = 32;
+const MAX_OBJECT_STARTS: usize = 32;
 /// JSON Schema keywords that servers reject in strict mode.
 const UNSUPPORTED: [&str; 6] = ["$schema", "title", "format", "default", "minimum", "maximum"];
 
@@ -83,7 +83,7 @@ fn ask<T: DeserializeOwned, U>(
     mut request: Request,
     check: impl FnMut(T) -> Result<U, UiText>,
 ) -> Asked<U> {
-    request.max_tokens = model.max_tokens().or(request.max_tokens).or(Some(DEFAULT_ROOM));
+    request.max_tokens = model.max_tokens().or(request.max_tokens).or(Some(DEFAULT_MAX_TOKENS));
     let mut calls = Vec::new();
     let value = converse(model, request, check, &mut calls);
     Asked { value, calls }
@@ -105,7 +105,7 @@ fn converse<T: DeserializeOwned, U>(
             Finish::CutOff if was_cut_off => return Err(AskError::CutOff),
             Finish::CutOff => {
                 was_cut_off = true;
-                request.max_tokens = request.max_tokens.map(|room| room.saturating_mul(MORE_ROOM));
+                request.max_tokens = request.max_tokens.map(|limit| limit.saturating_mul(MAX_TOKENS_GROWTH));
             }
             Finish::Complete => match parse(&reply.text).and_then(&mut check) {
                 Ok(value) => return Ok(value),
@@ -136,7 +136,7 @@ fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, UiText> {
 
 fn only_object(mut text: &str) -> Result<Value, UiText> {
     let mut found = None;
-    for _ in 0..STARTS_TRIED {
+    for _ in 0..MAX_OBJECT_STARTS {
         let Some(start) = text.find('{') else { return found.ok_or_else(|| tr!(json_reply_without_object)) };
         let rest = &text[start..];
         let mut values = serde_json::Deserializer::from_str(rest).into_iter::<Value>();

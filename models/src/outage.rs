@@ -3,6 +3,10 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use specprobe_types::record::Call;
+
+use crate::cause::Cause;
+use crate::complaint::Complaint;
 use crate::{CallError, Failure, Model, Reply, Request};
 
 /// After this many calls in a row have used up their retries, the model is sent a trivial request.
@@ -18,8 +22,22 @@ pub(crate) struct Monitored {
 }
 
 /// Returns a health check: a request that costs almost nothing and that any working model can answer.
-pub(crate) fn trivial_request() -> Request {
+fn trivial_request() -> Request {
     Request { max_tokens: Some(16), ..Request::user("Say OK.") }
+}
+
+/// Sends a request. A 403 can mean a bad key or only a blocked request, so a health check then decides which it is.
+pub(crate) fn send_checking_access(
+    request: &Request,
+    call: &mut Call,
+    send: impl Fn(&Request, &mut Call) -> Result<Reply, Complaint>,
+) -> Result<Reply, Complaint> {
+    send(request, call).map_err(|mut complaint| {
+        if complaint.cause == Cause::Forbidden && send(&trivial_request(), &mut Call::default()).is_ok() {
+            complaint.cause = Cause::Rejected;
+        }
+        complaint
+    })
 }
 
 impl Monitored {

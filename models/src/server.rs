@@ -13,7 +13,7 @@ use crate::dialect::{Dialect, Streaming, ThinkingSwitch};
 use crate::endpoint::{Endpoint, Service};
 use crate::http::{HttpError, REPLY_LIMIT};
 use crate::length::Length;
-use crate::outage::trivial_request;
+use crate::outage::send_checking_access;
 use crate::wire::{Echo, Format, Outgoing, Structure};
 use crate::{CallError, Model, ModelSettings, Reply, Request};
 
@@ -154,12 +154,8 @@ impl Model for Server {
 
     fn chat(&self, request: &Request) -> Result<Reply, CallError> {
         let mut call = self.endpoint.call();
-        self.converse(request, &mut call).map_err(|mut complaint| {
-            if complaint.cause == Cause::Forbidden && self.converse(&trivial_request(), &mut Call::default()).is_ok() {
-                complaint.cause = Cause::Rejected;
-            }
-            self.endpoint.error(complaint, call)
-        })
+        send_checking_access(request, &mut call, |request, call| self.converse(request, call))
+            .map_err(|complaint| self.endpoint.error(complaint, call))
     }
 
     fn max_tokens(&self) -> Option<u32> {

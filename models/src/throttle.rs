@@ -18,13 +18,13 @@ const LONGEST_LIMITED_BACKOFF: Duration = Duration::from_secs(8);
 /// The period over which the rate is measured, and over which pacing wears off. Most quotas are per minute.
 const WINDOW: Duration = Duration::from_secs(60);
 /// A rate limit that refuses every call for this long is not a per-minute quota, so retries start to count.
-const PATIENCE: Duration = Duration::from_secs(75);
+const LONGEST_RATE_LIMIT: Duration = Duration::from_secs(75);
 /// Calls are sent this much faster than they were accepted, so that the quota is used in full.
 const HEADROOM: f64 = 1.25;
-/// One minute in this many runs `TRIAL_SPEED` times as fast. Otherwise refusals that are unrelated to the rate would
+/// One minute in this many runs `BURST_SPEED` times as fast. Otherwise refusals that are unrelated to the rate would
 /// slow the pace forever.
-const MINUTES_A_TRIAL: u64 = 5;
-const TRIAL_SPEED: u32 = 8;
+const MINUTES_PER_BURST: u64 = 5;
+const BURST_SPEED: u32 = 8;
 /// A measured rate is used only if it covers this long, or at least `FEWEST_TO_MEASURE` accepted calls.
 const SHORTEST_TO_MEASURE: Duration = Duration::from_secs(10);
 const FEWEST_TO_MEASURE: usize = 10;
@@ -143,7 +143,7 @@ impl Throttle {
     fn interval(&self, now: Instant) -> Duration {
         let Some((since, interval)) = self.pace else { return Duration::ZERO };
         let minute = 1 + self.first_start.map_or(0, |first| (now - first).as_secs() / 60);
-        let speed = if minute.is_multiple_of(MINUTES_A_TRIAL) { TRIAL_SPEED } else { 1 };
+        let speed = if minute.is_multiple_of(MINUTES_PER_BURST) { BURST_SPEED } else { 1 };
         interval.mul_f64(WINDOW.saturating_sub(now - since).div_duration_f64(WINDOW)) / speed
     }
 
@@ -163,15 +163,15 @@ impl Throttle {
         // If the server asks for a wait of under a second, the limit is not a per-minute quota.
         let may_be_by_the_minute = wait.is_none_or(|wait| wait >= Duration::from_secs(1));
         let refused_for = now - *self.refused_since.get_or_insert(now);
-        is_another_being_served || (may_be_by_the_minute && refused_for < PATIENCE)
+        is_another_being_served || (may_be_by_the_minute && refused_for < LONGEST_RATE_LIMIT)
     }
 
     /// Halves the concurrency limit, once for all the calls that failed together. Returns whether other calls may have
     /// been running beside this one.
     fn narrow(&mut self, call: &Attempts) -> bool {
-        let company = call.width.min(self.most_in_flight);
-        self.width = self.width.min(company / 2).max(1);
-        company > 1
+        let concurrent = call.width.min(self.most_in_flight);
+        self.width = self.width.min(concurrent / 2).max(1);
+        concurrent > 1
     }
 }
 

@@ -9,7 +9,7 @@ use specprobe_types::record::AgentStep;
 use specprobe_types::record::Unscored;
 use specprobe_types::{Message, ToolCall};
 
-use super::gate::{Admitted, Gates};
+use super::gate::{Admitted, Gates, with_crlf};
 use super::ledger::AgentBudget;
 use super::observe;
 use super::policy::{Policy, Turn};
@@ -185,7 +185,7 @@ fn in_form_of(original: Option<&str>, mut content: String) -> String {
     let Some(original) = original else { return if content.is_empty() { "\n".into() } else { content } };
     let line_ends = original.matches("\r\n").count();
     if line_ends > 0 && line_ends == original.matches('\n').count() {
-        content = content.replace("\r\n", "\n").replace('\n', "\r\n");
+        content = with_crlf(&content);
     }
     if original.starts_with('\u{feff}') && !content.starts_with('\u{feff}') {
         content.insert(0, '\u{feff}');

@@ -56,7 +56,6 @@ impl Gates<'_> {
     fn replaced(&self, path: &str, old: &str, new: &str) -> Result<String, UiText> {
         let text = self.edits.get(path).map(String::as_str).or(self.baseline.bench.repository.text(path));
         let text = text.ok_or_else(|| tr!(refusal_no_such_file))?;
-        let with_crlf = |passage: &str| passage.replace("\r\n", "\n").replace('\n', "\r\n");
         let (old, new) = if text.contains(old) { (old.into(), new.into()) } else { (with_crlf(old), with_crlf(new)) };
         match (text.find::<&str>(&old), text.rfind::<&str>(&old)) {
             (Some(first), Some(last)) if first == last => Ok(text.replacen::<&str>(&old, &new, 1)),
@@ -102,4 +101,9 @@ impl Gates<'_> {
         };
         Err(refusal)
     }
+}
+
+/// Converts every line ending to CRLF.
+pub(super) fn with_crlf(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\n', "\r\n")
 }

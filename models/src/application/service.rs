@@ -13,7 +13,7 @@ use crate::cause::Cause;
 use crate::complaint::Complaint;
 use crate::connection::Connection;
 use crate::environment::{Environment, SetupError};
-use crate::outage::trivial_request;
+use crate::outage::send_checking_access;
 use crate::wire::Assembler;
 use crate::{CallError, Model, ModelSettings, Reply, Request};
 
@@ -63,12 +63,8 @@ impl Model for Service {
     fn chat(&self, request: &Request) -> Result<Reply, CallError> {
         let (provider, requested_model) = (PROVIDER.into(), self.name.clone());
         let mut call = Call { provider, requested_model, started: Timestamp::now(), ..Call::default() };
-        self.ask(request, &mut call).map_err(|mut complaint| {
-            if complaint.cause == Cause::Forbidden && self.ask(&trivial_request(), &mut Call::default()).is_ok() {
-                complaint.cause = Cause::Rejected;
-            }
-            complaint.at(&self.form.public_address, call)
-        })
+        send_checking_access(request, &mut call, |request, call| self.ask(request, call))
+            .map_err(|complaint| complaint.at(&self.form.public_address, call))
     }
 }
 

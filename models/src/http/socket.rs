@@ -19,7 +19,7 @@ use ureq::{Agent, Error, Timeout};
 
 use crate::background::Background;
 
-const LOOKUP_KEPT: Duration = Duration::from_secs(30);
+const LOOKUP_LIFETIME: Duration = Duration::from_secs(30);
 /// Routers drop a connection that is silent for a few minutes, as it can be while a model thinks.
 const KEEP_ALIVE: Duration = Duration::from_secs(30);
 
@@ -57,7 +57,7 @@ impl Resolver for LastLookup {
         let is_same_host = |of: &Uri| (of.scheme(), of.authority()) == (uri.scheme(), uri.authority());
         if let Some((of, at, addresses)) = last().as_ref()
             && is_same_host(of)
-            && at.elapsed() < LOOKUP_KEPT
+            && at.elapsed() < LOOKUP_LIFETIME
         {
             return Ok(addresses.clone());
         }
