@@ -38,12 +38,13 @@ fn self_contained(line: &str, look: &mut String) -> String {
 
 /// Lays out a table. If it is wider than `room`, text columns are wrapped; numeric columns never are.
 pub fn table(rows: &[Vec<String>], is_numeric: &[bool], room: usize) -> Vec<String> {
-    let wrapped = |widths: &[usize]| -> Vec<Vec<_>> {
+    let wrapped = |widths: &[usize]| -> Vec<Vec<Vec<String>>> {
         rows.iter().map(|row| row.iter().zip(widths).map(|(cell, &width)| wrap(cell, width)).collect()).collect()
     };
     let rows = wrapped(&widths(rows, is_numeric, room));
-    let widest =
-        |column| rows.iter().filter_map(|row| row.get(column)).flatten().map(|part: &String| width_of(part)).max();
+    let widest = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).flatten().map(|part: &String| width_of(part)).max()
+    };
     let widths: Vec<_> = (0..is_numeric.len()).map(|column| widest(column).unwrap_or(0)).collect();
     let line = |row: &[Vec<String>], depth: usize| {
         let cell = |((parts, width), is_numeric): ((&Vec<String>, &usize), &bool)| {

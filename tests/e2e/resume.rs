@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use specprobe_tests::{FakeServer, Finished, Received, Response};
+use specprobe_tests::{FakeServer, Received, Response};
 
 use crate::models::{greeting, totals, write_greeting};
 use crate::project;
@@ -58,7 +58,7 @@ fn ctrl_c_while_judging_keeps_the_outputs_and_the_judgments() {
     let child = project.command(&words(run)).stderr(Stdio::piped()).spawn().unwrap();
     server.wait_for(4);
     std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    Finished::from(child.wait_with_output().unwrap()).exits(3).complains("--resume");
+    specprobe_tests::Finished::from(child.wait_with_output().unwrap()).exits(3).complains("--resume");
 
     assert_eq!(project.run(&format!("{run} --resume --rejudge")).exits(0).json()["totals"], totals(3, 0, 0));
     let models: String = server.requests().iter().map(Received::model).collect();

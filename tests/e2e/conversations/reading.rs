@@ -96,6 +96,7 @@ fn no_file_is_read_from_outside_the_project_or_among_its_hidden_ones() {
         .write(".git/config", "PRIVATE")
         .write("in.md", "In");
     let absolute = project.path("../away.md").display().to_string();
+    #[cfg_attr(not(unix), expect(unused_mut, reason = "links are added only on Unix"))]
     let mut names =
         vec!["../../away.md", "../../none.md", "none/../../../away.md", &absolute, "../.env", "../.git/config"];
     #[cfg(unix)]
