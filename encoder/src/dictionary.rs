@@ -55,7 +55,7 @@ pub fn convert(pieces: &[Token], table: &[[i8; WIDTH]], draft: &mut Draft) {
     draft.put_bytes("dictionary.bytes", spellings);
 }
 
-/// Best first, and none for a token that is not a word.
+/// Returns a token's translations, best first. A token that is not a word has none.
 pub fn look_up(tensors: &Tensors, token: u32) -> Result<Vec<Translation>> {
     let (entries, spellings) = (tensors.get::<[u32; 4]>("dictionary")?, tensors.get::<u8>("dictionary.bytes")?);
     let translation = |&[_, start, length, cosine]: &[u32; 4]| {
@@ -96,7 +96,7 @@ fn similar_pairs<'a>(
     pairs.flatten_iter().collect()
 }
 
-/// What the words of one script have in common, which would hide what they mean.
+/// Returns the mean vector of one script's words. It is subtracted, because it would hide what each word means.
 fn centre(words: &[Word], table: &[[i8; WIDTH]]) -> Vec<f32> {
     let mut centre = vec![0.0; WIDTH];
     for word in words {

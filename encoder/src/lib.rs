@@ -2,6 +2,7 @@
 //!
 //! [`convert`] turns the published weights and tokenizer into one file, once; [`Encoder`] maps that file.
 
+mod attention;
 mod convert;
 mod dictionary;
 mod error;
@@ -28,15 +29,15 @@ use crate::network::Network;
 use crate::tensors::Tensors;
 use crate::tokenizer::Tokenizer;
 
-/// Changes whenever a converted file, or the vectors that it gives, would.
-pub const FORMAT: u32 = 1;
-/// Enough rows to pay for reading the weights, and few enough to stay in the processor's cache.
+/// Raise this when the converted file or the vectors change. Files are then converted, and libraries embedded, again.
+pub const FORMAT: u32 = 2;
+/// A batch has enough rows to make reading the weights worthwhile, and few enough to stay in the processor's cache.
 const BATCH_TOKENS: usize = 256;
 
 pub struct Encoder {
     tensors: Tensors,
     tokenizer: Tokenizer,
-    /// Laid out on first use: that takes most of a search's time, and an `add` may have nothing to embed.
+    /// Loaded on first use, because loading takes most of a search's time, and an `add` may have nothing to embed.
     network: OnceLock<Network>,
 }
 
@@ -47,7 +48,7 @@ impl Encoder {
         Ok(Self { tokenizer: Tokenizer::load(&tensors)?, network: OnceLock::new(), tensors })
     }
 
-    /// Each text's token ids, with the start and end marks.
+    /// Returns each text's token ids, including the start and end tokens.
     pub fn tokenize(&self, texts: &[&str]) -> Result<Vec<Vec<u32>>> {
         self.tokenizer.encode(&self.tensors, texts)
     }
@@ -67,7 +68,7 @@ impl Encoder {
         }
     }
 
-    /// For each text, the translations of each of its English or Chinese words into the other language.
+    /// Returns, for each text, the translations of each English or Chinese word into the other language.
     pub fn translate(&self, texts: &[&str]) -> Result<Vec<Vec<Vec<Translation>>>> {
         let words = |tokens: Vec<u32>| {
             let found = tokens.into_iter().map(|token| dictionary::look_up(&self.tensors, token));

@@ -14,7 +14,7 @@ pub const WEIGHT_LIMIT: i8 = 64;
 
 pub type Gemm = GemmExecutor<u8, i8, i32>;
 
-/// Whole numbers within ±`limit`, and the scale that takes them back to `values`.
+/// Returns integers within ±`limit`, and the scale that turns them back into `values`.
 pub fn quantize(values: &[f32], limit: i8) -> (Vec<i8>, f32) {
     let (least, most) = MinMax::new(values).dispatch();
     let scale = (most.max(-least) / f32::from(limit)).max(f32::MIN_POSITIVE);
@@ -23,7 +23,7 @@ pub fn quantize(values: &[f32], limit: i8) -> (Vec<i8>, f32) {
     (levels, scale)
 }
 
-/// The dot product of two quantized vectors.
+/// Returns the dot product of two quantized vectors.
 pub fn dot(a: &[i8], b: &[i8]) -> i32 {
     Vectorized(
         #[inline(always)]
@@ -61,7 +61,7 @@ impl<T, F: FnOnce() -> T> SimdOp for Vectorized<F> {
     }
 }
 
-/// Buffers that one product after another reuses.
+/// Buffers that are reused from one matrix product to the next.
 #[derive(Default)]
 pub struct Scratch {
     levels: Vec<u8>,
@@ -94,7 +94,8 @@ impl Linear {
         Ok(Self { inputs, weights: gemm.prepack_b(rows.transposed()), scales, bias })
     }
 
-    /// Each row of `input` is quantized over its own range, so one token's outliers cost the others nothing.
+    /// Applies the layer. Each row of `input` is quantized over its own range, so one token's outliers do not cost the
+    /// other tokens precision.
     pub fn apply(&self, gemm: &Gemm, input: &[f32], output: &mut Vec<f32>, scratch: &mut Scratch) {
         let Scratch { levels, zeros, scales, sums } = scratch;
         let (rows, outputs) = (input.len() / self.inputs, self.bias.len());

@@ -13,7 +13,7 @@ use crate::error::{EncoderError, Result, damaged};
 use crate::model::MODEL;
 use crate::tensors::{Draft, Tensors};
 
-/// No piece is longer.
+/// The length of the longest piece.
 const PIECE_BYTES: usize = 48;
 
 /// Stores the pieces of a `tokenizer.json` apart from its rules, and returns them.
@@ -36,7 +36,7 @@ pub fn convert(json: &[u8], draft: &mut Draft) -> Result<Vec<Token>> {
 }
 
 pub struct Tokenizer {
-    /// Without pieces.
+    /// The tokenizer's definition, without its pieces.
     rules: Definition,
 }
 
