@@ -228,3 +228,27 @@ fn a_secret_that_a_criterion_names_is_looked_for_and_kept_nowhere() {
         }
     }
 }
+
+#[test]
+fn a_name_that_suggests_an_answer_key_is_one_unless_the_spec_lists_it_as_an_input() {
+    let keys = "expected_city,expectedCity,EXPECTED-TOWN,gold_answer,gold passages,city_gt,ground_truth_city,\
+        correct_year,true_sentiment,answer_text,answer_aliases,label_id,short_answers,预期城市,正确年份";
+    let inputs = "question,goldfish,unexpected,answer_choices,student_answer,target_language,button_label,length";
+    let mut case: serde_json::Value =
+        keys.split(',').map(|key| (key, "KEY")).chain(inputs.split(',').map(|name| (name, "SHOWN"))).collect();
+    case["item"] = json!({"expected_river": "KEY", "expected_delivery": "SHOWN"});
+    (case["expected_salary"], case["期望薪资"], case["gold_price"]) = ("SHOWN".into(), "SHOWN".into(), "SHOWN".into());
+    let listed = json!(["expected_salary", {"期望薪资": "Per month"}, "item", "item.expected_delivery", "gold_price"]);
+    let acceptance = [r#"Contains "{{expected_city}}""#];
+    let project = project();
+    project.write("app.py", "def reply(case): open('given', 'w').write(repr(case['vars'])); return 'KEY'");
+    project.write(
+        "s.yaml",
+        json!({"goal": "Answer", "inputs": listed, "acceptance": acceptance, "cases": [case]}).to_string(),
+    );
+    let planned = project.run("run s.yaml --model exec:true --dry-run --json").exits(0).json();
+    project.run("run s.yaml --model python:app.py:reply --label a --min-pass 1").exits(0);
+    for given in [planned["calls"][0]["prompt"].to_string(), project.read("given")] {
+        assert!(!given.contains("KEY") && given.matches("SHOWN").count() == inputs.split(',').count() + 4, "{given}");
+    }
+}

@@ -15,16 +15,54 @@ const NOUNS: &str = "answer output response reply completion result label value 
     答案 回答 回复 回覆 输出 輸出 结果 結果 标签 標籤 值 选项 \
     类别 分类 意图 摘要 译文 工具 调用 工具调用 参数";
 
+/// A name that begins or ends with one of these words, such as `expected_city`, says that it holds a right answer.
+const MARKS: &str = "expected gold golden gt correct true oracle";
+/// More such words, which count even with no break between them and the rest of the name.
+const JOINED_MARKS: &str = "groundtruth 期望 预期 預期 正确 正確 金标 金標 真值 标准答案 標準答案 参考答案 參考答案";
+/// `answer`, `label` or `solution` with one of these is another form of it. `answer_choices` is not.
+const FORMS: &str = "text str string value id idx index letter name span alias aliases standard canonical accepted \
+    acceptable short long";
+
 /// Returns whether a variable, or a path such as `item.expected`, is an answer key or is inside one. It is if any name
 /// in the path is a known answer key name or is listed in `hidden`.
 pub fn is_answer_key(path: &str, hidden: &[String]) -> bool {
-    let is_among = |words: &str, name: &str| words.split_whitespace().any(|word| singular(word) == name);
     let is_usual = |name: &String| {
-        let stem = singular(name.trim_end_matches(|c: char| c.is_ascii_digit()));
+        let stem = stem_of(name);
         let mut nouns = QUALIFIERS.split_whitespace().filter_map(|qualifier| stem.strip_prefix(qualifier));
         is_among(NAMES, stem) || nouns.any(|noun| is_among(NOUNS, noun))
     };
     names_on(path).iter().any(is_usual) || hidden.iter().any(|listed| is_on_path(listed, path))
+}
+
+/// Tells whether a name on a path suggests an answer key, though it may be an input, as `expected_salary` can be.
+pub fn suggests_answer_key(path: &str) -> bool {
+    path.split(['.', '[']).any(|name| {
+        let (joined, words) = (variable_of(name), words_of(name));
+        let beside = |word: &str| joined.strip_prefix(word).or(stem_of(&joined).strip_suffix(word));
+        words.first().into_iter().chain(words.last()).any(|word| is_among(MARKS, stem_of(word)))
+            || JOINED_MARKS.split(' ').any(|mark| beside(mark).is_some())
+            || ["answer", "label", "solution"].into_iter().filter_map(beside).any(|form| is_among(FORMS, stem_of(form)))
+    })
+}
+
+/// Splits a name such as `goldCity` or `GOLD_CITY` into its words, folded.
+fn words_of(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        spaced.extend((letter.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some(' '));
+        spaced.push(letter);
+    }
+    let folded = text::fold(&spaced);
+    folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
+fn is_among(words: &str, name: &str) -> bool {
+    words.split_whitespace().any(|word| singular(word) == name)
+}
+
+/// Drops a number and a plural ending, so that `answers2` is `answer`.
+fn stem_of(name: &str) -> &str {
+    singular(name.trim_end_matches(|c: char| c.is_ascii_digit()))
 }
 
 /// Returns whether `name`, which may itself be a dotted path, appears in `path`.

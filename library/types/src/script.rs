@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::answer_key::is_answer_key;
 use crate::dialogue::{Attachment, Dialogue};
 use crate::message::{Message, ToolCall};
 use crate::secrets::fits_masked;
@@ -182,7 +181,7 @@ impl Spec {
         let criteria = self.acceptance.iter().chain(&case.acceptance).map(|criterion| criterion.text.clone());
         let mut template = String::new();
         let mut add = |heading: &str, mut lines: Vec<String>| {
-            lines.retain(|line| !Template(line).placeholders().any(|used| is_answer_key(used.name, &self.hidden)));
+            lines.retain(|line| !Template(line).placeholders().any(|used| self.is_answer_key(used.name)));
             if !lines.is_empty() {
                 template += &format!("\n\n{heading}\n- {}", lines.join("\n- "));
             }

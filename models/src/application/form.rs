@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value, json};
 use specprobe_messages::{UiText, tr};
-use specprobe_types::answer_key::is_answer_key;
+use specprobe_types::answer_key::{is_answer_key, suggests_answer_key};
 use specprobe_types::secrets::{Secrets, masked, masked_query, text_fields};
 use specprobe_types::{Message, Placeholder, Template, Variable};
 
@@ -199,7 +199,11 @@ impl Values<'_> {
 }
 
 fn undefined(Placeholder { name, .. }: Placeholder) -> UiText {
-    if is_answer_key(name, &[]) { tr!(application_names_answer_key, name) } else { tr!(application_lacks_value, name) }
+    if is_answer_key(name, &[]) || suggests_answer_key(name) {
+        tr!(application_names_answer_key, name)
+    } else {
+        tr!(application_lacks_value, name)
+    }
 }
 
 /// Counts the `.` and `..` segments in a path. Percent-encoding would not stop a server from resolving them.

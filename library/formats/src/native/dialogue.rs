@@ -5,7 +5,6 @@ use std::path::Path;
 
 use serde_json::Value;
 use specprobe_messages::{UiText, tr};
-use specprobe_types::answer_key::is_answer_key;
 use specprobe_types::text::is_one_word;
 use specprobe_types::{Case, Dialogue, Message, Problem, Spec, Template, Variable};
 
@@ -100,8 +99,8 @@ impl<'a> DialogueReader<'a> {
             };
             // Nothing in the value of `system` or `files` shows what is meant, so under `vars` they are only variables.
             let is_plain = |meaning| matches!(meaning, Meaning::System | Meaning::Files) && plain.contains(name);
-            let meaning = Meaning::of(name)
-                .filter(|&meaning| !is_plain(meaning) && !is_sent() && !is_answer_key(name, &self.spec.hidden));
+            let meaning =
+                Meaning::of(name).filter(|&meaning| !is_plain(meaning) && !is_sent() && !self.spec.is_answer_key(name));
             if variable.contains(FILE_SCHEME) && meaning != Some(Meaning::Files) {
                 *variable = expanded(variable, meaning, included, at)?;
             }
