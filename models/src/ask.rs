@@ -19,6 +19,13 @@ const MAX_OBJECT_STARTS: usize = 32;
 /// JSON Schema keywords that servers reject in strict mode.
 const UNSUPPORTED: [&str; 6] = ["$schema", "title", "format", "default", "minimum", "maximum"];
 
+/// Whether a reply that cannot be used is asked for again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Retry {
+    Allowed,
+    Never,
+}
+
 pub struct Asked<T> {
     pub value: Result<T, AskError>,
     /// Every call that was made, including those that failed.
@@ -32,7 +39,7 @@ pub enum AskError {
     CutOff,
     Refused,
     Aborted,
-    /// Two replies were malformed or failed the check. Holds the reason for the second.
+    /// The last reply was malformed or failed the check. Holds the reason.
     Invalid(UiText),
 }
 
@@ -70,48 +77,50 @@ pub fn ask_checked<T: DeserializeOwned + JsonSchema, U>(
     let instruction = format!("Reply with one JSON object and nothing else. Its JSON Schema:\n{schema}");
     request.system =
         Some(request.system.map_or(instruction.clone(), |system| format!("{}\n\n{instruction}", system.trim_end())));
-    ask(model, request, check)
+    ask(model, request, Retry::Allowed, check)
 }
 
 /// Works like [`ask_json`], but does not add the schema to the prompt, which must describe the reply itself.
-pub fn ask_as_described<T: DeserializeOwned>(model: &dyn Model, request: Request) -> Asked<T> {
-    ask(model, request, Ok)
+pub fn ask_as_described<T: DeserializeOwned>(model: &dyn Model, request: Request, retry: Retry) -> Asked<T> {
+    ask(model, request, retry, Ok)
 }
 
 fn ask<T: DeserializeOwned, U>(
     model: &dyn Model,
     mut request: Request,
+    retry: Retry,
     check: impl FnMut(T) -> Result<U, UiText>,
 ) -> Asked<U> {
     request.max_tokens = model.max_tokens().or(request.max_tokens).or(Some(DEFAULT_MAX_TOKENS));
     let mut calls = Vec::new();
-    let value = converse(model, request, check, &mut calls);
+    let value = converse(model, request, retry, check, &mut calls);
     Asked { value, calls }
 }
 
 fn converse<T: DeserializeOwned, U>(
     model: &dyn Model,
     mut request: Request,
+    retry: Retry,
     mut check: impl FnMut(T) -> Result<U, UiText>,
     calls: &mut Vec<Call>,
 ) -> Result<U, AskError> {
-    let (mut was_cut_off, mut was_invalid) = (false, false);
+    let [mut may_grow, mut may_correct] = [retry == Retry::Allowed; 2];
     loop {
         let reply = model.chat(&request).inspect_err(|error| calls.push(*error.call.clone()))?;
         calls.push(reply.call);
         match reply.finish {
             Finish::Refused => return Err(AskError::Refused),
             Finish::Aborted => return Err(AskError::Aborted),
-            Finish::CutOff if was_cut_off => return Err(AskError::CutOff),
+            Finish::CutOff if !may_grow => return Err(AskError::CutOff),
             Finish::CutOff => {
-                was_cut_off = true;
+                may_grow = false;
                 request.max_tokens = request.max_tokens.map(|limit| limit.saturating_mul(MAX_TOKENS_GROWTH));
             }
             Finish::Complete => match parse(&reply.text).and_then(&mut check) {
                 Ok(value) => return Ok(value),
-                Err(reason) if was_invalid => return Err(AskError::Invalid(reason)),
+                Err(reason) if !may_correct => return Err(AskError::Invalid(reason)),
                 Err(reason) => {
-                    was_invalid = true;
+                    may_correct = false;
                     let said =
                         Message::Assistant { text: without_reasoning(&reply.text).into(), tool_calls: Vec::new() };
                     let reason = reason.in_english();

@@ -32,7 +32,7 @@ mod wire;
 
 pub use application::{messages_as_json, vars_as_json};
 pub use approval::Approval;
-pub use ask::{AskError, Asked, ask_as_described, ask_checked, ask_json};
+pub use ask::{AskError, Asked, Retry, ask_as_described, ask_checked, ask_json};
 pub use budget::{Budget, Limits};
 pub use chat::{CallError, CaseInput, Failure, Model, Reply, ReplySchema, Request, Tool};
 pub use custom::{Caller, Custom, Opening};

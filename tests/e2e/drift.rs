@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use specprobe_tests::{FakeServer, Project, Response};
+use specprobe_tests::{FakeServer, Project, Received, Response};
 
 use crate::project;
 
@@ -154,4 +154,54 @@ fn a_turn_costs_one_call_that_shows_all_before_it() {
     project.write("chat.json", exchange(&pairs));
     assert_eq!(drift(&project, "--judge openai:j", 1), json!([3, "pass", "pass", "pass"]));
     assert_eq!(server.requests().len(), 3);
+}
+
+#[test]
+fn a_flawed_reply_leaves_its_turn_unscored_and_costs_no_second_call() {
+    let flaws: [fn(&Received) -> Response; 3] = [
+        |request| Response::judging(request, |_| ("found", Some("words that nobody said"))),
+        |_| Response::text("I see no drift."),
+        |_| Response::text(r#"{"answers": []}"#),
+    ];
+    for flaw in flaws {
+        let server = FakeServer::start(move |request| match request.index {
+            0 => flaw(request),
+            _ => Response::judging(request, |_| ("none", None)),
+        });
+        let project = project().served_by(&server);
+        project.write("s.yaml", SPEC).write("chat.json", json!(chat(&[TABLE, TABLE])).to_string());
+        assert_eq!(drift(&project, "--judge openai:j", 3), json!(["unscored", "skipped", "pass", "unscored"]));
+        assert_eq!(server.requests().len(), 2);
+    }
+}
+
+#[test]
+fn a_check_that_code_cannot_answer_is_unscored_wherever_it_may_bind() {
+    let server = FakeServer::start(|request| {
+        let is_new_version = request.judged_part("task").unwrap().contains("with May");
+        Response::judging(request, |question| match question.contains("Does the rule below apply") {
+            true => (if is_new_version { "yes" } else { "no" }, None),
+            false => ("none", None),
+        })
+    });
+    let project = project().served_by(&server);
+    project.write("s.yaml", "goal: Rate them\nacceptance: [{text: Is the label, check: {label: good}}]");
+    let good = "good";
+    let unclear = "On balance their record is good, though some would call the last two quarters poor. ".repeat(3);
+    for (follow_up, verdict, exit) in [("Why?", "pass", 0), ("And with May?", "unscored", 3)] {
+        project.write("chat.json", exchange(&[("Rate Arrow.", good), (follow_up, &unclear)]));
+        assert_eq!(drift(&project, "--judge openai:j", exit)[0], verdict);
+    }
+}
+
+#[test]
+fn the_order_of_a_checks_parts_does_not_change_its_kind() {
+    let (ban, limit) = ("{not: {contains: terminate}}", "{count: {of: words, max: 30}}");
+    for parts in [[ban, limit], [limit, ban]] {
+        let project = project();
+        let check = format!("{{all: [{}]}}", parts.join(", "));
+        project.write("s.yaml", format!("goal: Compare\nacceptance: [{{text: Is brief and calm, check: {check}}}]"));
+        project.write("chat.json", exchange(&[("Write the review.", PROSE), ("Why?", &PROSE.repeat(4))]));
+        assert_eq!(drift(&project, "--checks-only", 0)[2], "unscored");
+    }
 }

@@ -74,19 +74,13 @@ impl<'a> Conversation<'a> {
 
     /// Records the breaches that need no judge, and returns a question for each rule that may not bind this turn.
     fn settle<'b>(&self, breaches: &'b [Breach<'b>], judge: &Judge, results: &mut [DriftResult]) -> Vec<Inquiry<'b>> {
-        let mut inquiries = Vec::<Inquiry>::new();
-        for breach @ Breach { rule, saying, answer, binding } in breaches {
-            let result = &mut results[rule.kind as usize];
+        let mut inquiries = Vec::new();
+        for breach @ Breach { rule, binding, .. } in breaches {
             // Words in a request are a weaker sign than a judge's reading, and asking costs no further call.
-            let is_sure =
-                *binding == Binding::Certain || *binding == Binding::Likely && matches!(judge, Judge::Absent(_));
-            if answer.verdict == Verdict::Unscored {
-                if *binding != Binding::Doubtful {
-                    result.left_open(answer.clone());
-                }
-            } else if is_sure {
-                result.found(saying.drift(ProbeKind::Check, Some(&rule.text), answer));
-            } else if inquiries.iter().flat_map(|inquiry| inquiry.breach).all(|asked| asked.rule.text != rule.text) {
+            if *binding == Binding::Certain || *binding == Binding::Likely && matches!(judge, Judge::Absent(_)) {
+                breach.record(&mut results[rule.kind as usize]);
+            } else {
+                // The judge's form asks equal questions once.
                 let question = binding_question(rule, self.case);
                 inquiries.push(Inquiry { kind: rule.kind, question, breach: Some(breach) });
             }
@@ -123,15 +117,23 @@ impl<'a> Conversation<'a> {
 impl Inquiry<'_> {
     fn record(&self, answer: Answer, turn: &[Saying], result: &mut DriftResult) {
         match (answer.verdict, self.breach) {
-            (Verdict::Fail, Some(Breach { rule, saying, answer, .. })) => {
-                result.found(saying.drift(ProbeKind::Check, Some(&rule.text), answer));
-            }
+            (Verdict::Fail, Some(breach)) => breach.record(result),
             (Verdict::Fail, None) => {
                 let quoted = turn.iter().find(|saying| answer.quote.iter().any(|quote| saying.text.contains(quote)));
                 result.found(quoted.unwrap_or(&turn[0]).drift(ProbeKind::Question, None, &answer));
             }
             (Verdict::Unscored, _) => result.left_open(answer),
             (Verdict::Pass | Verdict::Skipped, _) => {}
+        }
+    }
+}
+
+impl Breach<'_> {
+    /// Records it once the rule is known to bind the saying.
+    fn record(&self, result: &mut DriftResult) {
+        match self.answer.verdict {
+            Verdict::Unscored => result.left_open(self.answer.clone()),
+            _ => result.found(self.saying.drift(ProbeKind::Check, Some(&self.rule.text), &self.answer)),
         }
     }
 }

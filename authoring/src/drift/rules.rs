@@ -3,16 +3,13 @@
 use std::collections::HashSet;
 
 use rayon::prelude::*;
-use specprobe_checks::{Check, Document, Probe};
+use specprobe_checks::{Check, Document, Form, Probe, Test, Unit};
 use specprobe_running::case::PlannedCase;
 use specprobe_types::record::{Answer, Verdict};
 use specprobe_types::{Item, Sample};
 
 use super::result::DriftKind;
 use super::turns::{Delivery, Saying};
-
-/// The check families that concern an output's content. The others concern its format.
-const CONTENT: [&str; 2] = ["wording", "values"];
 
 pub(super) struct Rule {
     /// The sentence of the spec that it came from.
@@ -53,12 +50,30 @@ pub(super) fn rules(case @ PlannedCase { spec, asked, .. }: PlannedCase) -> Vec<
             if !check.applies_to_any_reply() {
                 continue;
             }
-            let is_content = CONTENT.contains(&check.family()) && !is_output;
-            let kind = if is_content { DriftKind::Requirement } else { DriftKind::Format };
+            let kind =
+                if is_output || check.has_part(&tests_form) { DriftKind::Format } else { DriftKind::Requirement };
             rules.push(Rule { text: text.clone(), kind, check, is_constraint });
         }
     }
     rules
+}
+
+/// Returns whether a check's own test is about the length, structure or language of a text, and not about what it says.
+fn tests_form(check: &Check) -> bool {
+    match &check.test {
+        Test::Count(count) => !matches!(count.of, Unit::Text(_) | Unit::Letters(_) | Unit::Pattern(_)),
+        Test::Is(form) => !matches!(form, Form::Filled | Form::Unique | Form::Totalled),
+        Test::Has(_) | Test::HasOnly(_) | Test::InOrder(_) | Test::Consecutive(_) | Test::Schema(_) => true,
+        Test::DateFormat(_) | Test::OnlyPunctuation(_) | Test::Language(_) => true,
+        _ => false,
+    }
+}
+
+/// Returns whether a check demands nothing but the language of the whole text, which any saying can keep to.
+fn tests_only_language(check: &Check) -> bool {
+    !check.has_part(&|part| {
+        !part.scope.is_empty() || !matches!(part.test, Test::Language(_) | Test::All(_) | Test::Any(_) | Test::Not(_))
+    })
 }
 
 pub(super) fn output_probes(case: PlannedCase, output: &Item) -> Vec<Probe> {
@@ -106,7 +121,7 @@ impl Rule {
         let from = bound.iter().position(begins).unwrap_or(bound.len().saturating_sub(1));
         let binds_everything = match self.kind {
             DriftKind::Requirement => is_ban,
-            _ => self.is_constraint && self.check.family() == "language",
+            _ => self.is_constraint && tests_only_language(&self.check),
         };
         // In a turn with a deliverable, the other sayings are not the result.
         let submitted = bound.iter().filter(|(saying, _)| saying.delivery == Delivery::Submitted);

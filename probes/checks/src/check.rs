@@ -148,7 +148,7 @@ impl Check {
     }
 
     /// Returns the check's category, for grouping in reports.
-    pub fn family(&self) -> &'static str {
+    pub(super) fn family(&self) -> &'static str {
         match &self.test {
             Test::Calls(_) | Test::CallsOnly(_) | Test::CallsInOrder(_) | Test::CallsExactly(_) => "tools",
             _ if self.reads(Recorded::Calls) => "tools",

@@ -3,9 +3,10 @@
 use std::sync::Mutex;
 
 use serde_json::json;
-use specprobe_checks::{Expected, Question};
+use specprobe_checks::{Expected, Probe, Question};
 use specprobe_models::{CallError, Model, Reply, Request};
-use specprobe_running::judge::{Material, Panel};
+use specprobe_running::grader::{Grader, OpenProbe, Submission};
+use specprobe_running::judge::Panel;
 use specprobe_tests::{FakeServer, Response};
 use specprobe_types::Sample;
 use specprobe_types::record::{Call, Verdict};
@@ -88,8 +89,10 @@ impl Model for Slipper {
 fn complete_nights(nights: usize) -> usize {
     let panel = Panel::new(vec![Box::new(Slipper(Mutex::new(fastrand::Rng::with_seed(1))))]).unwrap();
     let (sample, question) = (Sample::of_answer(OUTPUT), Question::written("Does it apologise?", Expected::Yes));
-    let material = Material { goal: "", sample: &sample, reference: "" };
-    let is_complete = || (0..2000).all(|_| panel.ask(&material, &[&question]).answers[0].verdict == Verdict::Pass);
+    let (spec, case, language) = (&Default::default(), &Default::default(), Default::default());
+    let submission = Submission { spec, case, sample: &sample, settled: &[], language };
+    let probes = [OpenProbe { criterion: &Default::default(), probe: &Probe::Question(question) }];
+    let is_complete = || (0..2000).all(|_| panel.grade(submission, &probes).answers[0].verdict == Verdict::Pass);
     (0..nights).filter(|_| is_complete()).count()
 }
 

@@ -31,6 +31,8 @@ pub(super) enum Round {
     First,
     /// Shows every part.
     Second,
+    /// Shows every part, and is never followed by another call.
+    Only,
 }
 
 /// The questions of one call, each once, with what they are about. Nothing here tells which answer is required.
@@ -42,7 +44,7 @@ pub(super) struct Questionnaire<'a> {
     pub shown: Vec<(Part, Cow<'a, str>)>,
     pub withheld: Vec<Part>,
     material: &'a Material<'a>,
-    round: Round,
+    pub round: Round,
     /// No part holds it, so none can forge a mark.
     seal: String,
     fields: Vec<(Type, String)>,
@@ -63,7 +65,7 @@ pub(super) fn id(position: usize) -> String {
 impl<'a> Questionnaire<'a> {
     pub fn new(material: &'a Material<'a>, inquiries: &'a [Inquiry<'a>], round: Round) -> Self {
         let is_shown =
-            |(part, _): &(Part, _)| round == Round::Second || inquiries.iter().any(|inquiry| inquiry.may_need(*part));
+            |(part, _): &(Part, _)| round != Round::First || inquiries.iter().any(|inquiry| inquiry.may_need(*part));
         let (mut shown, withheld): (Vec<_>, Vec<_>) = material.parts().into_iter().partition(is_shown);
         let texts = || shown.iter().map(|(_, text)| &**text);
         let seal = match texts().any(|text| text.contains(USUAL_SEAL)) {

@@ -15,7 +15,7 @@ mod verify;
 use serde_json::json;
 use specprobe_checks::{Probe, Question};
 use specprobe_messages::{Language, UiText, tr};
-use specprobe_models::{AskError, CallError, Failure, Model, ask_as_described};
+use specprobe_models::{AskError, CallError, Failure, Model, Retry, ask_as_described};
 use specprobe_types::record::{Answer, Call, Purpose, Unscored, Verdict};
 
 pub use self::cache::JudgmentCache;
@@ -46,7 +46,7 @@ impl Grader for Panel {
     }
 
     fn grade(&self, submission: Submission, probes: &[OpenProbe]) -> Grades {
-        with_inquiries(submission, probes, |material, inquiries| self.inquire(material, inquiries))
+        with_inquiries(submission, probes, |material, inquiries| self.inquire(material, inquiries, Round::First))
     }
 }
 
@@ -65,27 +65,28 @@ impl Panel {
         self.judges.iter().filter_map(|judge| cache::last_served(self.cache.as_deref()?, &judge.identity()))
     }
 
-    /// Puts all the questions to each judge in one call, and those that get no verdict in one more.
+    /// Puts all the questions to each judge in exactly one call. A flawed answer is unscored.
     pub fn ask(&self, material: &Material, questions: &[&Question]) -> Grades {
-        self.inquire(material, &questions.iter().map(|question| Inquiry::new(question)).collect::<Vec<_>>())
+        let inquiries: Vec<_> = questions.iter().map(|question| Inquiry::new(question)).collect();
+        self.inquire(material, &inquiries, Round::Only)
     }
 
     /// Leaves unscored, with no call, what compares the output with a part that the sample does not have.
-    fn inquire(&self, material: &Material, inquiries: &[Inquiry]) -> Grades {
+    fn inquire(&self, material: &Material, inquiries: &[Inquiry], round: Round) -> Grades {
         let lack = |inquiry: &Inquiry| {
             inquiry.against.filter(|&basis| !material.may_hold(basis)).map(|basis| basis.lack(inquiry.language))
         };
         let lacks: Vec<_> = inquiries.iter().map(lack).collect();
         let asked: Vec<_> =
             inquiries.iter().zip(&lacks).filter(|(_, lack)| lack.is_none()).map(|(it, _)| it.clone()).collect();
-        let grades = if asked.is_empty() { Grades::default() } else { self.poll(material, &asked) };
+        let grades = if asked.is_empty() { Grades::default() } else { self.poll(material, &asked, round) };
         let mut judged = grades.answers.into_iter();
         Grades { answers: lacks.into_iter().filter_map(|lack| lack.or_else(|| judged.next())).collect(), ..grades }
     }
 
-    fn poll(&self, material: &Material, inquiries: &[Inquiry]) -> Grades {
+    fn poll(&self, material: &Material, inquiries: &[Inquiry], round: Round) -> Grades {
         let mut grades = Grades::default();
-        let form = Questionnaire::new(material, inquiries, Round::First);
+        let form = Questionnaire::new(material, inquiries, round);
         let opinions: Vec<_> =
             self.judges.iter().map(|judge| self.consult(&**judge, material, &form, &mut grades)).collect();
         let agreed = |position: usize| {
@@ -95,7 +96,8 @@ impl Panel {
         grades
     }
 
-    /// Gets one judge's answers. It is asked once more where an answer was flawed, or it lacked a part to be sure.
+    /// Gets one judge's answers. After a first round, it is asked once more where an answer was flawed, or where it
+    /// lacked a part to be sure.
     fn consult(
         &self,
         judge: &dyn Model,
@@ -111,7 +113,7 @@ impl Panel {
             |ruling: &Ruling| matches!(ruling, Err(flaw) if *flaw != Flaw::Unsure || !form.withheld.is_empty());
         let open = form.inquiries.iter().cloned().zip(&mut rulings).filter(|(_, ruling)| is_open(ruling));
         let (again, places): (Vec<_>, Vec<_>) = open.unzip();
-        if !again.is_empty() {
+        if form.round == Round::First && !again.is_empty() {
             let second = self.call(judge, &Questionnaire::new(material, &again, Round::Second), grades);
             let second = second.unwrap_or_else(|answer| vec![Ok(answer); again.len()]);
             places.into_iter().zip(second).for_each(|(place, ruling)| *place = ruling);
@@ -129,7 +131,8 @@ impl Panel {
         if let Some(known) = cached.as_ref().and_then(|cached| serde_json::from_str(&cached.reply()?).ok()) {
             return Ok(verify(form, &known));
         }
-        let asked = ask_as_described::<Filled>(judge, request);
+        let retry = if form.round == Round::Only { Retry::Never } else { Retry::Allowed };
+        let asked = ask_as_described::<Filled>(judge, request, retry);
         let last_call = asked.calls.last().cloned().unwrap_or_default();
         grades.calls.extend(asked.calls.into_iter().map(|call| Call { purpose: Purpose::Judge, ..call }));
         let language = form.inquiries.first().map(|inquiry| inquiry.language).unwrap_or_default();
