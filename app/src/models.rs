@@ -4,11 +4,12 @@ use std::path::Path;
 
 use specprobe_messages::{UiText, tr};
 use specprobe_models::python::Site;
-use specprobe_models::{CallError, Embedder, Model, ModelSettings, Target, Wording};
+use specprobe_models::{AskError, CallError, Embedder, Failure, Model, ModelSettings, Target, Wording};
+use specprobe_running::own::CodeFingerprints;
 use specprobe_types::secrets::Secrets;
 
 use crate::consent::Approval;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Status};
 use crate::job::Job;
 use crate::project::Project;
 
@@ -64,7 +65,24 @@ impl Project {
         };
         let folder = if is_from_project { &self.settings.folder } else { Path::new(".") };
         let target = Target::new(name, settings, self.site(folder), &self.environment)?;
-        Ok(ChosenModel { target, is_from_project, approvals: Vec::new() })
+        Ok(self.with_code(ChosenModel { target, is_from_project, approvals: Vec::new() }, folder))
+    }
+
+    /// Takes on a model that a promptfoo configuration in `folder` defines, with what it needs consent to.
+    pub(crate) fn choose_provider(
+        &self,
+        target: Target,
+        approvals: Vec<specprobe_models::Approval>,
+        folder: &Path,
+    ) -> ChosenModel {
+        self.with_code(ChosenModel { target, is_from_project: true, approvals }, folder)
+    }
+
+    /// Fingerprints the files that a model runs, so that two versions of them are never taken for one model.
+    fn with_code(&self, mut chosen: ChosenModel, folder: &Path) -> ChosenModel {
+        let approvals: Vec<_> = chosen.approvals.iter().cloned().chain(chosen.target.needs_approval()).collect();
+        chosen.target.code = CodeFingerprints::new(&self.settings.folder).of_model(folder, &approvals);
+        chosen
     }
 
     /// Says where a program runs whose current folder is this one.
@@ -86,10 +104,6 @@ impl Project {
 }
 
 impl ChosenModel {
-    pub(crate) fn needing(target: Target, approvals: Vec<specprobe_models::Approval>) -> Self {
-        Self { target, is_from_project: true, approvals }
-    }
-
     pub fn connect(&self, job: &Job) -> Result<Box<dyn Model>> {
         self.connect_for(Wording::Redacted, job)
     }
@@ -113,7 +127,7 @@ impl ChosenModel {
     }
 
     fn approve(&self, job: &Job) -> Result<()> {
-        if self.target.python_file().is_some() {
+        if self.target.needs_approval().is_some_and(|approval| approval.may_run_python()) {
             job.approve_python()?;
         }
         job.approve_all(&self.approvals)?;
@@ -124,4 +138,12 @@ impl ChosenModel {
 /// Makes the error for a call that no retry can mend.
 pub fn setup_error(error: &CallError) -> Error {
     Error::bad_input(error.message(), tr!(check_model_setup))
+}
+
+/// Returns the status of a job that got no usable answer: bad input if no retry can help, and otherwise incomplete.
+pub(crate) fn status_of_failure(error: &AskError) -> Status {
+    match error {
+        AskError::Call(call) if call.failure == Failure::Setup => Status::BadInput,
+        _ => Status::Incomplete,
+    }
 }

@@ -1,6 +1,5 @@
 //! Resolves a model's name and settings to the server, program or service that its requests go to.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -29,6 +28,8 @@ pub struct Target {
     route: Route,
     /// The secrets to mask. Besides the environment, a command line, an address or an extra field may hold a key.
     pub secrets: Secrets,
+    /// A fingerprint of the files that hold its code, if it is a program of the user's. The caller sets it.
+    pub code: Option<String>,
 }
 
 enum Route {
@@ -90,7 +91,7 @@ impl Target {
         };
         let mut name = name.to_owned();
         secrets.hide(&mut name);
-        Ok(Self { name, settings, route, secrets })
+        Ok(Self { name, settings, route, secrets, code: None })
     }
 
     /// Creates the target for a model that another crate defines. The caller must obtain any consent that it needs.
@@ -103,7 +104,7 @@ impl Target {
     ) -> Self {
         let mut name = name.to_owned();
         secrets.hide(&mut name);
-        Self { name, settings, route: Route::Custom { model, description }, secrets }
+        Self { name, settings, route: Route::Custom { model, description }, secrets, code: None }
     }
 
     /// Returns what the user must approve before this model is used. Returns `None` for a custom model, and for a
@@ -131,11 +132,6 @@ impl Target {
     /// another run's model.
     pub fn is_custom(&self) -> bool {
         matches!(self.route, Route::Custom { .. })
-    }
-
-    /// Returns the working folder and file name, if the model is a Python function.
-    pub fn python_file(&self) -> Option<(&Path, &str)> {
-        if let Route::Python { function, site } = &self.route { Some((&site.folder, &function.file)) } else { None }
     }
 
     /// Returns whether a [`description`](Self::description) names the same model at the same address, ignoring other
@@ -244,7 +240,8 @@ impl Target {
             Route::Service { .. } => "http",
             Route::Custom { .. } => "custom",
         };
-        text::digest(format!("{provider} {}{}", self.description(), self.selecting_query()))
+        let code = self.code.as_deref().unwrap_or_default();
+        text::digest(format!("{provider} {}{}{code}", self.description(), self.selecting_query()))
     }
 
     /// Returns a server's query without its keys and Azure's `api-version`, which change while the model stays the same.

@@ -289,7 +289,7 @@ impl Aligner<'_> {
 }
 
 fn with_judges_of(own: &Setup, other: &Setup) -> Setup {
-    let mut setup = Setup { judges: other.judges.clone(), ..own.clone() };
+    let mut setup = Setup { judges: other.judges.clone(), judge_code: other.judge_code.clone(), ..own.clone() };
     for name in &other.judges {
         let apart = Setup::judge_apart(name);
         let Some(definition) = other.definitions.get(&apart).or(other.definitions.get(name)) else { continue };

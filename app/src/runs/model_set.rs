@@ -265,6 +265,7 @@ impl<'a> ModelSet<'a> {
         }
         let subject = setup.definitions.values().next().cloned();
         setup.judges = self.judges.iter().map(|judge| judge.target.name.clone()).collect();
+        setup.judge_code = self.judges.iter().filter_map(|judge| judge.target.code.clone()).collect();
         for ChosenModel { target, .. } in &self.judges {
             if !setup.confirms && subject.as_ref().is_some_and(|subject| target.is_model_of(subject)) {
                 self.job.warn(tr!(model_judges_itself, name = &target.name));

@@ -44,8 +44,7 @@ impl<'a> PendingRun<'a> {
             job.await_graders(!models.judges.is_empty());
             pool.share(&mut job.trial.answers);
         }
-        let script = models.subject.as_ref().and_then(|subject| subject.target.python_file());
-        let application = script.map(|(folder, file)| job.code_fingerprints().of_script(folder, file));
+        let application = models.subject.as_ref().and_then(|subject| subject.target.code.clone());
         Self {
             job,
             models,

@@ -51,8 +51,9 @@ pub fn take_up(library: &Library, earlier: RunResults, run: &Run, jobs: &mut [Tr
     if has_outputs && earlier.run.provenance.has_other_application(&run.provenance) {
         return changed(tr!(resume_application_changed));
     }
-    let has_same_graders =
-        judges(&earlier.run) == judges(run) && earlier.run.provenance.graders() == run.provenance.graders();
+    let has_same_graders = judges(&earlier.run) == judges(run)
+        && !earlier.run.setup.has_other_judge_code(&run.setup)
+        && earlier.run.provenance.graders() == run.provenance.graders();
     let is_finished = earlier.run.finished.is_some();
     let mut places: HashMap<_, _> =
         jobs.iter_mut().map(|job| ((job.case.name().0, job.trial.case.clone(), job.trial.repeat), job)).collect();

@@ -20,7 +20,7 @@ use super::variants::{Sampling, Variant, file_stem, joined, label_parts};
 use crate::error::{Error, Result, Status};
 use crate::host::Notice;
 use crate::job::Job;
-use crate::models::{ChosenModel, NamedBy};
+use crate::models::NamedBy;
 
 /// What a request says about the runs of a configuration.
 #[derive(Clone, Copy)]
@@ -66,7 +66,7 @@ impl Job {
         let model_parts = label_parts(names.iter().map(|name| [without_service(name), name]));
         let is_named = titles.len() > 1 || !sampling.prompts.is_empty();
 
-        let mut variants = Vec::new();
+        let (folder, mut variants) = (folder_of(spec), Vec::new());
         for (position, prompt) in suite.prompts.iter().enumerate() {
             for (number, answerer) in answerers.iter().enumerate() {
                 let (staged, subject) = match *answerer {
@@ -75,7 +75,7 @@ impl Job {
                         let rendered = stage.render(prompt, Some(provider), scripts.as_ref())?;
                         let Staged { spec, subject } =
                             stage.with_provider(prompt, rendered, provider, &settings_of(sampling))?;
-                        (spec, subject.map(|(target, approvals)| ChosenModel::needing(target, approvals)))
+                        (spec, subject.map(|(target, approvals)| self.choose_provider(target, approvals, folder)))
                     }
                     Answerer::Model(name) => {
                         let rendered = stage.render(prompt, None, scripts.as_ref())?;

@@ -86,7 +86,12 @@ fn check(runs: &[&Run]) -> Result<(), MergeError> {
     let first = shards.first().ok_or_else(|| MergeError::WrongParts(tr!(merge_nothing)))?;
     // Paths and addresses may differ from machine to machine.
     let common = |Run { setup, .. }: &Run| {
-        (setup.model.as_ref().map(|name| setup.identity(name)), setup.panel(), setup.checks_only)
+        (
+            setup.model.as_ref().map(|name| setup.identity(name)),
+            setup.panel(),
+            setup.judge_code.clone(),
+            setup.checks_only,
+        )
     };
     for (run, shard) in runs.iter().zip(&shards) {
         let (first_name, other) = (first.to_string(), shard.to_string());

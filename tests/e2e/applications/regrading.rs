@@ -91,3 +91,37 @@ fn another_answer_key_is_another_question() {
     with_reference("yes").run(BASE).exits(0);
     with_reference("no").run(NEW).exits(3);
 }
+
+/// A judge that gives `ANSWER` to every question, and notes each call.
+const JUDGE: &str = r#"import json, re, sys
+from verdict import ANSWER
+def judge(case):
+    request = case['messages'][-1]['content']
+    open('calls', 'a').write('x')
+    output = re.findall(r'<output \w+>\n(.*)\n</output', request)[-1]
+    said = [('no', None), ('found', output), (ANSWER, output)]
+    return json.dumps({'answers': [{'id': f'q{n + 1}', 'quote': q, 'reason': 'So.', 'answer': a} for n, (a, q) in enumerate(said)]})
+if __name__ == '__main__': print(judge({'messages': [{'content': sys.stdin.read()}]}))"#;
+
+#[test]
+fn an_edited_judge_is_another_judge() {
+    for judge in ["exec:python3 -B judge.py", "python:judge.py:judge"] {
+        let project = suite(&WORDS[..2], json!(["The tone is polite"]));
+        project.write("judge.py", JUDGE).write("verdict.py", "ANSWER = 'yes'");
+        let run = |options: &str| {
+            let line = format!("run s.yaml --model exec:cat --min-pass 1 {options} --judge");
+            project.run_args(&line.split(' ').chain([judge]).collect::<Vec<_>>())
+        };
+        run("--label base").exits(0);
+        run("--label cached").exits(0);
+        run("--label parts --shard 1/2").exits(0);
+        assert_eq!(project.read("calls").len(), 2);
+
+        project.write("verdict.py", "ANSWER = 'no'");
+        run("--label new").exits(1);
+        project.run("compare base new").exits(3).complains("specprobe rescore");
+        run("--label cached --resume").exits(2);
+        run("--label parts --shard 2/2");
+        project.run("merge parts").exits(2);
+    }
+}

@@ -54,3 +54,51 @@ fn a_run_never_holds_the_outputs_of_two_versions_of_a_function() {
         project.run("merge b").exits(2).complains("different versions");
     }
 }
+
+#[test]
+fn a_run_never_holds_the_outputs_of_two_versions_of_a_program() {
+    for (command, edited) in [
+        ("sh app.sh", "app.sh"),
+        ("sh app.sh", "part.sh"),
+        ("sh plain", "plain"),
+        ("python3 -B -m pkg.app", "pkg/app.py"),
+        ("sh app.sh --settings app.yaml", "app.yaml"),
+        ("sh app.sh --prompt=words.txt", "words.txt"),
+        ("sh app.sh prompts/system.md", "prompts/system.md"),
+        // What the command writes is no part of the program.
+        ("tee -a prompt.txt | sh app.sh calls.txt --log-file run.yaml 2>> errors.ini", "calls.txt"),
+    ] {
+        let project = suite(&["a", "b"], json!(["Equals \"a\""]));
+        let script = ". ./part.sh\necho x | tee -a calls.txt run.yaml >&2\ngrep a";
+        project.write("app.sh", script).write("plain", script).write("part.sh", "");
+        project.write("pkg/app.py", "print({'a': 'a'}[input()])");
+        for file in ["app.yaml", "words.txt", "prompts/system.md"] {
+            project.write(file, "");
+        }
+        let model = format!("exec:{command}");
+        let resume =
+            || project.run_args(&["run", "s.yaml", "--model", &model, "--label", "a", "--resume", "--retries", "0"]);
+        resume().exits(3);
+        resume().exits(3);
+        project.write(edited, project.read(edited) + "\n# Edited");
+        match edited {
+            "calls.txt" => resume().exits(3),
+            _ => resume().exits(2).complains("code has changed"),
+        };
+    }
+}
+
+#[test]
+fn a_run_never_holds_the_outputs_of_two_versions_of_a_promptfoo_provider() {
+    for (provider, file) in [("exec:sh app.sh", "app.sh"), ("file://app.py", "app.py")] {
+        let project = crate::project();
+        let tests = ["a", "b"].map(|word| json!({"vars": {"q": word}, "assert": [{"type": "equals", "value": "a"}]}));
+        let config = json!({"prompts": ["{{q}}"], "providers": [provider], "tests": tests});
+        project.write("evals/promptfooconfig.yaml", config.to_string()).write("evals/app.sh", "echo $1 | grep a");
+        project.write("evals/app.py", "def call_api(prompt, *_): return {'output': {'a': 'a'}[prompt]}");
+        let resume = "run evals/promptfooconfig.yaml --label a --trust --resume --retries 0";
+        project.run(resume).exits(3);
+        let file = format!("evals/{file}");
+        project.write(&file, project.read(&file) + "\n# Edited").run(resume).exits(2).complains("code has changed");
+    }
+}

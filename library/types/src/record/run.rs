@@ -47,7 +47,7 @@ pub struct Provenance {
     /// The start time of the run whose outputs this one rescores. Unlike an id, it is the same in every library.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rescores: Option<Timestamp>,
-    /// A fingerprint of the code of the Python function that produced the outputs.
+    /// A fingerprint of the code of the program or Python function that produced the outputs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub application: Option<String>,
     /// Maps each requested judge model to the models that the server reported using.
@@ -94,6 +94,9 @@ pub struct Setup {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prompt: Option<String>,
     pub judges: Vec<String>,
+    /// A fingerprint of the code of each judge that is a program. Format 1 did not record it.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub judge_code: BTreeSet<String>,
     /// The resolved settings of the model and each judge, by name: address, system prompt and sampling.
     #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
     pub definitions: serde_json::Map<String, serde_json::Value>,
@@ -132,6 +135,11 @@ impl Setup {
             self.identity(if self.definitions.contains_key(&apart) { &apart } else { name })
         };
         self.judges.iter().map(identity).collect()
+    }
+
+    /// Tells whether the two runs were judged by different versions of a program.
+    pub fn has_other_judge_code(&self, other: &Self) -> bool {
+        !self.judge_code.is_empty() && !other.judge_code.is_empty() && self.judge_code != other.judge_code
     }
 
     /// Returns the key in `definitions` for a judge that shares its name with the model under test.
@@ -178,7 +186,9 @@ impl Run {
         let is_replaced = |(name, served): (&String, &BTreeSet<String>)| {
             other.provenance.judged_by.get(name).is_some_and(|others| others.is_disjoint(served))
         };
-        self.setup.panel() == other.setup.panel() && !self.provenance.judged_by.iter().any(is_replaced)
+        self.setup.panel() == other.setup.panel()
+            && !self.setup.has_other_judge_code(&other.setup)
+            && !self.provenance.judged_by.iter().any(is_replaced)
     }
 
     /// Returns whether the run finished and covers every case of its specs.

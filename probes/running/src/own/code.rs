@@ -5,17 +5,30 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use regex::Regex;
 use specprobe_formats::file::DOCUMENT_LIMIT;
+use specprobe_models::Approval;
 use specprobe_types::text;
 
 const SCRIPTS: [&str; 16] =
     ["awk", "bash", "cjs", "go", "jar", "jq", "js", "lua", "mjs", "php", "pl", "py", "r", "rb", "sh", "ts"];
+/// The extensions of files that programs read their settings or prompts from, and seldom write.
+const SETTINGS: [&str; 8] = ["cfg", "ini", "j2", "jinja", "prompt", "toml", "yaml", "yml"];
 const INTERPRETERS: [&str; 8] = ["bash", "node", "perl", "php", "python", "python3", "ruby", "sh"];
 
+/// A text or JSON file is taken for an input if its name, or the option before it, says that it is one.
+static NAMES_INPUT: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        r"(?i)(?:^|[^a-z])(?:prompt|system|config|rubric|template|instructions?)[^a-z](?:.*\.)?(?:json|md|txt)$";
+    Regex::new(pattern).expect("it is valid")
+});
+static WRITTEN_FILE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:>|\btee(?:\s+-a)?\s|\s(?:-o|--(?:out|log|save)[\w-]*)[\s=])\s*[^\s;&|]+").expect("it is valid")
+});
 static PYTHON_IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?:\bfrom[ \t]+([\w.]+)[ \t]+)?\bimport\b[ \t]*(\([^)]*\)|(?:\\\n|[^\n;#])*)";
     Regex::new(pattern).expect("it is valid")
@@ -34,24 +47,24 @@ impl CodeFingerprints {
         Self { root: root.into(), known: Mutex::default() }
     }
 
-    pub fn of_script(&self, folder: &Path, file: &str) -> String {
-        self.of(folder, file, &[file])
+    /// Fingerprints the code that a model runs in `folder`, given all that it needs consent to. A hosted model has none.
+    pub fn of_model(&self, folder: &Path, approvals: &[Approval]) -> Option<String> {
+        let files = |approval: &Approval| match approval {
+            Approval::Program { command } => files_in(folder, command),
+            Approval::Python { file } => vec![file.clone()],
+            Approval::Scripts { scripts, .. } => scripts.clone(),
+            Approval::ReadVariables(_) | Approval::SetVariables(_) | Approval::Server { .. } => Vec::new(),
+        };
+        let files: Vec<_> = approvals.iter().flat_map(files).filter(|file| folder.join(file).is_file()).collect();
+        (!files.is_empty()).then(|| self.of(folder, &files.join("\n"), &files))
     }
 
     pub(super) fn of_command(&self, folder: &Path, command: &str) -> String {
-        let words: Vec<_> = words(command).collect();
-        let modules = words.windows(2).filter(|pair| pair[0] == "-m").map(|pair| pair[1].replace('.', "/"));
-        let modules: Vec<_> = modules.flat_map(|path| [format!("{path}.py"), format!("{path}/__main__.py")]).collect();
-        // Another word may name a file that the command writes.
-        let is_own_program =
-            |word: &str| word.contains('/') && Path::new(word).is_relative() && !folder.join(word).is_symlink();
-        let named = words.iter().enumerate().filter(|&(at, word)| is_script(word) || (at == 0 && is_own_program(word)));
-        let files: Vec<_> = named.map(|(_, word)| *word).chain(modules.iter().map(String::as_str)).collect();
-        self.of(folder, command, &files)
+        self.of(folder, command, &files_in(folder, command))
     }
 
     /// It leaves out where the files are, so it is the same on every machine.
-    pub(super) fn of(&self, folder: &Path, written: &str, files: &[&str]) -> String {
+    pub(super) fn of(&self, folder: &Path, written: &str, files: &[impl AsRef<Path>]) -> String {
         let fingerprint = || {
             let mut pending: Vec<_> = files.iter().map(|file| folder.join(file)).collect();
             let beside = pending.iter().filter_map(|file| file.parent());
@@ -72,6 +85,34 @@ impl CodeFingerprints {
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         known.entry((folder.into(), written.into())).or_insert_with(fingerprint).clone()
     }
+}
+
+/// Lists the files that a command names and that decide what it does: its scripts, settings and prompts.
+///
+/// Any other file is left out, since the command may write it, and it would then never be the same twice.
+fn files_in(folder: &Path, command: &str) -> Vec<String> {
+    let command = WRITTEN_FILE.replace_all(command, " ");
+    let words: Vec<_> = [""].into_iter().chain(words(&command)).collect();
+    let mut files = Vec::new();
+    for &[before, word] in words.array_windows() {
+        let (path, is_relative) = (folder.join(word), Path::new(word).is_relative());
+        let is_own_program = before.is_empty() && word.contains('/') || has_shebang(&path);
+        let is_named = is_script(word)
+            || is_relative && !path.is_symlink() && is_own_program
+            || INTERPRETERS.iter().any(|name| Path::new(before).ends_with(name))
+            || SETTINGS.contains(&text::extension(&path).as_str())
+            || NAMES_INPUT.is_match(&format!("{} {word}", if before.starts_with('-') { before } else { "" }));
+        if before == "-m" {
+            files.extend([".py", "/__main__.py"].map(|ending| word.replace('.', "/") + ending));
+        }
+        files.extend(is_named.then(|| word.to_owned()));
+    }
+    files
+}
+
+fn has_shebang(file: &Path) -> bool {
+    let mut start = [0; 2];
+    file.is_file() && fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
 }
 
 /// Returns the script that a command begins by running, if there is no such file.
