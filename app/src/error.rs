@@ -67,7 +67,10 @@ impl From<Problem> for Error {
 
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
-        error.message().into()
+        match error {
+            StoreError::Cancelled => Cancelled.into(),
+            other => other.message().into(),
+        }
     }
 }
 

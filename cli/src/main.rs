@@ -27,7 +27,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> ExitCode {
     let cli = usage::parse();
     let run = |context: Context| {
-        if cli.command.starts_programs() {
+        if cli.command.is_cancellable() {
             interrupt::watch(context.cancel.clone());
         }
         match cli.command.run(&context) {

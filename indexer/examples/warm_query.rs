@@ -40,7 +40,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let loader = Loader { library: root.join(".specprobe"), root, ..Loader::default() };
     let library = Library::open(&loader.library)?;
     let silent = Progress { on_progress: &|_, _, _| (), cancel: &Cancel::default() };
-    library.add(&loader, std::slice::from_ref(&loader.root), false)?;
+    library.add(&loader, std::slice::from_ref(&loader.root), false, &Default::default())?;
     let hub = Hub::new(&std::env::home_dir().ok_or("no home folder")?, |name| std::env::var(name).ok());
     let mut index = Index::open(&library, library.entries()?, silent)?;
     index.use_embedder(&library, Box::new(RandomForSpecs(Builtin::open(&hub, silent)?)), IfBusy::Wait, silent)?;

@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use rayon::prelude::*;
 use specprobe_store::{Entry, Library};
-use specprobe_types::Spec;
+use specprobe_types::{Cancel, Spec};
 
 use crate::error::Result;
 use crate::passage::fields;
@@ -28,9 +28,15 @@ pub struct Duplicate<'a> {
 }
 
 /// Groups of specs, the most alike first. Each member is within `threshold` of another.
-pub fn duplicates<'a>(library: &Library, entries: &'a [Entry], threshold: f32) -> Result<Vec<Vec<Duplicate<'a>>>> {
+pub fn duplicates<'a>(
+    library: &Library,
+    entries: &'a [Entry],
+    threshold: f32,
+    cancel: &Cancel,
+) -> Result<Vec<Vec<Duplicate<'a>>>> {
     let mut sketches = Vec::new();
     for batch in entries.chunks(SPECS_AT_ONCE) {
+        cancel.check()?;
         let documents = batch.iter().map(|entry| library.document(entry.key)).collect::<Result<Vec<_>, _>>()?;
         sketches.par_extend(documents.into_par_iter().map(|document| Sketch::of(&document?.spec)));
     }
@@ -40,6 +46,7 @@ pub fn duplicates<'a>(library: &Library, entries: &'a [Entry], threshold: f32) -
     let mut compared_with = vec![usize::MAX; entries.len()];
     let mut buckets = HashMap::<(usize, [u32; ROWS]), Vec<(usize, &Sketch)>>::new();
     for (this, sketch) in sketches.iter().enumerate().filter_map(|(this, sketch)| Some((this, sketch.as_ref()?))) {
+        cancel.check()?;
         for band in sketch.least.as_chunks().0.iter().copied().enumerate() {
             let (bucket, mut is_represented) = (buckets.entry(band).or_default(), false);
             for &(other, other_sketch) in bucket.iter() {

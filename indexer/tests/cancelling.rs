@@ -22,7 +22,7 @@ fn library() -> (TempDir, Library) {
     fs::write(root.join("specs.yaml"), specs).unwrap();
     let loader = Loader { library: root.join(".specprobe"), root, ..Loader::default() };
     let library = Library::open(&loader.library).unwrap();
-    library.add(&loader, std::slice::from_ref(&loader.root), false).unwrap();
+    library.add(&loader, std::slice::from_ref(&loader.root), false, &Cancel::default()).unwrap();
     (folder, library)
 }
 
@@ -104,4 +104,12 @@ fn a_stalled_download_ends() {
     let (stopped, _) = until(|stage, _| stage == Stage::Download, |progress| Builtin::open(&hub, progress));
     assert!(matches!(stopped.map_err(IndexError::from), Err(IndexError::Cancelled)));
     server.join().unwrap();
+}
+
+#[test]
+fn the_search_for_duplicates_stops() {
+    let ((_folder, library), cancel) = (library(), Cancel::default());
+    let entries = library.entries().unwrap();
+    cancel.cancel();
+    assert!(matches!(specprobe_indexer::duplicates(&library, &entries, 0.8, &cancel), Err(IndexError::Cancelled)));
 }

@@ -182,3 +182,26 @@ fn several_processes_can_add_at_once() {
     });
     assert_eq!(listed(&project, "id").len(), 40);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_scan_stops_at_ctrl_c_and_the_next_one_finishes_it() {
+    for command in ["add", "duplicates"] {
+        let project = project();
+        project.write("specs/first.yaml", "goal: Describe the first item").run("add specs").exits(0);
+        for number in 0..600 {
+            project.write(&format!("specs/{number}.yaml"), format!("goal: Describe item {number}"));
+        }
+        // The scan cannot store its first batch until the signal has arrived.
+        let library = rusqlite::Connection::open(project.path(".specprobe/library.sqlite")).unwrap();
+        library.execute_batch("BEGIN IMMEDIATE").unwrap();
+        let mut child = project.command(&[command]).stderr(std::process::Stdio::null()).spawn().unwrap();
+        let script = "until ls -l /proc/$0/fd | grep -q library.sqlite; do sleep 0.02; done; kill -INT $0; sleep 0.2";
+        std::process::Command::new("sh").args(["-c", script, &child.id().to_string()]).status().unwrap();
+        library.execute_batch("COMMIT").unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(3));
+        let stored: u32 = library.query_row("SELECT count(*) FROM entries", [], |row| row.get(0)).unwrap();
+        assert!(stored < 300, "{command} stored {stored} specs");
+        assert_eq!(project.run("add --json").exits(0).json()["specs"], 601);
+    }
+}

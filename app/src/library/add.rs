@@ -42,7 +42,7 @@ impl Job {
         let paths = self.paths(&paths)?;
         let named: Vec<_> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
         let library = if named.is_empty() { self.library_to_read()? } else { self.library()? };
-        let changes = library.add(&self.loader, &paths, reference)?;
+        let changes = library.add(&self.loader, &paths, reference, &self.cancel)?;
         for problem in &changes.problems {
             self.report(&Problem { path: self.display(&problem.path).into(), ..problem.clone() });
         }

@@ -66,7 +66,7 @@ impl Job {
             title: entry.title.clone(),
             similarity,
         };
-        let groups = duplicates(&library, &specs, request.threshold.0)?.into_iter();
+        let groups = duplicates(&library, &specs, request.threshold.0, &self.cancel)?.into_iter();
         let groups = groups.map(|group| DuplicateGroup { specs: group.into_iter().map(member).collect() }).collect();
         Ok(DuplicatesOutcome { groups, specs: specs.len() })
     }

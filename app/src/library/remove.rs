@@ -26,7 +26,7 @@ impl Job {
     /// Removes all that it can, and reports each name that it cannot.
     pub fn remove(&self, request: RemoveRequest) -> Result<RemoveOutcome> {
         let library = self.library_to_read()?;
-        library.refresh(&self.loader)?;
+        library.refresh(&self.loader, &self.cancel)?;
         let mut outcome = RemoveOutcome { removed: Vec::new(), status: Status::Done };
         for name in &request.specs {
             self.cancel.check()?;

@@ -14,7 +14,9 @@ const IDS_SHOWN: usize = 8;
 
 /// The entries as their files are now, with a warning if some files' specs are not among them.
 pub fn current_entries(job: &Job, library: &Library) -> Result<Vec<Entry>> {
-    let copy = library.refresh(&job.loader).is_err().then(|| library.refreshed_copy(&job.loader)).transpose()?;
+    let is_stale = library.refresh(&job.loader, &job.cancel).is_err();
+    job.cancel.check()?;
+    let copy = is_stale.then(|| library.refreshed_copy(&job.loader, &job.cancel)).transpose()?;
     let current = copy.as_ref().unwrap_or(library);
     let broken = current.broken_files()?.len();
     if broken > 0 {

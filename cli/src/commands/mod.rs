@@ -132,12 +132,14 @@ commands! {
 }
 
 impl Command {
-    /// Tells whether the command may call a model or run a repository's tests, which Ctrl-C has to stop.
-    pub fn starts_programs(&self) -> bool {
+    /// Tells whether the command stops its own work at Ctrl-C, such as calls, programs or a scan of many files.
+    pub fn is_cancellable(&self) -> bool {
         use Command::*;
         matches!(
             self,
-            New(_)
+            Add(_)
+                | Duplicates(_)
+                | New(_)
                 | Revise(_)
                 | Scenarios(_)
                 | Probes(_)

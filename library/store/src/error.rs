@@ -1,6 +1,7 @@
 //! What can go wrong with a library.
 
 use specprobe_messages::{UiText, tr};
+use specprobe_types::Cancelled;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
@@ -10,6 +11,7 @@ pub enum StoreError {
     Open { path: String, reason: rusqlite::Error },
     Sqlite(rusqlite::Error),
     Record(serde_json::Error),
+    Cancelled,
 }
 
 impl StoreError {
@@ -19,6 +21,7 @@ impl StoreError {
             Self::Folder { path, reason } => tr!(store_uncreatable, path, cause = reason.to_string()),
             Self::Open { path, reason } => tr!(store_unopenable, path, cause = reason.to_string()),
             Self::Sqlite(cause) => tr!(store_failed, cause = cause.to_string()),
+            Self::Cancelled => tr!(interrupted),
             Self::Record(cause) => tr!(store_damaged_record, cause = cause.to_string()),
         }
     }
@@ -33,6 +36,12 @@ impl From<rusqlite::Error> for StoreError {
 impl From<serde_json::Error> for StoreError {
     fn from(error: serde_json::Error) -> Self {
         Self::Record(error)
+    }
+}
+
+impl From<Cancelled> for StoreError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
     }
 }
 

@@ -6,7 +6,7 @@ use rusqlite::params;
 use specprobe_formats::file::unreadable;
 use specprobe_formats::source::Loader;
 use specprobe_messages::tr;
-use specprobe_types::Problem;
+use specprobe_types::{Cancel, Problem};
 
 use crate::error::Result;
 use crate::library::Library;
@@ -17,11 +17,11 @@ const BELOW: &str = "(path = ?1 OR substr(path, 1, length(?1) + 1) = ?1 || '/' O
 
 impl Library {
     /// Covers these files and folders from now on, and refreshes them. With no path it refreshes everything.
-    pub fn add(&self, loader: &Loader, paths: &[PathBuf], reference: bool) -> Result<Changes> {
+    pub fn add(&self, loader: &Loader, paths: &[PathBuf], reference: bool, cancel: &Cancel) -> Result<Changes> {
         let mut problems = Vec::new();
         let named: Vec<_> = paths.iter().filter_map(|path| real(path).map_err(|why| problems.push(why)).ok()).collect();
         self.cover(loader, &named, reference)?;
-        let mut changes = self.refresh_below(loader, (!paths.is_empty()).then_some(&named), true)?;
+        let mut changes = self.refresh_below(loader, (!paths.is_empty()).then_some(&named), true, cancel)?;
         changes.problems.extend(problems);
         Ok(changes)
     }

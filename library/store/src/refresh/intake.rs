@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rusqlite::{OptionalExtension, params};
 use specprobe_formats::source::{Loader, Piece, Role};
 use specprobe_messages::tr;
-use specprobe_types::{Problem, text};
+use specprobe_types::{Cancel, Problem, text};
 
 use super::changes::Changes;
 use crate::error::Result;
@@ -60,12 +60,14 @@ impl Library {
         changed: &[(&str, Role)],
         gone: &[String],
         changes: &mut Changes,
+        cancel: &Cancel,
     ) -> Result<()> {
         let home = self.home()?;
         let loader = home.loader(loader);
         let mut unsettled: HashSet<_> =
             changed.iter().map(|&(path, _)| path).chain(gone.iter().map(String::as_str)).collect();
         for batch in changed.chunks(BATCH) {
+            cancel.check()?;
             let read = batch.par_iter().map(|&(path, role)| Reread::of(path, role, &loader, &home));
             let read = read.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?;
             if read.is_empty() {

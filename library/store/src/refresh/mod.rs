@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rusqlite::{OptionalExtension, Row};
 use specprobe_formats::source::{Loader, Role};
+use specprobe_types::Cancel;
 
 pub use self::changes::Changes;
 use super::specs::Home;
@@ -36,12 +37,12 @@ impl Known {
 
 impl Library {
     /// Finds new, edited, renamed and deleted files. Writes nothing if there are none.
-    pub fn refresh(&self, loader: &Loader) -> Result<Changes> {
-        self.refresh_below(loader, None, false)
+    pub fn refresh(&self, loader: &Loader, cancel: &Cancel) -> Result<Changes> {
+        self.refresh_below(loader, None, false, cancel)
     }
 
     /// What a library that cannot be written would list after a refresh. The copy is in memory, without the old versions.
-    pub fn refreshed_copy(&self, loader: &Loader) -> Result<Self> {
+    pub fn refreshed_copy(&self, loader: &Loader, cancel: &Cancel) -> Result<Self> {
         let copy = Self::empty(&self.folder)?.within(self.boundary.clone());
         copy.db.execute("DELETE FROM shelf", [])?;
         for table in ["shelf", "roots", "exclusions", "files", "entries"] {
@@ -55,7 +56,7 @@ impl Library {
                 insert.execute(rusqlite::params_from_iter(values.collect::<Result<Vec<_>, _>>()?))?;
             }
         }
-        copy.refresh(loader)?;
+        copy.refresh(loader, cancel)?;
         Ok(copy)
     }
 
@@ -104,12 +105,18 @@ impl Library {
             }
         }
         let changed: Vec<_> = changed.iter().map(|(path, &role)| (path.as_str(), role)).collect();
-        self.store(loader, &changed, &gone, &mut changes)?;
+        self.store(loader, &changed, &gone, &mut changes, &Cancel::default())?;
         Ok(changes)
     }
 
     /// Looks only below the `named` paths, if there are any. A broken file is read again on a `retry`.
-    pub(super) fn refresh_below(&self, loader: &Loader, named: Option<&[PathBuf]>, retry: bool) -> Result<Changes> {
+    pub(super) fn refresh_below(
+        &self,
+        loader: &Loader,
+        named: Option<&[PathBuf]>,
+        retry: bool,
+        cancel: &Cancel,
+    ) -> Result<Changes> {
         if !self.home()?.real("").is_dir() {
             self.settle_home(loader)?;
         }
@@ -120,7 +127,7 @@ impl Library {
         let mut query = self.db.prepare("SELECT role, stamps, broken, path FROM files")?;
         let known = query.query_map([], |row| Ok((row.get(3)?, Known::from(row)?)))?;
         let known: HashMap<String, Known> = known.collect::<Result<_, _>>()?;
-        let covered = self.survey(loader, &home, is_asked, &mut changes)?;
+        let covered = self.survey(loader, &home, is_asked, &mut changes, cancel)?;
 
         let is_gone = |path: &&String| !covered.contains_key(*path) && is_asked(&home.real(path));
         let gone: Vec<_> = known.keys().filter(is_gone).cloned().collect();
@@ -134,7 +141,7 @@ impl Library {
         }
         // A file that held an id keeps it against a newcomer.
         changed.sort_by_key(|(path, _)| known.get(*path).is_none_or(|known| known.broken));
-        self.store(loader, &changed, &gone, &mut changes)?;
+        self.store(loader, &changed, &gone, &mut changes, cancel)?;
 
         let mut query =
             self.db.prepare("SELECT path FROM files WHERE NOT broken AND path NOT IN (SELECT path FROM entries)")?;

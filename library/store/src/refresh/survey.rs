@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use specprobe_formats::source::{Loader, Role};
+use specprobe_types::Cancel;
 
 use super::changes::Changes;
 use crate::error::Result;
@@ -18,6 +19,7 @@ impl Library {
         home: &Home,
         is_asked: impl Fn(&Path) -> bool,
         changes: &mut Changes,
+        cancel: &Cancel,
     ) -> Result<BTreeMap<String, Role>> {
         let mut query = self.db.prepare("SELECT path FROM exclusions WHERE id = ''")?;
         let excluded = query.query_map([], |row| Ok(home.real(row.get_ref(0)?.as_str()?)))?;
@@ -42,6 +44,7 @@ impl Library {
                         && file.ancestors().take_while(|&up| up != root).any(|up| excluded.contains(up))
                 };
                 for file in loader.files_below(root) {
+                    cancel.check()?;
                     match file {
                         Ok(file) if !is_asked(&file) => {}
                         Ok(file) if is_excluded(&file) => changes.excluded += 1,
