@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use specprobe_formats::native::keys;
 use specprobe_messages::{UiText, tr};
 use specprobe_models::estimate_tokens as tokens;
@@ -90,13 +91,14 @@ struct Line {
     text: String,
 }
 
-/// Returns a fingerprint of the spec's goal, inputs, outputs, constraints, risks and criteria. Moving a task or
+/// Returns a fingerprint of the spec's goal, inputs, outputs, constraints, risks, criteria and role. Moving a task or
 /// reformatting the file does not change it.
 pub fn version(spec: &Spec) -> String {
     let texts = |items: &[Item]| items.iter().map(Item::to_string).collect::<Vec<_>>();
     let criteria: Vec<_> = spec.acceptance.iter().map(|criterion| (&criterion.text, criterion.must)).collect();
     let lists = [&spec.inputs, &spec.outputs, &spec.constraints, &spec.risks].map(|items| texts(items));
-    text::fingerprint(serde_json::json!([spec.goal, lists, criteria]).to_string())[..8].into()
+    let parts = [json!(spec.goal), json!(lists), json!(criteria)].into_iter().chain(role(spec).map(Value::from));
+    text::fingerprint(Value::from_iter(parts).to_string())[..8].into()
 }
 
 /// Returns the role that the model should play, if the spec has a `role` key.

@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::json;
 use specprobe_formats::file;
+use specprobe_formats::native::title_from;
 use specprobe_formats::source::Loader;
 use specprobe_messages::tr;
 use specprobe_store::{Library, StoreError, Version};
 use specprobe_types::{Format, Item, Problem, Spec, text};
 
+use crate::context::role;
 use crate::edit::{LockedFile, create_beside};
 use crate::words::newline;
 
@@ -52,14 +54,18 @@ pub fn changes(old: &Spec, new: &Spec) -> Vec<FieldChange> {
     changes.filter(|change| !change.removed.is_empty() || !change.added.is_empty()).collect()
 }
 
-fn fields(spec: &Spec) -> [(&'static str, Vec<String>); 13] {
+fn fields(spec: &Spec) -> [(&'static str, Vec<String>); 17] {
     let items = |items: &[Item]| items.iter().map(Item::to_string).collect();
     let criteria = spec.criteria().map(|found| {
         let check = found.written_check().map(ToString::to_string).or(found.grader.clone());
         let check = check.map(|check| format!(" {check}")).unwrap_or_default();
         format!("{}{check}{}", found.text, if found.must { " (must)" } else { "" })
     });
-    let tasks = spec.tasks.iter().map(|task| format!("{} {} [{}]", task.id, task.name, task.status.name()));
+    let tasks = spec.tasks.iter().map(|task| {
+        let notes = [&task.reason, &task.result].into_iter().flatten().chain(&task.depends_on).chain(&task.lessons);
+        let notes: String = notes.map(|note| format!(" ({note})")).collect();
+        format!("{} {} [{}]{notes}", task.id, task.name, task.status.name())
+    });
     let cases = spec.cases.iter().map(|case| {
         let files = case.dialogue.iter().flat_map(|own| {
             let documents = own.documents.iter().map(|(name, text)| (name, text::fingerprint(text)));
@@ -69,8 +75,11 @@ fn fields(spec: &Spec) -> [(&'static str, Vec<String>); 13] {
         format!("{}{files}", json!([case.id, case.texts(), case.prompt]))
     });
     let messages = spec.messages.iter().map(|message| json!(message).to_string());
+    let custom = spec.extra.iter().filter(|(_, value)| role(spec).is_none_or(|role| *value != role));
     [
+        ("title", (spec.title != title_from(&spec.goal)).then(|| spec.title.clone()).into_iter().collect()),
         ("goal", vec![spec.goal.clone()]),
+        ("role", role(spec).map(Into::into).into_iter().collect()),
         ("inputs", items(&spec.inputs)),
         ("outputs", items(&spec.outputs)),
         ("constraints", items(&spec.constraints)),
@@ -82,6 +91,8 @@ fn fields(spec: &Spec) -> [(&'static str, Vec<String>); 13] {
         ("prompt", spec.prompt.iter().cloned().chain(messages).collect()),
         ("tools", spec.tools.iter().map(|tool| json!(tool).to_string()).collect()),
         ("reply_schema", spec.reply_schema.iter().map(ToString::to_string).collect()),
+        ("hidden", spec.hidden.clone()),
+        ("custom", custom.map(|(key, value)| format!("{key}: {value}")).collect()),
         ("draft", spec.draft.then(|| "draft".into()).into_iter().collect()),
     ]
 }

@@ -89,3 +89,28 @@ fn a_library_alone_cannot_have_a_file_written_outside_the_project() {
         }
     }
 }
+
+#[test]
+fn a_change_to_any_field_is_listed_and_a_new_role_is_a_new_contract() {
+    for (before, after, field) in [
+        ("role: An analyst", "role: A lawyer", "role"),
+        ("", "角色: 分析师", "role"),
+        ("hidden: [city]", "hidden: []", "hidden"),
+        ("title: Review", "title: Audit", "title"),
+        ("owner: Ann", "owner: Bo", "custom"),
+        ("tasks: [{id: a, name: Count}]", "tasks: [{id: a, name: Count, result: 12 rows}]", "tasks"),
+        ("tasks: [{id: a, name: Count}]", "tasks: [{id: a, name: Count, lessons: [Too slow]}]", "tasks"),
+    ] {
+        let project = project();
+        for line in [before, after] {
+            project
+                .write("s.yaml", format!("goal: Compare\ncases: [{{city: Oslo}}]\n{line}"))
+                .run("add s.yaml")
+                .exits(0);
+        }
+        let log = project.run("log s --json").exits(0).json_lines();
+        let fields: Vec<_> = log[0]["changes"].as_array().unwrap().iter().map(|change| &change["field"]).collect();
+        assert_eq!(fields, [field]);
+        assert_eq!(log[0]["contract"] != log[1]["contract"], field == "role", "{field}");
+    }
+}

@@ -34,7 +34,7 @@ pub fn run(Args { spec }: Args, context: &Context) -> Result<Status> {
 fn summary(version: &LoggedVersion) -> String {
     let describe = |change: &FieldChange| match (change.field, change.added.len(), change.removed.len()) {
         ("draft", 0, _) => tr!(log_draft_confirmed).into(),
-        (field @ ("draft" | "goal" | "prompt"), _, _) => field.into(),
+        (field @ ("draft" | "title" | "goal" | "role" | "prompt"), _, _) => field.into(),
         (field, added, 0) => format!("{field} +{added}"),
         (field, 0, removed) => format!("{field} -{removed}"),
         (field, added, removed) => format!("{field} +{added} -{removed}"),
