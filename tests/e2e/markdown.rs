@@ -150,3 +150,18 @@ fn a_folder_search_takes_a_task_with_requirements_and_no_installation_guide() {
         ["Retries twice", "It must retry"]
     );
 }
+
+#[test]
+fn a_line_of_metadata_is_never_the_goal() {
+    for line in [
+        "**Canonical components (UI)**: DataTable, Badge",
+        "**Components that this feature shares with others:** DataTable, Badge",
+        "Canonical components (UI): DataTable, Badge",
+        "**本功能与其他功能共用的组件**：数据表格、徽标",
+    ] {
+        let story = "## User Scenarios\n\n### User Story 1 - History\n\nA shopper sees their past orders.";
+        let project = project();
+        project.write("specs/001-a/spec.md", format!("# History\n\n**Status**: Draft\n\n{line}\n\n{story}\n"));
+        project.run("show specs/001-a/spec.md --yaml").exits(0).prints("goal: A shopper sees their past orders.");
+    }
+}

@@ -152,6 +152,25 @@ fn a_plain_list_of_steps_becomes_a_checklist() {
 }
 
 #[test]
+fn a_task_list_needs_no_checkboxes() {
+    for (list, ids) in [
+        ("## Setup\n\n- T001 Model it\n  - With care\n- T002 Build it\n", ["T001", "T002"]),
+        ("## 1. Setup\n\n- 1.1 Model it\n- 1.2 Build it\n", ["1.1", "1.2"]),
+        ("1. 建模\n2. 开发\n", ["t1", "t2"]),
+        ("## Phase 1\n\n### Task 1.1: Model it\n\n- With care\n\n### Task 1.2: Build it\n\nSoon.\n", ["1.1", "1.2"]),
+        ("## 任务一览\n\n## 任务 1：建模\n\n## 任务 2：开发\n\n## 备注\n\n- 结果：无\n", ["t1", "t2"]),
+    ] {
+        let project = project();
+        project.write("spec.md", "# Export\n\n## Acceptance criteria\n\n- It exports\n").write("tasks.md", list);
+        let task = |id: &str, change: &str| project.run(&format!("task spec.md {id} {change} --json")).exits(0).json();
+        assert_eq!(task(ids[1], "blocked --reason Offline")["next"], ids[0], "{list}");
+        assert_eq!(task(ids[0], "done --result Ready")["tasks"], 2);
+        assert_eq!(task(ids[1], "done")["result"], json!(null));
+        project.run("context spec.md").exits(0).prints("Ready");
+    }
+}
+
+#[test]
 fn a_result_replaces_the_last_one_and_outlives_other_changes() {
     let project = project();
     let markdown = "# Review\n\n## Acceptance Criteria\n- Has a table\n\n## Tasks\n- [ ] T1 Collect\n- [ ] T2 Rank (depends on T1)\n\

@@ -13,8 +13,9 @@ use super::change::{TaskChange, TaskUpdate, not_editable};
 use super::list::find;
 use crate::words::{newline, pattern};
 
-/// Matches a list item's marker, and its checkbox if it has one.
-static ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)(\[ ?[^\]]?\u{fe0f}? ?\])?"));
+/// Matches the marker of a list item or a heading, and its checkbox if it has one.
+static ITEM: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^([ \t]*(?:[-*+]|\d+[.)]|#+)[ \t]+)(\[ ?[^\]]?\u{fe0f}? ?\])?"));
 static NOTE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)^[ \t]+[-*+][ \t]+\*{0,2}(?:(?<reason>blocked|受阻)|(?<result>result|结果)|lesson|教训)\*{0,2}[:：]")
 });
@@ -63,9 +64,10 @@ fn spliced(text: &str, tasks: &[Task], index: usize, after: &Task, language: Lan
             line.insert_str(marker, "[ ] ");
         }
     }
-    let (indent, checkbox) = ITEM
-        .captures(&lines[own])
-        .and_then(|item| Some((item[1].replace(|c: char| c != '\t', " "), item.get(2)?.range())))?;
+    let item = ITEM.captures(&lines[own])?;
+    // Under a heading, a deeper indent would make the notes a block of code.
+    let indent = if item[1].contains('#') { "  ".into() } else { item[1].replace(|c: char| c != '\t', " ") };
+    let checkbox = item.get(2)?.range();
     if after.status != before.status {
         lines[own].replace_range(checkbox, mark(after.status));
     }

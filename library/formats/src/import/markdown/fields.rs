@@ -160,7 +160,6 @@ fn requirements(section: &Section) -> Vec<Item> {
 }
 
 fn own_tasks(outline: &Outline) -> Vec<Task> {
-    let blocks = || outline.about(&[Topic::Tasks]).flat_map(|section| &section.blocks);
-    let checked = tasks::from_blocks(blocks(), false);
-    if checked.is_empty() { tasks::from_blocks(blocks(), true) } else { checked }
+    let blocks: Vec<_> = outline.about(&[Topic::Tasks]).flat_map(|section| &section.blocks).collect();
+    tasks::from_blocks(blocks.into_iter())
 }

@@ -38,8 +38,7 @@ pub fn opening(outline: &Outline, topics: &[Topic]) -> Option<String> {
 fn request(outline: &Outline) -> Option<String> {
     let section =
         outline.about(&[Topic::Input]).find(|section| section.level.is_none() && !section.heading.is_empty())?;
-    let is_field = |text: &str| text.starts_with("**") && wording::label(text).is_some();
-    let end = section.blocks.iter().position(|block| is_field(&block.text)).unwrap_or(section.blocks.len());
+    let end = section.blocks.iter().position(|block| has_bold_label(&block.text)).unwrap_or(section.blocks.len());
     let text = passage(statements::all(&section.blocks[..end]))?;
     let is_lead = |lead: &str| lead.eq_ignore_ascii_case("user description") || lead == "用户描述";
     let text =
@@ -51,11 +50,16 @@ fn request(outline: &Outline) -> Option<String> {
 
 /// Returns the prose of a section with no known topic, skipping fields such as `**Status**: Draft`.
 fn unlabelled(section: &Section) -> Option<String> {
+    let is_short = |name: &str| name.find(['(', '（']).unwrap_or(name.len()) < SHORTEST_REQUEST;
     let is_field = |text: &str| {
-        wording::plain(text).split_once([':', '：']).is_some_and(|(name, _)| name.len() < SHORTEST_REQUEST)
+        has_bold_label(text) || wording::plain(text).split_once([':', '：']).is_some_and(|(name, _)| is_short(name))
     };
     let blocks: Vec<_> = section.blocks.iter().filter(|block| !is_field(&block.text)).cloned().collect();
     passage(statements::all(&blocks)).filter(|text| section.topic.is_none() && text.len() >= SHORTEST_REQUEST)
+}
+
+fn has_bold_label(text: &str) -> bool {
+    text.starts_with("**") && wording::label(text).is_some()
 }
 
 fn story(outline: &Outline) -> Option<String> {

@@ -1,4 +1,4 @@
-//! Converts checklists to tasks.
+//! Converts checklists, and other ways of listing work, to tasks.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -19,21 +19,48 @@ static DEPENDENCY_REMARK: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"[(（\[](?:(?i-u:depends(?: on)?|blocked by)|依赖于?)[:： ]*([^)）\]]+)").expect("the pattern is valid")
 });
 
-/// Parses every checkbox item of a `tasks.md`, with the notes below it, such as `Blocked:` and `Result:`.
-pub fn tasks(text: &str) -> Vec<Task> {
-    from_blocks(blocks::parse(text).iter(), false)
+static TASK_HEADING: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(?:\*\*)?(?:Task |任务 ?|T-?)[0-9]").expect("the pattern is valid"));
+
+/// How a document lists its tasks. A task with no checkbox is pending.
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    /// Each item with a checkbox is a task.
+    Checklist,
+    /// Each heading such as `Task 1.2: Export` is a task.
+    Headings,
+    /// Each top-level item is a task.
+    List,
 }
 
-/// Extracts tasks from list items. A `plain` list has no checkboxes, so each top-level item is a pending task.
-pub(super) fn from_blocks<'a>(blocks: impl Iterator<Item = &'a Block>, plain: bool) -> Vec<Task> {
+/// Parses every task of a `tasks.md`, with the notes below it, such as `Blocked:` and `Result:`.
+pub fn tasks(text: &str) -> Vec<Task> {
+    from_blocks(blocks::parse(text).iter())
+}
+
+/// Extracts the tasks in the first layout that gives any.
+pub(super) fn from_blocks<'a>(blocks: impl Iterator<Item = &'a Block> + Clone) -> Vec<Task> {
+    let layouts = [Layout::Checklist, Layout::Headings, Layout::List].into_iter();
+    layouts.map(|layout| read(blocks.clone(), layout)).find(|tasks| !tasks.is_empty()).unwrap_or_default()
+}
+
+fn read<'a>(blocks: impl Iterator<Item = &'a Block>, layout: Layout) -> Vec<Task> {
     let mut tasks = Vec::<Task>::new();
     // The tasks that enclose the current item, with their depths.
     let mut enclosing = Vec::<(usize, usize)>::new();
     for block in blocks {
-        let BlockKind::Item(depth) = block.kind else { continue };
+        let depth = match block.kind {
+            BlockKind::Heading(_) if layout == Layout::Headings => 0,
+            BlockKind::Item(depth) => depth + 1,
+            _ => continue,
+        };
         enclosing.truncate(enclosing.partition_point(|&(outer, _)| outer < depth));
-        let found =
-            wording::checkbox(&block.text).or((plain && depth == 0).then_some((Default::default(), &block.text)));
+        let checked = wording::checkbox(&block.text);
+        let found = Some(checked.unwrap_or((Default::default(), &block.text))).filter(|(_, text)| match layout {
+            Layout::Checklist => checked.is_some(),
+            Layout::Headings => depth == 0 && TASK_HEADING.is_match(text),
+            Layout::List => depth == 1,
+        });
         let text = wording::plain(found.map_or(&block.text, |(_, rest)| rest));
         if let Some((status, _)) = found {
             let text = text.lines().next().unwrap_or_default();
@@ -41,7 +68,10 @@ pub(super) fn from_blocks<'a>(blocks: impl Iterator<Item = &'a Block>, plain: bo
                 .strip_prefix("Task ")
                 .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
                 .unwrap_or(text);
-            let (id, name) = wording::number(text, !plain).filter(|(_, name)| !name.is_empty()).unwrap_or(("", text));
+            // In a plain list, a whole number is likely to be a quantity, as in "3 tables to add".
+            let is_id = |id: &str| layout != Layout::List || id.parse::<u64>().is_err();
+            let numbered = wording::number(text, true).filter(|(id, name)| is_id(id) && !name.is_empty());
+            let (id, name) = numbered.unwrap_or(("", text));
             if !name.is_empty() {
                 enclosing.push((depth, tasks.len()));
                 let depends_on = DEPENDENCY_REMARK.captures(name).map_or(Vec::new(), |remark| words(&remark[1]));
