@@ -53,9 +53,29 @@ impl Project {
     ///
     /// No `force` covers a library, the settings or `inputs`, which are the files and folders that the command reads.
     pub fn guard(&self, destinations: &Destinations, inputs: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+        self.guard_paths(destinations.files.iter().map(|(file, _)| file), inputs)?;
+        let is_foreign = |(file, kind): &&(PathBuf, FileKind)| {
+            let place = place_of(file);
+            place.is_file() && !kind.may_replace(&place)
+        };
+        match destinations.files.iter().filter(|_| !destinations.force).find(is_foreign) {
+            Some((file, _)) => {
+                Err(Error::bad_input(tr!(would_replace_other, path = slashed(file)), tr!(would_replace_other_help)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Applies the rules that hold whatever a file contains. It may not be a library, the settings or one of
+    /// `inputs`, and may not be written twice.
+    pub(crate) fn guard_paths<'a>(
+        &self,
+        files: impl IntoIterator<Item = &'a PathBuf>,
+        inputs: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<()> {
         let refusal = |message| Err(Error::bad_input(message, tr!(would_replace_help)));
         let (mut places, mut existing) = (Vec::new(), Vec::new());
-        for (file, kind) in &destinations.files {
+        for file in files {
             let (place, path) = (place_of(file), slashed(file));
             let found = place.metadata().ok();
             // A pipe or a device is written to, and not replaced.
@@ -67,21 +87,18 @@ impl Project {
                 return refusal(tr!(would_write_twice, path));
             }
             places.push(place.clone());
-            existing.extend(found.map(|_| (place, kind, path)));
+            existing.extend(found.map(|_| (place, path)));
         }
         if existing.is_empty() {
             return Ok(());
         }
         let inputs = inputs.into_iter().chain([self.settings.folder.join(settings::FILE)]);
         for input in inputs.filter_map(|input| input.canonicalize().ok()) {
-            if let Some((.., path)) = existing.iter().find(|(place, ..)| place.starts_with(&input)) {
+            if let Some((_, path)) = existing.iter().find(|(place, _)| place.starts_with(&input)) {
                 return refusal(tr!(would_replace_input, path));
             }
         }
-        match existing.iter().find(|(place, kind, _)| !destinations.force && !kind.may_replace(place)) {
-            Some((.., path)) => Err(Error::bad_input(tr!(would_replace_other, path), tr!(would_replace_other_help))),
-            None => Ok(()),
-        }
+        Ok(())
     }
 }
 

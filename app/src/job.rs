@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use specprobe_messages::UiText;
-use specprobe_types::{Cancel, Problem};
+use specprobe_types::{Cancel, Cancelled, Problem};
 
 use crate::error::{Error, Status};
 use crate::host::{Event, Host, Notice, Progress, Unit};
@@ -63,6 +63,7 @@ impl Job {
 
     /// Tells of an error that ends only a part of the job, and returns the status that it earns.
     pub fn report_error(&self, Error { status, message, help }: Error) -> Status {
+        self.has_problems.fetch_or(status == Status::BadInput, Ordering::Relaxed);
         self.host.event(Event::Notice(Notice::error(message, help)));
         status
     }
@@ -77,6 +78,13 @@ impl Job {
         let progress = Progress { stage, unit, done: 0, total, remark: None };
         self.host.event(Event::Progress(progress.clone()));
         Tracker { host: &*self.host, progress: Mutex::new(progress) }
+    }
+
+    /// Runs `work` as a slow stage of unknown length. Its result is dropped if the job was cancelled meanwhile.
+    pub(crate) fn wait<T>(&self, stage: UiText, work: impl FnOnce() -> T) -> Result<T, Cancelled> {
+        let _tracker = self.track(stage, Unit::Unknown, 0);
+        let done = work();
+        self.cancel.check().map(|()| done)
     }
 }
 

@@ -44,6 +44,7 @@ prompts! {
     CHAT_LATEST = "chat-latest.md";
     CHAT_SUMMARISE = "chat-summarise.md";
     CHAT_PASSED = "chat-passed.md";
+    CHAT_UNCHECKED = "chat-unchecked.md";
     CHAT_UNSCORED = "chat-unscored.md";
     CHAT_FAILED = "chat-failed.md";
     CHAT_FAILED_AGAIN = "chat-failed-again.md";

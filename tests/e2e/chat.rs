@@ -219,7 +219,9 @@ fn a_pipe_gives_a_turn_a_line_and_other_files_are_left_alone() {
     assert_eq!(Finished::from(child.wait_with_output().unwrap()).exits(0).json_lines().len(), 2);
     assert_eq!(server.requests().iter().map(Received::prompt).collect::<Vec<_>>(), ["One", "Two"]);
 
-    chat(&project, &["Hi"], "--resume --transcript s.yaml").exits(2).complains("not a UTF-8 transcript");
+    chat(project.write("notes.md", "Mine"), &["Hi"], "--resume --transcript notes.md")
+        .exits(2)
+        .complains("not a UTF-8 transcript");
     chat(&project, &["Hi"], "--resume --output s.yaml").exits(2);
     assert_eq!(project.read("s.yaml"), SPEC);
     chat(&project, &[], "--transcript new.jsonl").exits(4);
@@ -239,4 +241,79 @@ fn what_is_said_beside_a_deliverable_is_held_only_to_bans() {
         project.run("drift s.yaml s.chat.jsonl --judge openai:j").exits(code);
         assert_eq!(server.requests().len(), 3);
     }
+}
+
+#[test]
+fn a_deliverable_whose_check_broke_off_is_never_written() {
+    // The judge's key is refused, a grader cannot be loaded, or a second deliverable follows in the same reply.
+    for (criterion, twice) in [
+        ("The tone is polite", false),
+        ("The tone is polite", true),
+        ("{text: Is right, grader: 'exec:sh missing.sh'}", false),
+    ] {
+        let server = FakeServer::start(move |request| match request.index {
+            _ if request.is_for_judge() => Response::error(401, "bad key"),
+            0 if twice => submit("Unchecked").and_tool_call("submit_deliverable", json!({"text": "Skipped"})),
+            0 => submit("Unchecked"),
+            _ => Response::text("I have nothing to hand in."),
+        });
+        let project = start(&server);
+        project.write("s.yaml", format!("goal: Compare our suppliers\nacceptance: [{criterion}]"));
+        chat(&project, &["Write it"], "--judge openai:j --trust --output a.md").exits(2);
+        chat(&project, &[], "--resume --output b.md").exits(0).prints("nothing to hand in");
+        assert!(!project.path("a.md").exists() && !project.path("b.md").exists());
+        assert!(project.read("s.chat.jsonl").contains("Unchecked"));
+    }
+}
+
+#[test]
+fn a_deliverable_earns_the_same_exit_code_in_every_later_session() {
+    for (criteria, code) in [("'Contains \"Arrow\"'", 0), ("'Contains \"Birch\"'", 1), ("Is polite", 3), ("", 4)] {
+        let server = FakeServer::start(|request| match request.index {
+            0 => submit("Arrow"),
+            _ => Response::text("Here."),
+        });
+        let project = start(&server);
+        project.write("s.yaml", format!("goal: Compare our suppliers\nacceptance: [{criteria}]"));
+        chat(&project, &["Write it"], "").exits(code);
+        chat(&project, &[], "--resume --output copy.md").exits(code);
+        chat(&project, &["Thanks"], "--resume").exits(code);
+        assert_eq!(project.read("copy.md"), "Arrow");
+    }
+}
+
+#[test]
+fn an_output_that_was_refused_once_decides_the_exit_code() {
+    let project = project();
+    let file = project.path("review.md");
+    let server = FakeServer::start(move |request| match request.prompt().as_str() {
+        "First" => std::fs::write(&file, "My notes").map(|()| submit("Arrow, first")).unwrap(),
+        "Second" => std::fs::remove_file(&file).map(|()| submit("Arrow, second")).unwrap(),
+        _ => Response::text("Here."),
+    });
+    let project = project.served_by(&server);
+    chat(project.write("s.yaml", SPEC), &["First", "Second"], "--output review.md").exits(2).complains("not replaced");
+    assert_eq!(project.read("review.md"), "Arrow, second");
+}
+
+#[test]
+fn neither_file_may_be_a_library_the_settings_or_an_input() {
+    let server = FakeServer::start(|_| submit("Arrow"));
+    let project = start(&server);
+    project.write("s.yaml", format!("{SPEC}system: file://system.md")).write("system.md", "");
+    project.write("specprobe.toml", "").run("add s.yaml").exits(0);
+    for flag in ["--output", "--transcript"] {
+        for (file, cause) in [
+            (".specprobe/library.sqlite", "a library"),
+            (".specprobe/library.sqlite-wal", "a library"),
+            ("new/../.specprobe/library.sqlite-journal", "a library"),
+            ("specprobe.toml", "an input"),
+            ("system.md", "an input"),
+            ("./s.yaml", "an input"),
+        ] {
+            chat(&project, &["Go"], &format!("--resume {flag} {file}")).exits(2).complains(cause);
+        }
+    }
+    chat(&project, &["Go"], "--output new/../s.chat.jsonl").exits(2).complains("two files");
+    assert!(server.requests().is_empty() && !project.path("s.chat.jsonl").exists());
 }

@@ -1,39 +1,47 @@
-//! The file that a chat's latest deliverable is written to.
+//! A chat's latest deliverable: the file that it is written to, and the status that it earns.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use specprobe_authoring::chat::{Transcript, deliverable_in};
+use specprobe_authoring::chat::Transcript;
 use specprobe_formats::file::{self, DOCUMENT_LIMIT};
 use specprobe_messages::tr;
+use specprobe_types::record::Verdict;
 use specprobe_types::text::slashed;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Status};
 
-pub(super) struct DeliverableFile(pub PathBuf);
+/// Each status that a check can end with, and the verdict under which a transcript keeps it.
+const VERDICTS: [(Status, Verdict); 4] = [
+    (Status::Done, Verdict::Pass),
+    (Status::GateFailed, Verdict::Fail),
+    (Status::Incomplete, Verdict::Unscored),
+    (Status::NothingToDo, Verdict::Skipped),
+];
 
-/// Lists the deliverables of a transcript, the latest first.
-pub(super) fn deliverables(transcript: &Transcript) -> impl Iterator<Item = String> {
-    transcript.turns.iter().flat_map(|turn| &turn.messages).rev().filter_map(deliverable_in)
+pub(super) fn verdict_of(status: Status) -> Verdict {
+    VERDICTS.iter().find(|pair| pair.0 == status).map_or(Verdict::Unscored, |pair| pair.1)
 }
 
-impl DeliverableFile {
-    /// Fails unless all that the file holds is also in the transcript, so that an edit of the user's is never lost.
-    pub fn ensure_replaceable(&self, transcript: &Transcript) -> Result<()> {
-        let path: &Path = &self.0;
-        if path.symlink_metadata().is_err() {
-            return Ok(());
-        }
-        let held = file::read_bytes(path, DOCUMENT_LIMIT)?;
-        if held.is_empty() || deliverables(transcript).any(|text| text.as_bytes() == held) {
-            return Ok(());
-        }
-        Err(Error::bad_input(tr!(chat_output_taken, path = slashed(path)), tr!(chat_output_taken_help)))
-    }
+/// Returns the status of the latest deliverable's check, whichever session made it.
+pub(super) fn latest_status(transcript: &Transcript) -> Status {
+    let latest = transcript.deliverables().next().map(|(_, deliverable)| deliverable.verdict);
+    VERDICTS.iter().find(|pair| Some(pair.1) == latest).map_or(Status::Done, |pair| pair.0)
+}
 
+/// The path has passed the project's guard.
+pub(super) struct DeliverableFile(pub PathBuf);
+
+impl DeliverableFile {
     /// Writes the transcript's latest deliverable, if it has one.
+    ///
+    /// Fails unless all that the file holds is also in the transcript, so that an edit of the user's is never lost.
     pub fn update(&self, transcript: &Transcript) -> Result<()> {
-        self.ensure_replaceable(transcript)?;
-        let latest = deliverables(transcript).next();
-        Ok(latest.map_or(Ok(()), |text| file::write_atomically(&self.0, text.as_bytes()))?)
+        let Self(path) = self;
+        let texts = || transcript.deliverables().map(|(_, deliverable)| deliverable.text.as_bytes());
+        let held = if path.is_file() || path.is_dir() { file::read_bytes(path, DOCUMENT_LIMIT)? } else { Vec::new() };
+        if !held.is_empty() && texts().all(|text| text != held) {
+            return Err(Error::bad_input(tr!(chat_output_taken, path = slashed(path)), tr!(chat_output_taken_help)));
+        }
+        Ok(texts().next().map_or(Ok(()), |text| file::write_atomically(path, text))?)
     }
 }

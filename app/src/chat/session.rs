@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use specprobe_authoring::chat::{Entry, Steering, Transcript};
-use specprobe_formats::file::resolved;
 use specprobe_messages::{UiText, tr};
 use specprobe_models::Model;
 use specprobe_types::secrets::Secrets;
-use specprobe_types::text::slashed;
 use specprobe_types::{Case, Message, Spec};
 
-use super::deliverable::DeliverableFile;
+use super::deliverable::{DeliverableFile, latest_status};
 use crate::error::{Error, Result, Status};
+use crate::guard::files_of;
 use crate::job::Job;
 use crate::models::NamedBy;
 use crate::runs::check::CheckRequest;
@@ -40,8 +39,6 @@ pub struct Chat<'a> {
     pub(super) transcript: Transcript,
     pub(super) output: Option<DeliverableFile>,
     pub(super) secrets: Secrets,
-    /// What the latest deliverable of this session earned.
-    pub(super) status: Status,
     /// The transcript does not yet say what the model is told in this session.
     is_fresh: bool,
     path: PathBuf,
@@ -55,13 +52,12 @@ impl Job {
         check.case = Some(case.id.clone());
         let path =
             transcript.map_or_else(|| Ok(spec.source.path.with_extension("chat.jsonl")), |path| self.path(&path))?;
+        let output = output.map(|path| self.path(&path)).transpose()?;
+        self.guard_paths([&path].into_iter().chain(&output), files_of(&plan))?;
         if !resume && path.metadata().is_ok_and(|found| found.len() > 0) {
             return Err(Error::bad_input(tr!(chat_exists, path = self.display(&path)), tr!(chat_exists_help)));
         }
-        let output = output.map(|path| self.path(&path).map(DeliverableFile)).transpose()?;
-        if output.as_ref().is_some_and(|output| resolved(&output.0) == resolved(&path)) {
-            return Err(Error::bad_input(tr!(would_write_twice, path = slashed(&path)), tr!(would_replace_help)));
-        }
+        let output = output.map(DeliverableFile);
         // A judge that is set up wrongly is found now, and not after thirty turns.
         if let Some(named) = check.judges.as_ref().filter(|_| !check.completeness.checks_only) {
             self.judges(named)?;
@@ -73,8 +69,7 @@ impl Job {
         if spec.draft {
             self.warn(tr!(chat_spec_is_draft, spec = &check.spec));
         }
-        let status = Status::Done;
-        Ok(Chat { job: self, model, check, budget, transcript, output, secrets, status, is_fresh: true, path })
+        Ok(Chat { job: self, model, check, budget, transcript, output, secrets, is_fresh: true, path })
     }
 }
 
@@ -93,17 +88,17 @@ impl Chat<'_> {
         self.transcript.unanswered()
     }
 
+    /// Returns the status that the conversation's latest deliverable earned.
     pub fn status(&self) -> Status {
-        self.status
+        latest_status(&self.transcript)
     }
 
     /// Saves the user's message. The first of a session follows what the model is told, which `drift` needs to know.
-    pub(super) fn begin_turn(&mut self, message: &str) -> Result<()> {
+    pub(super) fn begin_turn(&mut self, spec: &Spec, message: &str) -> Result<()> {
         let mut texts = Vec::new();
         if std::mem::take(&mut self.is_fresh) {
-            let spec = self.spec()?;
-            texts = self
-                .steer(&spec, |steering| Ok(steering.persona().into_iter().chain([steering.context()?]).collect()))?;
+            let steering = self.steering(spec)?;
+            texts.extend(steering.persona().into_iter().chain([steering.context()?]));
         }
         let masked = |mut text: String| {
             self.secrets.hide(&mut text);
@@ -125,8 +120,8 @@ impl Chat<'_> {
         found.ok_or_else(|| tr!(spec_has_no_case, spec = &spec.id, name).into())
     }
 
-    pub(super) fn steer<T>(&self, spec: &Spec, with: impl FnOnce(&Steering) -> Result<T>) -> Result<T> {
-        with(&Steering { spec, case: self.case(spec)?, budget: self.budget })
+    pub(super) fn steering<'s>(&self, spec: &'s Spec) -> Result<Steering<'s>> {
+        Ok(Steering { spec, case: self.case(spec)?, budget: self.budget })
     }
 
     pub(super) fn resume_help(&self) -> UiText {

@@ -1,19 +1,20 @@
 //! One turn of a chat: the model answers, and its tool calls are carried out.
 
-use specprobe_authoring::chat::{Action, Entry, feedback, recall, summarise};
+use specprobe_authoring::chat::{Action, Deliverable, Entry, feedback, recall, summarise};
 use specprobe_authoring::task::{self, TaskChange};
 use specprobe_messages::{UiText, tr};
-use specprobe_models::{AskError, Failure, Finish, Reply, Request};
+use specprobe_models::{AskError, Finish, Reply};
 use specprobe_running::conversation::{as_sent, give_ids};
-use specprobe_types::{Message, Schedule, ToolCall, without_reasoning};
+use specprobe_types::{Message, Schedule, Spec, ToolCall, without_reasoning};
 
+use super::deliverable::verdict_of;
 use super::session::Chat;
 use super::step::{ChatStep, TurnOutcome};
 use crate::error::{Error, Result, Status};
-use crate::host::Unit;
+use crate::models::status_of_failure;
 use crate::runs::check::{CheckOutcome, CheckRequest};
 use crate::runs::given::GivenOutput;
-use crate::specs::task::TaskRequest;
+use crate::specs::selection::only;
 
 /// The most times in one turn that the model is called, that it is asked for a deliverable, and that it may read an
 /// earlier turn. Together they bound the prompt of a turn.
@@ -25,7 +26,11 @@ const RECALLS: usize = 6;
 struct Exchange<'c, 'a> {
     chat: &'c mut Chat<'a>,
     hear: &'c mut dyn FnMut(&ChatStep),
+    /// The spec as it was read when the turn began, with its tasks as the model has moved them since.
+    spec: Spec,
     outcome: TurnOutcome,
+    /// The deliverables of the reply that is being taken in.
+    delivered: Vec<Deliverable>,
     submissions: usize,
     recalls: usize,
 }
@@ -33,14 +38,20 @@ struct Exchange<'c, 'a> {
 impl Chat<'_> {
     /// Sends the user's message, and calls `hear` with each thing that the model says or does.
     pub fn say(&mut self, message: &str, hear: &mut dyn FnMut(&ChatStep)) -> Result<TurnOutcome> {
-        self.begin_turn(message)?;
-        self.finish_turn(hear)
+        let spec = self.spec()?;
+        self.begin_turn(&spec, message)?;
+        self.answer(spec, hear)
     }
 
     /// Has the model answer the last message that was saved, from the start of that turn.
     pub fn finish_turn(&mut self, hear: &mut dyn FnMut(&ChatStep)) -> Result<TurnOutcome> {
+        self.answer(self.spec()?, hear)
+    }
+
+    fn answer(&mut self, spec: Spec, hear: &mut dyn FnMut(&ChatStep)) -> Result<TurnOutcome> {
         let outcome = TurnOutcome { number: self.turns(), steps: Vec::new(), calls: Vec::new(), is_incomplete: false };
-        let mut exchange = Exchange { chat: self, hear, outcome, submissions: 0, recalls: 0 };
+        let mut exchange =
+            Exchange { chat: self, hear, spec, outcome, delivered: Vec::new(), submissions: 0, recalls: 0 };
         if let Some(fault) = exchange.run()? {
             exchange.outcome.is_incomplete = true;
             exchange.chat.job.report_error(Error { status: Status::Incomplete, message: fault, help: None });
@@ -53,9 +64,9 @@ impl Exchange<'_, '_> {
     /// Returns why the turn ended without a whole answer, if it did. An error leaves the turn to be resumed.
     fn run(&mut self) -> Result<Option<UiText>> {
         self.update_summary()?;
-        let mut request = self.opening_request()?;
+        let mut request = self.chat.steering(&self.spec)?.request(&self.chat.transcript)?;
         for _ in 0..ROUNDS {
-            let reply = self.wait(tr!(chat_stage_answering), |chat| chat.model.chat(&request))?;
+            let reply = self.wait(|chat| chat.model.chat(&request))?;
             let Reply { text, mut tool_calls, finish, call, echo, .. } = match reply {
                 Ok(reply) => reply,
                 Err(error) if error.failure.is_resumable() => return Err(self.interruption(&error.into())),
@@ -83,14 +94,9 @@ impl Exchange<'_, '_> {
         Ok(Some(tr!(chat_endless_tools, rounds = ROUNDS)))
     }
 
-    fn opening_request(&self) -> Result<Request> {
-        self.chat.steer(&self.chat.spec()?, |steering| Ok(steering.request(&self.chat.transcript)?))
-    }
-
     fn update_summary(&mut self) -> Result<()> {
-        let language = self.chat.spec()?.language();
-        let summary =
-            self.wait(tr!(chat_stage_answering), |chat| summarise(&*chat.model, &chat.transcript, language))?;
+        let language = self.spec.language();
+        let summary = self.wait(|chat| summarise(&*chat.model, &chat.transcript, language))?;
         if let Some(summary) = summary.map_err(|error| self.interruption(&error))? {
             self.chat.transcript.append([summary])?;
         }
@@ -102,7 +108,7 @@ impl Exchange<'_, '_> {
         if !text.is_empty() {
             self.tell(ChatStep::Said(text.clone()));
         }
-        let (submitted, mut results, mut failure) = (self.submissions, Vec::new(), None);
+        let (mut results, mut failure) = (Vec::new(), None);
         for call in &tool_calls {
             // The reply is saved even so, since a deliverable in it has been paid for.
             let result = if failure.is_some() { Ok(Err("not carried out".into())) } else { self.carry_out(call) };
@@ -112,11 +118,13 @@ impl Exchange<'_, '_> {
             results.push(Message::ToolResult { call_id: call.id.clone(), text });
         }
         let messages: Vec<_> = [Message::Assistant { text, tool_calls }].into_iter().chain(results).collect();
-        self.chat.transcript.append(messages.iter().cloned().map(Entry::Said))?;
-        if let Some(output) = self.chat.output.as_ref().filter(|_| self.submissions > submitted)
+        let has_delivered = !self.delivered.is_empty();
+        let delivered = self.delivered.drain(..).map(Entry::Delivered);
+        self.chat.transcript.append(messages.iter().cloned().map(Entry::Said).chain(delivered))?;
+        if let Some(output) = self.chat.output.as_ref().filter(|_| has_delivered)
             && let Err(error) = output.update(&self.chat.transcript)
         {
-            self.chat.status = self.chat.job.report_error(error);
+            self.chat.job.report_error(error);
         }
         failure.map_or(Ok(messages), Err)
     }
@@ -138,9 +146,8 @@ impl Exchange<'_, '_> {
     }
 
     fn change_task(&mut self, id: String, change: TaskChange) -> Result<Result<String, String>> {
-        let spec = self.chat.spec()?;
-        let awaited = match task::find(&spec, &id) {
-            Ok(index) => Schedule::of(&spec.tasks).awaited(&spec.tasks[index]).join(", "),
+        let awaited = match task::find(&self.spec, &id) {
+            Ok(index) => Schedule::of(&self.spec.tasks).awaited(&self.spec.tasks[index]).join(", "),
             Err(problem) => {
                 let parts = [Some(problem.message), problem.help].into_iter().flatten();
                 return Ok(Err(parts.map(|part| part.in_english()).collect::<Vec<_>>().join("; ")));
@@ -150,7 +157,7 @@ impl Exchange<'_, '_> {
             return Ok(Err(format!("{id} depends on tasks that are not done: {awaited}. Tell the user.")));
         }
         let lesson = change.only_lesson();
-        let changed = self.chat.job.task(TaskRequest { spec: self.chat.check.spec.clone(), id, change })?;
+        let changed = self.chat.job.change_task(&mut self.spec, &id, &change)?;
         let next = match changed.next.as_ref().zip(changed.next_name.as_ref()) {
             Some((id, name)) => format!("Current task: {id} {name}"),
             None if changed.done == changed.tasks => "All tasks are done.".into(),
@@ -164,14 +171,21 @@ impl Exchange<'_, '_> {
     /// Checks every deliverable, since the last one is what the user gets, but asks for only a few.
     fn deliver(&mut self, text: String) -> Result<String> {
         self.submissions += 1;
-        let spec = self.chat.spec()?;
+        let (job, spec, constraints) = (self.chat.job, self.spec.clone(), self.chat.check.constraints);
+        // A spec with no criteria can still steer a chat, though `check` would refuse it.
+        let plan = if self.spec.criteria().next().is_some() {
+            only(&self.chat.check.spec, job.plans(vec![spec], constraints)?)?
+        } else {
+            job.lone_plan(spec, constraints)?
+        };
         let request = CheckRequest {
             output: Some(GivenOutput::Text { answer: text.clone(), steps: Vec::new() }),
             ..self.chat.check.clone()
         };
-        let CheckOutcome { results, status, .. } = self.chat.job.check(request)?;
-        let result = feedback(&spec, self.chat.case(&spec)?, &results.trials[0], self.submissions < SUBMISSIONS);
-        self.chat.status = status;
+        let CheckOutcome { results, status, .. } = job.check_planned(&plan, request)?;
+        let may_retry = self.submissions < SUBMISSIONS;
+        let result = feedback(&self.spec, self.chat.case(&self.spec)?, &results.trials[0], may_retry);
+        self.delivered.push(Deliverable { text: text.clone(), verdict: verdict_of(status) });
         self.tell(ChatStep::Delivered { text, results: Box::new(results), status });
         Ok(result)
     }
@@ -181,15 +195,9 @@ impl Exchange<'_, '_> {
         self.outcome.steps.push(step);
     }
 
-    fn wait<T>(&self, stage: UiText, work: impl FnOnce(&Chat) -> T) -> Result<T> {
-        let _tracker = self.chat.job.track(stage, Unit::Unknown, 0);
-        let done = work(self.chat);
-        self.chat
-            .job
-            .cancel
-            .check()
-            .map_err(|cancelled| Error { help: Some(self.chat.resume_help()), ..cancelled.into() })?;
-        Ok(done)
+    fn wait<T>(&self, work: impl FnOnce(&Chat) -> T) -> Result<T> {
+        let done = self.chat.job.wait(tr!(chat_stage_answering), || work(self.chat));
+        done.map_err(|cancelled| Error { help: Some(self.chat.resume_help()), ..cancelled.into() })
     }
 
     /// Closes a turn that would fail again, so that later turns are sent without it.
@@ -199,8 +207,7 @@ impl Exchange<'_, '_> {
     }
 
     fn interruption(&self, error: &AskError) -> Error {
-        let is_setup = matches!(error, AskError::Call(call) if call.failure == Failure::Setup);
         let message = tr!(chat_model_failed, model = self.chat.model.name(), cause = error.message());
-        Error::new(if is_setup { Status::BadInput } else { Status::Incomplete }, message, self.chat.resume_help())
+        Error::new(status_of_failure(error), message, self.chat.resume_help())
     }
 }

@@ -8,6 +8,7 @@ use specprobe_models::Failure;
 use specprobe_running::case::PlannedCase;
 use specprobe_running::judge::{Panel, is_for_judge};
 use specprobe_running::own::{Briefed, OwnGraders, Roster};
+use specprobe_running::plan::Plan;
 use specprobe_running::redaction::redact;
 use specprobe_running::revision::current_provenance;
 use specprobe_types::Sample;
@@ -51,14 +52,18 @@ pub struct CheckOutcome {
 
 impl Job {
     pub fn check(&self, request: CheckRequest) -> Result<CheckOutcome> {
+        self.check_planned(&self.plan(&request.spec, request.constraints)?, request)
+    }
+
+    /// Checks against a plan that was already made of the request's spec.
+    pub(crate) fn check_planned(&self, plan: &Plan, request: CheckRequest) -> Result<CheckOutcome> {
         let completeness = self.completeness(request.completeness)?;
-        let plan = self.plan(&request.spec, request.constraints)?;
         let name = request.case.as_deref();
         let (case, sample) = match request.output {
-            Some(given) => self.read_given(given, &plan, name).map(|(case, sample)| (case, Some(sample)))?,
-            None => (case_of_output(&plan, name)?, None),
+            Some(given) => self.read_given(given, plan, name).map(|(case, sample)| (case, Some(sample)))?,
+            None => (case_of_output(plan, name)?, None),
         };
-        let roster = Roster::of(std::slice::from_ref(&plan));
+        let roster = Roster::of(std::slice::from_ref(plan));
         let secrets = self.secrets([]).and(&roster.secrets());
         let own =
             if sample.is_some() { self.start_graders(&roster, None, secrets.clone())? } else { OwnGraders::default() };

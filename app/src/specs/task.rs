@@ -3,7 +3,7 @@
 use serde::Serialize;
 use specprobe_authoring::task::{self, TaskUpdate};
 use specprobe_messages::tr;
-use specprobe_types::{Schedule, Task, TaskStatus};
+use specprobe_types::{Schedule, Spec, Task, TaskStatus};
 
 pub use specprobe_authoring::task::{TaskChange, TaskChangeError};
 
@@ -42,16 +42,21 @@ pub struct TaskOutcome {
 
 impl Job {
     pub fn task(&self, request: TaskRequest) -> Result<TaskOutcome> {
-        let spec = self.spec(&request.spec)?;
-        let TaskUpdate { from, task, tasks } = task::update(&self.loader, &spec, &request.id, &request.change)?;
-        let schedule = Schedule::of(&tasks);
+        self.change_task(&mut self.spec(&request.spec)?, &request.id, &request.change)
+    }
+
+    /// Changes a task in the spec's file, and brings the tasks of `spec` up to date with that file.
+    pub(crate) fn change_task(&self, spec: &mut Spec, id: &str, change: &TaskChange) -> Result<TaskOutcome> {
+        let TaskUpdate { from, task, tasks } = task::update(&self.loader, spec, id, change)?;
+        spec.tasks = tasks;
+        let schedule = Schedule::of(&spec.tasks);
         let waits_for: Vec<_> = schedule.awaited(&task).into_iter().map(String::from).collect();
         let Task { id, name, status, reason, result, lessons, .. } = task;
-        if request.change.advances() && !waits_for.is_empty() {
+        if change.advances() && !waits_for.is_empty() {
             self.warn(tr!(task_still_waits, id = &id, others = waits_for.join(", ")));
         }
         let (next, next_name) = schedule.next().map(|next| (next.id.clone(), next.name.clone())).unzip();
-        let (spec, done, tasks) = (spec.id, schedule.done(), tasks.len());
+        let (spec, done, tasks) = (spec.id.clone(), schedule.done(), spec.tasks.len());
         Ok(TaskOutcome {
             spec,
             id,

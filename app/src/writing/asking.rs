@@ -1,11 +1,11 @@
 //! Waiting for a model that writes something, and what its failure means to the user.
 
 use specprobe_messages::{UiText, tr};
-use specprobe_models::{AskError, Failure, Model};
+use specprobe_models::{AskError, Model};
 
-use crate::error::{Error, Result, Status};
-use crate::host::Unit;
+use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::models::status_of_failure;
 
 /// What a model is asked to write.
 #[derive(Clone, Copy)]
@@ -26,14 +26,8 @@ pub fn wait_for<T>(
     help: UiText,
     ask: impl FnOnce() -> Result<T, AskError>,
 ) -> Result<T> {
-    let _tracker = job.track(stage.name(), Unit::Unknown, 0);
-    let asked = ask();
-    job.cancel.check()?;
-    asked.map_err(|error| {
-        let is_setup = matches!(&error, AskError::Call(call) if call.failure == Failure::Setup);
-        let status = if is_setup { Status::BadInput } else { Status::Incomplete };
-        Error::new(status, stage.failure(model.name(), error.message()), help)
-    })
+    let asked = job.wait(stage.name(), ask)?;
+    asked.map_err(|error| Error::new(status_of_failure(&error), stage.failure(model.name(), error.message()), help))
 }
 
 impl WritingStage {

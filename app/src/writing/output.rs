@@ -14,5 +14,6 @@ pub fn free_path(job: &Job, output: &Path) -> Result<PathBuf> {
     if path.symlink_metadata().is_ok() {
         return Err(Error::bad_input(tr!(draft_output_exists, path = slashed(output)), tr!(draft_output_exists_help)));
     }
+    job.guard_paths([&path], [])?;
     Ok(path)
 }

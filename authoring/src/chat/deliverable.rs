@@ -22,6 +22,7 @@ pub fn feedback(spec: &Spec, case: &Case, trial: &Trial, may_retry: bool) -> Str
         (false, _) if may_retry => (&prompts::CHAT_FAILED, failures),
         (false, _) => (&prompts::CHAT_FAILED_AGAIN, failures),
         (true, false) => (&prompts::CHAT_UNSCORED, unscored.join("\n")),
+        (true, true) if with(Verdict::Pass).next().is_none() => (&prompts::CHAT_UNCHECKED, String::new()),
         (true, true) => (&prompts::CHAT_PASSED, String::new()),
     };
     prompt.fill(language, &[("criteria", &criteria)])

@@ -8,7 +8,6 @@ use specprobe_running::conversation::as_sent;
 use specprobe_types::Message;
 use specprobe_types::text::Language;
 
-use super::tools::deliverable_in;
 use super::transcript::{Entry, Transcript, Turn};
 use crate::asking::ask;
 use crate::prompts;
@@ -89,8 +88,8 @@ fn written(turn: &Turn, number: usize) -> String {
             Message::Assistant { text, .. } => Some(format!("[turn {number}, assistant]\n{text}")),
             Message::System(_) | Message::ToolResult { .. } => None,
         });
-    let deliverable = turn.messages.iter().rev().find_map(deliverable_in);
-    said.chain(deliverable.map(|text| format!("[turn {number}, deliverable]\n{text}"))).collect::<Vec<_>>().join("\n")
+    let deliverable = turn.deliverables.last().map(|it| format!("[turn {number}, deliverable]\n{}", it.text));
+    said.chain(deliverable).collect::<Vec<_>>().join("\n")
 }
 
 /// Keeps the two ends of a long turn.

@@ -9,5 +9,6 @@ mod transcript;
 pub use deliverable::feedback;
 pub use memory::{recall, summarise};
 pub use prompt::Steering;
-pub use tools::{Action, deliverable_in};
-pub use transcript::{Entry, Transcript, Turn};
+pub use tools::Action;
+pub(crate) use tools::deliverable_in;
+pub use transcript::{Deliverable, Entry, Transcript, Turn};

@@ -4,8 +4,8 @@ use specprobe_models::{CaseInput, Request};
 use specprobe_types::{Case, Problem, Spec, Template};
 
 use super::memory::recent;
-use super::tools::{deliverable_in, offered};
-use super::transcript::{Transcript, Turn};
+use super::tools::offered;
+use super::transcript::Transcript;
 use crate::context::{BriefingOptions, brief};
 use crate::prompts;
 
@@ -36,15 +36,15 @@ impl Steering<'_> {
         let (language, has_tasks) = (self.spec.language(), !self.spec.tasks.is_empty());
         let [turns, next] = [transcript.summarised, transcript.summarised + 1].map(|number| number.to_string());
         let values = [("summary", transcript.summary.as_str()), ("turns", &turns), ("next", &next)];
-        let has_deliverable = |turn: &Turn| turn.messages.iter().any(|message| deliverable_in(message).is_some());
-        let out_of_sight = transcript.turns.iter().rposition(has_deliverable).filter(|&at| at < transcript.summarised);
+        let out_of_sight = transcript.deliverables().next().map(|(turn, _)| turn);
+        let out_of_sight = out_of_sight.filter(|&turn| turn <= transcript.summarised);
         let parts = [
             self.persona(),
             Some(prompts::CHAT.fill(language, &[])),
             has_tasks.then(|| prompts::CHAT_TASKS.fill(language, &[])),
             Some(self.context()?),
             (transcript.summarised > 0).then(|| prompts::CHAT_EARLIER.fill(language, &values)),
-            out_of_sight.map(|at| prompts::CHAT_LATEST.fill(language, &[("turn", &(at + 1).to_string())])),
+            out_of_sight.map(|turn| prompts::CHAT_LATEST.fill(language, &[("turn", &turn.to_string())])),
         ];
         Ok(Request {
             system: Some(parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")),

@@ -10,6 +10,7 @@ use specprobe_formats::file;
 use specprobe_formats::transcript::{LIMIT, TURN_KEY};
 use specprobe_messages::tr;
 use specprobe_models::messages_as_json;
+use specprobe_types::record::Verdict;
 use specprobe_types::reply::tool_call;
 use specprobe_types::{Message, Problem};
 
@@ -26,16 +27,26 @@ pub struct Transcript {
 }
 
 /// One message of the user's, and all that followed it.
-#[derive(Default)]
 pub struct Turn {
     pub messages: Vec<Message>,
+    pub deliverables: Vec<Deliverable>,
     /// It ended without an answer, and trying again would not help.
     pub is_abandoned: bool,
+}
+
+/// A text that the model handed in and whose check ran to its end. Any other stays a mere tool call.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Deliverable {
+    #[serde(rename = "deliverable")]
+    pub text: String,
+    /// The result of the whole check. It is `Skipped` if there was nothing to check.
+    pub verdict: Verdict,
 }
 
 pub enum Entry {
     /// A user's message begins a turn.
     Said(Message),
+    Delivered(Deliverable),
     Summary {
         text: String,
         turns: usize,
@@ -92,6 +103,12 @@ impl Transcript {
         (!is_answered).then(|| turn.messages[0].text())
     }
 
+    /// Lists the deliverables with the numbers of their turns, the latest first.
+    pub fn deliverables(&self) -> impl Iterator<Item = (usize, &Deliverable)> {
+        let turns = self.turns.iter().enumerate().rev();
+        turns.flat_map(|(index, turn)| turn.deliverables.iter().rev().map(move |it| (index + 1, it)))
+    }
+
     fn read(&self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         io::Read::read_to_end(&mut io::Read::take(&self.file, LIMIT + 1), &mut bytes)?;
@@ -131,10 +148,11 @@ impl Transcript {
     fn apply(&mut self, entry: Entry) {
         match (entry, self.turns.last_mut()) {
             (Entry::Said(message @ Message::User(_)), _) => {
-                self.turns.push(Turn { messages: vec![message], is_abandoned: false });
+                self.turns.push(Turn { messages: vec![message], deliverables: Vec::new(), is_abandoned: false });
             }
             (Entry::Said(Message::System(_)), _) | (_, None) => {}
             (Entry::Said(message), Some(turn)) => turn.messages.push(message),
+            (Entry::Delivered(deliverable), Some(turn)) => turn.deliverables.push(deliverable),
             (Entry::Abandoned(_), Some(turn)) => turn.is_abandoned = true,
             (Entry::Summary { text, turns }, Some(_)) => {
                 (self.summary, self.summarised) = (text, turns.min(self.turns.len() - 1));
@@ -152,6 +170,7 @@ impl Entry {
     fn to_json(&self) -> Value {
         match self {
             Self::Said(message) => messages_as_json([message])[0].take(),
+            Self::Delivered(deliverable) => json!(deliverable),
             Self::Summary { text, turns } => json!({"summary": text, "turns": turns}),
             Self::Abandoned(reason) => json!({"abandoned": reason}),
         }
@@ -162,7 +181,8 @@ impl Entry {
         let Some(role) = record["role"].as_str() else {
             let summary = text("summary").zip(record["turns"].as_u64());
             let summary = summary.map(|(text, turns)| Self::Summary { text, turns: turns as usize });
-            return summary.or(text("abandoned").map(Self::Abandoned));
+            let delivered = || Deliverable::deserialize(record).ok().map(Self::Delivered);
+            return summary.or(text("abandoned").map(Self::Abandoned)).or_else(delivered);
         };
         Some(Self::Said(match role {
             "system" => Message::System(text("content")?),
