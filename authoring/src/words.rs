@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use frostem::{Algorithm, Stemmer};
 use regex::Regex;
 use specprobe_types::text::{fold, is_han};
 
@@ -15,15 +16,11 @@ const COMMON: &[&str] = &[
 pub fn terms(text: &str) -> HashSet<String> {
     let folded = fold(text);
     let words = folded.split(|c: char| !c.is_alphanumeric() || is_han(c));
-    let words = words.filter(|word| !word.is_empty() && !COMMON.contains(word)).map(stem);
+    let stemmer = Stemmer::new(Algorithm::English);
+    let words = words.filter(|word| !word.is_empty() && !COMMON.contains(word)).map(|word| stemmer.stem(word).into());
     let characters: Vec<_> = folded.chars().collect();
     let pairs = characters.windows(2).filter(|pair| pair.iter().all(|&c| is_han(c)));
     words.chain(pairs.map(String::from_iter)).collect()
-}
-
-fn stem(word: &str) -> String {
-    let shorter = |ending: &&str| word.strip_suffix(*ending).filter(|stem| stem.len() > 2);
-    ["ies", "ing", "ed", "es", "s", "e", "y"].iter().find_map(shorter).unwrap_or(word).into()
 }
 
 pub fn one_line(text: &str) -> String {

@@ -57,10 +57,6 @@ impl SpecCatalogue {
     pub fn is_empty(&self) -> bool {
         self.specs.is_empty()
     }
-
-    pub fn has_index(&self) -> bool {
-        self.index.is_some()
-    }
 }
 
 impl Job {

@@ -19,7 +19,11 @@ use crate::models::NamedBy;
 ///
 /// The project keeps it for later jobs, which saves a server from loading the embedding model for each search.
 pub fn open(job: &Job, library: &Library) -> Result<Arc<Index>> {
-    let entries = lookup::current_entries(job, library)?;
+    open_on(job, library, lookup::current_entries(job, library)?)
+}
+
+/// Does what [`open`] does, for a caller that has the library's current entries already.
+pub fn open_on(job: &Job, library: &Library, entries: Vec<Entry>) -> Result<Arc<Index>> {
     let kept = || job.last_index.lock().unwrap_or_else(PoisonError::into_inner);
     let is_whole = |index: &Index| index.embedder().is_none() || index.without_vectors() == 0;
     // An embedder stops working once the job that opened it is cancelled.

@@ -15,7 +15,7 @@ mod steps;
 pub use confirm::{ConfirmOutcome, ConfirmRequest};
 pub use grading::{GradeOutcome, GradeRequest, GradedFile};
 pub use new::{NewOutcome, NewRequest, TemplateChoice};
-pub use origins::{DraftItem, OriginKind};
+pub use origins::{Credit, DraftItem, OriginKind};
 pub use output::free_path;
 pub use revise::{ReviseRequest, RevisionOutcome, ShownEdit};
 pub use scenarios::{ScenariosOutcome, ScenariosRequest};

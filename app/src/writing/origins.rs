@@ -9,6 +9,13 @@ pub struct DraftItem {
     #[serde(serialize_with = "english_spelling")]
     pub field: Key,
     pub text: String,
+    #[serde(flatten)]
+    pub credit: Credit,
+}
+
+/// Who put an item or an edit there.
+#[derive(Debug, Serialize)]
+pub struct Credit {
     pub origin: OriginKind,
     /// The user's words that the item rests on.
     pub quote: Option<String>,
@@ -20,6 +27,16 @@ pub enum OriginKind {
     User,
     Template,
     Model,
+}
+
+impl Credit {
+    pub(super) fn of(origin: &Origin) -> Self {
+        match origin {
+            Origin::User { quote } => Self { origin: OriginKind::User, quote: Some(quote.clone()) },
+            Origin::Template => Self { origin: OriginKind::Template, quote: None },
+            Origin::Model => Self { origin: OriginKind::Model, quote: None },
+        }
+    }
 }
 
 /// Lists the items that are marked with an origin, field by field.
@@ -36,12 +53,7 @@ pub fn draft_items(spec: &Spec) -> Vec<DraftItem> {
         spec.tasks.iter().map(|task| (keys::TASKS, task.name.clone(), &task.origin)).collect(),
     ];
     let marked = |(field, text, origin): (_, _, &Option<Origin>)| {
-        let (origin, quote) = match origin.as_ref()? {
-            Origin::User { quote } => (OriginKind::User, Some(quote.clone())),
-            Origin::Template => (OriginKind::Template, None),
-            Origin::Model => (OriginKind::Model, None),
-        };
-        Some(DraftItem { field, text, origin, quote })
+        Some(DraftItem { field, text, credit: Credit::of(origin.as_ref()?) })
     };
     all.into_iter().flatten().filter_map(marked).collect()
 }

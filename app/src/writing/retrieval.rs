@@ -62,12 +62,14 @@ impl Retriever {
 /// Returns the passages of reference documents that are nearest to any of the texts, each after its source.
 /// Every text gets its best passage before any gets its second.
 pub fn reference_passages(job: &Job, texts: &[String]) -> Result<Vec<(String, String)>> {
+    let library = job.library_to_read()?;
+    let entries = lookup::current_entries(job, &library)?;
     // Without such documents there is no need to load the embedding model.
-    if !lookup::current_entries(job, &job.library_to_read()?)?.iter().any(|entry| entry.reference) {
+    if !entries.iter().any(|entry| entry.reference) {
         return Ok(Vec::new());
     }
-    let mut retriever = Retriever::open(job)?;
-    retriever.filter.references_only = true;
+    let filter = Filter { confirmed: true, references_only: true, ..Filter::default() };
+    let retriever = Retriever { index: index::open_on(job, &library, entries)?, library, filter };
     let found = retriever.passages(&texts.iter().map(|text| PassageQuery { text, except: &[] }).collect::<Vec<_>>())?;
     let by_rank = (0..PASSAGES).flat_map(|rank| found.iter().filter_map(move |passages| passages.get(rank)));
     let mut seen = HashSet::new();

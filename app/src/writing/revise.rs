@@ -8,10 +8,10 @@ use specprobe_formats::file::{self, DOCUMENT_LIMIT};
 use specprobe_lint::{Severity, lint};
 use specprobe_messages::tr;
 use specprobe_types::text::{Language, fingerprint};
-use specprobe_types::{Format, Origin, Spec};
+use specprobe_types::{Format, Spec};
 
 use super::asking::{WritingStage, wait_for};
-use super::origins::OriginKind;
+use super::origins::Credit;
 use crate::error::{Error, Result};
 use crate::host::Notice;
 use crate::job::Job;
@@ -44,9 +44,8 @@ pub struct ShownEdit {
     pub old: Option<String>,
     pub new: Option<String>,
     pub reopens: bool,
-    pub origin: OriginKind,
-    /// The user's words that the edit rests on.
-    pub quote: Option<String>,
+    #[serde(flatten)]
+    pub credit: Credit,
 }
 
 impl Job {
@@ -63,7 +62,7 @@ impl Job {
         }
         let model = self.model(&model)?;
         // An earlier proposal must not be accepted in the belief that it is this one.
-        self.discard_revision(&name)?;
+        self.remove_revision(&spec)?;
         let proposed = wait_for(self, &*model, WritingStage::Revision, tr!(revision_retry_help), || {
             revision::propose(&*model, &spec, change)
         })?;
@@ -87,14 +86,18 @@ impl Job {
         let library = self.library()?;
         library.track(&self.loader, &spec.source.path)?;
         revision::apply(&self.loader, &spec, &proposed)?;
-        self.discard_revision(name)?;
+        self.remove_revision(&spec)?;
         library.track(&self.loader, &spec.source.path)?.problems.iter().for_each(|problem| self.report(problem));
         let version = library.latest_version(&spec.id)?.map(|version| version.number);
         Ok(RevisionOutcome { version, ..outcome(&spec, proposed) })
     }
 
     pub fn discard_revision(&self, name: &str) -> Result<()> {
-        let path = self.revision_path(&self.spec(name)?);
+        self.remove_revision(&self.spec(name)?)
+    }
+
+    fn remove_revision(&self, spec: &Spec) -> Result<()> {
+        let path = self.revision_path(spec);
         let removed = path.exists().then(|| std::fs::remove_file(&path)).transpose();
         Ok(removed.map(drop).map_err(|error| file::unwritable(&path, &error))?)
     }
@@ -105,12 +108,12 @@ impl Job {
 }
 
 fn outcome(spec: &Spec, Revision { change, edits, .. }: Revision) -> RevisionOutcome {
-    let shown = |Edit { field, old, new, reopens, origin, .. }| {
-        let (origin, quote) = match origin {
-            Origin::User { quote } => (OriginKind::User, Some(quote)),
-            Origin::Template | Origin::Model => (OriginKind::Model, None),
-        };
-        ShownEdit { field, old, new, reopens, origin, quote }
+    let shown = |Edit { field, old, new, reopens, origin, .. }| ShownEdit {
+        field,
+        old,
+        new,
+        reopens,
+        credit: Credit::of(&origin),
     };
     let (edits, language) = (edits.into_iter().map(shown).collect(), spec.language());
     RevisionOutcome { spec: spec.id.clone(), change, edits, version: None, language, notices: Vec::new() }

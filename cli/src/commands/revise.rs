@@ -63,7 +63,7 @@ fn print(RevisionOutcome { edits, language, .. }: &RevisionOutcome) {
     }
 }
 
-fn print_edit(ShownEdit { old, new, reopens, quote, .. }: &ShownEdit) {
+fn print_edit(ShownEdit { old, new, reopens, credit, .. }: &ShownEdit) {
     let shown = |mark: char, text: &String| style(format!("  {mark} {}", line(text, 1000)));
     if old != new {
         old.iter().for_each(|old| say_wrapped(shown('-', old).red()));
@@ -72,7 +72,7 @@ fn print_edit(ShownEdit { old, new, reopens, quote, .. }: &ShownEdit) {
     if let Some(task) = new.as_ref().filter(|_| *reopens) {
         say_wrapped(shown('~', &tr!(revision_task_reopened, task).to_string()).cyan());
     }
-    say_wrapped(match quote {
+    say_wrapped(match &credit.quote {
         Some(quote) => style(format!("      {}", tr!(revision_from_user, quote = line(quote, 200)))).dim(),
         None => style(format!("      {}", tr!(revision_from_model))).yellow(),
     });

@@ -28,13 +28,14 @@ pub fn print(items: &[DraftItem], language: Language) {
         ),
     ];
     for (origin, heading, most) in groups {
-        let items: Vec<_> = items.iter().filter(|item| item.origin == origin).collect();
+        let items: Vec<_> = items.iter().filter(|item| item.credit.origin == origin).collect();
         if items.is_empty() {
             continue;
         }
         say(format_args!("\n{}", heading.bold()));
         let row = |item: &&DraftItem| {
-            let quote = item.quote.as_ref().map(|quote| style(format!("  ← “{}”", line(quote, 80))).dim().to_string());
+            let quote =
+                item.credit.quote.as_ref().map(|quote| style(format!("  ← “{}”", line(quote, 80))).dim().to_string());
             vec![
                 format!("  {}", keys::spelling(item.field, language)),
                 line(&item.text, 300) + &quote.unwrap_or_default(),
