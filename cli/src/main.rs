@@ -1,5 +1,6 @@
 //! The `specprobe` command: arguments, settings, the terminal and reports.
 
+mod allocator;
 mod args;
 mod commands;
 mod context;
@@ -19,10 +20,6 @@ use std::process::ExitCode;
 use specprobe_app::Status;
 
 use crate::context::Context;
-
-/// Runs allocate millions of small values on several threads, which the system allocator is slow at.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let cli = usage::parse();

@@ -96,7 +96,7 @@ fn by_name<'a>(trials: impl Iterator<Item = &'a Trial>) -> HashMap<(&'a str, &'a
 
 /// Finds the criterion of `trial` that a person would read the same, and its position. Format 1 recorded no values.
 pub fn counterpart<'a>(criterion: &RubricCriterion, trial: &'a Trial) -> Option<(usize, &'a RubricCriterion)> {
-    trial.rubric.criteria.iter().enumerate().find(|(_, other)| {
+    trial.outcomes().map(|outcome| outcome.criterion).enumerate().find(|(_, other)| {
         let has_same_values = criterion.vars == other.vars || criterion.vars.is_empty() || other.vars.is_empty();
         (&criterion.id, &criterion.text) == (&other.id, &other.text) && has_same_values
     })

@@ -97,12 +97,12 @@ impl Job {
         let run = find_run(&library, run)?;
         let trials = library.trials(run.id)?;
         let trials = trials.iter().filter(|trial| {
-            query.spec.as_ref().is_none_or(|spec| *spec == trial.spec)
+            query.spec.as_ref().is_none_or(|spec| *spec == *trial.spec)
                 && query.case.as_ref().is_none_or(|case| *case == trial.case)
                 && query.repeat.is_none_or(|repeat| repeat == trial.repeat)
         });
         let mut found: Vec<_> =
-            trials.flat_map(|trial| trial.rubric.criteria.iter().map(move |criterion| (trial, criterion))).collect();
+            trials.flat_map(|trial| trial.outcomes().map(move |outcome| (trial, outcome.criterion))).collect();
         if let Some(wanted) = &query.criterion {
             let (words, is_exact) = (fold(wanted), |id: &str, text: &str| id == wanted || text == wanted);
             match found.iter().any(|(_, criterion)| is_exact(&criterion.id, &criterion.text)) {

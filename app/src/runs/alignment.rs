@@ -18,7 +18,7 @@ use specprobe_store::{BASELINE, Library, Pin};
 use specprobe_types::record::{CaseNames, Provenance, Rubric, Run, RunResults, Setup, Trial, Unscored};
 use specprobe_types::{Case, Spec};
 
-use super::lookup::{map_samples, with_trials};
+use super::lookup::{score_samples, with_trials};
 use super::model_set::ModelSet;
 use super::regrading::{regrade, stale_trials};
 use super::subset::narrowed;
@@ -258,9 +258,9 @@ impl Aligner<'_> {
             let (spec, case) = cases.find(trial).map_or((&no_spec, &no_case), |found| (found.spec, found.case));
             Some((PlannedCase { spec, case, asked: &revision.as_ref()?.asked }, trial.clone()))
         });
-        let mut jobs = map_samples(self.job, self.library, due, |case, stored, sample| TrialJob {
+        let mut jobs = score_samples(self.job, self.library, due, |case, stored, sample| TrialJob {
             case,
-            trial: case.score_stored(&stored, sample.as_ref()),
+            trial: case.score_stored(&stored, sample),
         })?;
         if !self.checks_only && !other.run.setup.judges.is_empty() {
             jobs.iter_mut().for_each(TrialJob::await_judge);

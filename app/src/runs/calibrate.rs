@@ -204,8 +204,8 @@ fn compare<'a>(labels: &'a [StoredLabel], judged: impl Fn(&'a StoredLabel) -> Op
     for label @ StoredLabel { run, trial, position, is_met, .. } in labels {
         let outcome = judged(label)
             .and_then(|judged| judged.outcomes().nth(counterpart(&trial.rubric.criteria[*position], judged)?.0));
-        let origin =
-            LabelOrigin::Stored { run: *run, spec: trial.spec.clone(), case: trial.case.clone(), repeat: trial.repeat };
+        let (spec, case) = (trial.spec.to_string(), trial.case.to_string());
+        let origin = LabelOrigin::Stored { run: *run, spec, case, repeat: trial.repeat };
         calibration.count(origin, *is_met, outcome);
     }
     calibration

@@ -7,7 +7,7 @@ use specprobe_types::record::{RunResults, Subset};
 use super::alignment::Alignment;
 use super::differences::describe;
 use super::gate::comparison_status;
-use super::lookup::{find_run, with_trials};
+use super::lookup::{find_run, with_trials, with_trials_beside};
 use super::options::CompletenessOptions;
 use super::subset::{self, chosen};
 use crate::error::{Error, Result, Status};
@@ -50,8 +50,10 @@ impl Job {
     pub fn compare(&self, request: CompareRequest) -> Result<CompareOutcome> {
         let rules = self.rules(request.rules, request.completeness)?;
         let library = self.library_to_read()?;
-        let load = |name: &String| with_trials(&library, find_run(&library, name)?);
-        let runs = [&request.base].into_iter().chain(&request.new).map(load).collect::<Result<Vec<_>>>()?;
+        let mut runs = vec![with_trials(&library, find_run(&library, &request.base)?)?];
+        for name in &request.new {
+            runs.push(with_trials_beside(&library, find_run(&library, name)?, &runs[0].trials)?);
+        }
         let (base, mut comparisons, mut notices) = (&runs[0], Vec::new(), Vec::new());
         let cases = request.only.as_ref().map(|only| subset::of_runs(&runs, only)).transpose()?;
         for new in &runs[1..] {

@@ -77,7 +77,7 @@ fn inputs(library: &Library, [base, new]: [&RunResults; 2], are_models: bool) ->
             let texts = <[String; 2]>::from(texts).map(|text| Some(text).filter(|text| !text.is_empty()));
             // Saved outputs need not record every part.
             if first.is_none() && texts[0] != texts[1] && (are_models || texts.iter().all(Option::is_some)) {
-                let (spec, case) = (Some(outputs[0].spec.clone()), Some(outputs[0].case.clone()));
+                let (spec, case) = (Some(outputs[0].spec.to_string()), Some(outputs[0].case.to_string()));
                 *first = Some(Difference { spec, case, ..contrast(what, texts) });
             }
         }

@@ -74,7 +74,7 @@ impl Gate {
         // Outputs that are stored to be judged later are work done, unless a `must` would seem to have held.
         let has_must = trials.iter().flat_map(Trial::outcomes).any(|outcome| outcome.criterion.must);
         let of_coverage = coverage.status(if has_must { Status::NothingToDo } else { Status::Done });
-        let of_musts = (!must_failures(trials).is_empty()).then_some(Status::GateFailed);
+        let of_musts = must_failures(trials).next().map(|_| Status::GateFailed);
         let others = [halt, of_musts, comparison.map(comparison_status)].into_iter().flatten();
         let status = others.chain(shortfalls.iter().map(Shortfall::status)).fold(of_coverage, Status::max);
         GateOutcome { status, coverage, shortfalls }
@@ -91,7 +91,7 @@ impl Gate {
         if completeness.coverage(trials) == Coverage::Incomplete && !shortfalls.contains(&unscored) {
             shortfalls.push(unscored);
         }
-        shortfalls.extend((!must_failures(trials).is_empty()).then_some(Shortfall::MustFailed));
+        shortfalls.extend(must_failures(trials).next().map(|_| Shortfall::MustFailed));
     }
 
     /// A tag has few cases, and a suite may have many tags, so a low rate alone does not fail one.

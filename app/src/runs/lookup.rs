@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
+use specprobe_formats::file::compactor;
 use specprobe_messages::{UiText, line, tr};
+use specprobe_running::case::PlannedCase;
+use specprobe_running::trial_job::TrialJob;
 use specprobe_store::{BASELINE, Library, Pin};
 use specprobe_types::Sample;
-use specprobe_types::record::{Run, RunResults, Trial};
+use specprobe_types::record::{RubricPool, Run, RunResults, Trial};
 
 use crate::error::{Error, Result};
 use crate::job::Job;
@@ -44,6 +47,15 @@ pub fn with_trials(library: &Library, run: Run) -> Result<RunResults> {
     Ok(RunResults { trials: library.trials(run.id)?, run })
 }
 
+/// Reads a run to compare with `others`. Most of their rubrics are identical, so they are shared.
+pub fn with_trials_beside<'a>(
+    library: &Library,
+    run: Run,
+    others: impl IntoIterator<Item = &'a Trial>,
+) -> Result<RunResults> {
+    Ok(RunResults { trials: library.trials_beside(run.id, RubricPool::of(others))?, run })
+}
+
 fn no_run(library: &Library, message: UiText, name: &str) -> Error {
     let (start, runs) = (format!("{name}/"), library.runs().unwrap_or_default());
     let within = BTreeSet::from_iter(runs.iter().map(|run| run.label.as_str()).filter(|it| it.starts_with(&start)));
@@ -55,28 +67,33 @@ fn no_run(library: &Library, message: UiText, name: &str) -> Error {
     Error::bad_input(message, help)
 }
 
-/// Calls `each` on every core with an item, its trial and the trial's sample, a few megabytes of samples at a time.
-pub fn map_samples<I: Send, T: Send>(
+/// Calls `score` on every core with a case, its stored trial and the trial's sample, a few megabytes of samples at a
+/// time. The new trials are compact.
+pub fn score_samples<'a>(
     job: &Job,
     library: &Library,
-    mut items: impl Iterator<Item = (I, Trial)>,
-    each: impl Fn(I, Trial, Option<Sample>) -> T + Sync,
-) -> Result<Vec<T>> {
+    mut items: impl Iterator<Item = (PlannedCase<'a>, Trial)>,
+    score: impl Fn(PlannedCase<'a>, Trial, Option<&Sample>) -> TrialJob<'a> + Sync,
+) -> Result<Vec<TrialJob<'a>>> {
     const BATCH_SIZE: usize = 4 << 20;
-    let mut mapped = Vec::new();
+    const BATCH_LENGTH: usize = 4096;
+    let (mut jobs, mut compactor) = (Vec::new(), compactor());
     loop {
         job.cancel.check()?;
         let (mut batch, mut size) = (Vec::new(), 0);
         while size < BATCH_SIZE
-            && let Some((item, trial)) = items.next()
+            && batch.len() < BATCH_LENGTH
+            && let Some((case, trial)) = items.next()
         {
             let sample = library.sample(&trial)?;
             size += sample.as_ref().map_or(0, |sample| sample.prompt().len() + sample.whole().len());
-            batch.push((item, trial, sample));
+            batch.push((case, trial, sample));
         }
         if batch.is_empty() {
-            return Ok(mapped);
+            return Ok(jobs);
         }
-        mapped.par_extend(batch.into_par_iter().map(|(item, trial, sample)| each(item, trial, sample)));
+        let start = jobs.len();
+        jobs.par_extend(batch.into_par_iter().map(|(case, trial, sample)| score(case, trial, sample.as_ref())));
+        jobs[start..].iter_mut().for_each(|job: &mut TrialJob| compactor.compact(&mut job.trial));
     }
 }

@@ -78,7 +78,7 @@ impl Job {
             writer.commit()?;
         }
         library.lay_labels(merged.run.id, &mut merged.trials)?;
-        let base = self.base(options, &[&merged.run])?;
+        let base = self.base(options, &[&merged.run], &merged.trials)?;
         let run =
             self.hold(EndedRun { results: merged, halt: None }, base.as_ref(), gate, options, Means::default())?;
         Ok(GatedRuns { base, runs: vec![run] })

@@ -2,10 +2,10 @@
 
 use specprobe_messages::tr;
 use specprobe_statistics::compare::Rules;
-use specprobe_types::record::{Run, RunResults, Subset};
+use specprobe_types::record::{Run, RunResults, Subset, Trial};
 
 use super::gate::{Completeness, Gate};
-use super::lookup::{find_base, with_trials};
+use super::lookup::{find_base, with_trials_beside};
 use crate::error::{Error, Result};
 use crate::guard::Destinations;
 use crate::project::Project;
@@ -88,7 +88,13 @@ impl Project {
     }
 
     /// Reads the run that the options compare the `new` ones with. It has every case that they have.
-    pub(super) fn base(&self, options: &GateOptions, new: &[&Run]) -> Result<Option<RunResults>> {
+    /// It shares its rubrics with `trials`, which belong to the first new run.
+    pub(super) fn base<'a>(
+        &self,
+        options: &GateOptions,
+        new: &[&Run],
+        trials: impl IntoIterator<Item = &'a Trial>,
+    ) -> Result<Option<RunResults>> {
         let Some(name) = &options.against else { return Ok(None) };
         let (library, only) = (self.library_to_read()?, new[0].setup.only.as_ref());
         if options.watch && only.is_some() {
@@ -102,7 +108,7 @@ impl Project {
             };
             Err(setup.only.map_or(error, refusal))
         });
-        with_trials(&library, found?).map(Some)
+        with_trials_beside(&library, found?, trials).map(Some)
     }
 }
 

@@ -1,11 +1,12 @@
 //! A run in the making: from trials that are owed calls to stored results.
 
+use specprobe_formats::file::compactor;
 use specprobe_messages::tr;
 use specprobe_running::engine::{Engine, Halt};
 use specprobe_running::revision::current_provenance;
 use specprobe_running::trial_job::TrialJob;
 use specprobe_store::{Library, StagedSamples, StoreError};
-use specprobe_types::record::{AnswerPool, Label, Provenance, Run, RunResults, Setup};
+use specprobe_types::record::{Label, Provenance, Run, RunResults, Setup, Trial};
 
 use super::dry_run::{DryRun, Unstored};
 use super::model_set::{CallTracker, ModelSet, halt_error};
@@ -39,10 +40,10 @@ impl<'a> PendingRun<'a> {
         mut trials: Vec<TrialJob<'a>>,
     ) -> Self {
         models.record_in(&mut setup);
-        let mut pool = AnswerPool::default();
+        let mut compactor = compactor();
         for job in &mut trials {
             job.await_graders(!models.judges.is_empty());
-            pool.share(&mut job.trial.answers);
+            compactor.compact(&mut job.trial);
         }
         let application = models.subject.as_ref().and_then(|subject| subject.target.code.clone());
         Self {
@@ -71,6 +72,10 @@ impl<'a> PendingRun<'a> {
         Ok(())
     }
 
+    pub fn trials(&self) -> impl Iterator<Item = &Trial> {
+        self.trials.iter().map(|job| &job.trial)
+    }
+
     fn pending(&self) -> impl Iterator<Item = &TrialJob<'a>> {
         self.trials.iter().filter(|trial| trial.is_pending())
     }
@@ -81,7 +86,7 @@ impl<'a> PendingRun<'a> {
 
     /// Returns the run with every trial as it stands before the calls.
     pub fn planned(&self) -> RunResults {
-        RunResults { run: self.run.clone(), trials: self.trials.iter().map(|job| job.trial.clone()).collect() }
+        RunResults { run: self.run.clone(), trials: self.trials().cloned().collect() }
     }
 
     /// Lists the calls that [`Self::complete`] would make.

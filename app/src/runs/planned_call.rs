@@ -37,7 +37,7 @@ impl PlannedCall {
         let given = Sample { input: script.opening, extras: script.extras, ..Sample::default() };
         let Sample { input: opening, extras, .. } = redact_sample(secrets, &given).unwrap_or(given);
         let script = Script { opening, extras };
-        let (spec, case, prompt) = (trial.spec.clone(), trial.case.clone(), script.prompt().into());
+        let (spec, case, prompt) = (trial.spec.to_string(), trial.case.to_string(), script.prompt().into());
         let messages = if script.is_plain() { Vec::new() } else { script.opening };
         Self { spec, case, repeat: trial.repeat, prompt, messages, extras: script.extras, turns }
     }

@@ -27,13 +27,13 @@ pub(super) struct Stale<'a> {
 
 /// Finds the trials of `own` that `other` would have graded with other code.
 pub(super) fn stale_trials<'a>(own: &RunResults, other: &'a RunResults) -> Vec<Stale<'a>> {
-    let has_grader = |trial: &&Trial| trial.rubric.criteria.iter().any(is_graded);
+    let has_grader = |trial: &&Trial| trial.rubric.criteria.iter().any(|it| is_graded(it));
     let rubrics: HashMap<_, _> =
         other.trials.iter().filter(has_grader).map(|it| (it.case_name(), &it.rubric)).collect();
     let stale = |(at, trial): (usize, &Trial)| {
         let others = &rubrics.get(&trial.case_name())?.criteria;
-        let changed = |(position, own)| Some((position, others.iter().find(|other| is_other_version(own, other))?));
-        let criteria: Vec<_> = trial.rubric.criteria.iter().enumerate().filter_map(changed).collect();
+        let changed = |(position, own)| Some((position, &**others.iter().find(|other| is_other_version(own, other))?));
+        let criteria: Vec<_> = trial.outcomes().map(|it| it.criterion).enumerate().filter_map(changed).collect();
         (!criteria.is_empty()).then_some(Stale { at, criteria })
     };
     own.trials.iter().enumerate().filter_map(stale).collect()
@@ -111,7 +111,7 @@ fn taking_verdicts(own: &RunResults, stale: &[Stale], graded: &[Trial]) -> Optio
     for Stale { at, criteria } in stale {
         let (source, trial) = (graded.get(&own.trials[*at].name())?, &mut trials[*at]);
         for &(position, criterion) in criteria {
-            trial.answers[position].clone_from(&source.answers[position_in(&source.rubric, criterion)?]);
+            trial.answers[position].clone_from(&source.answers.whole()[position_in(&source.rubric, criterion)?]);
             Arc::make_mut(&mut trial.rubric).criteria[position].probes.clone_from(&criterion.probes);
         }
     }

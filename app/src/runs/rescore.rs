@@ -9,7 +9,7 @@ use specprobe_types::record::Setup;
 
 use super::conclusion::{GatedRuns, Means, RunOutcome};
 use super::dry_run::Unstored;
-use super::lookup::{find_run, map_samples};
+use super::lookup::{find_run, score_samples};
 use super::model_set::{CallOptions, ModelSet};
 use super::options::GateOptions;
 use super::pending::PendingRun;
@@ -57,8 +57,7 @@ impl Job {
         let all = stored.len();
         let found =
             stored.into_iter().filter_map(|trial| Some((cases.find(&trial).filter(PlannedCase::has_criteria)?, trial)));
-        let trials =
-            map_samples(self, &library, found, |case, trial, sample| TrialJob::rescored(case, trial, sample.as_ref()))?;
+        let trials = score_samples(self, &library, found, TrialJob::rescored)?;
         if trials.is_empty() {
             return Err(Error::nothing_to_do(
                 tr!(run_has_no_such_outputs, label = &source.label),
@@ -80,7 +79,7 @@ impl Job {
         if request.resume {
             pending.resume(&library, earlier_run(&library, &label, shard)?)?;
         }
-        let base = self.base(&request.gate, &[&pending.run])?;
+        let base = self.base(&request.gate, &[&pending.run], pending.trials())?;
         if request.dry_run {
             return Ok(RunOutcome::DryRun(vec![pending.dry_run(Some(&library), &Unstored::default())?]));
         }

@@ -125,7 +125,11 @@ impl Job {
                 let resumed = stored.as_ref().map(|library| (library, earlier));
                 runs.push(self.prepare(&request, variant, only.as_ref(), saved.take(), resumed)?);
             }
-            let base = self.base(&request.gate, &Vec::from_iter(runs.iter().map(|run| &run.pending.run)))?;
+            let base = self.base(
+                &request.gate,
+                &Vec::from_iter(runs.iter().map(|run| &run.pending.run)),
+                runs[0].pending.trials(),
+            )?;
             let dry_run = |run: &Prepared| Some(run.pending.dry_run(stored.as_ref(), run.unstored.as_ref()?));
             match request.dry_run {
                 true => runs.iter().filter_map(dry_run).collect::<Result<_>>().map(RunOutcome::DryRun),

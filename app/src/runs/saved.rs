@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::thread::{Scope, ScopedJoinHandle};
 
+use specprobe_formats::file::compactor;
 use specprobe_formats::log::{self, Places};
 use specprobe_formats::output::Batch;
 use specprobe_messages::{UiText, tr};
@@ -13,7 +14,7 @@ use specprobe_running::redaction::redact;
 use specprobe_running::saved::{Matcher, ScoredOutput};
 use specprobe_running::trial_job::TrialJob;
 use specprobe_store::{Library, StagedSamples};
-use specprobe_types::record::{Answer, AnswerPool, CaseNames, RunResults, SampleId, Trial, Unscored};
+use specprobe_types::record::{Answer, CaseNames, RunResults, SampleId, Trial, Unscored};
 use specprobe_types::text::slashed;
 use specprobe_types::{Problem, Sample};
 
@@ -78,7 +79,7 @@ impl<'a> SavedOutputs<'a> {
             Some(batches) => Box::new(batches.into_iter()),
             None => Box::new(matcher.read_folder(self.path, job.loader.encoding)?),
         };
-        let (mut placed, mut pool) = (Vec::new(), AnswerPool::default());
+        let (mut jobs, mut positions, mut compactor) = (Vec::new(), Vec::new(), compactor());
         // One batch is stored while the next is scored.
         std::thread::scope(|scope| {
             let (send, scored) = mpsc::sync_channel::<Result<Vec<ScoredOutput>, Problem>>(1);
@@ -89,9 +90,12 @@ impl<'a> SavedOutputs<'a> {
                 job.cancel.check()?;
                 let mut batch = batch?;
                 keeper.keep(&mut batch)?;
-                batch.iter_mut().for_each(|output| pool.share(&mut output.job.trial.answers));
-                placed.extend(batch.into_iter().map(|output| (output.position, output.job)));
-                tracker.update(|progress| progress.remark = Some(tr!(progress_outputs, count = placed.len())));
+                for ScoredOutput { position, mut job, .. } in batch {
+                    compactor.compact(&mut job.trial);
+                    jobs.push(job);
+                    positions.push(position as u32);
+                }
+                tracker.update(|progress| progress.remark = Some(tr!(progress_outputs, count = jobs.len())));
             }
             Ok::<_, Error>(())
         })?;
@@ -113,14 +117,31 @@ impl<'a> SavedOutputs<'a> {
         }
         warn_of_absent(job, &matcher);
         let no_output = Answer::unscored(Unscored::NoOutput);
-        placed.extend(
-            matcher
-                .absent()
-                .map(|(position, case)| (position, TrialJob { case, trial: case.unanswered(0, &no_output) })),
-        );
-        // Unlike a stable sort, this takes no second copy of the list.
-        placed.sort_by_cached_key(|&(position, _)| position);
-        Ok(placed.into_iter().map(|(_, job)| job).collect())
+        for (position, case) in matcher.absent() {
+            jobs.push(TrialJob { case, trial: case.unanswered(0, &no_output) });
+            positions.push(position as u32);
+        }
+        if !positions.is_sorted() {
+            sort_by_positions(&mut jobs, &positions);
+        }
+        Ok(jobs)
+    }
+}
+
+/// Sorts `items` stably by their `positions`. Unlike the standard stable sort, this makes no second copy of the items.
+fn sort_by_positions<T>(items: &mut [T], positions: &[u32]) {
+    let mut sources = Vec::from_iter((0u32..).take(items.len()));
+    sources.sort_by_key(|&source| positions[source as usize]);
+    // Follow each cycle of the permutation once, marking its items as done.
+    for start in 0..items.len() {
+        let mut at = start;
+        while let source = std::mem::replace(&mut sources[at], at as u32) as usize
+            && source != start
+            && source != at
+        {
+            items.swap(at, source);
+            at = source;
+        }
     }
 }
 
@@ -183,7 +204,7 @@ impl<'a> SampleKeeper<'a> {
             none => none.insert(StagedSamples::new(self.job.library()?)),
         };
         let ids = staged.add(new.iter().map(|&(_, sample)| sample))?;
-        new.into_iter().zip(ids).for_each(|((trial, _), &id)| trial.sample = Some(id));
+        new.into_iter().zip(ids).for_each(|((trial, _), id)| trial.sample = Some(id));
         Ok(())
     }
 

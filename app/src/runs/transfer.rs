@@ -8,7 +8,7 @@ use specprobe_formats::archive::{ArchiveReader, ArchiveWriter, RunHeader};
 use specprobe_formats::file;
 use specprobe_messages::tr;
 use specprobe_store::{Pin, Writer};
-use specprobe_types::record::{Answer, Label, Run, Trial};
+use specprobe_types::record::{Answer, Run, Trial};
 use specprobe_types::text::slashed;
 
 use super::lookup::find_run;
@@ -79,9 +79,10 @@ impl Job {
             file::write_atomically_with(&request.output, |out| {
                 let mut archive = ArchiveWriter::new(out, runs.len()).map_err(unwritable)?;
                 for run in &mut runs {
-                    let (mut trials, mut labels) = (library.trials(run.id)?, library.labels(run.id)?);
+                    let (trials, mut labels) = (library.trials(run.id)?, library.labels(run.id)?);
                     if !request.with_samples {
-                        leave_out_text(run, &mut trials, &mut labels);
+                        run.setup = run.setup.without_text();
+                        labels.iter_mut().for_each(|label| label.note.clear());
                     }
                     let baselines = baselines
                         .iter()
@@ -89,10 +90,11 @@ impl Job {
                         .map(|pin| (pin.name.clone(), pin.pinned))
                         .collect();
                     archive.run(RunHeader { run: run.clone(), baselines, labels }, trials.len()).map_err(unwritable)?;
-                    for trial in &trials {
+                    for trial in trials {
                         self.cancel.check()?;
-                        let sample = if request.with_samples { library.sample_json(trial)? } else { None };
-                        archive.trial(trial, sample.as_deref()).map_err(unwritable)?;
+                        let sample = if request.with_samples { library.sample_json(&trial)? } else { None };
+                        let trial = if request.with_samples { trial } else { without_text(trial) };
+                        archive.trial(&trial, sample.as_deref()).map_err(unwritable)?;
                     }
                 }
                 bytes = archive.size;
@@ -144,19 +146,18 @@ impl Job {
     }
 }
 
-/// Removes what a run holds of prompts and outputs outside its samples.
-fn leave_out_text(run: &mut Run, trials: &mut [Trial], labels: &mut [Label]) {
-    run.setup = run.setup.without_text();
-    labels.iter_mut().for_each(|label| label.note.clear());
-    trials.iter_mut().for_each(Trial::lift_labels);
-    trials.iter_mut().for_each(|trial| trial.activity.underway = None);
+/// Removes any text from prompts and outputs that a trial holds outside its sample.
+fn without_text(mut trial: Trial) -> Trial {
+    trial.lift_labels();
+    trial.activity.underway = None;
     let left_out = tr!(evidence_left_out).in_english();
-    for answer in trials.iter_mut().flat_map(|trial| trial.answers.iter_mut().flatten()) {
+    for answer in trial.answers.iter_mut().flatten() {
         *answer = match answer.reason {
             Some(reason) => Answer::unscored(reason),
             None => Answer { evidence: left_out.clone(), quote: None, labels: None, label: None, ..*answer },
         };
     }
+    trial
 }
 
 /// Stores a run that was made elsewhere, as finished if it was.

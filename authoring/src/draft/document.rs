@@ -80,13 +80,13 @@ impl Draft {
         let mut header = vec![prompts::HEADER.fill(language, &[])];
         header.extend(template.map(|template| format!("{}{}", language.pick("Template: ", "模板："), template.id)));
         let written = native::to_yaml(&spec);
-        let is_variable = |name: &&str| values.contains_key(*name) || template.is_some_and(|spec| spec.defines(name));
+        let is_variable = |name: &&str| values.contains_key(name) || template.is_some_and(|spec| spec.defines(name));
         let names = Template(&written).placeholders().map(|placeholder| placeholder.name).filter(is_variable);
         let vars: Vars =
             names.map(|name| (name.into(), values.get(name).cloned().unwrap_or(UNFILLED.into()))).collect();
         if !vars.is_empty() {
             let hidden = template.into_iter().flat_map(|template| &template.hidden);
-            spec.hidden = hidden.filter(|name| vars.contains_key(*name)).cloned().collect();
+            spec.hidden = hidden.filter(|name| vars.contains_key(name)).cloned().collect();
             spec.cases = vec![Case { id: CASE.into(), vars, ..Case::default() }];
         }
         let comment = |line: &String| format!("# {}\n", one_line(&line.replace(char::is_control, " ")));

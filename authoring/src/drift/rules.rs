@@ -40,7 +40,7 @@ pub(super) enum Binding {
 /// Collects the checks from the criteria and outputs. `case` must come from a plan that also probes the constraints.
 pub(super) fn rules(case @ PlannedCase { spec, asked, .. }: PlannedCase) -> Vec<Rule> {
     let criteria = asked.rubric.criteria.iter().map(|criterion| criterion.text.clone());
-    let criteria = criteria.zip(asked.probes.iter().cloned()).map(|(text, probes)| (text, probes, false));
+    let criteria = criteria.zip(&asked.probes).map(|(text, probes)| (text, probes.to_vec(), false));
     let outputs = spec.outputs.iter().map(|item| (item.to_string(), output_probes(case, item), true));
     let mut rules = Vec::new();
     for (text, probes, is_output) in criteria.chain(outputs) {

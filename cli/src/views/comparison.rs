@@ -150,8 +150,8 @@ fn print_cases(report: Report, comparison: &Comparison, room: Room) -> Result<()
     };
     let must = tr!(must_mark).to_string();
     for failure in comparison.must_failures.iter().take(room.0) {
-        let name = (&*failure.spec, &*failure.case, failure.repeat);
-        print(Verdict::Fail, name, &failure.text, &must, &failure.answer, failure.reading.as_deref())?;
+        let (answer, reading) = failure.evidence();
+        print(Verdict::Fail, failure.trial.name(), &failure.criterion().text, &must, &answer, reading.as_deref())?;
     }
     room.mention_rest(comparison.must_failures.len(), |count| tr!(hidden_must_failures, count));
 
@@ -162,9 +162,9 @@ fn print_cases(report: Report, comparison: &Comparison, room: Room) -> Result<()
     }
     for flip in flips.iter().take(room.0) {
         let verdict = if flip.direction == Direction::Drop { Verdict::Fail } else { Verdict::Pass };
-        let note = format!("({})", comparison::flip(flip));
-        let name = (&*flip.spec, &*flip.case, flip.new.repeat);
-        print(verdict, name, &wording::criterion(&flip.text), &note, &flip.new.answer, flip.new.reading.as_deref())?;
+        let sides @ [_, new] = &flip.witnesses();
+        let (text, note) = (wording::criterion(&flip.criterion().text), format!("({})", comparison::flip(sides)));
+        print(verdict, flip.name(), &text, &note, &new.answer, new.reading.as_deref())?;
     }
     room.mention_rest(flips.len(), |count| tr!(hidden_flips, count));
     if !flips.is_empty() || !comparison.must_failures.is_empty() {

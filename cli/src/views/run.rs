@@ -1,5 +1,6 @@
 //! A run's results on the terminal.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use console::style;
@@ -19,6 +20,34 @@ const CRITERIA_SHOWN: usize = 40;
 const FAILURES_SHOWN: usize = 10;
 /// The most bytes that are shown of one message or passage.
 const LONGEST_ENTRY: usize = 4000;
+
+/// A failure that may be listed. Repeats of a case that fail with the same evidence are listed once.
+struct Failure<'a> {
+    trial: &'a Trial,
+    /// The position of its criterion in the trial's rubric.
+    at: usize,
+    rank: (bool, u64, usize, usize),
+    count: usize,
+    /// Read on demand, to compare repeats.
+    evidence: OnceCell<Option<String>>,
+}
+
+impl Failure<'_> {
+    /// Adds the failure to the first ones of its criterion, or counts it with an identical one.
+    fn add_to(self, firsts: &mut Vec<Self>) {
+        let is_alike = |first: &Self| first.trial.case == self.trial.case && first.evidence() == self.evidence();
+        match firsts.iter().position(is_alike) {
+            Some(alike) => firsts[alike].count += 1,
+            None if firsts.len() < FAILURES_SHOWN => firsts.push(self),
+            None => {}
+        }
+    }
+
+    fn evidence(&self) -> &Option<String> {
+        let read = || self.trial.with_evidence().outcome(self.at).deciding().map(|answer| answer.evidence.clone());
+        self.evidence.get_or_init(read)
+    }
+}
 
 /// Prints every criterion of one output, with its evidence.
 pub fn print_trial(trial: &Trial) {
@@ -47,7 +76,7 @@ pub fn print_in_full(library: &Library, Results { run, trials }: Results) -> Res
 }
 
 fn print_outcomes(trial: &Trial) {
-    for outcome in trial.outcomes() {
+    for outcome in trial.with_evidence().outcomes() {
         let verdict = outcome.verdict();
         say_wrapped(format_args!("{} {}", mark(verdict), criterion_text(&outcome, 200)));
         let mut shown = Vec::new();
@@ -64,12 +93,10 @@ fn print_outcomes(trial: &Trial) {
 /// Prints the criteria with their rates, worst first when they are many, then some failures with their evidence.
 pub fn print_run(library: &Library, results @ Results { run, trials }: Results) -> Result<()> {
     let mut criteria = Vec::<(&str, Outcome, Tally)>::new();
-    let mut positions = HashMap::new();
-    let mut failures = Vec::new();
-    // Repeats of a case that fail alike are listed once.
-    let mut repeats = HashMap::new();
-    for trial in trials {
-        for outcome in trial.outcomes() {
+    let (mut positions, mut failures) = (HashMap::new(), HashMap::<_, Vec<Failure>>::new());
+    let mut unlisted = 0;
+    for (order, trial) in trials.iter().enumerate() {
+        for (at, outcome) in trial.outcomes().enumerate() {
             let position = *positions.entry((&trial.spec, &outcome.criterion.id)).or_insert_with(|| {
                 criteria.push((&trial.spec, outcome, Tally::default()));
                 criteria.len() - 1
@@ -77,10 +104,11 @@ pub fn print_run(library: &Library, results @ Results { run, trials }: Results) 
             let (tally, verdict) = (&mut criteria[position].2, outcome.verdict());
             tally.count(verdict);
             if verdict == Verdict::Fail {
-                let alike = (position, &trial.case, outcome.deciding().map_or("", |answer| &answer.evidence));
-                if *repeats.entry(alike).and_modify(|count| *count += 1).or_insert(1) == 1 {
-                    failures.push((tally.fail, trial, outcome, alike));
-                }
+                // List must criteria first, then one failure per criterion before any second failure.
+                let rank = (!outcome.criterion.must, tally.fail, order, at);
+                Failure { trial, at, rank, count: 1, evidence: OnceCell::new() }
+                    .add_to(failures.entry((position, rank.0)).or_default());
+                unlisted += 1;
             }
         }
     }
@@ -105,14 +133,14 @@ pub fn print_run(library: &Library, results @ Results { run, trials }: Results) 
         say(style(tr!(run_more_criteria, count = hidden)).dim());
     }
 
-    // List must criteria first, then one failure per criterion before any second failure.
-    failures.sort_by_key(|(nth, _, outcome, _)| (!outcome.criterion.must, *nth));
+    let mut failures = Vec::from_iter(failures.into_values().flatten());
+    failures.sort_by_key(|failure| failure.rank);
     say("");
     print_breakdowns(&[results], &[], Room::new(false));
-    let mut unlisted: usize = repeats.values().sum();
-    for (_, trial, outcome, alike) in failures.iter().take(FAILURES_SHOWN) {
-        unlisted -= repeats[alike];
-        let count = repeats[alike];
+    for &Failure { trial, at, count, .. } in failures.iter().take(FAILURES_SHOWN) {
+        unlisted -= count;
+        let trial = trial.with_evidence();
+        let outcome = &trial.outcome(at);
         let times = if count > 1 { format!("  {}", tr!(run_failure_times, count)) } else { String::new() };
         let place = style(terminal::place(&trial.spec, &trial.case)).bold();
         say_wrapped(format_args!("{} {place}  {}{times}", mark(Verdict::Fail), criterion_text(outcome, 70)));

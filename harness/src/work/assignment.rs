@@ -33,15 +33,12 @@ impl Assignment {
             ..RubricCriterion::default()
         };
         let task = format!("{}\n\n{}`{}`", case.prompt(), language.pick("The tests run with ", "测试命令："), test.run);
-        let (mut criteria, mut commands) = (vec![solved], vec![test]);
+        let (mut criteria, mut commands) = (vec![solved.into()], vec![test]);
         for (criterion, probes) in case.asked.rubric.criteria.iter().zip(&case.asked.probes) {
             let own: Vec<_> = Command::among(probes).collect();
             if !own.is_empty() {
-                criteria.push(RubricCriterion {
-                    probes: own.iter().copied().map(record).collect(),
-                    custom: true,
-                    ..criterion.clone()
-                });
+                let probes = own.iter().copied().map(record).collect();
+                criteria.push(RubricCriterion { probes, custom: true, ..RubricCriterion::clone(criterion) }.into());
                 commands.extend(own.into_iter().cloned());
             }
         }
@@ -82,8 +79,8 @@ impl Assignment {
     fn trial_of(&self, repeat: u32, state: &WorkState, answers: Vec<Answer>) -> Trial {
         let mut answers = answers.into_iter();
         Trial {
-            spec: self.spec.clone(),
-            case: self.case.clone(),
+            spec: self.spec.clone().into(),
+            case: self.case.as_str().into(),
             repeat,
             rubric: self.rubric.clone(),
             answers: self
@@ -92,7 +89,7 @@ impl Assignment {
                 .iter()
                 .map(|criterion| answers.by_ref().take(criterion.probes.len()).collect())
                 .collect(),
-            activity: state.ledger.to_activity(),
+            activity: state.ledger.to_activity().into(),
             sample: None,
         }
     }

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, params};
 use serde_json::Value;
 use specprobe_formats::format1::{self, Exchange, Output};
-use specprobe_types::record::{Activity, Trial};
+use specprobe_types::record::{Activity, Answers, Trial};
 use specprobe_types::secrets::Secrets;
 
 use crate::columns::json;
@@ -97,12 +97,12 @@ fn to_samples(db: &Connection) -> Result<()> {
             let rubric = read_rubric.query_row([rubric], |row| json(row, 0))?;
             let mut trial = Trial {
                 rubric,
-                answers: serde_json::from_str(&answers)?,
-                activity: activity.clone(),
+                answers: serde_json::from_str::<Vec<Answers>>(&answers)?.into(),
+                activity: activity.clone().into(),
                 ..Trial::default()
             };
             format1::add_reasons(&mut trial);
-            answers = serde_json::to_string(&trial.answers)?;
+            answers = trial.graded_json();
         }
         let exchange = |row: &rusqlite::Row| {
             Ok(Exchange { prompt: row.get(0)?, output: Output { text: row.get(1)?, files: json(row, 2)? } })

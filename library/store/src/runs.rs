@@ -7,8 +7,9 @@ use std::sync::Arc;
 use rusqlite::{Connection, OptionalExtension, Params, Row, params};
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
+use specprobe_formats::file::compactor;
 use specprobe_types::Sample;
-use specprobe_types::record::{Label, ResultId, Rubric, Run, RunId, SampleId, Trial};
+use specprobe_types::record::{Answers, Compactor, Label, ResultId, Rubric, RubricPool, Run, RunId, SampleId, Trial};
 
 use crate::columns::{json, stamp, time};
 use crate::error::Result;
@@ -38,8 +39,14 @@ impl Library {
     }
 
     /// Returns a run's trials in the order that they were first stored, with labels applied.
+    /// They are compact: see [`Trial::with_evidence`].
     pub fn trials(&self, run: RunId) -> Result<Vec<Trial>> {
-        read_trials(&self.db, run)
+        self.trials_beside(run, RubricPool::default())
+    }
+
+    /// Like [`Self::trials`], but reuses the rubrics that are already in the pool.
+    pub fn trials_beside(&self, run: RunId, rubrics: RubricPool) -> Result<Vec<Trial>> {
+        read_trials(&self.db, run, rubrics)
     }
 
     /// Returns the trial that holds a result, with its labels.
@@ -50,7 +57,7 @@ impl Library {
     /// Returns the trials of one case sorted by repeat, with labels applied.
     pub fn trials_of_case(&self, run: RunId, (spec, case): (&str, &str)) -> Result<Vec<Trial>> {
         let condition = "(run, spec, case_id) = (?, ?, ?) ORDER BY repeat";
-        let mut trials = trials_where(&self.db, condition, params![run, spec, case])?;
+        let mut trials = trials_where(&self.db, condition, params![run, spec, case], None)?;
         for trial in &mut trials {
             Label::lay_all(&labels_of_trial(&self.db, run, trial)?, std::slice::from_mut(trial));
         }
@@ -82,8 +89,8 @@ impl Library {
     }
 }
 
-pub(crate) fn read_trials(db: &Connection, run: RunId) -> Result<Vec<Trial>> {
-    let mut trials = trials_where(db, "run = ? ORDER BY id", [run])?;
+pub(crate) fn read_trials(db: &Connection, run: RunId, rubrics: RubricPool) -> Result<Vec<Trial>> {
+    let mut trials = trials_where(db, "run = ? ORDER BY id", [run], Some((compactor(), rubrics)))?;
     let labels = read_labels(db, run)?;
     if !labels.is_empty() {
         Label::lay_all(&labels, &mut trials);
@@ -96,14 +103,22 @@ pub(crate) fn read_trial(
     run: RunId,
     (spec, case, repeat): (&str, &str, u32),
 ) -> Result<Option<Trial>> {
-    let mut found = trials_where(db, "(run, spec, case_id, repeat) = (?, ?, ?, ?)", params![run, spec, case, repeat])?;
+    let mut found =
+        trials_where(db, "(run, spec, case_id, repeat) = (?, ?, ?, ?)", params![run, spec, case, repeat], None)?;
     if let Some(trial) = found.first() {
         Label::lay_all(&labels_of_trial(db, run, trial)?, &mut found);
     }
     Ok(found.pop())
 }
 
-fn trials_where(db: &Connection, condition: &str, values: impl Params) -> Result<Vec<Trial>> {
+/// Reads the trials that meet a condition. With `pools`, they are compacted.
+fn trials_where(
+    db: &Connection,
+    condition: &str,
+    values: impl Params,
+    pools: Option<(Compactor, RubricPool)>,
+) -> Result<Vec<Trial>> {
+    let (mut compactor, mut pool) = pools.unzip();
     let mut rubrics = HashMap::<i64, Arc<Rubric>>::new();
     let mut read_rubric = db.prepare_cached("SELECT body FROM rubrics WHERE id = ?")?;
     let mut read = db.prepare_cached(&format!(
@@ -114,29 +129,28 @@ fn trials_where(db: &Connection, condition: &str, values: impl Params) -> Result
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let rubric = read_rubric.query_row([new.key()], |row| json(row, 0))?;
-                new.insert(rubric)
+                new.insert(match &mut pool {
+                    Some(pool) => pool.share(rubric),
+                    None => Arc::new(rubric),
+                })
             }
         };
-        let (spec, case, repeat) = (row.get(0)?, row.get(1)?, row.get(2)?);
-        Ok(Trial {
-            spec,
-            case,
-            repeat,
+        let text = |column: usize| Ok::<_, rusqlite::Error>(row.get_ref(column)?.as_str()?);
+        let mut trial = Trial {
+            spec: Arc::new(row.get(0)?),
+            case: text(1)?.into(),
+            repeat: row.get(2)?,
             rubric: rubric.clone(),
-            answers: fitted(json::<Vec<_>>(row, 4)?.into_iter().map(|answers| fitted(answers).into()).collect()),
+            answers: json::<Vec<Answers>>(row, 4)?.into(),
             activity: json(row, 5)?,
             sample: row.get(6)?,
-        })
+        };
+        if let Some(compactor) = &mut compactor {
+            compactor.compact_parsed(&mut trial, text(4)?);
+        }
+        Ok(trial)
     };
     Ok(read.query_map(values, trial)?.collect::<Result<_, _>>()?)
-}
-
-/// Moves a list into an allocation of its exact size. A parsed list has capacity for four, but most criteria have one
-/// answer.
-fn fitted<T>(mut parsed: Vec<T>) -> Vec<T> {
-    let mut fitted = Vec::with_capacity(parsed.len());
-    fitted.append(&mut parsed);
-    fitted
 }
 
 fn run_from(row: &Row) -> rusqlite::Result<Run> {
@@ -154,6 +168,6 @@ pub(crate) fn labels_of_trial(db: &Connection, run: RunId, trial: &Trial) -> Res
     let mut read = db.prepare_cached(
         "SELECT body FROM labels WHERE (run, spec, case_id, repeat) = (?, ?, ?, ?) ORDER BY made, author",
     )?;
-    let labels = read.query_map(params![run, trial.spec, trial.case, trial.repeat], |row| json(row, 0))?;
+    let labels = read.query_map(params![run, trial.spec, trial.case.as_str(), trial.repeat], |row| json(row, 0))?;
     Ok(labels.collect::<Result<_, _>>()?)
 }

@@ -1,5 +1,6 @@
 //! Stores samples before their trials exist.
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::JoinHandle;
@@ -16,7 +17,8 @@ use crate::library::Library;
 /// them.
 pub struct StagedSamples {
     library: Library,
-    ids: Vec<SampleId>,
+    /// The ids of each batch. They are consecutive, because a batch is stored under the write lock.
+    batches: Vec<Range<SampleId>>,
     checkpointer: Option<Checkpointer>,
 }
 
@@ -40,34 +42,35 @@ impl Checkpointer {
 
 impl StagedSamples {
     pub fn new(library: Library) -> Self {
-        Self { library, ids: Vec::new(), checkpointer: None }
+        Self { library, batches: Vec::new(), checkpointer: None }
     }
 
     /// Stores samples, and returns their ids in the same order.
-    pub fn add<'a>(&mut self, samples: impl IntoIterator<Item = &'a Sample>) -> Result<&[SampleId]> {
+    pub fn add<'a>(&mut self, samples: impl IntoIterator<Item = &'a Sample>) -> Result<Vec<SampleId>> {
         let writer = self.library.writer()?;
         let added = samples.into_iter().map(|sample| writer.add_sample(sample)).collect::<Result<Vec<_>>>()?;
         writer.commit()?;
-        let start = self.ids.len();
-        self.ids.extend(added);
-        if start > 0 {
+        self.batches.extend(added.first().zip(added.last()).map(|(&first, &last)| first..last + 1));
+        if self.batches.len() > 1 {
             let checkpointer =
                 self.checkpointer.get_or_insert_with(|| Checkpointer::start(self.library.folder.clone()));
             // A full channel means that a checkpoint is already queued.
             let _ = checkpointer.wake.try_send(());
         }
-        Ok(&self.ids[start..])
+        Ok(added)
     }
 
     /// Keeps the samples. Call it once trials refer to all of them.
     pub fn keep(&mut self) {
-        self.ids.clear();
+        self.batches.clear();
     }
 
     fn discard(&self) -> Result<()> {
-        let ids = serde_json::to_string(&self.ids)?;
-        self.library.db.execute("DELETE FROM samples WHERE id IN (SELECT value FROM json_each(?))", [ids])?;
-        Ok(())
+        let writer = self.library.writer()?;
+        for ids in &self.batches {
+            writer.db.execute("DELETE FROM samples WHERE id >= ? AND id < ?", [ids.start, ids.end])?;
+        }
+        writer.commit()
     }
 }
 
@@ -77,7 +80,7 @@ impl Drop for StagedSamples {
             drop(wake);
             let _ = thread.join();
         }
-        if !self.ids.is_empty() {
+        if !self.batches.is_empty() {
             // If this fails too, `prune` deletes them.
             let _ = self.discard();
         }

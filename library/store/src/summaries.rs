@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use specprobe_types::effort::Effort;
-use specprobe_types::record::{Outcome, Provenance, RubricCriterion, Run, RunId, Tally, Trial, Verdict};
+use specprobe_types::record::{Outcome, Provenance, Run, RunId, Tally, Trial, Verdict};
 use specprobe_types::summary::{CriterionTally, Summary};
-use specprobe_types::text;
+use specprobe_types::text::Fingerprinter;
 
 use crate::columns::json;
 use crate::error::Result;
@@ -57,22 +57,43 @@ impl Library {
     }
 }
 
+/// The running totals for one criterion.
+#[derive(Default)]
+struct Count<'a> {
+    /// The position of the criterion's last trial, and the criterion's text in that trial.
+    latest: (u32, &'a str),
+    tally: Tally,
+    /// A fingerprint of the cases and their probes, sorted by case id.
+    asked: Fingerprinter,
+    last_case: Option<&'a str>,
+}
+
 pub(super) fn summarise(db: &Connection, run: &Run, trials: &[Trial]) -> Result<()> {
-    let mut criteria = BTreeMap::<(&str, &str), (&str, Tally, Vec<(&str, &RubricCriterion)>)>::new();
-    for trial in trials {
+    let mut in_order = Vec::from_iter((0..).take(trials.len()));
+    in_order.sort_by_key(|&position: &u32| &trials[position as usize].case);
+    let mut specs = BTreeMap::<&str, BTreeMap<&str, Count>>::new();
+    for position in in_order {
+        let trial = &trials[position as usize];
+        let criteria = specs.entry(&trial.spec).or_default();
         for outcome in trial.outcomes() {
-            let (text, tally, cases) = criteria.entry((&trial.spec, &outcome.criterion.id)).or_default();
-            *text = &outcome.criterion.text;
-            tally.count(tallied(run, &outcome));
-            cases.push((&trial.case, outcome.criterion));
+            let count = criteria.entry(&outcome.criterion.id).or_default();
+            count.latest = count.latest.max((position, &outcome.criterion.text));
+            count.tally.count(tallied(run, &outcome));
+            if count.last_case.replace(&trial.case) != Some(&trial.case) {
+                let probes = outcome.criterion.probes.iter().map(|probe| probe.id.as_str());
+                [&trial.case, "\n"].into_iter().chain(probes).for_each(|name| count.asked.add(name));
+            }
         }
     }
     db.execute("DELETE FROM tallies WHERE run = ?", [run.id])?;
     let mut put = db.prepare_cached("INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-    for ((spec, criterion), (text, tally, cases)) in criteria {
-        let [pass, fail, unscored, skipped] =
-            [tally.pass, tally.fail, tally.unscored, tally.skipped].map(u64::cast_signed);
-        put.execute(params![run.id, spec, criterion, text, asked(run, cases), pass, fail, unscored, skipped])?;
+    for (spec, criteria) in specs {
+        for (criterion, Count { latest: (_, text), tally, asked, .. }) in criteria {
+            let [pass, fail, unscored, skipped] =
+                [tally.pass, tally.fail, tally.unscored, tally.skipped].map(u64::cast_signed);
+            let asked = with_graders(asked, run);
+            put.execute(params![run.id, spec, criterion, text, asked, pass, fail, unscored, skipped])?;
+        }
     }
     let (totals, overridden) = (Tally::of(trials), Trial::overridden(trials));
     put_summary(db, run, &Summary { totals, effort: Effort::of(trials), overridden })
@@ -108,19 +129,13 @@ fn tallied(run: &Run, outcome: &Outcome) -> Verdict {
     outcome.as_asked(run.setup.checks_only).unwrap_or(outcome.verdict())
 }
 
-/// Returns a fingerprint of the cases and probes behind a tally, and of the grader versions that answered them.
-fn asked(run: &Run, mut cases: Vec<(&str, &RubricCriterion)>) -> String {
-    cases.sort_by_key(|&(case, _)| case);
-    cases.dedup_by_key(|&mut (case, _)| case);
-    let mut names = String::new();
-    for (case, criterion) in cases {
-        names.extend([case, "\n"].into_iter().chain(criterion.probes.iter().map(|probe| probe.id.as_str())));
-    }
+/// Finishes the fingerprint of a tally's cases and probes by adding the grader versions that answered them.
+fn with_graders(mut asked: Fingerprinter, run: &Run) -> String {
     // Format 1 recorded no versions, so omit the default ones to keep its fingerprints comparable.
     if run.provenance.graders() != Provenance::default().graders() {
-        names += &format!("{:?}", run.provenance.graders());
+        asked.add(&format!("{:?}", run.provenance.graders()));
     }
-    text::fingerprint(names)
+    asked.finish()
 }
 
 fn tally_from(row: &Row) -> rusqlite::Result<Tally> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Transaction, params};
-use specprobe_types::record::{Night, Rubric, Run, RunId, SampleId, Trial};
+use specprobe_types::record::{Night, Rubric, RubricPool, Run, RunId, SampleId, Trial};
 use specprobe_types::{Sample, text};
 
 use crate::baselines::Pin;
@@ -63,14 +63,13 @@ impl Writer<'_> {
                  activity = excluded.activity, sample = coalesce(excluded.sample, sample)",
         )?;
         for trial in trials {
-            let (Trial { spec, case, repeat, rubric, activity, sample, .. }, answers) =
-                (trial, &trial.graded_answers());
+            let Trial { spec, case, repeat, rubric, activity, sample, .. } = trial;
             let rubric = match rubric_ids.entry(Arc::as_ptr(rubric)) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => *new.insert(self.rubric_id(rubric)?),
             };
-            let (answers, activity) = (serde_json::to_string(answers)?, serde_json::to_string(activity)?);
-            put.execute(params![run, spec, case, repeat, rubric, answers, activity, sample])?;
+            let (answers, activity) = (trial.graded_json(), serde_json::to_string(activity)?);
+            put.execute(params![run, spec, case.as_str(), repeat, rubric, answers, activity, sample])?;
         }
         Ok(())
     }
@@ -81,7 +80,7 @@ impl Writer<'_> {
         match read_labels(&self.db, run.id)?.is_empty() && !trials.iter().any(Trial::has_labels) {
             true => summarise(&self.db, run, trials)?,
             // Someone may have labelled a result since `trials` were read.
-            false => summarise(&self.db, run, &read_trials(&self.db, run.id)?)?,
+            false => summarise(&self.db, run, &read_trials(&self.db, run.id, RubricPool::of(trials))?)?,
         }
         let finished = *run.finished.get_or_insert_with(Timestamp::now);
         let values = params![stamp(finished), serde_json::to_string(&run.provenance)?, run.id];

@@ -16,7 +16,9 @@ mod sample;
 mod schedule;
 mod script;
 pub mod secrets;
+mod shared;
 mod shown;
+mod small_map;
 mod spec;
 pub mod summary;
 mod template;
@@ -36,6 +38,7 @@ pub use sample::{OutputFile, Sample, Usage, Waits};
 pub use schedule::Schedule;
 pub use script::{Extras, InputParts, Script};
 pub use secrets::MASK;
+pub use shared::Shared;
 pub use spec::{
     Case, Criterion, Format, InlineCheck, Item, Origin, Original, Source, Spec, Task, TaskStatus, find_by_id,
     holds_tags,

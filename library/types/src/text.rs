@@ -24,13 +24,31 @@ pub fn fold(text: &str) -> String {
 
 /// Returns a hash of the content as 16 hex digits.
 pub fn fingerprint(content: impl AsRef<[u8]>) -> String {
-    digest(content)[..16].into()
+    in_hex(&Sha256::digest(content)[..8])
 }
 
 /// Returns the full SHA-256 hash in hex. Use it where someone might try to forge a match.
 pub fn digest(content: impl AsRef<[u8]>) -> String {
+    in_hex(&Sha256::digest(content))
+}
+
+fn in_hex(bytes: &[u8]) -> String {
     let hex = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
-    Sha256::digest(content).iter().flat_map(|byte| [hex(byte >> 4), hex(byte & 15)]).collect()
+    bytes.iter().flat_map(|byte| [hex(byte >> 4), hex(byte & 15)]).collect()
+}
+
+/// Computes the [`fingerprint`] of a text that arrives in pieces.
+#[derive(Default)]
+pub struct Fingerprinter(Sha256);
+
+impl Fingerprinter {
+    pub fn add(&mut self, piece: &str) {
+        self.0.update(piece);
+    }
+
+    pub fn finish(self) -> String {
+        in_hex(&self.0.finalize()[..8])
+    }
 }
 
 /// Returns whether a text is a single name, such as `Linux` or `订单系统`, rather than a sentence.

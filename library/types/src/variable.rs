@@ -11,9 +11,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::answer_key;
+use crate::small_map::SmallMap;
 
 /// The values of a case's variables, by name.
-pub type Vars = BTreeMap<String, Variable>;
+pub type Vars = SmallMap<Variable>;
 
 /// A variable's value. It dereferences to the text that a prompt gets, which is JSON for a list or an object.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -1,12 +1,13 @@
 //! One case with its probes, and the scoring of its samples into trials.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use specprobe_assertions::foregone;
 use specprobe_checks::{Assertion, Document, Method, Probe};
 use specprobe_models::{CallError, Finish};
 use specprobe_types::record::{Activity, Answer, ProbeKind, Rubric, Trial, Unscored, Verdict};
-use specprobe_types::{Case, Format, Sample, Script, Spec};
+use specprobe_types::{Case, Format, Sample, Script, Shared, Spec};
 
 use crate::grader::{Checks, Grader, OpenProbe, Submission};
 
@@ -14,7 +15,7 @@ use crate::grader::{Checks, Grader, OpenProbe, Submission};
 pub struct CaseProbes {
     pub rubric: Arc<Rubric>,
     /// `probes[criterion][probe]`, in the order of the rubric.
-    pub probes: Vec<Vec<Probe>>,
+    pub probes: Vec<Shared<Vec<Probe>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -107,10 +108,11 @@ impl<'a> PlannedCase<'a> {
             (None, Some(sample)) => self.score(repeat, sample),
         };
         let probes = self.asked.rubric.criteria.iter().flat_map(|criterion| &criterion.probes);
+        let whole = LazyCell::new(|| stored.with_evidence());
         for (probe, answer) in probes.zip(trial.answers.iter_mut().flatten()) {
             if (is_redacted || probe.kind == ProbeKind::Command)
                 && let Some((_, earlier)) =
-                    stored.outcomes().flat_map(|outcome| outcome.probes()).find(|(same, _)| same.is_same(probe))
+                    whole.outcomes().flat_map(|outcome| outcome.probes()).find(|(same, _)| same.is_same(probe))
             {
                 answer.clone_from(earlier);
             }
@@ -121,7 +123,7 @@ impl<'a> PlannedCase<'a> {
     /// Creates a trial with no complete output, in which every probe has the unscored answer `why`.
     pub fn unanswered(&self, repeat: u32, why: &Answer) -> Trial {
         Trial {
-            activity: Activity { missing: why.reason, ..Activity::default() },
+            activity: Activity { missing: why.reason, ..Activity::default() }.into(),
             ..self.trial(repeat, |_| why.clone())
         }
     }
@@ -129,7 +131,7 @@ impl<'a> PlannedCase<'a> {
     /// Has `grader` answer the trial's open probes that it accepts. Returns the error if a retry may work.
     pub fn grade(&self, grader: &dyn Grader, sample: &Sample, trial: &mut Trial) -> Option<CallError> {
         // A case that came from a log has only an id.
-        let brought = (trial.case != self.case.id).then(|| Case { id: trial.case.clone(), ..Case::default() });
+        let brought = (trial.case != self.case.id).then(|| Case { id: trial.case.to_string(), ..Case::default() });
         let verdicts = trial.answers.iter().flatten().map(|answer| answer.verdict);
         let settled: Vec<_> = self.probes().zip(verdicts).filter(|(_, verdict)| verdict.is_scored()).collect();
         let (probes, places): (Vec<_>, Vec<_>) = self.open(trial).filter(|(open, _)| grader.takes(open.probe)).unzip();
@@ -156,8 +158,6 @@ impl<'a> PlannedCase<'a> {
         &self,
         trial: &'t mut Trial,
     ) -> impl Iterator<Item = (OpenProbe<'a>, &'t mut Answer)> + use<'a, 't> {
-        let is_open =
-            |answer: &Answer| answer.verdict == Verdict::Unscored && answer.reason != Some(Unscored::NotRecorded);
         let criteria = self.asked.rubric.criteria.iter().zip(&self.asked.probes).zip(&mut trial.answers);
         // Skip lists with no open answers, since borrowing a shared list mutably would copy it.
         criteria.filter(move |(_, answers)| answers.iter().any(is_open)).flat_map(
@@ -166,6 +166,11 @@ impl<'a> PlannedCase<'a> {
                 probes.zip(answers).filter(move |(_, answer)| is_open(answer))
             },
         )
+    }
+
+    /// Returns whether the trial has an open probe that `is_wanted` accepts. Unlike [`Self::open`], it leaves the trial compact.
+    pub fn has_open(&self, trial: &Trial, is_wanted: impl Fn(&Probe) -> bool) -> bool {
+        self.probes().zip(trial.answers.iter().flatten()).any(|(open, answer)| is_open(answer) && is_wanted(open.probe))
     }
 
     fn probes(&self) -> impl Iterator<Item = OpenProbe<'a>> + use<'a> {
@@ -178,7 +183,12 @@ impl<'a> PlannedCase<'a> {
         let fixed = |probe| foregone(Assertion::among([probe]).next()?, self.asked.rubric.language);
         let answer = |probe| fixed(probe).unwrap_or_else(|| answer(probe));
         let answers = self.asked.probes.iter().map(|probes| probes.iter().map(&answer).collect()).collect();
-        let (spec, case, rubric) = (self.spec.id.clone(), self.case.id.clone(), self.asked.rubric.clone());
-        Trial { spec, case, repeat, rubric, answers, activity: Activity::default(), sample: None }
+        let (spec, case, rubric) =
+            (self.spec.id.clone().into(), self.case.id.as_str().into(), self.asked.rubric.clone());
+        Trial { spec, case, repeat, rubric, answers, activity: Shared::default(), sample: None }
     }
+}
+
+fn is_open(answer: &Answer) -> bool {
+    answer.verdict == Verdict::Unscored && answer.reason != Some(Unscored::NotRecorded)
 }

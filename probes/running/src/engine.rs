@@ -245,7 +245,8 @@ fn conclude(held: &mut InHand, sample: Sample, ending: Result<Ending, CallError>
         (None, Ending::Stuck(reason, why)) => case.unanswered(trial.repeat, &stuck(reason, why)),
         (None, Ending::Reply(_)) => unreachable!("a reply is a turn"),
     };
-    let Activity { calls, underway, .. } = std::mem::replace(trial, scored).activity;
+    let Activity { calls, underway, .. } = std::mem::take(&mut *trial.activity);
+    *trial = scored;
     trial.activity.calls = calls;
     trial.activity.underway = underway.filter(|_| outage.is_some());
     trial.activity.pending = outage.is_some();

@@ -10,7 +10,7 @@ use specprobe_messages::tr;
 use specprobe_types::record::{ProbeKind, Purpose, Rubric, RubricCriterion, Trial};
 use specprobe_types::secrets::Secrets;
 use specprobe_types::text::{self, Language};
-use specprobe_types::{Case, Criterion, Placeholder, Problem, Spec, Template, Variable};
+use specprobe_types::{Case, Criterion, Placeholder, Problem, Shared, Spec, Template, Variable};
 
 use crate::case::{CaseProbes, PlannedCase};
 use crate::conversation::ensure_valid_schemas;
@@ -117,7 +117,7 @@ impl Plan {
         ensure_defined(&spec, &criteria)?;
         ensure_valid_schemas(&spec)?;
 
-        let probes_of = |case: &Case| {
+        let probes_of = |case: &Case, common: &[Option<Bound>]| {
             let mut chosen = Vec::<(&Probed, bool)>::new();
             let mut by_id = HashMap::new();
             for criterion in spec.acceptance.iter().chain(&case.acceptance).chain(&constraints) {
@@ -128,18 +128,36 @@ impl Plan {
                     Some(_) => return Err(duplicate_id(&spec, criterion)),
                 }
             }
-            Ok(Arc::new(bind(&chosen, &spec, case, language)))
+            // The spec's own criteria come first, in the same order for every case.
+            let bound = chosen.iter().enumerate().map(|(at, &(probed, must))| match common.get(at) {
+                Some(Some(same)) if same.0.must == must => same.clone(),
+                _ => bind(probed, must, &spec, case, language),
+            });
+            let (mut criteria, mut probes) = (Vec::with_capacity(chosen.len()), Vec::with_capacity(chosen.len()));
+            for (criterion, own) in bound {
+                criteria.push(criterion);
+                probes.push(own);
+            }
+            Ok(Arc::new(CaseProbes { rubric: Arc::new(Rubric { criteria, language, tags: Vec::new() }), probes }))
         };
-        let common = probes_of(&Case::default())?;
-        let has_placeholders = common.probes.iter().flatten().any(|probe| !probe.unbound_variables().is_empty())
-            || common.rubric.criteria.iter().any(|criterion| Template(&criterion.text).placeholders().next().is_some());
+        let common = probes_of(&Case::default(), &[])?;
+        let names_variable = |(criterion, probes): &Bound| {
+            Template(&criterion.text).placeholders().next().is_some()
+                || probes.iter().any(|probe| !probe.unbound_variables().is_empty())
+        };
+        let all = || common.rubric.criteria.iter().cloned().zip(common.probes.iter().cloned());
+        let has_placeholders = all().any(|bound| names_variable(&bound));
+        // Cases share the criteria that depend on neither their variables nor their answer keys.
+        let is_fixed = |bound: &Bound| !names_variable(bound) && !bound.1.iter().any(takes_answer_keys);
+        let own_criteria = HashSet::<&String>::from_iter(spec.acceptance.iter().map(|criterion| &criterion.id)).len();
+        let fixed: Vec<_> = all().take(own_criteria).map(|bound| Some(bound).filter(is_fixed)).collect();
         let has_grader = common.probes.iter().flatten().any(|probe| probe.kind() == ProbeKind::Grader);
         let uses_values = |case: &Case| {
             (has_placeholders && !case.vars.is_empty()) || (has_grader && spec.answer_keys(case).next().is_some())
         };
         let for_case = |case: &Case| match case.acceptance.is_empty() && !uses_values(case) {
             true => Ok(common.clone()),
-            false => probes_of(case),
+            false => probes_of(case, &fixed),
         };
         let case_probes = spec.cases_or_default().par_iter().map(for_case).collect::<Result<_, _>>()?;
         let case_probes = tagged(case_probes, spec.cases_or_default());
@@ -224,8 +242,15 @@ fn duplicate_id(spec: &Spec, criterion: &Criterion) -> Problem {
         .help(tr!(criteria_share_id_help))
 }
 
+/// A criterion and its probes, with one case's variables filled in.
+type Bound = (Shared<RubricCriterion>, Shared<Vec<Probe>>);
+
+fn takes_answer_keys(probe: &Probe) -> bool {
+    matches!(probe, Probe::Grader(_)) || matches!(probe, Probe::Assertion(assertion) if assertion.runs_scripts())
+}
+
 /// Fills in one case's variables.
-fn bind(chosen: &[(&Probed, bool)], spec: &Spec, case: &Case, language: Language) -> CaseProbes {
+fn bind(probed: &Probed, must: bool, spec: &Spec, case: &Case, language: Language) -> Bound {
     // The answer keys are part of the probe's identity, since different keys make it a different question.
     let keys = || {
         let keys: Vec<_> = spec.answer_keys(case).collect();
@@ -233,29 +258,25 @@ fn bind(chosen: &[(&Probed, bool)], spec: &Spec, case: &Case, language: Language
     };
     let bound = |probe: &Probe| match probe {
         Probe::Grader(grader) => Probe::Grader(OwnGrader { keys: keys(), ..grader.clone() }),
-        Probe::Assertion(assertion) if assertion.runs_scripts() => {
+        Probe::Assertion(assertion) if takes_answer_keys(probe) => {
             Probe::Assertion(Assertion { keys: keys(), ..Assertion::clone(assertion) }.into())
         }
         _ => probe.bind(&case.vars),
     };
-    let bind = |(probed, _): &(&Probed, bool)| probed.probes.iter().map(bound).collect();
-    let probes: Vec<Vec<_>> = chosen.iter().map(bind).collect();
-    let record = |(&(probed, must), probes): (&(&Probed, bool), &Vec<Probe>)| {
-        let Criterion { id, text, .. } = &probed.criterion;
-        let values = Template(text)
-            .placeholders()
-            .filter_map(|found| Some((found.name.into(), Variable::look_up(&case.vars, found.name)?.into_owned())));
-        RubricCriterion {
-            id: id.clone(),
-            text: text.clone(),
-            must,
-            probes: probes.iter().map(|probe| probe.to_record(language)).collect(),
-            vars: values.collect(),
-            custom: probed.custom,
-        }
+    let probes: Vec<_> = probed.probes.iter().map(bound).collect();
+    let Criterion { id, text, .. } = &probed.criterion;
+    let values = Template(text)
+        .placeholders()
+        .filter_map(|found| Some((found.name.into(), Variable::look_up(&case.vars, found.name)?.into_owned())));
+    let criterion = RubricCriterion {
+        id: id.clone(),
+        text: text.clone(),
+        must,
+        probes: probes.iter().map(|probe| probe.to_record(language)).collect(),
+        vars: values.collect(),
+        custom: probed.custom,
     };
-    let criteria = chosen.iter().zip(&probes).map(record).collect();
-    CaseProbes { rubric: Arc::new(Rubric { criteria, language, tags: Vec::new() }), probes }
+    (criterion.into(), probes.into())
 }
 
 /// Puts each case's tags in its rubric. Cases that shared a rubric still share one if they have the same tags.

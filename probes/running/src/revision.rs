@@ -89,7 +89,7 @@ impl Revision {
         let (mut asked_criteria, mut asked_probes) = (Vec::new(), Vec::new());
         for stored in &own.criteria {
             let reading = other_reading(stored, other).filter(|_| stale.reading);
-            let criterion = RubricCriterion { must: stored.must, ..reading.unwrap_or(stored).clone() };
+            let criterion = RubricCriterion { must: stored.must, ..RubricCriterion::clone(reading.unwrap_or(stored)) };
             let (mut of_criterion, mut records, mut probes) = (Vec::new(), Vec::new(), Vec::new());
             for record in &criterion.probes {
                 let (source, probe) = source_of(record, stored, other, stale);
@@ -98,9 +98,9 @@ impl Revision {
                 probes.extend(probe);
             }
             is_changed |= reading.is_some() || of_criterion.iter().any(|source| !matches!(source, Source::Kept(_)));
-            asked_criteria.push(RubricCriterion { probes: records, ..criterion.clone() });
-            asked_probes.push(probes);
-            criteria.push(criterion);
+            asked_criteria.push(RubricCriterion { probes: records, ..criterion.clone() }.into());
+            asked_probes.push(probes.into());
+            criteria.push(criterion.into());
             sources.push(of_criterion);
         }
         let rubric = |criteria| Arc::new(Rubric { criteria, language: other.language, tags: own.tags.clone() });
@@ -119,7 +119,7 @@ impl Revision {
             _ => false,
         };
         let mut answers = Vec::new();
-        for ((sources, old), asked) in self.sources.iter().zip(&stored.answers).zip(&fresh.answers) {
+        for ((sources, old), asked) in self.sources.iter().zip(stored.answers.whole().iter()).zip(&fresh.answers) {
             let was_judged = old.iter().all(|answer| answer.reason != Some(Unscored::NoJudge));
             let had_verdict = old.iter().any(|answer| answer.verdict != Verdict::Unscored);
             let is_loss = |answer: &Answer| {
@@ -136,7 +136,7 @@ impl Revision {
             };
             answers.push(sources.iter().map(answer).collect());
         }
-        Trial { rubric: self.rubric.clone(), answers, ..stored.clone() }
+        Trial { rubric: self.rubric.clone(), answers: answers.into(), ..stored.clone() }
     }
 }
 

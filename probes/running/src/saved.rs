@@ -1,6 +1,6 @@
 //! Matches saved outputs to their cases, and scores them in batches.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
@@ -30,7 +30,9 @@ pub struct Matcher<'a> {
     cases: Vec<Option<(PlannedCase<'a>, u32)>>,
     /// A cache of resolved spec names, since resolving a partial id searches all the specs.
     specs: HashMap<Option<String>, Result<&'a str, UiText>>,
-    /// The number of outputs so far for each case that came from a log, by a hash of its name.
+    /// A hash of the name of each case that came from a log.
+    brought: BTreeSet<u64>,
+    /// The last repeat number of those cases that have had more than one output.
     repeats: HashMap<u64, u32>,
     hasher: RandomState,
     /// The first few invalid rows and unmatched outputs. `more_problems` counts the rest.
@@ -56,8 +58,8 @@ impl<'a> Matcher<'a> {
         let is_wanted = |case: &PlannedCase| case.has_criteria() && only.is_none_or(|only| only.contains(&case.name()));
         let cases = plans.iter().flat_map(Plan::cases).map(|case| is_wanted(&case).then_some((case, 0))).collect();
         let directory = Directory::of(plans);
-        let (specs, repeats, hasher, problems) = Default::default();
-        Self { directory, cases, specs, repeats, hasher, problems, more_problems: 0, guessed: 0, matched: 0 }
+        let (specs, brought, repeats, hasher, problems) = Default::default();
+        Self { directory, cases, specs, brought, repeats, hasher, problems, more_problems: 0, guessed: 0, matched: 0 }
     }
 
     /// Reads a folder that is laid out as `[SPEC/]CASE`, a batch at a time.
@@ -110,7 +112,7 @@ impl<'a> Matcher<'a> {
                 }
                 None => case.score_if_whole(repeat, &sample, finish),
             };
-            trial.case = own_id.unwrap_or(trial.case);
+            trial.case = own_id.map_or(trial.case, |id| id.as_str().into());
             ScoredOutput { position, job: TrialJob { case, trial }, sample }
         };
         placed.into_par_iter().map(score).collect()
@@ -136,6 +138,9 @@ impl<'a> Matcher<'a> {
             return Some((*case, *count - 1));
         }
         let name = self.hasher.hash_one((position, own_id.as_ref().unwrap_or(&case.case.id)));
-        Some((*case, *self.repeats.entry(name).and_modify(|repeat| *repeat += 1).or_default()))
+        if self.brought.insert(name) {
+            return Some((*case, 0));
+        }
+        Some((*case, *self.repeats.entry(name).and_modify(|repeat| *repeat += 1).or_insert(1)))
     }
 }

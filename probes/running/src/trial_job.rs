@@ -37,8 +37,8 @@ impl<'a> TrialJob<'a> {
             _ => case.score_stored(&stored, sample),
         };
         trial.activity.calls =
-            stored.activity.calls.into_iter().filter(|call| call.purpose == Purpose::Subject).collect();
-        trial.activity.steps = stored.activity.steps;
+            stored.activity.calls.iter().filter(|call| call.purpose == Purpose::Subject).cloned().collect();
+        trial.activity.steps.clone_from(&stored.activity.steps);
         trial.sample = stored.sample;
         sample.inspect(|sample| sample.note_in(&mut trial.activity));
         Self { case, trial }
@@ -53,24 +53,24 @@ impl<'a> TrialJob<'a> {
         if has_judge {
             self.await_judge();
         }
-        let (has_output, mut is_owed) = (self.trial.activity.missing.is_none(), false);
-        let is_for_grader = |probe: &Probe| has_output && probe.kind() == ProbeKind::Grader;
-        for (_, answer) in self.case.open(&mut self.trial).filter(|(open, _)| is_for_grader(open.probe)) {
-            (*answer, is_owed) = (Answer::unscored(Unscored::NotGraded), true);
-        }
-        self.trial.activity.pending |= is_owed;
+        self.owe(|probe| probe.kind() == ProbeKind::Grader, Unscored::NotGraded);
     }
 
     /// Marks the trial as pending if it has an output and open probes for a judge.
     pub fn await_judge(&mut self) {
-        if self.trial.activity.missing.is_some() {
-            return;
+        if self.is_pending() && self.trial.activity.missing.is_none() {
+            self.trial.activity.pending = false;
         }
-        let mut is_owed = false;
-        for (_, answer) in self.case.open(&mut self.trial).filter(|(open, _)| is_for_judge(open.probe)) {
-            (*answer, is_owed) = (Answer::unscored(Unscored::NotJudged), true);
+        self.owe(is_for_judge, Unscored::NotJudged);
+    }
+
+    /// Leaves the trial pending if it has an output and open probes that `takes` accepts, and gives them this reason.
+    fn owe(&mut self, takes: impl Fn(&Probe) -> bool, reason: Unscored) {
+        if self.trial.activity.missing.is_none() && self.case.has_open(&self.trial, &takes) {
+            let owed = self.case.open(&mut self.trial).filter(|(open, _)| takes(open.probe));
+            owed.for_each(|(_, answer)| *answer = Answer::unscored(reason));
+            self.trial.activity.pending = true;
         }
-        self.trial.activity.pending = is_owed;
     }
 }
 

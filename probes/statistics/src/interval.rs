@@ -61,7 +61,7 @@ pub struct Estimate {
 impl Estimate {
     /// Computes the estimate. `cases` must not be empty, and `test` must be the test of those cases.
     pub fn of(cases: &[Case], test: &Test, confidence: &Confidence) -> Self {
-        let count = cases.iter().map(Vec::len).sum::<usize>() as f64;
+        let count = cases.iter().flatten().count() as f64;
         let sums = cases.iter().flatten().map(|marks| marks.rates()).fold([0.0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
         let [base, new] = sums.map(|sum| sum / count);
         let difference = if (new - base).abs() < 1e-12 { 0.0 } else { new - base };
@@ -112,7 +112,7 @@ impl Sample {
             let score = |marks: Vec<Option<bool>>| Some((1.0, rate(marks.into_iter())?));
             return Self::Outputs(outputs(only).map(|side| Observations(side.into_iter().filter_map(score).collect())));
         }
-        let usual_size = cases.iter().map(Vec::len).sum::<usize>() as f64 / cases.len() as f64;
+        let usual_size = cases.iter().flatten().count() as f64 / cases.len() as f64;
         let change = |case: &Case| {
             let total: f64 = case.iter().map(|marks| marks.rates()).map(|[base, new]| new - base).sum();
             (case.len() as f64 / usual_size, total / case.len() as f64)

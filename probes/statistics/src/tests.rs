@@ -123,7 +123,8 @@ fn all_the_tests_together_seldom_raise_a_false_alarm() {
     for shape in [[30, 1, 6], [6, 4, 6], [1, 20, 6]] {
         let alarms = |_: &u32| {
             let suite = simulate(&mut rng, shape, |rng| [0.4 + rng.f64() / 2.0; 2]);
-            let criterion = |at: usize| Test::of(&suite.iter().map(|case| vec![&case[at]]).collect::<Vec<_>>());
+            let criterion =
+                |at: usize| Test::of(&suite.iter().map(|case| Case::from_iter([&case[at]])).collect::<Vec<_>>());
             let tests: Vec<_> = [Test::of(&cases(&suite))].into_iter().chain((0..shape[2]).map(criterion)).collect();
             Correction::of(&tests, 0.05).adjusted.iter().any(|&p| p <= 0.05)
         };

@@ -15,8 +15,6 @@ log_reply_doubtful_help = say where its text is, as in --reply-at '$.{ $column }
 log_path_selects_nothing = there is nothing at `{ $path }`; the keys here are: { $keys }
 log_path_selects_several = `{ $path }` selects { $count } values here, but must select one
 log_too_many_messages = this conversation has more than the limit of { $limit } messages or tool calls
-log_cannot_spill = cannot be read, because a temporary file could not be used: { $cause }
-log_cannot_spill_help = reading traces needs about as much temporary space as the file itself; set TMPDIR to use another folder
 log_more_problems = { $count ->
     [one] 1 more row has a problem
    *[other] { $count } more rows have problems

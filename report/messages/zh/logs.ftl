@@ -15,8 +15,6 @@ log_reply_doubtful_help = 请指明文本的位置，如 --reply-at '$.{ $column
 log_path_selects_nothing = `{ $path }` 处没有内容；这里的键有：{ $keys }
 log_path_selects_several = `{ $path }` 在这里选中了 { $count } 个值，但只能选中一个
 log_too_many_messages = 这段对话的消息或工具调用超过了 { $limit } 条的上限
-log_cannot_spill = 无法读取，因为临时文件出错：{ $cause }
-log_cannot_spill_help = 链路数据需要在临时目录里占用与自身相当的空间；可设置 TMPDIR 改用其他目录
 log_more_problems = 另有 { $count } 行存在问题
 output_fits_no_case = 这条输出没有写明 `case`，凭它的输入也无法在规格 `{ $spec }` 里确定唯一的用例
 

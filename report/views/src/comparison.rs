@@ -5,8 +5,8 @@ use specprobe_app::runs::gate::comparison_status;
 use specprobe_messages::{UiText, tr};
 use specprobe_statistics::Outlook;
 use specprobe_statistics::compare::{
-    Change, Comparison, Conclusion, Confirmation, Direction, Finding, Flip, Gap, LeftOut, Reason, RescoreCause,
-    Rescored, Stopped, Subject, Watch, Witness,
+    Change, Comparison, Conclusion, Confirmation, Direction, Finding, Gap, LeftOut, Reason, RescoreCause, Rescored,
+    Stopped, Subject, Watch, Witness,
 };
 use specprobe_statistics::confusion::Class;
 use specprobe_types::record::Run;
@@ -148,7 +148,7 @@ pub fn headline(comparison: &Comparison) -> UiText {
     let fallen = changes.drops().filter(|drop| drop.subject.criterion.is_some()).count();
     let opening = |change| movement(change, Position::Opening);
     let is_withdrawn = comparison.confirmation == Some(Confirmation::NotRepeated);
-    match (must_failure(must_failures), changes.drops().next(), &changes.overall) {
+    match (must_failure(must_failures.iter().cloned()), changes.drops().next(), &changes.overall) {
         (Some(failure), ..) => failure,
         (_, drop, _)
             if (drop.is_none() || is_withdrawn)
@@ -361,10 +361,10 @@ pub fn left_out(LeftOut { reason, spec, case, text, probes, evidence, .. }: &Lef
 }
 
 /// Writes a flip as `pass → fail`, or with repeats as `3/5 → 1/5`.
-pub fn flip(flip: &Flip) -> String {
+pub fn flip([base, new]: &[Witness; 2]) -> String {
     let side = |witness: &Witness| match (witness.passed, witness.outputs) {
         (_, 1) => verdict_word(witness.answer.verdict).into(),
         (passed, outputs) => format!("{passed}/{outputs}"),
     };
-    format!("{} → {}", side(&flip.base), side(&flip.new))
+    format!("{} → {}", side(base), side(new))
 }

@@ -1,7 +1,10 @@
 //! A table for spreadsheets: a run's results, a comparison's changes, or a history's tallies.
 
-use specprobe_app::Result;
-use specprobe_messages::UiText;
+use std::io::Write;
+use std::path::Path;
+
+use specprobe_app::{Error, Result};
+use specprobe_formats::file::{unwritable, write_atomically_with};
 use specprobe_statistics::compare::{Comparison, Results};
 use specprobe_statistics::history::History;
 
@@ -12,17 +15,20 @@ use crate::transcript::Transcript;
 /// Without a byte order mark, Excel reads Chinese in the machine's legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-type Writer = csv::Writer<Vec<u8>>;
+type Writer<'a> = csv::Writer<&'a mut dyn Write>;
 
-pub fn render(report: Report) -> Result<String> {
-    let mut out = Writer::from_writer(BYTE_ORDER_MARK.into());
-    match report.topic {
-        Topic::Run => results(&mut out, report)?,
-        Topic::Comparison => changes(&mut out, report.comparisons).map_err(UiText::verbatim)?,
-        Topic::History(history) => tallies(&mut out, history).map_err(UiText::verbatim)?,
-    }
-    let bytes = out.into_inner().map_err(UiText::verbatim)?;
-    Ok(String::from_utf8(bytes).map_err(UiText::verbatim)?)
+pub fn write(report: Report, path: &Path) -> Result<()> {
+    write_atomically_with(path, |out| {
+        let failed = |error: csv::Error| Error::from(unwritable(path, &error.into()));
+        out.write_all(BYTE_ORDER_MARK.as_bytes()).map_err(|error| failed(error.into()))?;
+        let mut out = Writer::from_writer(out);
+        match report.topic {
+            Topic::Run => results(&mut out, report, failed)?,
+            Topic::Comparison => changes(&mut out, report.comparisons).map_err(failed)?,
+            Topic::History(history) => tallies(&mut out, history).map_err(failed)?,
+        }
+        out.flush().map_err(|error| failed(error.into()))
+    })
 }
 
 /// Escapes text so that a spreadsheet will not run it as a formula.
@@ -32,18 +38,18 @@ fn inert(text: &str) -> String {
     if is_formula || text.starts_with('\t') { format!("'{text}") } else { text }
 }
 
-fn results(out: &mut Writer, report: Report) -> Result<()> {
+fn results(out: &mut Writer, report: Report, failed: impl Fn(csv::Error) -> Error) -> Result<()> {
     let names = ["run", "spec", "case", "repeat", "criterion", "text", "must", "verdict", "evidence", "quote"];
     let more = ["tags", "score", "expected_label", "given_label", "turns", "tool_calls", "passages"];
     let of_people = ["graded", "label", "labelled_by", "note"];
-    out.write_record(names.into_iter().chain(more).chain(of_people)).map_err(UiText::verbatim)?;
+    out.write_record(names.into_iter().chain(more).chain(of_people)).map_err(&failed)?;
     for (run, trial) in
         report.subjects().iter().flat_map(|Results { run, trials }| trials.iter().map(move |it| (run, it)))
     {
-        let place = [&run.label, &trial.spec, &trial.case].map(|text| inert(text));
+        let place = [run.label.as_str(), &trial.spec, &trial.case].map(inert);
         let tags = inert(&trial.rubric.tags.join(", "));
         let steps = Transcript::if_detailed(report.library, trial)?.as_ref().map(steps).unwrap_or_default();
-        for outcome in trial.outcomes() {
+        for outcome in trial.with_evidence().outcomes() {
             let (criterion, answer) = (outcome.criterion, outcome.deciding());
             let evidence = answer.map_or("", |answer| &answer.evidence);
             let quote = answer.and_then(|answer| answer.quote.as_deref()).unwrap_or_default();
@@ -56,7 +62,7 @@ fn results(out: &mut Writer, report: Report) -> Result<()> {
             let said = said.map(|label| (label.verdict.name(), inert(&label.by), inert(&label.note)));
             let of_people = (outcome.graded().name(), said.unwrap_or_default());
             let row = (&place, trial.repeat, asked, found, &tags, outcome.score(), labels, &steps, of_people);
-            out.serialize(row).map_err(UiText::verbatim)?;
+            out.serialize(row).map_err(&failed)?;
         }
     }
     Ok(())

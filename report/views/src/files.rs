@@ -49,7 +49,7 @@ impl ReportFiles {
             self.html.as_ref().map_or(Ok(()), |path| html::file::write(report, path)),
             write(&self.markdown, &markdown::render),
             write(&self.junit, &junit::render),
-            write(&self.csv, &csv::render),
+            self.csv.as_ref().map_or(Ok(()), |path| csv::write(report, path)),
             self.traces.as_ref().map_or(Ok(()), |path| traces::write(report, self.trace_text, path)),
             write(&self.metrics, &metrics::render),
         ];

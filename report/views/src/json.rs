@@ -116,8 +116,9 @@ fn results<S: Serializer>(trials: &[Trial], serializer: S) -> Result<S::Ok, S::E
         #[serde(flatten)]
         answer: AnswerJson<'a>,
     }
-    serializer.collect_seq(trials.iter().flat_map(|trial| {
-        trial.outcomes().map(|outcome| ResultJson {
+    let mut list = serializer.serialize_seq(None)?;
+    for trial in trials.iter().map(Trial::with_evidence) {
+        let results = trial.outcomes().map(|outcome| ResultJson {
             spec: &trial.spec,
             case: &trial.case,
             repeat: trial.repeat,
@@ -132,6 +133,10 @@ fn results<S: Serializer>(trials: &[Trial], serializer: S) -> Result<S::Ok, S::E
                 .probes()
                 .map(|(probe, answer)| ProbeJson { kind: probe.kind, question: &probe.question, answer: answer.into() })
                 .collect(),
-        })
-    }))
+        });
+        for result in results {
+            list.serialize_element(&result)?;
+        }
+    }
+    list.end()
 }

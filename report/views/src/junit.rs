@@ -65,7 +65,7 @@ impl Tests {
             let transcript = transcript.map(|transcript| legal(&as_text(&transcript)));
             self.time = Duration::try_from_secs_f64(seconds / trial.answers.len() as f64).ok();
             let case = repeat_name(&trial.case, trial).in_english();
-            for outcome in trial.outcomes() {
+            for outcome in trial.with_evidence().outcomes() {
                 let verdict = match outcome.verdict() {
                     Verdict::Unscored if outcome.as_asked(run.setup.checks_only) != Some(Verdict::Unscored) => {
                         Verdict::Skipped
@@ -100,14 +100,10 @@ impl Tests {
         let title = tr!(title_with_conclusion, conclusion = conclusion(comparison), new, base);
         let sentences = [title, headline(comparison)].into_iter().chain(remarks(comparison)).map(String::from);
         test.set_system_out(legal(&Vec::from_iter(sentences).join("\n")));
-        for failure in &comparison.must_failures {
-            let name = format!("{}: {} {}", failure.case, failure.text, tr!(must_mark).in_english());
-            self.add(
-                &suite(&failure.spec),
-                &name,
-                Verdict::Fail,
-                with_reading(&failure.answer, failure.reading.as_deref()),
-            );
+        for failure in comparison.must_failures.iter() {
+            let ((spec, case), (answer, reading)) = (failure.trial.case_name(), failure.evidence());
+            let name = format!("{case}: {} {}", failure.criterion().text, tr!(must_mark).in_english());
+            self.add(&suite(spec), &name, Verdict::Fail, with_reading(&answer, reading.as_deref()));
         }
         for rise in &comparison.rises {
             let (verdict, said) = match (rise.significant, rise.complete) {

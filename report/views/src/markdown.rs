@@ -5,10 +5,10 @@ use std::fmt::Display;
 use specprobe_app::Result;
 use specprobe_app::guard::MARKDOWN_MARK;
 use specprobe_messages::{UiText, tr};
-use specprobe_statistics::compare::{Change, Comparison, Finding, Results};
+use specprobe_statistics::compare::{Change, Comparison, Finding, Flip, MustFailure, Results};
 use specprobe_statistics::history::History;
 use specprobe_store::Library;
-use specprobe_types::record::Verdict;
+use specprobe_types::record::{Outcome, Trial, Verdict};
 
 use crate::breakdown::{self, Table};
 use crate::comparison::{self, conclusion, headline, left_out, remarks};
@@ -109,38 +109,45 @@ impl Page {
         }
     }
 
-    fn run(&mut self, report: Report, results: Results, shortfalls: &[WordedShortfall]) -> Result<()> {
+    fn run<'a>(&mut self, report: Report, results: Results<'a>, shortfalls: &[WordedShortfall]) -> Result<()> {
         self.heading(2, tr!(title_of_run, run = run_name(results.run)));
         self.sentences("", [wording::run_headline(results)]);
         self.sentences("- ", shortfalls.iter().map(|it| it.sentence.clone()).chain(wording::run_remarks(results)));
         self.grid(&[results], Grid::of_runs(&[results]));
         self.breakdowns(&[results], &[]);
-        let outcomes = results.trials.iter().flat_map(|trial| trial.outcomes().map(move |outcome| (trial, outcome)));
-        let mut failures: Vec<_> = outcomes.filter(|(_, outcome)| outcome.verdict() == Verdict::Fail).collect();
-        failures.sort_by_key(|(_, outcome)| !outcome.criterion.must);
-        let rows = failures
-            .into_iter()
-            .map(|(trial, outcome)| (trial.name(), vec![outcome.criterion.text.clone(), wording::explained(outcome)]));
-        self.outputs(tr!(section_failures), &failure_headings(), rows, (report.library, results))
+        let failures = |must: bool| {
+            results.trials.iter().flat_map(move |trial| {
+                let is_listed = move |it: &Outcome| it.verdict() == Verdict::Fail && it.criterion.must == must;
+                trial.outcomes().enumerate().filter(move |(_, it)| is_listed(it)).map(move |(at, _)| (trial, at))
+            })
+        };
+        let row = |(trial, at): (&'a Trial, usize)| {
+            let evidence = wording::explained(trial.with_evidence().outcome(at));
+            (trial.name(), vec![trial.outcome(at).criterion.text.clone(), evidence])
+        };
+        let failures = failures(true).chain(failures(false));
+        self.outputs(tr!(section_failures), &failure_headings(), (failures, row), (report.library, results))
     }
 
-    /// A table about outputs of one run. Each row begins with the spec and the case of its output's name. Where any
-    /// had turns, tool calls or context, a last column outlines them.
-    fn outputs<'a>(
+    /// A table about outputs of one run, with a `row` for each of the first `items`. Each row begins with the spec and the
+    /// case of its output's name. Where any had turns, tool calls or context, a last column outlines them.
+    fn outputs<'a, T>(
         &mut self,
         title: UiText,
         headings: &[UiText],
-        rows: impl Iterator<Item = ((&'a str, &'a str, u32), Vec<String>)>,
+        (mut items, row): (impl Iterator<Item = T>, impl Fn(T) -> ((&'a str, &'a str, u32), Vec<String>)),
         (library, results): (&Library, Results),
     ) -> Result<()> {
-        let rows: Vec<_> = rows.collect();
-        let outlines = rows.iter().take(ROWS).map(|&(name, _)| outline_of(library, results.trials, name));
+        let rows: Vec<_> = items.by_ref().take(ROWS).map(row).collect();
+        let outlines = rows.iter().map(|&(name, _)| outline_of(library, results.trials, name));
         let outlines = outlines.collect::<Result<Vec<_>>>()?;
         let has_steps = outlines.iter().any(Option::is_some);
         let mut outlines = outlines.into_iter().filter(|_| has_steps).map(Option::unwrap_or_default);
         let rows = rows.into_iter().map(|((spec, case, _), cells)| {
             [spec.into(), case.into()].into_iter().chain(cells).chain(outlines.next()).collect()
         });
+        // The rest are only counted.
+        let rows = rows.chain(items.map(|_| Vec::new()));
         let last = has_steps.then(|| tr!(column_steps));
         self.table(
             title,
@@ -173,7 +180,7 @@ impl Page {
         );
     }
 
-    fn changes(&mut self, report: Report, comparison: &Comparison) -> Result<()> {
+    fn changes<'a>(&mut self, report: Report, comparison: &'a Comparison) -> Result<()> {
         let (changes, new) = (&comparison.changes, (report.library, report.runs[1]));
         let row = |Change { subject, estimate, significant, adjusted_p, .. }: &Change| {
             vec![
@@ -215,20 +222,18 @@ impl Page {
         let with_tags = [&[tr!(column_tag).into(), numeric(tr!(column_cases))], &headings[2..]].concat();
         self.table(tr!(section_tags), &with_tags, changes.tags.iter().map(of_tag));
 
-        let rows = comparison.must_failures.iter().map(|must| {
-            let evidence = wording::with_reading(&must.answer, must.reading.as_deref());
-            ((&*must.spec, &*must.case, must.repeat), vec![must.text.clone(), evidence])
-        });
-        self.outputs(tr!(section_failed_musts), &failure_headings(), rows, new)?;
-        let rows = changes.flips.iter().map(|flip| {
-            let evidence = wording::with_reading(&flip.new.answer, flip.new.reading.as_deref());
-            (
-                (&*flip.spec, &*flip.case, flip.new.repeat),
-                vec![wording::criterion(&flip.text), comparison::flip(flip), evidence],
-            )
-        });
+        let row = |must: &'a MustFailure| {
+            let (answer, reading) = must.evidence();
+            (must.trial.name(), vec![must.criterion().text.clone(), wording::with_reading(&answer, reading.as_deref())])
+        };
+        self.outputs(tr!(section_failed_musts), &failure_headings(), (comparison.must_failures.iter(), row), new)?;
+        let row = |flip: &'a Flip| {
+            let sides = flip.witnesses();
+            let evidence = wording::with_reading(&sides[1].answer, sides[1].reading.as_deref());
+            (flip.name(), vec![wording::criterion(&flip.criterion().text), comparison::flip(&sides), evidence])
+        };
         let headings = [tr!(column_criterion), tr!(column_change), tr!(column_evidence)];
-        self.outputs(tr!(section_flipped_cases), &headings, rows, new)
+        self.outputs(tr!(section_flipped_cases), &headings, (changes.flips.iter(), row), new)
     }
 
     fn grid(&mut self, runs: &[Results], grid: Grid) {

@@ -37,7 +37,7 @@ impl WordedShortfall {
                 (tr!(shortfall_no_rate_title), tr!(shortfall_floor_demand), tr!(shortfall_no_rate))
             }
             Shortfall::MustFailed => {
-                let sentence = wording::must_failure(&must_failures(trials)).unwrap_or_else(|| tr!(banner_must_failed));
+                let sentence = wording::must_failure(must_failures(trials)).unwrap_or_else(|| tr!(banner_must_failed));
                 (tr!(banner_must_failed), tr!(shortfall_must_demand), sentence)
             }
             Shortfall::Unscored { results } => {

@@ -68,7 +68,8 @@ impl Trace<'_> {
         spans.insert(0, self.root(&spans, transcript, answer));
 
         // Ids come from the output's identity, so writing a run again gives the same spans.
-        let digest = text::digest(json!([run.label, run.started, trial.spec, trial.case, trial.repeat]).to_string());
+        let digest =
+            text::digest(json!([run.label, run.started, trial.spec, trial.case.as_str(), trial.repeat]).to_string());
         let hex = |digits: &str| u64::from_str_radix(digits, 16).unwrap_or_default();
         let trace_id = [hex(&digest[..16]).to_be_bytes(), hex(&digest[16..32]).to_be_bytes()].concat();
         let span_id = |position: u64| hex(&digest[32..48]).wrapping_add(position).to_be_bytes().to_vec();
@@ -109,7 +110,7 @@ impl Trace<'_> {
         let error = trial.activity.missing.as_ref().map(|_| "no_output");
         let start = children.first().map_or(nanoseconds(run.started), |first| first.start_time_unix_nano);
         let end = children.iter().map(|child| child.end_time_unix_nano).max().unwrap_or(start);
-        let events = trial.outcomes().map(|outcome| self.evaluation(outcome, end)).collect();
+        let events = trial.with_evidence().outcomes().map(|outcome| self.evaluation(outcome, end)).collect();
         Span { events, ..span(operation, name, [start, end], details, error) }
     }
 

@@ -116,7 +116,7 @@ pub fn run_remarks(Results { run, trials }: Results) -> Vec<UiText> {
     let unscored = unscored_reasons(trials)
         .into_iter()
         .map(|(reason, count)| tr!(run_unscored_for_reason, count, reason = line(&reason.shown().to_string(), 200)));
-    must_failure(&must_failures(trials))
+    must_failure(must_failures(trials))
         .into_iter()
         .chain(crate::labelling::overrides(trials))
         .chain(subset_remark(run))
@@ -136,9 +136,10 @@ pub fn flags(only: &Subset) -> String {
 }
 
 /// Names the first failure of a `must`, and counts the others.
-pub(crate) fn must_failure(failures: &[MustFailure]) -> Option<UiText> {
-    let (MustFailure { text, spec, case, .. }, others) = failures.split_first()?;
-    Some(tr!(run_must_failed, criterion = quoted(text, 100), spec, case, others = others.len()))
+pub(crate) fn must_failure(mut failures: impl Iterator<Item = MustFailure>) -> Option<UiText> {
+    let first = failures.next()?;
+    let (spec, case) = first.trial.case_name();
+    Some(tr!(run_must_failed, criterion = quoted(&first.criterion().text, 100), spec, case, others = failures.count()))
 }
 
 /// Writes three significant digits, or the whole number where it has more.

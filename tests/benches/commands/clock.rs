@@ -37,7 +37,7 @@ fn measure(project: &Project, line: &str, exits: &[i32]) -> (Duration, Usage) {
 
 fn print(what: &str, time: Duration, usage: Option<Usage>) {
     let usage = usage.map_or(String::new(), |it| format!("{:.2} s CPU {:>5.0} MiB", it.processor_seconds, it.peak_mib));
-    println!("{:>10.1} ms {usage:>23}  {}", time.as_secs_f64() * 1000.0, what.replace('|', " "));
+    println!("{:>10.1} ms {usage:>23}  {:.110}", time.as_secs_f64() * 1000.0, what.replace('|', " "));
 }
 
 fn median(mut sample: impl FnMut() -> Duration) -> Duration {

@@ -1,6 +1,9 @@
 //! Times every command and MCP tool through the binary, on input that it generates at three sizes.
 //!
-//! `cargo bench --bench commands -- [small|usual|large] [specs|outputs|document|nights|models|applications|programs|site]`
+//! `cargo bench --bench commands -- [small|usual|large] [GROUP]...`
+//!
+//! The groups are `specs`, `outputs`, `memory`, `logs`, `document`, `nights`, `models`, `chat`, `applications`, `programs`
+//! and `site`.
 //!
 //! Peak memory comes from GNU time. It must be on the PATH, and for `programs` so must behave.
 
@@ -9,6 +12,7 @@
 mod applications;
 mod clock;
 mod inputs;
+mod logs;
 mod replies;
 mod site;
 
@@ -24,42 +28,61 @@ struct Size {
     name: &'static str,
     specs: usize,
     outputs: usize,
+    log_bytes: usize,
     document_bytes: usize,
     nights: usize,
     calls: usize,
+    turns: usize,
     repository_files: usize,
 }
 
 const SIZES: [Size; 3] = [
-    Size { name: "small", specs: 15, outputs: 20, document_bytes: 2000, nights: 3, calls: 10, repository_files: 0 },
+    Size {
+        name: "small",
+        specs: 15,
+        outputs: 20,
+        log_bytes: 50_000,
+        document_bytes: 2000,
+        nights: 3,
+        calls: 10,
+        turns: 3,
+        repository_files: 0,
+    },
     Size {
         name: "usual",
         specs: 1500,
         outputs: 5000,
+        log_bytes: 100_000_000,
         document_bytes: 500_000,
         nights: 36,
         calls: 1000,
+        turns: 30,
         repository_files: 1000,
     },
     Size {
         name: "large",
         specs: 15_000,
         outputs: 50_000,
+        log_bytes: 1_000_000_000,
         document_bytes: 5_000_000,
         nights: 365,
         calls: 10_000,
+        turns: 300,
         repository_files: 10_000,
     },
 ];
 const CASES_A_NIGHT: usize = 500;
 
 type Group = (&'static str, fn(&Size));
-const GROUPS: [Group; 8] = [
+const GROUPS: [Group; 11] = [
     ("specs", specs),
     ("outputs", outputs),
+    ("memory", memory),
+    ("logs", logs),
     ("document", document),
     ("nights", nights),
     ("models", models),
+    ("chat", chat),
     ("applications", applications),
     ("programs", programs),
     ("site", site),
@@ -129,6 +152,7 @@ fn specs(size: &Size) {
         "new|a report on late parcels|--output|drafted.yaml|--model|openai:fake|--answers|answers.txt",
         "scenarios refunds --model openai:fake --reviewer openai:other",
         "confirm new.yaml",
+        "revise|new.yaml|Allow 500 words|--model|openai:fake|--accept",
         "man manual",
         "restore suite 1",
         "remove specs/0/2",
@@ -159,8 +183,13 @@ fn outputs(size: &Size) {
     for line in [
         "compare a b",
         "compare a b --html a.html",
+        "compare a b --json",
+        "report a --html a.html",
         "report a --junit a.xml --csv a.csv --markdown a.md",
         "report a --traces a.otlp --metrics a.prom",
+        "label b --case c1 --criterion cell --fail",
+        "label b --next",
+        "label b",
     ] {
         repeated(&project, line);
     }
@@ -170,6 +199,41 @@ fn outputs(size: &Size) {
     for line in ["merge part", "rescore a --label c", "export a --output a.runs", "import a.runs --library elsewhere"] {
         once(&project, line);
     }
+}
+
+/// The commands that handle a whole run, on twice the outputs. In `own.yaml`, each case has a check of its own.
+fn memory(size: &Size) {
+    let (count, mut writer) = (size.outputs * 2, Writer::new(2));
+    let (project, mut own) = (with_suite(Project::new(BINARY), count), suite(count));
+    own["acceptance"][4] = "Contains \"Region {{region}}\"".into();
+    project.write("own.yaml", own.to_string());
+    for name in ["a", "b"] {
+        writer.outputs(&project, &format!("{name}.jsonl"), count);
+    }
+    for spec in ["suite", "own"] {
+        once(&project, &format!("run {spec}.yaml --outputs a.jsonl --label {spec}-a"));
+        once(&project, &format!("run {spec}.yaml --outputs b.jsonl --label {spec}-b --against {spec}-a"));
+        once(&project, &format!("compare {spec}-a {spec}-b --html {spec}.html"));
+        once(&project, &format!("export {spec}-a --output {spec}.runs"));
+        once(&project, &format!("import {spec}.runs --library elsewhere"));
+    }
+}
+
+/// Logs with rows of about 2 KB and 1 KB. A log under `cases:` is held in memory, so that one is a tenth of the size.
+fn logs(size: &Size) {
+    let formats: [(_, _, logs::Format); 3] =
+        [("requests", 250, logs::request), ("short", 100, logs::request), ("traces", 200, logs::trace)];
+    for (name, words, format) in formats {
+        let project = Project::new(BINARY);
+        project.write("support.yaml", logs::spec().to_string());
+        logs::write(&project, &format!("{name}.jsonl"), size.log_bytes, words, format);
+        once(&project, &format!("run support.yaml --outputs {name}.jsonl --label a"));
+    }
+    let (project, mut replay) = (Project::new(BINARY), logs::spec());
+    replay["cases"] = "tenth.jsonl".into();
+    project.write("replay.yaml", replay.to_string());
+    logs::write(&project, "tenth.jsonl", size.log_bytes / 10, 250, logs::request);
+    once(&project, "run replay.yaml --outputs tenth.jsonl --label a");
 }
 
 fn document(size: &Size) {
@@ -195,17 +259,25 @@ fn nights(size: &Size) {
     let project = with_suite(Project::new(BINARY), CASES_A_NIGHT);
     let mut writer = Writer::new(4);
     let run = "run suite.yaml --outputs tonight.jsonl --label nightly";
-    for _ in 0..size.nights {
+    for night in 0..size.nights {
         writer.outputs(&project, "tonight.jsonl", CASES_A_NIGHT);
         project.run(run).exits(0);
+        if night == 0 {
+            once(&project, "baseline 1");
+        }
     }
-    once(&project, "baseline 1");
     for line in ["runs", "history nightly", "history nightly --html history.html", &format!("{run} --against baseline")]
     {
         repeated(&project, line);
     }
-    once(&project, "export --no-text --output all.runs");
-    once(&project, "import all.runs --library elsewhere");
+    // The first watched night also judges the nights before it.
+    let watch = format!("{run} --against baseline --watch");
+    once(&project, &watch);
+    repeated(&project, &watch);
+    for (name, options) in [("verdicts", " --no-text"), ("all", "")] {
+        once(&project, &format!("export --output {name}.runs{options}"));
+        once(&project, &format!("import {name}.runs --library {name}"));
+    }
     once(&project, "prune --keep 2");
 }
 
@@ -225,7 +297,6 @@ fn site(size: &Size) {
         writer.outputs(&project, "large.jsonl", outputs);
         project.run(&format!("run large.yaml --outputs large.jsonl --label {name}")).exits(0);
     }
-    once(&project, "compare a b --html a.html");
     site::pages(&project, [size.nights + 1, size.nights + 2], &format!("{night} meanwhile"));
 }
 
@@ -233,12 +304,17 @@ fn models(size: &Size) {
     let server = instant_server();
     let project = with_suite(Project::new(BINARY).served_by(&server), size.calls);
     repeated(&project, "run suite.yaml --model openai:fake --concurrency 32 --label a");
+    once(&project, "run suite.yaml --model openai:fake --concurrency 32 --label early --against a --stop-early");
+    once(&project, "run suite.yaml --model openai:fake --model openai:other --concurrency 32 --label pair");
     once(&project, "rescore a --constraints --judge openai:judge --concurrency 32 --max-unscored 1 --label b");
     let tests =
         (0..size.calls).map(|n| json!({"vars": {"n": n}, "assert": [{"type": "not-contains", "value": "#{{n}}"}]}));
     let config = json!({"prompts": ["Case {{n}}"], "providers": ["openai:fake"], "tests": "file://tests.jsonl"});
     project.write_rows("tests.jsonl", tests).write("promptfooconfig.json", config.to_string());
     repeated(&project, "run promptfooconfig.json --concurrency 32 --label promptfoo");
+    for line in ["lint promptfooconfig.json", "show promptfooconfig.json --yaml"] {
+        repeated(&project, line);
+    }
     let label = |n: usize| json!({"criterion": "The tone is neutral", "output": format!("Summary {n}"), "expected": n.is_multiple_of(2)});
     project.write_rows("labels.jsonl", (0..size.calls).map(label));
     once(&project, "calibrate labels.jsonl --judge openai:judge --concurrency 32");
@@ -251,6 +327,14 @@ fn models(size: &Size) {
     project.write("open.yaml", (0..size.calls / 10).map(spec).collect::<String>());
     once(&project, "probes open.yaml --model openai:fake");
     once(&project, "probes open.yaml --accept");
+}
+
+fn chat(size: &Size) {
+    let server = instant_server();
+    let project = with_suite(Project::new(BINARY).served_by(&server), 1);
+    once(&project, &format!("chat suite.yaml --model openai:fake{}", " -m Continue".repeat(size.turns)));
+    repeated(&project, "chat suite.yaml --model openai:fake --resume -m Continue");
+    repeated(&project, "drift suite.yaml suite.chat.jsonl --checks-only");
 }
 
 fn applications(size: &Size) {

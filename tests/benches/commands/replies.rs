@@ -9,7 +9,8 @@ use crate::inputs::Writer;
 pub fn fitting(request: &Received) -> Option<Response> {
     let fields = request.body["response_format"]["json_schema"]["schema"]["properties"].as_object()?;
     let mut writer = Writer::new(request.index as u64);
-    let mut replies = spec(&mut writer).into_iter().chain(scenarios(&mut writer)).chain([proposal(), steps()]);
+    let mut replies =
+        spec(&mut writer).into_iter().chain(scenarios(&mut writer)).chain([proposal(), steps(), revision(), summary()]);
     let fits = |reply: &Map<_, _>| reply.len() == fields.len() && fields.keys().all(|field| reply.contains_key(field));
     replies.find(|reply| reply.as_object().is_some_and(fits)).map(Response::text)
 }
@@ -40,6 +41,17 @@ fn scenarios(writer: &mut Writer) -> [Value; 3] {
     };
     let features = json!([{"name": "Refund", "happy": path(), "failing": [path(), path()]}]);
     [story, json!({"features": features}), json!({"findings": [], "features": features})]
+}
+
+/// For `revise`.
+fn revision() -> Value {
+    let (text, quote) = ("At most 500 words", "Allow 500 words");
+    json!({"edits": [{"action": "add", "field": "acceptance", "number": 0, "text": text, "quote": quote}]})
+}
+
+/// For `chat`, when it summarises its earlier turns.
+fn summary() -> Value {
+    json!({"summary": "The deliveries are being collected."})
 }
 
 /// For `probes --model`.

@@ -15,7 +15,7 @@ fn rubric(random: &mut Rng) -> Rubric {
         let probes = kinds[random.usize(..3)].iter().map(|&kind| probe(format!("{number} {kind:?}"), kind)).collect();
         RubricCriterion { id: format!("c{number}"), must: random.u8(..30) == 0, probes, ..RubricCriterion::default() }
     };
-    Rubric { criteria: (0..3).map(criterion).collect(), ..Rubric::default() }
+    Rubric { criteria: (0..3).map(criterion).map(Into::into).collect(), ..Rubric::default() }
 }
 
 /// Makes random trials with failures, skips, unscored results and each way of not answering, each at its own rate.
@@ -37,7 +37,7 @@ fn trials(random: &mut Rng, rubric: &Rubric, cases: usize) -> Vec<Trial> {
         let answers =
             rubric.criteria.iter().map(|criterion| criterion.probes.iter().map(&mut answer).collect()).collect();
         let (case, repeat) = (number / repeats, (number % repeats) as u32);
-        let (spec, case) = (format!("s{}", case % 2), case.to_string());
+        let (spec, case) = (format!("s{}", case % 2).into(), case.to_string().into());
         let mut trial = Trial { spec, case, repeat, rubric: rubric.clone(), answers, ..Trial::default() };
         trial.activity.missing = is_cut_off.then_some(Unscored::CutOff);
         trial.activity.blank = !is_cut_off && random.f64() < blank;

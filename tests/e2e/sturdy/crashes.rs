@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
+use serde_json::{Value, json};
 use specprobe_tests::{FakeServer, Project, Response};
 
 use super::{CASES, assert_intact, suite, whole_runs};
@@ -154,6 +155,83 @@ fn migration_from_format_1() {
         assert_eq!(contents(round), whole);
         assert_intact(&project, &format!("old{round}"));
     }
+}
+
+#[test]
+fn label() {
+    let project = suite(100);
+    project.run("run suite.yaml --outputs outputs.jsonl --label a").exits(0);
+    let label = |round: usize| {
+        let opinion = if (round / CASES).is_multiple_of(2) { "fail" } else { "pass" };
+        format!("label a --case c{} --{opinion} --note round-{round}-", round % CASES)
+    };
+    let mut killer = Killer::new(&project, &label(0));
+    for round in 1..=KILLS {
+        let acknowledged = killer.interrupt(&project, &label(round));
+        assert!(!acknowledged || project.run("label a --all --json").stdout.contains(&format!("round-{round}-")));
+        // The stored totals and the totals of the labelled results are written in one transaction.
+        let [stored, counted] = ["runs --json", "report a --json"].map(|line| project.run(line).exits(0).json());
+        assert_eq!(stored["totals"], counted["totals"]);
+    }
+    assert_intact(&project, ".specprobe");
+}
+
+/// A night that was stored but killed before it was judged still counts in its series.
+#[test]
+fn watched_nights() {
+    let project = suite(100);
+    project.run("run suite.yaml --outputs outputs.jsonl --label release").exits(0);
+    project.run("baseline release").exits(0);
+    let night = "run suite.yaml --outputs outputs.jsonl --label nightly --against baseline --watch --json";
+    let mut killer = Killer::new(&project, night);
+    let acknowledged = (0..KILLS).filter(|_| killer.interrupt(&project, night)).count();
+    let number = project.run(night).exits(0).json()["comparison"]["watch"]["night"].clone();
+    let nights = whole_runs(&project, ".specprobe").len() - 1;
+    assert!(nights >= acknowledged + 2);
+    assert_eq!(number, nights);
+}
+
+#[test]
+fn chat() {
+    let server = FakeServer::start(|request| match request.prompt() {
+        _ if request.body.get("tools").is_none() => Response::text(json!({"summary": "Packing goes on."})),
+        prompt if prompt.starts_with("round-") => {
+            Response::tool_call("record_lesson", json!({"id": "a", "lesson": prompt}))
+        }
+        _ => Response::text("Noted."),
+    });
+    let project = project().served_by(&server);
+    project.write("s.yaml", "goal: Ship\nacceptance: [At most 20 words]\ntasks:\n  - {id: a, name: Pack}\n");
+    let chat = |round: usize| format!("chat s.yaml --model openai:fake --resume -m round-{round}-");
+    let mut killer = Killer::new(&project, &chat(0));
+    let acknowledged: Vec<_> = (1..=KILLS).filter(|&round| killer.interrupt(&project, &chat(round))).collect();
+    project.run(&chat(KILLS + 1)).exits(0);
+
+    let records: Vec<Value> = project.read("s.chat.jsonl").lines().map(|line| line.parse().unwrap()).collect();
+    let messages: Vec<_> =
+        records.iter().filter(|it| it["role"].as_str().is_some_and(|role| role != "system")).collect();
+    for turn in messages.chunks(4) {
+        assert_eq!(Vec::from_iter(turn.iter().map(|it| &it["role"])), ["user", "assistant", "tool", "assistant"]);
+    }
+    for said in acknowledged.iter().map(|round| format!("round-{round}-")) {
+        assert!(messages.iter().any(|message| message["content"] == said) && project.read("s.yaml").contains(&said));
+    }
+    project.run("show s.yaml").exits(0);
+}
+
+#[test]
+fn an_import_that_waits_for_its_input_holds_up_no_other_writer() {
+    let project = large_suite();
+    project.run("run suite.yaml --outputs outputs.jsonl --label moved --library other").exits(0);
+    project.run("export --library other --output runs.jsonl").exits(0);
+    let export = project.read("runs.jsonl");
+    let (start, end) = export.as_bytes().split_at(export.len() - 100);
+    let mut slow = project.command(&["import", "-"]).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    slow.stdin.as_mut().unwrap().write_all(start).unwrap();
+    project.run("run suite.yaml --outputs outputs.jsonl --label quick").exits(0);
+    slow.stdin.as_mut().unwrap().write_all(end).unwrap();
+    assert!(slow.wait().unwrap().success());
+    assert_eq!(whole_runs(&project, ".specprobe").len(), 2);
 }
 
 #[test]

@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use specprobe_types::record::{Activity, Answers, Label, Provenance, Rubric, Run};
+use specprobe_types::record::{Activity, Label, Provenance, Rubric, Run};
 
 pub(super) const FORMAT: u32 = 2;
 pub(super) const KIND: &str = "runs";
@@ -29,15 +28,15 @@ pub(super) struct FileHeader {
     pub runs: usize,
 }
 
-/// `S` is the form in which a sample is held.
+/// `S` and `A` are the types that hold a sample and the answers.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[expect(clippy::large_enum_variant, reason = "a line is read or written at once, and never kept")]
-pub(super) enum Line<'a, S> {
+pub(super) enum Line<'a, S, A> {
     Run(RunLine),
     /// Rubrics are numbered from 0 through the file.
-    Rubric(Arc<Rubric>),
-    Trial(TrialLine<'a, S>),
+    Rubric(Cow<'a, Rubric>),
+    Trial(TrialLine<'a, S, A>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,12 +55,12 @@ pub(super) struct RunLine {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct TrialLine<'a, S> {
+pub(super) struct TrialLine<'a, S, A> {
     pub spec: Cow<'a, str>,
     pub case: Cow<'a, str>,
     pub repeat: u32,
     pub rubric: usize,
-    pub answers: Cow<'a, [Answers]>,
+    pub answers: A,
     pub activity: Cow<'a, Activity>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sample: Option<S>,

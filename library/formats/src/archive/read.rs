@@ -7,13 +7,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde_json::Value;
 use specprobe_messages::{UiText, tr};
-use specprobe_types::record::{Rubric, Run, SampleId, Trial};
+use specprobe_types::record::{Answers, Rubric, RubricPool, Run, SampleId, Spill, Trial};
 use specprobe_types::secrets::Secrets;
 use specprobe_types::text::MIB;
 use specprobe_types::{Problem, Sample};
 
 use super::lines::{FORMAT, FileHeader, KIND, Line, RunHeader, RunLine, TrialLine};
-use crate::file::{self, Encoding};
+use crate::file::{self, Encoding, SpillFile};
 use crate::format1;
 
 /// A line holds one sample, whose text may grow as it is escaped.
@@ -21,15 +21,18 @@ const LINE_LIMIT: u64 = 128 * MIB;
 /// About this many bytes of lines are parsed at once, on every core.
 const BATCH_SIZE: usize = 1 << 20;
 
-type Parsed = Line<'static, Sample>;
+/// Lines of text with their line numbers.
+type Lines = Box<dyn Iterator<Item = Result<(u32, String), Problem>>>;
+type Parsed = Line<'static, Sample, Vec<Answers>>;
 
 /// Stops at the first thing that is wrong, so keep nothing of a file until it has been read to its end.
 pub struct ArchiveReader {
     path: PathBuf,
     format: u32,
-    lines: Box<dyn Iterator<Item = Result<(u32, String), Problem>>>,
+    lines: Lines,
     parsed: VecDeque<(u32, serde_json::Result<Parsed>)>,
     rubrics: Vec<Arc<Rubric>>,
+    pool: RubricPool,
     /// The tokens that the commands so far hold, in a file of format 1.
     typed: Secrets,
     runs_left: usize,
@@ -38,9 +41,10 @@ pub struct ArchiveReader {
 }
 
 impl ArchiveReader {
+    /// Opens an export. A pipe is first read to its end, so that the caller never waits for it while holding a lock.
     pub fn open(path: &Path, encoding: Encoding) -> Result<Self, Problem> {
         let is_blank = |line: &Result<(u32, String), _>| line.as_ref().is_ok_and(|(_, text)| text.trim().is_empty());
-        let mut lines = Box::new(file::lines(path, encoding, LINE_LIMIT)?.filter(move |line| !is_blank(line)));
+        let mut lines: Lines = Box::new(file::lines(path, encoding, LINE_LIMIT)?.filter(move |line| !is_blank(line)));
         let header = lines.next().transpose()?.and_then(|(_, line)| serde_json::from_str::<FileHeader>(&line).ok());
         let Some(FileHeader { format, runs, .. }) = header.filter(|header| header.specprobe == KIND) else {
             return Err(Problem::new(path, tr!(archive_not_runs)).help(tr!(archive_help)));
@@ -49,8 +53,11 @@ impl ArchiveReader {
             let message = tr!(file_format_too_new, found = format, known = FORMAT);
             return Err(Problem::new(path, message).help(tr!(file_format_too_new_help)));
         }
-        let (parsed, rubrics, typed) = Default::default();
-        Ok(Self { path: path.into(), format, lines, parsed, rubrics, typed, runs_left: runs, trials_left: 0 })
+        if path == Path::new("-") || !path.is_file() {
+            lines = spooled(lines)?;
+        }
+        let (parsed, rubrics, pool, typed) = Default::default();
+        Ok(Self { path: path.into(), format, lines, parsed, rubrics, pool, typed, runs_left: runs, trials_left: 0 })
     }
 
     /// Reads the next run's header, which [`Self::trials`] must follow. Returns `None` at the end of a whole file.
@@ -73,12 +80,12 @@ impl ArchiveReader {
         }
     }
 
-    /// Reads the run's trials. Each sample is handed to `keep`, which says where it has put it, if anywhere.
+    /// Reads and compacts the run's trials. Each sample is passed to `keep`, which returns its id if it stored it.
     pub fn trials<E: From<Problem>>(
         &mut self,
         mut keep: impl FnMut(Sample) -> Result<Option<SampleId>, E>,
     ) -> Result<Vec<Trial>, E> {
-        let (mut trials, mut seen) = (Vec::new(), HashSet::new());
+        let (mut trials, mut seen, mut compactor) = (Vec::new(), HashSet::new(), file::compactor());
         for _ in 0..std::mem::take(&mut self.trials_left) {
             let (number, line) = self.next_line()?.ok_or_else(|| self.cut_short())?;
             let Line::Trial(TrialLine { spec, case, repeat, rubric, answers, activity, sample }) = line else {
@@ -93,20 +100,21 @@ impl ArchiveReader {
             {
                 return Err(self.damaged(number, tr!(archive_answers_mismatched)).into());
             }
-            if !seen.insert((spec.clone(), case.clone(), repeat)) {
-                return Err(self.damaged(number, tr!(archive_trial_twice)).into());
-            }
             let mut trial = Trial {
-                spec: spec.into(),
+                spec: spec.into_owned().into(),
                 case: case.into(),
                 repeat,
                 rubric: rubric.clone(),
                 answers: answers.into(),
-                activity: activity.into_owned(),
+                activity: activity.into_owned().into(),
                 sample: sample.map(&mut keep).transpose()?.flatten(),
             };
             if self.format == 1 {
                 format1::add_reasons(&mut trial);
+            }
+            compactor.compact(&mut trial);
+            if !seen.insert((trial.spec.clone(), trial.case.clone(), repeat)) {
+                return Err(self.damaged(number, tr!(archive_trial_twice)).into());
             }
             trials.push(trial);
         }
@@ -130,7 +138,7 @@ impl ArchiveReader {
                     if ids.len() < rubric.criteria.len() {
                         return Err(self.damaged(number, tr!(archive_criteria_share_id)));
                     }
-                    self.rubrics.push(rubric);
+                    self.rubrics.push(self.pool.share(rubric.into_owned()));
                 }
                 Some((number, Ok(line))) => return Ok(Some((number, line))),
             }
@@ -160,6 +168,14 @@ impl ArchiveReader {
     fn cut_short(&self) -> Problem {
         Problem::new(&self.path, tr!(archive_cut_short)).help(tr!(archive_help))
     }
+}
+
+/// Reads all the lines into a temporary file, and returns them from there.
+fn spooled(lines: Lines) -> Result<Lines, Problem> {
+    let spill = SpillFile::default();
+    let places = lines.map(|line| line.map(|(number, text)| (number, spill.add(&text))));
+    let places = places.collect::<Result<Vec<_>, _>>()?;
+    Ok(Box::new(places.into_iter().map(move |(number, place)| Ok((number, spill.read(place))))))
 }
 
 fn parse(line: &str, format: u32, typed: &Secrets) -> serde_json::Result<Parsed> {

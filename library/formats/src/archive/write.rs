@@ -1,5 +1,6 @@
 //! Writing a file of runs.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -29,7 +30,7 @@ impl<'a> ArchiveWriter<'a> {
     /// Begins a run. Exactly `trials` trials must then be written.
     pub fn run(&mut self, RunHeader { run, baselines: pinned, labels }: RunHeader, trials: usize) -> io::Result<()> {
         let (provenance, baselines) = (run.provenance.clone(), pinned.keys().cloned().collect());
-        self.write(&Line::<()>::Run(RunLine { run, provenance, baselines, pinned, labels, trials }))
+        self.write(&Line::<(), ()>::Run(RunLine { run, provenance, baselines, pinned, labels, trials }))
     }
 
     /// Writes a trial with the JSON of its sample.
@@ -37,15 +38,15 @@ impl<'a> ArchiveWriter<'a> {
         let next = self.rubrics.len();
         let rubric = *self.rubrics.entry(trial.rubric.clone()).or_insert(next);
         if rubric == next {
-            self.write(&Line::<()>::Rubric(trial.rubric.clone()))?;
+            self.write(&Line::<(), ()>::Rubric(Cow::Borrowed(&trial.rubric)))?;
         }
         self.write(&Line::Trial(TrialLine {
             spec: trial.spec.as_str().into(),
             case: trial.case.as_str().into(),
             repeat: trial.repeat,
             rubric,
-            answers: trial.graded_answers(),
-            activity: std::borrow::Cow::Borrowed(&trial.activity),
+            answers: RawValue::from_string(trial.graded_json())?,
+            activity: Cow::Borrowed(&*trial.activity),
             sample,
         }))
     }

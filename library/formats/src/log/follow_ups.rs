@@ -3,28 +3,27 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io;
-use std::ops::Range;
 
+use specprobe_types::record::Spill;
 use specprobe_types::{Message, ToolCall};
 
 use super::identity::user_words;
-use super::spill::Spill;
+use crate::file::SpillFile;
 use crate::output::SavedOutput;
 
 /// Holds back each output that ends with a tool call, until it is known whether another request answers that call.
 #[derive(Default)]
 pub(super) struct FollowUps {
-    spill: Spill,
-    waiting: VecDeque<(u64, Range<u64>)>,
+    spill: SpillFile,
+    waiting: VecDeque<(u64, u64)>,
     answered: HashSet<u64>,
 }
 
 impl FollowUps {
     /// Returns the output, or `None` if it is held back.
-    pub fn admit(&mut self, output: SavedOutput) -> io::Result<Option<SavedOutput>> {
+    pub fn admit(&mut self, output: SavedOutput) -> Option<SavedOutput> {
         let (sample, is_call) = (&output.sample, output.is_logged && !output.sample.input.is_empty());
-        let Some((last, earlier)) = sample.turns.split_last().filter(|_| is_call) else { return Ok(Some(output)) };
+        let Some((last, earlier)) = sample.turns.split_last().filter(|_| is_call) else { return Some(output) };
         // Some servers number their calls, so an id alone does not identify a conversation.
         let key = |round: usize, call: &ToolCall| {
             let mut hasher = DefaultHasher::new();
@@ -34,24 +33,25 @@ impl FollowUps {
         };
         let rounds: Vec<_> = earlier.iter().map(Message::tool_calls).filter_map(<[_]>::first).collect();
         self.answered.extend(rounds.iter().enumerate().map(|(round, call)| key(round, call)));
-        let Some(call) = last.tool_calls().first() else { return Ok(Some(output)) };
-        self.waiting.push_back((key(rounds.len(), call), self.spill.add(&serde_json::to_vec(&output)?)?));
-        Ok(None)
+        let Some(call) = last.tool_calls().first() else { return Some(output) };
+        let record = serde_json::to_string(&output).expect("an output has only JSON's types");
+        self.waiting.push_back((key(rounds.len(), call), self.spill.add(&record)));
+        None
     }
 
     /// Returns up to about `bytes` of the outputs whose calls were never answered. The result is empty when none are
     /// left.
-    pub fn take(&mut self, mut bytes: usize) -> io::Result<Vec<SavedOutput>> {
+    pub fn take(&mut self, mut bytes: usize) -> Vec<SavedOutput> {
         let mut outputs = Vec::new();
         while bytes > 0
             && let Some((key, place)) = self.waiting.pop_front()
         {
             if !self.answered.contains(&key) {
-                let record = self.spill.read(place)?;
+                let record = self.spill.read(place);
                 bytes = bytes.saturating_sub(record.len());
-                outputs.push(serde_json::from_slice(&record)?);
+                outputs.push(serde_json::from_str(&record).expect("the spill holds only outputs"));
             }
         }
-        Ok(outputs)
+        outputs
     }
 }

@@ -10,7 +10,6 @@ mod reader;
 mod reply;
 mod request;
 mod row;
-mod spill;
 mod trace;
 
 pub use reader::{Reader, read};

@@ -1,6 +1,5 @@
 //! Going through a file's rows, each of which is an output or holds spans of a trace.
 
-use std::io;
 use std::mem;
 use std::path::{Path, PathBuf};
 
@@ -93,10 +92,6 @@ impl Task {
             false => Ok(SavedOutput { path: self.path.clone(), ..output }),
         }
     }
-
-    fn cannot_spill(&self, error: io::Error) -> Problem {
-        Problem::new(&self.path, tr!(log_cannot_spill, cause = error.to_string())).help(tr!(log_cannot_spill_help))
-    }
 }
 
 impl Reader {
@@ -111,16 +106,16 @@ impl Reader {
         Some(Problem::new(&self.task.path, tr!(traces_passed_over, count)).on_line(line))
     }
 
-    fn take_in(&mut self, rows: Rows) -> io::Result<Vec<Result<SavedOutput, Problem>>> {
+    fn take_in(&mut self, rows: Rows) -> Vec<Result<SavedOutput, Problem>> {
         let Self { task, traces, follow_ups, has_reply, lack, .. } = self;
         let entries: Vec<_> = rows.into_par_iter().map(|row| row.map(|row| (row.line, task.entry(row)))).collect();
         let mut outputs = Vec::new();
         for entry in entries {
             *has_reply |= matches!(entry, Ok((_, Ok(_) | Err(Fault::Other(..)))));
             match entry {
-                Ok((_, Ok(Entry::Spans(spans)))) => traces.add(spans)?,
+                Ok((_, Ok(Entry::Spans(spans)))) => traces.add(spans),
                 Ok((_, Ok(Entry::Output(output)))) => {
-                    outputs.extend(follow_ups.admit(*output)?.map(|it| task.finished(it)))
+                    outputs.extend(follow_ups.admit(*output).map(|it| task.finished(it)))
                 }
                 Ok((line, Err(fault))) => {
                     let problem = fault.at(&task.path, line);
@@ -134,30 +129,30 @@ impl Reader {
                 Err(problem) => outputs.push(Err(problem)),
             }
         }
-        Ok(outputs)
+        outputs
     }
 
     /// Returns a batch of what had to wait for the end of the file, if any is left.
-    fn take_waiting(&mut self) -> io::Result<Option<Vec<Result<SavedOutput, Problem>>>> {
+    fn take_waiting(&mut self) -> Option<Vec<Result<SavedOutput, Problem>>> {
         let Self { task, traces, follow_ups, passed_over, .. } = self;
-        let unanswered = follow_ups.take(BATCH_SIZE)?;
+        let unanswered = follow_ups.take(BATCH_SIZE);
         if !unanswered.is_empty() {
-            return Ok(Some(unanswered.into_iter().map(|output| task.finished(output)).collect()));
+            return Some(unanswered.into_iter().map(|output| task.finished(output)).collect());
         }
         let output = |(line, spans): Trace| match trace::output(&spans, &task.places, !task.is_for_replay) {
             Some(Ok(output)) => Either::Left(task.finished(SavedOutput { line: Some(line), ..output })),
             Some(Err(fault)) => Either::Left(Err(fault.at(&task.path, line))),
             None => Either::Right(line),
         };
-        let taken = traces.take(BATCH_SIZE)?;
+        let taken = traces.take(BATCH_SIZE);
         if taken.is_empty() {
-            return Ok(None);
+            return None;
         }
         let (outputs, idle): (Vec<_>, Vec<_>) = taken.into_par_iter().partition_map(output);
         if let Some(&first) = idle.first() {
             passed_over.get_or_insert((first, 0)).1 += idle.len();
         }
-        Ok(Some(outputs))
+        Some(outputs)
     }
 }
 
@@ -165,18 +160,17 @@ impl Iterator for Reader {
     type Item = Batch;
 
     fn next(&mut self) -> Option<Batch> {
-        let read = match self.rows.as_mut().and_then(Iterator::next) {
-            Some(Ok(rows)) => self.take_in(rows).map(Some),
-            Some(Err(problem)) => return Some(Err(self.ended_by(problem))),
+        match self.rows.as_mut().and_then(Iterator::next) {
+            Some(Ok(rows)) => Some(Ok(self.take_in(rows))),
+            Some(Err(problem)) => Some(Err(self.ended_by(problem))),
             None => {
                 self.rows = None;
                 if let Some(lack) = self.lack.take().filter(|_| !self.has_reply) {
                     return Some(Err(lack));
                 }
-                self.take_waiting()
+                self.take_waiting().map(Ok)
             }
-        };
-        read.map_err(|error| self.ended_by(self.task.cannot_spill(error))).transpose()
+        }
     }
 }
 

@@ -93,7 +93,7 @@ impl<'a> DialogueReader<'a> {
             }
         }
         let mut dialogue = Dialogue::default();
-        for (name, variable) in &mut case.vars {
+        for (name, variable) in case.vars.iter_mut() {
             let is_sent = || {
                 self.sent.contains(name) || case.prompt.iter().flat_map(|own| variables_in(own)).any(|own| own == name)
             };

@@ -3,6 +3,7 @@
 //! The library stores their serialized forms, so a new field needs a default.
 
 mod answers;
+mod compacting;
 mod label;
 mod night;
 mod overriding;
@@ -12,7 +13,8 @@ mod subset;
 mod trial;
 mod verdict;
 
-pub use answers::{AnswerPool, Answers};
+pub use answers::{Answers, Spill, TrialAnswers};
+pub use compacting::{Compactor, RubricPool};
 pub use label::{Label, LabelVerdict, ResultId};
 pub use night::{Alarm, Night, SubjectIds};
 pub use rubric::{ProbeBody, ProbeKind, Rubric, RubricCriterion, RubricProbe};

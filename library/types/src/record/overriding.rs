@@ -1,12 +1,11 @@
 //! Applies labels to results while keeping the graders' original answers.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use specprobe_messages::tr;
 
-use super::answers::Answers;
+use super::answers::TrialAnswers;
 use super::label::{Label, LabelVerdict, ResultId};
 use super::rubric::{ProbeKind, RubricCriterion};
 use super::trial::{Outcome, Trial};
@@ -15,7 +14,7 @@ use crate::text::Language;
 
 impl ResultId {
     pub fn of(trial: &Trial, criterion: &RubricCriterion) -> Self {
-        let (spec, case) = (trial.spec.clone(), trial.case.clone());
+        let (spec, case) = (trial.spec.to_string(), trial.case.to_string());
         Self { spec, case, repeat: trial.repeat, criterion: criterion.id.clone() }
     }
 
@@ -124,18 +123,21 @@ impl Trial {
         trials.iter().flat_map(Self::outcomes).filter(Outcome::is_overridden).count() as u64
     }
 
-    /// Returns the graders' original answers, without labels. Only these are stored or exported.
-    pub fn graded_answers(&self) -> Cow<'_, [Answers]> {
+    /// Returns the graders' original answers as JSON, without labels. Only these are stored or exported.
+    pub fn graded_json(&self) -> String {
+        let written = || serde_json::to_string(&*self.graded_answers()).expect("answers have only text for keys");
+        self.answers.spilled().unwrap_or_else(written)
+    }
+
+    fn graded_answers(&self) -> TrialAnswers {
         if self.answers.iter().flatten().all(|answer| answer.label.is_none()) {
-            return Cow::Borrowed(&self.answers);
+            return self.answers.clone();
         }
         self.answers.iter().map(|answers| answers.iter().map(Answer::graded).cloned().collect()).collect()
     }
 
     pub fn lift_labels(&mut self) {
-        if let Cow::Owned(graded) = self.graded_answers() {
-            self.answers = graded;
-        }
+        self.answers = self.graded_answers();
     }
 
     /// Sets or clears the label of the criterion at `position`. This is the only place where a label changes a verdict.

@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use specprobe_messages::tr;
 
+use crate::shared::Shared;
 use crate::text::{self, Language};
 use crate::variable::Vars;
 
 /// The criteria, probes and tags of one case. Cases with identical rubrics share one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Rubric {
-    pub criteria: Vec<RubricCriterion>,
+    pub criteria: Vec<Shared<RubricCriterion>>,
     /// The spec's language, in which evidence is written.
     #[serde(default)]
     pub language: Language,
@@ -75,7 +76,7 @@ pub struct ProbeBody(pub Box<RawValue>);
 impl Rubric {
     /// Returns whether two rubrics have the same criteria and probes, ignoring the probes' descriptions.
     pub fn asks_the_same(&self, other: &Self) -> bool {
-        let is_same = |(a, b): (&RubricCriterion, &RubricCriterion)| {
+        let is_same = |(a, b): (&Shared<RubricCriterion>, &Shared<RubricCriterion>)| {
             (&a.id, &a.text, a.must) == (&b.id, &b.text, b.must) && a.has_same_probes(b)
         };
         self.criteria.len() == other.criteria.len() && self.criteria.iter().zip(&other.criteria).all(is_same)

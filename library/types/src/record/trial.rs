@@ -1,17 +1,20 @@
 //! A trial: the answers for one sample, and the calls made to produce them.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use specprobe_messages::tr;
 
-use super::answers::Answers;
+use super::answers::TrialAnswers;
 use super::rubric::{ProbeKind, Rubric, RubricCriterion, RubricProbe};
 use super::verdict::{Answer, Tally, Unscored, Verdict};
 use crate::message::Message;
 use crate::sample::{Sample, Usage};
+use crate::shared::Shared;
 
 /// The id of a sample in the library.
 pub type SampleId = i64;
@@ -22,14 +25,14 @@ pub type CaseNames<'a> = HashSet<(&'a str, &'a str)>;
 /// The results for one sample of one case.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trial {
-    pub spec: String,
-    pub case: String,
+    pub spec: Arc<String>,
+    pub case: CompactString,
     /// The 0-based repeat number.
     pub repeat: u32,
     pub rubric: Arc<Rubric>,
     /// `answers[criterion][probe]`, in the order of the rubric.
-    pub answers: Vec<Answers>,
-    pub activity: Activity,
+    pub answers: TrialAnswers,
+    pub activity: Shared<Activity>,
     /// `None` until the sample is stored, or if the library does not have it.
     pub sample: Option<SampleId>,
 }
@@ -199,6 +202,17 @@ impl<'a> Outcome<'a> {
 }
 
 impl Trial {
+    /// Returns the trial with the evidence and quotes of all its answers.
+    ///
+    /// The trials of a whole run are compact: only their unscored answers keep evidence in memory. Code that shows or
+    /// copies evidence must call this first.
+    pub fn with_evidence(&self) -> Cow<'_, Self> {
+        match self.answers.whole() {
+            Cow::Borrowed(_) => Cow::Borrowed(self),
+            Cow::Owned(whole) => Cow::Owned(Self { answers: whole.into(), ..self.clone() }),
+        }
+    }
+
     /// Returns `(spec id, case id)`.
     pub fn case_name(&self) -> (&str, &str) {
         (&self.spec, &self.case)
@@ -247,6 +261,11 @@ impl Trial {
             (Some(false), None) => Answer::new(Verdict::Fail, tr!(answer_is_blank).in_language(self.rubric.language)),
             (_, None) => Answer::new(Verdict::Pass, tr!(answer_is_whole).in_language(self.rubric.language)),
         }
+    }
+
+    /// Returns the outcome of the criterion at this position in its rubric.
+    pub fn outcome(&self, position: usize) -> Outcome<'_> {
+        Outcome { criterion: &self.rubric.criteria[position], answers: &self.answers[position] }
     }
 
     pub fn outcomes(&self) -> impl Iterator<Item = Outcome<'_>> {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -31,7 +32,7 @@ pub struct Changes {
     pub tags: Vec<Change>,
     pub families: Vec<Family>,
     /// Drops come first, starting with those in the criteria that fell most.
-    pub flips: Vec<Flip>,
+    pub flips: Arc<Vec<Flip>>,
     pub outlook: Option<Outlook>,
 }
 
@@ -50,12 +51,12 @@ impl Group<'_, '_> {
     }
 
     fn size(&self) -> usize {
-        self.cases.iter().map(Vec::len).sum()
+        self.cases.iter().flatten().count()
     }
 
     /// Returns the subject for the group's first criterion, within `spec`.
     fn criterion(&self, spec: Option<&str>) -> Subject {
-        let (criterion, text) = (Some(self.first.criterion.id.clone()), Some(self.first.criterion.text.clone()));
+        let (criterion, text) = (Some(self.first.criterion.id.into()), Some(self.first.criterion.text.into()));
         Subject { spec: spec.map(Into::into), criterion, text, tag: None }
     }
 }
@@ -67,7 +68,7 @@ impl Changes {
         let answering = grouped(pairs, |_, cell| cell.is_answering().then_some(())).pop();
         let Some(whole) = rated.as_ref().or(answering.as_ref()) else { return Self::default() };
         let specs = grouped(pairs, |spec, cell| is_rated(cell).then_some(spec));
-        let criteria = grouped(pairs, |spec, cell| is_rated(cell).then_some((spec, &cell.criterion.id)));
+        let criteria = grouped(pairs, |spec, cell| is_rated(cell).then_some((spec, cell.criterion.id)));
         let tagged = cases_by_tag(pairs);
         let of_cases =
             |cases: &Vec<usize>| grouped(cases.iter().map(|&at| &pairs[at]), |_, cell| is_rated(cell).then_some(()));
@@ -90,7 +91,7 @@ impl Changes {
         let mut tests_of_cases = HashMap::new();
         let mut tag_tests = Vec::new();
         for (cases, group) in tagged.values().zip(&tags) {
-            let is_in_one_spec = cases.iter().all(|&case| pairs[case].new[0].spec == group.spec);
+            let is_in_one_spec = cases.iter().all(|&case| *pairs[case].new[0].spec == group.spec);
             let above = if is_in_one_spec { spec_tests[group.spec] } else { WHOLE };
             tag_tests.push(*tests_of_cases.entry(cases).or_insert_with(|| position_of(group, above)));
         }
@@ -138,7 +139,7 @@ impl Changes {
             specs: worst_first(specs.iter().map(of_spec).collect()),
             tags: worst_first(tagged.iter().zip(tag_tests).map(of_tag).collect()),
             families: families(pairs, &confidence),
-            flips: flips(pairs, &criteria),
+            flips: flips(pairs, &criteria).into(),
             outlook: rated.is_some().then(|| Outlook::of(&whole.cases, &tests[WHOLE], level, margin, &confidence)),
             criteria,
         }
@@ -191,23 +192,23 @@ fn grouped<'p, 'a, K: Eq + Hash>(
     pairs: impl IntoIterator<Item = &'p Pair<'a>>,
     key: impl Fn(&'a str, &'p Cell<'a>) -> Option<K>,
 ) -> Vec<Group<'p, 'a>> {
-    let mut groups = Vec::new();
-    let mut known = HashMap::new();
-    for (case, pair) in pairs.into_iter().enumerate() {
+    let (mut groups, mut positions) = (Vec::new(), HashMap::new());
+    // Cache what each list of cells adds to each group, since pairs with the same marks share one list.
+    let mut known = HashMap::<_, Vec<(usize, Case)>>::new();
+    for pair in pairs {
         let spec = pair.new[0].spec.as_str();
-        for cell in &pair.cells {
-            let Some(key) = key(spec, cell) else { continue };
-            let (position, last_case) = known.entry(key).or_insert_with(|| {
-                groups.push(Group { spec, first: cell, cases: Vec::new() });
-                (groups.len() - 1, case)
-            });
-            let cases = &mut groups[*position].cases;
-            match cases.last_mut().filter(|_| *last_case == case) {
-                Some(marks) => marks.push(&cell.marks),
-                None => cases.push(vec![&cell.marks]),
+        let parts = known.entry((spec, pair.cells.as_ptr())).or_insert_with(|| {
+            let mut parts = BTreeMap::<usize, Vec<_>>::new();
+            for (key, cell) in pair.cells.iter().filter_map(|cell| Some((key(spec, cell)?, cell))) {
+                let position = positions.entry(key).or_insert_with(|| {
+                    groups.push(Group { spec, first: cell, cases: Vec::new() });
+                    groups.len() - 1
+                });
+                parts.entry(*position).or_default().push(&cell.marks);
             }
-            *last_case = case;
-        }
+            parts.into_iter().map(|(position, marks)| (position, marks.into_iter().collect())).collect()
+        });
+        parts.iter().for_each(|(position, case)| groups[*position].cases.push(case.clone()));
     }
     groups
 }
@@ -223,7 +224,7 @@ fn cases_by_tag<'a>(pairs: &[Pair<'a>]) -> BTreeMap<&'a str, Vec<usize>> {
 
 /// Describes the criterion that gained the most failures on these cases. It is not one of the corrected tests.
 fn worst_criterion<'p, 'a: 'p>(pairs: impl Iterator<Item = &'p Pair<'a>>, confidence: &Confidence) -> Option<Change> {
-    let criteria = grouped(pairs, |spec, cell| is_rated(cell).then_some((spec, &cell.criterion.id)));
+    let criteria = grouped(pairs, |spec, cell| is_rated(cell).then_some((spec, cell.criterion.id)));
     let gain = |group: &Group| group.cases.iter().flatten().map(|marks| marks.rates()).map(|[a, b]| b - a).sum::<f64>();
     let worst = criteria.iter().min_by(|a, b| gain(a).total_cmp(&gain(b)))?;
     let (subject, (Test { p, .. }, estimate)) = (worst.criterion(Some(worst.spec)), worst.measure(confidence));

@@ -49,7 +49,9 @@ impl EarlyStop {
     /// final verdict.
     pub fn new(base: Results, planned: Results, rules: Rules) -> Self {
         let mut cases = by_case(planned.trials);
-        cases.sort_by_cached_key(|outputs| fingerprint([SEED, &outputs[0].spec, &outputs[0].case].join("\n")));
+        cases.sort_by_cached_key(|outputs| {
+            fingerprint([SEED, outputs[0].spec.as_str(), outputs[0].case.as_str()].join("\n"))
+        });
         let positions: HashMap<_, _> = cases.iter().map(|outputs| name(outputs[0])).zip(0..).collect();
         let mut cases: Vec<_> =
             cases.iter().map(|outputs| Awaited { repeats: outputs.len(), ..Awaited::default() }).collect();
@@ -78,7 +80,7 @@ impl EarlyStop {
 
     /// Records a trial that needs no more calls.
     pub fn observe(&mut self, trial: &Trial) {
-        self.is_certain |= !must_failures(std::slice::from_ref(trial)).is_empty();
+        self.is_certain |= must_failures(std::slice::from_ref(trial)).next().is_some();
         let position = self.position(trial);
         if let Some(case) = self.cases.get_mut(position) {
             case.new.push(trial.clone());
@@ -93,9 +95,9 @@ impl EarlyStop {
     fn count(&mut self, Awaited { base, new, .. }: &Awaited) {
         let (base, new) = (Results { run: &self.runs[0], trials: base }, Results { run: &self.runs[1], trials: new });
         let pairing = Pairing::of(base, new, self.checks_only);
-        let mut subjects = HashMap::<SubjectIds, Case>::new();
+        let mut subjects = HashMap::<SubjectIds, Vec<_>>::new();
         for (pair, cell) in pairing.pairs.iter().flat_map(|pair| pair.cells.iter().map(move |cell| (pair, cell))) {
-            let (spec, criterion) = (Some(pair.new[0].spec.as_str()), Some(cell.criterion.id.as_str()));
+            let (spec, criterion) = (Some(pair.new[0].spec.as_str()), Some(cell.criterion.id));
             let tags = pair.tags().iter().map(|tag| (None, None, Some(tag.as_str())));
             let within = match cell.is_answering() {
                 true => vec![(None, criterion, None)],
@@ -105,7 +107,7 @@ impl EarlyStop {
         }
         for (ids, case) in subjects {
             if let Some((bet, goal)) = self.bets.get_mut(&owned(ids)) {
-                bet.add(&case);
+                bet.add(&Case::from_iter(case));
                 self.is_certain |= bet.wealth() >= *goal;
             }
         }
@@ -122,7 +124,7 @@ impl Comparison {
 }
 
 fn name(trial: &Trial) -> (String, String) {
-    (trial.spec.clone(), trial.case.clone())
+    (trial.spec.to_string(), trial.case.to_string())
 }
 
 /// Divides a stake of 1 among the whole suite, the parts that differ from the whole, and the answering criterion.

@@ -6,6 +6,7 @@ mod early;
 mod flips;
 mod gap;
 mod labels;
+mod musts;
 mod pairing;
 mod pool;
 mod results;
@@ -20,16 +21,18 @@ mod timetable;
 mod watch;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use serde::Serialize;
 use specprobe_types::effort::Effort;
-use specprobe_types::record::{Answer, CaseNames, RubricCriterion, Run, RunId, Subset, Trial, Verdict};
+use specprobe_types::record::{CaseNames, RubricCriterion, Run, RunId, Subset, Trial};
 
 pub use change::{Change, Direction, Subject};
 pub use changes::{Changes, Family};
 pub use early::EarlyStop;
 pub use flips::{Flip, Witness};
 pub use gap::Gap;
+pub use musts::{MustFailure, must_failures};
 pub use pairing::{LeftOut, Reason, by_case};
 pub use results::Results;
 pub use rise::{Measure, Rise};
@@ -72,20 +75,6 @@ pub struct Side {
     pub effort: Effort,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub confusion: Vec<Confusion>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct MustFailure {
-    pub spec: String,
-    pub case: String,
-    pub repeat: u32,
-    pub criterion: String,
-    pub text: String,
-    #[serde(flatten)]
-    pub answer: Answer,
-    /// How the criterion was interpreted, if it failed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reading: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -165,7 +154,7 @@ pub struct Comparison {
     pub lost: f64,
     /// The number of failures in the new run that have no base verdict to compare with.
     pub unmatched_failures: usize,
-    pub must_failures: Vec<MustFailure>,
+    pub must_failures: Arc<Vec<MustFailure>>,
     pub confirmation: Option<Confirmation>,
     pub left_out: Vec<LeftOut>,
     /// The runs that were rescored for this comparison. Each records the cause.
@@ -199,7 +188,7 @@ impl Comparison {
         let changes = Changes::of(&pairs, rules);
         let lost = if lost > 0.0 { lost / expected } else { 0.0 };
         let complete = gap.is_none();
-        let must_failures = must_failures(new.trials);
+        let must_failures = Arc::new(Vec::from_iter(must_failures(new.trials)));
         let verdict = match &changes.overall {
             _ if !must_failures.is_empty() || changes.drops().next().is_some() => Conclusion::Regressed,
             _ if rises.iter().any(|rise| rise.significant) => Conclusion::Regressed,
@@ -296,24 +285,4 @@ impl Comparison {
 
 fn has(left_out: &[LeftOut], reason: Reason) -> bool {
     left_out.iter().any(|left_out| left_out.reason == reason)
-}
-
-pub fn must_failures(trials: &[Trial]) -> Vec<MustFailure> {
-    let outcomes = trials.iter().flat_map(|trial| trial.outcomes().map(move |outcome| (trial, outcome)));
-    let failed = outcomes.filter(|(_, outcome)| outcome.criterion.must && outcome.verdict() == Verdict::Fail);
-    failed
-        .filter_map(|(Trial { spec, case, repeat, .. }, outcome)| {
-            let (criterion, text) = (outcome.criterion.id.clone(), outcome.criterion.text.clone());
-            let (spec, case, answer) = (spec.clone(), case.clone(), outcome.deciding()?.clone());
-            Some(MustFailure {
-                spec,
-                case,
-                repeat: *repeat,
-                criterion,
-                text,
-                answer,
-                reading: outcome.reading().map(Into::into),
-            })
-        })
-        .collect()
 }

@@ -1,6 +1,8 @@
 //! Pairs up the probes that both runs scored, case by case, and records why the others are left out.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use serde::Serialize;
 use specprobe_messages::UiText;
@@ -14,13 +16,15 @@ use crate::scores::mean;
 pub struct Pair<'a> {
     pub base: Vec<&'a Trial>,
     pub new: Vec<&'a Trial>,
-    pub cells: Vec<Cell<'a>>,
+    /// Pairs with the same marks share one list.
+    pub cells: Arc<[Cell<'a>]>,
 }
 
 /// One criterion of one case, limited to the probes that both runs scored.
+#[derive(Clone, PartialEq, Eq)]
 pub struct Cell<'a> {
     /// The criterion as it is in the new run.
-    pub criterion: &'a RubricCriterion,
+    pub criterion: Named<'a>,
     pub family: &'a str,
     pub marks: Marks,
     /// The positions of the compared probes in the base's rubric and in the new one. It is `None` for
@@ -28,6 +32,14 @@ pub struct Cell<'a> {
     places: Option<[Places; 2]>,
 }
 
+/// The parts of a criterion that are the same in every case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Named<'a> {
+    pub id: &'a str,
+    pub text: &'a str,
+}
+
+#[derive(Clone, PartialEq, Eq)]
 struct Places {
     criterion: usize,
     probes: Box<[usize]>,
@@ -84,6 +96,7 @@ pub struct Pairing<'a> {
     /// that stopped short is a result, so its probes are not counted as lost.
     pub lost: f64,
     pub unmatched: Unmatched,
+    known_cells: HashSet<Arc<[Cell<'a>]>>,
     checks_only: bool,
     other_judge: bool,
 }
@@ -130,7 +143,10 @@ impl<'a> Pairing<'a> {
         }
         // If every reply is complete, the answering criterion has nothing to test or show.
         if pairing.pairs.iter().any(|pair| unanswered(&pair.base) + unanswered(&pair.new) > 0) {
-            pairing.pairs.iter_mut().for_each(Pair::add_answering);
+            for pair in &mut pairing.pairs {
+                let cells = pair.cells.iter().cloned().chain(pair.answering()).collect();
+                pair.cells = shared(&mut pairing.known_cells, cells);
+            }
         }
         pairing.left_out.sort_by_key(|left_out| left_out.reason);
         pairing
@@ -163,7 +179,7 @@ impl<'a> Pairing<'a> {
             self.count_unscored(unanswered(&new), new.len());
         }
         self.unmatched.cases += usize::from(self.unmatched.share > unmatched);
-        self.pairs.push(Pair { base, new, cells });
+        self.pairs.push(Pair { base, new, cells: shared(&mut self.known_cells, cells) });
     }
 
     fn cell(&mut self, [base, new]: [&[&'a Trial]; 2], [base_at, new_at]: [usize; 2]) -> Option<Cell<'a>> {
@@ -211,7 +227,7 @@ impl<'a> Pairing<'a> {
             self.leave_out(Reason::Skipped, places[1].probes.len(), new[0], criterion, None);
             return None;
         }
-        Some(Cell { criterion, family, marks, places: Some(places) })
+        Some(Cell { criterion: Named::of(criterion), family, marks, places: Some(places) })
     }
 
     /// Returns whether both runs answered a probe in a comparable way, and records the reason if not.
@@ -302,10 +318,19 @@ impl<'a> Pairing<'a> {
         if let Some(known) = self.left_out.iter_mut().find(|known| known.reason == reason) {
             known.probes += probes;
         } else if probes > 0 {
-            let (spec, case, text) = (trial.spec.clone(), trial.case.clone(), criterion.text.clone());
+            let (spec, case, text) = (trial.spec.to_string(), trial.case.to_string(), criterion.text.clone());
             self.left_out.push(LeftOut { reason, probes, spec, case, text, evidence: evidence.map(Answer::shown) });
         }
     }
+}
+
+/// Returns the known list that is equal to `cells`, and adds it first if there is none.
+fn shared<'a>(known: &mut HashSet<Arc<[Cell<'a>]>>, cells: Vec<Cell<'a>>) -> Arc<[Cell<'a>]> {
+    known.get(&cells[..]).cloned().unwrap_or_else(|| {
+        let cells = Arc::<[_]>::from(cells);
+        known.insert(cells.clone());
+        cells
+    })
 }
 
 /// Counts the replies that are blank, cut off, filtered or refused.
@@ -339,6 +364,18 @@ impl Places {
     }
 }
 
+impl<'a> Named<'a> {
+    fn of(criterion: &'a RubricCriterion) -> Self {
+        Self { id: &criterion.id, text: &criterion.text }
+    }
+}
+
+impl Hash for Cell<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.criterion.id, &self.marks).hash(state);
+    }
+}
+
 impl Cell<'_> {
     /// Returns whether this cell is for the answering criterion, which is not part of any pass rate.
     pub fn is_answering(&self) -> bool {
@@ -347,13 +384,13 @@ impl Cell<'_> {
 }
 
 impl<'a> Pair<'a> {
-    fn add_answering(&mut self) {
+    /// Returns the cell about giving an answer at all, if both runs had the chance to.
+    fn answering(&self) -> Option<Cell<'a>> {
         let [base, new] =
             [&self.base, &self.new].map(|side| Vec::from_iter(side.iter().map(|trial| trial.is_answered())));
-        if [&base, &new].iter().all(|side| side.iter().any(Option::is_some)) {
-            let (criterion, marks) = (RubricCriterion::answering(), Marks { base, new });
-            self.cells.push(Cell { criterion, family: "answering", marks, places: None });
-        }
+        let is_compared = [&base, &new].iter().all(|side| side.iter().any(Option::is_some));
+        let (criterion, marks) = (Named::of(RubricCriterion::answering()), Marks { base, new });
+        is_compared.then_some(Cell { criterion, family: "answering", marks, places: None })
     }
 
     /// Returns the case's latest tags. A case that now has none keeps its tags from the base.
@@ -373,14 +410,15 @@ impl<'a> Pair<'a> {
         Some([of(&self.base, base)?, of(&self.new, new)?])
     }
 
-    /// Returns a base output and a new output that show a cell's change, each with its deciding answer.
-    pub fn witnesses(&self, cell: &Cell, fell: bool) -> Option<[(&'a Trial, Answer); 2]> {
+    /// Finds a base output and a new one that show a cell's change. Each comes with the positions of the criterion and
+    /// the probe that decided it, unless the cell is about answering.
+    pub fn witnesses(&self, cell: &Cell, fell: bool) -> Option<[(&'a Trial, Option<[u32; 2]>); 2]> {
         let witness = |outputs: &[&'a Trial], marks: &[Option<bool>], side: usize, passed: bool| {
             let trial = outputs[marks.iter().position(|&mark| mark == Some(passed))?];
-            let Some(places) = &cell.places else { return Some((trial, trial.answering())) };
-            let mut answers = places[side].answers(trial);
-            let verdict = Verdict::of_all(answers.clone().map(|answer| answer.verdict));
-            Some((trial, answers.find(|answer| answer.verdict == verdict)?.clone()))
+            let Some(places) = cell.places.as_ref().map(|places| &places[side]) else { return Some((trial, None)) };
+            let verdict = Verdict::of_all(places.answers(trial).map(|answer| answer.verdict));
+            let deciding = places.answers(trial).position(|answer| answer.verdict == verdict)?;
+            Some((trial, Some([places.criterion, places.probes[deciding]].map(|at| at as u32))))
         };
         Some([witness(&self.base, &cell.marks.base, 0, fell)?, witness(&self.new, &cell.marks.new, 1, !fell)?])
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use jiff::Timestamp;
-use specprobe_types::record::{Run, RunResults, SubjectIds, Trial, Unscored};
+use specprobe_types::record::{Answer, Run, RunResults, SubjectIds, Trial, Unscored};
 
 use super::change::{OwnedIds, owned};
 use super::pairing::Pairing;
@@ -43,10 +43,10 @@ impl<'a> Pool<'a> {
         let mut ends = vec![(base.run.started, trials.len())];
         for mut night in earlier {
             // Treat outdated answers as merely unscored, so that one such night does not exclude the others.
-            let answers = night.trials.iter_mut().flat_map(|trial| trial.answers.iter_mut().flatten());
-            answers
-                .filter(|it| it.reason == Some(Unscored::Outdated))
-                .for_each(|it| it.reason = Some(Unscored::NotJudged));
+            let is_outdated = |answer: &Answer| answer.reason == Some(Unscored::Outdated);
+            let outdated = night.trials.iter_mut().filter(|trial| trial.answers.iter().flatten().any(is_outdated));
+            let answers = outdated.flat_map(|trial| trial.answers.iter_mut().flatten());
+            answers.filter(|it| is_outdated(it)).for_each(|it| it.reason = Some(Unscored::NotJudged));
             trials.append(&mut night.trials);
             ends.push((night.run.started, trials.len()));
         }

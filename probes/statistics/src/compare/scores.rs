@@ -25,11 +25,11 @@ pub struct ScoreChange {
 
 impl ScoreChange {
     pub(super) fn all(pairs: &[Pair], alpha: f64) -> Vec<Self> {
-        let mut criteria = BTreeMap::<_, (&String, Vec<[f64; 2]>)>::new();
+        let mut criteria = BTreeMap::<_, (&str, Vec<[f64; 2]>)>::new();
         for (pair, cell) in pairs.iter().flat_map(|pair| pair.cells.iter().map(move |cell| (pair, cell))) {
             if let Some(scores) = pair.mean_scores(cell) {
-                let criterion = criteria.entry((&pair.new[0].spec, &cell.criterion.id));
-                criterion.or_insert((&cell.criterion.text, Vec::new())).1.push(scores);
+                let criterion = criteria.entry((pair.new[0].spec.as_str(), cell.criterion.id));
+                criterion.or_insert((cell.criterion.text, Vec::new())).1.push(scores);
             }
         }
         let (confidence, mut changes) = (Confidence::new(alpha), Vec::new());
@@ -39,7 +39,7 @@ impl ScoreChange {
             let spread = mean(cases.iter().map(|[base, new]| (new - base - difference).powi(2)));
             let reach = (freedom > 0.0).then(|| confidence.quantile(freedom) * (spread / freedom).sqrt());
             let interval = reach.map(|reach| [difference - reach, difference + reach]);
-            let [spec, criterion, text] = [spec, criterion, text].map(String::clone);
+            let [spec, criterion, text] = [spec, criterion, text].map(String::from);
             changes.push(Self { spec, criterion, text, base, new, difference, interval, cases: cases.len() });
         }
         changes

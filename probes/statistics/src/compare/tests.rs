@@ -37,7 +37,8 @@ impl Suite {
         let ease = (0..cases).map(|_| *[0.75, 0.5, 0.25].get(rng.usize(..10)).unwrap_or(&0.97)).collect();
         let (id, question, family) = Default::default();
         let probes = vec![RubricProbe { id, kind: ProbeKind::Check, question, family, body: None }];
-        let rubric = Rubric { criteria: vec![RubricCriterion { probes, ..Default::default() }], ..Default::default() };
+        let criteria = vec![RubricCriterion { probes, ..Default::default() }.into()];
+        let rubric = Rubric { criteria, ..Default::default() };
         Self { rng, ease, rubrics: std::iter::repeat_n(Arc::new(rubric), cases).collect(), runs: 0 }
     }
 
@@ -90,7 +91,7 @@ impl Suite {
         let trial = |(case, repeat): (usize, u32)| {
             let verdict = if self.rng.f64() < self.ease[case] * kept { Verdict::Pass } else { Verdict::Fail };
             let (rubric, answers) = (self.rubrics[case].clone(), vec![vec![Answer::new(verdict, "")].into()]);
-            Trial { case: case.to_string(), repeat, rubric, answers, ..Trial::default() }
+            Trial { case: case.to_string().into(), repeat, rubric, answers: answers.into(), ..Trial::default() }
         };
         let outputs = (0..self.ease.len()).flat_map(|case| (0..repeats).map(move |repeat| (case, repeat)));
         let trials = outputs.map(trial).collect();

@@ -78,25 +78,25 @@ impl CaseIndex {
             }
         }
         outputs.sort_by_key(|&(case, ..)| case);
-        let mut flips = HashMap::<_, Vec<_>>::new();
-        for (column, comparison) in (1..).zip(comparisons) {
-            for (rank, flip) in comparison.changes.flips.iter().enumerate() {
-                flips
-                    .entry(positions.get(&(flip.spec.as_str(), flip.case.as_str())).copied())
-                    .or_default()
-                    .push((rank, column, flip));
+        let mut flips = Vec::new();
+        for (column, comparison) in (1u32..).zip(comparisons) {
+            for (rank, flip) in (0u32..).zip(comparison.changes.flips.iter()) {
+                let (spec, case, _) = flip.name();
+                flips.extend(positions.get(&(spec, case)).map(|&case| (case, column, rank, flip)));
             }
         }
+        flips.sort_unstable_by_key(|&(case, column, rank, _)| (case, column, rank));
         drop(positions);
 
         let first_judged = usize::from(!comparisons.is_empty());
         let mut builder =
             Builder { runs, first_judged, criteria: Vec::new(), positions: HashMap::new(), specs: HashMap::new() };
         let ranked = |outputs: &[(usize, usize, _)]| {
-            let flips = flips.get(&Some(outputs[0].0)).map_or(&[][..], Vec::as_slice);
-            let case = builder.case(outputs, flips.iter().map(|&(_, column, flip)| (column, flip)));
+            let flips = &flips[flips.partition_point(|flip| flip.0 < outputs[0].0)..];
+            let flips = &flips[..flips.iter().take_while(|flip| flip.0 == outputs[0].0).count()];
+            let case = builder.case(outputs, flips.iter().map(|&(_, column, _, flip)| (column as usize, flip)));
             let traits = case.lines.iter().fold(0, |all, (_, traits)| all | traits);
-            ((traits.trailing_zeros().min(UNSTEADY.trailing_zeros()), flips.first().map(|&(rank, ..)| rank)), case)
+            ((traits.trailing_zeros().min(UNSTEADY.trailing_zeros()), flips.first().map(|&(.., rank, _)| rank)), case)
         };
         let mut cases: Vec<_> = outputs.chunk_by(|a, b| a.0 == b.0).map(ranked).collect();
         cases.sort_by_cached_key(|&(rank, _)| rank);
@@ -196,9 +196,9 @@ impl<'a> Builder<'a> {
                 worst[column] = (Some(failures), trial.sample);
             }
         }
-        for (column, Flip { criterion, direction, .. }) in flips {
-            let line = lines.iter().position(|(known, _)| self.criteria[*known as usize].id == *criterion);
-            line.into_iter().for_each(|line| counts[line * width + column].change = Some(*direction));
+        for (column, flip) in flips {
+            let line = lines.iter().position(|(known, _)| self.criteria[*known as usize].id == flip.criterion().id);
+            line.into_iter().for_each(|line| counts[line * width + column].change = Some(flip.direction));
         }
         for ((_, traits), counts) in lines.iter_mut().zip(counts.chunks(width)) {
             *traits |= traits_of(counts, self.first_judged);

@@ -59,7 +59,7 @@ impl Banner {
 
     pub fn of_run(results: Results) -> Self {
         let (tone, word) = match Tally::of(results.trials) {
-            _ if !must_failures(results.trials).is_empty() => ("drop", tr!(banner_must_failed)),
+            _ if must_failures(results.trials).next().is_some() => ("drop", tr!(banner_must_failed)),
             _ if results.run.finished.is_none() => ("open", tr!(banner_unfinished)),
             Tally { unscored: 1.., .. } | Tally { pass: 0, fail: 0, .. } => ("open", tr!(banner_not_all_scored)),
             Tally { fail: 1.., .. } => ("", tr!(banner_some_failed)),
@@ -90,7 +90,7 @@ impl Tile {
         vec![
             Self::new(tr!(tile_pass_rate), percent(tally.pass_rate()), tr!(tile_of_scored)),
             Self::new(tr!(tile_passed), tally.pass, tr!(tile_over_outputs, count = outputs)),
-            Self::new(tr!(tile_failed), tally.fail, tr!(tile_on_a_must, count = must_failures(trials).len())),
+            Self::new(tr!(tile_failed), tally.fail, tr!(tile_on_a_must, count = must_failures(trials).count())),
             Self::new(tr!(tile_unscored), tally.unscored, tr!(tile_and_skipped, count = tally.skipped)),
         ]
     }

@@ -32,7 +32,7 @@ struct Call<'a> {
 /// Makes the output of a trace, or says why it has none. Returns `None` for a trace in which no model and no part of an
 /// application had anything to say, such as a health check.
 pub(in crate::log) fn output(
-    records: &[Vec<u8>],
+    records: &[String],
     places: &Places,
     needs_reply: bool,
 ) -> Option<Result<SavedOutput, Fault>> {
@@ -51,8 +51,8 @@ pub(in crate::log) fn output(
 }
 
 /// Returns each span once, with what its events add, in the order of their starts.
-fn merged(records: &[Vec<u8>]) -> serde_json::Result<Vec<Span>> {
-    let mut parts: Vec<Span> = records.iter().map(|record| serde_json::from_slice(record)).collect::<Result<_, _>>()?;
+fn merged(records: &[String]) -> serde_json::Result<Vec<Span>> {
+    let mut parts: Vec<Span> = records.iter().map(|record| serde_json::from_str(record)).collect::<Result<_, _>>()?;
     // Events have no period. They come after their span, and stay in their order.
     parts.sort_by_key(|part| {
         (part.period.is_none() && !part.is_root, part.period.map(|[start, end]| (start, std::cmp::Reverse(end))))
