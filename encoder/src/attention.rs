@@ -41,7 +41,11 @@ impl<'a> Attention<'a> {
         for head in 0..MODEL.heads {
             let weights = self.weights(&queries, head);
             let values = columns(self.projections.as_flattened(), 3 * WIDTH, 2 * MODEL.heads + head);
-            let mixed = self.multiply(Matrix::from_data([tokens.len(), self.projections.len()], weights.as_slice()), values, 1.0);
+            let mixed = self.multiply(
+                Matrix::from_data([tokens.len(), self.projections.len()], weights.as_slice()),
+                values,
+                1.0,
+            );
             for (row, part) in context.chunks_exact_mut(WIDTH).zip(mixed.chunks_exact(HEAD)) {
                 row[head * HEAD..][..HEAD].copy_from_slice(part);
             }
@@ -62,7 +66,9 @@ impl<'a> Attention<'a> {
     fn multiply(&self, a: Matrix, b: Matrix, alpha: f32) -> Vec<f32> {
         let mut product = vec![0.0; a.shape()[0] * b.shape()[1]];
         let options = GemmOptions { alpha, ..GemmOptions::default() };
-        self.gemm.gemm(&mut product, GemmInputA::Unpacked(a), GemmInputB::Unpacked(b), options).expect("the shapes agree");
+        self.gemm
+            .gemm(&mut product, GemmInputA::Unpacked(a), GemmInputB::Unpacked(b), options)
+            .expect("the shapes agree");
         product
     }
 }

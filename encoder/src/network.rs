@@ -55,8 +55,7 @@ impl Network {
         let (gemm, mut scratch) = (Gemm::new(), Scratch::default());
         let mut wide = Vec::new();
         let mut lengths = Vec::from_iter(texts.iter().map(Vec::len));
-        let caps: Vec<usize> = std::env::var("CAPS").unwrap_or("128,48,40,32,32,1".into()).split(',').map(|c| c.parse().unwrap()).collect();
-        for (layer, &limit) in self.layers.iter().zip(&caps) {
+        for (layer, &limit) in self.layers.iter().zip(MODEL.kept_tokens) {
             layer.qkv.apply(&gemm, &states, &mut wide, &mut scratch);
             let mut narrow;
             (states, narrow) = attend_and_prune(&states, &wide, &mut lengths, limit);

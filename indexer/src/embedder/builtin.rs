@@ -49,7 +49,7 @@ impl Builtin {
 
 impl Embedder for Builtin {
     fn identity(&self) -> String {
-        format!("builtin {} {FORMAT} {:?}", MODEL.revision, std::env::var("CAPS"))
+        format!("builtin {} {FORMAT}", MODEL.revision)
     }
 
     fn is_pinned(&self) -> bool {

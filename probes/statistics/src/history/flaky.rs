@@ -49,7 +49,7 @@ impl Flaky {
         for run in &alike[alike.len().saturating_sub(RECENT_RUNS)..] {
             for outputs in by_case(&records.trials(run.id)?) {
                 let rubric = &outputs[0].rubric;
-                let tracks = cases.entry((outputs[0].spec.clone(), outputs[0].case.clone())).or_default();
+                let tracks = cases.entry((outputs[0].spec.to_string(), outputs[0].case.to_string())).or_default();
                 let places = rubric.criteria.iter().enumerate();
                 let places =
                     places.flat_map(|(at, criterion)| (0..criterion.probes.len()).map(move |probe| (at, probe)));
