@@ -1,9 +1,8 @@
 //! What an assertion's scripts are told of its test, beyond what the case holds. It becomes their `context.test`.
 
 use serde_json::{Value, json};
-use specprobe_types::{Problem, text};
+use specprobe_types::{Problem, Vars, text};
 
-use super::criteria::Criteria;
 use super::files::{Code, Files};
 use super::located::{Located, Place};
 use super::vars::Values;
@@ -14,6 +13,17 @@ const PLAIN: [&str; 6] = ["description", "metadata", "threshold", "prompts", "pr
 /// The fields that a script gets only if its code names them. They are large, and change whenever another assertion
 /// does, which would make a new probe of every script.
 const ON_REQUEST: [&str; 2] = ["assert", "options"];
+
+/// A test with one combination of its variables.
+#[derive(Clone, Copy)]
+pub(super) struct Combination<'a> {
+    pub test: &'a Located,
+    pub values: &'a Values,
+    /// The case's variables, which are `values` as far as a spec can hold them.
+    pub vars: &'a Vars,
+    /// Some of the values are made by code when the test is run.
+    pub is_computed: bool,
+}
 
 /// Returns those of the fields on request that an assertion's code names, in place or in its file.
 pub(super) fn named_by(value: &str, place: &Place, files: &mut Files) -> Vec<&'static str> {
@@ -36,8 +46,8 @@ pub(super) fn named_by(value: &str, place: &Place, files: &mut Files) -> Vec<&'s
 /// - `vars` has only the variables that the case does not hold exactly.
 /// - `computed` says that code makes some of them.
 /// - `withheld` lists the paths of fields that promptfoo would give with another value.
-pub(super) fn test(of: &Criteria, requested: &[&str], files: &mut Files) -> Result<Values, Problem> {
-    let Criteria { test, values, vars, is_computed, .. } = *of;
+pub(super) fn test(of: Combination, requested: &[&str], files: &mut Files) -> Result<Values, Problem> {
+    let Combination { test, values, vars, is_computed } = of;
     let mut about: Values = PLAIN.iter().filter_map(|&key| Some((key.into(), test.get(key)?.to_json()))).collect();
     for &key in requested {
         about.insert(key.into(), if key == "assert" { assertions(test, files)? } else { options(test) });

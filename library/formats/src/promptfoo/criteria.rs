@@ -4,14 +4,15 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 use specprobe_messages::{line, tr};
-use specprobe_types::{Criterion, InlineCheck, MASK, Problem, Template, Variable, Vars, text};
+use specprobe_types::{Criterion, InlineCheck, MASK, Problem, Template, Variable, text};
 
+use super::about::{self, Combination};
 use super::files::{Code, Files, is_document};
 use super::located::{Located, Obstacle, Place};
 use super::nunjucks::Nunjucks;
-use super::vars::{Values, size_of_value};
+use super::vars::size_of_value;
 use super::written::UNSUPPORTED;
-use super::{about, js, secrets};
+use super::{credentials, js};
 use crate::native::is_dialogue_key;
 
 /// The key of a criterion's check under which an assertion stands.
@@ -22,12 +23,7 @@ const TEXT_WIDTH: usize = 160;
 
 /// Makes the criteria of one combination of a test's variables.
 pub(super) struct Criteria<'a> {
-    pub test: &'a Located,
-    pub values: &'a Values,
-    /// The case's variables, which are `values` as far as a spec can hold them.
-    pub vars: &'a Vars,
-    /// Some of the values are made by code when the test is run.
-    pub is_computed: bool,
+    pub of: Combination<'a>,
     /// The line of the configuration from which a test in another file is reached.
     pub entry: &'a Place,
 }
@@ -35,9 +31,9 @@ pub(super) struct Criteria<'a> {
 impl Criteria<'_> {
     pub fn read(&self, files: &mut Files) -> Result<Vec<Criterion>, Problem> {
         let mut criteria = Vec::new();
-        self.add_all(self.test, &mut criteria, files)?;
+        self.add_all(self.of.test, &mut criteria, files)?;
         for key in [UNSUPPORTED, "assertScoringFunction"] {
-            if let Some(what) = self.test.get(key) {
+            if let Some(what) = self.of.test.get(key) {
                 let name = if key == UNSUPPORTED { js::text(&what.to_json()) } else { key.into() };
                 criteria.push(self.unsupported(&what.place.obstacle(name)));
             }
@@ -69,7 +65,7 @@ impl Criteria<'_> {
     fn criterion(&self, kind: &str, assertion: &Located, files: &mut Files) -> Result<Criterion, Problem> {
         let written = match assertion.get("value").map(Located::to_json).unwrap_or_default() {
             // A webhook is never called, so the keys in its address are not needed.
-            Value::String(address) if kind.ends_with("webhook") => secrets::masked(address).into(),
+            Value::String(address) if kind.ends_with("webhook") => credentials::masked(address).into(),
             value => value,
         };
         let mut check = Map::from_iter([("type".into(), kind.into()), ("value".into(), written.clone())]);
@@ -81,7 +77,7 @@ impl Criteria<'_> {
                 .filter(|weight| weight == 0)
                 .map(|zero| ("weight".into(), zero)),
         );
-        let options = self.test.get("options");
+        let options = self.of.test.get("options");
         let of_test = options.and_then(|options| options.text("transform").or(options.text("postprocess")));
         if let Some(own) = assertion.text("transform") {
             check.insert("transform".into(), own.into());
@@ -101,7 +97,7 @@ impl Criteria<'_> {
                 check.insert(UNSUPPORTED.into(), "rubricPrompt".into())
             }
             Ok(value) => check.insert("value".into(), value),
-            Err(what) => check.insert(UNSUPPORTED.into(), secrets::masked(what).into()),
+            Err(what) => check.insert(UNSUPPORTED.into(), credentials::masked(what).into()),
         };
         let text = self.text(kind, &written, &check);
         check.retain(|_, value| !value.is_null());
@@ -111,7 +107,7 @@ impl Criteria<'_> {
                 &assertion.place,
                 files,
             );
-            let about = about::test(self, &named, files)?;
+            let about = about::test(self.of, &named, files)?;
             check.extend((!about.is_empty()).then(|| ("test".into(), about.into())));
         }
         let check = json!({CHECK_KEY: check});
@@ -129,9 +125,10 @@ impl Criteria<'_> {
                 _ => Err(file.clone()),
             },
             Value::String(package) if package.starts_with("package:") => Err(package.clone()),
-            Value::String(template) if self.is_computed && Nunjucks::is_template(template) => Err(template.clone()),
+            Value::String(template) if self.of.is_computed && Nunjucks::is_template(template) => Err(template.clone()),
             Value::String(template) => {
-                let rendered = files.nunjucks.render(template, self.values).map_err(|cause| format!("value: {cause}"));
+                let rendered =
+                    files.nunjucks.render(template, self.of.values).map_err(|cause| format!("value: {cause}"));
                 rendered.and_then(|text| {
                     match files.nunjucks.unknown_env(template).or(files.nunjucks.unknown_env(&text)) {
                         Some(name) => Err(format!("env.{name}")),
@@ -160,7 +157,7 @@ impl Criteria<'_> {
         };
         let short = |value| line(&words(value), TEXT_WIDTH);
         let text = short(written);
-        let is_defined = |name| !is_dialogue_key(name) && Variable::look_up(self.vars, name).is_some();
+        let is_defined = |name| !is_dialogue_key(name) && Variable::look_up(self.of.vars, name).is_some();
         if Template(&text).placeholders().all(|found| is_defined(found.name)) && !text.contains("{%") {
             text
         } else {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use specprobe_messages::UiText;
 use specprobe_types::Problem;
 
-use super::{js, secrets};
+use super::{credentials, js};
 use crate::yaml::{self, Node};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +44,7 @@ impl Place {
     }
 
     pub fn obstacle(&self, what: impl Into<String>) -> Obstacle {
-        Obstacle { what: secrets::masked(what.into()), place: self.clone() }
+        Obstacle { what: credentials::masked(what.into()), place: self.clone() }
     }
 }
 

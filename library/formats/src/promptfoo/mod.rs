@@ -2,6 +2,7 @@
 
 mod about;
 mod chat;
+mod credentials;
 mod criteria;
 mod files;
 mod filters;

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use specprobe_types::secrets::{Secrets, text_fields};
 use specprobe_types::{Criterion, Spec};
 
+use super::credentials::is_credential;
 use super::criteria::CHECK_KEY;
 use super::located::Located;
 use super::prompt::Prompt;
@@ -46,18 +47,6 @@ pub(crate) fn in_assertions(spec: &Spec) -> Secrets {
 
 fn configs<'a>(criteria: impl IntoIterator<Item = &'a Criterion>) -> impl Iterator<Item = String> {
     criteria.into_iter().filter_map(|it| it.written_check()?.get(CHECK_KEY)?.get("config")).map(Value::to_string)
-}
-
-/// Returns whether a variable holds a key. One such as `answer_key` is test data.
-pub(super) fn is_credential(name: &str, value: &str) -> bool {
-    let is_plain_key = || name.to_lowercase().strip_suffix("key").is_some_and(|start| !start.contains("api"));
-    !Secrets::among([(name, value)].into_iter()).is_empty() && !value.contains(char::is_whitespace) && !is_plain_key()
-}
-
-/// Returns a text with any key that is typed into it masked, as in an address or a command.
-pub(super) fn masked(mut text: String) -> String {
-    Secrets::in_template(&text).hide(&mut text);
-    text
 }
 
 /// Adds the settings of each assertion in a test or a set.

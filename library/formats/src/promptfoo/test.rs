@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 use specprobe_messages::tr;
 use specprobe_types::{Attachment, Case, Problem, Variable, Vars, holds_tags, text};
 
+use super::about::Combination;
+use super::credentials;
 use super::criteria::Criteria;
 use super::files::{Code, Files};
 use super::js;
@@ -13,7 +15,6 @@ use super::located::{Located, Obstacle, Place};
 use super::nunjucks::Nunjucks;
 use super::prompt::{self, Prompt};
 use super::provider::Provider;
-use super::secrets;
 use super::vars::{self, Values};
 use super::written::{OWN_VARS, UNSUPPORTED, ensure_few};
 
@@ -78,7 +79,8 @@ impl Test {
         files.allowance.spend(values.values().map(vars::size_of_value).sum(), place)?;
         let (vars, is_computed) = (case_vars(&values, written), test.is_computed());
         test.case.acceptance =
-            Criteria { test: written, values: &values, vars: &vars, is_computed, entry }.read(files)?;
+            Criteria { of: Combination { test: written, values: &values, vars: &vars, is_computed }, entry }
+                .read(files)?;
         test.case.vars = vars;
         Ok(test)
     }
@@ -175,7 +177,7 @@ fn case_vars(values: &Values, test: &Located) -> Vars {
     for (key, values) in test.get("metadata").map_or(&[][..], Located::fields) {
         let words = values.items().iter().filter(|value| !value.is_map()).map(|value| js::text(&value.to_json()));
         let tag = |word| if ["tags", "tag"].contains(&key.as_str()) { word } else { format!("{key}={word}") };
-        tags.extend(words.filter(|word| !word.is_empty() && !secrets::is_credential(key, word)).map(tag));
+        tags.extend(words.filter(|word| !word.is_empty() && !credentials::is_credential(key, word)).map(tag));
     }
     vars.extend((!tags.is_empty()).then(|| ("tags".into(), json!(tags).into())));
     vars

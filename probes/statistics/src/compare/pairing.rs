@@ -383,6 +383,10 @@ impl Cell<'_> {
     }
 }
 
+/// An output that shows a change, with the positions of the criterion and the probe that decided it. A change in
+/// answering at all has no such positions.
+type Witness<'a> = (&'a Trial, Option<[u32; 2]>);
+
 impl<'a> Pair<'a> {
     /// Returns the cell about giving an answer at all, if both runs had the chance to.
     fn answering(&self) -> Option<Cell<'a>> {
@@ -410,9 +414,8 @@ impl<'a> Pair<'a> {
         Some([of(&self.base, base)?, of(&self.new, new)?])
     }
 
-    /// Finds a base output and a new one that show a cell's change. Each comes with the positions of the criterion and
-    /// the probe that decided it, unless the cell is about answering.
-    pub fn witnesses(&self, cell: &Cell, fell: bool) -> Option<[(&'a Trial, Option<[u32; 2]>); 2]> {
+    /// Finds a base output and a new one that show a cell's change.
+    pub fn witnesses(&self, cell: &Cell, fell: bool) -> Option<[Witness<'a>; 2]> {
         let witness = |outputs: &[&'a Trial], marks: &[Option<bool>], side: usize, passed: bool| {
             let trial = outputs[marks.iter().position(|&mark| mark == Some(passed))?];
             let Some(places) = cell.places.as_ref().map(|places| &places[side]) else { return Some((trial, None)) };
