@@ -292,7 +292,9 @@ fn an_output_that_was_refused_once_decides_the_exit_code() {
         _ => Response::text("Here."),
     });
     let project = project.served_by(&server);
-    chat(project.write("s.yaml", SPEC), &["First", "Second"], "--output review.md").exits(2).complains("not replaced");
+    chat(project.write("s.yaml", SPEC), &["First", "Second"], "--output review.md")
+        .exits(2)
+        .complains("not overwritten");
     assert_eq!(project.read("review.md"), "Arrow, second");
 }
 
@@ -300,7 +302,7 @@ fn an_output_that_was_refused_once_decides_the_exit_code() {
 fn neither_file_may_be_a_library_the_settings_or_an_input() {
     let server = FakeServer::start(|_| submit("Arrow"));
     let project = start(&server);
-    project.write("s.yaml", format!("{SPEC}system: file://system.md")).write("system.md", "");
+    project.write("s.yaml", format!("{SPEC}system: file://system.md")).write("system.md", "Be brief.");
     project.write("specprobe.toml", "").run("add s.yaml").exits(0);
     for flag in ["--output", "--transcript"] {
         for (file, cause) in [

@@ -134,7 +134,7 @@ fn an_export_without_text_has_none_and_still_compares() {
     here.run("export --no-text -o runs.jsonl").exits(0);
     let export = here.read("runs.jsonl");
     assert!(!["Marmalade", "Quince", "Keep the secret"].iter().any(|text| export.contains(text)), "{export}");
-    here.run("import runs.jsonl").exits(0).prints("had 1 already");
+    here.run("import runs.jsonl").exits(0).prints("skipped 1 already");
     there.write("runs.jsonl", export).run("import runs.jsonl").exits(0);
     there.run(&format!("{run} --against 1")).exits(0);
 }

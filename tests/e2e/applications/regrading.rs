@@ -109,16 +109,16 @@ fn an_edited_judge_is_another_judge() {
         let project = suite(&WORDS[..2], json!(["The tone is polite"]));
         project.write("judge.py", JUDGE).write("verdict.py", "ANSWER = 'yes'");
         let run = |options: &str| {
-            let line = format!("run s.yaml --model exec:cat --min-pass 1 {options} --judge");
+            let line = format!("run s.yaml --model exec:cat {options} --judge");
             project.run_args(&line.split(' ').chain([judge]).collect::<Vec<_>>())
         };
-        run("--label base").exits(0);
+        run("--label base --min-pass 1").exits(0);
         run("--label cached").exits(0);
         run("--label parts --shard 1/2").exits(0);
         assert_eq!(project.read("calls").len(), 2);
 
         project.write("verdict.py", "ANSWER = 'no'");
-        run("--label new").exits(1);
+        run("--label new --min-pass 1").exits(1);
         project.run("compare base new").exits(3).complains("specprobe rescore");
         run("--label cached --resume").exits(2);
         run("--label parts --shard 2/2");

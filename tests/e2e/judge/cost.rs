@@ -78,7 +78,7 @@ fn a_dry_run_estimates_tokens_and_cost() {
         (sampled["judges"]["output_tokens"].as_f64(), sampled["judges"]["cost"].as_f64()),
         (Some(6.0 * output), None)
     );
-    project.run(&format!("{line} --dry-run")).exits(0).prints("cost about 615").prints("taken to be 100 tokens");
+    project.run(&format!("{line} --dry-run")).exits(0).prints("cost about 615").prints("assumes 100 tokens");
     assert_eq!(server.requests().len(), 1);
 }
 

@@ -71,7 +71,7 @@ fn a_label_gives_an_unscored_result_a_verdict_that_the_gates_go_by() {
 fn a_result_must_be_named_exactly_and_have_an_output() {
     let project = suite(2).env("SERVICE_API_KEY", "sk-0123456789abcdefghij");
     run_on(&project, "night", ["good"]).exits(3);
-    project.run("label night --pass").exits(2).complains("4 results fit").complains("--criterion");
+    project.run("label night --pass").exits(2).complains("4 results match").complains("--criterion");
     project.run("label night --criterion word --pass").exits(2).complains("--case, such as `c0` or `c1`");
     project.run("label night --case c9 --pass").exits(2).complains("no such result");
     project.run("label night --case c1 --criterion word --pass").exits(2).complains("no output");

@@ -88,7 +88,7 @@ fn a_bad_request_gets_its_reason_and_changes_nothing() {
     for (path, status, reason) in [
         ("/runs/7", 404, "#7"),
         ("/runs/one", 400, "cannot be read"),
-        ("/runs/1,1,1,1,1,1,1,1,1,1,1,1,1", 400, "at most 12 runs"),
+        ("/runs/1,1,1,1,1,1,1,1,1,1,1,1,1", 400, "At most 12 runs"),
         ("/runs/1?spec=suite&case=c9", 404, "no such case"),
         ("/runs/1?view=cases&page=-1", 400, "cannot be read"),
         ("/runs/1?view=cases&page=18446744073709551615", 200, "1–2 of 2"),

@@ -210,9 +210,10 @@ fn chat() {
     let records: Vec<Value> = project.read("s.chat.jsonl").lines().map(|line| line.parse().unwrap()).collect();
     let messages: Vec<_> =
         records.iter().filter(|it| it["role"].as_str().is_some_and(|role| role != "system")).collect();
-    for turn in messages.chunks(4) {
-        assert_eq!(Vec::from_iter(turn.iter().map(|it| &it["role"])), ["user", "assistant", "tool", "assistant"]);
-    }
+    // An interrupted turn is answered again from its start, so it may repeat its tool call.
+    let roles: String = messages.iter().map(|it| &it["role"].as_str().unwrap()[..1]).collect();
+    let mut turns = roles.strip_prefix('u').unwrap().split('u');
+    assert!(turns.all(|turn| turn.starts_with("at") && turn.trim_start_matches("at") == "a"), "{roles}");
     for said in acknowledged.iter().map(|round| format!("round-{round}-")) {
         assert!(messages.iter().any(|message| message["content"] == said) && project.read("s.yaml").contains(&said));
     }

@@ -27,7 +27,7 @@ static NAMES_INPUT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("it is valid")
 });
 static WRITTEN_FILE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:>|\btee(?:\s+-a)?\s|\s(?:-o|--(?:out|log|save)[\w-]*)[\s=])\s*[^\s;&|]+").expect("it is valid")
+    Regex::new(r"(?:>+|\btee(?:\s+-a)?\s|\s(?:-o|--(?:out|log|save)[\w-]*)[\s=])\s*[^\s;&|]+").expect("it is valid")
 });
 static PYTHON_IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?:\bfrom[ \t]+([\w.]+)[ \t]+)?\bimport\b[ \t]*(\([^)]*\)|(?:\\\n|[^\n;#])*)";
