@@ -10,12 +10,13 @@ const SECRET: &str = "
     .env .env[._-]* *.env .envrc .dev.vars .dev.vars.* .secret .secrets .secrets.*
     .ssh .aws .azure .gnupg .kube .docker/config.json .config/gcloud .cargo/credentials*
     .netrc _netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials .vault-token kubeconfig
-    {secret,secrets,credentials}.{json,toml,yaml,yml,ini} client_secret*.json
-    *.tfstate *.tfstate.backup *.tfvars *.key *.p12 *.pfx *.jks *.keystore *.ppk id_{rsa,dsa,ecdsa,ed25519}";
+    .dockercfg .my.cnf .Renviron .s3cfg local.settings.json secrets/*.{txt,json,toml,yaml,yml}
+    {secret,secrets,secrets.*,credentials,*[-_]credentials}.{json,toml,yaml,yml,ini} client_secret*.json
+    *.tfstate *.tfstate.* *.tfvars *.tfvars.json *.key *.p12 *.pfx *.jks *.keystore *.ppk id_{rsa,dsa,ecdsa,ed25519}";
 /// Words that mark a file as a template for secrets, as in `.env.example`.
 const TEMPLATE_WORDS: [&str; 5] = ["example", "sample", "template", "dist", "schema"];
-/// The extensions of the files that are searched for a private key. A key in source code is usually a test's, and the
-/// tests cannot run without that file.
+/// The extensions of the files that are searched throughout for a private key. Any other must start with one, since a
+/// key inside source code is usually a test's, and the tests cannot run without that file.
 const KEY_EXTENSIONS: [&str; 6] = ["", "pem", "p8", "asc", "json", "txt"];
 
 static NAMES: LazyLock<GlobSet> = LazyLock::new(|| {
@@ -33,6 +34,7 @@ pub fn has_secret_name(path: &Path) -> bool {
 
 /// Returns whether a file is a private key, or the JSON credentials of a service account.
 pub fn holds_private_key(path: &Path, bytes: &[u8]) -> bool {
-    KEY_EXTENSIONS.iter().any(|known| path.extension().unwrap_or_default().eq_ignore_ascii_case(known))
+    let is_searched = KEY_EXTENSIONS.iter().any(|it| path.extension().unwrap_or_default().eq_ignore_ascii_case(it));
+    (is_searched || bytes.trim_ascii_start().starts_with(b"-----BEGIN "))
         && PRIVATE_KEY.is_match(&String::from_utf8_lossy(bytes))
 }

@@ -138,7 +138,7 @@ impl Target {
     /// settings.
     pub fn is_model_of(&self, description: &Value) -> bool {
         let own = self.description();
-        ["model", "program", "address"].iter().all(|field| own[field] == description[field])
+        ["model", "program", "address", "query"].iter().all(|field| own[field] == description[field])
     }
 
     /// Describes where requests go and the settings sent with them, for a run's record. Keys are masked.
@@ -149,6 +149,7 @@ impl Target {
         let all = [
             (if address.is_some() { "model" } else { "program" }, json!(model)),
             ("address", json!(address)),
+            ("query", json!(self.query_fingerprint())),
             ("api", json!(self.api())),
             ("system", json!(system)),
             ("temperature", json!(temperature)),
@@ -231,7 +232,7 @@ impl Target {
         }
     }
 
-    /// Returns a hash of the provider, the [`description`](Self::description), and any query that may select a model.
+    /// Returns a hash of the provider, the [`description`](Self::description), and a program's code.
     pub fn identity(&self) -> String {
         let provider = match &self.route {
             Route::Server { place, .. } => place.provider.name,
@@ -241,18 +242,20 @@ impl Target {
             Route::Custom { .. } => "custom",
         };
         let code = self.code.as_deref().unwrap_or_default();
-        text::digest(format!("{provider} {}{}{code}", self.description(), self.selecting_query()))
+        text::digest(format!("{provider} {}{code}", self.description()))
     }
 
-    /// Returns a server's query without its keys and Azure's `api-version`, which change while the model stays the same.
-    fn selecting_query(&self) -> String {
-        let Route::Server { place, .. } = &self.route else { return String::new() };
+    /// Fingerprints a server's query, which may select a deployment. Keys and Azure's `api-version` are left out, since
+    /// they change while the model stays the same.
+    fn query_fingerprint(&self) -> Option<String> {
+        let Route::Server { place, .. } = &self.route else { return None };
         let selects = |pair: &&str| {
             !pair.is_empty()
                 && !pair.starts_with("api-version=")
                 && self.secrets.found_in([*pair].into_iter()).is_empty()
         };
-        Vec::from_iter(place.query.split(['?', '&']).filter(selects)).join("&")
+        let query = Vec::from_iter(place.query.split(['?', '&']).filter(selects)).join("&");
+        (!query.is_empty()).then(|| text::fingerprint(query))
     }
 
     /// Returns the wire format that the user chose, if it differs from the provider's default.

@@ -231,13 +231,14 @@ fn a_secret_that_a_criterion_names_is_looked_for_and_kept_nowhere() {
 
 #[test]
 fn a_name_that_suggests_an_answer_key_is_one_unless_the_spec_lists_it_as_an_input() {
-    let keys = "expected_city,expectedCity,EXPECTED-TOWN,gold_answer,gold passages,city_gt,ground_truth_city,\
+    let keys = "expect,expected_city,expectedCity,EXPECTED-TOWN,gold_answer,gold passages,city_gt,ground_truth_city,\
         correct_year,true_sentiment,answer_text,answer_aliases,label_id,short_answers,预期城市,正确年份";
     let inputs = "question,goldfish,unexpected,answer_choices,student_answer,target_language,button_label,length";
     let mut case: serde_json::Value =
         keys.split(',').map(|key| (key, "KEY")).chain(inputs.split(',').map(|name| (name, "SHOWN"))).collect();
     case["item"] = json!({"expected_river": "KEY", "expected_delivery": "SHOWN"});
-    (case["expected_salary"], case["期望薪资"], case["gold_price"]) = ("SHOWN".into(), "SHOWN".into(), "SHOWN".into());
+    (case["期望薪资"], case["gold_price"]) = ("SHOWN".into(), "SHOWN".into());
+    case["expected_salary"] = json!({"amount": "SHOWN", "gold_city": "KEY"});
     let listed = json!(["expected_salary", {"期望薪资": "Per month"}, "item", "item.expected_delivery", "gold_price"]);
     let acceptance = [r#"Contains "{{expected_city}}""#];
     let project = project();
@@ -250,5 +251,21 @@ fn a_name_that_suggests_an_answer_key_is_one_unless_the_spec_lists_it_as_an_inpu
     project.run("run s.yaml --model python:app.py:reply --label a --min-pass 1").exits(0);
     for given in [planned["calls"][0]["prompt"].to_string(), project.read("given")] {
         assert!(!given.contains("KEY") && given.matches("SHOWN").count() == inputs.split(',').count() + 4, "{given}");
+    }
+}
+
+#[test]
+fn an_input_that_is_named_like_an_answer_key_is_never_withheld_silently() {
+    for name in ["text_to_correct", "gold_price", "true_false_question", "期望薪资"] {
+        let run = |case: serde_json::Value, more: &str| {
+            let project = project();
+            project.write("s.yaml", format!("goal: Reply\nacceptance: [At most 90 words]\ncases: [{case}]\n{more}"));
+            project.run("run s.yaml --model exec:cat --label a")
+        };
+        run(json!({name: "x"}), "").exits(2).complains(name).complains("`inputs`");
+        run(json!({name: "x", "tone": "kind"}), "").exits(0).complains(name);
+        for settled in ["inputs: [NAME]", "hidden: [NAME]", "prompt: '{{NAME}}'"] {
+            assert!(!run(json!({name: "x"}), &settled.replace("NAME", name)).exits(0).stderr.contains(name));
+        }
     }
 }

@@ -116,7 +116,11 @@ impl Project {
 
 impl From<std::process::Output> for Finished {
     fn from(output: std::process::Output) -> Self {
-        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let text = |bytes| {
+            let text = String::from_utf8(bytes).unwrap();
+            assert!(!text.contains("[evidence not read back]"), "a compact trial was shown:\n{text}");
+            text
+        };
         Self { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 }

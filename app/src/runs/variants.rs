@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use specprobe_formats::prompt;
-use specprobe_messages::tr;
+use specprobe_messages::{UiText, tr};
 use specprobe_running::plan::Plan;
 use specprobe_types::{Case, Format, Message, NamedPrompt, Placeholder, Problem, Spec, Template};
 
@@ -68,6 +68,7 @@ impl Job {
         let mut variants = Vec::new();
         for (position, (prompt, plans)) in prompted.into_iter().enumerate() {
             plans.iter().try_for_each(|plan| ensure_no_reply_is_given_away(&plan.spec))?;
+            plans.iter().try_for_each(|plan| self.report_doubtful_keys(&plan.spec))?;
             let subjects = models.iter().map(|(name, named_by)| self.subject(name, *named_by, sampling));
             let subjects = subjects.collect::<Result<Vec<_>>>()?;
             // A target's name has its secrets masked.
@@ -85,6 +86,23 @@ impl Job {
             }
         }
         Ok(variants)
+    }
+
+    /// Says which variables are kept from the model by a guess. That is an error if a case is left with no input.
+    fn report_doubtful_keys(&self, spec: &Spec) -> Result<(), Problem> {
+        let names = spec.doubtful_answer_keys();
+        if names.is_empty() {
+            return Ok(());
+        }
+        let message = tr!(doubtful_answer_keys, count = names.len(), names = UiText::names(&names));
+        let problem = Problem::new(&spec.source.path, message).on_line(spec.source.line);
+        let is_emptied =
+            |case: &Case| names.iter().any(|name| case.vars.contains_key(name)) && spec.shown_vars(case).is_empty();
+        if spec.cases.iter().any(is_emptied) {
+            return Err(problem.help(tr!(doubtful_answer_keys_help)));
+        }
+        self.warn(tr!(problem_with_help, problem = problem.located(), help = tr!(doubtful_answer_keys_help)));
+        Ok(())
     }
 
     fn candidates(&self, Sampling { models, prompts, .. }: &Sampling) -> Result<Candidates> {

@@ -109,7 +109,8 @@ pub fn print_results(library: &Library, results: &RunResults, is_halted: bool) -
         let print = if are_named && trials.len() <= SHOWN_IN_FULL { print_in_full } else { print_run };
         print(library, results.into())?;
         if let Some(parts) = usage(trials, Purpose::Subject) {
-            say(style(tr!(usage_of_model, parts)).dim());
+            let is_rescored = run.provenance.rescores.is_some();
+            say(style(if is_rescored { tr!(usage_of_model_before, parts) } else { tr!(usage_of_model, parts) }).dim());
         }
         if let Some(parts) = usage(trials, Purpose::Judge) {
             say(style(tr!(usage_of_judges, parts)).dim());

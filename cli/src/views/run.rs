@@ -10,7 +10,7 @@ use specprobe_report::transcript::{Transcript, outline_of};
 use specprobe_report::wording::{evidence, read_as, subset_remark, unscored_reasons, with_next_step, with_repeat};
 use specprobe_statistics::compare::Results;
 use specprobe_store::Library;
-use specprobe_types::record::{Answer, Outcome, Run, Tally, Trial, Verdict};
+use specprobe_types::record::{Answer, Outcome, Run, Tally, Trial, Unscored, Verdict};
 
 use super::breakdown::print_breakdowns;
 use super::room::Room;
@@ -53,7 +53,7 @@ impl Failure<'_> {
 pub fn print_trial(trial: &Trial) {
     print_outcomes(trial);
     say("");
-    print_totals(std::slice::from_ref(trial));
+    print_totals(std::slice::from_ref(trial), false);
 }
 
 /// Prints a few outputs whole, each with its conversation, its context and every criterion.
@@ -161,7 +161,7 @@ fn print_summary(run: &Run, trials: &[Trial]) {
     let outputs = trials.iter().filter(|trial| trial.activity.missing.is_none()).count();
     let label = style(plain(&run.label)).bold().to_string();
     say(tr!(run_summary_line, label, id = run.id, outputs));
-    print_totals(trials);
+    print_totals(trials, run.setup.checks_only);
     subset_remark(run).into_iter().for_each(say_wrapped);
 }
 
@@ -191,7 +191,7 @@ fn criterion_text(outcome: &Outcome, width: usize) -> String {
     if outcome.criterion.must { format!("{text} {}", style(tr!(must_mark)).bold()) } else { text }
 }
 
-fn print_totals(trials: &[Trial]) {
+fn print_totals(trials: &[Trial], checks_only: bool) {
     let tally = Tally::of(trials);
     let totals =
         tr!(run_totals, passed = tally.pass, failed = tally.fail, unscored = tally.unscored, skipped = tally.skipped);
@@ -201,7 +201,8 @@ fn print_totals(trials: &[Trial]) {
     });
     specprobe_report::labelling::overrides(trials).into_iter().for_each(say_wrapped);
     for (reason, count) in unscored_reasons(trials) {
-        let reason = with_next_step(reason, 200);
+        let is_left_out = checks_only && reason.reason == Some(Unscored::NoJudge);
+        let reason = if is_left_out { tr!(reason_checks_only).into() } else { with_next_step(reason, 200) };
         say_wrapped(format_args!("  {} {}", mark(Verdict::Unscored), tr!(run_unscored_for_reason, count, reason)));
     }
 }

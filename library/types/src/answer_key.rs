@@ -16,7 +16,7 @@ const NOUNS: &str = "answer output response reply completion result label value 
     类别 分类 意图 摘要 译文 工具 调用 工具调用 参数";
 
 /// A name that begins or ends with one of these words, such as `expected_city`, says that it holds a right answer.
-const MARKS: &str = "expected gold golden gt correct true oracle";
+const MARKS: &str = "expect expected gold golden gt correct true oracle";
 /// More such words, which count even with no break between them and the rest of the name.
 const JOINED_MARKS: &str = "groundtruth 期望 预期 預期 正确 正確 金标 金標 真值 标准答案 標準答案 参考答案 參考答案";
 /// `answer`, `label` or `solution` with one of these is another form of it. `answer_choices` is not.

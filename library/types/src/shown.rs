@@ -1,9 +1,11 @@
 //! Separates a case's answer keys from the variables that the model under test may see.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::answer_key::{is_answer_key, is_on_path, suggests_answer_key};
-use crate::spec::{Case, Item, Spec};
+use crate::spec::{Case, Criterion, Item, Spec};
 use crate::template::Template;
 use crate::variable::{Variable, Vars};
 
@@ -13,12 +15,30 @@ impl Spec {
     /// A leak would pass a model by accident, so a name that only suggests an answer key is one too, unless the spec
     /// lists it under `inputs`.
     pub fn is_answer_key(&self, path: &str) -> bool {
-        let names_it = |Item { name, text, .. }: &Item| {
-            let used = Template(text).placeholders().map(|used| used.name);
-            let mut names = name.as_deref().into_iter().chain([text.as_str()]).chain(used);
-            names.any(|name| is_on_path(name, path) && suggests_answer_key(name))
+        let is_input = |part: &str| {
+            self.inputs.iter().any(|Item { name, text, .. }| {
+                let used = Template(text).placeholders().map(|used| used.name);
+                let mut names = name.as_deref().into_iter().chain([text.as_str()]).chain(used);
+                names.any(|name| is_on_path(name, path) && is_on_path(part, name))
+            })
         };
-        is_answer_key(path, &self.hidden) || suggests_answer_key(path) && !self.inputs.iter().any(names_it)
+        let mut parts = path.split(['.', '[']);
+        is_answer_key(path, &self.hidden) || parts.any(|part| suggests_answer_key(part) && !is_input(part))
+    }
+
+    /// Returns the variables that the default prompt leaves out on the evidence of their names alone. No criterion
+    /// uses them, so they may well be inputs, as `text_to_correct` is.
+    pub fn doubtful_answer_keys(&self) -> Vec<&str> {
+        let prompted = self.cases.iter().filter(|case| !self.has_prompt() && case.takes_spec_prompt());
+        let names = BTreeSet::from_iter(prompted.flat_map(|case| case.vars.keys()).map(String::as_str));
+        let is_used = |name: &str| {
+            let uses = |text: &str| Template(text).placeholders().any(|used| is_on_path(name, used.name));
+            let checks = |criterion: &Criterion| criterion.written_check().is_some_and(|it| uses(&it.to_string()));
+            self.request_templates().chain(self.standing_templates()).any(uses)
+                || self.criteria().any(|criterion| uses(&criterion.text) || checks(criterion))
+        };
+        let is_guessed = |name: &str| self.is_answer_key(name) && !is_answer_key(name, &self.hidden);
+        names.into_iter().filter(|name| is_guessed(name) && !is_used(name)).collect()
     }
 
     /// Returns the names and values of a case's answer keys. A key nested in a variable is named by its path.

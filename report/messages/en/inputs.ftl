@@ -2,6 +2,11 @@
 
 spec_check_and_grader = a criterion can have a `check` or a `grader`, but not both
 spec_system_is_text = `system` is the system prompt, so it must be text or `file://PATH`
+doubtful_answer_keys = { $count ->
+    [one] the variable { $names } is named like an answer key, so it is kept from the model
+   *[other] the variables { $names } are named like answer keys, so they are kept from the model
+}
+doubtful_answer_keys_help = list a variable under `inputs` to send it, or under `hidden` to confirm that it is an answer key
 spec_system_is_a_name = `{ $value }` is sent as the system prompt of { $spec }; if you mean something else by `system`, give it another name
 spec_own_key_help = if you mean something else by this key, give it another name
 reply_schema_malformed = the schema of the reply must be a JSON Schema, such as `{"{"}type: object{"}"}`, or `file://` and a JSON or YAML file; if you mean something else by this key, give it another name
@@ -80,4 +85,4 @@ difference_in_input = { $what ->
 script_attachment = Attached: { $name } ({ $kind })
 script_tool = Tool { $tool }
 script_reply_schema = Schema of the reply: { $schema }
-dry_run_tool_rounds = Each round of tool calls needs one more model call. The estimate assumes one round per turn, or { $count } calls in total.
+dry_run_tool_rounds = Each round of tool calls adds a call. The estimate assumes one round per turn, which makes { $count } calls to the model.

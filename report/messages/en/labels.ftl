@@ -33,9 +33,9 @@ label_note_too_long = a note may have at most { $limit } characters
 label_name_too_long = a name may have at most { $limit } characters
 label_not_drawn = this result is not in the random sample
 label_not_drawn_help = label the result that was drawn, or give this one an ordinary label outside the sample
-label_given = Labelled { $criterion } in { $place }: { $given }. The graders' verdict stands: { $was }.
-label_given_overriding = Labelled { $criterion } in { $place }: { $given }. That overrides the graders' verdict: { $was }.
-label_withdrawn = Withdrew the label on { $criterion } in { $place }. The graders' verdict stands: { $was }.
+label_given = Labelled { $criterion } in { $place }: { $given }. The automatic verdict stands: { $was }.
+label_given_overriding = Labelled { $criterion } in { $place }: { $given }. That overrides the automatic verdict: { $was }.
+label_withdrawn = Withdrew the label on { $criterion } in { $place }. The automatic verdict stands: { $was }.
 
 ## Listing labels
 
@@ -84,7 +84,7 @@ sample_size = Random sample: { $drawn } of the { $results } results that { $of -
     }.
 sample_agreement = People agree with { $of ->
         [judge] the judge
-       *[checks] the graders
+       *[checks] the automatic verdicts
     } on { $rate } of them (95% interval: { $low } to { $high }).
 sample_errors = In the sample, { $wrong_passes ->
         [one] 1 pass
@@ -93,7 +93,7 @@ sample_errors = In the sample, { $wrong_passes ->
         [one] 1 failure
        *[other] { $wrong_failures } failures
     } should have passed.
-sample_corrected_rate = The corrected pass rate is { $rate } (95% interval: { $low } to { $high }). By the graders alone it is { $graded }.
+sample_corrected_rate = The corrected pass rate is { $rate } (95% interval: { $low } to { $high }). Without the labels it is { $graded }.
 sample_undecided = { $count ->
         [one] 1 drawn result has no verdict from a person, so the intervals allow for it going either way.
        *[other] { $count } drawn results have no verdict from a person, so the intervals allow for them going either way.
@@ -119,11 +119,11 @@ labels_not_inherited = { $count ->
 labels_override = Labels override { $count ->
         [one] 1 result
        *[other] { $count } results
-    }. By the graders alone, { $rate } passed.
+    }. Without the labels, { $rate } passed.
 labels_override_unscored = Labels decide { $count ->
         [one] 1 result
        *[other] { $count } results
-    }. The graders scored none.
+    }. None was scored automatically.
 labels_decide = People's labels decide this comparison. Without them, { $verdict ->
         [regressed] it is a regression
         [improved] it is an improvement
@@ -177,8 +177,8 @@ help_label_case = The case's id
 help_label_repeat = The repeat, counted from 0
 help_label_criterion = The criterion's id, or part of its text
 help_heading_opinion = Your label
-help_label_agree = The graders' verdict is right
-help_label_disagree = The graders' verdict is wrong
+help_label_agree = The automatic verdict is right
+help_label_disagree = The automatic verdict is wrong
 help_label_pass = The criterion is met
 help_label_fail = The criterion is not met
 help_label_unsure = You cannot tell

@@ -131,6 +131,7 @@ run_must_failed = { $others ->
    *[other] The must criterion { $criterion } failed in { $spec } / { $case }, with { $others } more such failures.
 }
 run_unscored_for_reason = { $count } unscored: { $reason }
+reason_checks_only = left out by --checks-only
 reason_with_judge_hint = { $reason }; choose one with --judge MODEL
 
 run_summary_line = { $outputs ->
@@ -219,7 +220,7 @@ remark_settle_with_cases = { $cases ->
     [one] About 1 more case would show whether the runs are equivalent.
    *[other] About { $cases } more cases would show whether the runs are equivalent.
 }
-remark_settle_with_repeats = About { $repeats } repeats of each case would show whether the difference is real.
+remark_settle_with_repeats = About { $repeats } repeats of each case would show whether the runs differ.
 remark_settle_with_either = { $cases ->
     [one] About 1 more case or { $repeats } repeats of each case would show whether the runs differ.
    *[other] About { $cases } more cases or { $repeats } repeats of each case would show whether the runs differ.
@@ -319,7 +320,7 @@ hidden_flaky_probes = { $count ->
 
 ## A history
 
-history_criterion_fell = { $criterion } in { $spec } fell from { $before } to { $since }, first in { $run }.
+history_criterion_fell = { $criterion } in { $spec } fell from { $before } to { $since }, starting with { $run }.
 history_criterion_failed = { $criterion } in { $spec } first failed in { $run }, and has not recovered.
 # `$first` is one of the two sentences above.
 history_others_declined = { $others ->
@@ -332,7 +333,7 @@ history_no_decline = { $count ->
     [one] There is only 1 run, so no criterion has a trend yet.
    *[other] No criterion has fallen and stayed down over these { $count } runs.
 }
-history_cell_fell = fell from { $before } to { $since }, first in { $run }
+history_cell_fell = fell from { $before } to { $since }, starting with { $run }
 history_cell_failed = first failed in { $run }, and has not recovered
 history_model_changed = The served model changed from { $from } to { $to } in { $run }.
 history_fingerprint_changed = The server's fingerprint changed from { $from } to { $to } in { $run }.

@@ -62,6 +62,7 @@ dry_run_assumption = { $tokens ->
     [one] This assumes 1 token per output, and does not count thinking tokens.
    *[other] This assumes { $tokens } tokens per output, and does not count thinking tokens.
 }
+usage_of_model_before = Model, in the original run: { $parts }
 usage_of_model = Model: { $parts }
 usage_of_judges = Judges: { $parts }
 usage_tokens = { $input ->
@@ -231,7 +232,7 @@ imported_runs_some_known = { $count ->
     [one] Imported 1 run; skipped { $known } already in the library
    *[other] Imported { $count } runs; skipped { $known } already in the library
 }
-imported_baseline = `{ $name }` is now pinned to { $run }
+imported_baseline = `{ $name }` is pinned to { $run }
 imported_baseline_stays = `{ $name }` was not changed; --pin would move it to { $run }
 merge_unfinished_help = finish it with `run --resume`
 merge_left_over = shard { $shard } finished more than six hours before the next one began, so it may be left over from an earlier night

@@ -9,7 +9,7 @@ title_of_dated_comparison = { $new } ({ $new_date }) against { $base } ({ $base_
 difference_not_set = none
 difference_in_setting = { $what ->
     [model] The model changed from { $base } to { $new }.
-    [outputs] The outputs came from { $base }, and now from { $new }.
+    [outputs] The source of the outputs changed from { $base } to { $new }.
     [system] The system prompt changed from { $base } to { $new }.
     [judges] The judge changed from { $base } to { $new }.
     [repeats] The number of repeats changed from { $base } to { $new }.

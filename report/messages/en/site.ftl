@@ -78,9 +78,9 @@ tile_drawn = Drawn at random
 tile_of_results = of { $all } results
 tile_agreement = { $of ->
         [judge] Agreement with the judge
-       *[checks] Agreement with the graders
+       *[checks] Agreement with the automatic verdicts
     }
-tile_by_graders = by the graders alone
+tile_by_graders = without the labels
 tile_corrected_rate = Corrected pass rate
 
 ## Specs

@@ -73,6 +73,8 @@ script_tool = 工具 { $tool }
 script_reply_schema = 回复的结构：{ $schema }
 dry_run_tool_rounds = 每批工具调用都要多调用一次模型。估算按每轮对话一批计，共 { $count } 次调用。
 
+doubtful_answer_keys = 有 { $count } 个变量的名字像是参考答案，因此不会发给模型：{ $names }
+doubtful_answer_keys_help = 要发送某个变量，请把它列在 `inputs` 下；要确认它是参考答案，请列在 `hidden` 下
 spec_system_is_a_name = `{ $value }` 会作为 { $spec } 的系统提示词发送；如果 `system` 另有所指，请换个名字
 spec_key_of_case = `{ $key }` 应写在用例里，写在这里不会被发送
 spec_key_of_case_help = 请把它放到 `cases` 下；每个用例都要发送的消息请写在 `prompt` 下

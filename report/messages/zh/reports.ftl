@@ -118,6 +118,7 @@ run_must_failed = { $others ->
    *[other] 必须项{ $criterion }在 { $spec } / { $case } 上未通过，另有 { $others } 处必须项未通过。
 }
 run_unscored_for_reason = { $count } 项未评分：{ $reason }
+reason_checks_only = 已按 --checks-only 略过
 reason_with_judge_hint = { $reason }；请用 --judge MODEL 指定
 
 run_summary_line = 运行 { $label } (#{ $id })，共 { $outputs } 条输出
@@ -191,7 +192,7 @@ remark_meanwhile_gained = 与此同时，{ $change }。
 remark_detectable_drop = 如果总通过率下降约 { $points } 个百分点，这次对比就能发现。
 remark_suite_too_small = 测试集太小，无法可靠地发现下降。
 remark_settle_with_cases = 再增加约 { $cases } 个用例，就能判断两次运行是否等效。
-remark_settle_with_repeats = 每个用例重复约 { $repeats } 次，就能判断差异是否真实存在。
+remark_settle_with_repeats = 每个用例重复约 { $repeats } 次，就能判断两次运行有无差异。
 remark_settle_with_either = 再增加约 { $cases } 个用例，或每个用例重复 { $repeats } 次，就能判断两次运行是否有差异。
 remark_served_model_changed = 这个名称背后的模型从 { $before } 变成了 { $after }。
 

@@ -44,6 +44,7 @@ dry_run_model_priced = 模型预计输入约 { $input } 个 token，输出约 { 
 dry_run_judges = 评审模型预计输入约 { $input } 个 token，输出约 { $output } 个。
 dry_run_judges_priced = 评审模型预计输入约 { $input } 个 token，输出约 { $output } 个，费用约为 { $cost }。
 dry_run_assumption = 每条输出按 { $tokens } 个 token 估算，不含思考过程。
+usage_of_model_before = 模型（原运行）：{ $parts }
 usage_of_model = 模型：{ $parts }
 usage_of_judges = 评审模型：{ $parts }
 usage_tokens = 输入 { $input } 个 token，输出 { $output } 个

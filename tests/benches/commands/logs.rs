@@ -52,6 +52,6 @@ pub fn trace(n: usize, question: &str, reply: &str) -> Value {
     ];
     let attributes = attributes.map(|(key, text)| json!({"key": key, "value": {"stringValue": text}}));
     let (trace, span) = (format!("{:032x}", n + 1), format!("{:016x}", n + 1));
-    let span = json!({"traceId": trace, "spanId": span, "name": "chat", "attributes": attributes});
+    let span = json!({"traceId": trace, "spanId": span, "name": "chat", "attributes": attributes, "startTimeUnixNano": "1000000000", "endTimeUnixNano": "2000000000"});
     json!({"resourceSpans": [{"scopeSpans": [{"spans": [span]}]}]})
 }

@@ -62,6 +62,13 @@ fn a_run_never_holds_the_outputs_of_two_versions_of_a_program() {
         ("sh app.sh", "part.sh"),
         ("sh plain", "plain"),
         ("python3 -B -m pkg.app", "pkg/app.py"),
+        ("python3 -B pkg", "pkg/__main__.py"),
+        ("cd pkg && python3 -B app.py", "pkg/app.py"),
+        ("cd pkg; python3 -B -m app", "pkg/app.py"),
+        ("python3 -B 'my app.py'", "my app.py"),
+        ("sh -c 'python3 -B pkg/app.py'", "pkg/app.py"),
+        ("sh $PWD/app.sh", "app.sh"),
+        ("sh \"$(pwd)\"/app.sh", "part.sh"),
         ("sh app.sh --settings app.yaml", "app.yaml"),
         ("sh app.sh --prompt=words.txt", "words.txt"),
         ("sh app.sh prompts/system.md", "prompts/system.md"),
@@ -71,7 +78,9 @@ fn a_run_never_holds_the_outputs_of_two_versions_of_a_program() {
         let project = suite(&["a", "b"], json!(["Equals \"a\""]));
         let script = ". ./part.sh\necho x | tee -a calls.txt run.yaml >&2\ngrep a";
         project.write("app.sh", script).write("plain", script).write("part.sh", "");
-        project.write("pkg/app.py", "print({'a': 'a'}[input()])");
+        for file in ["pkg/app.py", "pkg/__main__.py", "my app.py"] {
+            project.write(file, "print({'a': 'a'}[input()])");
+        }
         for file in ["app.yaml", "words.txt", "prompts/system.md"] {
             project.write(file, "");
         }

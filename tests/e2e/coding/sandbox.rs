@@ -54,12 +54,14 @@ fn the_users_files_variables_and_servers_are_out_of_reach() {
 fn files_that_hold_secrets_are_left_out_even_if_git_tracks_them() {
     let project = doubling();
     let named = ".env.production api/.env.test prod.env .envrc .npmrc .pypirc .netrc .aws/credentials .ssh/config \
-        .streamlit/secrets.toml credentials.json infra/terraform.tfstate tls/Server.KEY .docker/config.json";
+        .streamlit/secrets.toml credentials.json infra/terraform.tfstate tls/Server.KEY .docker/config.json \
+        prod.tfvars.json terraform.tfstate.1700000000.backup secrets/db_password.txt secrets.prod.yaml .s3cfg \
+        config/prod-credentials.json";
     named.split(' ').for_each(|name| _ = project.write(&format!("repo/{name}"), "t0ken"));
     let key = format!("-----BEGIN PRIVATE KEY-----\n{}\n-----END PRIVATE KEY-----", "t0ken".repeat(12));
-    project.write("repo/tls/server.pem", &key).write("repo/deploy", &key);
+    project.write("repo/tls/server.pem", &key).write("repo/deploy", &key).write("repo/id_rsa.bak", &key);
     project.write("repo/my-project-1a2b.json", serde_json::json!({"private_key": key}).to_string());
-    let harmless = ".env.example secrets.py env.py tls/ca.pem .docker/Dockerfile";
+    let harmless = ".env.example secrets.py secrets/store.py env.py tls/ca.pem .docker/Dockerfile";
     harmless.split(' ').for_each(|name| _ = project.write(&format!("repo/{name}"), "# -----BEGIN PRIVATE KEY-----"));
 
     for flags in [&[][..], &["--no-sandbox"]] {

@@ -270,6 +270,8 @@ fn judges_share_a_cache_unless_their_query_selects_another_deployment() {
         project.run(RUN).exits(0);
         assert_eq!(server.requests().len(), calls, "{query}");
     }
+    project.run("compare 3 5").exits(0);
+    project.run("compare 3 4").exits(3).complains("specprobe rescore");
 }
 
 #[test]

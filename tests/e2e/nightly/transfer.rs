@@ -29,7 +29,7 @@ fn runs_travel_whole_and_arrive_once() {
 
     project.run("baseline b --library far").exits(0);
     project.run("import runs.jsonl --library far").exits(0).complains("was not changed");
-    project.run("import runs.jsonl --pin --library far").exits(0).prints("`baseline` is now pinned to a (#1)");
+    project.run("import runs.jsonl --pin --library far").exits(0).prints("`baseline` is pinned to a (#1)");
 
     project.run("export --no-text -o bare.jsonl").exits(0);
     assert!(text.contains("\"sample\"") && !project.read("bare.jsonl").contains("\"sample\""));

@@ -49,7 +49,8 @@ impl Request {
 
     /// Builds a request from its parts. Returns `None` unless `messages` is a list of messages.
     pub fn of_parts(system: &Value, messages: &Value, tools: &Value) -> Result<Option<Self>, UiText> {
-        if !items(messages).any(transcript::is_message) {
+        let has_role = |item: &Value| item["role"].is_string() && item.get("content").is_some();
+        if !items(messages).any(|item| transcript::is_message(item) || has_role(item)) {
             return Ok(None);
         }
         let mut read = transcript::messages(messages)?;

@@ -136,11 +136,16 @@ impl Suite {
     }
 
     /// Refuses a variable such as the column `Question`, if a prompt has `{{question}}` and no test does. It would be empty.
+    /// Refuses a column such as `_expected` too, whose assertions would be lost.
     fn ensure_vars_spelt(&self) -> Result<(), Problem> {
         let defined: BTreeMap<_, _> =
             self.tests.iter().flat_map(|test| test.vars.keys().map(move |name| (&**name, test))).collect();
         let is_used =
             |name: &str| self.prompts.iter().any(|prompt| printed_names(prompt.written()).any(|it| it == name));
+        let is_near_miss = |name: &str| name.starts_with('_') && name.trim_start_matches('_').starts_with("expect");
+        if let Some((&key, test)) = defined.iter().find(|(name, _)| is_near_miss(name) && !is_used(name)) {
+            return Err(test.written.place.problem(tr!(promptfoo_key_misspelt, key, meant = "__expected")));
+        }
         let spelling = |name: &str| text::fold(name).replace([' ', '_', '-'], "");
         let by_spelling: BTreeMap<_, _> = defined.iter().map(|(&name, &test)| (spelling(name), (name, test))).collect();
         let printed = self.prompts.iter().flat_map(|prompt| printed_names(prompt.written()));

@@ -9,6 +9,9 @@ use super::trial::{Activity, Trial};
 use super::verdict::{Answer, Verdict};
 use crate::shared::{Pool, Shared};
 
+/// Stands for evidence that is in the spill. The tests fail if it is ever shown.
+const UNREAD: &str = "[evidence not read back]";
+
 /// Makes trials compact, so that most take less than a hundred bytes. See [`Trial::with_evidence`].
 pub struct Compactor {
     spill: Arc<dyn Spill>,
@@ -61,7 +64,7 @@ impl Compactor {
     fn abridged(&mut self, answers: &[Answer]) -> Answers {
         let abridge = |answer: &Answer| match answer.verdict {
             Verdict::Unscored => answer.clone(),
-            verdict => Answer { labels: answer.labels.clone(), score: answer.score, ..Answer::new(verdict, "") },
+            verdict => Answer { labels: answer.labels.clone(), score: answer.score, ..Answer::new(verdict, UNREAD) },
         };
         let answers: Answers = answers.iter().map(abridge).collect();
         let key = answers.iter().map(|it| (it.verdict, &it.evidence, &it.labels, bits(it.score)));

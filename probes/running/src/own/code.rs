@@ -29,6 +29,9 @@ static NAMES_INPUT: LazyLock<Regex> = LazyLock::new(|| {
 static WRITTEN_FILE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:>+|\btee(?:\s+-a)?\s|\s(?:-o|--(?:out|log|save)[\w-]*)[\s=])\s*[^\s;&|]+").expect("it is valid")
 });
+/// A folder that the shell works out, such as `$PWD/` or `$(dirname "$0")/`. It is taken for the current one.
+static COMPUTED_FOLDER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?:\$\w+|\$\{\w+\}|\$\([^)]*\)|`[^`]*`)("?)/"#).expect("it is valid"));
 static PYTHON_IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?:\bfrom[ \t]+([\w.]+)[ \t]+)?\bimport\b[ \t]*(\([^)]*\)|(?:\\\n|[^\n;#])*)";
     Regex::new(pattern).expect("it is valid")
@@ -92,7 +95,21 @@ impl CodeFingerprints {
 /// Any other file is left out, since the command may write it, and it would then never be the same twice.
 fn files_in(folder: &Path, command: &str) -> Vec<String> {
     let command = WRITTEN_FILE.replace_all(command, " ");
-    let words: Vec<_> = [""].into_iter().chain(words(&command)).collect();
+    let command = COMPUTED_FOLDER.replace_all(&command, "$1./");
+    // A quoted name may have spaces, but a quoted text may also be a command of its own.
+    let quoted = shell_words::split(&command).unwrap_or_default();
+    let spaced = quoted.iter().map(String::as_str).filter(|word| word.contains(' '));
+    let words: Vec<_> = [""].into_iter().chain(words(&command)).chain(spaced).collect();
+    // The command may change to any folder that it names.
+    let named_folders = words[1..].iter().copied().filter(|word| folder.join(word).is_dir());
+    let within = |inner: &str| {
+        let files = files_among(&folder.join(inner), &words).into_iter();
+        Vec::from_iter(files.map(|file| text::slashed(&Path::new(inner).join(file))))
+    };
+    [""].into_iter().chain(named_folders).flat_map(within).collect()
+}
+
+fn files_among(folder: &Path, words: &[&str]) -> Vec<String> {
     let mut files = Vec::new();
     for &[before, word] in words.array_windows() {
         let (path, is_relative) = (folder.join(word), Path::new(word).is_relative());
@@ -105,7 +122,7 @@ fn files_in(folder: &Path, command: &str) -> Vec<String> {
         if before == "-m" {
             files.extend([".py", "/__main__.py"].map(|ending| word.replace('.', "/") + ending));
         }
-        files.extend(is_named.then(|| word.to_owned()));
+        files.extend(is_named.then(|| if path.is_dir() { format!("{word}/__main__.py") } else { word.to_owned() }));
     }
     files
 }

@@ -1,7 +1,6 @@
 //! Charts of pass rate against time, cost or latency. Positions are percentages, so text keeps its size on any screen.
 
 use specprobe_messages::{UiText, tr};
-use specprobe_statistics::compare::Results;
 use specprobe_statistics::history::Trend;
 use specprobe_types::effort::Effort;
 use specprobe_types::record::Run;
@@ -89,12 +88,12 @@ impl Chart {
     }
 
     /// Makes a chart for each measure that at least two runs have.
-    pub fn against_pass_rate(runs: &[Results], efforts: &[Effort], totals: &[Cell]) -> Vec<Self> {
+    pub fn against_pass_rate(labels: &[String], efforts: &[Effort], totals: &[Cell]) -> Vec<Self> {
         let chart = |title: UiText, measure: &dyn Fn(&Effort) -> Option<f64>| {
-            let point = |((results, effort), total): ((&Results, &Effort), &Cell)| {
-                Some((results.run.label.clone(), measure(effort)?, total.rate?))
+            let point = |((label, effort), total): ((&String, &Effort), &Cell)| {
+                Some((label.clone(), measure(effort)?, total.rate?))
             };
-            let points: Vec<_> = runs.iter().zip(efforts).zip(totals).filter_map(point).collect();
+            let points: Vec<_> = labels.iter().zip(efforts).zip(totals).filter_map(point).collect();
             let across = Scale::new(0.0, points.iter().map(|point| point.1).fold(0.0, f64::max) * 1.1);
             let up = Scale::of_rates(points.iter().map(|point| point.2));
             let dot = |(label, value, share): &(String, f64, f64)| Dot {

@@ -90,7 +90,7 @@ impl<'a> Overview<'a> {
             partly_scored: partly.map(|criterion| (&*criterion.spec, &*criterion.id)).collect(),
             own_rates: own_rates(runs, comparisons, &grid, &columns),
             effort: wording::effort_rows(&efforts.iter().collect::<Vec<_>>()),
-            scatters: Chart::against_pass_rate(runs, &efforts, &grid.totals),
+            scatters: Chart::against_pass_rate(&crate::sides::labels(runs, comparisons), &efforts, &grid.totals),
             grid: (comparisons.len() != 1).then_some(grid),
             trends: trend.map(|history| Trends::of(history, links)),
             columns,
