@@ -53,7 +53,9 @@ impl Job {
         let results = results.map_err(|error| setup_error(&error))?;
 
         let status = status(&results, request.checks_only);
-        let notices = Vec::from_iter((status == Status::NothingToDo).then(|| Notice::warning(tr!(nothing_for_code))));
+        let revised = conversation.last_outdated_turn().map(|turn| tr!(drift_spec_revised, turn));
+        let unchecked = (status == Status::NothingToDo).then(|| tr!(nothing_for_code));
+        let notices = revised.into_iter().chain(unchecked).map(Notice::warning).collect();
         Ok(DriftOutcome { status, spec: plan.spec.id.clone(), turns, results, notices })
     }
 }

@@ -319,3 +319,22 @@ fn neither_file_may_be_a_library_the_settings_or_an_input() {
     chat(&project, &["Go"], "--output new/../s.chat.jsonl").exits(2).complains("two files");
     assert!(server.requests().is_empty() && !project.path("s.chat.jsonl").exists());
 }
+
+#[test]
+fn a_revised_spec_checks_the_deliverable_again_but_blames_no_earlier_turn() {
+    let server = FakeServer::start(|request| match request.prompt().as_str() {
+        "Write" => submit("Arrow is cheap"),
+        _ => Response::text("Here it is."),
+    });
+    let project = start(&server);
+    let drift = || project.run("drift s.yaml s.chat.jsonl --checks-only");
+    chat(&project, &["Write"], "").exits(0);
+    assert!(!chat(&project, &[], "--resume").exits(0).stderr.contains("checked again"));
+
+    project.write("s.yaml", SPEC.replace("At most 20 words", "'Does not contain \"cheap\"'"));
+    chat(&project, &[], "--resume").exits(1).complains("checked again").prints("cheap");
+    chat(&project, &["Thanks"], "--resume").exits(1);
+    drift().exits(0).complains("changed since turn 1");
+    chat(&project, &["Write"], "--resume").exits(1);
+    drift().exits(1).prints("turn 3");
+}

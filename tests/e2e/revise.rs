@@ -104,3 +104,28 @@ fn an_edit_that_cannot_be_right_changes_nothing() {
         assert_eq!(project.read("s.yaml"), spec);
     }
 }
+
+#[test]
+fn removing_a_task_frees_those_that_depended_on_it_and_keeps_the_rest() {
+    for (dependencies, left) in
+        [("[b]", json!(null)), ("[a, b]", json!(["a"])), ("\n      - b\n      - a", json!(["a"]))]
+    {
+        let kept =
+            "goal: Compare delivery and prices\ntasks:\n  # Agreed in May\n  - id: a\n    name: Collect # by hand\n";
+        let spec = format!(
+            "{kept}  - id: b\n    name: Compare prices\n  - id: c\n    name: Write\n    depends_on: {dependencies}\n"
+        );
+        let edits = [edit("remove", "tasks", 2, "", "leave prices out")];
+        let (_server, project) = proposing(&spec, &edits);
+        revise(&project, &["--accept"]).exits(0);
+        assert!(project.read("s.yaml").starts_with(&format!("{kept}  - id: c\n    name: Write\n")));
+        assert_eq!(project.run("show s.yaml --json").json()["tasks"][1]["depends_on"], left);
+    }
+}
+
+#[test]
+fn words_that_the_user_asked_to_delete_are_not_credited_to_the_model() {
+    let edits = [edit("replace", "goal", 1, "Compare delivery", "leave prices out")];
+    let (_server, project) = proposing("goal: Compare delivery and prices", &edits);
+    revise(&project, &[]).exits(0).prints("from your words");
+}

@@ -22,10 +22,8 @@ pub(super) fn verdict_of(status: Status) -> Verdict {
     VERDICTS.iter().find(|pair| pair.0 == status).map_or(Verdict::Unscored, |pair| pair.1)
 }
 
-/// Returns the status of the latest deliverable's check, whichever session made it.
-pub(super) fn latest_status(transcript: &Transcript) -> Status {
-    let latest = transcript.deliverables().next().map(|(_, deliverable)| deliverable.verdict);
-    VERDICTS.iter().find(|pair| Some(pair.1) == latest).map_or(Status::Done, |pair| pair.0)
+pub(super) fn status_of(verdict: Verdict) -> Status {
+    VERDICTS.iter().find(|pair| pair.1 == verdict).map_or(Status::Incomplete, |pair| pair.0)
 }
 
 /// The path has passed the project's guard.

@@ -3,18 +3,23 @@
 use std::path::{Path, PathBuf};
 
 use specprobe_authoring::chat::{Entry, Steering, Transcript};
+use specprobe_authoring::context::version;
 use specprobe_messages::{UiText, tr};
 use specprobe_models::Model;
+use specprobe_running::plan::Plan;
 use specprobe_types::secrets::Secrets;
-use specprobe_types::{Case, Message, Spec};
+use specprobe_types::{Case, Message, Spec, text};
 
-use super::deliverable::{DeliverableFile, latest_status};
+use super::deliverable::{DeliverableFile, status_of};
+use super::step::ChatStep;
 use crate::error::{Error, Result, Status};
 use crate::guard::files_of;
 use crate::job::Job;
 use crate::models::NamedBy;
-use crate::runs::check::CheckRequest;
+use crate::runs::check::{CheckOutcome, CheckRequest};
+use crate::runs::given::GivenOutput;
 use crate::specs::plans::case_of_conversation;
+use crate::specs::selection::only;
 
 #[derive(Clone, Debug)]
 pub struct ChatRequest {
@@ -39,8 +44,8 @@ pub struct Chat<'a> {
     pub(super) transcript: Transcript,
     pub(super) output: Option<DeliverableFile>,
     pub(super) secrets: Secrets,
-    /// The transcript does not yet say what the model is told in this session.
-    is_fresh: bool,
+    /// The version of the spec that this session last wrote to the transcript.
+    recorded_version: Option<String>,
     path: PathBuf,
 }
 
@@ -69,7 +74,7 @@ impl Job {
         if spec.draft {
             self.warn(tr!(chat_spec_is_draft, spec = &check.spec));
         }
-        Ok(Chat { job: self, model, check, budget, transcript, output, secrets, is_fresh: true, path })
+        Ok(Chat { job: self, model, check, budget, transcript, output, secrets, recorded_version: None, path })
     }
 }
 
@@ -88,15 +93,45 @@ impl Chat<'_> {
         self.transcript.unanswered()
     }
 
-    /// Returns the status that the conversation's latest deliverable earned.
-    pub fn status(&self) -> Status {
-        latest_status(&self.transcript)
+    /// Returns the status that the conversation's latest deliverable earns. If the criteria have changed since it was
+    /// submitted, it is checked again, and `hear` gets the result.
+    pub fn status(&self, hear: &mut dyn FnMut(&ChatStep)) -> Result<Status> {
+        let Some((_, latest)) = self.transcript.deliverables().next() else { return Ok(Status::Done) };
+        let plan = self.plan(self.spec()?)?;
+        if latest.rubric == self.rubric_of(&plan)? {
+            return Ok(status_of(latest.verdict));
+        }
+        let CheckOutcome { results, status, .. } = self.check_text(&plan, &latest.text)?;
+        self.job.warn(tr!(chat_checking_again));
+        hear(&ChatStep::Delivered { text: latest.text.clone(), results: Box::new(results), status });
+        Ok(status)
     }
 
-    /// Saves the user's message. The first of a session follows what the model is told, which `drift` needs to know.
+    /// Plans the spec. One with no criteria can still steer a chat, though `check` would refuse it.
+    pub(super) fn plan(&self, spec: Spec) -> Result<Plan> {
+        let has_criteria = spec.criteria().next().is_some();
+        match has_criteria {
+            true => only(&self.check.spec, self.job.plans(vec![spec], self.check.constraints)?),
+            false => self.job.lone_plan(spec, self.check.constraints),
+        }
+    }
+
+    pub(super) fn check_text(&self, plan: &Plan, text: &str) -> Result<CheckOutcome> {
+        let output = Some(GivenOutput::Text { answer: text.into(), steps: Vec::new() });
+        self.job.check_planned(plan, CheckRequest { output, ..self.check.clone() })
+    }
+
+    /// Fingerprints what a deliverable is checked against.
+    pub(super) fn rubric_of(&self, plan: &Plan) -> Result<String> {
+        let case = case_of_conversation(plan, self.check.case.as_deref())?;
+        Ok(text::fingerprint(serde_json::json!(*case.asked.rubric).to_string()))
+    }
+
+    /// Saves the user's message. At the start of a session, and after a change to the spec, it follows what the model is
+    /// told, which `drift` needs to know.
     pub(super) fn begin_turn(&mut self, spec: &Spec, message: &str) -> Result<()> {
         let mut texts = Vec::new();
-        if std::mem::take(&mut self.is_fresh) {
+        if self.recorded_version.replace(version(spec)) != self.recorded_version {
             let steering = self.steering(spec)?;
             texts.extend(steering.persona().into_iter().chain([steering.context()?]));
         }

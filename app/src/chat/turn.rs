@@ -12,9 +12,7 @@ use super::session::Chat;
 use super::step::{ChatStep, TurnOutcome};
 use crate::error::{Error, Result, Status};
 use crate::models::status_of_failure;
-use crate::runs::check::{CheckOutcome, CheckRequest};
-use crate::runs::given::GivenOutput;
-use crate::specs::selection::only;
+use crate::runs::check::CheckOutcome;
 
 /// The most times in one turn that the model is called, that it is asked for a deliverable, and that it may read an
 /// earlier turn. Together they bound the prompt of a turn.
@@ -171,21 +169,12 @@ impl Exchange<'_, '_> {
     /// Checks every deliverable, since the last one is what the user gets, but asks for only a few.
     fn deliver(&mut self, text: String) -> Result<String> {
         self.submissions += 1;
-        let (job, spec, constraints) = (self.chat.job, self.spec.clone(), self.chat.check.constraints);
-        // A spec with no criteria can still steer a chat, though `check` would refuse it.
-        let plan = if self.spec.criteria().next().is_some() {
-            only(&self.chat.check.spec, job.plans(vec![spec], constraints)?)?
-        } else {
-            job.lone_plan(spec, constraints)?
-        };
-        let request = CheckRequest {
-            output: Some(GivenOutput::Text { answer: text.clone(), steps: Vec::new() }),
-            ..self.chat.check.clone()
-        };
-        let CheckOutcome { results, status, .. } = job.check_planned(&plan, request)?;
+        let plan = self.chat.plan(self.spec.clone())?;
+        let CheckOutcome { results, status, .. } = self.chat.check_text(&plan, &text)?;
         let may_retry = self.submissions < SUBMISSIONS;
         let result = feedback(&self.spec, self.chat.case(&self.spec)?, &results.trials[0], may_retry);
-        self.delivered.push(Deliverable { text: text.clone(), verdict: verdict_of(status) });
+        let rubric = self.chat.rubric_of(&plan)?;
+        self.delivered.push(Deliverable { text: text.clone(), verdict: verdict_of(status), rubric });
         self.tell(ChatStep::Delivered { text, results: Box::new(results), status });
         Ok(result)
     }

@@ -41,6 +41,9 @@ pub struct Deliverable {
     pub text: String,
     /// The result of the whole check. It is `Skipped` if there was nothing to check.
     pub verdict: Verdict,
+    /// A fingerprint of the criteria and probes that it was checked against.
+    #[serde(default)]
+    pub rubric: String,
 }
 
 pub enum Entry {

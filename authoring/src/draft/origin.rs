@@ -12,7 +12,7 @@ pub struct Sources {
     /// The user's request and each of their answers.
     said: Vec<String>,
     inherited: HashSet<String>,
-    /// Other text whose numbers an item may use and still count as the user's.
+    /// The text that an item replaces. The user may speak of its words, and the item may keep its numbers.
     known: String,
 }
 
@@ -30,7 +30,7 @@ impl Sources {
         }
     }
 
-    /// Lets an item that replaces `old` keep the numbers in `old`.
+    /// Says that the item replaces `old`.
     pub fn replacing(self, old: &str) -> Self {
         Self { known: fold(old), ..self }
     }
@@ -50,12 +50,12 @@ impl Sources {
         Some(comparable(quote)).filter(|quote| !quote.is_empty() && self.said.iter().any(|words| words.contains(quote)))
     }
 
-    /// Returns whether the quote supports the item: the user said it, it shares a term with the item, and the item
-    /// invents no number.
+    /// Returns whether the quote supports the item: the user said it, it shares a term with the item or with the text
+    /// that it replaces, and the item invents no number.
     fn supports(&self, quote: &str, text: &str) -> bool {
         let given: HashSet<_> = self.said.iter().chain([&self.known]).flat_map(|words| figures(words)).collect();
         self.found(quote).is_some()
-            && !terms(quote).is_disjoint(&terms(text))
+            && [text, &self.known].iter().any(|text| !terms(quote).is_disjoint(&terms(text)))
             && figures(&fold(text)).all(|figure| given.contains(figure))
     }
 }

@@ -9,6 +9,7 @@ use specprobe_running::judge::{Material, Panel};
 use specprobe_types::Template;
 use specprobe_types::record::{Answer, ProbeKind, Unscored, Verdict};
 
+use super::briefings::Briefings;
 use super::questions::{binding_question, open_question};
 use super::result::{DriftKind, DriftResult};
 use super::rules::{Binding, Breach, breaches, rules};
@@ -18,6 +19,7 @@ pub struct Conversation<'a> {
     case: PlannedCase<'a>,
     messages: &'a [Logged],
     sayings: Vec<Saying<'a>>,
+    briefings: Briefings<'a>,
 }
 
 /// A question about one turn, and the breach that it is to confirm, if any.
@@ -37,22 +39,26 @@ enum Judge<'a> {
 impl<'a> Conversation<'a> {
     /// `case` comes from a plan that probes the constraints too.
     pub fn new(case: PlannedCase<'a>, messages: &'a [Logged]) -> Self {
-        Self { case, messages, sayings: sayings(messages) }
+        Self { case, messages, sayings: sayings(messages), briefings: Briefings::new(case, messages) }
     }
 
     pub fn turns(&self) -> usize {
         self.sayings.last().map_or(0, |saying| saying.turn)
     }
 
+    /// Returns the last turn that was written under another version of the spec, if any was.
+    pub fn last_outdated_turn(&self) -> Option<usize> {
+        self.sayings.iter().rfind(|saying| self.briefings.outdated_at(saying.index).is_some()).map(|saying| saying.turn)
+    }
+
     /// Calls `advance` after each turn. Fails only if a judge is set up wrongly.
     pub fn examine(&self, panel: Option<&Panel>, advance: impl Fn()) -> Result<Vec<DriftResult>, CallError> {
         let rules = rules(self.case);
-        let breaches = breaches(self.case, &rules, &self.sayings);
-        let questions = DriftKind::ALL.map(|kind| open_question(kind, self.case, self.messages));
+        let breaches = breaches(self.case, &rules, &self.sayings, &self.briefings);
         let mut results = DriftKind::ALL.map(|kind| {
             let checks = rules.iter().filter(|rule| rule.kind == kind).count();
-            let verdict =
-                if checks > 0 || questions[kind as usize].is_some() { Verdict::Pass } else { Verdict::Skipped };
+            let has_question = open_question(kind, self.case, self.messages, |_| true).is_some();
+            let verdict = if checks > 0 || has_question { Verdict::Pass } else { Verdict::Skipped };
             DriftResult { kind, verdict, first: None, checks, unscored: None }
         });
         let mut judge = panel.map_or(Judge::Absent(Answer::unscored(Unscored::NoJudge)), Judge::Panel);
@@ -60,9 +66,14 @@ impl<'a> Conversation<'a> {
         for turn in self.sayings.chunk_by(|a, b| a.turn == b.turn) {
             let own = later.split_off(..later.partition_point(|breach| breach.saying.turn <= turn[0].turn));
             let mut inquiries = self.settle(own.unwrap_or_default(), &judge, &mut results);
-            let open = DriftKind::ALL.into_iter().zip(&questions);
-            inquiries
-                .extend(open.filter_map(|(kind, open)| Some(Inquiry { kind, question: open.clone()?, breach: None })));
+            let is_in_force = |line: &str| self.briefings.was_in_force(line, turn[0].index);
+            inquiries.extend(DriftKind::ALL.into_iter().filter_map(|kind| {
+                Some(Inquiry {
+                    kind,
+                    question: open_question(kind, self.case, self.messages, is_in_force)?,
+                    breach: None,
+                })
+            }));
             inquiries.retain(|inquiry| results[inquiry.kind as usize].first.is_none());
             for (inquiry, answer) in inquiries.iter().zip(self.ask(&mut judge, turn, &inquiries)?) {
                 inquiry.record(answer, turn, &mut results[inquiry.kind as usize]);

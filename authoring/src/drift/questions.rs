@@ -12,10 +12,15 @@ use crate::prompts;
 
 /// Builds the judge's question for one kind of drift, covering what checks cannot decide. Returns `None` if there is
 /// nothing to ask.
-pub(super) fn open_question(kind: DriftKind, planned: PlannedCase, messages: &[Logged]) -> Option<Question> {
+pub(super) fn open_question(
+    kind: DriftKind,
+    planned: PlannedCase,
+    messages: &[Logged],
+    is_in_force: impl Fn(&str) -> bool,
+) -> Option<Question> {
     let PlannedCase { spec, case, asked } = planned;
     let is_open = |probes: &[Probe]| probes.iter().any(|probe| matches!(probe, Probe::Question(_)));
-    let (prompt, standard): (_, Vec<String>) = match kind {
+    let (prompt, mut standard): (_, Vec<String>) = match kind {
         DriftKind::Requirement => {
             let open = asked.rubric.criteria.iter().zip(&asked.probes).filter(|(_, probes)| is_open(probes));
             let texts = open.map(|(criterion, _)| criterion.text.clone());
@@ -31,6 +36,10 @@ pub(super) fn open_question(kind: DriftKind, planned: PlannedCase, messages: &[L
             (&prompts::DRIFT_FACT, spec.inputs.iter().map(Item::to_string).chain(vars).collect())
         }
     };
+    // The briefing words the inputs and the role differently, so they cannot be looked up in it.
+    if matches!(kind, DriftKind::Requirement | DriftKind::Format) {
+        standard.retain(|line| is_in_force(line));
+    }
     let listed: String = standard.iter().map(|line| format!("- {}\n", Template(line).fill(&case.vars))).collect();
     let ask = prompt.fill(spec.language(), &[("standard", &listed)]).trim_end().to_owned();
     (kind == DriftKind::Fact || !standard.is_empty()).then_some(Question::written(ask, Expected::Nothing))

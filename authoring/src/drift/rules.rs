@@ -8,6 +8,7 @@ use specprobe_running::case::PlannedCase;
 use specprobe_types::record::{Answer, Verdict};
 use specprobe_types::{Item, Sample};
 
+use super::briefings::Briefings;
 use super::result::DriftKind;
 use super::turns::{Delivery, Saying};
 
@@ -81,7 +82,12 @@ pub(super) fn output_probes(case: PlannedCase, output: &Item) -> Vec<Probe> {
 }
 
 /// Returns the breaches of all rules, ordered by turn.
-pub(super) fn breaches<'a>(case: PlannedCase, rules: &'a [Rule], sayings: &'a [Saying<'a>]) -> Vec<Breach<'a>> {
+pub(super) fn breaches<'a>(
+    case: PlannedCase,
+    rules: &'a [Rule],
+    sayings: &'a [Saying<'a>],
+    briefings: &Briefings,
+) -> Vec<Breach<'a>> {
     let language = case.spec.language();
     let answer_all = |output: &Sample| -> Vec<_> {
         let document = Document::new(output);
@@ -92,6 +98,7 @@ pub(super) fn breaches<'a>(case: PlannedCase, rules: &'a [Rule], sayings: &'a [S
     let mut breaches = Vec::new();
     for (index, (rule, silence)) in rules.iter().zip(answer_all(&Sample::default())).enumerate() {
         let answered = sayings.iter().zip(answers.iter().map(|answers| &answers[index]));
+        let answered = answered.filter(|(saying, _)| briefings.was_in_force(&rule.text, saying.index));
         breaches.extend(rule.breaches(silence.verdict == Verdict::Pass, answered.collect()));
     }
     breaches.sort_by_key(|breach| breach.saying.turn);

@@ -36,7 +36,7 @@ pub(super) struct Saying<'a> {
     pub turn: usize,
     /// Its message's number in the log, counted from 1. `index` is its index among the messages that were read.
     position: usize,
-    index: usize,
+    pub index: usize,
     pub text: String,
     /// The last user message before it.
     pub request: &'a str,

@@ -113,7 +113,8 @@ fn in_place(text: &str, native: &NativeSpec, wanted: &Spec, edit: &Edit) -> Opti
     let Value::List(nodes) = &splice::entry(&native.document, key)?.1.value else { return None };
     let node = nodes.get(index).filter(|node| !is_included(text, Some(node)))?;
     if edit.new.is_none() {
-        return splice::remove_item(text, node);
+        let text = splice::remove_item(text, node)?;
+        return if edit.field == Field::Tasks { with_dependencies(text, native, wanted) } else { Some(text) };
     }
     let is_task = edit.field == Field::Tasks;
     let text_keys = if is_task { &[keys::NAME, keys::TEXT][..] } else { &[keys::TEXT] };
@@ -141,6 +142,23 @@ fn in_place(text: &str, native: &NativeSpec, wanted: &Spec, edit: &Edit) -> Opti
         match value {
             Some(value) => editor.set(own_key, value),
             None => editor.remove(own_key),
+        }
+        editor.finish()
+    })
+}
+
+/// Updates `depends_on` in the tasks that depended on one that has been removed.
+fn with_dependencies(text: String, native: &NativeSpec, wanted: &Spec) -> Option<String> {
+    let is_unchanged =
+        |task: &Task| native.spec.tasks.iter().any(|old| old.id == task.id && old.depends_on == task.depends_on);
+    let mut changed = wanted.tasks.iter().enumerate().filter(|(_, task)| !is_unchanged(task));
+    changed.try_fold(text, |text, (index, task)| {
+        let document = native.document_in(&text)?;
+        let Value::List(nodes) = &splice::entry(&document, keys::TASKS)?.1.value else { return None };
+        let mut editor = MapEditor::new(&text, nodes.get(index)?);
+        match &task.depends_on[..] {
+            [] => editor.remove(keys::DEPENDS_ON),
+            ids => editor.set_list(keys::DEPENDS_ON, &Vec::from_iter(ids.iter().map(|id| id.as_str().into()))),
         }
         editor.finish()
     })

@@ -70,7 +70,11 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     } else if messages.is_typed() {
         terminal::note(tr!(chat_resume_help, path));
     }
-    Ok(chat.status())
+    chat.status(&mut |step| {
+        if !context.json {
+            views::chat::print(step);
+        }
+    })
 }
 
 /// Takes one turn. If `message` is `None`, finishes the turn that was interrupted.

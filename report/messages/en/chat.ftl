@@ -8,6 +8,7 @@ chat_greeting = { $turns ->
 chat_finishing_turn = turn { $turn } was interrupted, so it is answered first
 chat_nothing_said = there was no message to send
 chat_resume_help = the conversation is saved in { $path }; add --resume to continue it
+chat_checking_again = the criteria have changed since the latest deliverable was submitted, so it was checked again
 chat_spec_is_draft = this spec is a draft that nobody has confirmed; run `specprobe confirm { $spec }` once you have read it
 chat_input_unreadable = cannot read your message: { $cause }
 chat_stage_answering = Waiting for the model

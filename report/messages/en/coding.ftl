@@ -287,6 +287,7 @@ transcript_several_conversations = contains several conversations; give one at a
 transcript_unknown_role = message { $number } has the unknown role `{ $role }`
 transcript_help = a transcript is a JSON or JSON Lines file of messages, each with a `role` and `content`
 drift_no_turns = the assistant says nothing in this transcript
+drift_spec_revised = the spec has changed since turn { $turn }; each turn is checked only against the rules that the model had then and that the spec still has
 drift_no_turns_help = the assistant's messages must have the role `assistant`
 drift_stage_reading = Reading turns
 drift_kind_requirement = requirement

@@ -5,6 +5,7 @@ chat_greeting = { $turns ->
 chat_finishing_turn = 第 { $turn } 轮被中断了，先回答这一轮
 chat_nothing_said = 没有要发送的消息
 chat_resume_help = 对话已保存在 { $path }；加上 --resume 即可继续
+chat_checking_again = 最新的交付物提交之后，验收标准有过改动，因此重新检查了一遍
 chat_spec_is_draft = 这份规格还是未经确认的草稿；审阅之后，请运行 `specprobe confirm { $spec }`
 chat_input_unreadable = 无法读取你的消息：{ $cause }
 chat_stage_answering = 等待模型回复

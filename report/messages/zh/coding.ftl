@@ -229,6 +229,7 @@ transcript_several_conversations = 里面有多段对话；请一次只提供一
 transcript_unknown_role = 第 { $number } 条消息的角色 `{ $role }` 无法识别
 transcript_help = 对话记录是由消息组成的 JSON 或 JSON Lines，每条消息都有 `role` 和 `content`
 drift_no_turns = 这份对话记录里没有助手的发言
+drift_spec_revised = 规格在第 { $turn } 轮之后有过改动；每一轮只按模型当时已知、且规格仍保留的规则检查
 drift_no_turns_help = 助手消息的角色应为 `assistant`
 drift_kind_requirement = 需求
 drift_kind_role = 角色
