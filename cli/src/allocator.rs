@@ -9,11 +9,18 @@ use mimalloc::MiMalloc;
 
 /// The size of a large block, in bytes. Batches of outputs are smaller, so their memory is reused without a system call.
 const LARGE: usize = 4 << 20;
+const PURGE_DELAY_MILLISECONDS: std::ffi::c_long = 20;
 
 #[global_allocator]
 static ALLOCATOR: BySize = BySize;
 
 struct BySize;
+
+/// Has mimalloc return freed memory within milliseconds. By default it waits a second, which adds a third to a large
+/// run's peak.
+pub fn return_memory_promptly() {
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MILLISECONDS);
+}
 
 // SAFETY: A block's size, which callers must pass correctly, determines which allocator owns it. Each call is forwarded
 // unchanged to that allocator, except that a block resized across the limit is copied from one to the other.

@@ -55,7 +55,7 @@ pub(super) fn has_only(piece: Piece, places: &[Step], context: &Context) -> Foun
         Step::Section(name) | Step::Column(name) | Step::Field(name) | Step::Part(name) => Some(name),
         _ => None,
     });
-    let allowed = names.map(|name| Ok(&name.filled(language)?.name));
+    let allowed = names.map(|name| Ok(name.filled(language)?.name.clone()));
     let allowed = allowed.collect::<Found<Vec<_>>>()?;
     let is_other = |label: &&&str| {
         let found = Name::new(label);

@@ -62,7 +62,7 @@ impl Calls {
     }
 
     fn names(&self, call: Piece, language: Language) -> Found<bool> {
-        self.tool.as_ref().map_or(Ok(true), |tool| Ok(is_call_of(call, tool.filled(language)?)))
+        self.tool.as_ref().map_or(Ok(true), |tool| Ok(is_call_of(call, &*tool.filled(language)?)))
     }
 
     fn fits(&self, call: Piece, context: &Context) -> Found<bool> {

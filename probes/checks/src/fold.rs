@@ -103,7 +103,7 @@ pub(super) fn fold(text: &str) -> String {
     Folded::new(text.trim()).text
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Needle {
     /// The folded text, or the original if it consists only of markup.
     pub text: String,

@@ -44,12 +44,12 @@ struct Prepared {
     /// The plain text, or the first unfilled placeholder as the error.
     plain: Result<String, String>,
     /// Built lazily, because most texts that a criterion suggests are never searched for.
-    filled: OnceLock<Filled>,
+    filled: OnceLock<Box<Filled>>,
     /// Whether the text came from filling a placeholder with a case's value.
     is_from_case: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Filled {
     pub text: String,
     pub needle: Needle,
@@ -109,13 +109,14 @@ impl Text {
         if texts.is_empty() { vec![self.bind(vars)] } else { texts }
     }
 
-    pub(super) fn filled(&self, language: Language) -> Found<&Filled> {
+    pub(super) fn filled(&self, language: Language) -> Found<Cow<'_, Filled>> {
         let text = self.0.plain.as_ref().map_err(|placeholder| Finding::unbound(placeholder, language))?;
-        Ok(self.0.filled.get_or_init(|| Filled {
-            needle: Needle::new(text),
-            name: Name::new(text),
-            text: text.clone(),
-        }))
+        let prepare = || Filled { needle: Needle::new(text), name: Name::new(text), text: text.clone() };
+        // A large suite has very many texts from cases, and each is used for only a few outputs.
+        Ok(match self.0.is_from_case {
+            true => Cow::Owned(prepare()),
+            false => Cow::Borrowed(self.0.filled.get_or_init(|| prepare().into())),
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use specprobe_types::text::is_han;
 
 use super::unit::pattern;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Numeral {
     /// The number's byte range, including any minus sign.
     pub range: Range<usize>,

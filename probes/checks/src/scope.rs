@@ -172,7 +172,7 @@ impl Step {
             },
             Self::Part(name) => part(piece, name, Likeness::Inside, language)?,
             Self::PartOrWhole(name) => match part(piece, name, Likeness::Ending, language)? {
-                found if found.is_empty() && is_itself(piece, name.filled(language)?, context) => vec![piece],
+                found if found.is_empty() && is_itself(piece, &*name.filled(language)?, context) => vec![piece],
                 found => found,
             },
             Self::Text(text) => {
@@ -184,7 +184,7 @@ impl Step {
             Self::Context => vec![piece.context(language)?],
             Self::Call(tool) => {
                 let name = tool.filled(language)?;
-                piece.calls(language)?.into_iter().filter(|call| calls::is_call_of(*call, name)).collect()
+                piece.calls(language)?.into_iter().filter(|call| calls::is_call_of(*call, &name)).collect()
             }
             Self::IfTools(names) => {
                 names.iter().try_for_each(|name| calls::ensure_tool(name, piece, language))?;
@@ -291,7 +291,8 @@ fn column<'d>(piece: Piece<'d>, name: &Name, worst: Likeness, language: Language
 }
 
 fn field<'d>(piece: Piece<'d>, name: &Text, language: Language) -> Found<Pieces<'d>> {
-    let (value, Filled { text: key, name: spelling, .. }) = (piece.json(language)?, name.filled(language)?);
+    let (value, filled) = (piece.json(language)?, name.filled(language)?);
+    let Filled { text: key, name: spelling, .. } = &*filled;
     let found = match json::field(value, key, spelling) {
         Field::Nowhere if key.contains(['.', '[', '$']) => json::path(value, key)
             .map_or(Field::Nowhere, |values| Field::Everywhere(values.into_iter().enumerate().collect())),

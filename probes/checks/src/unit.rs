@@ -184,7 +184,8 @@ impl Unit {
             Self::PunctuationMarks => contents().flat_map(|line| matches(&PUNCTUATION, line)).collect(),
             Self::Pattern(pattern) => matches(pattern.regex(language)?, text),
             Self::SplitBy(divider) => {
-                let parts = text.split(divider.filled(language)?.text.as_str());
+                let divider = divider.filled(language)?;
+                let parts = text.split(divider.text.as_str());
                 parts.map(str::trim).filter(|part| part.contains(char::is_alphanumeric)).collect()
             }
             _ => match self.shape() {

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use specprobe_types::record::{Compactor, Spill};
 
 /// How many bytes of records are buffered before they are written, so that small inputs need no file.
-const BUFFER_SIZE: usize = 4 << 20;
+const BUFFER_SIZE: usize = 1 << 20;
 
 /// Returns a compactor that keeps evidence in a temporary file, which is deleted with the last of its trials.
 pub fn compactor() -> Compactor {

@@ -102,8 +102,7 @@ impl Reader<'_> {
             let case_from = &|row| Ok(spelled_as_used(case_from(row, path, node.line)?, &used));
             return Replay { spec, used: &used, case_from }.cases(path, Box::new(batches), &mut included.warnings);
         }
-        let rows = table::joined(batches)?;
-        if rows.is_empty() {
+        if batches.peek().is_none() {
             return Err(Problem::new(path, tr!(cases_table_empty)));
         }
         let case = |row: Result<Row, Problem>| {
@@ -125,7 +124,7 @@ impl Reader<'_> {
             let case = case_from(row, path, node.line).map_err(place)?;
             dialogues.complete(identified(spelled_as_used(case, &used), &place)?, &plain, included, node, &place)
         };
-        rows.into_iter().map(case).collect()
+        batches.flat_map(|rows| rows.unwrap_or_else(|problem| vec![Err(problem)])).map(case).collect()
     }
 
     /// A spec may come from a stranger, and its cases are sent to a model: it can name only tables, by a relative path.

@@ -53,7 +53,7 @@ impl Located {
         let data = match node.value {
             yaml::Value::Null => Data::Scalar(Arc::default()),
             yaml::Value::Text(text) => Data::Scalar(Arc::new(text.into())),
-            yaml::Value::Typed { value, .. } => Data::Scalar(js::normalised(value).into()),
+            yaml::Value::Typed { value, .. } => Data::Scalar(js::normalised(*value).into()),
             yaml::Value::List(items) => Data::List(items.into_iter().map(|item| Self::from_yaml(item, path)).collect()),
             yaml::Value::Map(pairs) => {
                 // A list or a map starts below its key, which is the line that a reader looks for.

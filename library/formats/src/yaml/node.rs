@@ -23,7 +23,7 @@ pub enum Value {
     Text(String),
     /// A number or a boolean, with its spelling, so that `01` and `1.10` can stay as they were typed.
     Typed {
-        value: serde_json::Value,
+        value: Box<serde_json::Value>,
         spelling: String,
     },
     List(Vec<Node>),
@@ -41,7 +41,7 @@ impl Node {
     pub fn to_json(&self) -> serde_json::Value {
         match &self.value {
             Value::Null => serde_json::Value::Null,
-            Value::Typed { value, spelling } if value.to_string().eq_ignore_ascii_case(spelling) => value.clone(),
+            Value::Typed { value, spelling } if value.to_string().eq_ignore_ascii_case(spelling) => (**value).clone(),
             Value::Text(text) | Value::Typed { spelling: text, .. } => text.as_str().into(),
             Value::List(items) => items.iter().map(Self::to_json).collect(),
             Value::Map(pairs) => pairs.iter().map(|(key, value)| (key.to_text(), value.to_json())).collect(),
@@ -51,7 +51,7 @@ impl Node {
     /// Like [`Self::to_json`], but a decimal is a number however it is spelled, such as `0.50`.
     pub fn to_data(&self) -> serde_json::Value {
         match &self.value {
-            Value::Typed { value, spelling } if value.is_f64() && spelling.contains('.') => value.clone(),
+            Value::Typed { value, spelling } if value.is_f64() && spelling.contains('.') => (**value).clone(),
             Value::List(items) => items.iter().map(Self::to_data).collect(),
             Value::Map(pairs) => pairs.iter().map(|(key, value)| (key.to_text(), value.to_data())).collect(),
             _ => self.to_json(),
@@ -90,7 +90,7 @@ impl Node {
                 let pair = |(key, value): (String, Json)| (self.replaced_by(key.into()), self.replaced_by(value));
                 Value::Map(fields.into_iter().map(pair).collect())
             }
-            value => Value::Typed { spelling: value.to_string(), value },
+            value => Value::Typed { spelling: value.to_string(), value: value.into() },
         };
         Self { value, line: self.line, column: self.column, span: usize::MAX..usize::MAX }
     }
@@ -133,7 +133,13 @@ impl<'de> Deserialize<'de> for Value {
 struct ValueVisitor;
 
 fn typed<E>(value: impl Into<serde_json::Value>) -> Result<Value, E> {
-    Ok(Value::Typed { value: value.into(), spelling: String::new() })
+    Ok(Value::Typed { value: Box::new(value.into()), spelling: String::new() })
+}
+
+/// Drops spare capacity, which would be most of the memory of a file with many small maps.
+fn fitted<T>(mut items: Vec<T>) -> Vec<T> {
+    items.shrink_to_fit();
+    items
 }
 
 impl<'de> de::Visitor<'de> for ValueVisitor {
@@ -180,10 +186,10 @@ impl<'de> de::Visitor<'de> for ValueVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Value::List)
+        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(fitted).map(Value::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut pairs: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| pairs.next_entry().transpose()).collect::<Result<_, _>>().map(Value::Map)
+        std::iter::from_fn(|| pairs.next_entry().transpose()).collect::<Result<_, _>>().map(fitted).map(Value::Map)
     }
 }
