@@ -2,7 +2,6 @@
 //!
 //! [`convert`] turns the published weights and tokenizer into one file, once; [`Encoder`] maps that file.
 
-mod attention;
 mod convert;
 mod dictionary;
 mod error;

@@ -22,9 +22,6 @@ pub struct Model {
     pub end_token: u32,
     /// The rest of a longer text is ignored.
     pub max_tokens: usize,
-    /// The most tokens of a text that go on from each layer's attention step. Only the first token is read at the end, so
-    /// those that it attends to least are dropped on the way. That saves 40% of the arithmetic on a spec's summary.
-    pub kept_tokens: &'static [usize],
 }
 
 pub const MODEL: Model = Model {
@@ -42,7 +39,6 @@ pub const MODEL: Model = Model {
     start_token: 0,
     end_token: 2,
     max_tokens: 128,
-    kept_tokens: &[128, 48, 40, 32, 32, 1],
 };
 
 pub const WIDTH: usize = MODEL.width;

@@ -1,15 +1,18 @@
 //! BERT's forward pass. Texts lie end to end in one matrix, with one row per token, so nothing is padded.
 
 use rayon::prelude::*;
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
 use rten_simd::{SimdOp, SimdUnaryOp};
-use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Sum, SumSquare, SumSquareSub};
+use rten_tensor::NdTensorView;
+use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquare, SumSquareSub};
 use specprobe_messages::tr;
 
-use crate::attention::Attention;
 use crate::error::{EncoderError, Result};
 use crate::model::{MODEL, WIDTH};
 use crate::quantized::{Gemm, Linear, Scratch};
 use crate::tensors::Tensors;
+
+const HEAD: usize = WIDTH / MODEL.heads;
 
 // The names of a layer's linear maps in the converted file.
 pub const QKV: &str = "qkv";
@@ -53,12 +56,20 @@ impl Network {
     pub fn embed(&self, tensors: &Tensors, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
         let mut states = self.look_up(tensors, texts)?;
         let (gemm, mut scratch) = (Gemm::new(), Scratch::default());
-        let mut wide = Vec::new();
-        let mut lengths = Vec::from_iter(texts.iter().map(Vec::len));
-        for (layer, &limit) in self.layers.iter().zip(MODEL.kept_tokens) {
+        let (mut wide, mut narrow) = (Vec::new(), Vec::new());
+        for (layer, number) in self.layers.iter().zip(1..) {
             layer.qkv.apply(&gemm, &states, &mut wide, &mut scratch);
-            let mut narrow;
-            (states, narrow) = attend_and_prune(&states, &wide, &mut lengths, limit);
+            // Only each text's first token is read at the end, so the last layer computes no other.
+            let is_last = number == self.layers.len();
+            if is_last {
+                states = by_text(&states, texts, WIDTH).flat_map(|rows| &rows[..WIDTH]).copied().collect();
+            }
+            narrow.resize(states.len(), 0.0);
+            let mut context = narrow.as_mut_slice();
+            for projections in by_text(&wide, texts, 3 * WIDTH) {
+                let length = if is_last { WIDTH } else { projections.len() / 3 };
+                self_attention(projections, context.split_off_mut(..length).expect("there is a row for each"));
+            }
             layer.attention_out.apply(&gemm, &narrow, &mut wide, &mut scratch);
             layer.attention_norm.add(&wide, &mut states);
             layer.ffn_up.apply(&gemm, &states, &mut wide, &mut scratch);
@@ -86,18 +97,32 @@ impl Network {
     }
 }
 
-/// Keeps at most `limit` tokens of each text, and shortens `lengths` to match. Returns their states and their attention
-/// outputs.
-fn attend_and_prune(states: &[f32], projections: &[f32], lengths: &mut [usize], limit: usize) -> (Vec<f32>, Vec<f32>) {
-    let (mut kept_states, mut context, mut start) = (Vec::new(), Vec::new(), 0);
-    for length in lengths {
-        let attention = Attention::new(&projections.as_chunks().0[start..start + *length]);
-        let kept = attention.most_attended(limit);
-        context.extend(attention.context(&kept));
-        kept.iter().for_each(|token| kept_states.extend_from_slice(&states[(start + token) * WIDTH..][..WIDTH]));
-        start += std::mem::replace(length, kept.len());
+fn by_text<'a>(mut rows: &'a [f32], texts: &'a [Vec<u32>], width: usize) -> impl Iterator<Item = &'a [f32]> {
+    texts.iter().map(move |text| rows.split_off(..text.len() * width).expect("there is a row per token"))
+}
+
+/// Computes self-attention within one text, whose rows each hold a query, a key and a value. It does so for as many of
+/// the first tokens as `context` has rows for.
+fn self_attention(projections: &[f32], context: &mut [f32]) {
+    let (gemm, tokens, rows) = (GemmExecutor::<f32>::new(), projections.len() / (3 * WIDTH), context.len() / WIDTH);
+    let projections = NdTensorView::from_data([tokens, 3 * WIDTH], projections);
+    let (mut weights, mut head_context) = (vec![0.0; rows * tokens], vec![0.0; rows * HEAD]);
+    let multiply = |product: &mut [f32], a: NdTensorView<f32, 2>, b: NdTensorView<f32, 2>, alpha| {
+        let options = GemmOptions { alpha, ..GemmOptions::default() };
+        gemm.gemm(product, GemmInputA::Unpacked(a), GemmInputB::Unpacked(b), options).expect("the shapes agree");
+    };
+    for head in (0..WIDTH).step_by(HEAD) {
+        let [queries, keys, values] =
+            [0, WIDTH, 2 * WIDTH].map(|part| projections.slice((.., part + head..part + head + HEAD)));
+        multiply(&mut weights, queries.slice(..rows), keys.transposed(), (HEAD as f32).sqrt().recip());
+        for row in weights.chunks_exact_mut(tokens) {
+            Softmax::new_mut(row).dispatch();
+        }
+        multiply(&mut head_context, NdTensorView::from_data([rows, tokens], weights.as_slice()), values, 1.0);
+        for (row, part) in context.chunks_exact_mut(WIDTH).zip(head_context.chunks_exact(HEAD)) {
+            row[head..head + HEAD].copy_from_slice(part);
+        }
     }
-    (kept_states, context)
 }
 
 /// Returns the vector of length 1 with the same direction.

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use kitoken::{Definition, Kitoken, Model, Token};
+use rayon::prelude::*;
 use specprobe_messages::tr;
 
 use crate::error::{EncoderError, Result, damaged};
@@ -51,11 +52,12 @@ impl Tokenizer {
         let pieces = Pieces { entries: tensors.get("pieces")?, bytes: tensors.get("pieces.bytes")? };
         // kitoken needs at least one piece.
         let mut occurring = BTreeSet::from([0]);
-        for text in &texts {
-            let mut normal = Cow::from(*text);
+        occurring.par_extend(texts.par_iter().flat_map_iter(|text| {
+            let (mut normal, mut found) = (Cow::from(*text), Vec::new());
             self.rules.config.normalize(&mut normal, 0..usize::MAX);
-            normal.char_indices().for_each(|(start, _)| pieces.find_prefixes(&normal[start..], &mut occurring));
-        }
+            normal.char_indices().for_each(|(start, _)| pieces.find_prefixes(&normal[start..], &mut found));
+            found
+        }));
         let model = pieces.model(occurring);
         let kitoken = Kitoken::from_definition(Definition { model, ..self.rules.clone() }).map_err(damaged)?;
         let encode = |text| {
@@ -78,16 +80,18 @@ impl Pieces<'_> {
     }
 
     /// Adds the positions of the pieces that `text` starts with.
-    fn find_prefixes(&self, text: &str, found: &mut BTreeSet<usize>) {
-        let mut position = 0;
+    fn find_prefixes(&self, text: &str, found: &mut Vec<usize>) {
+        // The pieces that start with the prefix so far. Each further character narrows them.
+        let mut range = 0..self.entries.len();
         for (start, last) in text.char_indices() {
             let prefix = &text.as_bytes()[..start + last.len_utf8()];
-            position += self.entries[position..].partition_point(|entry| self.spelling(entry) < prefix);
-            match self.entries.get(position).map(|entry| self.spelling(entry)) {
-                Some(next) if next == prefix => _ = found.insert(position),
-                Some(next) if next.starts_with(prefix) => {}
-                _ => return,
+            range.start += self.entries[range.clone()].partition_point(|entry| self.spelling(entry) < prefix);
+            let length = self.entries[range.clone()].partition_point(|entry| self.spelling(entry).starts_with(prefix));
+            if length == 0 {
+                return;
             }
+            range.end = range.start + length;
+            found.extend((self.spelling(&self.entries[range.start]) == prefix).then_some(range.start));
         }
     }
 

@@ -66,12 +66,9 @@ fn vectors_are_those_of_the_f32_network() {
     let texts: Vec<_> = TEXTS.into_iter().chain([longest.as_str()]).collect();
     let (tokens, vectors) = (MODEL.encoder.tokenize(&texts).unwrap(), MODEL.encoder.embed(&texts).unwrap());
     texts.par_iter().zip(tokens).zip(vectors).for_each(|((text, tokens), vector)| {
-        let cosine = |expected: Vec<f32>| dot(&vector, &expected) / dot(&expected, &expected).sqrt();
-        let pruned = cosine(network.embed(&tokens, specprobe_encoder::MODEL.kept_tokens));
-        assert!((0.98..1.001).contains(&pruned), "{pruned} for {text:?}");
-        // Dropping tokens moves the vector of a long text, but not far.
-        let whole = cosine(network.embed(&tokens, &[usize::MAX; 6]));
-        assert!(whole > 0.9, "{whole} for {text:?}");
+        let expected = network.embed(&tokens);
+        let cosine = dot(&vector, &expected) / dot(&expected, &expected).sqrt();
+        assert!((0.98..1.001).contains(&cosine), "{cosine} for {text:?}");
         assert_eq!(MODEL.encoder.embed(&[text]).unwrap(), [vector], "a vector depends on its batch");
     });
 }
@@ -85,28 +82,22 @@ fn the_dictionary_knows_common_words() {
     }
 }
 
-/// BERT as the paper has it, with optional pruning. It shares no code with the encoder.
+/// BERT as the paper has it, sharing no code with the encoder.
 struct Plain(HashMap<String, Vec<f32>>);
 
 type Rows = Vec<Vec<f32>>;
 
 impl Plain {
-    fn embed(&self, tokens: &[u32], kept_tokens: &[usize]) -> Vec<f32> {
+    fn embed(&self, tokens: &[u32]) -> Vec<f32> {
         let row = |table, row: usize| &self.get(&format!("embeddings.{table}_embeddings.weight"))[row * 384..][..384];
         let start = |(at, &token): (_, &u32)| {
             sum(&sum(row("word", token as usize), row("position", at + 2)), row("token_type", 0))
         };
         let mut states: Rows = tokens.iter().enumerate().map(start).map(|row| self.norm("embeddings", &row)).collect();
-        for (layer, &limit) in (0..6).map(|layer| format!("encoder.layer.{layer}")).zip(kept_tokens) {
+        for layer in (0..6).map(|layer| format!("encoder.layer.{layer}")) {
             let [queries, keys, values] =
                 ["query", "key", "value"].map(|part| self.linear(&format!("{layer}.attention.self.{part}"), &states));
-            let attention = |token: usize| (0..12).map(|head| shares(&queries[0], &keys, head)[token]).sum::<f32>();
-            let totals: Vec<_> = (0..states.len()).map(attention).collect();
-            let mut kept: Vec<_> = (0..states.len()).collect();
-            kept[1..].sort_by(|&a, &b| totals[b].total_cmp(&totals[a]));
-            kept.truncate(limit);
-            let mixed: Rows = kept.iter().map(|&token| attend(&queries[token], &keys, &values)).collect();
-            states = kept.iter().map(|&token| states[token].clone()).collect();
+            let mixed: Rows = queries.iter().map(|query| attend(query, &keys, &values)).collect();
             states = self.output(&format!("{layer}.attention.output"), &mixed, &states);
             let mut inner = self.linear(&format!("{layer}.intermediate.dense"), &states);
             inner
@@ -144,22 +135,17 @@ impl Plain {
     }
 }
 
-/// Returns the share of one head's attention that each key gets.
-fn shares(query: &[f32], keys: &Rows, head: usize) -> Vec<f32> {
-    let part = head * 32..(head + 1) * 32;
-    let scores: Vec<_> = keys.iter().map(|key| dot(&query[part.clone()], &key[part.clone()]) / 32f32.sqrt()).collect();
-    let most = scores.iter().copied().fold(f32::MIN, f32::max);
-    let total: f32 = scores.iter().map(|score| (score - most).exp()).sum();
-    scores.iter().map(|score| (score - most).exp() / total).collect()
-}
-
 fn attend(query: &[f32], keys: &Rows, values: &Rows) -> Vec<f32> {
-    let head = |head: usize| {
-        let shares = shares(query, keys, head);
-        (head * 32..(head + 1) * 32)
-            .map(move |at| values.iter().zip(&shares).map(|(value, share)| value[at] * share).sum::<f32>())
+    let head = |start: usize| {
+        let part = start..start + 32;
+        let scores: Vec<_> =
+            keys.iter().map(|key| dot(&query[part.clone()], &key[part.clone()]) / 32f32.sqrt()).collect();
+        let most = scores.iter().copied().fold(f32::MIN, f32::max);
+        let shares: Vec<_> = scores.iter().map(|score| (score - most).exp()).collect();
+        let total: f32 = shares.iter().sum();
+        part.map(move |at| values.iter().zip(&shares).map(|(value, share)| value[at] * share).sum::<f32>() / total)
     };
-    (0..12).flat_map(head).collect()
+    (0..384).step_by(32).flat_map(head).collect()
 }
 
 /// Sixteen running sums, which the compiler can keep in vectors.

@@ -18,7 +18,7 @@ use crate::lock::Lock;
 use crate::progress::{Progress, Stage};
 use crate::terms::{is_character, phrases, terms};
 
-const WRITER_MEMORY: usize = 32 << 20;
+const WRITER_MEMORY: usize = 64 << 20;
 const FOOTER_BYTES: u64 = 8;
 const DOCUMENTS_AT_ONCE: usize = 64;
 /// The names of the fields, in the order of their ids.
