@@ -17,7 +17,7 @@ def test_the_bad_night_is_marked_with_its_date_and_opens_to_its_cases(page, exam
     dates = {run["id"]: run["started"][:10] for run in runs if run["label"] == "nightly"}
     assert len(set(dates.values())) == 30
     page.goto(history)
-    expect(page.locator(".banner .sentence")).to_contain_text(f"first in nightly (#25) of {dates[25]}")
+    expect(page.locator(".banner .sentence")).to_contain_text(f"starting with nightly (#25) of {dates[25]}")
     expect(page.locator(".chart .dot.first text")).to_have_text("First bad run")
     for edge in [1, 34]:
         expect(page.locator(".chart")).to_contain_text(dates[edge])

@@ -316,7 +316,7 @@ fn neither_file_may_be_a_library_the_settings_or_an_input() {
             chat(&project, &["Go"], &format!("--resume {flag} {file}")).exits(2).complains(cause);
         }
     }
-    chat(&project, &["Go"], "--output new/../s.chat.jsonl").exits(2).complains("two files");
+    chat(&project, &["Go"], "--output new/../s.chat.jsonl").exits(2).complains("two different outputs");
     assert!(server.requests().is_empty() && !project.path("s.chat.jsonl").exists());
 }
 

@@ -1,5 +1,9 @@
 //! Separates the reasoning at the start of a model's reply from its answer.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::text::is_han;
 
 /// The pairs of markers that open and close reasoning.
@@ -57,6 +61,12 @@ fn opening(text: &str) -> Option<&'static str> {
 
 /// Returns the text after a closing marker that has no opening marker, unless the reply is only mentioning the marker.
 fn after_lone_closing(reply: &str) -> Option<&str> {
+    static CLOSING: LazyLock<Regex> = LazyLock::new(|| {
+        let closings = MARKERS[..OPENED_BY_TEMPLATES].iter().map(|(_, close)| regex::escape(close));
+        Regex::new(&Vec::from_iter(closings).join("|")).expect("it is valid")
+    });
+    // Most replies have none, which one pass can tell.
+    CLOSING.find(reply)?;
     let mut markers = MARKERS[..OPENED_BY_TEMPLATES].iter().filter(|(_, close)| reply.contains(close));
     markers.find_map(|(open, close)| {
         let (before, after) = reply.split_once(close)?;

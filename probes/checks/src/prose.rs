@@ -82,7 +82,7 @@ fn after_number(line: &str) -> Option<&str> {
 
 /// Returns whether a character is from a script written without spaces, where each character counts as a word.
 pub(super) fn is_unspaced(c: char) -> bool {
-    is_han(c) || ('\u{3041}'..='\u{30fa}').contains(&c)
+    is_han(c) || matches!(c, '\u{3041}'..='\u{30fa}' | '\u{4dc0}'..='\u{4dff}')
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -113,8 +113,8 @@ static ROLE_BY_BYTE: LazyLock<[Option<Role>; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| match byte as u8 {
         ascii @ ..0x80 => Some(role(ascii.into())),
         0x80..0xc0 => Some(Role::Joiner),
-        // U+5000 to U+9FFF, which is most of Chinese.
-        0xe5..=0xe9 => Some(Role::Word),
+        // U+4000 to U+9FFF, which is nearly all of Chinese.
+        0xe4..=0xe9 => Some(Role::Word),
         _ => None,
     })
 });

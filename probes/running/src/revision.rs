@@ -119,7 +119,9 @@ impl Revision {
             _ => false,
         };
         let mut answers = Vec::new();
-        for ((sources, old), asked) in self.sources.iter().zip(stored.answers.whole().iter()).zip(&fresh.answers) {
+        for ((sources, old), asked) in
+            self.sources.iter().zip(stored.answers.whole().iter()).zip(fresh.answers.whole().iter())
+        {
             let was_judged = old.iter().all(|answer| answer.reason != Some(Unscored::NoJudge));
             let had_verdict = old.iter().any(|answer| answer.verdict != Verdict::Unscored);
             let is_loss = |answer: &Answer| {

@@ -11,7 +11,7 @@ fn a_label_overrides_one_result_in_every_format_until_it_is_withdrawn() {
 
     let note = "=Dry, but <b>witty</b>";
     let label = ["label", "night", "--case", "c1", "--criterion", "witty", "--disagree", "--note", note];
-    project.run_args(&label).exits(0).prints("overrides the graders' verdict: fail");
+    project.run_args(&label).exits(0).prints("overrides the automatic verdict: fail");
     let labelled = result(&project, "night", "c1", "wit");
     let label = &labelled["label"];
     assert_eq!([&labelled["verdict"], &label["was"], &label["by"], &label["note"]], ["pass", "fail", "ann", note]);
@@ -21,7 +21,7 @@ fn a_label_overrides_one_result_in_every_format_until_it_is_withdrawn() {
     project
         .run(&format!("report night {reports}"))
         .exits(0)
-        .prints("Labels override 1 result. By the graders alone, 66.7%");
+        .prints("Labels override 1 result. Without the labels, 66.7%");
     for (file, shown) in [
         ("r.csv", ",fail,pass,ann,\"'=Dry, but <b>witty</b>\""),
         ("r.xml", "ann labelled this a pass"),

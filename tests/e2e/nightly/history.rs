@@ -32,7 +32,7 @@ fn history_finds_the_first_bad_run_the_flaky_probe_and_the_model_change() {
     assert_eq!(project.read("history.csv").lines().count(), 1 + 7 * 2);
     assert_eq!(project.read("history.xml").matches("<failure").count(), 1);
 
-    project.run("history nightly").exits(0).prints("first in nightly (#5)").prints("✓✗✓✗✓✗✓");
+    project.run("history nightly").exits(0).prints("starting with nightly (#5)").prints("✓✗✓✗✓✗✓");
     project.run("history nightly --last 3").exits(0).prints("No criterion has fallen");
     project.run("history nightly --criterion BRAVO").exits(0).prints("No criterion has fallen");
     project.run("history weekly").exits(4);

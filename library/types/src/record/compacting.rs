@@ -9,8 +9,8 @@ use super::trial::{Activity, Trial};
 use super::verdict::{Answer, Verdict};
 use crate::shared::{Pool, Shared};
 
-/// Stands for evidence that is in the spill. The tests fail if it is ever shown.
-const UNREAD: &str = "[evidence not read back]";
+/// Stands for evidence that is in the spill. The tests fail if it is ever shown or stored.
+pub(super) const UNREAD: &str = "[evidence not read back]";
 
 /// Makes trials compact, so that most take less than a hundred bytes. See [`Trial::with_evidence`].
 pub struct Compactor {

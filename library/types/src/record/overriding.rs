@@ -6,6 +6,7 @@ use std::sync::Arc;
 use specprobe_messages::tr;
 
 use super::answers::TrialAnswers;
+use super::compacting::UNREAD;
 use super::label::{Label, LabelVerdict, ResultId};
 use super::rubric::{ProbeKind, RubricCriterion};
 use super::trial::{Outcome, Trial};
@@ -126,7 +127,9 @@ impl Trial {
     /// Returns the graders' original answers as JSON, without labels. Only these are stored or exported.
     pub fn graded_json(&self) -> String {
         let written = || serde_json::to_string(&*self.graded_answers()).expect("answers have only text for keys");
-        self.answers.spilled().unwrap_or_else(written)
+        let json = self.answers.spilled().unwrap_or_else(written);
+        debug_assert!(!json.contains(UNREAD), "an answer was copied from a compact trial");
+        json
     }
 
     fn graded_answers(&self) -> TrialAnswers {

@@ -122,7 +122,7 @@ fn files_among(folder: &Path, words: &[&str]) -> Vec<String> {
         if before == "-m" {
             files.extend([".py", "/__main__.py"].map(|ending| word.replace('.', "/") + ending));
         }
-        files.extend(is_named.then(|| if path.is_dir() { format!("{word}/__main__.py") } else { word.to_owned() }));
+        files.extend(if path.is_dir() { Some(format!("{word}/__main__.py")) } else { is_named.then(|| word.into()) });
     }
     files
 }
