@@ -95,6 +95,8 @@ impl RunRequest {
 impl Job {
     /// Makes a run for each pair of a prompt and a model. All that can be refused is refused before the first call.
     pub fn run(&self, request: RunRequest) -> Result<RunOutcome> {
+        // Parsing a large spec occupies one core, so another can load the grammar meanwhile.
+        std::thread::spawn(specprobe_grammar::preload);
         std::thread::scope(|scope| {
             let mut saved = match &request.source {
                 OutputSource::Saved(path, places) => Some(SavedOutputs::open(self, path, places, scope)),

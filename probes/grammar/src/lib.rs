@@ -25,6 +25,13 @@ use specprobe_types::text::Language;
 pub use self::explain::{Explanation, Part, Sense, explain, explain_in};
 use self::parser::Parser;
 
+/// Loads the rules of both languages, which otherwise happens on first use and takes a few milliseconds.
+pub fn preload() {
+    for language in [Language::English, Language::Chinese] {
+        rules::Grammar::of(language);
+    }
+}
+
 /// Derives the probes for a sentence in a native spec. See [`derive_in`].
 pub fn derive(sentence: &str) -> Vec<Probe> {
     derive_in(sentence, Format::Native)
