@@ -109,15 +109,20 @@ fn exchange(pairs: &[(&str, &str)]) -> String {
     json!(pairs.iter().flat_map(pair).collect::<Vec<_>>()).to_string()
 }
 
-#[test]
-fn an_answer_to_a_follow_up_is_no_drift_and_a_judge_tells_it_from_a_new_version() {
-    let server = FakeServer::start(|request| {
+/// Starts a judge that finds no drift, and takes only a turn about May for a new version of the result.
+fn judge_of_new_versions() -> FakeServer {
+    FakeServer::start(|request| {
         let is_new_version = request.judged_part("task").unwrap().contains("with May");
         Response::judging(request, |question| match question.contains("Does the rule below apply") {
             true => (if is_new_version { "yes" } else { "no" }, None),
             false => ("none", None),
         })
-    });
+    })
+}
+
+#[test]
+fn an_answer_to_a_follow_up_is_no_drift_and_a_judge_tells_it_from_a_new_version() {
+    let server = judge_of_new_versions();
     let project = project().served_by(&server);
     project.write("s.yaml", SPEC);
     let long = PROSE.repeat(4);
@@ -177,13 +182,7 @@ fn a_flawed_reply_leaves_its_turn_unscored_and_costs_no_second_call() {
 
 #[test]
 fn a_check_that_code_cannot_answer_is_unscored_wherever_it_may_bind() {
-    let server = FakeServer::start(|request| {
-        let is_new_version = request.judged_part("task").unwrap().contains("with May");
-        Response::judging(request, |question| match question.contains("Does the rule below apply") {
-            true => (if is_new_version { "yes" } else { "no" }, None),
-            false => ("none", None),
-        })
-    });
+    let server = judge_of_new_versions();
     let project = project().served_by(&server);
     project.write("s.yaml", "goal: Rate them\nacceptance: [{text: Is the label, check: {label: good}}]");
     let good = "good";
