@@ -4,33 +4,22 @@
 //! But mimalloc copies a large list whenever it grows and keeps the old copy for a while, so large blocks go to the system.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::ffi::c_long;
-use std::time::Duration;
 
 use mimalloc::MiMalloc;
 
 /// The size of a large block, in bytes. Batches of outputs are smaller, so their memory is reused without a system call.
 const LARGE: usize = 4 << 20;
-/// A command that ends within this time cannot have used much memory.
-const BRIEF: Duration = Duration::from_millis(150);
-const PURGE_DELAY_MILLISECONDS: c_long = 20;
+const PURGE_DELAY_MILLISECONDS: std::ffi::c_long = 20;
 
 #[global_allocator]
 static ALLOCATOR: BySize = BySize;
 
 struct BySize;
 
-/// Trades speed for memory once the command has run for a while.
-///
-/// By default, mimalloc uses huge pages and keeps freed memory for a second. That makes a brief run a tenth faster, but
-/// would nearly double the peak of a large one.
-pub fn save_memory_later() {
-    std::thread::spawn(|| {
-        std::thread::sleep(BRIEF);
-        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MILLISECONDS);
-        #[cfg(target_os = "linux")]
-        let _ = rustix::thread::disable_transparent_huge_pages(true);
-    });
+/// Has mimalloc return freed memory within milliseconds. By default it waits a second, which adds a third to a large
+/// run's peak.
+pub fn return_memory_promptly() {
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MILLISECONDS);
 }
 
 // SAFETY: A block's size, which callers must pass correctly, determines which allocator owns it. Each call is forwarded

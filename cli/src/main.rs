@@ -22,7 +22,7 @@ use specprobe_app::Status;
 use crate::context::Context;
 
 fn main() -> ExitCode {
-    allocator::save_memory_later();
+    allocator::return_memory_promptly();
     let cli = usage::parse();
     let run = |context: Context| {
         if cli.command.is_cancellable() {

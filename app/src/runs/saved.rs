@@ -82,7 +82,7 @@ impl<'a> SavedOutputs<'a> {
         let (mut jobs, mut positions, mut compactor) = (Vec::new(), Vec::new(), compactor());
         // One batch is stored while the next is scored.
         std::thread::scope(|scope| {
-            let (send, scored) = mpsc::sync_channel::<Result<Vec<ScoredOutput>, Problem>>(2);
+            let (send, scored) = mpsc::sync_channel::<Result<Vec<ScoredOutput>, Problem>>(1);
             let scoring = batches.map(|batch| Ok(matcher.score(batch?)));
             scope.spawn(move || { scoring }.all(|batch| send.send(batch).is_ok()));
             let tracker = job.track(tr!(progress_checking), Unit::Unknown, 0);
