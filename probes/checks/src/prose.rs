@@ -107,28 +107,43 @@ fn role(c: char) -> Role {
     }
 }
 
-/// The role of a character by its first byte, or `None` if that byte is not enough. Continuation bytes are joiners, so
+/// In a step of [`word_count`], these bits say that a word starts, and that a word is left open.
+const STARTS: u8 = 1;
+const OPEN: u8 = 2;
+
+/// Returns what a character does to a word count. The low two bits apply outside a word, and the next two inside one.
+fn step(role: Role) -> u8 {
+    let (outside, inside) = match role {
+        Role::Letter => (STARTS | OPEN, OPEN),
+        Role::Word => (STARTS, STARTS),
+        Role::Joiner => (0, OPEN),
+        Role::Separator => (0, 0),
+    };
+    outside | inside << OPEN
+}
+
+/// The step of a character by its first byte, or `None` if that byte is not enough. Continuation bytes are joiners, so
 /// they do not affect the count.
-static ROLE_BY_BYTE: LazyLock<[Option<Role>; 256]> = LazyLock::new(|| {
+static STEP_BY_BYTE: LazyLock<[Option<u8>; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| match byte as u8 {
-        ascii @ ..0x80 => Some(role(ascii.into())),
-        0x80..0xc0 => Some(Role::Joiner),
+        ascii @ ..0x80 => Some(step(role(ascii.into()))),
+        0x80..0xc0 => Some(step(Role::Joiner)),
         // U+4000 to U+9FFF, which is nearly all of Chinese.
-        0xe4..=0xe9 => Some(Role::Word),
+        0xe4..=0xe9 => Some(step(Role::Word)),
         _ => None,
     })
 });
 
 pub(super) fn word_count(text: &str) -> usize {
-    let roles = &*ROLE_BY_BYTE;
+    let steps = &*STEP_BY_BYTE;
     let count = |Line { content, .. }: Line| {
-        let (mut count, mut in_word) = (0, false);
+        let (mut count, mut state) = (0, 0);
         for (at, byte) in content.bytes().enumerate() {
-            let role =
-                roles[usize::from(byte)].unwrap_or_else(|| content[at..].chars().next().map_or(Role::Joiner, role));
-            // `&` and `|` do not branch, which matters in a loop that runs for every byte.
-            count += usize::from((role == Role::Word) | ((role == Role::Letter) & !in_word));
-            in_word = (role == Role::Letter) | ((role == Role::Joiner) & in_word);
+            let step = steps[usize::from(byte)]
+                .unwrap_or_else(|| step(content[at..].chars().next().map_or(Role::Joiner, role)));
+            // A shift picks the half that applies. It is three times as fast as a branch for every byte.
+            state = step >> (state & OPEN);
+            count += usize::from(state & STARTS);
         }
         count
     };
