@@ -5,14 +5,15 @@ use specprobe_tests::{Received, Response};
 
 use crate::inputs::Writer;
 
-/// The reply that has the fields of the request's schema, if it has one.
+/// Returns the reply that has the most of the fields in the request's schema, and no others.
 pub fn fitting(request: &Received) -> Option<Response> {
     let fields = request.body["response_format"]["json_schema"]["schema"]["properties"].as_object()?;
     let mut writer = Writer::new(request.index as u64);
-    let mut replies =
+    let replies =
         spec(&mut writer).into_iter().chain(scenarios(&mut writer)).chain([proposal(), steps(), revision(), summary()]);
-    let fits = |reply: &Map<_, _>| reply.len() == fields.len() && fields.keys().all(|field| reply.contains_key(field));
-    replies.find(|reply| reply.as_object().is_some_and(fits)).map(Response::text)
+    let fits = |reply: &Map<_, _>| reply.keys().all(|field| fields.contains_key(field));
+    let fitting = replies.filter(|reply| reply.as_object().is_some_and(fits));
+    fitting.max_by_key(|reply| reply.as_object().map(Map::len)).map(Response::text)
 }
 
 /// For `new`: its questions, then its draft.
