@@ -67,12 +67,12 @@ fn fields(spec: &Spec) -> [(&'static str, Vec<String>); 17] {
         format!("{} {} [{}]{notes}", task.id, task.name, task.status.name())
     });
     let cases = spec.cases.iter().map(|case| {
-        let files = case.dialogue.iter().flat_map(|own| {
-            let documents = own.documents.iter().map(|(name, text)| (name, text::fingerprint(text)));
-            documents.chain(own.attachments.iter().map(|file| (&file.name, file.fingerprint.clone())))
-        });
+        let dialogue = case.dialogue();
+        let documents = dialogue.documents.iter().map(|(name, text)| (name, text::fingerprint(text)));
+        let files = documents.chain(dialogue.attachments.iter().map(|file| (&file.name, file.fingerprint.clone())));
         let files: String = files.map(|(name, fingerprint)| format!(" {name} ({fingerprint})")).collect();
-        format!("{}{files}", json!([case.id, case.texts(), case.prompt]))
+        let logged = if dialogue.is_logged { format!(" {}", json!(dialogue)) } else { String::new() };
+        format!("{}{files}{logged}", json!([case.id, case.texts(), case.prompt]))
     });
     let messages = spec.messages.iter().map(|message| json!(message).to_string());
     let custom = spec.extra.iter().filter(|(_, value)| role(spec).is_none_or(|role| *value != role));

@@ -172,8 +172,7 @@ pub(super) fn joined(label: &str, parts: [Option<&String>; 2]) -> String {
 /// Logs and training sets end each chat with the right reply. It is history only if the user has said what follows it.
 fn ensure_no_reply_is_given_away(spec: &Spec) -> Result<(), Problem> {
     let ends_with_reply = |case: &&Case| {
-        let last = case.dialogue.as_ref().and_then(|own| own.messages.last());
-        case.takes_spec_prompt() && matches!(last, Some(Message::Assistant { .. }))
+        case.takes_spec_prompt() && matches!(case.dialogue().messages.last(), Some(Message::Assistant { .. }))
     };
     match spec.cases.iter().find(ends_with_reply).filter(|_| !spec.has_prompt()) {
         Some(case) => Err(Problem::new(&spec.source.path, tr!(case_ends_with_reply, case = &case.id))

@@ -96,7 +96,8 @@ fn task(task: &Task) -> String {
 fn cases(spec: &Spec) -> Vec<String> {
     let shown = spec.cases.iter().take(CASES_SHOWN).map(|case| {
         let vars = case.vars.iter().map(|(name, value)| format!("{name}={value}"));
-        let about = vars.chain(case.prompt.clone()).collect::<Vec<_>>().join(", ");
+        let logged = case.dialogue().is_logged.then(|| spec.prompt_for(case));
+        let about = logged.into_iter().chain(vars).chain(case.prompt.clone()).collect::<Vec<_>>().join(", ");
         let criteria = case.acceptance.iter().map(|own| format!("\n{}", criterion(own)));
         format!("- {}  {}{}", case.id, line(&about, 100), criteria.collect::<String>())
     });

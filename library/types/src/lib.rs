@@ -28,7 +28,7 @@ mod turns;
 mod variable;
 
 pub use cancel::{Cancel, Cancelled};
-pub use dialogue::{Attachment, Dialogue};
+pub use dialogue::{Attachment, Dialogue, LazyDialogue};
 pub use json_path::JsonPath;
 pub use message::{Message, ToolCall};
 pub use problem::Problem;

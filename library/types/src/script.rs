@@ -103,15 +103,15 @@ impl Extras {
 
 impl Spec {
     pub fn script_for(&self, case: &Case) -> Script {
-        let (none, vars) = (Dialogue::default(), &case.vars);
-        let dialogue = case.dialogue.as_deref().unwrap_or(&none);
+        let (dialogue, vars) = (case.dialogue(), &case.vars);
+        let takes_spec_prompt = case.prompt.is_none() && !dialogue.has_request();
         let fill = |text: &String| Template(text).fill(vars);
         let system = dialogue.system.as_ref().or(self.system.as_ref()).map(fill);
         let system = system.filter(|text| !text.trim().is_empty()).map(Message::System);
 
         let (mut preamble, request) = self.prompt_messages();
         // If the spec's messages end with an assistant message and the case has its own, all of them are examples.
-        if !case.takes_spec_prompt() && matches!(request.last(), Some(Message::Assistant { .. })) {
+        if !takes_spec_prompt && matches!(request.last(), Some(Message::Assistant { .. })) {
             preamble = &self.messages;
         }
         let mut turns = case.prompt.iter().chain(&dialogue.turns).map(fill);
@@ -119,7 +119,7 @@ impl Spec {
         let mut opening: Vec<_> = system.into_iter().chain(earlier).collect();
         if let Some(first) = turns.next() {
             opening.push(Message::User(first));
-        } else if case.takes_spec_prompt() {
+        } else if takes_spec_prompt {
             match &self.prompt {
                 Some(prompt) => opening.push(Message::User(fill(prompt))),
                 None if request.is_empty() => opening.push(Message::User(self.prompt_from_fields(case))),
@@ -200,12 +200,16 @@ impl Spec {
 impl Case {
     /// Returns whether the case uses the spec's prompt, because it has no message of its own for the model to answer.
     pub fn takes_spec_prompt(&self) -> bool {
-        let has_words = |own: &Dialogue| {
-            own.is_whole
-                || !own.turns.is_empty()
-                || matches!(own.messages.last(), Some(Message::User(_) | Message::ToolResult { .. }))
-        };
-        self.prompt.is_none() && !self.dialogue.as_deref().is_some_and(has_words)
+        self.prompt.is_none() && !self.dialogue().has_request()
+    }
+}
+
+impl Dialogue {
+    /// Returns whether the dialogue has a message for the model to answer.
+    fn has_request(&self) -> bool {
+        self.is_whole
+            || !self.turns.is_empty()
+            || matches!(self.messages.last(), Some(Message::User(_) | Message::ToolResult { .. }))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The one spec type that every file format maps to.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use specprobe_messages::{UiText, tr};
 
 use crate::answer_key::reference_among;
-use crate::dialogue::Dialogue;
+use crate::dialogue::{Dialogue, LazyDialogue};
 use crate::message::Message;
 use crate::problem::Problem;
 use crate::secrets::Secrets;
@@ -195,7 +196,7 @@ pub struct Case {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub acceptance: Vec<Criterion>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub dialogue: Option<Box<Dialogue>>,
+    pub dialogue: Option<LazyDialogue>,
 }
 
 static DEFAULT_CASE: std::sync::LazyLock<Case> =
@@ -223,9 +224,14 @@ impl Spec {
 }
 
 impl Case {
+    /// Returns the case's dialogue, which is empty if it has none.
+    pub fn dialogue(&self) -> Cow<'_, Dialogue> {
+        self.dialogue.as_ref().map(LazyDialogue::get).unwrap_or_default()
+    }
+
     /// Returns whether a variable is sent as part of the conversation, such as `messages` or `tools`.
     pub fn has_in_dialogue(&self, name: &str) -> bool {
-        self.dialogue.iter().flat_map(|own| &own.variables).any(|sent| sent == name)
+        self.dialogue().variables.iter().any(|sent| sent == name)
     }
 
     pub fn defines(&self, name: &str) -> bool {

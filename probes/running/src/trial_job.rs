@@ -2,7 +2,7 @@
 
 use specprobe_checks::Probe;
 use specprobe_types::record::{Answer, ProbeKind, Purpose, Trial, Unscored};
-use specprobe_types::{Case, Message, Sample};
+use specprobe_types::{Message, Sample};
 
 use crate::case::PlannedCase;
 use crate::judge::is_for_judge;
@@ -81,12 +81,11 @@ fn asks_about_other_values(case: PlannedCase, sample: &Sample) -> bool {
     if then.fits(&today) {
         return false;
     }
-    let Case { vars, dialogue, .. } = case.case;
+    let (vars, dialogue) = (&case.case.vars, case.case.dialogue());
     let was_called = |name: &str| sample.turns.iter().flat_map(Message::tool_calls).any(|call| call.name == name);
     let results =
         script.extras.tools.iter().filter(|tool| was_called(&tool.name)).filter_map(|tool| tool.result.clone());
-    let own = dialogue.iter().flat_map(|own| own.texts(vars));
-    let mut values = vars.values().map(ToString::to_string).chain(own).chain(results);
+    let mut values = vars.values().map(ToString::to_string).chain(dialogue.texts(vars)).chain(results);
     sample.extras.later_turns.len() != script.extras.later_turns.len()
         || values.any(|value| today.contains(&value) && !then.contains(&value))
 }

@@ -74,3 +74,24 @@ fn the_credentials_in_a_log_stay_out_of_the_library() {
         assert!(!String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap_or_default()).contains("Zq81"));
     }
 }
+
+#[test]
+fn a_log_too_long_for_the_buffer_is_replayed_whole() {
+    let typed: Vec<_> = (0..60).map(|n| format!("{n} {}", "订单 \"when\"?\n".repeat(n * 100).trim_end())).collect();
+    let project = shop(typed.iter().map(|text| exchange(json!([user(text.trim())]), assistant("Friday"))));
+    let mut sent = Vec::from_iter(replayed(&project, "").iter().map(|sample| sample["input"][0]["user"].clone()));
+    sent.sort_by_key(|text| text.as_str().unwrap().len());
+    assert!(sent.iter().eq(typed.iter().map(|text| text.trim())));
+    assert_eq!(run(&project, "").exits(0).json()["totals"]["pass"], 60);
+}
+
+#[test]
+fn a_logged_request_is_shown_and_is_a_variable_where_the_spec_names_it() {
+    let asked =
+        |system: &str| exchange(json!([{"role": "system", "content": system}, user("When?")]), assistant("Be brief"));
+    let project = shop([asked("Be brief"), asked("Be kind")]);
+    project.write("s.yaml", "goal: Answer\nacceptance: ['Does not contain \"{{system}}\"']\ncases: log.jsonl");
+    project.run("show s.yaml").exits(0).prints("When?");
+    let totals = &run(&project, "").exits(0).json()["totals"];
+    assert_eq!([&totals["pass"], &totals["fail"]], [1, 1]);
+}

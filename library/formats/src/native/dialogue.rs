@@ -117,7 +117,7 @@ impl<'a> DialogueReader<'a> {
             }
             dialogue.variables.extend(is_read.then(|| name.clone()));
         }
-        case.dialogue = (!dialogue.variables.is_empty()).then(|| Box::new(dialogue));
+        case.dialogue = (!dialogue.variables.is_empty()).then(|| dialogue.into());
         Ok(case)
     }
 

@@ -3,14 +3,19 @@
 //! What users typed is only ever text here: it fills no placeholder and names no file.
 
 use std::collections::{BTreeSet, HashMap};
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 use specprobe_messages::{UiText, tr};
+use specprobe_types::record::Spill;
 use specprobe_types::secrets::Secrets;
-use specprobe_types::{Case, Dialogue, Message, OfferedTool, Problem, Sample, Spec, Template, ToolCall};
+use specprobe_types::{Case, Dialogue, LazyDialogue, Message, OfferedTool, Problem, Sample, Spec, Template, ToolCall};
 
-use super::{messages, tools};
+use super::messages;
+use super::write::logged_fields;
+use crate::file::SpillFile;
 use crate::log;
 use crate::output::SavedOutput;
 use crate::table::{Batches, Row};
@@ -30,7 +35,10 @@ pub(super) struct Replay<'a> {
 impl Replay<'_> {
     /// Makes a case of each request that differs from those before it. Adds to `warnings` if the log holds anything else.
     pub fn cases(&self, path: &Path, rows: Batches, warnings: &mut Vec<Problem>) -> Result<Vec<Case>, Problem> {
-        let (mut cases, mut inputs) = (Vec::new(), HashMap::new());
+        let (mut cases, spill) = (Vec::new(), Arc::new(SpillFile::default()) as Arc<dyn Spill>);
+        // For the hash of each case's id, the hash of its input's id.
+        let (mut inputs, hasher) = (HashMap::new(), RandomState::new());
+        let hash = |id: &str| hasher.hash_one(id);
         let mut requests = log::requests(path, rows);
         for batch in &mut requests {
             for output in batch? {
@@ -44,20 +52,23 @@ impl Replay<'_> {
                 }
                 let input = output.input_id().unwrap_or(words.clone());
                 let name = output.case.clone().or(output.id.clone()).unwrap_or(words);
-                let id = match inputs.get(&name) {
+                let id = match inputs.get(&hash(&name)) {
                     None => name,
-                    Some(first) if *first == input || output.case.is_some() || inputs.contains_key(&input) => continue,
+                    Some(&first) if first == hash(&input) || output.case.is_some() => continue,
+                    Some(_) if inputs.contains_key(&hash(&input)) => continue,
                     Some(_) => input.clone(),
                 };
-                inputs.insert(id.clone(), input);
-                cases.push(Case { id, ..self.case(output).map_err(problem)? });
+                inputs.insert(hash(&id), hash(&input));
+                cases.push(Case { id, ..self.case(output, &spill).map_err(problem)? });
             }
         }
         warnings.extend(requests.warning());
         if cases.is_empty() { Err(Problem::new(path, tr!(cases_table_empty))) } else { Ok(cases) }
     }
 
-    fn case(&self, SavedOutput { question, sample, rest, .. }: SavedOutput) -> Result<Case, UiText> {
+    /// Makes a case whose request is in `spill`, since a log may be larger than memory.
+    fn case(&self, output: SavedOutput, spill: &Arc<dyn Spill>) -> Result<Case, UiText> {
+        let SavedOutput { question, sample, rest, .. } = output;
         let mut case = Case { prompt: None, ..(self.case_from)(rest.unwrap_or_default())? };
         // A log may record a request's credentials, which must not go into the library with its cases.
         for (name, value) in case.vars.iter_mut().filter(|(name, _)| !self.used.contains(name.as_str())) {
@@ -75,7 +86,7 @@ impl Replay<'_> {
         if self.used.contains(REPLY) {
             case.vars.insert(REPLY.into(), sample.answer().into());
         }
-        let mut dialogue = Dialogue { tools: self.tools(&sample), ..Dialogue::default() };
+        let mut dialogue = Dialogue { is_logged: true, tools: self.tools(&sample), ..Dialogue::default() };
         let mut requests = self.spec.request_templates().flat_map(|text| Template(text).placeholders());
         // A prompt that names the user's words takes the place of the logged messages.
         if !requests.any(|placeholder| placeholder.name == INPUT) {
@@ -87,17 +98,11 @@ impl Replay<'_> {
                 (self.spec.system.is_none() && !system.is_empty()).then(|| Template::escape(system.trim()));
             dialogue.messages = messages::read(&said.iter().filter_map(as_written).collect())?;
         }
-        let listed = |items: Vec<Value>| (!items.is_empty()).then(|| items.into());
-        let meant = [
-            ("system", dialogue.system.clone().map(Value::from)),
-            ("messages", listed(dialogue.messages.iter().map(messages::write).collect())),
-            ("tools", listed(dialogue.tools.iter().map(tools::write).collect())),
-        ];
-        for (name, value) in meant.into_iter().filter_map(|(name, value)| Some((name, value?))) {
-            case.vars.insert(name.into(), value.into());
-            dialogue.variables.push(name.into());
+        for (name, value) in logged_fields(&dialogue).into_iter().filter(|(name, _)| self.used.contains(&**name)) {
+            case.vars.insert(name.clone(), value.into());
+            dialogue.variables.push(name);
         }
-        Ok(Case { dialogue: (!dialogue.variables.is_empty()).then(|| dialogue.into()), ..case })
+        Ok(Case { dialogue: Some(LazyDialogue::spill(&dialogue, spill)), ..case })
     }
 
     /// Returns the tools that the logged model had, each of which answers as it did then. The spec's own come first.

@@ -1,7 +1,7 @@
 //! Writes a spec as YAML, with each item in its shortest lossless form.
 
 use serde_json::{Map, Value, json};
-use specprobe_types::{Case, Criterion, Item, Origin, Spec, Task, Variable};
+use specprobe_types::{Case, Criterion, Dialogue, Item, Origin, Spec, Task, Variable};
 
 use super::dialogue::names_attachments;
 use super::included::{escape, is_escaped_field};
@@ -85,13 +85,23 @@ fn variable(value: &Variable) -> Value {
     Some(value.data()).filter(|data| Variable::from(data.clone()) == *value).unwrap_or_else(|| json!(value))
 }
 
+/// Returns the parts of a logged request as a case would write them.
+pub(super) fn logged_fields(dialogue: &Dialogue) -> Map<String, Value> {
+    present(json!({
+        "system": dialogue.system,
+        "messages": Value::from_iter(dialogue.messages.iter().map(messages::write)),
+        "tools": Value::from_iter(dialogue.tools.iter().map(tools::write)),
+    }))
+}
+
 fn case(case: &Case) -> Value {
-    let has_meaning = |name: &String| case.dialogue.as_ref().is_some_and(|own| own.variables.contains(name));
+    let dialogue = case.dialogue();
+    let has_meaning = |name: &String| dialogue.variables.contains(name);
     let (meant, vars): (Map<_, _>, Map<_, _>) =
         case.vars.iter().map(|(name, value)| (name.clone(), variable(value))).partition(|(name, _)| has_meaning(name));
     let acceptance: Value = case.acceptance.iter().map(criterion).collect();
     let mut fields = present(json!({"id": case.id, "vars": vars, "prompt": case.prompt, "acceptance": acceptance}));
-    fields.extend(meant);
+    fields.extend(if dialogue.is_logged { logged_fields(&dialogue) } else { meant });
     fields.iter_mut().filter(|(key, _)| *key != "id" && !names_attachments(key)).for_each(|(_, value)| escape(value));
     fields.into()
 }

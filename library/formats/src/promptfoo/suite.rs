@@ -396,9 +396,9 @@ fn as_native(spec: &mut Spec, unanswerable: &Obstacle) {
     let is_sent =
         |name: &str| sent.iter().any(|text| Template(text).placeholders().any(|found| found.name.starts_with(name)));
     let is_open = |case: &Case| {
-        let last = case.dialogue.as_ref().and_then(|own| own.messages.last());
-        matches!(last, Some(Message::System(_) | Message::Assistant { .. }))
-            || case.dialogue.as_ref().is_some_and(|own| !own.attachments.is_empty())
+        let dialogue = case.dialogue();
+        matches!(dialogue.messages.last(), Some(Message::System(_) | Message::Assistant { .. }))
+            || !dialogue.attachments.is_empty()
     };
     let shared = if has_own_prompts && spec.cases.iter().any(is_open) {
         std::mem::take(&mut spec.acceptance)
