@@ -199,6 +199,7 @@ impl Job {
         let trials = match saved {
             Some(saved) => {
                 let names = (only.is_some() || shard.is_some()).then(|| cases.iter().map(PlannedCase::name).collect());
+                drop(cases);
                 saved.score(self, plans, names.as_ref(), &mut keeper)?
             }
             None => TrialJob::unsampled(cases, request.repeats()),

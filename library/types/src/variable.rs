@@ -43,6 +43,11 @@ impl Variable {
         Self { data: (!data.is_string()).then(|| data.into()), ..self }
     }
 
+    /// Returns the value as a run stores it, without its original type.
+    pub fn untyped(&self) -> Self {
+        Self { text: self.text.clone(), is_nested: self.is_nested, data: None }
+    }
+
     /// Returns the typed value for the user's code, which would treat the string "false" as true.
     pub fn data(&self) -> Value {
         self.data.as_deref().cloned().unwrap_or_else(|| self.clone().into())

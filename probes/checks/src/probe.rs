@@ -13,7 +13,7 @@ use crate::{Assertion, Check, Command, Method, OwnGrader, Question};
 #[serde(rename_all = "lowercase")]
 pub enum Probe {
     Check(Check),
-    Question(Question),
+    Question(Box<Question>),
     Command(Command),
     // Only a spec can name a grader or an assertion, so they are left out of the probes file's schema.
     #[schemars(skip)]
@@ -26,7 +26,7 @@ impl Probe {
     /// Creates the probe for an assertion. One that only asks a judge about the output becomes an ordinary question.
     pub fn of_assertion(assertion: Assertion, language: Language) -> Self {
         match assertion.method() == Method::Judge && !assertion.runs_scripts() && !assertion.uses_context() {
-            true => Self::Question(assertion.question(&assertion.value, language)),
+            true => Self::Question(assertion.question(&assertion.value, language).into()),
             false => Self::Assertion(assertion.into()),
         }
     }
@@ -56,7 +56,7 @@ impl Probe {
     pub fn bind(&self, vars: &Vars) -> Self {
         match self {
             Self::Check(check) => Self::Check(check.bind(vars)),
-            Self::Question(question) => Self::Question(question.bind(vars)),
+            Self::Question(question) => Self::Question(question.bind(vars).into()),
             Self::Command(_) | Self::Grader(_) | Self::Assertion(_) => self.clone(),
         }
     }
@@ -75,7 +75,8 @@ impl Probe {
         RubricProbe {
             id,
             kind: self.kind(),
-            question: self.describe(language),
+            // A copy has no spare capacity, and a large suite has a record per case.
+            question: self.describe(language).as_str().into(),
             family: family.into(),
             body: Some(ProbeBody(body)),
         }

@@ -45,7 +45,7 @@ pub fn derive_in(sentence: &str, format: Format) -> Vec<Probe> {
     let parser = Parser::new(text);
     let question = |when| {
         Probe::Question(
-            Question::direct(text, Language::of(text)).only_when(when).held_against(reading::basis(&parser)),
+            Question::direct(text, Language::of(text)).only_when(when).held_against(reading::basis(&parser)).into(),
         )
     };
     match <[_; 1]>::try_from(reading::readings(&parser)) {

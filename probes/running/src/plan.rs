@@ -267,7 +267,7 @@ fn bind(probed: &Probed, must: bool, spec: &Spec, case: &Case, language: Languag
     let Criterion { id, text, .. } = &probed.criterion;
     let values = Template(text)
         .placeholders()
-        .filter_map(|found| Some((found.name.into(), Variable::look_up(&case.vars, found.name)?.into_owned())));
+        .filter_map(|found| Some((found.name.into(), Variable::look_up(&case.vars, found.name)?.untyped())));
     let criterion = RubricCriterion {
         id: id.clone(),
         text: text.clone(),

@@ -91,7 +91,7 @@ fn complete_nights(nights: usize) -> usize {
     let (sample, question) = (Sample::of_answer(OUTPUT), Question::written("Does it apologise?", Expected::Yes));
     let (spec, case, language) = (&Default::default(), &Default::default(), Default::default());
     let submission = Submission { spec, case, sample: &sample, settled: &[], language };
-    let probes = [OpenProbe { criterion: &Default::default(), probe: &Probe::Question(question) }];
+    let probes = [OpenProbe { criterion: &Default::default(), probe: &Probe::Question(question.into()) }];
     let is_complete = || (0..2000).all(|_| panel.grade(submission, &probes).answers[0].verdict == Verdict::Pass);
     (0..nights).filter(|_| is_complete()).count()
 }

@@ -31,7 +31,7 @@ impl Grader for Briefed<'_> {
         for (position, open) in probes.iter().enumerate() {
             let (seen, probe) = match open.probe {
                 Probe::Assertion(assertion) => match assessor.assess(assertion, &mut grades.outage) {
-                    Assessed::Open(question, seen) => (Cow::Owned(*seen), Cow::Owned(Probe::Question(question))),
+                    Assessed::Open(question, seen) => (Cow::Owned(*seen), Cow::Owned(Probe::Question(question.into()))),
                     Assessed::Answered(answer) => {
                         grades.answers[position] = answer;
                         continue;

@@ -68,7 +68,7 @@ fn weigh(draft: &Draft, spec: &Spec, probed: &Probed) -> Result<Proposal, UiText
     let mut questions = Vec::new();
     for drafted in &draft.questions {
         let question = drafted.read(condition(probed))?;
-        Probe::Question(question.clone())
+        Probe::Question(question.clone().into())
             .unbound_variables()
             .iter()
             .try_for_each(|name| ensure_known(name, spec, probed))?;
@@ -88,7 +88,7 @@ fn weigh(draft: &Draft, spec: &Spec, probed: &Probed) -> Result<Proposal, UiText
     let text = probed.criterion.text.trim();
     let direct = match (is_open, asked.is_empty()) {
         (false, _) => Vec::new(),
-        (true, true) => vec![Probe::Question(Question::direct(text, Language::of(text)))],
+        (true, true) => vec![Probe::Question(Question::direct(text, Language::of(text)).into())],
         (true, false) => asked,
     };
 
@@ -97,7 +97,7 @@ fn weigh(draft: &Draft, spec: &Spec, probed: &Probed) -> Result<Proposal, UiText
         return Err(tr!(proposed_too_many, count = MOST_PROBES));
     }
     let room = MOST_PROBES.saturating_sub(probes.len());
-    probes.extend(questions.into_iter().take(room).map(Probe::Question));
+    probes.extend(questions.into_iter().take(room).map(|question| Probe::Question(question.into())));
     Ok(Proposal { probes, examples })
 }
 
