@@ -73,7 +73,7 @@ impl Endpoint {
 
     /// Creates the record of a call that starts now.
     pub fn call(&self) -> Call {
-        let (provider, requested_model) = (self.place.provider.telemetry_name.into(), self.place.model.clone());
+        let (provider, requested_model) = (self.place.provider.telemetry_name.into(), self.place.model.as_str().into());
         Call { provider, requested_model, started: Timestamp::now(), ..Call::default() }
     }
 

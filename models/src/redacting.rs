@@ -31,14 +31,19 @@ impl Model for Redacting {
     fn chat(&self, request: &Request) -> Result<Reply, CallError> {
         let mut reply = self.model.chat(request)?;
         let Reply { text, tool_calls, steps, context, details, call, .. } = &mut reply;
-        let reported =
-            [&mut call.served_model, &mut call.system_fingerprint, &mut call.response_id, &mut call.finish_reason];
+        for name in
+            [&mut call.served_model, &mut call.system_fingerprint, &mut call.finish_reason].into_iter().flatten()
+        {
+            let mut text = name.to_string();
+            self.secrets.hide(&mut text);
+            *name = text.into();
+        }
         let made = steps.iter_mut().flatten().flat_map(|step| match step {
             Message::Assistant { tool_calls, .. } => tool_calls.as_mut_slice(),
             _ => &mut [],
         });
         let names = tool_calls.iter_mut().chain(made).flat_map(|call| [&mut call.id, &mut call.name]);
-        reported.into_iter().flatten().chain(names).for_each(|text| self.secrets.hide(text));
+        call.response_id.iter_mut().chain(names).for_each(|text| self.secrets.hide(text));
         if self.wording == Wording::Redacted {
             // Only scoring uses these, so drop them instead of masking them.
             (*steps, *context, *details) = (None, None, None);

@@ -100,7 +100,7 @@ impl Server {
         let mut has_learnt = false;
         let (incoming, echo, offers_tools) = loop {
             let body = self.body(request, limit, dialect);
-            call.parameters = parameters(&body);
+            call.parameters = parameters(&body).into();
             call.parameters.values_mut().for_each(|value| self.endpoint.secrets().hide_within(value));
             let offers_tools = body.get("tools").is_some();
             let read = |reply: &Value| {

@@ -169,12 +169,16 @@ fn call(
     let engine = Engine { steering: stopper.map(|stopper| stopper as _), ..models.engine()? };
     let load = models.loader()?;
     let mut tracker = CallTracker::new(job, tr!(progress_calling), owed);
+    let mut compactor = compactor();
     let halt = engine.complete(trials, load, |updates| {
         let writer = library.writer()?;
         for update in updates.iter_mut() {
             if let Some(sample) = update.sample {
                 sample.note_in(&mut update.trial.activity);
                 update.trial.sample = Some(writer.add_sample(sample)?);
+            }
+            if !update.trial.activity.pending {
+                compactor.compact(update.trial);
             }
         }
         writer.put_trials(run.id, updates.iter().map(|update| &*update.trial))?;

@@ -33,8 +33,14 @@ impl Effort {
         let percentile = |percent: usize| seconds.get((seconds.len() * percent).div_ceil(100).checked_sub(1)?).copied();
         Self {
             outputs: answered().count(),
-            served_models: calls(Purpose::Subject).filter_map(|call| call.served_model.clone()).collect(),
-            fingerprints: calls(Purpose::Subject).filter_map(|call| call.system_fingerprint.clone()).collect(),
+            served_models: calls(Purpose::Subject)
+                .filter_map(|call| call.served_model.as_deref())
+                .map(Into::into)
+                .collect(),
+            fingerprints: calls(Purpose::Subject)
+                .filter_map(|call| call.system_fingerprint.as_deref())
+                .map(Into::into)
+                .collect(),
             cost: total(calls(Purpose::Subject).map(|call| call.cost).chain(trials.iter().map(|it| it.activity.cost))),
             judge_cost: total(calls(Purpose::Judge).map(|call| call.cost)),
             input_tokens: calls(Purpose::Subject).filter_map(|call| call.input_tokens).reduce(u64::saturating_add),

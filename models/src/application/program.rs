@@ -37,7 +37,7 @@ impl Model for Program {
 
     fn chat(&self, request: &Request) -> Result<Reply, CallError> {
         let provider = if let Runner::Shell(_) = self.runner { "exec" } else { "python" }.into();
-        let (requested_model, started) = (self.name.clone(), Timestamp::now());
+        let (requested_model, started) = (self.name.as_str().into(), Timestamp::now());
         let call = Call { provider, requested_model, started, ..Call::default() };
         self.run(request, &call).map_err(|fault| fault.of(call))
     }

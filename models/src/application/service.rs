@@ -61,7 +61,7 @@ impl Model for Service {
     }
 
     fn chat(&self, request: &Request) -> Result<Reply, CallError> {
-        let (provider, requested_model) = (PROVIDER.into(), self.name.clone());
+        let (provider, requested_model) = (PROVIDER.into(), self.name.as_str().into());
         let mut call = Call { provider, requested_model, started: Timestamp::now(), ..Call::default() };
         send_checking_access(request, &mut call, |request, call| self.ask(request, call))
             .map_err(|complaint| complaint.at(&self.form.public_address, call))

@@ -1,6 +1,7 @@
 //! A trial in progress.
 
 use specprobe_checks::Probe;
+use specprobe_formats::file::compactor;
 use specprobe_types::record::{Answer, ProbeKind, Purpose, Trial, Unscored};
 use specprobe_types::{Message, Sample};
 
@@ -16,11 +17,12 @@ pub struct TrialJob<'a> {
 impl<'a> TrialJob<'a> {
     /// Creates a trial for each repeat of each case that has criteria. It is pending if the model is to be called.
     pub fn unsampled(cases: impl IntoIterator<Item = PlannedCase<'a>>, repeats: u32) -> Vec<Self> {
-        let not_called = Answer::unscored(Unscored::NotCalled);
+        let (not_called, mut compactor) = (Answer::unscored(Unscored::NotCalled), compactor());
         let of_case = |case: PlannedCase<'a>| {
             let not_sent = case.why_not_sent().map(Answer::unscored);
             let mut trial = case.unanswered(0, not_sent.as_ref().unwrap_or(&not_called));
             trial.activity.pending = not_sent.is_none();
+            compactor.compact(&mut trial);
             let trials = std::iter::repeat_n(trial, repeats as usize).zip(0..);
             trials.map(move |(trial, repeat)| Self { case, trial: Trial { repeat, ..trial } })
         };

@@ -255,8 +255,8 @@ fn string(text: &str) -> Option<Value> {
     (!text.is_empty()).then(|| Value::StringValue(text.into()))
 }
 
-fn strings(texts: &[String]) -> Option<Value> {
-    let values = texts.iter().map(|text| AnyValue { value: Some(Value::StringValue(text.clone())) }).collect();
+fn strings(texts: &[impl ToString]) -> Option<Value> {
+    let values = texts.iter().map(|text| AnyValue { value: Some(Value::StringValue(text.to_string())) }).collect();
     (!texts.is_empty()).then_some(Value::ArrayValue(ArrayValue { values }))
 }
 

@@ -204,36 +204,41 @@ fn outputs(size: &Size) {
 /// The commands that handle a whole run, on twice the outputs. In `own.yaml`, each case has a check of its own.
 fn memory(size: &Size) {
     let (count, mut writer) = (size.outputs * 2, Writer::new(2));
-    let (project, mut own) = (with_suite(Project::new(BINARY), count), suite(count));
+    let server = instant_server();
+    let (project, mut own) = (with_suite(Project::new(BINARY).served_by(&server), count), suite(count));
     own["acceptance"][4] = "Contains \"Region {{region}}\"".into();
     project.write("own.yaml", own.to_string());
     for name in ["a", "b"] {
         writer.outputs(&project, &format!("{name}.jsonl"), count);
     }
-    for spec in ["suite", "own"] {
-        once(&project, &format!("run {spec}.yaml --outputs a.jsonl --label {spec}-a"));
-        once(&project, &format!("run {spec}.yaml --outputs b.jsonl --label {spec}-b --against {spec}-a"));
-        once(&project, &format!("compare {spec}-a {spec}-b --html {spec}.html"));
-        once(&project, &format!("export {spec}-a --output {spec}.runs"));
-        once(&project, &format!("import {spec}.runs --library elsewhere"));
+    let (saved, called) = (["--outputs a.jsonl", "--outputs b.jsonl"], ["--model openai:fake --concurrency 32"; 2]);
+    for (name, spec, [base, new]) in [("saved", "suite", saved), ("own", "own", saved), ("called", "suite", called)] {
+        once(&project, &format!("run {spec}.yaml {base} --label {name}-a"));
+        once(&project, &format!("run {spec}.yaml {new} --label {name}-b --against {name}-a"));
+        once(&project, &format!("compare {name}-a {name}-b --html {name}.html"));
+        once(&project, &format!("export {name}-a --output {name}.runs"));
+        once(&project, &format!("import {name}.runs --library elsewhere"));
     }
 }
 
 /// Logs with rows of about 2 KB and 1 KB. A log under `cases:` is held in memory, so that one is a tenth of the size.
 fn logs(size: &Size) {
-    let formats: [(_, _, logs::Format); 3] =
-        [("requests", 250, logs::request), ("short", 100, logs::request), ("traces", 200, logs::trace)];
+    let formats: [(_, _, logs::Format); 4] = [
+        ("long", 650, logs::request),
+        ("requests", 250, logs::request),
+        ("short", 100, logs::request),
+        ("traces", 200, logs::trace),
+    ];
     for (name, words, format) in formats {
         let project = Project::new(BINARY);
         project.write("support.yaml", logs::spec().to_string());
         logs::write(&project, &format!("{name}.jsonl"), size.log_bytes, words, format);
         once(&project, &format!("run support.yaml --outputs {name}.jsonl --label a"));
+        let mut replay = logs::spec();
+        replay["cases"] = format!("{name}.jsonl").into();
+        project.write("replay.yaml", replay.to_string());
+        once(&project, &format!("run replay.yaml --outputs {name}.jsonl --label b"));
     }
-    let (project, mut replay) = (Project::new(BINARY), logs::spec());
-    replay["cases"] = "tenth.jsonl".into();
-    project.write("replay.yaml", replay.to_string());
-    logs::write(&project, "tenth.jsonl", size.log_bytes / 10, 250, logs::request);
-    once(&project, "run replay.yaml --outputs tenth.jsonl --label a");
 }
 
 fn document(size: &Size) {

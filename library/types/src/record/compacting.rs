@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::answers::{Answers, Held, Spill, TrialAnswers};
 use super::rubric::{Rubric, RubricCriterion};
-use super::trial::{Activity, Trial};
+use super::trial::{Activity, Call, Parameters, Trial};
 use super::verdict::{Answer, Verdict};
 use crate::shared::{Pool, Shared};
 
@@ -19,6 +19,8 @@ pub struct Compactor {
     criteria: Pool<Vec<Answer>>,
     answers: Pool<Held>,
     activities: Pool<Activity>,
+    names: HashSet<Arc<str>>,
+    parameters: Pool<Parameters>,
 }
 
 /// Deduplicates rubrics, and the criteria that different rubrics have in common.
@@ -30,8 +32,8 @@ pub struct RubricPool {
 
 impl Compactor {
     pub fn new(spill: impl Spill + 'static) -> Self {
-        let (specs, criteria, answers, activities) = Default::default();
-        Self { spill: Arc::new(spill), specs, criteria, answers, activities }
+        let (specs, criteria, answers, activities, names, parameters) = Default::default();
+        Self { spill: Arc::new(spill), specs, criteria, answers, activities, names, parameters }
     }
 
     /// Compacts a trial, unless it is compact already or has labels.
@@ -57,7 +59,23 @@ impl Compactor {
         if calls.is_empty() {
             let key = (missing, [blank, pending, detailed], [seconds, cost].map(bits));
             trial.activity = self.activities.share(key, &trial.activity);
+        } else {
+            // A new list has no spare capacity, which would be room for three more calls.
+            trial.activity.calls = calls.iter().map(|call| self.shared(call.clone())).collect();
         }
+    }
+
+    /// Makes a call share its names and parameters with earlier calls.
+    fn shared(&mut self, mut call: Call) -> Call {
+        let reported = [&mut call.served_model, &mut call.system_fingerprint, &mut call.finish_reason];
+        for name in [&mut call.provider, &mut call.requested_model].into_iter().chain(reported.into_iter().flatten()) {
+            match self.names.get(name) {
+                Some(known) => *name = known.clone(),
+                None => drop(self.names.insert(name.clone())),
+            }
+        }
+        call.parameters = self.parameters.share(&call.parameters, &call.parameters);
+        call
     }
 
     /// Returns the answers without their evidence. An unscored answer keeps it, since summaries count the reasons.

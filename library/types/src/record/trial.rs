@@ -69,20 +69,20 @@ pub struct Activity {
     pub cost: Option<f64>,
 }
 
-/// One request to a model, retries included.
+/// One request to a model, retries included. The values that repeat from call to call are shared in a compact trial.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Call {
     pub purpose: Purpose,
     /// The provider's name, following OpenTelemetry's conventions where they define one.
-    pub provider: String,
-    pub requested_model: String,
+    pub provider: Arc<str>,
+    pub requested_model: Arc<str>,
     /// The request parameters that were actually sent, such as `temperature`.
-    #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
-    pub parameters: serde_json::Map<String, serde_json::Value>,
+    #[serde(skip_serializing_if = "has_none")]
+    pub parameters: Shared<Parameters>,
     /// The model that the server says answered.
-    pub served_model: Option<String>,
-    pub system_fingerprint: Option<String>,
+    pub served_model: Option<Arc<str>>,
+    pub system_fingerprint: Option<Arc<str>>,
     pub response_id: Option<String>,
     pub started: Timestamp,
     pub seconds: f64,
@@ -98,10 +98,16 @@ pub struct Call {
     pub thinking_tokens: Option<u64>,
     /// In the currency of the prices that the user set.
     pub cost: Option<f64>,
-    pub finish_reason: Option<String>,
+    pub finish_reason: Option<Arc<str>>,
     pub retries: u32,
     /// The class of failure, if the call failed.
     pub error: Option<String>,
+}
+
+pub(super) type Parameters = serde_json::Map<String, serde_json::Value>;
+
+fn has_none(parameters: &Shared<Parameters>) -> bool {
+    parameters.is_empty()
 }
 
 impl Sample {

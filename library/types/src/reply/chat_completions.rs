@@ -23,7 +23,12 @@ pub(super) fn read(reply: &Value) -> Option<ReplyBody> {
         }
         _ => refusal.unwrap_or_default(),
     };
-    Some(ReplyBody { text, tool_calls, finish, reported: Call { finish_reason, ..usage(&reply["usage"]) } })
+    Some(ReplyBody {
+        text,
+        tool_calls,
+        finish,
+        reported: Call { finish_reason: finish_reason.map(Into::into), ..usage(&reply["usage"]) },
+    })
 }
 
 fn usage(usage: &Value) -> Call {

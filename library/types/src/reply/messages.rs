@@ -25,7 +25,7 @@ pub(super) fn read(reply: &Value) -> Option<ReplyBody> {
         tool_calls: items(content).filter(|block| block["type"] == "tool_use").map(streamed_call).collect(),
         finish: Finish::of(finish_reason.as_deref()),
         reported: Call {
-            finish_reason,
+            finish_reason: finish_reason.map(Into::into),
             input_tokens: usage["input_tokens"].as_u64().map(with_cache),
             output_tokens: usage["output_tokens"].as_u64(),
             cached_tokens,

@@ -30,9 +30,9 @@ impl ReplyBody {
     }
 
     fn identified(mut self, reply: &Value) -> Self {
-        self.reported.served_model = string(&reply["model"]);
+        self.reported.served_model = string(&reply["model"]).map(Into::into);
         self.reported.response_id = string(&reply["id"]);
-        self.reported.system_fingerprint = string(&reply["system_fingerprint"]);
+        self.reported.system_fingerprint = string(&reply["system_fingerprint"]).map(Into::into);
         self
     }
 }

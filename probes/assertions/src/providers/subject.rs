@@ -85,7 +85,7 @@ impl Model for Opened {
         let ask = if let Some(ask) = known { ask } else { &trivial() };
         let (route, connected) = (&routes[ask.route], &self.connected[ask.route]);
 
-        let (requested_model, started) = (self.name.clone(), Timestamp::now());
+        let (requested_model, started) = (self.name.as_str().into(), Timestamp::now());
         let call = Call { provider: "promptfoo".into(), requested_model, started, ..Call::default() };
         let mut context =
             json!({"vars": ask.vars, "prompt": {"raw": ask.prompt, "label": prompt_label}, "test": ask.about});

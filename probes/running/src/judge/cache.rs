@@ -33,7 +33,7 @@ impl<'a> Remembered<'a> {
     /// Records which model served a call, and caches `reply` if there is one. Once a different model serves the judge,
     /// the earlier model's replies are no longer found.
     pub fn keep(mut self, call: &Call, reply: Option<String>) {
-        let served = call.served_model.clone().map(|served| [call.requested_model.clone(), served]);
+        let served = call.served_model.as_ref().map(|served| [call.requested_model.to_string(), served.to_string()]);
         if served != self.served {
             self.cache.put(&served_key(&self.judge), &json!(served).to_string());
             self.served = served;
