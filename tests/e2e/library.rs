@@ -72,6 +72,23 @@ fn a_file_of_cases_is_part_of_its_spec() {
 }
 
 #[test]
+fn a_spec_in_a_folder_is_a_template_without_its_table_but_never_runs_without_it() {
+    let project = project();
+    project.write("specs/a.yaml", spec("Greet a visitor") + "hidden: [name]\ncases: data/people.csv");
+    project.write("out.jsonl", r#"{"output": "Hello"}"#);
+    project.run("add specs/a.yaml --library named").exits(2).complains("people.csv");
+    project.run("add specs").exits(0).complains("specs/a.yaml:").complains("people.csv");
+    project.run("search visitor").exits(0).prints("specs/a");
+    for name in ["specs", "specs/a", "specs/a.yaml"] {
+        project.run(&format!("lint {name}")).exits(2);
+        project.run(&format!("run {name} --outputs out.jsonl --label a")).exits(2).complains("people.csv");
+    }
+    project.write("specs/data/people.csv", "id,name\n1,Ann\n");
+    assert_eq!(counts(project.run("add --json").exits(0).json()), [0, 1, 0, 0]);
+    project.run("show specs/a").exits(0).prints("Ann");
+}
+
+#[test]
 fn editing_one_document_leaves_the_others_of_its_file_unchanged() {
     let project = project();
     let suite = |first: &str| format!("id: a\n{first}---\nid: b\n{}", spec("Write b"));

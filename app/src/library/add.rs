@@ -43,9 +43,9 @@ impl Job {
         let named: Vec<_> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
         let library = if named.is_empty() { self.library_to_read()? } else { self.library()? };
         let changes = library.add(&self.loader, &paths, reference, &self.cancel)?;
-        for problem in &changes.problems {
-            self.report(&Problem { path: self.display(&problem.path).into(), ..problem.clone() });
-        }
+        let shown = |problem: &Problem| Problem { path: self.display(&problem.path).into(), ..problem.clone() };
+        changes.problems.iter().for_each(|problem| self.report(&shown(problem)));
+        changes.warnings.iter().for_each(|warning| self.warn(shown(warning).located()));
         let (index, embedded) = index::update(self, &library, library.entries()?, IfBusy::Wait)?;
         let entries = index.entries();
         let references = entries.iter().filter(|entry| entry.reference).count();

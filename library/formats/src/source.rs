@@ -57,6 +57,8 @@ impl Role {
     }
 }
 
+type NativeParser = fn(&Path, &str, Encoding, &Path) -> Vec<Result<Spec, Problem>>;
+
 /// What the library keeps of a file.
 #[derive(Default)]
 pub struct Contents {
@@ -79,7 +81,7 @@ impl Loader {
     pub fn load(&self, path: &Path) -> Vec<Result<Spec, Problem>> {
         let load = |file: Result<PathBuf, Problem>, met: bool| {
             let read = file.and_then(|file| Ok((self.text(&file)?, file)));
-            read.map_or_else(|problem| vec![Err(problem)], |(text, file)| self.specs(&file, &text, met))
+            read.map_or_else(|problem| vec![Err(problem)], |(text, file)| self.specs(&file, &text, met, native::parse))
         };
         if !path.is_dir() {
             return load(Ok(path.into()), false);
@@ -95,7 +97,7 @@ impl Loader {
 
     /// The specs that the file at `path` would hold if this were its text.
     pub fn parse(&self, path: &Path, text: &str) -> Vec<Result<Spec, Problem>> {
-        self.specs(path, text, false)
+        self.specs(path, text, false, native::parse)
     }
 
     /// Returns the promptfoo configuration of a spec, with the prompts in these files instead of its own if there are any.
@@ -110,7 +112,7 @@ impl Loader {
     }
 
     /// A file that was only `met` in a folder may be something other than a spec.
-    fn specs(&self, path: &Path, text: &str, met: bool) -> Vec<Result<Spec, Problem>> {
+    fn specs(&self, path: &Path, text: &str, met: bool, parse_native: NativeParser) -> Vec<Result<Spec, Problem>> {
         let mut specs = self.boundary.enforce(|| {
             if is_markdown(path) || is_feature(path) {
                 import::parse(path, text, self.encoding, met).transpose().into_iter().collect()
@@ -119,7 +121,7 @@ impl Loader {
             } else if met && !native::is_spec(text) {
                 Vec::new()
             } else {
-                native::parse(path, text, self.encoding, &self.root)
+                parse_native(path, text, self.encoding, &self.root)
             }
         });
         self.name(path, &mut specs);
@@ -138,7 +140,10 @@ impl Loader {
             Ok(text) => text,
             Err(problem) => return Contents { problems: vec![problem], ..contents },
         };
-        let specs = if may_be_spec { self.specs(path, &text, role != Role::Spec) } else { Vec::new() };
+        // Data is often left out of a repository, and a spec is a good template without it.
+        let met = role != Role::Spec;
+        let parse_native = if met { native::parse_for_search } else { native::parse };
+        let specs = if may_be_spec { self.specs(path, &text, met, parse_native) } else { Vec::new() };
         if specs.is_empty() && is_reference {
             return Contents { pieces: vec![self.reference(path, text)], ..contents };
         }

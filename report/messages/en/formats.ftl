@@ -112,6 +112,7 @@ cases_id_nested = a case's id must be text or a number; a JSON table must be a l
 cases_table_in_list = in a list of cases, this file name would be read as a prompt
 cases_table_in_list_help = to read the table, write `cases: { $file }`
 cases_table_missing = there is no file of cases at { $path }
+cases_table_not_added = there is no file of cases at { $path }, so this spec can be searched for but not run
 cases_table_outside = `{ $file }` is outside this project
 cases_table_outside_help = move the file of cases next to the spec
 cases_criterion_invalid = in a criterion: { $cause }

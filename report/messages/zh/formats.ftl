@@ -106,6 +106,7 @@ cases_id_nested = 用例的 ID 应为文本或数字；JSON 表格应直接是�
 cases_table_in_list = 写在用例列表里，它会被当作提示词
 cases_table_in_list_help = 要读取这张表，请写成 `cases: { $file }`
 cases_table_missing = 找不到用例文件 { $path }
+cases_table_not_added = 找不到用例文件 { $path }，因此这份规格可以被搜索到，但不能运行
 cases_table_outside = `{ $file }` 不在这个项目内
 cases_table_outside_help = 请把用例放在规格旁边
 cases_criterion_invalid = 某条标准有误：{ $cause }

@@ -12,6 +12,7 @@ use super::included::{FILE_SCHEME, Included};
 use super::keys::{self, Key};
 use super::reader::{Part, Reader, decided_once, list};
 use super::replay::Replay;
+use crate::file::resolved;
 use crate::log;
 use crate::table::{self, Expected, Row};
 use crate::typed;
@@ -131,14 +132,11 @@ impl Reader<'_> {
     pub(super) fn table_path(&self, node: &Node, file: &str) -> Result<PathBuf, Problem> {
         let folder = self.path.parent().unwrap_or(Path::new(""));
         let path = folder.join(file.strip_prefix(FILE_SCHEME).unwrap_or(file));
-        let Ok(real) = path.canonicalize() else {
-            return Err(self.problem(node, tr!(cases_table_missing, path = text::slashed(&path))));
-        };
         let home = folder.join(".").canonicalize().unwrap_or_default();
         let is_project =
             |folder: &&Path| [".git", "specprobe.toml", ".specprobe"].iter().any(|mark| folder.join(mark).exists());
         let project = home.ancestors().find(is_project).or(home.parent()).unwrap_or(&home);
-        if real.starts_with(project) {
+        if resolved(&path).starts_with(project) {
             Ok(path)
         } else {
             Err(self.problem(node, tr!(cases_table_outside, file)).help(tr!(cases_table_outside_help)))

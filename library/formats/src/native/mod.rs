@@ -16,6 +16,7 @@ pub use included::FILE_SCHEME;
 pub(crate) use included::{attachment_of, is_in_project, locate};
 pub(crate) use messages::write as message_as_json;
 pub(crate) use read::outermost_keys;
+pub(crate) use read::parse_for_search;
 pub use read::{is_spec, parse, title_from};
 pub use write::{to_json, to_yaml};
 

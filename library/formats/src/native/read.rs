@@ -4,7 +4,7 @@ use std::path::Path;
 
 use specprobe_messages::{UiText, tr};
 use specprobe_types::answer_key::is_on_path;
-use specprobe_types::{Format, Item, Problem, Source, Spec, Task};
+use specprobe_types::{Format, Item, Problem, Source, Spec, Task, text};
 
 use super::included::Included;
 use super::reader::{Part, Reader, has_key, list};
@@ -19,8 +19,12 @@ const TITLE_LENGTH: usize = 100;
 ///
 /// The files that they name with `file://` must lie in the project, whose folder is `root`.
 pub fn parse(path: &Path, text: &str, encoding: Encoding, root: &Path) -> Vec<Result<Spec, Problem>> {
-    let reader = Reader { path, text, encoding, root };
-    yaml::documents(path, text).into_iter().map(|document| reader.spec(document?)).collect()
+    Reader { path, text, encoding, root, needs_table: true }.specs()
+}
+
+/// Like [`parse`], but a spec whose table of cases is missing has no cases. It can be a template, and must not be run.
+pub(crate) fn parse_for_search(path: &Path, text: &str, encoding: Encoding, root: &Path) -> Vec<Result<Spec, Problem>> {
+    Reader { path, text, encoding, root, needs_table: false }.specs()
 }
 
 /// Whether a YAML file met in a folder is meant as a spec. Judged by its lines, since it may not parse.
@@ -43,6 +47,10 @@ pub(crate) fn outermost_keys(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Reader<'_> {
+    fn specs(&self) -> Vec<Result<Spec, Problem>> {
+        yaml::documents(self.path, self.text).into_iter().map(|document| self.spec(document?)).collect()
+    }
+
     fn spec(&self, mut document: Node) -> Result<Spec, Problem> {
         let mut included = Included::new(self.path, self.root, self.encoding);
         included.expand_spec(&mut document)?;
@@ -90,18 +98,22 @@ impl Reader<'_> {
             extra: fields.others.iter().map(|(key, value)| (key.to_text(), value.to_json())).collect(),
             source: Source { path: self.path.into(), format: Format::Native, line: document.line, ..Source::default() },
         };
-        if let Some(cases) = fields.get(keys::CASES) {
-            spec.cases = self.cases(cases, table.as_deref(), &spec, &mut included)?;
+        let absent = table.as_deref().filter(|table| !table.exists()).map(text::slashed);
+        match (fields.get(keys::CASES), &absent) {
+            (None, _) => {}
+            (Some(cases), None) => spec.cases = self.cases(cases, table.as_deref(), &spec, &mut included)?,
+            (Some(cases), Some(path)) if self.needs_table => {
+                return Err(self.problem(cases, tr!(cases_table_missing, path)));
+            }
+            (Some(cases), Some(path)) => included.warnings.push(self.problem(cases, tr!(cases_table_not_added, path))),
         }
         spec.source.secrets = promptfoo::secrets_in_assertions(&spec);
         spec.source.warnings = std::mem::take(&mut included.warnings);
         spec.source.files = table.into_iter().chain(included.into_paths()).collect();
         // A misspelt name would hide nothing.
         let is_defined = |name: &&String| {
-            spec.cases
-                .iter()
-                .flat_map(|case| spec.answer_keys(case))
-                .any(|(path, _)| is_on_path(name, &path) || is_on_path(&path, name))
+            let mut keys = spec.cases.iter().flat_map(|case| spec.answer_keys(case));
+            absent.is_some() || keys.any(|(path, _)| is_on_path(name, &path) || is_on_path(&path, name))
         };
         if let Some((name, node)) = spec.hidden.iter().find(|name| !is_defined(name)).zip(fields.get(keys::HIDDEN)) {
             return Err(self.problem(node, tr!(spec_hidden_unknown, name)).help(tr!(spec_hidden_unknown_help)));

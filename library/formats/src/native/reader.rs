@@ -17,6 +17,8 @@ pub(super) struct Reader<'a> {
     pub encoding: Encoding,
     /// The project's folder.
     pub root: &'a Path,
+    /// Whether a missing table of cases is an error. Otherwise it is a warning, and the spec has no cases.
+    pub needs_table: bool,
 }
 
 /// A part of a spec that is written as a map.

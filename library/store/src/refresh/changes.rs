@@ -16,6 +16,9 @@ pub struct Changes {
     pub excluded: usize,
     #[serde(skip)]
     pub problems: Vec<Problem>,
+    /// What was passed over in the specs that were stored.
+    #[serde(skip)]
+    pub warnings: Vec<Problem>,
 }
 
 impl Changes {

@@ -133,6 +133,7 @@ impl Library {
                 self.advance_revision()?;
             }
             self.store_piece(path, piece, json)?;
+            changes.warnings.extend_from_slice(&spec.source.warnings);
         }
         for id in earlier.keys() {
             self.db.prepare_cached("DELETE FROM entries WHERE id = ?1")?.execute([id])?;
