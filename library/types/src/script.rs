@@ -104,7 +104,7 @@ impl Extras {
 impl Spec {
     pub fn script_for(&self, case: &Case) -> Script {
         let (dialogue, vars) = (case.dialogue(), &case.vars);
-        let takes_spec_prompt = case.prompt.is_none() && !dialogue.has_request();
+        let takes_spec_prompt = !has_own_request(case, &dialogue);
         let fill = |text: &String| Template(text).fill(vars);
         let system = dialogue.system.as_ref().or(self.system.as_ref()).map(fill);
         let system = system.filter(|text| !text.trim().is_empty()).map(Message::System);
@@ -200,17 +200,16 @@ impl Spec {
 impl Case {
     /// Returns whether the case uses the spec's prompt, because it has no message of its own for the model to answer.
     pub fn takes_spec_prompt(&self) -> bool {
-        self.prompt.is_none() && !self.dialogue().has_request()
+        !has_own_request(self, &self.dialogue())
     }
 }
 
-impl Dialogue {
-    /// Returns whether the dialogue has a message for the model to answer.
-    fn has_request(&self) -> bool {
-        self.is_whole
-            || !self.turns.is_empty()
-            || matches!(self.messages.last(), Some(Message::User(_) | Message::ToolResult { .. }))
-    }
+/// Returns whether a case has a message for the model to answer. It takes the case's dialogue, which may be slow to read.
+fn has_own_request(case: &Case, dialogue: &Dialogue) -> bool {
+    case.prompt.is_some()
+        || dialogue.is_whole
+        || !dialogue.turns.is_empty()
+        || matches!(dialogue.messages.last(), Some(Message::User(_) | Message::ToolResult { .. }))
 }
 
 fn filled(message: &Message, vars: &Vars) -> Message {

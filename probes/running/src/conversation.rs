@@ -169,13 +169,16 @@ pub fn as_sent(message: &Message) -> Message {
 /// Validates a spec's tool and reply schemas before any call is paid for.
 pub(crate) fn ensure_valid_schemas(spec: &Spec) -> Result<(), Problem> {
     let problem = |message| Problem::new(&spec.source.path, message).on_line(spec.source.line);
-    let own = spec.cases.iter().flat_map(|case| case.dialogue().tools.clone());
-    let mut seen = HashSet::new();
-    for OfferedTool { name, parameters, .. } in
-        spec.tools.iter().cloned().chain(own).filter(|tool| seen.insert(tool.parameters.clone()))
-    {
-        Schema::try_from(parameters).map_err(|cause| problem(tr!(tool_schema_invalid, name, cause)))?;
-    }
+    let mut valid = HashSet::new();
+    let mut validate = |OfferedTool { name, parameters, .. }: &OfferedTool| {
+        if !valid.contains(parameters) {
+            Schema::try_from(parameters.clone()).map_err(|cause| problem(tr!(tool_schema_invalid, name, cause)))?;
+            valid.insert(parameters.clone());
+        }
+        Ok::<_, Problem>(())
+    };
+    spec.tools.iter().try_for_each(&mut validate)?;
+    spec.cases.iter().try_for_each(|case| case.dialogue().tools.iter().try_for_each(&mut validate))?;
     let reply = spec.reply_schema.clone().map(Schema::try_from).transpose();
     reply.map(drop).map_err(|cause| problem(tr!(reply_schema_invalid, cause)))
 }

@@ -221,7 +221,7 @@ fn memory(size: &Size) {
     }
 }
 
-/// Logs with rows of about 2 KB and 1 KB. A log under `cases:` is held in memory, so that one is a tenth of the size.
+/// Logs with rows of about 5 KB, 2 KB and 1 KB, and traces. Each is scored alone, and then as its spec's cases.
 fn logs(size: &Size) {
     let formats: [(_, _, logs::Format); 4] = [
         ("long", 650, logs::request),

@@ -98,7 +98,7 @@ impl Replay<'_> {
                 (self.spec.system.is_none() && !system.is_empty()).then(|| Template::escape(system.trim()));
             dialogue.messages = messages::read(&said.iter().filter_map(as_written).collect())?;
         }
-        for (name, value) in logged_fields(&dialogue).into_iter().filter(|(name, _)| self.used.contains(&**name)) {
+        for (name, value) in logged_fields(&dialogue, |name| self.used.contains(name)) {
             case.vars.insert(name.clone(), value.into());
             dialogue.variables.push(name);
         }

@@ -85,12 +85,12 @@ fn variable(value: &Variable) -> Value {
     Some(value.data()).filter(|data| Variable::from(data.clone()) == *value).unwrap_or_else(|| json!(value))
 }
 
-/// Returns the parts of a logged request as a case would write them.
-pub(super) fn logged_fields(dialogue: &Dialogue) -> Map<String, Value> {
+/// Returns the wanted parts of a logged request as a case would write them.
+pub(super) fn logged_fields(dialogue: &Dialogue, is_wanted: impl Fn(&str) -> bool) -> Map<String, Value> {
     present(json!({
-        "system": dialogue.system,
-        "messages": Value::from_iter(dialogue.messages.iter().map(messages::write)),
-        "tools": Value::from_iter(dialogue.tools.iter().map(tools::write)),
+        "system": is_wanted("system").then_some(&dialogue.system),
+        "messages": is_wanted("messages").then(|| Value::from_iter(dialogue.messages.iter().map(messages::write))),
+        "tools": is_wanted("tools").then(|| Value::from_iter(dialogue.tools.iter().map(tools::write))),
     }))
 }
 
@@ -101,7 +101,7 @@ fn case(case: &Case) -> Value {
         case.vars.iter().map(|(name, value)| (name.clone(), variable(value))).partition(|(name, _)| has_meaning(name));
     let acceptance: Value = case.acceptance.iter().map(criterion).collect();
     let mut fields = present(json!({"id": case.id, "vars": vars, "prompt": case.prompt, "acceptance": acceptance}));
-    fields.extend(if dialogue.is_logged { logged_fields(&dialogue) } else { meant });
+    fields.extend(if dialogue.is_logged { logged_fields(&dialogue, |_| true) } else { meant });
     fields.iter_mut().filter(|(key, _)| *key != "id" && !names_attachments(key)).for_each(|(_, value)| escape(value));
     fields.into()
 }

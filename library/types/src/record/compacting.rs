@@ -1,6 +1,7 @@
 //! Makes a large run fit in memory. Evidence moves to a spill, and trials share the parts that are then identical.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use super::answers::{Answers, Held, Spill, TrialAnswers};
@@ -51,10 +52,7 @@ impl Compactor {
         let held = self.answers.share(key, &Held { lists, spill: Some(self.spill.clone()) }.into());
         trial.answers = TrialAnswers { held, place: self.spill.add(json) };
 
-        match self.specs.get(&trial.spec) {
-            Some(known) => trial.spec = known.clone(),
-            None => drop(self.specs.insert(trial.spec.clone())),
-        }
+        intern(&mut self.specs, &mut trial.spec);
         let Activity { missing, blank, pending, detailed, seconds, cost, ref calls, .. } = *trial.activity;
         if calls.is_empty() {
             let key = (missing, [blank, pending, detailed], [seconds, cost].map(bits));
@@ -69,10 +67,7 @@ impl Compactor {
     fn shared(&mut self, mut call: Call) -> Call {
         let reported = [&mut call.served_model, &mut call.system_fingerprint, &mut call.finish_reason];
         for name in [&mut call.provider, &mut call.requested_model].into_iter().chain(reported.into_iter().flatten()) {
-            match self.names.get(name) {
-                Some(known) => *name = known.clone(),
-                None => drop(self.names.insert(name.clone())),
-            }
+            intern(&mut self.names, name);
         }
         call.parameters = self.parameters.share(&call.parameters, &call.parameters);
         call
@@ -87,6 +82,14 @@ impl Compactor {
         let answers: Answers = answers.iter().map(abridge).collect();
         let key = answers.iter().map(|it| (it.verdict, &it.evidence, &it.labels, bits(it.score)));
         self.criteria.share(Vec::from_iter(key), &answers)
+    }
+}
+
+/// Replaces `value` with the equal one in `known`, or else adds it there.
+fn intern<T: Eq + Hash + ?Sized>(known: &mut HashSet<Arc<T>>, value: &mut Arc<T>) {
+    match known.get(value) {
+        Some(same) => *value = same.clone(),
+        None => drop(known.insert(value.clone())),
     }
 }
 
